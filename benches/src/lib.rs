@@ -1,0 +1,1 @@
+//! Benchmarks of swarmlock and its peers.

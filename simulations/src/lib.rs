@@ -1,0 +1,1 @@
+//! Scenario files, battles and the command line of swarmlock.

@@ -1,0 +1,95 @@
+//! Game time. It moves only by the `Duration` that the caller passes.
+
+use std::time::Duration;
+
+/// The longest timer. A longer step counts as this, which ends every timer and keeps the clock finite.
+pub(crate) const MAX_SECONDS: u64 = 1_000_000;
+
+/// A timer this near its end has ended, so that thirty ticks of 1/30 s make a second.
+const SLACK_MICROS: u64 = 100;
+
+/// Time since the start, kept in full so that rounding never adds up over ticks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Clock(Duration);
+
+impl Clock {
+    pub fn advance(&mut self, dt: Duration) {
+        self.0 = self.0.saturating_add(dt.min(Duration::from_secs(MAX_SECONDS)));
+    }
+
+    pub fn now(self) -> Time {
+        Time(u64::try_from(self.0.as_micros()).unwrap_or(u64::MAX))
+    }
+}
+
+/// A moment, in microseconds since the start. Timers are stored as the moment they end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Time(u64);
+
+impl Time {
+    pub const NEVER: Self = Self(u64::MAX);
+
+    pub fn after(self, span: Span) -> Self {
+        Self(self.0.saturating_add(span.0))
+    }
+
+    pub fn has_reached(self, end: Self) -> bool {
+        self.0.saturating_add(SLACK_MICROS) >= end.0
+    }
+
+    /// Zero if `earlier` is later.
+    pub fn since(self, earlier: Self) -> Span {
+        Span(self.0.saturating_sub(earlier.0))
+    }
+
+    /// Whether a beat that recurs every `period`, shifted by `phase / 2^64` of it, fell after `before`.
+    #[inline]
+    pub fn beat_since(self, before: Self, period: Span, phase: u64) -> bool {
+        let shift = ((u128::from(phase) * u128::from(period.0)) >> 64) as u64;
+        period.0 == 0 || self.0.wrapping_add(SLACK_MICROS + shift) % period.0 < self.since(before).0
+    }
+}
+
+/// A length of game time, in microseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Span(u64);
+
+impl Span {
+    pub const ZERO: Self = Self(0);
+
+    pub fn from_seconds(seconds: f64) -> Self {
+        Self((seconds.min(MAX_SECONDS as f64) * 1e6 + 0.5) as u64)
+    }
+
+    pub fn to_duration(self) -> Duration {
+        Duration::from_micros(self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_timer_ends_on_its_tick_however_long_it_is() {
+        for (rate, seconds) in [(30, 1), (60, 600), (144, 7)] {
+            let mut clock = Clock::default();
+            let end = clock.now().after(Span::from_seconds(f64::from(seconds)));
+            for _ in 0..rate * seconds {
+                assert!(!clock.now().has_reached(end));
+                clock.advance(Duration::from_secs_f64(1.0 / f64::from(rate)));
+            }
+            assert!(clock.now().has_reached(end));
+        }
+    }
+
+    #[test]
+    fn timers_still_run_after_huge_steps() {
+        let mut clock = Clock::default();
+        (0..100_000).for_each(|_| clock.advance(Duration::MAX));
+        assert!(!clock.now().has_reached(clock.now().after(Span::from_seconds(0.01))));
+    }
+}

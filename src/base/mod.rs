@@ -1,0 +1,9 @@
+//! Small tools that every other module stands on.
+
+pub(crate) mod checksum;
+pub(crate) mod clock;
+pub(crate) mod error;
+pub(crate) mod keyword;
+pub(crate) mod name;
+pub(crate) mod parallel;
+pub(crate) mod version;

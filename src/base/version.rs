@@ -1,0 +1,32 @@
+//! The format version that files and saves carry.
+
+/// Serialises as the present version, and refuses any that this release cannot read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct FormatVersion;
+
+#[cfg(feature = "serde")]
+impl FormatVersion {
+    const PRESENT: u32 = 1;
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for FormatVersion {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u32(Self::PRESENT)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for FormatVersion {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let present = Self::PRESENT;
+        let problem = match u32::deserialize(deserializer)? {
+            Self::PRESENT => return Ok(Self),
+            0 => format!("format version 0 does not exist; use version {present}"),
+            newer => format!(
+                "format version {newer} is newer than version {present}; upgrade swarmlock to read it"
+            ),
+        };
+        Err(serde::de::Error::custom(problem))
+    }
+}

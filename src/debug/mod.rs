@@ -1,0 +1,3 @@
+//! Explanations and debug drawing.
+
+pub(crate) mod exports {}

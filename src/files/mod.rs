@@ -1,0 +1,3 @@
+//! Reading authored data from TOML.
+
+pub(crate) mod exports {}

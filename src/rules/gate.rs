@@ -1,0 +1,228 @@
+//! The targeting policies of an ability, compiled. Validation and selection both judge by these.
+
+use glam::Vec3;
+
+use super::relation::{Diplomacy, Side, Teams};
+use crate::base::checksum::impl_hash;
+use crate::base::keyword::keywords;
+use crate::base::name::{Name, NameSet, named_id};
+use crate::space::aim::Aims;
+use crate::space::angle::{Axis, widest_within};
+use crate::space::mount::Mount;
+use crate::space::range::{Band, Body, Metric, Miss};
+use crate::space::sight_end::SightEnd;
+use crate::space::up::Up;
+
+named_id! {
+    /// Names an ability.
+    AbilityId
+}
+
+keywords! {
+    /// Which of an entity's two positions a range is measured from.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Positions as "position source" {
+        /// Its transform.
+        Transform = "transform",
+        /// Its [`ActorPosition`](crate::ActorPosition).
+        Actor = "actor",
+        /// Its transform, or its actor if that is missing or not finite.
+        #[default]
+        TransformOrActor = "transform_or_actor",
+    }
+}
+
+keywords! {
+    /// Why an ability's policy rejected a target.
+    #[non_exhaustive]
+    pub enum Reason as "reason" {
+        /// The target is too near.
+        BelowMinimumRange = "below_minimum_range",
+        /// The target is too far.
+        BeyondMaximumRange = "beyond_maximum_range",
+        /// The source has no finite position.
+        MissingSourcePosition = "missing_source_position",
+        /// The target has no finite position.
+        MissingTargetPosition = "missing_target_position",
+        /// The target's team is not wanted.
+        WrongRelation = "wrong_relation",
+        /// The target cannot be seen.
+        SightBlocked = "sight_blocked",
+        /// The target is too far to the side.
+        OutsideCone = "outside_cone",
+        /// One of the game's own policies said no.
+        Custom = "custom",
+    }
+}
+
+/// The answer of one of the game's own ability policies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Go on to the next policy.
+    Allow,
+    /// Reject the target.
+    Deny,
+    /// Reject the target, with a reason of the game's own.
+    DenyBecause(&'static str),
+}
+
+/// A slot's own ranges, each replacing the authored one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct RangeOverride {
+    pub min: Option<f32>,
+    pub max: Option<f32>,
+}
+
+impl_hash!(RangeOverride { floats: min, max });
+
+impl RangeOverride {
+    #[inline]
+    pub fn apply(self, band: Band) -> Band {
+        Band { min: self.min.unwrap_or(band.min), max: self.max.unwrap_or(band.max) }
+    }
+}
+
+/// What a gate knows of a source or a target.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Party<'a> {
+    pub position: Option<Vec3>,
+    pub actor: Option<Vec3>,
+    pub facing: Vec3,
+    pub eye_offset: Vec3,
+    pub aims: Aims<'a>,
+    pub body: Body,
+    pub side: Side,
+    pub ranges: RangeOverride,
+}
+
+impl Party<'_> {
+    /// The party as one of its weapons sees the world.
+    pub fn armed(mut self, up: Up, mount: Option<&Mount>, ranges: RangeOverride) -> Self {
+        if let Some(mount) = mount {
+            let (offset, facing) = mount.place(up, self.facing);
+            self.position = self.position.map(|position| position + offset);
+            self.actor = self.actor.map(|actor| actor + offset);
+            self.facing = facing;
+        }
+        Self { ranges, ..self }
+    }
+
+    #[inline]
+    fn place(&self, positions: Positions) -> Option<Vec3> {
+        let transform = self.position.filter(|at| positions != Positions::Actor && at.is_finite());
+        transform.or_else(|| self.actor.filter(|at| positions != Positions::Transform && at.is_finite()))
+    }
+}
+
+/// What a gate must ask of the world about the pair that it judges.
+pub(crate) trait GateHost {
+    fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool;
+    fn custom(&self, name: Name) -> Verdict;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Gate {
+    Range { band: Band, metric: Metric, positions: Positions },
+    Relation(Teams),
+    Sight { channel: u32 },
+    Cone { max_degrees: f32, flat: Option<Up> },
+    Custom(Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Refusal {
+    pub reason: Reason,
+    pub game_reason: Option<&'static str>,
+    pub distance: Option<f32>,
+}
+
+impl From<Reason> for Refusal {
+    fn from(reason: Reason) -> Self {
+        Self { reason, game_reason: None, distance: None }
+    }
+}
+
+impl Gate {
+    /// Selection asks these of its best candidates only, and not between scans.
+    pub fn is_costly(&self) -> bool {
+        matches!(self, Self::Sight { .. } | Self::Custom(_))
+    }
+
+    #[inline]
+    pub fn check(
+        &self,
+        source: &Party<'_>,
+        target: &Party<'_>,
+        diplomacy: &Diplomacy,
+        host: &impl GateHost,
+    ) -> Result<(), Refusal> {
+        let places = |positions| -> Result<_, Reason> {
+            let from = source.place(positions).ok_or(Reason::MissingSourcePosition)?;
+            Ok((from, target.place(positions).ok_or(Reason::MissingTargetPosition)?))
+        };
+        let require = |passes: bool, reason: Reason| if passes { Ok(()) } else { Err(reason.into()) };
+        match *self {
+            Self::Range { band, metric, positions } => {
+                let (from, to) = places(positions)?;
+                let distance = metric.distance(to - from, &source.body, &target.body);
+                source.ranges.apply(band).check(distance).map_err(|miss| Refusal {
+                    distance: Some(distance),
+                    ..Refusal::from(match miss {
+                        Miss::TooNear => Reason::BelowMinimumRange,
+                        Miss::TooFar => Reason::BeyondMaximumRange,
+                    })
+                })
+            }
+            Self::Relation(teams) => {
+                require(diplomacy.wanted(source.side, teams).contains(target.side), Reason::WrongRelation)
+            }
+            Self::Sight { channel } => {
+                let (from, to) = places(Positions::TransformOrActor)?;
+                let eye = SightEnd { point: from + source.eye_offset, centre: from, body: source.body };
+                let aim =
+                    |index| SightEnd { point: target.aims.point(index, to), centre: to, body: target.body };
+                let seen = (0..target.aims.len()).any(|index| !host.is_blocked(&eye, &aim(index), channel));
+                require(seen, Reason::SightBlocked)
+            }
+            Self::Cone { max_degrees, flat } => {
+                let (from, to) = places(Positions::TransformOrActor)?;
+                let degrees = Axis::new(source.facing, flat).degrees_to(to - from);
+                require(
+                    source.facing.is_finite() && degrees <= widest_within(max_degrees),
+                    Reason::OutsideCone,
+                )
+            }
+            Self::Custom(name) => match host.custom(name) {
+                Verdict::Allow => Ok(()),
+                Verdict::Deny => Err(Reason::Custom.into()),
+                Verdict::DenyBecause(why) => Err(Refusal { game_reason: Some(why), ..Reason::Custom.into() }),
+            },
+        }
+    }
+}
+
+/// Tags that an entity must have, and must not have.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct TagRule {
+    pub required: NameSet,
+    pub forbidden: NameSet,
+}
+
+impl TagRule {
+    #[inline]
+    pub fn admits(&self, tags: &NameSet) -> bool {
+        self.required.as_slice().iter().all(|tag| tags.contains(*tag))
+            && !self.forbidden.as_slice().iter().any(|tag| tags.contains(*tag))
+    }
+}
+
+/// All that an ability asks of its target, for the profiles that name it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct TargetRules {
+    /// Each with its authored id, in authored order.
+    pub gates: Vec<(String, Gate)>,
+    pub tags: TagRule,
+}

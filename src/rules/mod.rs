@@ -1,0 +1,14 @@
+//! What designers author, and the checked forms that it is compiled into.
+
+pub(crate) mod claims;
+pub(crate) mod gate;
+pub(crate) mod outlook;
+pub(crate) mod plan;
+pub(crate) mod policy;
+pub(crate) mod policy_builders;
+mod policy_text;
+pub(crate) mod profile;
+pub(crate) mod relation;
+pub(crate) mod rulebook;
+pub(crate) mod term;
+pub(crate) mod viewpoint;

@@ -1,0 +1,193 @@
+//! A profile, checked and compiled into what the search runs.
+
+use super::claims::Claims;
+use super::gate::TargetRules;
+use super::profile::Profile;
+use super::relation::Teams;
+use super::term::{Measure, Pointer, Term, Veto, compile_terms};
+use crate::base::clock::Span;
+use crate::base::error::{Checker, unknown_name};
+use crate::base::name::{Name, NameSet, Registry};
+use crate::space::range::{Band, Metric};
+use crate::space::up::Up;
+
+const MAX_TIERS: usize = 15;
+const DEFAULT_SWITCH_MARGIN: f32 = 0.05;
+
+/// What a profile may refer to.
+#[derive(Clone, Copy)]
+pub(crate) struct Known<'a> {
+    pub up: Up,
+    pub custom_policies: &'a [&'a str],
+    pub abilities: &'a Registry<TargetRules>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub metric: Metric,
+    pub band: Band,
+    pub keep_radius: Option<f32>,
+    pub weapon_range: Option<f32>,
+    pub teams: Teams,
+    pub categories: CategoryRule,
+    pub terms: Vec<Term>,
+    /// Summed in authored order.
+    pub total_weight: f32,
+    pub drop_zero_score: bool,
+    pub ability: Option<TargetRules>,
+    pub switch_margin: f32,
+    pub switch_cooldown: Span,
+    pub scan_interval: Span,
+    pub memory: Span,
+    pub on_demand: bool,
+    pub budget_exempt: bool,
+    pub claims: Option<Claims>,
+    pub shortcuts: Shortcuts,
+}
+
+/// Facts about a plan that let the search skip work. None changes a result.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shortcuts {
+    /// Categories, tiers or an ability apply.
+    pub filters: bool,
+    /// A term or a gate has a costly veto.
+    pub costly_vetoes: bool,
+    /// A term reads the aim point.
+    pub aims: bool,
+    /// A distance term vetoes everything beyond this.
+    pub veto_distance: f32,
+    /// The weight and `max` of the heaviest term that prefers near targets.
+    pub nearness: Option<(f32, Option<f32>)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct CategoryRule {
+    pub allow: NameSet,
+    pub forbid: NameSet,
+    /// The lowest first: a target of `tiers[n]` is in tier `n + 1`, and one of none in tier 0.
+    pub tiers: Vec<NameSet>,
+}
+
+impl CategoryRule {
+    /// The tier of a target of these categories, or `None` if it may not be picked.
+    #[inline]
+    pub fn tier_of(&self, categories: &NameSet) -> Option<u8> {
+        let allowed = self.allow.as_slice().is_empty() || self.allow.meets(categories);
+        let tier = self.tiers.iter().rposition(|tier| tier.meets(categories)).map_or(0, |at| at as u8 + 1);
+        (allowed && !self.forbid.meets(categories)).then_some(tier)
+    }
+}
+
+impl Plan {
+    /// The result has a meaning only if `checker` has found no mistake.
+    pub fn compile(profile: &Profile, known: Known<'_>, checker: &mut Checker) -> Self {
+        check_ranges(profile, checker);
+        check_categories(profile, checker);
+        let switch_margin = profile.switch_margin.unwrap_or(DEFAULT_SWITCH_MARGIN);
+        checker.non_negative("switch_margin", switch_margin);
+        profile.claims.inspect(|claims| checker.inside("claims", |checker| claims.check(checker)));
+        let ability = profile.ability.as_deref().and_then(|name| {
+            let rules = known.abilities.get(Name::of(name)).cloned();
+            if rules.is_none() {
+                checker.report("ability", unknown_name("ability", name, known.abilities.names()));
+            }
+            rules
+        });
+        let terms = compile_terms(&profile.policies, "policies", known.custom_policies, checker);
+        let mut span = |key, seconds| {
+            checker.seconds(key, seconds);
+            Span::from_seconds(seconds)
+        };
+        Self {
+            metric: Metric::new(known.up, profile.planar, profile.edge_to_edge),
+            band: Band { min: profile.min_range, max: profile.radius },
+            keep_radius: profile.keep_radius,
+            weapon_range: profile.weapon_range,
+            teams: profile.teams,
+            categories: CategoryRule {
+                allow: NameSet::of(&profile.allow),
+                forbid: NameSet::of(&profile.forbid),
+                tiers: profile.tiers.iter().rev().map(NameSet::of).collect(),
+            },
+            total_weight: terms.iter().fold(0.0, |sum, term| sum + term.weight),
+            drop_zero_score: profile.drop_zero_score,
+            switch_margin,
+            switch_cooldown: span("switch_cooldown_seconds", profile.switch_cooldown_seconds),
+            scan_interval: span("scan_interval_seconds", profile.scan_interval_seconds),
+            memory: span("memory_seconds", profile.memory_seconds),
+            on_demand: profile.on_demand,
+            budget_exempt: profile.budget_exempt,
+            claims: profile.claims,
+            shortcuts: Shortcuts::of(profile, &terms, ability.as_ref()),
+            ability,
+            terms,
+        }
+    }
+}
+
+impl Shortcuts {
+    fn of(profile: &Profile, terms: &[Term], ability: Option<&TargetRules>) -> Self {
+        let has_categories =
+            !(profile.allow.is_empty() && profile.forbid.is_empty() && profile.tiers.is_empty());
+        let distances = || {
+            terms.iter().filter_map(|term| match term.measure {
+                Measure::Distance { max, far } => Some((term, max, far)),
+                _ => None,
+            })
+        };
+        let ignores_aim = |term: &Term| {
+            use Measure::{Angle, Distance, Health, Value};
+            matches!(
+                term.measure,
+                Distance { .. } | Health { .. } | Value { .. } | Angle { pointer: Pointer::Facing, .. }
+            )
+        };
+        Self {
+            filters: has_categories || ability.is_some(),
+            costly_vetoes: terms.iter().any(|term| term.costly && term.veto != Veto::Never)
+                || ability.is_some_and(|rules| rules.gates.iter().any(|(_, gate)| gate.is_costly())),
+            aims: !terms.iter().all(ignores_aim),
+            veto_distance: distances()
+                .filter_map(|(term, max, _)| max.filter(|_| term.veto != Veto::Never))
+                .fold(f32::INFINITY, f32::min),
+            nearness: distances()
+                .filter(|(term, _, far)| !far && term.weight > 0.0)
+                .map(|(term, max, _)| (term.weight, max))
+                .max_by(|a, b| a.0.total_cmp(&b.0)),
+        }
+    }
+}
+
+fn check_ranges(profile: &Profile, checker: &mut Checker) {
+    let radius = profile.radius;
+    checker.non_negative("radius", radius);
+    let mut ordered = |key: &str, value: Option<f32>, wrong: fn(&f32, &f32) -> bool, relation: &str| {
+        let Some(value) = value else { return };
+        checker.non_negative(key, value);
+        if radius >= 0.0 && value >= 0.0 && wrong(&value, &radius) {
+            checker.report(key, format_args!("{value} is not allowed; use {relation} the radius, {radius}"));
+        }
+    };
+    ordered("min_range", Some(profile.min_range), f32::gt, "at most");
+    ordered("weapon_range", profile.weapon_range, f32::gt, "at most");
+    ordered("keep_radius", profile.keep_radius, f32::lt, "at least");
+    if let Some(range) = profile.weapon_range.filter(|range| (0.0..profile.min_range).contains(range)) {
+        checker.report("weapon_range", format_args!("{range} is not allowed; use at least `min_range`"));
+    }
+}
+
+fn check_categories(profile: &Profile, checker: &mut Checker) {
+    if profile.tiers.len() > MAX_TIERS {
+        checker.report(
+            "tiers",
+            format_args!("{} tiers are too many; use at most {MAX_TIERS}", profile.tiers.len()),
+        );
+    }
+    let forbidden = NameSet::of(&profile.forbid);
+    for name in profile.allow.iter().filter(|name| forbidden.contains(Name::of(name))) {
+        checker.report(
+            "forbid",
+            format_args!("`{name}` is both allowed and forbidden; remove it from one list"),
+        );
+    }
+}

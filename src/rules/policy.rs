@@ -1,0 +1,184 @@
+//! A selection policy as it is authored. [`term`](super::term) gives it its meaning.
+
+use std::collections::BTreeMap;
+
+use crate::base::keyword::keywords;
+
+keywords! {
+    pub(crate) enum Kind as "policy kind" {
+        Distance = "distance",
+        ViewAngle = "view_angle",
+        Alignment = "alignment",
+        Health = "health",
+        Value = "value",
+        LineOfSight = "line_of_sight",
+        CategoryTable = "category_table",
+        LastAttacker = "last_attacker",
+        Splash = "splash",
+        Lead = "lead",
+        InputDirection = "input_direction",
+        AimDirection = "aim_direction",
+        StickPushed = "stick_pushed",
+        ScreenBox = "screen_box",
+        Category = "category",
+        AllTags = "all_tags",
+        AnyTag = "any_tag",
+        All = "all",
+        Any = "any",
+        Not = "not",
+        Custom = "custom",
+    }
+}
+
+keywords! {
+    pub(crate) enum Prefer as "preference" {
+        Near = "near",
+        Far = "far",
+        Low = "low",
+        High = "high",
+    }
+}
+
+keywords! {
+    /// Where an angle or a line of sight starts, and which way it looks.
+    pub(crate) enum Vantage as "vantage" {
+        Facing = "facing",
+        Eyes = "eyes",
+        Camera = "camera",
+        CameraDirection = "camera_direction",
+        Stick = "stick",
+    }
+}
+
+/// Declares [`Policy`] with one optional field for each key of a file.
+macro_rules! policy_keys {
+    ($($key:ident: $type:ty,)+) => {
+        /// One rule of a [`Profile`](crate::Profile): it rates a candidate from 0 to 1, or vetoes it.
+        ///
+        /// Build one from [`Distance`](crate::Distance) or its siblings.
+        // Flat, as in a file: a tagged enum would lose the line of a mistake.
+        #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+        pub struct Policy {
+            pub(crate) kind: Kind,
+            $(
+                #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+                pub(crate) $key: Option<$type>,
+            )+
+        }
+
+        impl Policy {
+            pub(crate) fn of_kind(kind: Kind) -> Self {
+                Self { kind, $($key: None,)+ }
+            }
+
+            pub(crate) fn given_keys(&self) -> impl Iterator<Item = &'static str> {
+                [$(self.$key.is_some().then_some(stringify!($key)),)+].into_iter().flatten()
+            }
+        }
+    };
+}
+
+policy_keys! {
+    name: String,
+    weight: f32,
+    veto: bool,
+    optional: bool,
+    acquire_only: bool,
+    max: f32,
+    max_degrees: f32,
+    prefer: Prefer,
+    from: Vantage,
+    below: f32,
+    index: u8,
+    channel: u32,
+    otherwise: f32,
+    radius: f32,
+    friend_penalty: f32,
+    speed: f32,
+    center: [f32; 2],
+    half_size: [f32; 2],
+    names: Vec<String>,
+    table: BTreeMap<String, f32>,
+    of: Vec<Policy>,
+}
+
+impl Kind {
+    /// The keys that every kind takes.
+    pub const COMMON_KEYS: [&str; 4] = ["weight", "veto", "optional", "acquire_only"];
+
+    pub fn own_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Distance => &["max", "prefer"],
+            Self::ViewAngle => &["max_degrees", "from"],
+            Self::Alignment => &["from"],
+            Self::Health => &["prefer", "below"],
+            Self::Value => &["index", "max", "prefer"],
+            Self::LineOfSight => &["from", "channel"],
+            Self::CategoryTable => &["table", "otherwise"],
+            Self::LastAttacker | Self::StickPushed => &[],
+            Self::Splash => &["radius", "max", "friend_penalty"],
+            Self::Lead => &["speed"],
+            Self::InputDirection | Self::AimDirection => &["max_degrees"],
+            Self::ScreenBox => &["center", "half_size"],
+            Self::Category | Self::AllTags | Self::AnyTag => &["names"],
+            Self::All | Self::Any | Self::Not => &["of"],
+            Self::Custom => &["name"],
+        }
+    }
+
+    fn default_weight(self) -> f32 {
+        if matches!(self, Self::LineOfSight | Self::Lead | Self::StickPushed) { 0.0 } else { 1.0 }
+    }
+
+    /// Graded policies only rate unless told to veto; conditions veto unless told not to.
+    fn vetoes_by_default(self) -> bool {
+        !matches!(
+            self,
+            Self::Distance
+                | Self::ViewAngle
+                | Self::Alignment
+                | Self::Value
+                | Self::CategoryTable
+                | Self::LastAttacker
+                | Self::Splash
+                | Self::InputDirection
+        )
+    }
+}
+
+impl Policy {
+    /// Its share of the score, with the default filled in.
+    pub fn weight(&self) -> f32 {
+        self.weight.unwrap_or(self.kind.default_weight())
+    }
+
+    /// Changes its share of the score, as a tuning slider would.
+    pub fn set_weight(&mut self, weight: f32) {
+        self.weight = Some(weight);
+    }
+
+    pub(crate) fn is_optional(&self) -> bool {
+        self.optional == Some(true)
+    }
+
+    pub(crate) fn vetoes(&self) -> bool {
+        let by_default = match self.kind {
+            Kind::Health => self.below.is_some(),
+            kind => kind.vetoes_by_default(),
+        };
+        !self.is_optional() && self.veto.unwrap_or(by_default || self.acquire_only == Some(true))
+    }
+
+    pub(crate) fn max_degrees(&self) -> f32 {
+        self.max_degrees.unwrap_or(if self.kind == Kind::AimDirection { 45.0 } else { 90.0 })
+    }
+
+    pub(crate) fn names(&self) -> &[String] {
+        self.names.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn parts(&self) -> &[Self] {
+        self.of.as_deref().unwrap_or_default()
+    }
+}

@@ -1,0 +1,207 @@
+//! A profile as it is authored. [`plan`](super::plan) checks and compiles it.
+
+use super::claims::Claims;
+use super::policy::Policy;
+use super::relation::Teams;
+use crate::base::name::named_id;
+
+named_id! {
+    /// Names a [`Profile`].
+    ProfileId
+}
+
+/// How a kind of unit picks its target. One profile serves any number of selectors.
+///
+/// It is checked when it is added with [`Targeting::add_profile`](crate::Targeting::add_profile).
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[must_use]
+pub struct Profile {
+    pub(crate) radius: f32,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) min_range: f32,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) keep_radius: Option<f32>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) weapon_range: Option<f32>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) planar: bool,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) edge_to_edge: bool,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) teams: Teams,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) allow: Vec<String>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) forbid: Vec<String>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) tiers: Vec<Vec<String>>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) ability: Option<String>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) drop_zero_score: bool,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) switch_margin: Option<f32>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) switch_cooldown_seconds: f64,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) scan_interval_seconds: f64,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) memory_seconds: f64,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) on_demand: bool,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) budget_exempt: bool,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) claims: Option<Claims>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    pub(crate) policies: Vec<Policy>,
+}
+
+#[cfg(feature = "serde")]
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Profile {
+    /// Picks the nearest enemy up to and including `radius` away, until policies are added.
+    pub fn within(radius: f32) -> Self {
+        Self {
+            radius,
+            min_range: 0.0,
+            keep_radius: None,
+            weapon_range: None,
+            planar: false,
+            edge_to_edge: false,
+            teams: Teams::Enemies,
+            allow: Vec::new(),
+            forbid: Vec::new(),
+            tiers: Vec::new(),
+            ability: None,
+            drop_zero_score: false,
+            switch_margin: None,
+            switch_cooldown_seconds: 0.0,
+            scan_interval_seconds: 0.0,
+            memory_seconds: 0.0,
+            on_demand: false,
+            budget_exempt: false,
+            claims: None,
+            policies: Vec::new(),
+        }
+    }
+
+    /// Adds a policy. The score is the weighted average of their ratings.
+    pub fn policy(mut self, policy: impl Into<Policy>) -> Self {
+        self.policies.push(policy.into());
+        self
+    }
+
+    /// Ignores anything nearer than this; 0 by default.
+    pub fn min_range(self, min_range: f32) -> Self {
+        Self { min_range, ..self }
+    }
+
+    /// Keeps a held target out to this distance, which is at least the radius.
+    pub fn keep_radius(self, radius: f32) -> Self {
+        Self { keep_radius: Some(radius), ..self }
+    }
+
+    /// A target within this distance can be hit now, and beats every one that is only within the radius.
+    pub fn weapon_range(self, range: f32) -> Self {
+        Self { weapon_range: Some(range), ..self }
+    }
+
+    /// Measures distances and angles on the ground plane.
+    pub fn planar(self, planar: bool) -> Self {
+        Self { planar, ..self }
+    }
+
+    /// Measures distances between the edges of [`Body`](crate::Body) components.
+    pub fn edge_to_edge(self, edge_to_edge: bool) -> Self {
+        Self { edge_to_edge, ..self }
+    }
+
+    /// The relations to pick; enemies by default.
+    pub fn teams(self, teams: Teams) -> Self {
+        Self { teams, ..self }
+    }
+
+    /// Picks only targets of at least one of these [`Categories`](crate::Categories).
+    pub fn allow(mut self, categories: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.allow.extend(categories.into_iter().map(Into::into));
+        self
+    }
+
+    /// Never picks a target of any of these categories, even under an order.
+    pub fn forbid(mut self, categories: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.forbid.extend(categories.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds a tier of categories below those added before. A higher tier wins whatever the score or margin,
+    /// and targets in no tier come last.
+    pub fn tier(mut self, categories: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.tiers.push(categories.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Lets the policies and target tags of this ability veto candidates. Add the ability first.
+    pub fn ability(self, name: impl Into<String>) -> Self {
+        Self { ability: Some(name.into()), ..self }
+    }
+
+    /// Drops a candidate whose weighted average is 0.
+    pub fn drop_zero_score(self, drop_zero_score: bool) -> Self {
+        Self { drop_zero_score, ..self }
+    }
+
+    /// A challenger must score more than the held target plus this; 0.05 by default.
+    pub fn switch_margin(self, margin: f32) -> Self {
+        Self { switch_margin: Some(margin), ..self }
+    }
+
+    /// The least time between two takeovers by challengers; 0 by default.
+    pub fn switch_cooldown_seconds(self, seconds: f64) -> Self {
+        Self { switch_cooldown_seconds: seconds, ..self }
+    }
+
+    /// The time between searches, spread over ticks by key; 0, each update, by default.
+    pub fn scan_interval_seconds(self, seconds: f64) -> Self {
+        Self { scan_interval_seconds: seconds, ..self }
+    }
+
+    /// How long [`Slot::last_seen`](crate::Slot::last_seen) remembers a lost target; 0 by default.
+    pub fn memory_seconds(self, seconds: f64) -> Self {
+        Self { memory_seconds: seconds, ..self }
+    }
+
+    /// Searches only when asked to with [`Slot::request_pick`](crate::Slot::request_pick).
+    pub fn on_demand(self, on_demand: bool) -> Self {
+        Self { on_demand, ..self }
+    }
+
+    /// Never waits for the [search budget](crate::Targeting::set_search_budget), as suits players.
+    pub fn budget_exempt(self, budget_exempt: bool) -> Self {
+        Self { budget_exempt, ..self }
+    }
+
+    /// Prevents overkill, or caps attackers.
+    pub fn claims(self, claims: Claims) -> Self {
+        Self { claims: Some(claims), ..self }
+    }
+
+    /// The distance that was given to [`within`](Self::within).
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// The policies, in authored order.
+    pub fn policies(&self) -> &[Policy] {
+        &self.policies
+    }
+
+    /// The policies, to tune before adding the profile again.
+    pub fn policies_mut(&mut self) -> &mut [Policy] {
+        &mut self.policies
+    }
+}

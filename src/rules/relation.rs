@@ -1,0 +1,160 @@
+//! Teams, and who is whose enemy.
+
+use crate::base::error::Error;
+use crate::base::keyword::keywords;
+
+const TEAM_COUNT: u8 = 64;
+
+/// Component: a team, from 0 to 63. An entity without one is teamless.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Team(pub u8);
+
+impl Team {
+    pub(crate) fn is_valid(self) -> bool {
+        self.0 < TEAM_COUNT
+    }
+}
+
+keywords! {
+    /// How one team regards another.
+    #[non_exhaustive]
+    pub enum Relation as "relation" {
+        /// The default within a team.
+        Friendly = "friendly",
+        /// Neither friend nor foe.
+        Neutral = "neutral",
+        /// The default between teams.
+        Hostile = "hostile",
+    }
+}
+
+keywords! {
+    /// The relations that may be picked. A selector with no team sees everyone as teamless.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Teams as "team filter" {
+        /// Hostile and teamless.
+        #[default]
+        Enemies = "enemies",
+        /// Hostile only.
+        Hostile = "hostile",
+        /// Friendly only.
+        Friends = "friends",
+        /// Neutral and teamless.
+        Neutral = "neutral",
+        /// All.
+        Any = "any",
+    }
+}
+
+/// A valid team, or no team.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Side(u8);
+
+impl Side {
+    pub const TEAMLESS: Self = Self(TEAM_COUNT);
+    pub const COUNT: usize = TEAM_COUNT as usize + 1;
+
+    /// A team beyond the limit counts as none; callers that must refuse it check first.
+    #[inline]
+    pub fn of(team: Option<Team>) -> Self {
+        team.map_or(Self::TEAMLESS, |team| Self(team.0.min(TEAM_COUNT)))
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.0.min(TEAM_COUNT))
+    }
+
+    #[inline]
+    pub fn team(self) -> Option<Team> {
+        Some(Team(self.0)).filter(|team| team.is_valid())
+    }
+
+    /// Whether this side is among the teams in a fog mask. Fog hides nothing from the teamless.
+    #[inline]
+    pub fn sees(self, seen_by: u64) -> bool {
+        self.0 >= TEAM_COUNT || seen_by >> self.0 & 1 == 1
+    }
+}
+
+/// A set of sides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
+pub(crate) struct Sides {
+    teams: u64,
+    teamless: bool,
+}
+
+impl Sides {
+    pub const NONE: Self = Self { teams: 0, teamless: false };
+    pub const ALL: Self = Self { teams: u64::MAX, teamless: true };
+
+    #[inline]
+    pub fn only(side: Side) -> Self {
+        Self { teams: 1u64.checked_shl(side.0.into()).unwrap_or(0), teamless: side.0 >= TEAM_COUNT }
+    }
+
+    #[inline]
+    pub fn contains(self, side: Side) -> bool {
+        if side.0 < TEAM_COUNT { self.teams >> side.0 & 1 == 1 } else { self.teamless }
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { teams: self.teams | other.teams, teamless: self.teamless | other.teamless }
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        (self.teams & other.teams != 0) | (self.teamless & other.teamless)
+    }
+}
+
+/// How each team regards each other one, as a pair of masks a team.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Diplomacy(Vec<Regard>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Regard {
+    friendly: u64,
+    neutral: u64,
+}
+
+impl Default for Diplomacy {
+    fn default() -> Self {
+        Self((0..TEAM_COUNT).map(|team| Regard { friendly: 1 << team, neutral: 0 }).collect())
+    }
+}
+
+impl Diplomacy {
+    /// Sets how `of` regards `toward`, in that direction only.
+    pub fn set(&mut self, of: Team, toward: Team, relation: Relation) -> Result<(), Error> {
+        let regard = self.0.get_mut(usize::from(of.0)).filter(|_| toward.is_valid()).ok_or_else(|| {
+            Error::at(&["diplomacy"], format_args!("team {} does not exist; use 0 to 63", of.max(toward).0))
+        })?;
+        let with = |mask: u64, wanted| mask & !(1 << toward.0) | u64::from(relation == wanted) << toward.0;
+        regard.friendly = with(regard.friendly, Relation::Friendly);
+        regard.neutral = with(regard.neutral, Relation::Neutral);
+        Ok(())
+    }
+
+    /// The sides that `filter` lets a member of `side` pick.
+    #[inline]
+    pub fn wanted(&self, side: Side, filter: Teams) -> Sides {
+        let teamless = matches!(filter, Teams::Enemies | Teams::Neutral | Teams::Any);
+        let Some(regard) = self.0.get(side.index()) else {
+            return if teamless { Sides::ALL } else { Sides::NONE };
+        };
+        let teams = match filter {
+            Teams::Enemies | Teams::Hostile => !(regard.friendly | regard.neutral),
+            Teams::Friends => regard.friendly,
+            Teams::Neutral => regard.neutral,
+            Teams::Any => u64::MAX,
+        };
+        Sides { teams, teamless }
+    }
+}

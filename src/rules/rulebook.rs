@@ -1,0 +1,57 @@
+//! Every profile that has been added, with its compiled plan.
+
+use super::gate::TargetRules;
+use super::plan::{Known, Plan};
+use super::profile::{Profile, ProfileId};
+use crate::base::error::{Checker, Error};
+use crate::base::name::Registry;
+use crate::space::up::Up;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub profile: Profile,
+    pub plan: Plan,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rulebook {
+    pub profiles: Registry<Entry>,
+    abilities: Registry<TargetRules>,
+}
+
+impl Rulebook {
+    /// Checks the profile, and only then adds it or replaces the one of that name.
+    pub fn add(
+        &mut self,
+        name: &str,
+        profile: Profile,
+        up: Up,
+        custom_policies: &[&str],
+    ) -> Result<ProfileId, Error> {
+        let mut checker = Checker::at(&["profiles", name]);
+        let plan = Plan::compile(&profile, self.known(up, custom_policies), &mut checker);
+        checker.finish()?;
+        self.profiles.insert(name, Entry { profile, plan });
+        Ok(ProfileId::of(name))
+    }
+
+    pub fn known<'a>(&'a self, up: Up, custom_policies: &'a [&'a str]) -> Known<'a> {
+        Known { up, custom_policies, abilities: &self.abilities }
+    }
+
+    /// Records what an ability asks of its targets, and passes it on to the profiles that name it.
+    pub fn set_target_rules(&mut self, ability: &str, rules: TargetRules, up: Up, custom_policies: &[&str]) {
+        self.abilities.insert(ability, rules);
+        let users =
+            self.profiles.iter().filter(|(_, entry)| entry.profile.ability.as_deref() == Some(ability));
+        let users: Vec<_> = users.map(|(name, entry)| (name.to_owned(), entry.profile.clone())).collect();
+        for (name, profile) in users {
+            self.add(&name, profile, up, custom_policies).expect("nothing that it names is ever removed");
+        }
+    }
+
+    #[inline]
+    pub fn plan(&self, id: ProfileId) -> Option<&Plan> {
+        self.profiles.get(id.0).map(|entry| &entry.plan)
+    }
+}

@@ -1,0 +1,314 @@
+//! A policy, checked and with its defaults filled in.
+
+use glam::Vec2;
+
+use super::policy::{Kind, Policy, Prefer, Vantage};
+use crate::base::error::{Checker, unknown_name};
+use crate::base::name::{Name, NameSet};
+
+const MAX_POLICIES: usize = 64;
+const MAX_NESTING: usize = 16;
+const MAX_WEIGHT: f32 = 1e6;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Term {
+    pub measure: Measure,
+    pub weight: f32,
+    pub veto: Veto,
+    /// As a part of a condition, it passes even when its measure fails.
+    pub optional: bool,
+    /// Whether its veto needs a sight test or the game's own code.
+    pub costly: bool,
+}
+
+/// When failing a term rules a candidate out. Otherwise failing rates 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Veto {
+    Never,
+    OnAcquiring,
+    Always,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Measure {
+    /// `max` is the selector's radius if it is `None`.
+    Distance {
+        max: Option<f32>,
+        far: bool,
+    },
+    Angle {
+        pointer: Pointer,
+        curve: Curve,
+    },
+    Health {
+        high: bool,
+        below: f32,
+    },
+    Value {
+        index: usize,
+        max: f32,
+        low: bool,
+    },
+    Sight {
+        from_camera: bool,
+        channel: u32,
+    },
+    CategoryTable {
+        table: Vec<(Name, f32)>,
+        otherwise: f32,
+    },
+    LastAttacker,
+    Splash(SplashRule),
+    Lead {
+        speed: f32,
+    },
+    StickPushed,
+    ScreenBox {
+        center: Vec2,
+        half_size: Vec2,
+    },
+    Category(NameSet),
+    AllTags(NameSet),
+    AnyTag(NameSet),
+    All(Vec<Term>),
+    Any(Vec<Term>),
+    Not(Box<Term>),
+    Custom(Name),
+}
+
+/// The direction that an angle is measured from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pointer {
+    Facing,
+    Camera,
+    CameraDirection,
+    Stick,
+    StickOrCamera,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Curve {
+    Linear { max_degrees: f32 },
+    Cosine,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct SplashRule {
+    pub radius: f32,
+    pub max: f32,
+    pub friend_penalty: f32,
+}
+
+/// Checks and compiles a list of policies, whose mistakes are reported under `key`.
+pub(crate) fn compile_terms(
+    policies: &[Policy],
+    key: &str,
+    customs: &[&str],
+    checker: &mut Checker,
+) -> Vec<Term> {
+    Compiler { customs, depth: 0 }.list(policies, key, checker)
+}
+
+#[derive(Clone, Copy)]
+struct Compiler<'a> {
+    customs: &'a [&'a str],
+    depth: usize,
+}
+
+impl Compiler<'_> {
+    fn list(self, policies: &[Policy], key: &str, checker: &mut Checker) -> Vec<Term> {
+        if policies.len() > MAX_POLICIES {
+            checker.report(
+                key,
+                format_args!("{} policies are too many; use at most {MAX_POLICIES}", policies.len()),
+            );
+            return Vec::new();
+        }
+        if self.depth > MAX_NESTING {
+            checker.report(key, format_args!("conditions nest too deep; use at most {MAX_NESTING} levels"));
+            return Vec::new();
+        }
+        checker.inside(key, |checker| {
+            let term = |(index, policy)| checker.inside(index, |checker| self.term(policy, checker));
+            policies.iter().enumerate().map(term).collect()
+        })
+    }
+
+    fn term(self, policy: &Policy, checker: &mut Checker) -> Term {
+        self.check_keys(policy, checker);
+        checker.between("weight", policy.weight(), 0.0, MAX_WEIGHT);
+        let measure = self.measure(policy, checker);
+        let costly = match &measure {
+            Measure::Sight { .. } | Measure::Custom(_) => true,
+            Measure::All(parts) | Measure::Any(parts) => parts.iter().any(|part| part.costly),
+            Measure::Not(part) => part.costly,
+            _ => false,
+        };
+        let veto = match (policy.vetoes(), policy.acquire_only) {
+            (false, _) => Veto::Never,
+            (true, Some(true)) => Veto::OnAcquiring,
+            (true, _) => Veto::Always,
+        };
+        Term { measure, weight: policy.weight() + 0.0, veto, optional: policy.is_optional(), costly }
+    }
+
+    /// Refuses settings that would otherwise be ignored.
+    fn check_keys(self, policy: &Policy, checker: &mut Checker) {
+        let kind = policy.kind;
+        let known = || kind.own_keys().iter().copied().chain(Kind::COMMON_KEYS);
+        for key in policy.given_keys().filter(|key| known().all(|known| known != *key)) {
+            checker.report(key, unknown_name(&format!("`{kind}` setting"), key, known()));
+        }
+        let never_fails =
+            matches!(kind, Kind::Alignment | Kind::Value) || kind == Kind::Health && policy.below.is_none();
+        for (key, given) in [("veto", policy.veto), ("acquire_only", policy.acquire_only)] {
+            let remedy = match given {
+                Some(true) if never_fails => "this policy has no limit to veto by",
+                Some(true) if policy.is_optional() => "an optional policy never vetoes",
+                Some(true) if policy.veto == Some(false) => "this policy's veto is off",
+                Some(_) if self.depth > 0 => "only the outermost condition vetoes",
+                _ => continue,
+            };
+            checker.report(key, format_args!("{remedy}; remove `{key}`"));
+        }
+    }
+
+    fn measure(self, policy: &Policy, checker: &mut Checker) -> Measure {
+        policy.max.inspect(|max| checker.positive("max", *max));
+        checker.between("max_degrees", policy.max_degrees(), 0.1, 180.0);
+        let linear = Curve::Linear { max_degrees: policy.max_degrees() };
+        match policy.kind {
+            Kind::Distance => {
+                let far =
+                    one_of(checker, "prefer", policy.prefer, &[Prefer::Near, Prefer::Far]) == Prefer::Far;
+                Measure::Distance { max: policy.max, far }
+            }
+            Kind::ViewAngle => Measure::Angle { pointer: pointer(policy, checker), curve: linear },
+            Kind::Alignment => Measure::Angle { pointer: pointer(policy, checker), curve: Curve::Cosine },
+            Kind::InputDirection => Measure::Angle { pointer: Pointer::Stick, curve: linear },
+            Kind::AimDirection => Measure::Angle { pointer: Pointer::StickOrCamera, curve: linear },
+            Kind::Health => {
+                policy.below.inspect(|below| checker.between("below", *below, 0.0, 1.0));
+                let high =
+                    one_of(checker, "prefer", policy.prefer, &[Prefer::Low, Prefer::High]) == Prefer::High;
+                Measure::Health { high, below: policy.below.unwrap_or(f32::INFINITY) }
+            }
+            Kind::Value => {
+                let index = policy.index.unwrap_or(0);
+                checker.between("index", index.into(), 0.0, 3.0);
+                let low =
+                    one_of(checker, "prefer", policy.prefer, &[Prefer::High, Prefer::Low]) == Prefer::Low;
+                Measure::Value { index: index.into(), max: policy.max.unwrap_or(1.0), low }
+            }
+            Kind::LineOfSight => Measure::Sight {
+                from_camera: one_of(checker, "from", policy.from, &[Vantage::Eyes, Vantage::Camera])
+                    == Vantage::Camera,
+                channel: policy.channel.unwrap_or(0),
+            },
+            Kind::CategoryTable => category_table(policy, checker),
+            Kind::LastAttacker => Measure::LastAttacker,
+            Kind::Splash => {
+                let radius = required(checker, "radius", policy.radius);
+                let friend_penalty = policy.friend_penalty.unwrap_or(1.0);
+                checker.non_negative("radius", radius);
+                checker.between("friend_penalty", friend_penalty, 0.0, MAX_WEIGHT);
+                Measure::Splash(SplashRule { radius, max: policy.max.unwrap_or(8.0), friend_penalty })
+            }
+            Kind::Lead => {
+                policy.speed.inspect(|speed| checker.positive("speed", *speed));
+                Measure::Lead { speed: required(checker, "speed", policy.speed) }
+            }
+            Kind::StickPushed => Measure::StickPushed,
+            Kind::ScreenBox => {
+                let (center, half_size) =
+                    (policy.center.unwrap_or([0.0; 2]), policy.half_size.unwrap_or([0.5; 2]));
+                center.iter().for_each(|part| checker.between("center", *part, -1.0, 1.0));
+                half_size.iter().for_each(|part| checker.positive("half_size", *part));
+                Measure::ScreenBox { center: center.into(), half_size: half_size.into() }
+            }
+            Kind::Category => Measure::Category(names(policy, checker)),
+            Kind::AllTags => Measure::AllTags(names(policy, checker)),
+            Kind::AnyTag => Measure::AnyTag(names(policy, checker)),
+            Kind::All => Measure::All(self.parts(policy, checker)),
+            Kind::Any => Measure::Any(self.parts(policy, checker)),
+            Kind::Not => {
+                if policy.parts().len() > 1 {
+                    checker
+                        .report("of", "`not` takes one condition; put several inside an `all` or an `any`");
+                }
+                self.parts(policy, checker)
+                    .pop()
+                    .map_or(Measure::All(Vec::new()), |part| Measure::Not(part.into()))
+            }
+            Kind::Custom => {
+                let name = required(checker, "name", policy.name.as_deref());
+                if policy.name.is_some() && !self.customs.contains(&name) {
+                    checker.report("name", unknown_name("custom policy", name, self.customs.iter().copied()));
+                }
+                Measure::Custom(Name::of(name))
+            }
+        }
+    }
+
+    fn parts(self, policy: &Policy, checker: &mut Checker) -> Vec<Term> {
+        if policy.parts().is_empty() {
+            checker.report("of", "no conditions are listed; add at least one");
+        }
+        Self { depth: self.depth + 1, ..self }.list(policy.parts(), "of", checker)
+    }
+}
+
+fn pointer(policy: &Policy, checker: &mut Checker) -> Pointer {
+    let allowed = [Vantage::Facing, Vantage::Camera, Vantage::CameraDirection, Vantage::Stick];
+    match one_of(checker, "from", policy.from, &allowed) {
+        Vantage::Camera => Pointer::Camera,
+        Vantage::CameraDirection => Pointer::CameraDirection,
+        Vantage::Stick => Pointer::Stick,
+        Vantage::Facing | Vantage::Eyes => Pointer::Facing,
+    }
+}
+
+fn category_table(policy: &Policy, checker: &mut Checker) -> Measure {
+    let otherwise = policy.otherwise.unwrap_or(0.0);
+    checker.between("otherwise", otherwise, 0.0, 1.0);
+    let table = required(checker, "table", policy.table.clone());
+    checker.inside("table", |checker| {
+        table.iter().for_each(|(name, rating)| checker.between(name, *rating, 0.0, 1.0))
+    });
+    Measure::CategoryTable {
+        table: table.iter().map(|(name, rating)| (Name::of(name), *rating)).collect(),
+        otherwise,
+    }
+}
+
+fn names(policy: &Policy, checker: &mut Checker) -> NameSet {
+    if policy.names().is_empty() {
+        checker.report("names", "no names are listed; add at least one");
+    }
+    NameSet::of(policy.names())
+}
+
+fn required<T: Default>(checker: &mut Checker, key: &str, value: Option<T>) -> T {
+    value.unwrap_or_else(|| {
+        checker.report(key, "this policy needs it; add it");
+        T::default()
+    })
+}
+
+/// The given word, which must be among `allowed`; the first of those by default.
+fn one_of<T: Copy + PartialEq + std::fmt::Display>(
+    checker: &mut Checker,
+    key: &str,
+    given: Option<T>,
+    allowed: &[T],
+) -> T {
+    let word = given.unwrap_or(allowed[0]);
+    if !allowed.contains(&word) {
+        let words: Vec<_> = allowed.iter().map(T::to_string).collect();
+        checker.report(
+            key,
+            format_args!("`{word}` does not suit this policy; use one of `{}`", words.join("`, `")),
+        );
+    }
+    word
+}

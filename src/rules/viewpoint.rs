@@ -1,0 +1,73 @@
+//! What a player's pick is judged against.
+
+use glam::{Vec2, Vec3};
+
+use crate::base::checksum::impl_hash;
+use crate::space::camera::Camera;
+use crate::space::up::Up;
+
+/// A stick that is pushed less than this rests.
+const DEAD_ZONE: f32 = 0.1;
+
+/// A camera, a stick, and anything of the character's that the game overrides. Set it each frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use]
+pub struct Viewpoint {
+    pub(crate) origin: Option<Vec3>,
+    pub(crate) facing: Option<Vec3>,
+    pub(crate) eyes: Option<Vec3>,
+    pub(crate) camera: Option<Camera>,
+    stick: Vec2,
+}
+
+impl_hash!(Viewpoint { floats: origin, facing, eyes, stick; others: camera });
+
+impl Viewpoint {
+    pub(crate) const NONE: Self =
+        Self { origin: None, facing: None, eyes: None, camera: None, stick: Vec2::ZERO };
+
+    /// The character's own position, facing and eyes, a camera at the eyes, and a resting stick.
+    pub fn new() -> Self {
+        Self::NONE
+    }
+
+    /// The player's camera.
+    pub fn camera(self, camera: Camera) -> Self {
+        Self { camera: Some(camera), ..self }
+    }
+
+    /// The stick, from -1 to 1 with y forward; it rests below 0.1. With no camera it is a ground direction.
+    pub fn stick(self, stick: impl Into<[f32; 2]>) -> Self {
+        Self { stick: stick.into().into(), ..self }
+    }
+
+    /// Starts the search here, such as at a reticle, in place of the character's position.
+    pub fn origin(self, origin: impl Into<[f32; 3]>) -> Self {
+        Self { origin: Some(origin.into().into()), ..self }
+    }
+
+    /// Replaces the character's facing.
+    pub fn facing(self, direction: impl Into<[f32; 3]>) -> Self {
+        Self { facing: Some(direction.into().into()), ..self }
+    }
+
+    /// Replaces the point in the world that the character sees from.
+    pub fn eyes(self, eyes: impl Into<[f32; 3]>) -> Self {
+        Self { eyes: Some(eyes.into().into()), ..self }
+    }
+
+    /// Where the stick points on the ground, unless it rests.
+    pub(crate) fn stick_direction(&self, up: Up) -> Option<Vec3> {
+        (self.stick.length() >= DEAD_ZONE).then(|| match &self.camera {
+            Some(camera) => camera.stick_to_ground(up, self.stick),
+            None => up.point(self.stick, 0.0),
+        })
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        [self.origin, self.facing, self.eyes].iter().flatten().all(|vector| vector.is_finite())
+            && self.camera.is_none_or(|camera| camera.is_finite())
+            && self.stick.is_finite()
+    }
+}

@@ -1,0 +1,3 @@
+//! The search over columns. It knows nothing of hecs.
+
+pub(crate) mod rank;

@@ -1,0 +1,86 @@
+//! Claims whose shots have left. They outlive their claimants.
+
+use hecs::Entity;
+
+use super::slot::Slot;
+use crate::base::checksum::impl_hash;
+use crate::base::clock::Time;
+use crate::rules::claims::ClaimKind;
+use crate::rules::relation::Side;
+use crate::rules::rulebook::Rulebook;
+
+/// Names the claim of a shot in flight. See [`Targeting::launch_claim`](crate::Targeting::launch_claim).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct ClaimId(u64);
+
+/// Who fires.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Shooter {
+    pub entity: Entity,
+    pub slot: u8,
+    pub side: Side,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Shot {
+    id: ClaimId,
+    pub shooter: Shooter,
+    pub target: Entity,
+    pub kind: ClaimKind,
+    pub amount: f32,
+    pub expires: Time,
+    ended: bool,
+}
+
+impl_hash!(Shot { floats: amount; others: id, shooter, target, kind, expires, ended });
+
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct InFlight {
+    /// By rising id. Ended ones stay until the next sweep, so that ending one moves nothing.
+    shots: Vec<Shot>,
+    next_id: u64,
+}
+
+impl InFlight {
+    /// Moves a slot's damage or healing onto a shot at its target. `None` if its profile claims neither.
+    pub fn launch(
+        &mut self,
+        shooter: Shooter,
+        slot: &mut Slot,
+        rulebook: &Rulebook,
+        now: Time,
+    ) -> Option<ClaimId> {
+        let claims = rulebook.plan(slot.profile)?.claims.filter(|claims| claims.kind != ClaimKind::Slots)?;
+        let (id, target) = (ClaimId(self.next_id), slot.target?);
+        let amount = slot.steering().claim_amount.unwrap_or(claims.amount);
+        self.next_id = self.next_id.wrapping_add(1);
+        let expires = claims.deadline(now);
+        self.shots.push(Shot { id, shooter, target, kind: claims.kind, amount, expires, ended: false });
+        slot.release_claim();
+        Some(id)
+    }
+
+    /// Returns whether the claim was still open.
+    pub fn end(&mut self, id: ClaimId) -> bool {
+        let found = self.shots.binary_search_by_key(&id, |shot| shot.id);
+        found.is_ok_and(|at| !std::mem::replace(&mut self.shots[at].ended, true))
+    }
+
+    /// Open shots, the expired among them.
+    pub fn shots(&self) -> impl Iterator<Item = &Shot> {
+        self.shots.iter().filter(|shot| !shot.ended)
+    }
+
+    pub fn sweep(&mut self, now: Time) {
+        self.shots.retain(|shot| !shot.ended && !now.has_reached(shot.expires));
+    }
+
+    /// Ids go on rising, so that an old one never names a new shot.
+    pub fn clear(&mut self) {
+        self.shots.clear();
+    }
+}

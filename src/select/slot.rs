@@ -1,0 +1,283 @@
+//! One weapon or named search: its result, and the plain data through which it is steered.
+
+use glam::Vec3;
+use hecs::Entity;
+
+use crate::base::checksum::impl_hash;
+use crate::base::clock::Time;
+use crate::base::keyword::keywords;
+use crate::base::name::Name;
+use crate::rules::outlook::{Leash, Outlook};
+use crate::rules::profile::ProfileId;
+use crate::rules::viewpoint::Viewpoint;
+use crate::search::rank::Class;
+use crate::space::mount::Mount;
+
+keywords! {
+    /// Whom a slot picks when it has no order.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Stance as "stance" {
+        /// Any candidate.
+        #[default]
+        FireAtWill = "fire_at_will",
+        /// Only the selector's last attacker, if that is a candidate.
+        ReturnFire = "return_fire",
+        /// Nobody.
+        HoldFire = "hold_fire",
+    }
+}
+
+/// One weapon or named search of a [`Selector`](crate::Selector). Changes take effect at the next update.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Slot {
+    pub(crate) profile: ProfileId,
+    pub(crate) target: Option<Entity>,
+    pub(crate) score: f32,
+    pub(crate) distance: f32,
+    pub(crate) class: Class,
+    pub(crate) aim: u8,
+    /// When a challenger may next take over.
+    pub(crate) switch_ready: Time,
+    /// Whether it holds a claim on its target, and until when.
+    pub(crate) claiming: bool,
+    pub(crate) claim_ends: Time,
+    pub(crate) demand: Demand,
+    /// Updates for which the budget has put off a search.
+    pub(crate) waited: u16,
+    pub(crate) stance: Stance,
+    pub(crate) ready: bool,
+    pub(crate) steering: Option<Box<Steering>>,
+}
+
+impl_hash!(Slot {
+    floats: score, distance;
+    others: profile, target, class, aim, switch_ready, claiming, claim_ends, demand, waited, stance, ready, steering
+});
+
+/// A search that is owed whatever the scan interval, from the weakest reason to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Demand {
+    None,
+    /// The slot is new or its rules changed. Margin and cooldown still apply.
+    Scan,
+    /// An ability refused the held target, so it gets no head start.
+    Rejected,
+    /// The game asked for a pick.
+    Pick,
+}
+
+/// What few slots use, kept out of line so that the rest stay small.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Steering {
+    pub name: Option<Name>,
+    pub order: Option<Entity>,
+    /// Beats an order. Whoever sets it decides when it breaks.
+    pub lock: Option<Entity>,
+    pub claim_amount: Option<f32>,
+    pub memory: Option<Memory>,
+    pub outlook: Option<Box<Outlook>>,
+}
+
+impl_hash!(Steering { floats: claim_amount; others: name, order, lock, memory, outlook });
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Memory {
+    pub target: Entity,
+    pub position: Vec3,
+    pub fades: Time,
+}
+
+impl_hash!(Memory { floats: position; others: target, fades });
+
+static UNSTEERED: Steering =
+    Steering { name: None, order: None, lock: None, claim_amount: None, memory: None, outlook: None };
+
+impl Slot {
+    /// A slot that picks by this profile.
+    pub fn new(profile: ProfileId) -> Self {
+        Self {
+            profile,
+            target: None,
+            score: 0.0,
+            distance: 0.0,
+            class: Class::default(),
+            aim: 0,
+            switch_ready: Time::default(),
+            claiming: false,
+            claim_ends: Time::default(),
+            demand: Demand::Scan,
+            waited: 0,
+            stance: Stance::FireAtWill,
+            ready: true,
+            steering: None,
+        }
+    }
+
+    /// Names the slot, for [`Selector::slot_index`](crate::Selector::slot_index).
+    #[must_use]
+    pub fn named(mut self, name: &str) -> Self {
+        self.steering_mut().name = Some(Name::of(name));
+        self
+    }
+
+    /// Places the slot on its unit: ranges, angles and sight start from there.
+    #[must_use]
+    pub fn mounted(mut self, mount: Mount) -> Self {
+        self.outlook_mut().mount = Some(mount);
+        self
+    }
+
+    /// The profile that it picks by.
+    pub fn profile(&self) -> ProfileId {
+        self.profile
+    }
+
+    /// The target, as the last update left it.
+    #[inline]
+    pub fn target(&self) -> Option<Entity> {
+        self.target
+    }
+
+    /// The target's score, from 0 to 1.
+    pub fn score(&self) -> Option<f32> {
+        self.target.map(|_| self.score)
+    }
+
+    /// The distance to the target, by the profile's range rule.
+    pub fn distance(&self) -> Option<f32> {
+        self.target.map(|_| self.distance)
+    }
+
+    /// Whether the target can be hit now. If not, the unit should close in.
+    #[inline]
+    pub fn can_hit(&self) -> bool {
+        self.target.is_some() && self.class.has(Class::HITTABLE)
+    }
+
+    /// Whether it holds a claim on its target.
+    pub fn has_claim(&self) -> bool {
+        self.claiming
+    }
+
+    /// The lost target and where it was last seen, while the profile's memory lasts and there is no new one.
+    pub fn last_seen(&self) -> Option<(Entity, Vec3)> {
+        self.steering()
+            .memory
+            .filter(|_| self.target.is_none())
+            .map(|memory| (memory.target, memory.position))
+    }
+
+    /// The forced target.
+    pub fn order(&self) -> Option<Entity> {
+        self.steering().order
+    }
+
+    /// Whom it picks when it has no order.
+    pub fn stance(&self) -> Stance {
+        self.stance
+    }
+
+    /// Changes the profile, and scans at once.
+    pub fn set_profile(&mut self, profile: ProfileId) {
+        if std::mem::replace(&mut self.profile, profile) != profile {
+            self.claiming = false;
+            self.demand(Demand::Scan);
+        }
+    }
+
+    /// Asks the next update for a pick that ignores margin, cooldown and scan interval.
+    pub fn request_pick(&mut self) {
+        self.demand(Demand::Pick);
+    }
+
+    /// Forces a target of any team, at any distance. The order ends when the target dies, despawns, is hidden,
+    /// or stops being targetable or of an allowed category. See [`can_hit`](Self::can_hit) before firing.
+    pub fn set_order(&mut self, target: Option<Entity>) {
+        if self.order() != target {
+            self.steering_mut().order = target;
+            self.demand(Demand::Scan);
+        }
+    }
+
+    /// Sets whom it picks when it has no order.
+    pub fn set_stance(&mut self, stance: Stance) {
+        if std::mem::replace(&mut self.stance, stance) != stance {
+            self.demand(Demand::Scan);
+        }
+    }
+
+    /// Picks and holds only targets whose centre is within `length` of `post`.
+    pub fn set_leash(&mut self, post: impl Into<[f32; 3]>, length: f32) {
+        self.outlook_mut().leash = Some(Leash { post: post.into().into(), length });
+    }
+
+    /// Removes the leash.
+    pub fn clear_leash(&mut self) {
+        self.outlook_mut().leash = None;
+    }
+
+    /// Replaces the profile's radius, and moves its keep radius by as much. Unless the profile has a weapon
+    /// range, it also replaces the maximum range of the abilities that this slot uses.
+    pub fn set_radius(&mut self, radius: Option<f32>) {
+        self.outlook_mut().ranges.max = radius;
+    }
+
+    /// Replaces the minimum range of the profile, and of the abilities that this slot uses.
+    pub fn set_min_range(&mut self, range: Option<f32>) {
+        self.outlook_mut().ranges.min = range;
+    }
+
+    /// Replaces the profile's weapon range, and the maximum range of the abilities that this slot uses.
+    pub fn set_weapon_range(&mut self, range: Option<f32>) {
+        self.outlook_mut().weapon_range = range;
+    }
+
+    /// Sets the camera, stick and overrides that picks are judged against.
+    pub fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
+        self.outlook_mut().viewpoint = viewpoint;
+    }
+
+    /// Says whether the weapon could fire. One that is reloading still aims, but claims no damage or healing.
+    #[inline]
+    pub fn set_ready(&mut self, ready: bool) {
+        self.ready = ready;
+    }
+
+    /// Replaces the damage or healing that the profile's [`Claims`](crate::Claims) expect of this slot.
+    pub fn set_claim_amount(&mut self, amount: Option<f32>) {
+        self.steering_mut().claim_amount = amount;
+    }
+
+    /// Ends its claim, as when a hit has landed at once. It competes for a new one at the next update.
+    pub fn release_claim(&mut self) {
+        self.claiming = false;
+    }
+
+    #[inline]
+    pub(crate) fn demand(&mut self, demand: Demand) {
+        self.demand = self.demand.max(demand);
+    }
+
+    #[inline]
+    pub(crate) fn steering(&self) -> &Steering {
+        self.steering.as_deref().unwrap_or(&UNSTEERED)
+    }
+
+    pub(crate) fn steering_mut(&mut self) -> &mut Steering {
+        self.steering.get_or_insert_default()
+    }
+
+    #[inline]
+    pub(crate) fn outlook(&self) -> Option<&Outlook> {
+        self.steering.as_ref()?.outlook.as_deref()
+    }
+
+    fn outlook_mut(&mut self) -> &mut Outlook {
+        self.steering_mut().outlook.get_or_insert_default()
+    }
+}

@@ -1,0 +1,115 @@
+//! Portable angles, true to within 0.002 degrees.
+
+use glam::Vec3;
+
+use super::range::Metric;
+use super::real::{Real, dot, length};
+use super::up::Up;
+
+/// Lets a target at exactly the limit pass, whatever rounding its coordinates suffered.
+const LIMIT_TOLERANCE_DEGREES: f32 = 0.01;
+
+/// The widest angle that still counts as within `max_degrees`.
+#[inline(always)]
+pub(crate) fn widest_within(max_degrees: f32) -> f32 {
+    max_degrees + LIMIT_TOLERANCE_DEGREES
+}
+
+/// A direction to measure angles from, in space or on the ground plane.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Axis {
+    direction: [f32; 3],
+    metric: Metric,
+}
+
+impl Axis {
+    #[inline(always)]
+    pub fn new(direction: Vec3, flat: Option<Up>) -> Self {
+        let metric = Metric { flat, edge_to_edge: false };
+        let mut direction = metric.project(direction.to_array());
+        // Only extreme lengths are scaled: they would overflow, and scaling the rest would only add rounding.
+        if !(1e-6..=1e6).contains(&dot(direction, direction)) {
+            let largest = Vec3::from(direction).abs().max_element();
+            direction = direction.map(|part| if largest > 0.0 { part / largest } else { 0.0 });
+        }
+        Self { direction, metric }
+    }
+
+    #[inline(always)]
+    pub fn bearing<R: Real>(&self, offset: [R; 3]) -> Bearing<R> {
+        let [ax, ay, az] = self.direction.map(R::of);
+        let [x, y, z] = self.metric.project(offset);
+        Bearing {
+            along: dot([ax, ay, az], [x, y, z]),
+            across: length([ay * z - az * y, az * x - ax * z, ax * y - ay * x]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn degrees_to(&self, offset: Vec3) -> f32 {
+        self.bearing(offset.to_array()).degrees()
+    }
+}
+
+/// An offset split into its parts along and across an [`Axis`]. Both are 0 if either has no length.
+#[derive(Clone, Copy)]
+pub(crate) struct Bearing<R> {
+    along: R,
+    across: R,
+}
+
+impl<R: Real> Bearing<R> {
+    /// From 0 to 180. An arc tangent, because an arc cosine loses its precision near 0.
+    #[inline(always)]
+    pub fn degrees(self) -> R {
+        let ahead = self.along.magnitude();
+        let larger = ahead.at_least(self.across).at_least(R::of(f32::MIN_POSITIVE));
+        let t = (ahead.at_most(self.across) / larger).at_most(R::of(1.0));
+        // A least-squares fit of atan on 0..=1, in a form that is exact at 0 and 45 degrees.
+        let t2 = t * t;
+        let fit = (R::of(12.268_514) + R::of(12.775_258) * t)
+            + t2 * ((R::of(-9.381_749) + R::of(-1.520_940_7) * t) + R::of(2.235_395) * t2);
+        let octant = t * (R::of(45.0) + (R::of(1.0) - t) * fit);
+        let quadrant = ahead.if_less(self.across, R::of(90.0) - octant, octant);
+        self.along.if_less(R::of(0.0), R::of(180.0) - quadrant, quadrant)
+    }
+
+    #[inline(always)]
+    pub fn cosine(self) -> R {
+        let full = (self.along * self.along + self.across * self.across).root();
+        R::of(0.0).if_less(full, self.along / full, R::of(1.0))
+    }
+}
+
+/// The sine and cosine of an angle in degrees, exact at right angles.
+pub(crate) fn sin_cos_degrees(degrees: f32) -> (f32, f32) {
+    let (sin, cos) = libm::sincos(f64::from(degrees).to_radians());
+    let snapped = |value: f64| if value.abs() < 1e-12 { 0.0 } else { value as f32 };
+    (snapped(sin), snapped(cos))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn angles_are_true_all_the_way_round_at_any_scale() {
+        for scale in [1e-30, 0.7, 1e30] {
+            let axis = Axis::new(Vec3::X * scale, None);
+            for step in 0..=18_000 {
+                let degrees = step as f32 / 100.0;
+                let (sin, cos) = sin_cos_degrees(degrees);
+                let offset = Vec3::new(cos, sin * 0.6, sin * 0.8) * 13.0;
+                assert!((axis.degrees_to(offset) - degrees).abs() < 0.002, "{degrees}");
+                assert!((axis.bearing(offset.to_array()).cosine() - cos).abs() < 1e-5, "{degrees}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_direction_without_length_makes_no_angle() {
+        assert_eq!(Axis::new(Vec3::ZERO, None).degrees_to(Vec3::NEG_X), 0.0);
+        assert_eq!(Axis::new(Vec3::NEG_X, None).degrees_to(Vec3::ZERO), 0.0);
+        assert_eq!(Axis::new(Vec3::Y, Some(Up::Y)).degrees_to(Vec3::NEG_X), 0.0);
+    }
+}

@@ -1,0 +1,12 @@
+//! Geometry that gives the same bits on every CPU: it uses `+ - * /` and `sqrt` alone.
+
+pub(crate) mod aim;
+pub(crate) mod angle;
+pub(crate) mod camera;
+pub(crate) mod intercept;
+pub(crate) mod mount;
+pub(crate) mod range;
+pub(crate) mod real;
+pub(crate) mod sight;
+pub(crate) mod sight_end;
+pub(crate) mod up;

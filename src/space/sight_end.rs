@@ -1,0 +1,15 @@
+//! A line of sight between two bodies.
+
+use glam::Vec3;
+
+use super::range::Body;
+
+/// One end of a line of sight.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SightEnd {
+    /// The eye or the aim point.
+    pub point: Vec3,
+    /// The centre of the body that the point belongs to.
+    pub centre: Vec3,
+    pub body: Body,
+}

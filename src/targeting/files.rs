@@ -1,0 +1,1 @@
+//! Loading profiles and abilities from TOML.

@@ -1,0 +1,56 @@
+//! Saving, restoring and resetting what lasts outside the components.
+
+use std::sync::Arc;
+
+use super::Targeting;
+use crate::ability::AbilityState;
+use crate::base::clock::Clock;
+use crate::base::version::FormatVersion;
+use crate::rules::relation::Diplomacy;
+use crate::select::in_flight::InFlight;
+use crate::space::sight::SightGrid;
+
+/// All that lasts between ticks outside the components: time, diplomacy, terrain, shots in flight and queued casts.
+///
+/// Profiles, abilities and the game's own types are not in it; add them again before restoring.
+#[derive(Clone, Debug, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct State {
+    version: FormatVersion,
+    clock: Clock,
+    diplomacy: Diplomacy,
+    grid: Option<Arc<SightGrid>>,
+    in_flight: InFlight,
+    abilities: AbilityState,
+}
+
+impl Targeting {
+    /// What to save beside the world. The terrain is shared, not copied, so this is cheap enough for rollback.
+    pub fn state(&self) -> State {
+        State {
+            version: FormatVersion,
+            clock: self.clock,
+            diplomacy: self.setup.diplomacy.clone(),
+            grid: self.setup.grid.clone(),
+            in_flight: self.in_flight.clone(),
+            abilities: self.abilities.state(),
+        }
+    }
+
+    /// Goes back to a saved state. Queries find nothing until the next update or refresh.
+    pub fn restore(&mut self, state: State) {
+        self.reset();
+        self.clock = state.clock;
+        self.setup.diplomacy = state.diplomacy;
+        self.setup.grid = state.grid;
+        self.in_flight = state.in_flight;
+        self.abilities.restore(state.abilities);
+    }
+
+    /// Forgets every entity. Call it after `World::clear`, which makes handles repeat.
+    pub fn reset(&mut self) {
+        self.in_flight.clear();
+        self.abilities.reset();
+        self.players.reset();
+    }
+}

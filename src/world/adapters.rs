@@ -1,0 +1,220 @@
+//! Reaches position and health in whatever components the game keeps them.
+//!
+//! A registered type is erased to a table of functions. The bulk ones take a whole run of an archetype.
+
+use std::any::TypeId;
+use std::ops::Range;
+
+use glam::Vec3;
+use hecs::{Archetype, Component, Entity, EntityBuilder, EntityRef, World};
+
+use super::components::{Health, Pose};
+
+/// A game's own transform. Register it with [`Targeting::read_pose`](crate::Targeting::read_pose).
+pub trait ReadPose: Component {
+    /// In world units; z is 0 in a 2D game.
+    fn position(&self) -> [f32; 3];
+
+    /// A direction of any length. Only angles and mounts need it.
+    fn facing(&self) -> [f32; 3] {
+        [1.0, 0.0, 0.0]
+    }
+}
+
+/// A transform that the director may make and move. See [`Targeting::write_pose`](crate::Targeting::write_pose).
+pub trait WritePose: ReadPose {
+    /// The transform of a new entity.
+    fn from_position(position: [f32; 3]) -> Self;
+
+    /// Moves the entity.
+    fn set_position(&mut self, position: [f32; 3]);
+}
+
+/// A game's own health. Register it with [`Targeting::read_health`](crate::Targeting::read_health).
+pub trait ReadHealth: Component {
+    /// Dead at 0 or below.
+    fn health(&self) -> f32;
+
+    /// Full health.
+    fn max_health(&self) -> f32;
+}
+
+/// Health that abilities and the director may change. See [`Targeting::write_health`](crate::Targeting::write_health).
+pub trait WriteHealth: ReadHealth {
+    /// The health of a new, unhurt entity.
+    fn from_max_health(max: f32) -> Self;
+
+    /// `health` is between 0 and the maximum.
+    fn set_health(&mut self, health: f32);
+}
+
+impl ReadPose for Pose {
+    #[inline]
+    fn position(&self) -> [f32; 3] {
+        self.position.into()
+    }
+
+    #[inline]
+    fn facing(&self) -> [f32; 3] {
+        self.facing.into()
+    }
+}
+
+impl WritePose for Pose {
+    fn from_position(position: [f32; 3]) -> Self {
+        Self::at(position)
+    }
+
+    fn set_position(&mut self, position: [f32; 3]) {
+        self.position = position.into();
+    }
+}
+
+impl ReadHealth for Health {
+    #[inline]
+    fn health(&self) -> f32 {
+        self.current
+    }
+
+    #[inline]
+    fn max_health(&self) -> f32 {
+        self.max
+    }
+}
+
+impl WriteHealth for Health {
+    fn from_max_health(max: f32) -> Self {
+        Self::full(max)
+    }
+
+    fn set_health(&mut self, health: f32) {
+        self.current = health;
+    }
+}
+
+/// One component type that holds a `Read`, and may be given a `Written`.
+struct Adapter<Read, Written> {
+    component: TypeId,
+    read_run: fn(&Archetype, Range<usize>, &mut [Read]),
+    read_one: fn(EntityRef<'_>) -> Option<Read>,
+    writer: Option<Writer<Written>>,
+}
+
+struct Writer<Written> {
+    /// Returns whether the entity has the component.
+    set: fn(&mut World, Entity, Written) -> bool,
+    add: fn(&mut EntityBuilder, Written),
+}
+
+/// The types that hold one quantity. An entity with several is read from the last one registered.
+pub(crate) struct AdapterList<Read, Written>(Vec<Adapter<Read, Written>>);
+
+impl<Read, Written: Copy> AdapterList<Read, Written> {
+    fn register(&mut self, mut adapter: Adapter<Read, Written>) {
+        if let Some(at) = self.0.iter().position(|old| old.component == adapter.component) {
+            adapter.writer = adapter.writer.or(self.0.remove(at).writer);
+        }
+        self.0.insert(0, adapter);
+    }
+
+    /// Reads `rows` of an archetype into `out`, and returns whether it has the quantity at all.
+    pub fn read_run(&self, archetype: &Archetype, rows: Range<usize>, out: &mut [Read]) -> bool {
+        let adapter = self.0.iter().find(|adapter| archetype.has_dynamic(adapter.component));
+        adapter.map(|adapter| (adapter.read_run)(archetype, rows, out)).is_some()
+    }
+
+    pub fn read(&self, entity: EntityRef<'_>) -> Option<Read> {
+        self.0.iter().find_map(|adapter| (adapter.read_one)(entity))
+    }
+
+    /// Returns whether the entity has a component that can be written.
+    pub fn write(&self, world: &mut World, entity: Entity, value: Written) -> bool {
+        self.writers().any(|writer| (writer.set)(world, entity, value))
+    }
+
+    /// Adds the last writable type that was registered to a new entity.
+    pub fn add_to(&self, builder: &mut EntityBuilder, value: Written) {
+        self.writers().take(1).for_each(|writer| (writer.add)(builder, value));
+    }
+
+    fn writers(&self) -> impl Iterator<Item = &Writer<Written>> {
+        self.0.iter().filter_map(|adapter| adapter.writer.as_ref())
+    }
+}
+
+pub(crate) struct Adapters {
+    /// Written as a position.
+    pub pose: AdapterList<Pose, Vec3>,
+    /// Written as the current health, or for a new entity the maximum.
+    pub health: AdapterList<Health, f32>,
+}
+
+impl Default for Adapters {
+    fn default() -> Self {
+        let mut adapters = Self { pose: AdapterList(Vec::new()), health: AdapterList(Vec::new()) };
+        adapters.write_pose::<Pose>();
+        adapters.write_health::<Health>();
+        adapters
+    }
+}
+
+impl Adapters {
+    pub fn read_pose<T: ReadPose>(&mut self) {
+        self.pose.register(reader::<T, _, _>(None));
+    }
+
+    pub fn write_pose<T: WritePose>(&mut self) {
+        self.pose.register(reader::<T, _, _>(Some(Writer {
+            set: |world, entity, position: Vec3| {
+                world.query_one_mut::<&mut T>(entity).map(|own| own.set_position(position.into())).is_ok()
+            },
+            add: |builder, position| _ = builder.add(T::from_position(position.into())),
+        })));
+    }
+
+    pub fn read_health<T: ReadHealth>(&mut self) {
+        self.health.register(reader::<T, _, _>(None));
+    }
+
+    pub fn write_health<T: WriteHealth>(&mut self) {
+        self.health.register(reader::<T, _, _>(Some(Writer {
+            set: |world, entity, health| {
+                world.query_one_mut::<&mut T>(entity).map(|own| own.set_health(health)).is_ok()
+            },
+            add: |builder, max| _ = builder.add(T::from_max_health(max)),
+        })));
+    }
+}
+
+trait ReadFrom<T> {
+    fn read_from(component: &T) -> Self;
+}
+
+impl<T: ReadPose> ReadFrom<T> for Pose {
+    #[inline]
+    fn read_from(component: &T) -> Self {
+        Self::at(component.position()).facing(component.facing())
+    }
+}
+
+impl<T: ReadHealth> ReadFrom<T> for Health {
+    #[inline]
+    fn read_from(component: &T) -> Self {
+        Self::new(component.health(), component.max_health())
+    }
+}
+
+fn reader<T: Component, Read: ReadFrom<T>, Written>(
+    writer: Option<Writer<Written>>,
+) -> Adapter<Read, Written> {
+    Adapter {
+        component: TypeId::of::<T>(),
+        read_run: |archetype, rows, out| {
+            if let Some(column) = archetype.get::<&T>() {
+                out.iter_mut().zip(&column[rows]).for_each(|(out, own)| *out = Read::read_from(own));
+            }
+        },
+        read_one: |entity| entity.get::<&T>().map(|own| Read::read_from(&own)),
+        writer,
+    }
+}

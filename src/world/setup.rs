@@ -1,0 +1,56 @@
+//! What a game has told the library about its world.
+
+use std::sync::Arc;
+
+use hecs::Entity;
+
+use super::adapters::Adapters;
+use super::custom::{CustomGate, CustomPolicy, Occluder, Ray};
+use super::view::View;
+use crate::base::name::{Name, Registry};
+use crate::rules::gate::{GateHost, Verdict};
+use crate::rules::relation::Diplomacy;
+use crate::space::sight::SightGrid;
+use crate::space::sight_end::SightEnd;
+use crate::space::up::Up;
+
+#[derive(Default)]
+pub(crate) struct Setup {
+    pub up: Up,
+    pub adapters: Adapters,
+    pub diplomacy: Diplomacy,
+    /// Shared with saved states until one of them changes it.
+    pub grid: Option<Arc<SightGrid>>,
+    pub occluder: Option<Box<dyn Occluder + Send>>,
+    pub custom_policies: Registry<Box<dyn CustomPolicy>>,
+    pub custom_gates: Registry<Box<dyn CustomGate>>,
+}
+
+/// Answers questions about one source and one target.
+#[derive(Clone, Copy)]
+pub(crate) struct Between<'a> {
+    pub view: &'a View<'a>,
+    pub source: Option<Entity>,
+    pub target: Option<Entity>,
+}
+
+impl GateHost for Between<'_> {
+    /// Sight is blocked if the grid or the game's occluder says so.
+    #[inline]
+    fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
+        let Self { view, source, target } = *self;
+        let registered = || view.setup.occluder.as_deref().map(|occluder| occluder as &dyn Occluder);
+        view.setup.grid.as_ref().is_some_and(|grid| grid.blocks_between(view.setup.up, from, to))
+            || view.frame.occluder.or_else(registered).is_some_and(|occluder| {
+                occluder.blocks(&Ray { from: from.point, to: to.point, channel, source, target }, view)
+            })
+    }
+
+    /// A query made for no entity has no source to ask about, and passes.
+    fn custom(&self, name: Name) -> Verdict {
+        match (self.view.setup.custom_gates.get(name), self.source, self.target) {
+            (Some(gate), Some(source), Some(target)) => gate.check(source, target, self.view),
+            _ => Verdict::Allow,
+        }
+    }
+}
