@@ -1,15 +1,197 @@
 //! Sight on a grid of cells.
+//!
+//! The answer must be exact, even where a segment grazes a corner, and cheap, since battles ask it more
+//! than anything else. So it comes in two steps. `sweep` covers the segment with slightly widened runs of
+//! cells, and tests each run against a bitset at once. `segment` then judges the few cells that were set,
+//! with the signs that `exact` computes.
 
+mod cell_set;
+mod exact;
+mod lattice;
+#[cfg(feature = "serde")]
+mod saved;
+mod segment;
+mod sweep;
+mod wall;
+
+use glam::{Vec2, Vec3};
+
+use self::cell_set::CellSet;
+use self::lattice::{Cell, Lattice};
+use self::segment::Segment;
+pub(crate) use self::wall::Wall;
+use super::range::Body;
 use super::sight_end::SightEnd;
 use super::up::Up;
+use crate::base::checksum::impl_hash;
+use crate::base::error::Error;
 
-/// Terrain that blocks sight.
+/// Terrain that blocks sight: square cells on the ground plane, with walls and heights.
+///
+/// A segment, without its two end points, is blocked if it touches a wall, even at a corner, or passes
+/// below the top of a cell that has heights. The cells that hold its ends do not count, and outside the
+/// grid is open. The test is exact, so A sees B just when B sees A.
+///
+/// A large [`Body`] is not hidden by the cells that it stands on: if it reaches at least one cell size from
+/// its centre, and that centre is on a wall or an obstacle, no cell that it overlaps counts.
+///
+/// ```
+/// use swarmlock::{SightGrid, Up};
+///
+/// let mut grid = SightGrid::new(8, 8, 1.0, [0.0, 0.0])?;
+/// grid.set_heights(3, 0, 0.0, 5.0)?; // A tree.
+/// assert!(grid.blocks(Up::Z, [0.5, 0.5, 2.0], [6.5, 0.5, 2.0]));
+/// assert!(!grid.blocks(Up::Z, [0.5, 0.5, 2.0], [6.5, 0.5, 30.0]));
+/// # Ok::<(), swarmlock::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct SightGrid {}
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "saved::Saved"))]
+pub struct SightGrid {
+    lattice: Lattice,
+    walls: CellSet,
+    relief: Option<Relief>,
+}
+
+/// The cells that have heights.
+#[derive(Clone, Debug, PartialEq)]
+struct Relief {
+    cells: CellSet,
+    /// Of the ground and of the obstacle on it, row by row.
+    heights: Vec<Vec2>,
+}
+
+impl_hash!(Relief { floats: heights; others: cells });
 
 impl SightGrid {
-    pub(crate) fn blocks_between(&self, _up: Up, _from: &SightEnd, _to: &SightEnd) -> bool {
-        unimplemented!()
+    /// An open grid. Column `c` of row `r` starts at `origin + (c, r) * cell_size` on the ground plane.
+    ///
+    /// It takes 2 bits a cell, and 8 bytes more once any cell has heights.
+    ///
+    /// # Errors
+    /// A side must have 1 to 65,536 cells, and the grid at most 67,108,864 (8,192 by 8,192). The cell size
+    /// must be above 0, and every number finite.
+    pub fn new(columns: u32, rows: u32, cell_size: f32, origin: impl Into<[f32; 2]>) -> Result<Self, Error> {
+        let lattice = Lattice::new([columns, rows], cell_size, origin.into().into())?;
+        Ok(Self { walls: CellSet::new(lattice.size), lattice, relief: None })
+    }
+
+    /// The number of cells along the first axis of the ground plane.
+    pub fn columns(&self) -> u32 {
+        self.lattice.size[0]
+    }
+
+    /// The number of cells along the second axis of the ground plane.
+    pub fn rows(&self) -> u32 {
+        self.lattice.size[1]
+    }
+
+    /// The side of a cell, in world units.
+    pub fn cell_size(&self) -> f32 {
+        self.lattice.cell_size
+    }
+
+    /// The low corner of the first cell.
+    pub fn origin(&self) -> Vec2 {
+        self.lattice.origin
+    }
+
+    /// The column and row that hold a point of the ground plane, rounding down. `None` outside the grid.
+    pub fn cell_at(&self, ground: impl Into<[f32; 2]>) -> Option<(u32, u32)> {
+        self.lattice.cell_at(ground.into().into()).map(Into::into)
+    }
+
+    /// Puts up or takes down a wall of unlimited height, in constant time. The cell keeps its heights.
+    ///
+    /// # Errors
+    /// The cell is outside the grid.
+    pub fn set_blocked(&mut self, column: u32, row: u32, blocked: bool) -> Result<(), Error> {
+        self.lattice.check([column, row]).finish()?;
+        self.walls.set([column, row], blocked);
+        Ok(())
+    }
+
+    /// Whether the cell is a wall. Outside the grid is open.
+    pub fn is_blocked(&self, column: u32, row: u32) -> bool {
+        self.lattice.has([column, row]) && self.walls.has([column, row])
+    }
+
+    /// Gives a cell a ground level, and the height above it of what stands there (0 for nothing).
+    ///
+    /// The cell then blocks a ray that passes strictly below `ground + obstacle`, so units on level ground
+    /// see each other even with eyes at their feet. The first call allocates; the rest take constant time.
+    ///
+    /// # Errors
+    /// The cell is outside the grid, a height is not finite, or `obstacle` is below 0.
+    pub fn set_heights(&mut self, column: u32, row: u32, ground: f32, obstacle: f32) -> Result<(), Error> {
+        let cell = [column, row];
+        let mut checker = self.lattice.check(cell);
+        checker.finite("ground", ground);
+        checker.non_negative("obstacle", obstacle);
+        checker.finish()?;
+        let relief = self.relief.get_or_insert_with(|| Relief {
+            cells: CellSet::new(self.lattice.size),
+            heights: vec![Vec2::ZERO; self.lattice.cell_count()],
+        });
+        relief.cells.set(cell, true);
+        relief.heights[self.lattice.index(cell)] = Vec2::new(ground, obstacle);
+        Ok(())
+    }
+
+    /// The ground level and obstacle height of a cell. `None` if it was given none: it is open at any height.
+    pub fn heights(&self, column: u32, row: u32) -> Option<(f32, f32)> {
+        let cell = [column, row];
+        let relief =
+            self.relief.as_ref().filter(|relief| self.lattice.has(cell) && relief.cells.has(cell))?;
+        Some(relief.heights[self.lattice.index(cell)].into())
+    }
+
+    /// Whether the grid hides one point from another. Nothing hides a point that is not finite.
+    ///
+    /// The cost grows with the rows or the columns crossed, whichever are fewer, and with the cells crossed
+    /// that have heights.
+    pub fn blocks(&self, up: Up, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> bool {
+        let end = |point: Vec3| SightEnd { point, centre: point, body: Body::POINT };
+        self.blocks_between(up, &end(from.into().into()), &end(to.into().into()))
+    }
+
+    pub(crate) fn blocks_between(&self, up: Up, from: &SightEnd, to: &SightEnd) -> bool {
+        let Some(segment) = Segment::new(&self.lattice, up, from.point, to.point) else { return false };
+        let counts = |cell| !self.stands_on(up, from, cell) && !self.stands_on(up, to, cell);
+        segment.find(&self.walls, |cell| counts(cell) && segment.touches(cell)).is_some()
+            || self.relief.as_ref().is_some_and(|relief| {
+                let hides = |cell| {
+                    let heights = relief.heights[self.lattice.index(cell)];
+                    segment.enters_below(cell, heights.x + heights.y) && counts(cell) && segment.touches(cell)
+                };
+                segment.find(&relief.cells, hides).is_some()
+            })
+    }
+
+    /// Whether a wall or an obstacle stands at a point of the ground plane.
+    pub(crate) fn is_obstructed_at(&self, ground: Vec2) -> bool {
+        self.cell_at(ground).is_some_and(|(column, row)| {
+            self.is_blocked(column, row)
+                || self.heights(column, row).is_some_and(|(_, obstacle)| obstacle > 0.0)
+        })
+    }
+
+    /// Whether a body is taken to be what fills the cells that it overlaps, so that they do not hide it.
+    #[inline]
+    pub(crate) fn has_footprint(&self, up: Up, centre: Vec3, body: &Body) -> bool {
+        body.extent() >= self.lattice.cell_size && body.is_valid() && self.is_obstructed_at(up.ground(centre))
+    }
+
+    #[inline]
+    fn stands_on(&self, up: Up, end: &SightEnd, cell: Cell) -> bool {
+        self.has_footprint(up, end.centre, &end.body)
+            && self.lattice.overlaps(
+                cell,
+                up.ground(end.centre),
+                up.ground(end.body.half_size),
+                end.body.radius,
+            )
     }
 }
+
+#[cfg(test)]
+mod tests;

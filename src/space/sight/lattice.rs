@@ -1,0 +1,101 @@
+//! Where the cells of a grid lie in the world.
+
+use glam::Vec2;
+
+use super::exact::Mark;
+use crate::base::checksum::impl_hash;
+use crate::base::error::{Checker, Error};
+
+const MAX_SIDE: u32 = 1 << 16;
+const MAX_CELLS: u64 = 1 << 26;
+
+/// A column and a row.
+pub(super) type Cell = [u32; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Lattice {
+    pub size: [u32; 2],
+    pub cell_size: f32,
+    pub origin: Vec2,
+    pub cells_per_unit: f64,
+}
+
+impl_hash!(Lattice { floats: cell_size, origin, cells_per_unit; others: size });
+
+impl Lattice {
+    pub fn new(size: [u32; 2], cell_size: f32, origin: Vec2) -> Result<Self, Error> {
+        let mut checker = Checker::default();
+        for (key, cells) in ["columns", "rows"].into_iter().zip(size) {
+            if !(1..=MAX_SIDE).contains(&cells) {
+                checker.report(key, format_args!("{cells} {key} are not allowed; use 1 to {MAX_SIDE}"));
+            }
+        }
+        let [columns, rows] = size;
+        if u64::from(columns) * u64::from(rows) > MAX_CELLS {
+            let excess = format_args!("{columns} by {rows} is more than {MAX_CELLS} cells; use larger cells");
+            checker.report("rows", excess);
+        }
+        checker.positive("cell_size", cell_size);
+        checker.finite("origin", origin.x);
+        checker.finite("origin", origin.y);
+        checker.finish()?;
+        Ok(Self { size, cell_size, origin, cells_per_unit: 1.0 / f64::from(cell_size) })
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.size[0] as usize * self.size[1] as usize
+    }
+
+    #[inline]
+    pub fn index(&self, [column, row]: Cell) -> usize {
+        (row * self.size[0] + column) as usize
+    }
+
+    #[inline]
+    pub fn has(&self, [column, row]: Cell) -> bool {
+        column < self.size[0] && row < self.size[1]
+    }
+
+    /// A checker that has noted whether `cell` is outside the grid.
+    pub fn check(&self, cell: Cell) -> Checker {
+        let mut checker = Checker::default();
+        for (axis, key) in ["column", "row"].into_iter().enumerate() {
+            let (index, last) = (cell[axis], self.size[axis] - 1);
+            if index > last {
+                checker.report(key, format_args!("{index} is outside the grid; use 0 to {last}"));
+            }
+        }
+        checker
+    }
+
+    /// Where the cells numbered `index` along `axis` start.
+    #[inline]
+    pub fn border(&self, axis: usize, index: u32) -> Mark {
+        Mark { origin: self.origin[axis], step: self.cell_size, index }
+    }
+
+    /// A world coordinate in cells from the origin, rounded.
+    #[inline]
+    pub fn in_cells(&self, axis: usize, value: f32) -> f64 {
+        (f64::from(value) - f64::from(self.origin[axis])) * self.cells_per_unit
+    }
+
+    pub fn cell_at(&self, point: Vec2) -> Option<Cell> {
+        let along = |axis: usize| {
+            let nearest = ((self.in_cells(axis, point[axis]) + 0.5) as u32).min(self.size[axis]);
+            nearest.checked_sub(self.border(axis, nearest).compare(point[axis]).is_gt().into())
+        };
+        Some([along(0)?, along(1)?]).filter(|&cell| point.is_finite() && self.has(cell))
+    }
+
+    /// Whether a box, grown by `radius`, reaches into a cell. Lying against it is not enough.
+    pub fn overlaps(&self, cell: Cell, centre: Vec2, half_size: Vec2, radius: f32) -> bool {
+        let [x, y] = [0, 1].map(|axis| {
+            let [low, high] = [0, 1].map(|side| self.border(axis, cell[axis] + side).rounded());
+            let centre = f64::from(centre[axis]);
+            (low - centre).max(centre - high) - f64::from(half_size[axis])
+        });
+        let square = |length: f64| length * length;
+        (x < 0.0 && y < 0.0) || square(x.max(0.0)) + square(y.max(0.0)) < square(radius.into())
+    }
+}
