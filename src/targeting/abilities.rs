@@ -1,12 +1,243 @@
 //! Adding, previewing and activating abilities.
 
-use hecs::World;
+use hecs::{Entity, World};
 
 use super::Targeting;
+use crate::ability::exports::{
+    Ability, AbilityPolicy, AbilityStatus, Cast, CastReport, CustomAttribute, EffectEvent, Landing, Ticket,
+};
+use crate::ability::{AbilitySystem, Batch, Context, Ledger, Readiness};
+use crate::base::error::Error;
+use crate::rules::gate::AbilityId;
+use crate::world::custom::CustomGate;
 use crate::world::view::Frame;
 
 impl Targeting {
-    pub(super) fn abilities_before_selection(&mut self, _world: &mut World, _frame: Frame<'_>) {}
+    /// Adds an ability, or replaces the one of that name. A refused one changes nothing.
+    ///
+    /// After a replacement, running cooldowns and recharges end when they would have, spent charges stay spent,
+    /// and open tickets land the new effects.
+    pub fn add_ability(&mut self, name: &str, ability: Ability) -> Result<AbilityId, Error> {
+        self.abilities.book.add(name, ability, &self.setup, &mut self.rulebook)
+    }
+
+    /// Adds a policy for [`Ability::shared_policy`], or replaces it in every ability that uses it.
+    pub fn add_ability_policy(&mut self, name: &str, policy: AbilityPolicy) -> Result<(), Error> {
+        self.abilities.book.add_policy(name, policy, &self.setup, &mut self.rulebook)
+    }
+
+    /// Adds or replaces an ability policy of the game's own, for [`AbilityPolicy::custom`].
+    ///
+    /// It can read any component:
+    ///
+    /// ```
+    /// # use swarmlock::{hecs::Entity, *};
+    /// struct Wounded;
+    ///
+    /// impl CustomGate for Wounded {
+    ///     fn check(&self, _source: Entity, target: Entity, view: &View<'_>) -> Verdict {
+    ///         let Some(health) = view.get::<Health>(target) else { return Verdict::Deny };
+    ///         if health.current < health.max { Verdict::Allow } else { Verdict::DenyBecause("unhurt") }
+    ///     }
+    /// }
+    ///
+    /// Targeting::new(Up::Y).add_custom_gate("wounded", Wounded);
+    /// ```
+    ///
+    /// It cannot write one:
+    ///
+    /// ```compile_fail,E0594
+    /// # use swarmlock::{hecs::Entity, *};
+    /// # struct Cheat;
+    /// impl CustomGate for Cheat {
+    ///     fn check(&self, _source: Entity, target: Entity, view: &View<'_>) -> Verdict {
+    ///         let Some(mut health) = view.get::<Health>(target) else { return Verdict::Deny };
+    ///         health.current = 0.0;
+    ///         Verdict::Allow
+    ///     }
+    /// }
+    /// ```
+    ///
+    /// Nor can it reach the world, which activating another ability takes:
+    ///
+    /// ```compile_fail,E0616
+    /// # use swarmlock::{hecs::Entity, *};
+    /// struct Chain(std::sync::Mutex<Targeting>);
+    ///
+    /// impl CustomGate for Chain {
+    ///     fn check(&self, source: Entity, target: Entity, view: &View<'_>) -> Verdict {
+    ///         let cast = Cast::new(source, AbilityId::of("echo"), target);
+    ///         self.0.lock().unwrap().activate(&mut view.world, cast);
+    ///         Verdict::Allow
+    ///     }
+    /// }
+    /// ```
+    ///
+    /// And a world that is lent through the [`Frame`] is not mutable:
+    ///
+    /// ```compile_fail,E0308
+    /// # use swarmlock::{hecs::{Entity, World}, *};
+    /// # struct Chain(std::sync::Mutex<Targeting>);
+    /// impl CustomGate for Chain {
+    ///     fn check(&self, source: Entity, target: Entity, view: &View<'_>) -> Verdict {
+    ///         let cast = Cast::new(source, AbilityId::of("echo"), target);
+    ///         self.0.lock().unwrap().activate(view.frame::<World>().unwrap(), cast);
+    ///         Verdict::Allow
+    ///     }
+    /// }
+    /// ```
+    pub fn add_custom_gate(&mut self, name: &str, gate: impl CustomGate) {
+        self.setup.custom_gates.insert(name, Box::new(gate));
+    }
+
+    /// Makes abilities find the attribute `name` in a component of the game's own. Fails for `health`.
+    pub fn add_custom_attribute(&mut self, name: &str, attribute: impl CustomAttribute) -> Result<(), Error> {
+        self.abilities.book.add_attribute(name, attribute, &self.setup, &mut self.rulebook)
+    }
+
+    /// The ability with this id.
+    pub fn ability(&self, id: AbilityId) -> Option<&Ability> {
+        self.abilities.book.authored(id)
+    }
+
+    /// The name that an ability was added under.
+    pub fn ability_name(&self, id: AbilityId) -> Option<&str> {
+        self.abilities.book.name(id)
+    }
+
+    /// The cooldown and charges of an ability, if the entity is granted it.
+    pub fn ability_status(&self, world: &World, entity: Entity, ability: AbilityId) -> Option<AbilityStatus> {
+        self.casting(Frame::new()).status(world, entity, ability)
+    }
+
+    /// The outcome that [`activate`](Self::activate) would have. It changes nothing.
+    pub fn preview(&self, world: &World, cast: Cast) -> CastReport {
+        self.preview_with(world, cast, Frame::new())
+    }
+
+    /// As [`preview`](Self::preview), lending this frame's data to the game's own policies and occluder.
+    pub fn preview_with(&self, world: &World, cast: Cast, frame: Frame<'_>) -> CastReport {
+        self.casting(frame).preview(world, cast)
+    }
+
+    /// A preview of the source, the target and the policies alone, for a game that keeps its own stats.
+    ///
+    /// It needs no grant, and ignores tags, cooldown, charges, requirements and costs.
+    pub fn check_policies(&self, world: &World, cast: Cast) -> CastReport {
+        self.check_policies_with(world, cast, Frame::new())
+    }
+
+    /// As [`check_policies`](Self::check_policies), lending this frame's data.
+    pub fn check_policies_with(&self, world: &World, cast: Cast, frame: Frame<'_>) -> CastReport {
+        self.casting(frame).check_policies(world, cast)
+    }
+
+    /// Checks a cast and, only if it passes everything, commits it. For many, prefer [`submit`](Self::submit).
+    pub fn activate(&mut self, world: &mut World, cast: Cast) -> CastReport {
+        self.activate_with(world, cast, Frame::new())
+    }
+
+    /// As [`activate`](Self::activate), lending this frame's data.
+    pub fn activate_with(&mut self, world: &mut World, cast: Cast, frame: Frame<'_>) -> CastReport {
+        self.ability_parts(frame).0.activate(world, cast)
+    }
+
+    /// Queues a cast, from any thread. It is judged by the next [`execute`](Self::execute), not now.
+    #[inline]
+    pub fn submit(&self, cast: Cast) {
+        self.abilities.batch.submit(&[cast]);
+    }
+
+    /// Queues several casts. It locks the queue once, where [`submit`](Self::submit) does so for each.
+    pub fn submit_all(&self, casts: &[Cast]) {
+        self.abilities.batch.submit(casts);
+    }
+
+    /// Runs the queued casts and those of [`AutoFire`](crate::AutoFire) as one batch. Call it after each update.
+    ///
+    /// The result is that of activating them one by one: by [order](Cast::with_order), then by the source's key,
+    /// the slot, the target's key and the ability's id. The reports are in that order.
+    pub fn execute(&mut self, world: &mut World) -> &[CastReport] {
+        self.execute_with(world, Frame::new())
+    }
+
+    /// As [`execute`](Self::execute), lending this frame's data.
+    pub fn execute_with(&mut self, world: &mut World, frame: Frame<'_>) -> &[CastReport] {
+        let (mut ledger, batch, _) = self.ability_parts(frame);
+        batch.execute(&mut ledger, world);
+        self.cast_reports()
+    }
+
+    /// What the last [`execute`](Self::execute) returned.
+    pub fn cast_reports(&self) -> &[CastReport] {
+        &self.abilities.batch.reports
+    }
+
+    /// The effects that activations, batches and landings have applied since the last update, in order.
+    pub fn effect_events(&self) -> &[EffectEvent] {
+        &self.abilities.records.events
+    }
+
+    /// Applies the effects of a deferred cast, unless its target is no longer valid. No policy is asked again.
+    pub fn land(&mut self, world: &mut World, ticket: Ticket) -> Landing {
+        self.land_with(world, ticket, Frame::new())
+    }
+
+    /// As [`land`](Self::land), lending this frame's data to the game's own attributes.
+    pub fn land_with(&mut self, world: &mut World, ticket: Ticket, frame: Frame<'_>) -> Landing {
+        self.ability_parts(frame).0.land(world, ticket)
+    }
+
+    /// Lands every open ticket, oldest first, and returns how many hit.
+    ///
+    /// Straight after a batch of deferred casts, this makes a fair fight: nobody died before firing.
+    pub fn land_all(&mut self, world: &mut World) -> usize {
+        self.land_all_with(world, Frame::new())
+    }
+
+    /// As [`land_all`](Self::land_all), lending this frame's data to the game's own attributes.
+    pub fn land_all_with(&mut self, world: &mut World, frame: Frame<'_>) -> usize {
+        self.ability_parts(frame).0.land_all(world)
+    }
+
+    /// Closes a ticket without effect or refund, as for a miss. Returns whether it was open.
+    pub fn cancel(&mut self, ticket: Ticket) -> bool {
+        self.ability_parts(Frame::new()).0.cancel(ticket)
+    }
+
+    /// The open tickets and their casts, oldest first.
+    pub fn open_tickets(&self) -> impl Iterator<Item = (Ticket, Cast)> {
+        self.abilities.records.tickets.open()
+    }
+
+    /// What a slot would fire at its target; nothing if it has no target or no ability.
+    pub(crate) fn preview_slot(
+        &self,
+        world: &World,
+        entity: Entity,
+        slot: usize,
+        frame: Frame<'_>,
+    ) -> Vec<CastReport> {
+        self.casting(frame).preview_slot(world, entity, slot)
+    }
+
+    pub(super) fn abilities_before_selection(&mut self, world: &mut World, frame: Frame<'_>) {
+        let (mut ledger, _, readiness) = self.ability_parts(frame);
+        ledger.begin_tick();
+        readiness.update(&ledger.context, world);
+    }
 
     pub(super) fn abilities_after_selection(&mut self, _world: &mut World, _frame: Frame<'_>) {}
+
+    fn casting<'a>(&'a self, frame: Frame<'a>) -> Context<'a> {
+        let Self { setup, rulebook, clock, abilities, .. } = self;
+        Context { setup, rulebook, book: &abilities.book, now: clock.now(), frame }
+    }
+
+    fn ability_parts<'a>(&'a mut self, frame: Frame<'a>) -> (Ledger<'a>, &'a mut Batch, &'a mut Readiness) {
+        let Self { setup, rulebook, clock, in_flight, abilities, .. } = self;
+        let AbilitySystem { book, batch, records, readiness } = abilities;
+        let context = Context { setup, rulebook, book, now: clock.now(), frame };
+        (Ledger { context, records, in_flight }, batch, readiness)
+    }
 }

@@ -6,7 +6,7 @@ use std::any::TypeId;
 use std::ops::Range;
 
 use glam::Vec3;
-use hecs::{Archetype, Component, Entity, EntityBuilder, EntityRef, World};
+use hecs::{Archetype, Component, Entity, EntityBuilder, EntityRef, ViewBorrow, World};
 
 use super::components::{Health, Pose};
 
@@ -97,13 +97,21 @@ struct Adapter<Read, Written> {
     component: TypeId,
     read_run: fn(&Archetype, Range<usize>, &mut [Read]),
     read_one: fn(EntityRef<'_>) -> Option<Read>,
-    writer: Option<Writer<Written>>,
+    borrow: fn(&World) -> Box<dyn Column<Read> + '_>,
+    writer: Option<Writer<Read, Written>>,
 }
 
-struct Writer<Written> {
-    /// Returns whether the entity has the component.
-    set: fn(&mut World, Entity, Written) -> bool,
+struct Writer<Read, Written> {
+    set: fn(EntityRef<'_>, Written),
     add: fn(&mut EntityBuilder, Written),
+    borrow: fn(&World) -> Box<dyn ColumnMut<Read, Written> + '_>,
+}
+
+/// A value, and whether the component that it came from can be written.
+#[derive(Clone, Copy)]
+pub(crate) struct Held<Read> {
+    pub value: Read,
+    pub writable: bool,
 }
 
 /// The types that hold one quantity. An entity with several is read from the last one registered.
@@ -127,9 +135,34 @@ impl<Read, Written: Copy> AdapterList<Read, Written> {
         self.0.iter().find_map(|adapter| (adapter.read_one)(entity))
     }
 
-    /// Returns whether the entity has a component that can be written.
-    pub fn write(&self, world: &mut World, entity: Entity, value: Written) -> bool {
-        self.writers().any(|writer| (writer.set)(world, entity, value))
+    pub fn read_held(&self, entity: EntityRef<'_>) -> Option<Held<Read>> {
+        self.0.iter().find_map(|adapter| {
+            Some(Held { value: (adapter.read_one)(entity)?, writable: adapter.writer.is_some() })
+        })
+    }
+
+    /// Writes to the component that reading uses, and returns whether there is one that can be written.
+    pub fn write(&self, world: &World, entity: Entity, value: Written) -> bool {
+        let Ok(entity) = world.entity(entity) else { return false };
+        let adapter = self.0.iter().find(|adapter| (adapter.read_one)(entity).is_some());
+        adapter
+            .and_then(|adapter| adapter.writer.as_ref())
+            .map(|writer| (writer.set)(entity, value))
+            .is_some()
+    }
+
+    /// Borrows every type once, to read many entities in any order.
+    pub fn reader<'w>(&self, world: &'w World) -> Reader<'w, Read> {
+        Reader(self.0.iter().map(|adapter| (adapter.borrow)(world)).collect())
+    }
+
+    /// As [`reader`](Self::reader), but the writable types are borrowed exclusively.
+    pub fn editor<'w>(&self, world: &'w World) -> Editor<'w, Read, Written> {
+        let borrow = |adapter: &Adapter<Read, Written>| match &adapter.writer {
+            Some(writer) => Access::Write((writer.borrow)(world)),
+            None => Access::Read((adapter.borrow)(world)),
+        };
+        Editor(self.0.iter().map(borrow).collect())
     }
 
     /// Adds the last writable type that was registered to a new entity.
@@ -137,8 +170,73 @@ impl<Read, Written: Copy> AdapterList<Read, Written> {
         self.writers().take(1).for_each(|writer| (writer.add)(builder, value));
     }
 
-    fn writers(&self) -> impl Iterator<Item = &Writer<Written>> {
+    fn writers(&self) -> impl Iterator<Item = &Writer<Read, Written>> {
         self.0.iter().filter_map(|adapter| adapter.writer.as_ref())
+    }
+}
+
+/// One quantity of every entity, borrowed for a batch.
+pub(crate) struct Reader<'w, Read>(Vec<Box<dyn Column<Read> + 'w>>);
+
+impl<Read> Reader<'_, Read> {
+    #[inline]
+    pub fn get(&self, entity: Entity) -> Option<Read> {
+        self.0.iter().find_map(|column| column.read(entity))
+    }
+}
+
+/// One quantity of every entity, borrowed for a batch that changes it.
+pub(crate) struct Editor<'w, Read, Written>(Vec<Access<'w, Read, Written>>);
+
+enum Access<'w, Read, Written> {
+    Read(Box<dyn Column<Read> + 'w>),
+    Write(Box<dyn ColumnMut<Read, Written> + 'w>),
+}
+
+impl<Read, Written: Copy> Editor<'_, Read, Written> {
+    #[inline]
+    pub fn get(&mut self, entity: Entity) -> Option<Held<Read>> {
+        self.0.iter_mut().find_map(|access| match access {
+            Access::Read(column) => Some(Held { value: column.read(entity)?, writable: false }),
+            Access::Write(column) => Some(Held { value: column.read(entity)?, writable: true }),
+        })
+    }
+
+    /// For an entity that [`get`](Self::get) has found writable.
+    #[inline]
+    pub fn set(&mut self, entity: Entity, value: Written) {
+        self.0.iter_mut().any(|access| match access {
+            Access::Read(_) => false,
+            Access::Write(column) => column.write(entity, value),
+        });
+    }
+}
+
+trait Column<Read>: Sync {
+    fn read(&self, entity: Entity) -> Option<Read>;
+}
+
+impl<T: Component, Read: ReadFrom<T>> Column<Read> for ViewBorrow<'_, &T> {
+    fn read(&self, entity: Entity) -> Option<Read> {
+        self.get(entity).map(Read::read_from)
+    }
+}
+
+trait ColumnMut<Read, Written> {
+    fn read(&mut self, entity: Entity) -> Option<Read>;
+    /// Returns whether the entity has the component.
+    fn write(&mut self, entity: Entity, value: Written) -> bool;
+}
+
+impl<T: Component, Read: ReadFrom<T>, Written: WriteTo<T>> ColumnMut<Read, Written>
+    for ViewBorrow<'_, &mut T>
+{
+    fn read(&mut self, entity: Entity) -> Option<Read> {
+        self.get_mut(entity).map(|own| Read::read_from(own))
+    }
+
+    fn write(&mut self, entity: Entity, value: Written) -> bool {
+        self.get_mut(entity).map(|own| value.write_to(own)).is_some()
     }
 }
 
@@ -164,12 +262,7 @@ impl Adapters {
     }
 
     pub fn write_pose<T: WritePose>(&mut self) {
-        self.pose.register(reader::<T, _, _>(Some(Writer {
-            set: |world, entity, position: Vec3| {
-                world.query_one_mut::<&mut T>(entity).map(|own| own.set_position(position.into())).is_ok()
-            },
-            add: |builder, position| _ = builder.add(T::from_position(position.into())),
-        })));
+        self.pose.register(reader::<T, _, _>(Some(writer::<T, _, _>())));
     }
 
     pub fn read_health<T: ReadHealth>(&mut self) {
@@ -177,12 +270,7 @@ impl Adapters {
     }
 
     pub fn write_health<T: WriteHealth>(&mut self) {
-        self.health.register(reader::<T, _, _>(Some(Writer {
-            set: |world, entity, health| {
-                world.query_one_mut::<&mut T>(entity).map(|own| own.set_health(health)).is_ok()
-            },
-            add: |builder, max| _ = builder.add(T::from_max_health(max)),
-        })));
+        self.health.register(reader::<T, _, _>(Some(writer::<T, _, _>())));
     }
 }
 
@@ -204,8 +292,42 @@ impl<T: ReadHealth> ReadFrom<T> for Health {
     }
 }
 
+trait WriteTo<T> {
+    fn write_to(self, component: &mut T);
+    fn into_new(self) -> T;
+}
+
+impl<T: WritePose> WriteTo<T> for Vec3 {
+    fn write_to(self, component: &mut T) {
+        component.set_position(self.into());
+    }
+
+    fn into_new(self) -> T {
+        T::from_position(self.into())
+    }
+}
+
+impl<T: WriteHealth> WriteTo<T> for f32 {
+    #[inline]
+    fn write_to(self, component: &mut T) {
+        component.set_health(self);
+    }
+
+    fn into_new(self) -> T {
+        T::from_max_health(self)
+    }
+}
+
+fn writer<T: Component, Read: ReadFrom<T>, Written: WriteTo<T>>() -> Writer<Read, Written> {
+    Writer {
+        set: |entity, value| _ = entity.get::<&mut T>().map(|mut own| value.write_to(&mut own)),
+        add: |builder, value| _ = builder.add(value.into_new()),
+        borrow: |world| Box::new(world.view::<&mut T>()),
+    }
+}
+
 fn reader<T: Component, Read: ReadFrom<T>, Written>(
-    writer: Option<Writer<Written>>,
+    writer: Option<Writer<Read, Written>>,
 ) -> Adapter<Read, Written> {
     Adapter {
         component: TypeId::of::<T>(),
@@ -215,6 +337,7 @@ fn reader<T: Component, Read: ReadFrom<T>, Written>(
             }
         },
         read_one: |entity| entity.get::<&T>().map(|own| Read::read_from(&own)),
+        borrow: |world| Box::new(world.view::<&T>()),
         writer,
     }
 }

@@ -1,0 +1,130 @@
+//! An ability as it is authored. [`rule`](super::rule) checks and compiles it.
+
+use std::collections::BTreeMap;
+
+use super::effect::Effect;
+use super::policy::{AbilityPolicy, PolicyEntry};
+#[cfg(feature = "serde")]
+use crate::rules::profile::is_default;
+
+/// Declares [`Ability`] with one field for each key of a file, all optional.
+macro_rules! ability_keys {
+    ($($key:ident: $type:ty,)+) => {
+        /// What may be used on whom, at what price and to what effect. One ability serves any number of entities.
+        ///
+        /// It is checked when it is added with [`Targeting::add_ability`](crate::Targeting::add_ability), and
+        /// granted through [`Abilities`](crate::Abilities).
+        #[derive(Clone, Debug, Default, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+        #[must_use]
+        pub struct Ability {
+            $(
+                #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+                pub(super) $key: $type,
+            )+
+        }
+    };
+}
+
+ability_keys! {
+    allow_dead: bool,
+    required_tags: Vec<String>,
+    blocked_by_tags: Vec<String>,
+    target_required_tags: Vec<String>,
+    target_blocked_by_tags: Vec<String>,
+    cooldown_seconds: f64,
+    charges: Option<u32>,
+    recharge_seconds: Option<f64>,
+    ticket_seconds: Option<f64>,
+    requires: BTreeMap<String, f32>,
+    cost: BTreeMap<String, f32>,
+    policies: Vec<PolicyEntry>,
+    effects: Vec<Effect>,
+}
+
+impl Ability {
+    /// Free, always ready and without effect, on any living target.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a policy. They are asked in order, and a rejection names the policy by `id`.
+    pub fn policy(mut self, id: impl Into<String>, policy: AbilityPolicy) -> Self {
+        self.policies.push(PolicyEntry::Own(policy.with_id(id.into())));
+        self
+    }
+
+    /// Adds a policy from [`Targeting::add_ability_policy`](crate::Targeting::add_ability_policy). Its name is
+    /// its id.
+    pub fn shared_policy(mut self, name: impl Into<String>) -> Self {
+        self.policies.push(PolicyEntry::Shared(name.into()));
+        self
+    }
+
+    /// Accepts dead targets as well as living ones.
+    pub fn allow_dead(self) -> Self {
+        Self { allow_dead: true, ..self }
+    }
+
+    /// The source must have this tag.
+    pub fn required_tag(mut self, tag: impl Into<String>) -> Self {
+        self.required_tags.push(tag.into());
+        self
+    }
+
+    /// The source must not have this tag.
+    pub fn blocked_by_tag(mut self, tag: impl Into<String>) -> Self {
+        self.blocked_by_tags.push(tag.into());
+        self
+    }
+
+    /// The target must have this tag.
+    pub fn target_required_tag(mut self, tag: impl Into<String>) -> Self {
+        self.target_required_tags.push(tag.into());
+        self
+    }
+
+    /// The target must not have this tag.
+    pub fn target_blocked_by_tag(mut self, tag: impl Into<String>) -> Self {
+        self.target_blocked_by_tags.push(tag.into());
+        self
+    }
+
+    /// The wait after each activation; 0 by default.
+    pub fn cooldown_seconds(self, cooldown_seconds: f64) -> Self {
+        Self { cooldown_seconds, ..self }
+    }
+
+    /// How many uses a grant holds; unlimited by default.
+    pub fn charges(self, charges: u32) -> Self {
+        Self { charges: Some(charges), ..self }
+    }
+
+    /// Spent charges come back one at a time, each after this long; never by default.
+    pub fn recharge_seconds(self, seconds: f64) -> Self {
+        Self { recharge_seconds: Some(seconds), ..self }
+    }
+
+    /// How long the [`Ticket`](crate::Ticket) of a deferred cast stays open; 60 s by default.
+    pub fn ticket_seconds(self, seconds: f64) -> Self {
+        Self { ticket_seconds: Some(seconds), ..self }
+    }
+
+    /// Sets how much of an attribute the source must have. One that it lacks counts as 0.
+    pub fn requires(mut self, attribute: impl Into<String>, amount: f32) -> Self {
+        self.requires.insert(attribute.into(), amount);
+        self
+    }
+
+    /// Sets how much of an attribute the source pays. One that it lacks counts as 0.
+    pub fn cost(mut self, attribute: impl Into<String>, amount: f32) -> Self {
+        self.cost.insert(attribute.into(), amount);
+        self
+    }
+
+    /// Adds an effect. They are applied in order, after the costs.
+    pub fn effect(mut self, effect: Effect) -> Self {
+        self.effects.push(effect);
+        self
+    }
+}

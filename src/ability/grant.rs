@@ -1,0 +1,94 @@
+//! The cooldown and charges of one ability on one entity.
+
+use std::time::Duration;
+
+use super::report::Outcome;
+use crate::base::clock::{Span, Time};
+use crate::rules::gate::AbilityId;
+
+/// How often an ability may be used.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    pub cooldown: Span,
+    pub charges: Option<u32>,
+    /// Never zero.
+    pub recharge: Option<Span>,
+}
+
+/// It changes only when it is used: timers are moments, and charges that came back are counted on reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Grant {
+    pub ability: AbilityId,
+    cooldown_ends: Time,
+    /// Spent rather than left, so that granting needs no definition and survives a new one.
+    spent: u32,
+    next_charge: Time,
+}
+
+/// The cooldown and charges of a granted ability, as a HUD shows them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AbilityStatus {
+    /// What is left of the cooldown.
+    pub cooldown: Duration,
+    /// The charges that are left, if they are limited.
+    pub charges: Option<u32>,
+    /// The wait for the next charge, if one is on its way.
+    pub next_charge: Option<Duration>,
+}
+
+impl Grant {
+    pub fn new(ability: AbilityId) -> Self {
+        Self { ability, cooldown_ends: Time::default(), spent: 0, next_charge: Time::default() }
+    }
+
+    /// The grant as one more use would leave it.
+    #[inline]
+    pub fn used(mut self, pace: &Pace, now: Time) -> Result<Self, Outcome> {
+        if !now.has_reached(self.cooldown_ends) {
+            return Err(Outcome::OnCooldown);
+        }
+        if let Some(charges) = pace.charges {
+            self = self.recharged(pace, now);
+            if self.spent == charges {
+                return Err(Outcome::NoCharges);
+            }
+            if self.spent == 0 {
+                self.next_charge = now.after(pace.recharge.unwrap_or(Span::ZERO));
+            }
+            self.spent += 1;
+        }
+        Ok(Self { cooldown_ends: now.after(pace.cooldown), ..self })
+    }
+
+    pub fn status(self, pace: &Pace, now: Time) -> AbilityStatus {
+        let Self { cooldown_ends, spent, next_charge, .. } = self.recharged(pace, now);
+        let wait =
+            |end: Time| if now.has_reached(end) { Duration::ZERO } else { end.since(now).to_duration() };
+        AbilityStatus {
+            cooldown: wait(cooldown_ends),
+            charges: pace.charges.map(|charges| charges - spent),
+            next_charge: (spent > 0 && pace.recharge.is_some()).then(|| wait(next_charge)),
+        }
+    }
+
+    /// With the charges that have come back by `now`, and no more spent than there are.
+    fn recharged(mut self, pace: &Pace, now: Time) -> Self {
+        self.spent = self.spent.min(pace.charges.unwrap_or(0));
+        let Some(period) = pace.recharge.filter(|_| self.spent > 0 && now.has_reached(self.next_charge))
+        else {
+            return self;
+        };
+        let micros = |span: Span| span.to_duration().as_micros() as u64;
+        let (late, every) = (micros(now.since(self.next_charge)), micros(period));
+        let mut returned = late / every + 1;
+        let wait = Span::from_seconds((every - late % every) as f64 / 1e6);
+        self.next_charge = now.max(self.next_charge).after(wait);
+        if now.has_reached(self.next_charge) {
+            returned += 1;
+            self.next_charge = self.next_charge.after(period);
+        }
+        Self { spent: u64::from(self.spent).saturating_sub(returned) as u32, ..self }
+    }
+}

@@ -1,0 +1,112 @@
+//! The order of the checks. Nothing here writes.
+
+use hecs::{Entity, World};
+
+use super::Context;
+use super::attribute::Attribute;
+use super::cast::Cast;
+use super::components::Abilities;
+use super::grant::{AbilityStatus, Grant};
+use super::report::{CastReport, Cause, Finding, Outcome};
+use super::rule::Rule;
+use super::stores::Stores;
+use super::survey::{Survey, Surveyor};
+use crate::rules::gate::AbilityId;
+
+/// A cast that passed every check.
+pub(super) struct Pass<'a> {
+    pub rule: &'a Rule,
+    /// As the cast will leave it.
+    pub grant: Grant,
+}
+
+impl<'a> Context<'a> {
+    /// The outcome that activating would have.
+    pub fn preview(&self, world: &World, cast: Cast) -> CastReport {
+        let (survey, _) = Surveyor::loose(*self, world).survey(&cast);
+        let finding = self.judge(&mut Stores::loose(*self, world), &cast, &survey).err();
+        CastReport { cast, finding: finding.unwrap_or(Finding::Activated(None)) }
+    }
+
+    /// Checks the two entities and the policies, and nothing else.
+    pub fn check_policies(&self, world: &World, cast: Cast) -> CastReport {
+        let (survey, _) = Surveyor::loose(*self, world).survey(&cast);
+        let mut stores = Stores::loose(*self, world);
+        let mut check = || {
+            refuse(
+                Outcome::InvalidSource,
+                survey.source.or_else(|| stores.vitality(cast.source).fault(false)),
+            )?;
+            let rule = self.surveyed_rule(&survey)?;
+            let fault = || stores.vitality(cast.target).fault(rule.target.may_be_dead);
+            refuse(Outcome::InvalidTarget, survey.target.or_else(fault))?;
+            survey.rejection(self, world, &cast, rule).map_or(Ok(()), |no| Err(Finding::Rejected(no)))
+        };
+        CastReport { cast, finding: check().err().unwrap_or(Finding::Activated(None)) }
+    }
+
+    pub fn status(&self, world: &World, entity: Entity, ability: AbilityId) -> Option<AbilityStatus> {
+        let grant = world.get::<&Abilities>(entity).ok()?.get(ability)?;
+        Some(grant.status(&self.book.rule(ability)?.pace, self.now))
+    }
+
+    #[inline]
+    pub(super) fn judge(
+        &self,
+        stores: &mut Stores<'_>,
+        cast: &Cast,
+        survey: &Survey,
+    ) -> Result<Pass<'a>, Finding> {
+        let failed = |outcome| Finding::Failed(outcome, None);
+
+        refuse(Outcome::InvalidSource, survey.source)?;
+        let source = stores.vitality(cast.source);
+        refuse(Outcome::InvalidSource, source.fault(false))?;
+
+        let rule = self.surveyed_rule(survey)?;
+        let grant = stores.abilities.read(cast.source, |abilities| abilities.get(cast.ability)).flatten();
+        let grant = grant.ok_or_else(|| failed(Outcome::NotGranted))?;
+        // Only now is it known whether the source's health must be written.
+        refuse(Outcome::InvalidSource, source.unfit_for(&rule.source))?;
+
+        refuse(Outcome::InvalidTarget, survey.target)?;
+        refuse(Outcome::InvalidTarget, stores.vitality(cast.target).unfit_for(&rule.target))?;
+
+        if let Some(rejection) = survey.rejection(self, stores.world, cast, rule) {
+            return Err(Finding::Rejected(rejection));
+        }
+        if !(stores.admits_tags(cast.source, &rule.source) && stores.admits_tags(cast.target, &rule.target)) {
+            return Err(failed(Outcome::BlockedByTags));
+        }
+        let grant = grant.used(&rule.pace, self.now).map_err(failed)?;
+        rule.check_means(|attribute| Some(stores.read(cast.source, attribute)?.value)).map_err(failed)?;
+        Ok(Pass { rule, grant })
+    }
+
+    #[inline]
+    fn surveyed_rule(&self, survey: &Survey) -> Result<&'a Rule, Finding> {
+        match survey.rule {
+            Some(index) => Ok(&self.book.rules[index as usize]),
+            None => Err(Finding::Failed(Outcome::NotGranted, Some(Cause::UnknownAbility))),
+        }
+    }
+}
+
+impl Rule {
+    /// Checks the requirements and then the costs. A missing attribute is 0, and NaN is never enough.
+    #[inline]
+    pub(super) fn check_means(&self, mut value: impl FnMut(Attribute) -> Option<f32>) -> Result<(), Outcome> {
+        let mut covers = |amounts: &[(Attribute, f32)], otherwise| {
+            let enough =
+                amounts.iter().all(|(attribute, amount)| value(*attribute).unwrap_or(0.0) >= *amount);
+            if enough { Ok(()) } else { Err(otherwise) }
+        };
+        covers(&self.requires, Outcome::RequirementNotMet)?;
+        covers(&self.costs, Outcome::CannotAfford)
+    }
+}
+
+#[inline]
+fn refuse(outcome: Outcome, cause: Option<Cause>) -> Result<(), Finding> {
+    if cause.is_some() { Err(Finding::Failed(outcome, cause)) } else { Ok(()) }
+}

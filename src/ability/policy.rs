@@ -1,0 +1,222 @@
+//! A targeting policy of an ability as it is authored, and its compiling into a [`Gate`].
+
+use crate::base::error::{Checker, unknown_name};
+use crate::base::keyword::keywords;
+use crate::base::name::Name;
+use crate::rules::gate::{Gate, Positions};
+use crate::rules::relation::Teams;
+use crate::space::range::{Band, Metric};
+use crate::world::setup::Setup;
+
+keywords! {
+    enum Kind as "ability policy kind" {
+        Range = "range",
+        Relation = "relation",
+        LineOfSight = "line_of_sight",
+        FacingCone = "facing_cone",
+        Custom = "custom",
+    }
+}
+
+impl Kind {
+    fn keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Range => &["min", "max", "planar", "edge_to_edge", "positions"],
+            Self::Relation => &["teams"],
+            Self::LineOfSight => &["channel"],
+            Self::FacingCone => &["max_degrees", "planar"],
+            Self::Custom => &["name"],
+        }
+    }
+}
+
+/// Declares [`AbilityPolicy`] with one optional field for each key of a file.
+macro_rules! policy_keys {
+    ($($key:ident: $type:ty,)+) => {
+        /// One test that the target of an [`Ability`](crate::Ability) must pass.
+        ///
+        /// A setting that does not apply to its kind is refused when the policy is added.
+        // Flat, as in a file: a tagged enum would lose the line of a mistake.
+        #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+        #[must_use]
+        pub struct AbilityPolicy {
+            $(
+                #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+                $key: Option<$type>,
+            )+
+        }
+
+        impl AbilityPolicy {
+            const BLANK: Self = Self { $($key: None,)+ };
+
+            fn given_keys(&self) -> impl Iterator<Item = &'static str> {
+                [$(self.$key.is_some().then_some(stringify!($key)),)+].into_iter().flatten()
+            }
+        }
+    };
+}
+
+policy_keys! {
+    id: String,
+    kind: Kind,
+    min: f32,
+    max: f32,
+    planar: bool,
+    edge_to_edge: bool,
+    positions: Positions,
+    teams: Teams,
+    channel: u32,
+    max_degrees: f32,
+    name: String,
+}
+
+impl AbilityPolicy {
+    /// The target is at most `max` away, by the same rule as selection.
+    pub fn range(max: f32) -> Self {
+        Self { kind: Some(Kind::Range), max: Some(max), ..Self::BLANK }
+    }
+
+    /// The target is of one of these relations.
+    pub fn relation(teams: Teams) -> Self {
+        Self { kind: Some(Kind::Relation), teams: Some(teams), ..Self::BLANK }
+    }
+
+    /// At least one of the target's aim points can be seen from the source's eyes.
+    pub fn line_of_sight() -> Self {
+        Self { kind: Some(Kind::LineOfSight), ..Self::BLANK }
+    }
+
+    /// The target is at most `max_degrees` from the source's facing.
+    pub fn facing_cone(max_degrees: f32) -> Self {
+        Self { kind: Some(Kind::FacingCone), max_degrees: Some(max_degrees), ..Self::BLANK }
+    }
+
+    /// The policy that [`Targeting::add_custom_gate`](crate::Targeting::add_custom_gate) added under `name`.
+    pub fn custom(name: impl Into<String>) -> Self {
+        Self { kind: Some(Kind::Custom), name: Some(name.into()), ..Self::BLANK }
+    }
+
+    /// For a range: the target is at least this far away; 0 by default.
+    pub fn min(self, min: f32) -> Self {
+        Self { min: Some(min), ..self }
+    }
+
+    /// For a range or a cone: measures on the ground plane.
+    pub fn planar(self) -> Self {
+        Self { planar: Some(true), ..self }
+    }
+
+    /// For a range: measures between the edges of the two [`Body`](crate::Body) components.
+    pub fn edge_to_edge(self) -> Self {
+        Self { edge_to_edge: Some(true), ..self }
+    }
+
+    /// For a range: which position of each entity counts.
+    pub fn positions(self, positions: Positions) -> Self {
+        Self { positions: Some(positions), ..self }
+    }
+
+    /// For a line of sight: a number that is passed to the game's [`Occluder`](crate::Occluder).
+    pub fn channel(self, channel: u32) -> Self {
+        Self { channel: Some(channel), ..self }
+    }
+
+    pub(super) fn with_id(self, id: String) -> Self {
+        Self { id: Some(id), ..self }
+    }
+
+    pub(super) fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    /// `None` only after reporting a mistake.
+    pub(super) fn compile(&self, setup: &Setup, checker: &mut Checker) -> Option<Gate> {
+        let remedy = "use `range`, `relation`, `line_of_sight`, `facing_cone` or `custom`, or write the name of \
+                      a shared policy in place of this table";
+        let kind = *required(&self.kind, "kind", remedy, checker)?;
+        for key in self.given_keys().filter(|key| !["id", "kind"].contains(key) && !kind.keys().contains(key))
+        {
+            let keys = kind.keys().join("`, `");
+            checker.report(key, format_args!("a `{kind}` policy does not take `{key}`; it takes `{keys}`"));
+        }
+        let metric = Metric::new(setup.up, self.planar == Some(true), self.edge_to_edge == Some(true));
+        Some(match kind {
+            Kind::Range => Gate::Range {
+                band: self.band(checker)?,
+                metric,
+                positions: self.positions.unwrap_or_default(),
+            },
+            Kind::Relation => Gate::Relation(self.teams.unwrap_or_default()),
+            Kind::LineOfSight => Gate::Sight { channel: self.channel.unwrap_or(0) },
+            Kind::FacingCone => {
+                let remedy = "give the widest angle from the facing";
+                let max_degrees = *required(&self.max_degrees, "max_degrees", remedy, checker)?;
+                checker.between("max_degrees", max_degrees, 0.0, 180.0);
+                Gate::Cone { max_degrees, flat: metric.flat }
+            }
+            Kind::Custom => {
+                let name = required(&self.name, "name", "give the name of a custom gate", checker)?;
+                if setup.custom_gates.get(Name::of(name)).is_none() {
+                    checker.report("name", unknown_name("custom gate", name, setup.custom_gates.names()));
+                }
+                Gate::Custom(Name::of(name))
+            }
+        })
+    }
+
+    fn band(&self, checker: &mut Checker) -> Option<Band> {
+        let min = self.min.unwrap_or(0.0);
+        checker.non_negative("min", min);
+        let max = *required(&self.max, "max", "give the longest distance", checker)?;
+        checker.non_negative("max", max);
+        if min.is_finite() && (0.0..min).contains(&max) {
+            checker.report("min", format_args!("{min} is not allowed; use at most `max`, {max}"));
+        }
+        Some(Band { min, max })
+    }
+}
+
+fn required<'a, T>(value: &'a Option<T>, key: &str, remedy: &str, checker: &mut Checker) -> Option<&'a T> {
+    if value.is_none() {
+        checker.report(key, format_args!("`{key}` is missing; {remedy}"));
+    }
+    value.as_ref()
+}
+
+/// One item of an ability's `policies`: in a file, a name or a table.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(untagged))]
+pub(super) enum PolicyEntry {
+    Shared(String),
+    Own(AbilityPolicy),
+}
+
+// By hand, since an untagged enum would swallow the message and the line of a mistake inside the table.
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for PolicyEntry {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        use serde::de::value::MapAccessDeserializer;
+        use serde::de::{Error, MapAccess, Visitor};
+
+        struct NameOrTable;
+
+        impl<'de> Visitor<'de> for NameOrTable {
+            type Value = PolicyEntry;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str("the name of a shared policy, or a table with an `id` and a `kind`")
+            }
+
+            fn visit_str<E: Error>(self, name: &str) -> Result<PolicyEntry, E> {
+                Ok(PolicyEntry::Shared(name.to_owned()))
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<PolicyEntry, A::Error> {
+                serde::Deserialize::deserialize(MapAccessDeserializer::new(table)).map(PolicyEntry::Own)
+            }
+        }
+
+        deserializer.deserialize_any(NameOrTable)
+    }
+}

@@ -1,0 +1,197 @@
+//! An ability, checked and compiled.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::attribute::{Attribute, AttributeId};
+use super::authored::Ability;
+use super::book::AbilityBook;
+use super::effect::{Action, Deed, Recipient};
+use super::grant::Pace;
+use super::policy::PolicyEntry;
+use super::report::PolicyLabel;
+use crate::base::clock::Span;
+use crate::base::error::Checker;
+use crate::base::name::NameSet;
+use crate::rules::gate::{Gate, TagRule, TargetRules};
+use crate::world::setup::Setup;
+
+/// A policy's index fits in a byte.
+const MAX_POLICIES: usize = 64;
+const DEFAULT_TICKET_SECONDS: f64 = 60.0;
+/// Above the slack of timers, so that waiting for one charge never yields several.
+const SHORTEST_SECONDS: f64 = 0.001;
+
+pub(super) struct Rule {
+    pub name: String,
+    pub authored: Ability,
+    pub gates: Vec<(Arc<PolicyLabel>, Gate)>,
+    pub source: Role,
+    pub target: Role,
+    pub pace: Pace,
+    pub ticket_life: Span,
+    pub requires: Vec<(Attribute, f32)>,
+    pub costs: Vec<(Attribute, f32)>,
+    pub actions: Vec<Action>,
+    pub tests_sight: bool,
+    pub has_custom_gate: bool,
+    pub has_custom_attribute: bool,
+}
+
+/// What an ability asks of its source or of its target.
+pub(super) struct Role {
+    /// `None` if any will do.
+    pub tags: Option<TagRule>,
+    pub may_be_dead: bool,
+    pub health_changes: bool,
+    pub gains_tags: bool,
+}
+
+impl Rule {
+    /// The result has a meaning only if `checker` has found no mistake.
+    pub fn compile(
+        name: &str,
+        ability: Ability,
+        book: &AbilityBook,
+        setup: &Setup,
+        checker: &mut Checker,
+    ) -> Self {
+        let gates = compile_gates(&ability.policies, book, setup, checker);
+        let source_tags =
+            tag_rule(&ability.required_tags, &ability.blocked_by_tags, "blocked_by_tags", checker);
+        let (required, blocked) = (&ability.target_required_tags, &ability.target_blocked_by_tags);
+        let target_tags = tag_rule(required, blocked, "target_blocked_by_tags", checker);
+        let pace = compile_pace(&ability, checker);
+        let ticket_life =
+            lasting("ticket_seconds", ability.ticket_seconds.unwrap_or(DEFAULT_TICKET_SECONDS), checker);
+        let requires = checker.inside("requires", |at| amounts(&ability.requires, Checker::finite, book, at));
+        let mut costs = checker.inside("cost", |at| amounts(&ability.cost, Checker::non_negative, book, at));
+        costs.retain(|(_, amount)| *amount > 0.0);
+        let actions: Vec<_> = checker.inside("effects", |checker| {
+            let effects = ability.effects.iter().enumerate();
+            effects.filter_map(|(index, effect)| effect.compile(index, book, checker)).collect()
+        });
+
+        let deeds = |on| actions.iter().filter(move |action| action.on == on).map(|action| action.deed);
+        let changed = |on| {
+            let paid = costs.iter().filter(move |_| on == Recipient::Source).map(|cost| cost.0);
+            paid.chain(deeds(on).filter_map(|deed| match deed {
+                Deed::Add(attribute, _) => Some(attribute),
+                Deed::Tag { .. } => None,
+            }))
+        };
+        let role = |on, tags, may_be_dead| Role {
+            tags,
+            may_be_dead,
+            health_changes: changed(on).any(|attribute| attribute.id == AttributeId::HEALTH),
+            gains_tags: deeds(on).any(|deed| matches!(deed, Deed::Tag { present: true, .. })),
+        };
+        let has_custom_attribute = (requires.iter().map(|need| need.0))
+            .chain(changed(Recipient::Source))
+            .chain(changed(Recipient::Target))
+            .any(|attribute| attribute.custom.is_some());
+        Self {
+            name: name.to_owned(),
+            source: role(Recipient::Source, source_tags, false),
+            target: role(Recipient::Target, target_tags, ability.allow_dead),
+            tests_sight: gates.iter().any(|(_, gate)| matches!(gate, Gate::Sight { .. })),
+            has_custom_gate: gates.iter().any(|(_, gate)| matches!(gate, Gate::Custom(_))),
+            has_custom_attribute,
+            authored: ability,
+            gates,
+            pace,
+            ticket_life,
+            requires,
+            costs,
+            actions,
+        }
+    }
+
+    pub fn target_rules(&self) -> TargetRules {
+        TargetRules {
+            gates: self.gates.iter().map(|(label, gate)| (label.id.clone(), *gate)).collect(),
+            tags: self.target.tags.clone().unwrap_or_default(),
+        }
+    }
+}
+
+fn compile_gates(
+    entries: &[PolicyEntry],
+    book: &AbilityBook,
+    setup: &Setup,
+    checker: &mut Checker,
+) -> Vec<(Arc<PolicyLabel>, Gate)> {
+    let mut gates = Vec::new();
+    if entries.len() > MAX_POLICIES {
+        let count = entries.len();
+        checker.report("policies", format_args!("{count} policies are too many; use at most {MAX_POLICIES}"));
+        return gates;
+    }
+    let mut ids = Vec::new();
+    checker.inside("policies", |checker| {
+        for (index, entry) in entries.iter().enumerate() {
+            let (id, gate) = match entry {
+                PolicyEntry::Shared(name) => {
+                    (name.as_str(), book.shared_gate(name).map_err(|why| checker.report(index, why)).ok())
+                }
+                PolicyEntry::Own(policy) => checker.inside(index, |checker| {
+                    let id = policy.id().unwrap_or_default();
+                    if id.trim().is_empty() {
+                        checker.report("id", "`id` is missing; give the policy a name for its rejections");
+                    }
+                    (id, policy.compile(setup, checker))
+                }),
+            };
+            if let Some(first) = ids.iter().position(|other| *other == id && !id.trim().is_empty()) {
+                checker.report(
+                    index,
+                    format_args!("duplicate id `{id}`; policy {first} has it, so use another"),
+                );
+            }
+            ids.push(id);
+            gates.extend(gate.map(|gate| (Arc::new(PolicyLabel { index, id: id.to_owned() }), gate)));
+        }
+    });
+    gates
+}
+
+fn tag_rule(required: &[String], blocked: &[String], key: &str, checker: &mut Checker) -> Option<TagRule> {
+    let rule = TagRule { required: NameSet::of(required), forbidden: NameSet::of(blocked) };
+    for tag in required.iter().filter(|tag| blocked.contains(tag)) {
+        checker.report(key, format_args!("`{tag}` is both required and blocking; remove it from one list"));
+    }
+    (rule != TagRule::default()).then_some(rule)
+}
+
+fn compile_pace(ability: &Ability, checker: &mut Checker) -> Pace {
+    checker.seconds("cooldown_seconds", ability.cooldown_seconds);
+    if ability.recharge_seconds.is_some() && ability.charges.is_none() {
+        checker.report("recharge_seconds", "there is nothing to recharge; give `charges` too");
+    }
+    Pace {
+        cooldown: Span::from_seconds(ability.cooldown_seconds),
+        charges: ability.charges,
+        recharge: ability.recharge_seconds.map(|seconds| lasting("recharge_seconds", seconds, checker)),
+    }
+}
+
+/// A time that may not be 0.
+fn lasting(key: &str, seconds: f64, checker: &mut Checker) -> Span {
+    if seconds < SHORTEST_SECONDS {
+        checker
+            .report(key, format_args!("{seconds} is not allowed; use at least {SHORTEST_SECONDS} seconds"));
+    } else {
+        checker.seconds(key, seconds);
+    }
+    Span::from_seconds(seconds)
+}
+
+fn amounts(
+    table: &BTreeMap<String, f32>,
+    check: fn(&mut Checker, &str, f32),
+    book: &AbilityBook,
+    checker: &mut Checker,
+) -> Vec<(Attribute, f32)> {
+    table.iter().for_each(|(name, amount)| check(checker, name, *amount));
+    table.iter().map(|(name, amount)| (book.attribute(name), *amount)).collect()
+}
