@@ -62,8 +62,8 @@ impl Ability {
     }
 
     /// Accepts dead targets as well as living ones.
-    pub fn allow_dead(self) -> Self {
-        Self { allow_dead: true, ..self }
+    pub fn allow_dead(self, allow_dead: bool) -> Self {
+        Self { allow_dead, ..self }
     }
 
     /// The source must have this tag.

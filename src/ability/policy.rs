@@ -103,13 +103,13 @@ impl AbilityPolicy {
     }
 
     /// For a range or a cone: measures on the ground plane.
-    pub fn planar(self) -> Self {
-        Self { planar: Some(true), ..self }
+    pub fn planar(self, planar: bool) -> Self {
+        Self { planar: Some(planar), ..self }
     }
 
     /// For a range: measures between the edges of the two [`Body`](crate::Body) components.
-    pub fn edge_to_edge(self) -> Self {
-        Self { edge_to_edge: Some(true), ..self }
+    pub fn edge_to_edge(self, edge_to_edge: bool) -> Self {
+        Self { edge_to_edge: Some(edge_to_edge), ..self }
     }
 
     /// For a range: which position of each entity counts.
