@@ -34,7 +34,9 @@ pub use rules::policy_builders::{
 pub use rules::profile::{Profile, ProfileId};
 pub use rules::relation::{Relation, Team, Teams};
 pub use rules::viewpoint::Viewpoint;
+pub use search::area::Area;
 pub use select::in_flight::ClaimId;
+pub use select::query::{Found, TargetQuery};
 pub use select::report::{Change, Counters, Event, Fault, Loss, Skipped};
 pub use select::selector::Selector;
 pub use select::slot::{Slot, Stance};

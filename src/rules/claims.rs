@@ -21,6 +21,13 @@ keywords! {
     }
 }
 
+impl ClaimKind {
+    /// A unit that is still closing in takes its place in the ring, but its damage is not yet on the way.
+    pub(crate) fn can_claim(self, can_hit: bool) -> bool {
+        can_hit || self == Self::Slots
+    }
+}
+
 /// Makes the selectors of a team share out their targets instead of all taking the same one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]

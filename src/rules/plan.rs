@@ -56,8 +56,50 @@ pub(crate) struct Shortcuts {
     pub aims: bool,
     /// A distance term vetoes everything beyond this.
     pub veto_distance: f32,
-    /// The weight and `max` of the heaviest term that prefers near targets.
-    pub nearness: Option<(f32, Option<f32>)>,
+    /// A term measures an angle from the facing.
+    pub angles: bool,
+    /// A term prefers far targets.
+    pub farness: bool,
+    /// A term counts the crowd around a target.
+    pub splash: bool,
+    pub nearness: Option<Nearness>,
+}
+
+/// How much of the score is lost with distance, by the heaviest term that prefers near targets.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nearness {
+    /// The total weight over the term's.
+    pub inverse_share: f32,
+    pub max: Option<f32>,
+    /// The shares of the total weight that prefer hurt and healthy targets.
+    pub hurt_share: f32,
+    pub healthy_share: f32,
+}
+
+impl Nearness {
+    fn of(terms: &[Term]) -> Option<Self> {
+        let total = total_weight(terms);
+        if total == 0.0 {
+            return Some(Self { inverse_share: 1.0, max: None, hurt_share: 0.0, healthy_share: 0.0 });
+        }
+        let near = terms.iter().filter_map(|term| match term.measure {
+            // Weights so small that their products lose precision bound nothing.
+            Measure::Distance { max, far: false } if term.weight > 1e-20 => Some((term.weight, max)),
+            _ => None,
+        });
+        let (weight, max) = near.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let health_share = |wanted| {
+            let prefers =
+                |term: &&Term| matches!(term.measure, Measure::Health { high, .. } if high == wanted);
+            terms.iter().filter(prefers).fold(0.0, |sum, term| sum + term.weight) / total
+        };
+        let (hurt_share, healthy_share) = (health_share(false), health_share(true));
+        Some(Self { inverse_share: total / weight, max, hurt_share, healthy_share })
+    }
+}
+
+fn total_weight(terms: &[Term]) -> f32 {
+    terms.iter().fold(0.0, |sum, term| sum + term.weight)
 }
 
 #[derive(Clone, Debug)]
@@ -109,7 +151,7 @@ impl Plan {
                 forbid: NameSet::of(&profile.forbid),
                 tiers: profile.tiers.iter().rev().map(NameSet::of).collect(),
             },
-            total_weight: terms.iter().fold(0.0, |sum, term| sum + term.weight),
+            total_weight: total_weight(&terms),
             drop_zero_score: profile.drop_zero_score,
             switch_margin,
             switch_cooldown: span("switch_cooldown_seconds", profile.switch_cooldown_seconds),
@@ -150,10 +192,12 @@ impl Shortcuts {
             veto_distance: distances()
                 .filter_map(|(term, max, _)| max.filter(|_| term.veto != Veto::Never))
                 .fold(f32::INFINITY, f32::min),
-            nearness: distances()
-                .filter(|(term, _, far)| !far && term.weight > 0.0)
-                .map(|(term, max, _)| (term.weight, max))
-                .max_by(|a, b| a.0.total_cmp(&b.0)),
+            angles: terms
+                .iter()
+                .any(|term| matches!(term.measure, Measure::Angle { pointer: Pointer::Facing, .. })),
+            farness: distances().any(|(_, _, far)| far),
+            splash: terms.iter().any(|term| matches!(term.measure, Measure::Splash(_))),
+            nearness: Nearness::of(terms),
         }
     }
 }

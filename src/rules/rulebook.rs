@@ -50,6 +50,10 @@ impl Rulebook {
         }
     }
 
+    pub fn plans(&self) -> impl Iterator<Item = &Plan> {
+        self.profiles.iter().map(|(_, entry)| &entry.plan)
+    }
+
     #[inline]
     pub fn plan(&self, id: ProfileId) -> Option<&Plan> {
         self.profiles.get(id.0).map(|entry| &entry.plan)

@@ -63,13 +63,20 @@ pub(crate) struct Rank {
     pub tiebreak: Tiebreak,
 }
 
+/// Short lists, such as a multishot's, need no allocation.
+pub(crate) type Ranks = smallvec::SmallVec<[Rank; 32]>;
+
+impl Choice {
+    pub const NONE: Self = Self { row: u32::MAX, class: Class(0), aim: 0, score: 0.0, distance: 0.0 };
+}
+
 impl Rank {
     /// Every candidate beats this.
     pub const NOTHING: Self = Self::bar(Class(0), -1.0);
 
     /// Only a higher class, or the same class and a strictly higher score, beats this.
     pub const fn bar(class: Class, score: f32) -> Self {
-        let choice = Choice { row: u32::MAX, class, aim: 0, score, distance: -1.0 };
+        let choice = Choice { class, score, distance: -1.0, ..Choice::NONE };
         Self { choice, tiebreak: Tiebreak::FIRST }
     }
 

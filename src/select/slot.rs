@@ -259,6 +259,14 @@ impl Slot {
     }
 
     #[inline]
+    pub(crate) fn is_valid(&self) -> bool {
+        self.steering.as_deref().is_none_or(|steering| {
+            steering.claim_amount.is_none_or(|amount| (0.0..=f32::MAX).contains(&amount))
+                && steering.outlook.as_deref().is_none_or(Outlook::is_valid)
+        })
+    }
+
+    #[inline]
     pub(crate) fn demand(&mut self, demand: Demand) {
         self.demand = self.demand.max(demand);
     }

@@ -79,6 +79,19 @@ impl Metric {
         }
     }
 
+    /// The corners of a box that holds every centre within `reach` of `centre`.
+    #[inline(always)]
+    pub fn box_around(self, centre: Vec3, reach: f32) -> (Vec3, Vec3) {
+        // The first term keeps the corners from rounding inward where coordinates are large.
+        let mut half_size = centre.abs() * (2.0 * f32::EPSILON) + outward(reach);
+        match self.flat {
+            None => {}
+            Some(Up::Y) => half_size.y = f32::INFINITY,
+            Some(Up::Z) => half_size.z = f32::INFINITY,
+        }
+        (centre - half_size, centre + half_size)
+    }
+
     /// The distance between two bodies whose centres are `offset` apart. Infinite if it overflows.
     #[inline(always)]
     pub fn distance(self, offset: Vec3, source: &Body, target: &Body) -> f32 {
@@ -89,6 +102,12 @@ impl Metric {
         let gap = length(self.project(gaps.map(|gap| gap.at_least(0.0))));
         less_radii(gap, source.radius, target.radius)
     }
+}
+
+/// A little more than `reach`: enough to cover the rounding of any distance, and of its square.
+#[inline(always)]
+pub(crate) fn outward(reach: f32) -> f32 {
+    reach * 1.001 + 1e-18
 }
 
 #[inline(always)]

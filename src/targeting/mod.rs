@@ -6,23 +6,31 @@ mod director;
 #[cfg(feature = "toml")]
 mod files;
 mod players;
+mod queries;
 mod setup;
 mod state;
 
 use std::time::Duration;
 
-use hecs::World;
+use hecs::{Entity, World};
 
 pub use self::state::State;
 use crate::ability::AbilitySystem;
-use crate::base::clock::Clock;
+use crate::base::clock::{Clock, Time};
+use crate::base::parallel::Workers;
 use crate::player::PlayerSystem;
+use crate::rules::relation::{Side, Team};
 use crate::rules::rulebook::Rulebook;
-use crate::select::in_flight::InFlight;
+use crate::select::host::WorldHost;
+use crate::select::in_flight::{ClaimId, InFlight, Shooter};
 use crate::select::report::{Counters, Event, Skipped};
+use crate::select::selection::Selection;
+use crate::select::selector::Selector;
+use crate::select::snapshot::Snapshot;
+use crate::select::task::Stage;
 use crate::space::up::Up;
 use crate::world::setup::Setup;
-use crate::world::view::Frame;
+use crate::world::view::{Frame, View};
 
 /// Picks targets for every [`Selector`](crate::Selector) in a world. Keep one, and update it once a tick.
 pub struct Targeting {
@@ -30,6 +38,8 @@ pub struct Targeting {
     rulebook: Rulebook,
     clock: Clock,
     in_flight: InFlight,
+    snapshot: Snapshot,
+    selection: Selection,
     abilities: AbilitySystem,
     players: PlayerSystem,
 }
@@ -42,6 +52,8 @@ impl Targeting {
             rulebook: Rulebook::default(),
             clock: Clock::default(),
             in_flight: InFlight::default(),
+            snapshot: Snapshot::default(),
+            selection: Selection::default(),
             abilities: AbilitySystem::default(),
             players: PlayerSystem::default(),
         }
@@ -54,33 +66,98 @@ impl Targeting {
 
     /// As [`update`](Self::update), lending this frame's data to the game's own policies and occluder.
     pub fn update_with(&mut self, world: &mut World, dt: Duration, frame: Frame<'_>) {
+        let before = self.clock.now();
         self.clock.advance(dt);
-        self.abilities_before_selection(world, frame);
-        self.players_before_selection(world, frame);
-        self.players_after_selection(world, frame);
-        self.abilities_after_selection(world, frame);
+        let workers = Workers::for_items(world.len() as usize);
+        workers.enter(|| {
+            self.abilities_before_selection(world, frame);
+            self.refresh(world);
+            self.players_before_selection(world, frame);
+            self.with_stage(world, frame, before, |selection, stage, in_flight| {
+                selection.run(world, stage, in_flight, workers);
+            });
+            self.in_flight.sweep(self.clock.now());
+            self.players_after_selection(world, frame);
+            self.abilities_after_selection(world, frame);
+        });
+    }
+
+    /// Takes a new snapshot for queries, and picks nothing. Every update does this too.
+    pub fn refresh(&mut self, world: &World) {
+        let cache_splash = self.rulebook.plans().any(|plan| plan.shortcuts.splash);
+        self.snapshot.refresh(world, &self.setup, cache_splash, Workers::for_items(world.len() as usize));
+    }
+
+    /// Picks for one slot at once, from the last snapshot, ignoring margin, cooldown, interval and claims.
+    ///
+    /// Its events are added to [`events`](Self::events). To pick at the next update, which is cheaper for many
+    /// slots, use [`Slot::request_pick`](crate::Slot::request_pick).
+    pub fn pick_now(
+        &mut self,
+        world: &mut World,
+        selector: Entity,
+        slot: usize,
+        frame: Frame<'_>,
+    ) -> Option<Entity> {
+        let now = self.clock.now();
+        self.with_stage(world, frame, now, |selection, stage, _| {
+            selection.pick_now(world, stage, selector, slot)
+        })
+    }
+
+    fn with_stage<T>(
+        &mut self,
+        world: &World,
+        frame: Frame<'_>,
+        before: Time,
+        run: impl FnOnce(&mut Selection, &Stage<'_>, &InFlight) -> T,
+    ) -> T {
+        let (snapshot, rulebook) = (&self.snapshot, &self.rulebook);
+        let host = WorldHost { view: View::new(world, &self.setup, frame), snapshot, outsider: None };
+        let stage = Stage { scene: host.scene(), snapshot, rulebook, before, now: self.clock.now() };
+        run(&mut self.selection, &stage, &self.in_flight)
+    }
+
+    /// Says that a slot's own weapon has fired: its claim now lasts until [`end_claim`](Self::end_claim) or
+    /// expiry, even if the shooter dies. `None` if it has no target, or claims no damage or healing.
+    ///
+    /// Deferred abilities do this by themselves.
+    pub fn launch_claim(&mut self, world: &mut World, selector: Entity, slot: usize) -> Option<ClaimId> {
+        let (slots, team) = world.query_one_mut::<(&mut Selector, Option<&Team>)>(selector).ok()?;
+        let shooter =
+            Shooter { entity: selector, slot: slot.try_into().ok()?, side: Side::of(team.copied()) };
+        self.in_flight.launch(shooter, slots.slot_mut(slot)?, &self.rulebook, self.clock.now())
+    }
+
+    /// Says that a shot has landed or missed. Returns whether its claim was still open.
+    pub fn end_claim(&mut self, claim: ClaimId) -> bool {
+        self.in_flight.end(claim)
     }
 
     /// The changes of target in the last update.
     pub fn events(&self) -> &[Event] {
-        &[]
+        &self.selection.events
     }
 
     /// The work of the last update.
     pub fn counters(&self) -> Counters {
-        Counters::default()
+        self.selection.counters
     }
 
-    /// The entities that the last update set aside for bad data.
+    /// The entities that the last update set aside for bad data, in order of key.
     pub fn skipped(&self) -> &[Skipped] {
-        &[]
+        &self.selection.skipped
     }
 
     /// Makes each update also pick by brute force, and count [`mismatches`](Counters::mismatches). Slow.
-    pub fn set_verify(&mut self, _verify: bool) {}
+    pub fn set_verify(&mut self, verify: bool) {
+        self.selection.verifies = verify;
+    }
 
     /// Limits the searches of one update. The rest wait their turn, the longest waiting first.
-    pub fn set_search_budget(&mut self, _searches: Option<usize>) {}
+    pub fn set_search_budget(&mut self, searches: Option<usize>) {
+        self.selection.set_budget(searches);
+    }
 }
 
 impl std::fmt::Debug for Targeting {

@@ -50,6 +50,9 @@ impl Targeting {
     /// Forgets every entity. Call it after `World::clear`, which makes handles repeat.
     pub fn reset(&mut self) {
         self.in_flight.clear();
+        self.snapshot.clear(&self.setup);
+        self.selection.events.clear();
+        self.selection.skipped.clear();
         self.abilities.reset();
         self.players.reset();
     }

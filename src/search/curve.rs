@@ -1,0 +1,76 @@
+//! A uniform grid of 4096 by 4096 square cells, numbered along a Hilbert curve.
+//!
+//! Cells that are close in number are close on the ground, so any run of a sorted column is a compact block.
+
+use glam::Vec2;
+
+use crate::space::real::Real;
+
+pub(super) const CELL_BITS: u32 = 24;
+const LAST_CELL: f32 = 4095.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Grid {
+    corner: Vec2,
+    cells_per_unit: f32,
+}
+
+impl Grid {
+    /// Sized to cover a box. Points outside it fall in the cells at its rim.
+    pub fn covering(min: Vec2, max: Vec2) -> Self {
+        let half_side = (max * 0.5 - min * 0.5).max_element();
+        Self { corner: min, cells_per_unit: (LAST_CELL * 0.5 / half_side).at_most(f32::MAX) }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, point: Vec2) -> u32 {
+        let along = |offset: f32| {
+            // Adding 2^23 leaves the rounded value in the low bits, which is quicker than a saturating cast.
+            ((offset * self.cells_per_unit).at_least(0.0).at_most(LAST_CELL) + 8_388_608.0).to_bits()
+        };
+        let (x, y) = (along(point.x - self.corner.x), along(point.y - self.corner.y));
+        let (mut cell, mut turn) = (0, 0);
+        for shift in [8, 4, 0] {
+            let step = u32::from(STEPS[(turn | (x >> shift & 15) << 4 | y >> shift & 15) as usize]);
+            cell = cell << 8 | step & 0xff;
+            turn = step & 0x300;
+        }
+        cell
+    }
+}
+
+/// Four levels of the curve at once: from `turn << 8 | x << 4 | y` to `next turn << 8 | place`.
+/// A turn's low bit swaps the axes, and its high bit reverses both.
+static STEPS: [u16; 1024] = {
+    let mut steps = [0; 1024];
+    let mut at = 0;
+    while at < 1024 {
+        let (mut turn, mut place, mut level) = (at >> 8, 0, 4);
+        while level > 0 {
+            level -= 1;
+            let (x, y) = ((at >> (4 + level) ^ turn >> 1) & 1, (at >> level ^ turn >> 1) & 1);
+            let (x, y) = if turn & 1 == 1 { (y, x) } else { (x, y) };
+            place = place << 2 | (3 * x) ^ y;
+            if y == 0 {
+                turn ^= 1 | x << 1;
+            }
+        }
+        steps[at] = (turn << 8 | place) as u16;
+        at += 1;
+    }
+    steps
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_that_follow_each_other_are_neighbours() {
+        let grid = Grid::covering(Vec2::ZERO, Vec2::splat(LAST_CELL));
+        let mut cells: Vec<_> =
+            (0..512 * 512).map(|n| Vec2::new((n % 512) as f32, (n / 512) as f32)).collect();
+        cells.sort_by_key(|point| grid.cell(*point));
+        assert!(cells.windows(2).all(|pair| pair[0].distance(pair[1]) == 1.0));
+    }
+}

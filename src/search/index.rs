@@ -1,0 +1,368 @@
+//! Targets in cell order as SIMD columns, under blocks that carry bounds.
+//!
+//! Each layer of the [sort](super::sort) is cut into packs of eight targets. Eight packs make a block, eight
+//! blocks a larger one, and so on up to one root a layer. A block holds, for each of its children, all that is
+//! needed to bound the rank of anything inside: its box, its largest body, its ranges of health and values, its
+//! teams and categories, and its lowest key.
+
+use bytemuck::Zeroable;
+use glam::Vec3;
+use wide::f32x8;
+
+use super::rank::Tiebreak;
+use super::sort::{Entry, Sorter, TARGET_LAYERS};
+use super::table::{NONE, Table, resize_snugly};
+use crate::base::parallel::Workers;
+use crate::rules::relation::{Side, Sides};
+use crate::space::real::Real;
+use crate::space::up::Up;
+
+pub(crate) const LANES: usize = 8;
+
+/// Eight targets. Unused lanes are at NaN, which is in no range.
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub(crate) struct Pack {
+    pub position: [f32x8; 3],
+    pub rows: [u32; LANES],
+    pub health: f32x8,
+    pub extent: f32x8,
+}
+
+/// Eight boxes, and the largest body in each.
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub(crate) struct Boxes {
+    pub min: [f32x8; 3],
+    pub max: [f32x8; 3],
+    pub extent: f32x8,
+}
+
+/// Who is under one child of a block.
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub(crate) struct Census {
+    pub sides: Sides,
+    /// The union of the categories' summaries.
+    pub categories: u64,
+    /// The teams that see any of them.
+    pub seen_by: u64,
+    /// No later than any of theirs.
+    pub tiebreak: Tiebreak,
+}
+
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub(crate) struct Block {
+    pub boxes: Boxes,
+    /// The lowest and the highest.
+    pub health: [f32x8; 2],
+    pub values: [[f32; 4]; 2],
+    pub census: [Census; LANES],
+    /// A pack's number in a bottom block, and otherwise a block's.
+    pub first_child: u32,
+    pub parent: u32,
+    /// One bit for each child that exists.
+    pub children: u8,
+    /// Whether any body below is a box.
+    pub has_boxes: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Root {
+    pub block: u32,
+    pub sides: Sides,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Index {
+    sorter: Sorter,
+    /// Eight for each bottom block.
+    pub packs: Vec<[Pack; LANES]>,
+    /// The bottom blocks come first.
+    pub blocks: Vec<Block>,
+    pub roots: Vec<Root>,
+    pub has_boxes: bool,
+    /// The lowest and the highest fraction of all.
+    pub health: [f32; 2],
+}
+
+/// The bounds of one child.
+#[derive(Clone, Copy)]
+struct Bounds {
+    /// Position and health.
+    min: [f32; 4],
+    max: [f32; 4],
+    extent: f32,
+    census: Census,
+}
+
+impl Bounds {
+    const EMPTY: Self = Self {
+        min: [f32::INFINITY; 4],
+        max: [f32::NEG_INFINITY; 4],
+        extent: 0.0,
+        census: Census { sides: Sides::NONE, categories: 0, seen_by: 0, tiebreak: Tiebreak::LAST },
+    };
+
+    #[inline(always)]
+    fn include(&mut self, other: &Self) {
+        self.min = std::array::from_fn(|at| self.min[at].at_most(other.min[at]));
+        self.max = std::array::from_fn(|at| self.max[at].at_least(other.max[at]));
+        self.extent = self.extent.at_least(other.extent);
+        let (ours, theirs) = (&mut self.census, &other.census);
+        ours.sides = ours.sides.union(theirs.sides);
+        ours.categories |= theirs.categories;
+        ours.seen_by |= theirs.seen_by;
+        ours.tiebreak.key = ours.tiebreak.key.min(theirs.tiebreak.key);
+        ours.tiebreak.id = ours.tiebreak.id.min(theirs.tiebreak.id);
+    }
+}
+
+impl Block {
+    #[inline(always)]
+    fn reset(&mut self, first_child: usize) {
+        (self.first_child, self.parent, self.children, self.has_boxes) = (first_child as u32, NONE, 0, false);
+        self.values = [[f32::INFINITY; 4], [f32::NEG_INFINITY; 4]];
+    }
+
+    #[inline(always)]
+    fn include_values(&mut self, [min, max]: [[f32; 4]; 2]) {
+        self.values[0] = std::array::from_fn(|at| self.values[0][at].at_most(min[at]));
+        self.values[1] = std::array::from_fn(|at| self.values[1][at].at_least(max[at]));
+    }
+
+    #[inline(always)]
+    fn set_child(&mut self, child: usize, bounds: &Bounds) {
+        for axis in 0..3 {
+            self.boxes.min[axis].as_mut_array()[child] = bounds.min[axis];
+            self.boxes.max[axis].as_mut_array()[child] = bounds.max[axis];
+        }
+        self.boxes.extent.as_mut_array()[child] = bounds.extent;
+        self.health[0].as_mut_array()[child] = bounds.min[3];
+        self.health[1].as_mut_array()[child] = bounds.max[3];
+        self.census[child] = bounds.census;
+        self.children |= 1 << child;
+    }
+
+    fn bounds(&self) -> Bounds {
+        let mut all = Bounds::EMPTY;
+        for child in lanes(self.children) {
+            let (min, max) = self.boxes.corners(child);
+            all.include(&Bounds {
+                min: min.extend(self.health[0].as_array()[child]).to_array(),
+                max: max.extend(self.health[1].as_array()[child]).to_array(),
+                extent: self.boxes.extent.as_array()[child],
+                census: self.census[child],
+            });
+        }
+        all
+    }
+
+    fn fill(&mut self, packs: &mut [Pack; LANES], entries: &[Entry], table: &Table) {
+        for (child, (pack, entries)) in packs.iter_mut().zip(entries.chunks(LANES)).enumerate() {
+            let mut bounds = Bounds::EMPTY;
+            if entries.len() < LANES {
+                (pack.position, pack.rows) = ([f32x8::splat(f32::NAN); 3], [NONE; LANES]);
+            }
+            for (lane, entry) in entries.iter().enumerate().take(LANES) {
+                let unit = table.unit(entry.row);
+                let (row, details) = (unit.row, unit.details);
+                let point = row.position.extend(row.health_fraction).to_array();
+                let (sides, tiebreak) = (Sides::only(row.side), row.tiebreak());
+                let census = Census { sides, categories: 0, seen_by: details.seen_by, tiebreak };
+                let mut own = Bounds { min: point, max: point, extent: row.radius, census };
+                if row.details != NONE {
+                    own.extent = unit.body().extent();
+                    own.census.categories = details.categories.summary();
+                    self.has_boxes |= unit.body().is_box();
+                }
+                self.include_values([details.values; 2]);
+                bounds.include(&own);
+                (0..3).for_each(|axis| pack.position[axis].as_mut_array()[lane] = point[axis]);
+                pack.health.as_mut_array()[lane] = row.health_fraction;
+                pack.extent.as_mut_array()[lane] = own.extent;
+                pack.rows[lane] = entry.row;
+            }
+            self.set_child(child, &bounds);
+        }
+    }
+}
+
+impl Pack {
+    #[inline(always)]
+    pub fn used_lanes(&self) -> u8 {
+        !bits(self.position[0].is_nan())
+    }
+
+    #[inline(always)]
+    pub fn copy_lane(&mut self, lane: usize, from: &Self, from_lane: usize) {
+        let copy = |to: &mut f32x8, from: &f32x8| to.as_mut_array()[lane] = from.as_array()[from_lane];
+        (0..3).for_each(|axis| copy(&mut self.position[axis], &from.position[axis]));
+        copy(&mut self.health, &from.health);
+        copy(&mut self.extent, &from.extent);
+        self.rows[lane] = from.rows[from_lane];
+    }
+}
+
+impl Boxes {
+    #[inline(always)]
+    pub fn copy_lane(&mut self, lane: usize, from: &Self, from_lane: usize) {
+        let copy = |to: &mut f32x8, from: &f32x8| to.as_mut_array()[lane] = from.as_array()[from_lane];
+        (0..3).for_each(|axis| copy(&mut self.min[axis], &from.min[axis]));
+        (0..3).for_each(|axis| copy(&mut self.max[axis], &from.max[axis]));
+        copy(&mut self.extent, &from.extent);
+    }
+
+    #[inline(always)]
+    pub fn corners(&self, lane: usize) -> (Vec3, Vec3) {
+        let corner = |axes: &[f32x8; 3]| Vec3::from(std::array::from_fn(|axis| axes[axis].as_array()[lane]));
+        (corner(&self.min), corner(&self.max))
+    }
+
+    /// The boxes that come within `margin` of the box from `min` to `max` along every axis.
+    #[inline(always)]
+    pub fn touching(&self, min: Vec3, max: Vec3, margin: f32x8) -> u8 {
+        let along = |axis: usize| {
+            let gap =
+                (self.min[axis] - f32x8::splat(max[axis])).at_least(f32x8::splat(min[axis]) - self.max[axis]);
+            gap.simd_le(margin)
+        };
+        bits(along(0) & along(1) & along(2))
+    }
+}
+
+impl Index {
+    pub fn rebuild(&mut self, table: &Table, up: Up, workers: Workers) {
+        profiling::scope!("swarmlock::index");
+        self.sorter.sort(&table.rows, up, workers);
+        let layers: [_; TARGET_LAYERS] =
+            std::array::from_fn(|layer| &self.sorter.order[self.sorter.layer(layer)]);
+        let block_count = |entries: &[Entry]| entries.len().div_ceil(LANES * LANES);
+        let bottom = layers.iter().map(|entries| block_count(entries)).sum();
+        resize_snugly(&mut self.packs, bottom, Zeroable::zeroed());
+        resize_snugly(
+            &mut self.blocks,
+            bottom + bottom / (LANES - 1) + 12 * TARGET_LAYERS.min(bottom),
+            Block::zeroed(),
+        );
+        self.roots.clear();
+        (self.has_boxes, self.health) = (false, [1.0, 0.0]);
+
+        let (mut next_bottom, mut next_upper) = (0, bottom);
+        for entries in layers.into_iter().filter(|entries| !entries.is_empty()) {
+            let mut level = next_bottom..next_bottom + block_count(entries);
+            next_bottom = level.end;
+            let (blocks, packs) = (&mut self.blocks[level.clone()], &mut self.packs[level.clone()]);
+            workers.for_pairs(blocks, packs, 16, |at, block, packs| {
+                block.reset((level.start + at) * LANES);
+                block.fill(packs, &entries[at * LANES * LANES..], table);
+            });
+            while level.len() > 1 {
+                let parents = next_upper..next_upper + level.len().div_ceil(LANES);
+                let (below, above) = self.blocks.split_at_mut(next_upper);
+                for (at, (children, parent)) in below[level.clone()].chunks_mut(LANES).zip(above).enumerate()
+                {
+                    parent.reset(level.start + at * LANES);
+                    for (lane, child) in children.iter_mut().enumerate() {
+                        child.parent = (next_upper + at) as u32;
+                        parent.set_child(lane, &child.bounds());
+                        parent.include_values(child.values);
+                        parent.has_boxes |= child.has_boxes;
+                    }
+                }
+                next_upper = parents.end;
+                level = parents;
+            }
+            let (root, bounds) = (&self.blocks[level.start], self.blocks[level.start].bounds());
+            self.roots.push(Root { block: level.start as u32, sides: bounds.census.sides });
+            self.has_boxes |= root.has_boxes;
+            self.health = [self.health[0].at_most(bounds.min[3]), self.health[1].at_least(bounds.max[3])];
+        }
+    }
+
+    /// Every row, targets first, with neighbours of one layer next to each other.
+    pub fn order(&self) -> &[Entry] {
+        &self.sorter.order
+    }
+
+    #[inline(always)]
+    pub fn is_bottom(&self, block: u32) -> bool {
+        (block as usize) < self.packs.len()
+    }
+
+    #[inline(always)]
+    pub fn pack(&self, pack: u32) -> &Pack {
+        &self.packs.as_flattened()[pack as usize]
+    }
+
+    #[inline(always)]
+    pub fn census(&self, pack: u32) -> &Census {
+        &self.blocks[pack as usize / LANES].census[pack as usize % LANES]
+    }
+
+    /// Calls `visit` with each bottom block and those of its packs that `admit` lets through at every level,
+    /// and that hold any of `sides`. Stops, and returns false, when `visit` does.
+    #[inline]
+    pub fn walk(
+        &self,
+        sides: Sides,
+        admit: &impl Fn(&Boxes) -> u8,
+        visit: &mut impl FnMut(&Block, u8) -> bool,
+    ) -> bool {
+        let mut roots = self.roots.iter().filter(|root| root.sides.meets(sides));
+        roots.all(|root| self.walk_from(root.block, sides, admit, visit))
+    }
+
+    fn walk_from(
+        &self,
+        at: u32,
+        sides: Sides,
+        admit: &impl Fn(&Boxes) -> u8,
+        visit: &mut impl FnMut(&Block, u8) -> bool,
+    ) -> bool {
+        let block = &self.blocks[at as usize];
+        let mut admitted = admit(&block.boxes) & block.children;
+        if self.is_bottom(at) {
+            lanes(admitted)
+                .for_each(|child| admitted ^= u8::from(!block.census[child].sides.meets(sides)) << child);
+            return admitted == 0 || visit(block, admitted);
+        }
+        let mut children = lanes(admitted).filter(|child| block.census[*child].sides.meets(sides));
+        children.all(|child| self.walk_from(block.first_child + child as u32, sides, admit, visit))
+    }
+
+    /// Calls `visit` with at least every target of `sides` whose body touches a box.
+    pub fn for_each_near(&self, min: Vec3, max: Vec3, sides: Sides, mut visit: impl FnMut(u32)) {
+        let admit = |boxes: &Boxes| boxes.touching(min, max, boxes.extent * f32x8::splat(1.0001));
+        self.walk(sides, &admit, &mut |block, packs| {
+            for pack in lanes(packs).map(|child| self.pack(block.first_child + child as u32)) {
+                let points = Boxes { min: pack.position, max: pack.position, extent: pack.extent };
+                lanes(admit(&points) & pack.used_lanes()).for_each(|lane| visit(pack.rows[lane]));
+            }
+            true
+        });
+    }
+}
+
+impl Census {
+    /// Whether any of them may be a target for `side`, which wants these sides and category summary.
+    #[inline(always)]
+    pub fn may_hold(&self, side: Side, wanted: Sides, categories: Option<u64>) -> bool {
+        self.sides.meets(wanted)
+            & side.sees(self.seen_by)
+            & categories.is_none_or(|any| any & self.categories != 0)
+    }
+}
+
+/// One bit for each lane of a comparison.
+#[inline(always)]
+pub(crate) fn bits(mask: f32x8) -> u8 {
+    mask.to_bitmask() as u8
+}
+
+/// The numbers of the set bits.
+#[inline(always)]
+pub(crate) fn lanes(mut bits: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}

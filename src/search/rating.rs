@@ -1,0 +1,29 @@
+//! The formulas of ratings and scores, for one candidate or eight.
+//!
+//! Each is monotonic in its first argument, also after rounding. That is why a bound on the input gives an
+//! exact bound on the output, and ties can be pruned.
+
+use crate::space::real::Real;
+
+/// `value / max`, or 1 less that, clamped.
+#[inline(always)]
+pub(super) fn ramp<R: Real>(value: R, max: f32, rising: bool) -> R {
+    let share = value / R::of(max.at_least(f32::MIN_POSITIVE));
+    if rising { share } else { R::of(1.0) - share }.unit_clamped()
+}
+
+#[inline(always)]
+pub(super) fn health<R: Real>(fraction: R, high: bool) -> R {
+    if high { fraction } else { R::of(1.0) - fraction }
+}
+
+#[inline(always)]
+pub(super) fn alignment<R: Real>(cosine: R) -> R {
+    ((R::of(1.0) + cosine) * R::of(0.5)).unit_clamped()
+}
+
+/// The weighted average, or nearness if nothing has weight.
+#[inline(always)]
+pub(super) fn score<R: Real>(weighted_sum: R, total_weight: f32, distance: R, radius: f32) -> R {
+    if total_weight > 0.0 { weighted_sum / R::of(total_weight) } else { ramp(distance, radius, false) }
+}

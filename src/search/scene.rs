@@ -1,0 +1,117 @@
+//! All that a search may read, and the questions that it passes to whoever owns the entities.
+
+use std::ops::Add;
+
+use glam::Vec3;
+
+use super::index::Index;
+use super::splash::SplashCache;
+use super::table::Table;
+use crate::base::name::Name;
+use crate::base::parallel::Workers;
+use crate::rules::gate::Verdict;
+use crate::rules::relation::Diplomacy;
+use crate::space::sight::SightGrid;
+use crate::space::sight_end::SightEnd;
+use crate::space::up::Up;
+
+/// A table and what is derived from it.
+#[derive(Debug, Default)]
+pub(crate) struct Crowd {
+    pub table: Table,
+    pub index: Index,
+    pub(super) splash: SplashCache,
+}
+
+impl Crowd {
+    /// Call after changing the table.
+    pub fn reindex(&mut self, up: Up, cache_splash: bool, workers: Workers) {
+        self.index.rebuild(&self.table, up, workers);
+        self.splash.reset(if cache_splash { self.table.rows.len() } else { 0 });
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub up: Up,
+    pub crowd: &'a Crowd,
+    pub diplomacy: &'a Diplomacy,
+    pub grid: Option<&'a SightGrid>,
+    pub host: &'a dyn Host,
+    /// Set for the reference, which must not lean on the index.
+    pub brute_force: bool,
+}
+
+/// Who asks: a row, or [`NONE`](super::table::NONE) in a query, and where it measures from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Asker {
+    pub row: u32,
+    pub origin: Vec3,
+}
+
+/// The game's side of a search.
+pub(crate) trait Host: Sync {
+    fn is_blocked(&self, asker: Asker, target: u32, from: &SightEnd, to: &SightEnd, channel: u32) -> bool;
+    fn custom_rating(&self, policy: Name, asker: Asker, target: u32, distance: f32) -> f32;
+    /// At most eight targets.
+    fn custom_ratings(
+        &self,
+        policy: Name,
+        asker: Asker,
+        targets: &[u32],
+        distances: &[f32],
+        ratings: &mut [f32],
+    );
+    fn custom_veto(&self, policy: Name, asker: Asker, target: u32, distance: f32) -> bool;
+    fn custom_gate(&self, gate: Name, asker: Asker, target: u32) -> Verdict;
+}
+
+/// Work done, to be summed over threads.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub searches: u64,
+    pub pairs_scored: u64,
+    pub sight_tests: u64,
+}
+
+impl Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            searches: self.searches + other.searches,
+            pairs_scored: self.pairs_scored + other.pairs_scored,
+            sight_tests: self.sight_tests + other.sight_tests,
+        }
+    }
+}
+
+/// A [`Tally`] that one thread adds to through shared references.
+#[derive(Debug, Default)]
+pub(crate) struct Meter {
+    searches: std::cell::Cell<u64>,
+    pairs_scored: std::cell::Cell<u64>,
+    sight_tests: std::cell::Cell<u64>,
+}
+
+impl Meter {
+    #[inline(always)]
+    pub fn count_search(&self) {
+        self.searches.update(|count| count + 1);
+    }
+
+    #[inline(always)]
+    pub fn count_pairs(&self, pairs: usize) {
+        self.pairs_scored.update(|count| count + pairs as u64);
+    }
+
+    #[inline(always)]
+    pub fn count_sight_test(&self) {
+        self.sight_tests.update(|count| count + 1);
+    }
+
+    pub fn tally(&self) -> Tally {
+        let (searches, pairs_scored) = (self.searches.get(), self.pairs_scored.get());
+        Tally { searches, pairs_scored, sight_tests: self.sight_tests.get() }
+    }
+}

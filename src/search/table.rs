@@ -1,0 +1,172 @@
+//! The snapshot of a crowd: one row for each entity that can pick or be picked.
+
+use glam::Vec3;
+
+use super::rank::Tiebreak;
+use crate::base::name::NameSet;
+use crate::rules::gate::{Party, RangeOverride};
+use crate::rules::relation::Side;
+use crate::space::aim::AimPoints;
+use crate::space::range::Body;
+
+/// Stands for no row, and for no details.
+pub(crate) const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Target,
+    Untargetable,
+    Dead,
+    /// It holds bad data.
+    Broken,
+}
+
+/// What every search needs of an entity, in one cache line.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+pub(crate) struct Row {
+    pub position: Vec3,
+    /// From 0 to 1.
+    pub health_fraction: f32,
+    pub facing: Vec3,
+    pub radius: f32,
+    pub key: u64,
+    pub id: u32,
+    pub details: u32,
+    /// Infinite for an entity without health, which no damage saturates.
+    pub health: f32,
+    pub missing_health: f32,
+    pub side: Side,
+    pub standing: Standing,
+}
+
+impl Row {
+    pub const BLANK: Self = Self {
+        position: Vec3::ZERO,
+        health_fraction: 1.0,
+        facing: Vec3::X,
+        radius: 0.0,
+        key: 0,
+        id: 0,
+        details: NONE,
+        health: f32::INFINITY,
+        missing_health: 0.0,
+        side: Side::TEAMLESS,
+        standing: Standing::Untargetable,
+    };
+
+    #[inline]
+    pub fn set_health(&mut self, current: f32, max: f32) {
+        use crate::space::real::Real as _;
+        self.health = current;
+        self.health_fraction = (current / max).unit_clamped();
+        self.missing_health = max - current;
+        if current <= 0.0 {
+            self.standing = Standing::Dead;
+        }
+    }
+
+    #[inline]
+    pub fn tiebreak(&self) -> Tiebreak {
+        Tiebreak { key: self.key, id: self.id }
+    }
+
+    /// Whether its own slots may pick.
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        matches!(self.standing, Standing::Target | Standing::Untargetable)
+    }
+}
+
+/// What only some entities have. The rest share [`Table::plain`].
+#[derive(Clone, Debug)]
+pub(crate) struct Details {
+    pub seen_by: u64,
+    pub categories: NameSet,
+    pub tags: NameSet,
+    pub aims: AimPoints,
+    pub eye_offset: Vec3,
+    pub half_size: Vec3,
+    pub velocity: Vec3,
+    pub actor: Option<Vec3>,
+    pub values: [f32; 4],
+    pub shield: f32,
+    pub attacker_cap: Option<u32>,
+}
+
+impl Default for Details {
+    fn default() -> Self {
+        Self {
+            seen_by: u64::MAX,
+            categories: NameSet::default(),
+            tags: NameSet::default(),
+            aims: AimPoints::default(),
+            eye_offset: Vec3::ZERO,
+            half_size: Vec3::ZERO,
+            velocity: Vec3::ZERO,
+            actor: None,
+            values: [0.0; 4],
+            shield: 0.0,
+            attacker_cap: None,
+        }
+    }
+}
+
+/// A row with its details.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unit<'a> {
+    pub row: &'a Row,
+    pub details: &'a Details,
+}
+
+impl<'a> Unit<'a> {
+    #[inline]
+    pub fn body(self) -> Body {
+        Body { radius: self.row.radius, half_size: self.details.half_size }
+    }
+
+    #[inline]
+    pub fn party(self) -> Party<'a> {
+        Party {
+            position: Some(self.row.position),
+            actor: self.details.actor,
+            facing: self.row.facing,
+            eye_offset: self.details.eye_offset,
+            aims: self.details.aims.as_aims(),
+            body: self.body(),
+            side: self.row.side,
+            ranges: RangeOverride::default(),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Table {
+    pub rows: Vec<Row>,
+    pub details: Vec<Details>,
+    plain: Details,
+}
+
+impl Table {
+    /// Pulls rows into the cache, all at once.
+    #[inline(always)]
+    pub fn preload(&self, rows: impl Iterator<Item = u32>) {
+        std::hint::black_box(
+            rows.fold(0, |sum, row| sum ^ self.rows.get(row as usize).map_or(0, |row| row.id)),
+        );
+    }
+
+    #[inline(always)]
+    pub fn unit(&self, row: u32) -> Unit<'_> {
+        let row = &self.rows[row as usize];
+        Unit { row, details: self.details.get(row.details as usize).unwrap_or(&self.plain) }
+    }
+}
+
+/// Resizes with room for a little growth only: doubling would waste up to half of a large column.
+pub(crate) fn resize_snugly<T: Clone>(column: &mut Vec<T>, len: usize, blank: T) {
+    if len > column.capacity() {
+        column.reserve_exact(len + len / 32 - column.len());
+    }
+    column.resize(len, blank);
+}

@@ -1,0 +1,91 @@
+//! Answers the search's questions about rows by asking the game about entities.
+
+use glam::Vec3;
+use hecs::Entity;
+
+use super::snapshot::Snapshot;
+use crate::base::name::Name;
+use crate::rules::gate::{GateHost, Verdict};
+use crate::search::index::LANES;
+use crate::search::scene::{Asker, Host, Scene};
+use crate::space::sight_end::SightEnd;
+use crate::world::custom::{Batch, CustomPolicy, Pair};
+use crate::world::setup::Between;
+use crate::world::view::View;
+
+pub(crate) struct WorldHost<'a> {
+    pub view: View<'a>,
+    pub snapshot: &'a Snapshot,
+    /// Who asks, when that is no row.
+    pub outsider: Option<Entity>,
+}
+
+impl WorldHost<'_> {
+    pub fn scene(&self) -> Scene<'_> {
+        let setup = self.view.setup;
+        Scene {
+            up: setup.up,
+            crowd: &self.snapshot.crowd,
+            diplomacy: &setup.diplomacy,
+            grid: setup.grid.as_deref(),
+            host: self,
+            brute_force: false,
+        }
+    }
+
+    fn source(&self, asker: Asker) -> Option<Entity> {
+        self.snapshot.entities.get(asker.row as usize).copied().or(self.outsider)
+    }
+
+    fn between(&self, asker: Asker, target: u32) -> Between<'_> {
+        Between { view: &self.view, source: self.source(asker), target: Some(self.snapshot.entity(target)) }
+    }
+
+    fn position(&self, row: u32) -> Vec3 {
+        self.snapshot.crowd.table.rows[row as usize].position
+    }
+
+    fn pair(&self, asker: Asker, row: u32, distance: f32) -> Pair {
+        let (target, position) = (self.snapshot.entity(row), self.position(row));
+        Pair { source: self.source(asker), origin: asker.origin, target, position, distance }
+    }
+
+    fn policy(&self, name: Name) -> &dyn CustomPolicy {
+        &**self.view.setup.custom_policies.get(name).expect("a profile can name only a registered policy")
+    }
+}
+
+impl Host for WorldHost<'_> {
+    fn is_blocked(&self, asker: Asker, target: u32, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
+        self.between(asker, target).is_blocked(from, to, channel)
+    }
+
+    fn custom_rating(&self, policy: Name, asker: Asker, target: u32, distance: f32) -> f32 {
+        self.policy(policy).rate(&self.pair(asker, target, distance), &self.view)
+    }
+
+    fn custom_ratings(
+        &self,
+        policy: Name,
+        asker: Asker,
+        rows: &[u32],
+        distances: &[f32],
+        ratings: &mut [f32],
+    ) {
+        let (mut targets, mut positions) = ([Entity::DANGLING; LANES], [Vec3::ZERO; LANES]);
+        for (at, row) in rows.iter().enumerate() {
+            (targets[at], positions[at]) = (self.snapshot.entity(*row), self.position(*row));
+        }
+        let (targets, positions) = (&targets[..rows.len()], &positions[..rows.len()]);
+        let batch = Batch { source: self.source(asker), origin: asker.origin, targets, positions, distances };
+        self.policy(policy).rate_batch(&batch, &self.view, ratings);
+    }
+
+    fn custom_veto(&self, policy: Name, asker: Asker, target: u32, distance: f32) -> bool {
+        self.policy(policy).vetoes(&self.pair(asker, target, distance), &self.view)
+    }
+
+    fn custom_gate(&self, gate: Name, asker: Asker, target: u32) -> Verdict {
+        self.between(asker, target).custom(gate)
+    }
+}

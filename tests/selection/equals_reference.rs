@@ -1,0 +1,50 @@
+//! The fast path gives brute force's pick, bit for bit.
+
+use std::time::Duration;
+
+use swarmlock::Selector;
+
+use crate::random::Arena;
+
+/// Runs the seeds, and checks that they were worth running.
+fn check(seeds: u64, units: impl Fn(u64) -> usize, rich: bool) {
+    let (mut slots, mut picks) = (0, 0);
+    let factor = std::env::var("SWARMLOCK_SEED_FACTOR").map_or(1, |factor| factor.parse().unwrap());
+    for seed in 0..seeds * factor {
+        let mut arena = Arena::new(seed, units(seed), rich);
+        arena.targeting.set_verify(true);
+        if rich && seed % 5 == 0 {
+            arena.targeting.set_search_budget(Some(units(seed) / 3));
+        }
+        for tick in 0..5 {
+            arena.targeting.update(&mut arena.world, Duration::from_millis(50));
+            assert_eq!(arena.targeting.counters().mismatches, 0, "seed {seed}, tick {tick}");
+            for selector in arena.world.query_mut::<&Selector>() {
+                slots += 1;
+                picks += usize::from(selector.target().is_some());
+            }
+            arena.stir();
+        }
+    }
+    assert!(picks * 8 > slots, "only {picks} of {slots} slots had a target");
+}
+
+#[test]
+fn simd_equals_scalar_with_every_count_of_lanes() {
+    check(1200, |seed| 2 + seed as usize % 17, false);
+}
+
+#[test]
+fn simd_equals_scalar_in_crowds() {
+    check(250, |seed| 60 + seed as usize % 300, false);
+}
+
+#[test]
+fn simd_equals_scalar_with_every_feature() {
+    check(500, |seed| 5 + seed as usize % 250, true);
+}
+
+#[test]
+fn simd_equals_scalar_in_crowds_large_enough_for_threads() {
+    check(3, |_| 4200, true);
+}

@@ -1,0 +1,4 @@
+//! Selection through the public API.
+
+mod equals_reference;
+mod random;
