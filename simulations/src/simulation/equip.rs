@@ -1,0 +1,170 @@
+//! Turns the shared keys into components, for a new unit and for a script's change alike.
+
+use std::collections::BTreeSet;
+
+use swarmlock::hecs::{Component, Entity, EntityBuilder, EntityRef, World};
+use swarmlock::{
+    Abilities, AbilityId, AimPoints, AttackerCap, Attributes, AutoFire, Body, Categories, Eyes, Health, Pose,
+    ProfileId, SeenBy, Selector, Shield, Tags, Targetable, Team, Up, Values, Velocity,
+};
+
+use super::roster::Roster;
+use crate::battle::fog::SeenAsAuthored;
+use crate::battle::march::Marcher;
+use crate::scenario::{Traits, override_ranges};
+
+/// Component: the names of a listed unit's attributes, which the library keeps only as hashes.
+#[derive(Clone, Debug, Default)]
+pub(super) struct AttributeNames(pub BTreeSet<String>);
+
+/// Adds a component for each key that is given. Keys that change a part of one start from `old`'s.
+pub(super) fn add_components(
+    traits: &Traits,
+    up: Up,
+    old: Option<EntityRef<'_>>,
+    builder: &mut EntityBuilder,
+) {
+    fn add(builder: &mut EntityBuilder, component: Option<impl Component>) {
+        component.map(|component| builder.add(component));
+    }
+    if traits.position.is_some() || traits.facing.is_some() {
+        let mut pose = copy_of(old).unwrap_or(Pose::at([0.0; 3]));
+        pose.position = traits.position.map_or(pose.position, |point| point.in_world(up));
+        pose.facing = traits.facing.map_or(pose.facing, |point| point.in_world(up));
+        builder.add(pose);
+    }
+    add(builder, health(traits, copy_of(old)));
+    add(builder, traits.team.map(|team| Team(team as u8)));
+    add(builder, traits.radius.map(Body::round));
+    add(builder, traits.half_size.map(|size| Body::boxed(size.in_world(up))));
+    add(builder, traits.targetable.map(Targetable));
+    add(builder, traits.categories.as_ref().map(Categories::new));
+    add(builder, traits.tags.as_ref().map(Tags::new));
+    let padded = |values: &Vec<f32>| std::array::from_fn(|at| values.get(at).copied().unwrap_or(0.0));
+    add(builder, traits.values.as_ref().map(padded).map(Values));
+    add(builder, traits.shield.map(Shield));
+    add(builder, traits.attacker_cap.map(AttackerCap));
+    add(builder, traits.velocity.map(|velocity| Velocity(velocity.in_world(up))));
+    add(builder, traits.eyes.map(|eyes| Eyes(eyes.in_world(up))));
+    let aim_points = traits.aim_points.as_ref().map(|points| points.iter().map(|point| point.in_world(up)));
+    add(builder, aim_points.map(AimPoints::offsets));
+    if let Some(teams) = &traits.seen_by {
+        builder.add(SeenBy::teams(teams.iter().map(|team| Team(*team as u8)))).add(SeenAsAuthored);
+    }
+    if let Some(given) = &traits.attributes {
+        let mut attributes: Attributes = copy_of(old).unwrap_or_default();
+        given.iter().for_each(|(name, amount)| attributes.set(name, *amount));
+        builder.add(attributes);
+        let names = copy_of(old).or_else(|| builder.get::<&AttributeNames>().cloned());
+        add(
+            builder,
+            names.map(|AttributeNames(names)| {
+                AttributeNames(names.into_iter().chain(given.keys().cloned()).collect())
+            }),
+        );
+    }
+    add(builder, abilities(traits, copy_of(old)));
+    if old.is_none() {
+        add(builder, selector(traits));
+        let fire = |fire: AutoFire, (slot, name)| fire.with_deferred(slot, AbilityId::of(name));
+        add(builder, traits.triggers().next().map(|_| traits.triggers().fold(AutoFire::default(), fire)));
+    }
+}
+
+fn copy_of<T: Component + Clone>(entity: Option<EntityRef<'_>>) -> Option<T> {
+    entity?.get::<&T>().map(|component| T::clone(&component))
+}
+
+fn health(traits: &Traits, old: Option<Health>) -> Option<Health> {
+    let given = traits.health.or(traits.max_health)?;
+    let old = old.unwrap_or(Health::full(given));
+    Some(Health::new(traits.health.unwrap_or(old.current), traits.max_health.unwrap_or(old.max)))
+}
+
+/// Abilities that stay keep their cooldowns.
+fn abilities(traits: &Traits, old: Option<Abilities>) -> Option<Abilities> {
+    let listed = traits.abilities.iter().flatten().map(String::as_str);
+    let wanted = Abilities::new(listed.chain(traits.triggers().map(|(_, name)| name)).map(AbilityId::of));
+    let Some(mut kept) = old else { return (wanted != Abilities::default()).then_some(wanted) };
+    traits.abilities.as_ref()?;
+    kept.clone().iter().filter(|id| !wanted.contains(*id)).for_each(|id| kept.revoke(id));
+    wanted.iter().for_each(|id| kept.grant(id));
+    Some(kept)
+}
+
+/// A weapon's own ranges win over its unit's.
+fn selector(traits: &Traits) -> Option<Selector> {
+    let mut slots = traits.weapons().iter().map(|weapon| weapon.slot());
+    let first = traits.profile.as_deref().map(ProfileId::of).map(Selector::new);
+    let first = first.or_else(|| slots.next().map(Selector::from))?;
+    let mut selector = slots.fold(first, Selector::with_slot);
+    for (at, slot) in selector.slots_mut().enumerate() {
+        override_ranges(slot, traits.ranges());
+        traits.weapons().get(at).into_iter().for_each(|weapon| override_ranges(slot, weapon.ranges()));
+    }
+    Some(selector)
+}
+
+/// Applies a script's changes to a unit, if it still exists.
+pub(super) fn change(
+    world: &mut World,
+    entity: Entity,
+    traits: &Traits,
+    weapon: Option<&str>,
+    roster: &Roster,
+    up: Up,
+) {
+    let Ok(old) = world.entity(entity) else { return };
+    let mut builder = EntityBuilder::new();
+    add_components(traits, up, Some(old), &mut builder);
+    _ = world.insert(entity, builder.build());
+    if let Ok(selector) = world.query_one_mut::<&mut Selector>(entity) {
+        for slot in chosen_slots(selector, weapon) {
+            traits.profile.iter().for_each(|name| slot.set_profile(ProfileId::of(name)));
+            override_ranges(slot, traits.ranges());
+        }
+    }
+    command(world, entity, traits, weapon, roster, up);
+}
+
+/// Gives orders, stance and leash, which need every unit to stand in its place.
+pub(super) fn command(
+    world: &mut World,
+    entity: Entity,
+    traits: &Traits,
+    weapon: Option<&str>,
+    roster: &Roster,
+    up: Up,
+) {
+    let parts = world.query_one_mut::<(&mut Selector, &Pose, Option<&mut Marcher>)>(entity);
+    let Ok((selector, pose, marcher)) = parts else { return };
+    let leash = traits.leash.map(|leash| {
+        let post = leash.post.map_or(pose.position, |post| post.in_world(up));
+        leash.length.is_finite().then_some((post, leash.length))
+    });
+    for slot in chosen_slots(selector, weapon) {
+        traits.order.iter().for_each(|name| slot.set_order(roster.entity(name)));
+        traits.stance.into_iter().for_each(|stance| slot.set_stance(stance));
+        match leash {
+            Some(Some((post, length))) => slot.set_leash(post, length),
+            Some(None) => slot.clear_leash(),
+            None => {}
+        }
+    }
+    if let Some((marcher, leash)) = marcher.zip(leash) {
+        marcher.tether = leash.map(|(post, length)| (up.ground(post), length));
+    }
+}
+
+/// The named weapon, or all.
+fn chosen_slots<'a>(
+    selector: &'a mut Selector,
+    weapon: Option<&str>,
+) -> impl Iterator<Item = &'a mut swarmlock::Slot> + use<'a> {
+    let chosen = weapon.and_then(|name| selector.slot_index(name));
+    selector
+        .slots_mut()
+        .enumerate()
+        .filter(move |(at, _)| chosen.is_none_or(|chosen| chosen == *at))
+        .map(|(_, slot)| slot)
+}

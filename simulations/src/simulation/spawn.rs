@@ -1,0 +1,72 @@
+//! Builds a scenario's world.
+
+use swarmlock::hecs::{EntityBuilder, World};
+use swarmlock::{Key, Pose, SeenBy, Targetable, Targeting, Team, Velocity};
+
+use super::equip::{self, AttributeNames};
+use super::roster::Roster;
+use crate::battle::formation::Station;
+use crate::battle::march::Marcher;
+use crate::battle::{Soldier, ground_level};
+use crate::scenario::Scenario;
+use crate::terrain::Terrain;
+
+pub(super) fn targeting(scenario: &Scenario) -> Targeting {
+    const CHECKED: &str = "the scenario was checked";
+    let mut targeting = Targeting::new(scenario.up);
+    targeting.add_rules(&scenario.rules).expect(CHECKED);
+    for treaty in &scenario.diplomacy {
+        let [a, b] = treaty.teams.map(Team);
+        targeting.set_relation(a, b, treaty.relation).expect(CHECKED);
+    }
+    targeting.set_search_budget(scenario.search_budget);
+    targeting.set_sight_grid(scenario.map.as_ref().map(|map| map.sight.clone()));
+    targeting
+}
+
+/// `field` is there whenever there are armies.
+pub(super) fn world(
+    scenario: &Scenario,
+    stations: &[Vec<Station>],
+    field: Option<&Terrain>,
+) -> (World, Roster) {
+    let (up, sight) = (scenario.up, scenario.map.as_ref().map(|map| &map.sight));
+    let (mut world, mut builder, mut entities) = (World::new(), EntityBuilder::new(), Vec::new());
+    let mut free_key = 0;
+    for (unit, place) in scenario.units.iter().zip(0..) {
+        let key = unit.key.unwrap_or(place);
+        free_key = free_key.max(key.saturating_add(1));
+        builder.add_bundle((Key(key), Targetable::default(), AttributeNames::default()));
+        equip::add_components(&unit.traits, up, None, &mut builder);
+        entities.push(world.spawn(builder.build()));
+    }
+    let has_fog = scenario.armies.iter().any(|army| army.vision.is_some());
+    for (number, ((army, units), stations)) in scenario.armies().zip(stations).enumerate() {
+        let is_swapped = scenario.overrides.swap_sides;
+        let before =
+            if is_swapped { scenario.unit_count() - units.end } else { units.start - scenario.units.len() };
+        let altitude = army.traits.position.map_or(0.0, |position| up.height(position.in_world(up)));
+        for (station, place) in stations.iter().zip(before as u64..) {
+            builder.add_bundle((Key(free_key.wrapping_add(place)), Targetable::default(), Soldier(number)));
+            if has_fog {
+                builder.add(SeenBy(0));
+            }
+            if let Some(field) = field.filter(|_| army.speed > 0.0) {
+                builder.add_bundle((Marcher::new(army, altitude, field), Velocity::default()));
+            }
+            equip::add_components(&army.traits, up, None, &mut builder);
+            let position = up.point(station.place, ground_level(sight, station.place) + altitude);
+            builder.add(Pose::at(position).facing(up.point(station.facing, 0.0)));
+            entities.push(world.spawn(builder.build()));
+        }
+    }
+
+    let roster = Roster::new(scenario.names.clone(), entities);
+    let soldiers = scenario.armies.iter().flat_map(|army| std::iter::repeat_n(&army.traits, army.count));
+    for (traits, entity) in
+        scenario.units.iter().map(|unit| &unit.traits).chain(soldiers).zip(roster.entities())
+    {
+        equip::command(&mut world, *entity, traits, None, &roster, up);
+    }
+    (world, roster)
+}

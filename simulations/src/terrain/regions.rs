@@ -1,0 +1,75 @@
+//! Which open cells can be reached from which.
+
+use swarmlock::glam::{IVec2, Vec2};
+
+use super::Terrain;
+
+const BLOCKED: u32 = u32::MAX;
+
+pub(crate) struct Regions<'a> {
+    terrain: &'a Terrain,
+    labels: Vec<u32>,
+    largest: u32,
+}
+
+impl<'a> Regions<'a> {
+    /// `None` if no cell is open.
+    pub fn of(terrain: &'a Terrain) -> Option<Self> {
+        let mut labels = vec![BLOCKED; terrain.cells.len()];
+        let (mut largest, mut most, mut pending) = (None, 0, Vec::new());
+        for start in 0..labels.len() {
+            if labels[start] != BLOCKED || !terrain.cells[start].is_walkable() {
+                continue;
+            }
+            let (label, mut size) = (start as u32, 0);
+            labels[start] = label;
+            pending.push(terrain.place(start));
+            while let Some(place) = pending.pop() {
+                size += 1;
+                for next in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| place + step) {
+                    if let Some(index) =
+                        terrain.walkable_index(next).filter(|index| labels[*index] == BLOCKED)
+                    {
+                        labels[index] = label;
+                        pending.push(next);
+                    }
+                }
+            }
+            if size > most {
+                (largest, most) = (Some(label), size);
+            }
+        }
+        Some(Self { terrain, labels, largest: largest? })
+    }
+
+    pub fn region_at(&self, point: Vec2) -> Option<u32> {
+        self.terrain.index_at(point).map(|index| self.labels[index]).filter(|label| *label != BLOCKED)
+    }
+
+    pub fn largest(&self) -> u32 {
+        self.largest
+    }
+
+    /// The centres of the largest region's cells.
+    pub fn mainland(&self) -> impl Iterator<Item = Vec2> {
+        let cells = (0..self.labels.len()).filter(|index| self.labels[*index] == self.largest);
+        cells.map(|index| self.terrain.centre_of(index))
+    }
+
+    /// A place for a battle: in the largest region, with much of it all round, and near the middle of the map.
+    pub fn arena(&self) -> Vec2 {
+        const SAMPLES: i32 = 8;
+        let terrain = self.terrain;
+        let (middle, span) = (terrain.origin + terrain.extent() / 2.0, terrain.extent().max_element());
+        let merit = |point: Vec2| {
+            let around =
+                (-SAMPLES..=SAMPLES).flat_map(|x| (-SAMPLES..=SAMPLES).map(move |y| IVec2::new(x, y)));
+            let around = around.map(|step| point + step.as_vec2() * (span / 12.0 / SAMPLES as f32));
+            let open = around.filter(|point| self.region_at(*point) == Some(self.largest)).count();
+            open as f32 / (4 * SAMPLES * SAMPLES) as f32 - point.distance(middle) / span
+        };
+        let candidates = self.mainland().step_by(1 + self.mainland().count() / 2000);
+        let best = candidates.map(|point| (merit(point), point)).max_by(|a, b| a.0.total_cmp(&b.0));
+        best.map_or(middle, |(_, point)| point)
+    }
+}
