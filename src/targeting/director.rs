@@ -1,1 +1,31 @@
-//! Running a director.
+//! Running a director, with the transforms, health and sight that a [`Targeting`] knows.
+
+use std::time::Duration;
+
+use hecs::World;
+
+use super::Targeting;
+use crate::director::exports::{Beat, Director, DirectorReport};
+
+impl Director {
+    /// Moves its time on by `dt`: reports lost health, expires, deactivates and destroys targets, and moves
+    /// the rest. It costs in proportion to the targets.
+    ///
+    /// Call it after dealing damage and before despawning the dead, or their last hit goes uncounted. Hits on
+    /// one target between two calls count as one.
+    pub fn update(&mut self, world: &mut World, targeting: &Targeting, dt: Duration) -> DirectorReport {
+        self.run_update(world, &targeting.setup, dt)
+    }
+
+    /// Takes account of damage so far, updates the volume, spawns, and then activates.
+    ///
+    /// It costs in proportion to the targets, or to the areas when there is little room left.
+    pub fn beat(&mut self, world: &mut World, targeting: &Targeting) -> DirectorReport {
+        self.beat_with(world, targeting, Beat::new())
+    }
+
+    /// As [`beat`](Self::beat), with the game's own numbers, players, area test and components.
+    pub fn beat_with(&mut self, world: &mut World, targeting: &Targeting, beat: Beat<'_>) -> DirectorReport {
+        self.run_beat(world, &targeting.setup, beat)
+    }
+}

@@ -88,6 +88,16 @@ impl Lattice {
         Some([along(0)?, along(1)?]).filter(|&cell| point.is_finite() && self.has(cell))
     }
 
+    /// The cells within `reach` of a point along each axis, and a few more.
+    pub fn cells_around(&self, point: Vec2, reach: f32) -> impl Iterator<Item = Cell> {
+        let [columns, rows] = [0, 1].map(|axis| {
+            let (middle, reach) =
+                (self.in_cells(axis, point[axis]), f64::from(reach) * self.cells_per_unit + 0.5);
+            (middle - reach) as u32..((middle + reach + 1.0) as u32).min(self.size[axis])
+        });
+        rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
+    }
+
     /// Whether a box, grown by `radius`, reaches into a cell. Lying against it is not enough.
     pub fn overlaps(&self, cell: Cell, centre: Vec2, half_size: Vec2, radius: f32) -> bool {
         let [x, y] = [0, 1].map(|axis| {

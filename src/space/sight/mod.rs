@@ -167,6 +167,17 @@ impl SightGrid {
             })
     }
 
+    /// Whether a sphere is in a wall, or over an obstacle's cell and not wholly above its top.
+    pub(crate) fn obstructs(&self, up: Up, centre: Vec3, radius: f32) -> bool {
+        let (ground, bottom) = (up.ground(centre), up.height(centre) - radius);
+        let own = self.lattice.cell_at(ground);
+        self.lattice.cells_around(ground, radius).any(|cell @ [column, row]| {
+            let rises = |(level, obstacle)| obstacle > 0.0 && bottom < level + obstacle;
+            (self.is_blocked(column, row) || self.heights(column, row).is_some_and(rises))
+                && (Some(cell) == own || self.lattice.overlaps(cell, ground, Vec2::ZERO, radius))
+        })
+    }
+
     /// Whether a wall or an obstacle stands at a point of the ground plane.
     pub(crate) fn is_obstructed_at(&self, ground: Vec2) -> bool {
         self.cell_at(ground).is_some_and(|(column, row)| {

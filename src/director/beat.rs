@@ -1,0 +1,83 @@
+//! What a game brings to one beat.
+
+use glam::Vec3;
+use hecs::{Entity, EntityBuilder};
+
+use crate::world::view::{Frame, View};
+
+type AreaTest<'a> = dyn Fn(&SpawnSite, &View<'_>) -> bool + 'a;
+type Furnish<'a> = dyn FnMut(&SpawnSite, &mut EntityBuilder) + 'a;
+
+/// The game's part in one [`Director::beat_with`](crate::Director::beat_with).
+#[derive(Default)]
+#[must_use]
+pub struct Beat<'a> {
+    pub(super) spawn: Option<u32>,
+    pub(super) activate: Option<u32>,
+    pub(super) players: &'a [Entity],
+    pub(super) frame: Frame<'a>,
+    pub(super) area_test: Option<Box<AreaTest<'a>>>,
+    pub(super) furnish: Option<Box<Furnish<'a>>>,
+}
+
+/// A place for a new target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SpawnSite {
+    /// The number of the area.
+    pub area: u32,
+    /// The target's centre.
+    pub position: Vec3,
+    /// The target's radius.
+    pub radius: f32,
+}
+
+impl<'a> Beat<'a> {
+    /// A beat just as the settings describe it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks for this many targets in place of the authored number, as a wave script does. The limits hold.
+    pub fn spawn(self, count: u32) -> Self {
+        Self { spawn: Some(count), ..self }
+    }
+
+    /// Activates up to this many in place of the authored number.
+    pub fn activate(self, count: u32) -> Self {
+        Self { activate: Some(count), ..self }
+    }
+
+    /// Those whose nearness or sight can rule an area out. One with no finite position is passed over.
+    pub fn players(self, players: &'a [Entity]) -> Self {
+        Self { players, ..self }
+    }
+
+    /// Lends this frame's data to the occluder and to the area test.
+    pub fn frame(self, frame: Frame<'a>) -> Self {
+        Self { frame, ..self }
+    }
+
+    /// Spawns only at sites for which `test` is true. It is asked last, about sites that pass all else.
+    ///
+    /// An area that it refuses is not offered again in this beat, whose later targets are no smaller.
+    pub fn area_test(self, test: impl Fn(&SpawnSite, &View<'_>) -> bool + 'a) -> Self {
+        Self { area_test: Some(Box::new(test)), ..self }
+    }
+
+    /// Adds the game's own components to each new target, before it enters the world.
+    ///
+    /// They replace the director's own of the same type, except for the [`Key`](crate::Key).
+    pub fn components(self, add: impl FnMut(&SpawnSite, &mut EntityBuilder) + 'a) -> Self {
+        Self { furnish: Some(Box::new(add)), ..self }
+    }
+}
+
+impl std::fmt::Debug for Beat<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Beat")
+            .field("spawn", &self.spawn)
+            .field("activate", &self.activate)
+            .finish_non_exhaustive()
+    }
+}

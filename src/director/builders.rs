@@ -1,0 +1,253 @@
+//! Authoring a director in code.
+
+use super::amount::Amount;
+use super::learner::Learning;
+use super::motion::{Heading, TargetMotion};
+use super::response::TargetResponse;
+use super::settings::{CentreRule, DirectorSettings, SpawnSpread, SpawnTime, TargetTrigger, Volume};
+use crate::rules::relation::Team;
+
+impl DirectorSettings {
+    /// A volume of at most `size` about `centre`, along the world's axes, divided into cubes of `area_size`.
+    ///
+    /// A side of 0 makes it a wall or a floor. There can be up to 16,777,216 areas.
+    pub fn new(centre: impl Into<[f32; 3]>, size: impl Into<[f32; 3]>, area_size: f32) -> Self {
+        let (centre, size) = (centre.into().into(), size.into().into());
+        Self {
+            seed: 0,
+            first_key: None,
+            prefer_centre: CentreRule::Never,
+            volume: Volume { centre, size, smallest_size: None, area_size, spread: SpawnSpread::Whole },
+            target: Default::default(),
+            spawning: Default::default(),
+            activation: Default::default(),
+            deactivation: Default::default(),
+            destruction: Default::default(),
+            recent: Default::default(),
+            difficulty: Default::default(),
+            learner: None,
+        }
+    }
+
+    /// The seed of every random choice; 0 by default.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// The [`Key`](crate::Key) of the first target; the rest count up from it. 2^32 by default.
+    pub fn first_key(mut self, key: u64) -> Self {
+        self.first_key = Some(key);
+        self
+    }
+
+    /// When the centre comes before the learner and before chance; never by default.
+    pub fn prefer_centre(mut self, rule: CentreRule) -> Self {
+        self.prefer_centre = rule;
+        self
+    }
+
+    /// The volume's size at difficulty 0, from which it grows to its full size. By default it never changes.
+    pub fn smallest_size(mut self, size: impl Into<[f32; 3]>) -> Self {
+        self.volume.smallest_size = Some(size.into().into());
+        self
+    }
+
+    /// Where in the volume targets go; anywhere by default.
+    pub fn spread(mut self, spread: SpawnSpread) -> Self {
+        self.volume.spread = spread;
+        self
+    }
+
+    /// The radius of a new target's [`Body`](crate::Body); 0.5 by default.
+    pub fn radius(mut self, radius: impl Into<Amount>) -> Self {
+        self.target.radius = radius.into();
+        self
+    }
+
+    /// A new target's health; 100 by default.
+    pub fn health(mut self, health: impl Into<Amount>) -> Self {
+        self.target.health = health.into();
+        self
+    }
+
+    /// The targets' team; none by default.
+    pub fn team(mut self, team: Team) -> Self {
+        self.target.team = Some(team);
+        self
+    }
+
+    /// Whether selectors can pick a target before its first activation; not by default.
+    pub fn targetable(mut self, targetable: bool) -> Self {
+        self.target.targetable = targetable;
+        self
+    }
+
+    /// Whether a new target has the tag `immune`, and so gets back any health it is hit for; not by default.
+    pub fn immune(mut self, immune: bool) -> Self {
+        self.target.immune = immune;
+        self
+    }
+
+    /// A new target's speed, in world units a second; 0 by default.
+    pub fn speed(mut self, speed: impl Into<Amount>) -> Self {
+        self.target.speed = speed.into();
+        self
+    }
+
+    /// A new target's direction of travel; random by default.
+    pub fn heading(mut self, heading: Heading) -> Self {
+        self.target.heading = heading;
+        self
+    }
+
+    /// How targets are moved; by default they bounce about the volume.
+    pub fn motion(mut self, motion: TargetMotion) -> Self {
+        self.target.motion = motion;
+        self
+    }
+
+    /// The time from activation to expiry. By default targets never expire.
+    pub fn lifespan_seconds(mut self, seconds: f64) -> Self {
+        self.target.lifespan_seconds = Some(seconds);
+        self
+    }
+
+    /// The health that a target loses when it expires; by default all that it has.
+    pub fn expiry_damage(mut self, damage: f32) -> Self {
+        self.target.expiry_damage = Some(damage);
+        self
+    }
+
+    /// Asks for this many targets on every beat. The default is 1.
+    pub fn spawn_each_beat(mut self, count: u32) -> Self {
+        (self.spawning.when, self.spawning.count) = (SpawnTime::EachBeat, count);
+        self
+    }
+
+    /// Asks for this many targets on the first beat, whether or not they can be activated, and none later.
+    pub fn spawn_at_start(mut self, count: u32) -> Self {
+        (self.spawning.when, self.spawning.count) = (SpawnTime::AtStart, count);
+        self
+    }
+
+    /// The most targets that exist at once; by default, one for each area.
+    pub fn max_targets(mut self, max: u32) -> Self {
+        self.spawning.max = Some(max);
+        self
+    }
+
+    /// Lets a beat spawn more targets than it can activate; not by default.
+    pub fn spawn_without_activation(mut self, allowed: bool) -> Self {
+        self.spawning.without_activation = allowed;
+        self
+    }
+
+    /// Keeps new targets out of the walls and obstacles of the [`SightGrid`](crate::SightGrid); on by default.
+    pub fn avoid_blocked_ground(mut self, avoid: bool) -> Self {
+        self.spawning.avoid_blocked_ground = avoid;
+        self
+    }
+
+    /// Keeps new targets' centres this far from the [`players`](crate::Beat::players); 0 by default.
+    pub fn min_player_distance(mut self, distance: f32) -> Self {
+        self.spawning.min_player_distance = distance;
+        self
+    }
+
+    /// Places targets only where none of the [`players`](crate::Beat::players) sees their centre; not by default.
+    pub fn hidden_from_players(mut self, hidden: bool) -> Self {
+        self.spawning.hidden_from_players = hidden;
+        self
+    }
+
+    /// The activations on each beat. By default as many as it is asked to spawn, or 1 if all spawn at the start.
+    pub fn activate_each_beat(mut self, count: u32) -> Self {
+        self.activation.count = Some(count);
+        self
+    }
+
+    /// The most targets that are active at once; no limit by default.
+    pub fn max_active(mut self, max: u32) -> Self {
+        self.activation.max = Some(max);
+        self
+    }
+
+    /// Activates a neighbour of the area activated last, when there is one to be had; not by default.
+    pub fn bordering(mut self, bordering: bool) -> Self {
+        self.activation.bordering = bordering;
+        self
+    }
+
+    /// Activates active targets afresh when no other can be; not by default.
+    pub fn reactivate(mut self, allowed: bool) -> Self {
+        self.activation.reactivate = allowed;
+        self
+    }
+
+    /// What activation does. Unless it says otherwise, the target also becomes targetable and loses immunity.
+    pub fn on_activation(mut self, response: TargetResponse) -> Self {
+        self.activation.response = response;
+        self
+    }
+
+    /// What deactivates a target; expiry and zero health by default.
+    pub fn deactivate_on(mut self, triggers: impl IntoIterator<Item = TargetTrigger>) -> Self {
+        self.deactivation.on = triggers.into_iter().collect();
+        self
+    }
+
+    /// Also deactivates a target once it is this much health below what it was activated with.
+    pub fn deactivate_on_health_lost(mut self, health: f32) -> Self {
+        self.deactivation.health_lost = Some(health);
+        self
+    }
+
+    /// What deactivation does. Unless it says otherwise, the target also stops being targetable.
+    pub fn on_deactivation(mut self, response: TargetResponse) -> Self {
+        self.deactivation.response = response;
+        self
+    }
+
+    /// What destroys a target; zero health by default.
+    pub fn destroy_on(mut self, triggers: impl IntoIterator<Item = TargetTrigger>) -> Self {
+        self.destruction.on = triggers.into_iter().collect();
+        self
+    }
+
+    /// Keeps an area recent for this long. Without this or [`max_recent`](Self::max_recent), none is kept.
+    pub fn recent_seconds(mut self, seconds: f64) -> Self {
+        self.recent.seconds = Some(seconds);
+        self
+    }
+
+    /// Keeps areas recent, and forgets the oldest when there are more than this.
+    pub fn max_recent(mut self, max: u32) -> Self {
+        self.recent.max = Some(max);
+        self
+    }
+
+    /// The streaks of hits between which difficulty rises from 0 to 1; 0 and 20 by default.
+    pub fn difficulty_streaks(mut self, start: u32, full: u32) -> Self {
+        (self.difficulty.start_streak, self.difficulty.full_streak) = (start, full);
+        self
+    }
+
+    /// How much of the streak a miss takes away; all of it by default.
+    pub fn miss_penalty(mut self, hits: u32) -> Self {
+        self.difficulty.miss_penalty = Some(hits);
+        self
+    }
+
+    /// What radii are multiplied by at difficulty 1, in proportion below that; 1 by default.
+    pub fn difficulty_target_scale(mut self, scale: f32) -> Self {
+        self.difficulty.target_scale = scale;
+        self
+    }
+
+    /// Learns where the player misses, and sends targets there. Off by default.
+    pub fn learner(mut self, learning: Learning) -> Self {
+        self.learner = Some(learning);
+        self
+    }
+}

@@ -1,0 +1,64 @@
+//! Random numbers that can be saved and hashed.
+
+use std::hash::{Hash, Hasher};
+
+use glam::Vec3;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+/// Saved as its seed and the number of rolls so far.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "(u64, u64)", into = "(u64, u64)"))]
+pub(super) struct Dice {
+    seed: u64,
+    rolls: u64,
+    generator: Pcg32,
+}
+
+impl From<(u64, u64)> for Dice {
+    fn from((seed, rolls): (u64, u64)) -> Self {
+        let mut generator = Pcg32::seed_from_u64(seed);
+        generator.advance(rolls);
+        Self { seed, rolls, generator }
+    }
+}
+
+impl From<Dice> for (u64, u64) {
+    fn from(dice: Dice) -> Self {
+        (dice.seed, dice.rolls)
+    }
+}
+
+impl Hash for Dice {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.seed, self.rolls).hash(state);
+    }
+}
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        (seed, 0).into()
+    }
+
+    fn roll(&mut self) -> u32 {
+        self.rolls = self.rolls.wrapping_add(1);
+        self.generator.next_u32()
+    }
+
+    /// From 0 to `count - 1`. Two rolls keep the bias below one part in 2^32.
+    pub fn below(&mut self, count: u32) -> u32 {
+        let bits = u128::from(self.roll()) << 32 | u128::from(self.roll());
+        ((bits * u128::from(count)) >> 64) as u32
+    }
+
+    /// From 0 to just under 1.
+    pub fn fraction(&mut self) -> f32 {
+        (self.roll() >> 8) as f32 / (1 << 24) as f32
+    }
+
+    /// A point of the cube from -1 to 1.
+    pub fn in_cube(&mut self) -> Vec3 {
+        Vec3::from_array([(); 3].map(|()| self.fraction() * 2.0 - 1.0))
+    }
+}

@@ -1,0 +1,199 @@
+//! The director's books: its targets, the recent areas, and each area's hits and misses.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+
+use glam::Vec3;
+use hecs::Entity;
+
+use super::Lookup;
+use super::room::Sphere;
+use super::settings::Recency;
+use crate::base::checksum::{HashFloats, impl_hash};
+use crate::base::clock::{Span, Time};
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Target {
+    pub entity: Entity,
+    /// How many targets were spawned before it.
+    pub serial: u64,
+    pub area: u32,
+    /// As last read from the world, like `health`. Both keep their values while the world's are not finite.
+    pub sphere: Sphere,
+    pub health: f32,
+    /// Of length 1 or 0. It outlasts a stop, which a velocity would not.
+    pub heading: Vec3,
+    /// When it was last activated, or else spawned.
+    pub since: Time,
+    pub activity: Option<Activity>,
+}
+
+/// Leaves the handle out, since peers that agree on keys may differ on handles.
+impl Hash for Target {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self { entity: _, serial, area, sphere, health, heading, since, activity } = self;
+        (serial, area, sphere, since, activity).hash(state);
+        health.hash_floats(state);
+        heading.hash_floats(state);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Activity {
+    /// As activation left it, like `health`.
+    pub radius: f32,
+    pub health: f32,
+    pub lifespan_start: Time,
+    /// The area that was activated before this one, until the learner has been told the outcome.
+    pub followed: Option<u32>,
+}
+
+impl_hash!(Activity { floats: radius, health; others: lifespan_start, followed });
+
+/// An area whose target was deactivated or destroyed, and where that target then was.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Recent {
+    area: u32,
+    sphere: Sphere,
+    since: Time,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Tally {
+    pub hits: u32,
+    pub misses: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Roster {
+    /// By serial. Only the methods here may add or remove one.
+    pub targets: Vec<Target>,
+    pub spawned: u64,
+    /// Oldest first.
+    recent: BTreeMap<u64, Recent>,
+    pub tallies: BTreeMap<u32, Tally>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    serial_of_entity: Lookup<Entity, u64>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    serial_in_area: Lookup<u32, u64>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    recent_in_area: Lookup<u32, u64>,
+}
+
+impl Hash for Roster {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.targets, self.spawned, &self.recent, &self.tallies).hash(state);
+    }
+}
+
+impl Roster {
+    /// Makes room for `more` targets in one step.
+    pub fn reserve(&mut self, more: usize) {
+        self.targets.reserve(more);
+        self.serial_of_entity.reserve(more);
+        self.serial_in_area.reserve(more);
+    }
+
+    /// `target` must have the next serial.
+    pub fn add(&mut self, target: Target) {
+        self.serial_of_entity.insert(target.entity, target.serial);
+        self.serial_in_area.insert(target.area, target.serial);
+        self.targets.push(target);
+        self.spawned += 1;
+    }
+
+    /// Frees the areas of the targets at these rising indices.
+    pub fn remove(&mut self, indices: &[usize]) {
+        for &index in indices {
+            self.serial_of_entity.remove(&self.targets[index].entity);
+            self.serial_in_area.remove(&self.targets[index].area);
+        }
+        if !indices.is_empty() {
+            let (mut doomed, mut all) = (indices.iter().copied().peekable(), 0..);
+            self.targets.retain(|_| all.next().and_then(|index| doomed.next_if_eq(&index)).is_none());
+        }
+    }
+
+    pub fn index_of(&self, entity: Entity) -> Option<usize> {
+        self.index_of_serial(*self.serial_of_entity.get(&entity)?)
+    }
+
+    pub fn index_in(&self, area: u32) -> Option<usize> {
+        self.index_of_serial(*self.serial_in_area.get(&area)?)
+    }
+
+    fn index_of_serial(&self, serial: u64) -> Option<usize> {
+        self.targets.binary_search_by_key(&serial, |target| target.serial).ok()
+    }
+
+    pub fn is_recent(&self, area: u32) -> bool {
+        self.recent_in_area.contains_key(&area)
+    }
+
+    pub fn is_free(&self, area: u32) -> bool {
+        !self.serial_in_area.contains_key(&area) && !self.is_recent(area)
+    }
+
+    /// All that a new target must not overlap.
+    pub fn spheres(&self) -> Vec<Sphere> {
+        let recent = self.recent.values().map(|recent| recent.sphere);
+        self.targets.iter().map(|target| target.sphere).chain(recent).collect()
+    }
+
+    /// Makes the area of the target at `index` the most recent.
+    pub fn remember(&mut self, index: usize, now: Time) {
+        let Target { area, sphere, .. } = self.targets[index];
+        self.forget(area);
+        let order = self.recent.last_key_value().map_or(0, |(last, _)| last + 1);
+        self.recent.insert(order, Recent { area, sphere, since: now });
+        self.recent_in_area.insert(area, order);
+    }
+
+    pub fn forget(&mut self, area: u32) {
+        if let Some(order) = self.recent_in_area.remove(&area) {
+            self.recent.remove(&order);
+        }
+    }
+
+    pub fn forget_old(&mut self, rule: &Recency, now: Time) {
+        let span = rule.seconds.map(Span::from_seconds);
+        let most = rule.max.unwrap_or(if span.is_some() { u32::MAX } else { 0 });
+        while let Some((_, &oldest)) = self.recent.first_key_value()
+            && (self.recent.len() > most as usize
+                || span.is_some_and(|span| now.has_reached(oldest.since.after(span))))
+        {
+            self.forget(oldest.area);
+        }
+    }
+
+    /// Rebuilds the look-ups of a loaded roster, and says whether it is sound for this many areas.
+    #[cfg(feature = "serde")]
+    pub fn reindex(&mut self, areas: u32) -> bool {
+        /// No game counts this far, so counting on from below it cannot overflow.
+        const MAX_COUNT: u64 = u64::MAX / 2;
+        self.serial_of_entity = self.targets.iter().map(|target| (target.entity, target.serial)).collect();
+        self.serial_in_area = self.targets.iter().map(|target| (target.area, target.serial)).collect();
+        self.recent_in_area = self.recent.iter().map(|(&order, recent)| (recent.area, order)).collect();
+        let followed = self.targets.iter().filter_map(|target| target.activity?.followed);
+        let named = self.serial_in_area.keys().chain(self.recent_in_area.keys()).chain(self.tallies.keys());
+        let is_sound =
+            |sphere: &Sphere| sphere.centre.is_finite() && (0.0..=f32::MAX).contains(&sphere.radius);
+        named.copied().chain(followed).all(|area| area < areas)
+            && [self.serial_of_entity.len(), self.serial_in_area.len()] == [self.targets.len(); 2]
+            && self.recent_in_area.len() == self.recent.len()
+            && self
+                .targets
+                .iter()
+                .map(|target| target.serial)
+                .chain([self.spawned])
+                .is_sorted_by(|a, b| a < b)
+            && self.recent.keys().chain([&self.spawned]).all(|&count| count < MAX_COUNT)
+            && self.spheres().iter().all(is_sound)
+            && self.targets.iter().all(|target| target.health.is_finite() && target.heading.is_finite())
+    }
+}
