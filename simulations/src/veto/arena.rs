@@ -54,8 +54,7 @@ pub fn game(probe: &Probe, probes_sight: bool) -> Targeting {
 impl Arena {
     pub fn generate(dice: &mut Dice) -> Self {
         let (probe, custom_code) = (Probe::default(), dice.one_in(2));
-        let mut model = Model::default();
-        model.probes_sight = custom_code && dice.one_in(2);
+        let mut model = Model { probes_sight: custom_code && dice.one_in(2), ..Model::default() };
         let mut targeting = game(&probe, model.probes_sight);
         let shared = std::array::from_fn(|kind| Test::generate(kind, dice));
         for (name, test) in KINDS.iter().zip(&shared) {
