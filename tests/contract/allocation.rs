@@ -1,0 +1,41 @@
+//! A warmed-up scene allocates nothing on one thread.
+
+use swarmlock::{Area, Key, TargetQuery, hecs};
+
+use crate::determinism::{battle, march};
+use crate::game::on_threads;
+
+fn assert_replay_is_free(units: u64, side: f32, rich: bool) {
+    on_threads(1, || {
+        let mut game = battle(0..units, side, rich);
+        (0..12).for_each(|tick| march(&mut game, tick));
+        let counted = allocation_counter::measure(|| (0..4).for_each(|tick| march(&mut game, tick)));
+        assert!(!game.targeting.events().is_empty());
+        assert_eq!(counted.count_total, 0, "{units} units");
+    });
+}
+
+#[test]
+fn a_plain_scene_allocates_nothing() {
+    assert_replay_is_free(300, 17.0, false);
+    assert_replay_is_free(4200, 65.0, false);
+}
+
+#[test]
+fn a_rich_scene_allocates_nothing() {
+    assert_replay_is_free(1200, 35.0, true);
+}
+
+#[test]
+fn short_queries_into_a_reused_list_allocate_nothing() {
+    let (mut game, mut found) = (battle(0..300, 17.0, true), Vec::with_capacity(64));
+    game.tick();
+    let (asker, _) = game.world.query_mut::<(hecs::Entity, &Key)>().into_iter().next().unwrap();
+    let query = TargetQuery::by_slot(asker, 0);
+    let counted = allocation_counter::measure(|| {
+        game.targeting.best_n(&game.world, &query, 8, &mut found);
+        game.targeting.in_area(&game.world, &query, Area::sphere(2.0), &mut found);
+        game.targeting.chain(&game.world, &query, 4, 3.0, &mut found);
+    });
+    assert_eq!((counted.count_total, found.is_empty()), (0, false));
+}

@@ -1,0 +1,70 @@
+//! One result at any thread count and spawn order.
+
+use swarmlock::hecs::Entity;
+use swarmlock::*;
+
+use crate::game::{Game, on_threads};
+use crate::random::Dice;
+
+/// A battle whose units depend on their keys alone. A rich one uses claims, fog, tiers, splash and a budget.
+pub fn battle(keys: impl Iterator<Item = u64>, side: f32, rich: bool) -> Game {
+    let mut game = Game::new();
+    game.walls((0..40).map(|at| [at * 7 % 31, at * 3 % 29]));
+    let weighted = Profile::within(6.0).policy(Distance::new().weight(2.0)).policy(ViewAngle::new());
+    let mut profiles = vec![Profile::within(5.0), weighted.policy(Hurt::new()).policy(LineOfSight::new())];
+    if rich {
+        profiles.extend([
+            Profile::within(5.0).claims(Claims::damage(40.0).expiry_seconds(0.2)).weapon_range(4.0),
+            Profile::within(4.0).claims(Claims::slots(1).pile_on()).edge_to_edge(true).tier(["air"]),
+            Profile::within(3.0).policy(Splash::within(1.5)).scan_interval_seconds(0.3).memory_seconds(0.2),
+        ]);
+        game.targeting.set_search_budget(Some((side * side * 0.7) as usize));
+    }
+    let profiles: Vec<_> = profiles.into_iter().map(|profile| game.profile(profile)).collect();
+    for key in keys {
+        let mut dice = Dice::new(key);
+        // On a lattice, so that ties abound.
+        let pose = Pose::at_2d([(); 2].map(|()| (dice.unit() * side).round())).facing(dice.vector());
+        let (team, health) = (Team(dice.below(3) as u8), Health::new(dice.pick(&[30.0, 90.0]), 90.0));
+        let selector = Selector::new(dice.pick(&profiles));
+        let unit = game.world.spawn((pose, team, health, Key(key), Targetable::default(), selector));
+        if rich && dice.one_in(3) {
+            let body = dice.pick(&[Body::round(0.5), Body::boxed([2.0; 3])]);
+            game.world.insert(unit, (Categories::new(["air"]), SeenBy(dice.below(8) as u64), body)).unwrap();
+        }
+    }
+    game
+}
+
+/// Moves everyone round a loop of four ticks.
+pub fn march(game: &mut Game, tick: u64) {
+    for (pose, key) in game.world.query_mut::<(&mut Pose, &Key)>() {
+        pose.position[((key.0 + tick) % 2) as usize] += if (key.0 + tick) % 4 < 2 { 2.0 } else { -2.0 };
+    }
+    game.tick();
+}
+
+/// Every event and final score, in terms of keys.
+fn history(keys: impl Iterator<Item = u64>) -> Vec<(u64, Option<u64>, Option<u32>)> {
+    let (mut game, mut history) = (battle(keys, 70.0, true), Vec::new());
+    for tick in 0..4 {
+        march(&mut game, tick);
+        let key = |entity: Entity| game.world.get::<&Key>(entity).unwrap().0;
+        history.extend(game.targeting.events().iter().map(|event| {
+            let selector = game.world.get::<&Selector>(event.selector).unwrap();
+            (key(event.selector), selector.target().map(key), selector.score().map(f32::to_bits))
+        }));
+    }
+    history
+}
+
+#[test]
+fn neither_thread_count_nor_spawn_order_changes_a_result() {
+    const UNITS: u64 = 5000;
+    let expected = on_threads(1, || history(0..UNITS));
+    assert!(expected.len() > UNITS as usize);
+    for threads in [2, 7] {
+        assert!(on_threads(threads, || history(0..UNITS)) == expected, "{threads} threads");
+    }
+    assert!(on_threads(2, || history((0..UNITS).map(|at| at * 2999 % UNITS))) == expected, "spawn order");
+}

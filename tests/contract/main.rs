@@ -1,0 +1,23 @@
+//! The rules of selection, checked through the public API against expectations that share no code with it.
+
+mod allocation;
+mod armies;
+mod bad_input;
+mod candidates;
+mod claims;
+mod determinism;
+mod fog;
+mod game;
+mod holding;
+#[cfg(feature = "toml")]
+mod manual;
+mod oracle;
+mod own_types;
+mod queries;
+#[allow(dead_code, reason = "shared with another test binary")]
+#[path = "../selection/random.rs"]
+mod random;
+mod random_worlds;
+mod scheduling;
+mod scoring;
+mod sight;
