@@ -1,14 +1,20 @@
 //! What designers author, and the checked forms that it is compiled into.
 
 pub(crate) mod claims;
+pub(crate) mod controls;
 pub(crate) mod gate;
 pub(crate) mod outlook;
 pub(crate) mod plan;
+pub(crate) mod player_plan;
 pub(crate) mod policy;
 pub(crate) mod policy_builders;
 mod policy_text;
+mod preset;
 pub(crate) mod profile;
+#[cfg(feature = "serde")]
+mod profile_file;
 pub(crate) mod relation;
 pub(crate) mod rulebook;
 pub(crate) mod term;
 pub(crate) mod viewpoint;
+mod warnings;

@@ -1,6 +1,7 @@
 //! A profile as it is authored. [`plan`](super::plan) checks and compiles it.
 
 use super::claims::Claims;
+use super::controls::{Engagement, Flick, LockOn};
 use super::policy::Policy;
 use super::relation::Teams;
 use crate::base::name::named_id;
@@ -14,48 +15,57 @@ named_id! {
 ///
 /// It is checked when it is added with [`Targeting::add_profile`](crate::Targeting::add_profile).
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "super::profile_file::ProfileFile"))]
 #[must_use]
 pub struct Profile {
     pub(crate) radius: f32,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) min_range: f32,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) keep_radius: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) weapon_range: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) planar: bool,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) edge_to_edge: bool,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) teams: Teams,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) allow: Vec<String>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) forbid: Vec<String>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) tiers: Vec<Vec<String>>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) ability: Option<String>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) drop_zero_score: bool,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) switch_margin: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) switch_cooldown_seconds: f64,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) scan_interval_seconds: f64,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) memory_seconds: f64,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) on_demand: bool,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) budget_exempt: bool,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    pub(crate) report_range: Option<f32>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) claims: Option<Claims>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) policies: Vec<Policy>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    pub(crate) lock: LockOn,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    pub(crate) flick: Flick,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    pub(crate) engagement: Engagement,
 }
 
 #[cfg(feature = "serde")]
@@ -85,8 +95,12 @@ impl Profile {
             memory_seconds: 0.0,
             on_demand: false,
             budget_exempt: false,
+            report_range: None,
             claims: None,
             policies: Vec::new(),
+            lock: LockOn::new(),
+            flick: Flick::new(),
+            engagement: Engagement::new(),
         }
     }
 
@@ -188,6 +202,31 @@ impl Profile {
     /// Prevents overkill, or caps attackers.
     pub fn claims(self, claims: Claims) -> Self {
         Self { claims: Some(claims), ..self }
+    }
+
+    /// Sets how a [`Player`](crate::Player) locks on. What `lock` leaves out stays as it is, so a preset can be tuned.
+    pub fn lock(self, lock: LockOn) -> Self {
+        Self { lock: lock.over(self.lock), ..self }
+    }
+
+    /// Sets how a flick moves a lock. What `flick` leaves out stays as it is.
+    pub fn flick(self, flick: Flick) -> Self {
+        Self { flick: flick.over(self.flick), ..self }
+    }
+
+    /// Sets when a selector is [`Engaged`](crate::Engaged). What `engagement` leaves out stays as it is.
+    pub fn engagement(self, engagement: Engagement) -> Self {
+        Self { engagement: engagement.over(self.engagement), ..self }
+    }
+
+    /// The authority refuses a [`TargetReport`](crate::TargetReport) beyond this; 30 by default, and 0 is off.
+    pub fn report_range(self, range: f32) -> Self {
+        Self { report_range: Some(range), ..self }
+    }
+
+    /// Replaces the radius, as of a preset.
+    pub fn with_radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
     }
 
     /// The distance that was given to [`within`](Self::within).

@@ -2,8 +2,10 @@
 
 use super::gate::TargetRules;
 use super::plan::{Known, Plan};
+use super::player_plan::PlayerPlan;
 use super::profile::{Profile, ProfileId};
-use crate::base::error::{Checker, Error};
+use super::warnings::warnings;
+use crate::base::error::{Checker, Error, Problem};
 use crate::base::name::Registry;
 use crate::space::up::Up;
 
@@ -11,6 +13,8 @@ use crate::space::up::Up;
 pub(crate) struct Entry {
     pub profile: Profile,
     pub plan: Plan,
+    pub player: Box<PlayerPlan>,
+    pub warnings: Vec<Problem>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -29,9 +33,11 @@ impl Rulebook {
         custom_policies: &[&str],
     ) -> Result<ProfileId, Error> {
         let mut checker = Checker::at(&["profiles", name]);
-        let plan = Plan::compile(&profile, self.known(up, custom_policies), &mut checker);
-        checker.finish()?;
-        self.profiles.insert(name, Entry { profile, plan });
+        let known = self.known(up, custom_policies);
+        let plan = Plan::compile(&profile, known, &mut checker);
+        let player = Box::new(PlayerPlan::compile(&profile, known, &mut checker)?);
+        let warnings = warnings(name, &profile);
+        self.profiles.insert(name, Entry { profile, plan, player, warnings });
         Ok(ProfileId::of(name))
     }
 

@@ -8,7 +8,7 @@ use crate::base::name::{Name, NameSet};
 
 const MAX_POLICIES: usize = 64;
 const MAX_NESTING: usize = 16;
-const MAX_WEIGHT: f32 = 1e6;
+pub(super) const MAX_WEIGHT: f32 = 1e6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Term {

@@ -7,7 +7,7 @@ use crate::space::camera::Camera;
 use crate::space::up::Up;
 
 /// A stick that is pushed less than this rests.
-const DEAD_ZONE: f32 = 0.1;
+pub(crate) const DEAD_ZONE: f32 = 0.1;
 
 /// A camera, a stick, and anything of the character's that the game overrides. Set it each frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,13 +19,20 @@ pub struct Viewpoint {
     pub(crate) eyes: Option<Vec3>,
     pub(crate) camera: Option<Camera>,
     stick: Vec2,
+    starts_at_camera: bool,
 }
 
-impl_hash!(Viewpoint { floats: origin, facing, eyes, stick; others: camera });
+impl_hash!(Viewpoint { floats: origin, facing, eyes, stick; others: camera, starts_at_camera });
 
 impl Viewpoint {
-    pub(crate) const NONE: Self =
-        Self { origin: None, facing: None, eyes: None, camera: None, stick: Vec2::ZERO };
+    pub(crate) const NONE: Self = Self {
+        origin: None,
+        facing: None,
+        eyes: None,
+        camera: None,
+        stick: Vec2::ZERO,
+        starts_at_camera: false,
+    };
 
     /// The character's own position, facing and eyes, a camera at the eyes, and a resting stick.
     pub fn new() -> Self {
@@ -34,7 +41,8 @@ impl Viewpoint {
 
     /// The player's camera.
     pub fn camera(self, camera: Camera) -> Self {
-        Self { camera: Some(camera), ..self }
+        let origin = if self.starts_at_camera { Some(camera.position) } else { self.origin };
+        Self { camera: Some(camera), origin, ..self }
     }
 
     /// The stick, from -1 to 1 with y forward; it rests below 0.1. With no camera it is a ground direction.
@@ -44,7 +52,12 @@ impl Viewpoint {
 
     /// Starts the search here, such as at a reticle, in place of the character's position.
     pub fn origin(self, origin: impl Into<[f32; 3]>) -> Self {
-        Self { origin: Some(origin.into().into()), ..self }
+        Self { origin: Some(origin.into().into()), starts_at_camera: false, ..self }
+    }
+
+    /// Starts the search at the camera, if one is given, in place of the character's position.
+    pub fn origin_at_camera(self) -> Self {
+        Self { origin: self.camera.map(|camera| camera.position), starts_at_camera: true, ..self }
     }
 
     /// Replaces the character's facing.
@@ -67,7 +80,7 @@ impl Viewpoint {
 
     pub(crate) fn is_finite(&self) -> bool {
         [self.origin, self.facing, self.eyes].iter().flatten().all(|vector| vector.is_finite())
-            && self.camera.is_none_or(|camera| camera.is_finite())
+            && self.camera.is_none_or(|camera| camera.is_valid())
             && self.stick.is_finite()
     }
 }

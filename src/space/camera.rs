@@ -74,7 +74,11 @@ impl Camera {
         ahead.normalize_or_zero() * stick.y + up.flatten(self.right).normalize_or_zero() * stick.x
     }
 
-    pub(crate) fn is_finite(&self) -> bool {
-        self.position.is_finite() && self.half_screen.is_finite()
+    /// A direction that is not finite has become zero by now.
+    pub(crate) fn is_valid(&self) -> bool {
+        self.position.is_finite()
+            && self.forward != Vec3::ZERO
+            && self.half_screen.is_finite()
+            && self.half_screen.min_element() > 0.0
     }
 }

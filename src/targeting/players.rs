@@ -1,12 +1,68 @@
 //! Locks, flicks and engagement.
 
-use hecs::World;
+use hecs::{Entity, World};
 
 use super::Targeting;
+use crate::base::error::{Error, Problem};
+use crate::player::exports::{Answer, Player, PlayerEvent, TargetReport};
+use crate::player::{Arena, ask, preview_flick};
+use crate::rules::policy::Policy;
+use crate::rules::profile::ProfileId;
+use crate::select::query::{Finder, TargetQuery};
 use crate::world::view::Frame;
 
 impl Targeting {
-    pub(super) fn players_before_selection(&mut self, _world: &mut World, _frame: Frame<'_>) {}
+    /// The last update's changes to locks, then to shared locks, then to engagement, each in order of key.
+    pub fn player_events(&self) -> &[PlayerEvent] {
+        &self.players.events
+    }
 
-    pub(super) fn players_after_selection(&mut self, _world: &mut World, _frame: Frame<'_>) {}
+    /// Each [`Player`] whose target or lock the last update found changed, with the report to send, in order of key.
+    pub fn target_reports(&self) -> &[(Entity, TargetReport)] {
+        &self.players.reports
+    }
+
+    /// Ends every lock on `target` at the next update. It stays targetable, and can be locked again.
+    pub fn shake_off_locks(&self, world: &mut World, target: Entity) {
+        world.query_mut::<&mut Player>().into_iter().for_each(|player| player.shake_off(target));
+    }
+
+    /// Whom a flick of the stick would move a player's lock to, in the last snapshot. It changes nothing.
+    pub fn preview_flick(
+        &self,
+        world: &World,
+        player: Entity,
+        stick: impl Into<[f32; 2]>,
+        frame: Frame<'_>,
+    ) -> Option<Entity> {
+        preview_flick(Arena { finder: self.finder(world), frame }, player, stick.into())
+    }
+
+    /// Asks one policy or condition about one entity, whatever its team and range and the profile's own policies.
+    ///
+    /// An entity that is hidden or not in the last snapshot fails. The policy is checked and compiled on each call.
+    pub fn ask(
+        &self,
+        world: &World,
+        query: &TargetQuery<'_>,
+        policy: impl Into<Policy>,
+        target: Entity,
+    ) -> Result<Answer, Error> {
+        ask::ask(self.finder(world), query, policy.into(), target)
+    }
+
+    /// The settings of a profile that are allowed, but seldom what was meant.
+    pub fn warnings(&self, id: ProfileId) -> &[Problem] {
+        self.rulebook.profiles.get(id.0).map_or(&[], |entry| &entry.warnings)
+    }
+
+    pub(super) fn players_before_selection(&mut self, world: &mut World, frame: Frame<'_>) {
+        let finder = Finder { world, setup: &self.setup, rulebook: &self.rulebook, snapshot: &self.snapshot };
+        self.players.before_selection(Arena { finder, frame }, self.clock.now());
+    }
+
+    pub(super) fn players_after_selection(&mut self, world: &mut World, _frame: Frame<'_>) {
+        let finder = Finder { world, setup: &self.setup, rulebook: &self.rulebook, snapshot: &self.snapshot };
+        self.players.after_selection(finder, self.clock.now());
+    }
 }

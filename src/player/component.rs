@@ -1,0 +1,145 @@
+//! The component that holds a player's input and lock.
+
+use glam::Vec2;
+use hecs::Entity;
+use smallvec::SmallVec;
+
+use super::report::TargetReport;
+use crate::base::checksum::impl_hash;
+use crate::base::clock::Time;
+
+/// Component: lets one slot of a [`Selector`](crate::Selector) lock on, flick, and send or receive reports.
+///
+/// Calls are acted on in order at the next update, whose [events](crate::Targeting::player_events) say what came
+/// of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Player {
+    pub(super) slot: usize,
+    pub(super) commands: SmallVec<[Command; 2]>,
+    pub(super) flick_stick: Vec2,
+    pub(super) state: LockState,
+    pub(super) sent: TargetReport,
+    pub(super) shared: Vec<SharedLock>,
+}
+
+impl_hash!(Player { floats: flick_stick; others: slot, commands, state, sent, shared });
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Command {
+    Press,
+    Lock(Entity),
+    Release,
+    Switch(Direction),
+    ShakeOff(Entity),
+    Receive(TargetReport),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Direction(pub Vec2);
+
+impl_hash!(Direction);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct LockState {
+    pub lock: Option<Lock>,
+    /// Whether the flick stick has yet to come back.
+    pub flick_spent: bool,
+    pub flick_ready: Time,
+    /// Whether it has received a report, and so is played on another machine.
+    pub remote: bool,
+    pub reported: Option<Entity>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Lock {
+    pub target: Entity,
+    pub last_in_range: Time,
+    pub last_in_sight: Time,
+}
+
+/// The lock of a teammate whose profile [shares](crate::LockOn::shared) it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct SharedLock {
+    /// Who holds the lock.
+    pub teammate: Entity,
+    /// Who is locked.
+    pub target: Entity,
+}
+
+impl Player {
+    /// A player that locks with its first slot.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A player that locks with the slot of this number. Its other slots go on searching.
+    pub fn on_slot(slot: usize) -> Self {
+        Self { slot, ..Self::default() }
+    }
+
+    /// Presses the lock button: locks the best candidate, or releases the lock that is held.
+    pub fn press_lock(&mut self) {
+        self.commands.push(Command::Press);
+    }
+
+    /// Takes a lock on this entity, or moves the lock to it, whatever the range and the policies.
+    pub fn lock_on(&mut self, target: Entity) {
+        self.commands.push(Command::Lock(target));
+    }
+
+    /// Releases the lock, if one is held.
+    pub fn release_lock(&mut self) {
+        self.commands.push(Command::Release);
+    }
+
+    /// Sets the stick that flicks, with x to the right and y up. It stays there until it is set again.
+    pub fn set_flick_stick(&mut self, stick: impl Into<[f32; 2]>) {
+        self.flick_stick = finite_or_resting(stick);
+    }
+
+    /// Moves the lock in a direction on screen, with no activation, cooldown or inversion.
+    ///
+    /// A direction shorter than 0.1 finds nobody.
+    pub fn switch_lock(&mut self, direction: impl Into<[f32; 2]>) {
+        self.commands.push(Command::Switch(Direction(finite_or_resting(direction))));
+    }
+
+    /// On the authority: checks a client's report, and takes over its target and lock unless it is refused.
+    pub fn receive_report(&mut self, report: TargetReport) {
+        self.commands.push(Command::Receive(report));
+    }
+
+    /// The locked entity, as the last update left it.
+    pub fn lock(&self) -> Option<Entity> {
+        self.state.lock.map(|lock| lock.target)
+    }
+
+    /// On the authority: the target of the last report that was accepted, while it stays a valid one.
+    pub fn reported_target(&self) -> Option<Entity> {
+        self.state.reported
+    }
+
+    /// The locks that its teammates share, as the last update left them, in order of their keys.
+    pub fn shared_locks(&self) -> &[SharedLock] {
+        &self.shared
+    }
+
+    /// Queued behind the calls made so far, which may yet take a lock on `target`.
+    pub(crate) fn shake_off(&mut self, target: Entity) {
+        if self.lock() == Some(target) || !self.commands.is_empty() {
+            self.commands.push(Command::ShakeOff(target));
+        }
+    }
+}
+
+/// Keeps numbers that JSON cannot save out of the component.
+pub(super) fn finite_or_resting(stick: impl Into<[f32; 2]>) -> Vec2 {
+    Some(Vec2::from(stick.into())).filter(|stick| stick.is_finite()).unwrap_or_default()
+}

@@ -1,0 +1,119 @@
+//! Whether a hostile is near. Each selector asks the index, and stops at the first one.
+
+use hecs::Entity;
+
+use super::event::{PlayerChange, PlayerEvent};
+use super::pilot::box_within;
+use crate::base::clock::Time;
+use crate::base::parallel::Workers;
+use crate::rules::relation::{Sides, Teams};
+use crate::search::index::{Boxes, lanes};
+use crate::search::rank::Tiebreak;
+use crate::search::table::Standing;
+use crate::select::query::Finder;
+use crate::select::selector::Selector;
+
+/// Component: whether a selector is in a fight, by the first of its slots whose profile has an
+/// [`Engagement`](crate::Engagement). Selectors without this component are not watched, and cost nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Engaged {
+    /// When a hostile was last near, while it is engaged.
+    last_contact: Option<Time>,
+}
+
+impl Engaged {
+    /// Not engaged yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether it is engaged, as the last update left it.
+    pub fn is_engaged(&self) -> bool {
+        self.last_contact.is_some()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Watch {
+    /// In the order of a query.
+    sentries: Vec<Sentry>,
+    changes: Vec<(Tiebreak, PlayerEvent)>,
+}
+
+struct Sentry {
+    row: u32,
+    /// Its profile's place in the rulebook.
+    profile: Option<usize>,
+    state: Engaged,
+}
+
+impl Watch {
+    const CHUNK: usize = 256;
+
+    pub fn run(&mut self, finder: Finder<'_>, now: Time, events: &mut Vec<PlayerEvent>) {
+        let Finder { world, rulebook, snapshot, .. } = finder;
+        let mut query = world.query::<(Entity, &Selector, &mut Engaged)>();
+        self.sentries.clear();
+        self.sentries.extend(query.iter().map(|(entity, selector, state)| {
+            let mut profiles = selector.slots().filter_map(|slot| rulebook.profiles.index_of(slot.profile.0));
+            let profile = profiles.find(|at| rulebook.profiles[*at].player.engagement.is_some());
+            Sentry { row: snapshot.row_or_none(entity), profile, state: *state }
+        }));
+        drop(query);
+        Workers::for_items(world.len() as usize).for_chunks(
+            &mut self.sentries,
+            Self::CHUNK,
+            |_, sentries| {
+                sentries
+                    .iter_mut()
+                    .for_each(|sentry| sentry.state.last_contact = sentry.last_contact(finder, now));
+            },
+        );
+
+        let mut query = world.query::<&mut Engaged>().with::<&Selector>();
+        for (state, sentry) in query.iter().zip(&self.sentries) {
+            if std::mem::replace(state, sentry.state).is_engaged() != state.is_engaged() {
+                let change =
+                    if state.is_engaged() { PlayerChange::Engaged } else { PlayerChange::Disengaged };
+                let event = PlayerEvent { selector: snapshot.entity(sentry.row), change };
+                self.changes.push((snapshot.crowd.table.unit(sentry.row).row.tiebreak(), event));
+            }
+        }
+        self.changes.sort_unstable_by_key(|(tiebreak, _)| *tiebreak);
+        events.extend(self.changes.drain(..).map(|(_, event)| event));
+    }
+}
+
+impl Sentry {
+    fn last_contact(&self, finder: Finder<'_>, now: Time) -> Option<Time> {
+        let (entry, crowd) = (&finder.rulebook.profiles[self.profile?], &finder.snapshot.crowd);
+        let (rule, metric) = (entry.player.engagement?, entry.plan.metric);
+        let unit = Some(crowd.table.unit(self.row)).filter(|unit| unit.row.is_active())?;
+        let wanted = |teams| finder.setup.diplomacy.wanted(unit.row.side, teams);
+        let sides =
+            wanted(Teams::Hostile).union(if rule.neutrals { wanted(Teams::Neutral) } else { Sides::NONE });
+        let radius = if self.state.is_engaged() { rule.exit_radius } else { rule.radius };
+        let engages = |row: u32| {
+            let other = crowd.table.unit(row);
+            sides.contains(other.row.side)
+                && metric.distance(other.row.position - unit.row.position, &unit.body(), &other.body())
+                    <= radius
+                && row != self.row
+                && other.row.standing == Standing::Target
+                && unit.row.side.sees(other.details.seen_by)
+        };
+
+        let (min, max) = box_within(metric, unit, unit.row.position, radius);
+        let near = |boxes: &Boxes| boxes.touching(min, max, boxes.extent * 1.0001);
+        let is_clear = crowd.index.walk(sides, &near, &mut |block, packs| {
+            let mut packs = lanes(packs).map(|child| crowd.index.pack(block.first_child + child as u32));
+            !packs.any(|pack| lanes(pack.used_lanes()).any(|lane| engages(pack.rows[lane])))
+        });
+        if is_clear {
+            self.state.last_contact.filter(|last| !now.has_reached(last.after(rule.linger)))
+        } else {
+            Some(now)
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Finds the enemy that lies in a direction on screen from the present lock.
+
+use glam::{Vec2, Vec3};
+use hecs::Entity;
+
+use super::component::{Player, finite_or_resting};
+use super::pilot::{Arena, Pilot, box_within};
+use crate::rules::viewpoint::DEAD_ZONE;
+use crate::search::judge::Occasion;
+use crate::search::measure::Candidate;
+use crate::search::rank::{Choice, Class, Rank};
+use crate::space::angle::{Axis, widest_within};
+use crate::space::real::Real;
+
+/// Whom the stick would flick to.
+pub(crate) fn preview(arena: Arena<'_>, entity: Entity, stick: [f32; 2]) -> Option<Entity> {
+    let player = arena.finder.world.get::<&Player>(entity).ok()?;
+    let from = player.lock()?;
+    arena.pilot(entity, player.slot, |pilot| pilot.flick(from, finite_or_resting(stick)))?
+}
+
+impl Pilot<'_> {
+    pub fn flick(&self, from: Entity, stick: Vec2) -> Option<Entity> {
+        let rule = Some(&self.rules.flick).filter(|rule| rule.enabled)?;
+        self.next_toward(from, stick * rule.signs)
+    }
+
+    /// The highest score wins, then the nearest on screen, then the lowest key.
+    pub fn next_toward(&self, from: Entity, direction: Vec2) -> Option<Entity> {
+        let present = self.recognise(from).ok().filter(|_| direction.length() >= DEAD_ZONE)?;
+        let present = Candidate { aim: self.aim_at(from), ..present };
+        let (rule, seeker) = (&self.rules.flick, self.seeker_by(&self.rules.switching));
+        let (camera, character) = (seeker.camera(), seeker.unit.row.position);
+        // Both axes in one unit, so that angles are as the player sees them.
+        let on_screen = |point: Vec3| Some((camera.to_screen(point)? * camera.half_screen).extend(0.0));
+        let (start, diagonal) =
+            (on_screen(present.aim_point()).unwrap_or_default(), 2.0 * camera.half_screen.length());
+        let flicked = Axis::new(direction.extend(0.0), None);
+        let toward_lock = Axis::new(present.offset, seeker.plan.metric.flat);
+
+        let rank = |candidate: Candidate<'_>, floor: &Rank| {
+            let step = on_screen(candidate.aim_point())? - start;
+            let (degrees, gap) = (flicked.degrees_to(step), step.length());
+            let is_inside = gap > 0.0
+                && degrees <= widest_within(rule.cone_half_degrees)
+                && toward_lock.degrees_to(candidate.unit.row.position - character)
+                    <= widest_within(rule.max_degrees);
+            is_inside.then_some(())?;
+            let placing = rule.direction_weight * (1.0 - degrees / rule.cone_half_degrees).unit_clamped()
+                + rule.proximity_weight * (1.0 - gap / diagonal).unit_clamped();
+            let scored = |policies: f32| {
+                let score = placing + seeker.plan.total_weight * policies;
+                let choice =
+                    Choice { row: candidate.row, class: Class::default(), aim: 0, score, distance: gap };
+                Some(Rank { choice, tiebreak: candidate.unit.row.tiebreak() })
+                    .filter(|rank| rank.beats(floor))
+            };
+            // Sight is asked only of those that could win.
+            scored(1.0)?;
+            let judged = seeker.rank_aim(&candidate, Class::default(), Occasion::Acquiring, &Rank::NOTHING);
+            scored(judged.ok()?.choice.score)
+        };
+
+        let Self { finder, .. } = self;
+        let mut best = None::<Rank>;
+        let (min, max) = box_within(seeker.plan.metric, seeker.unit, seeker.origin, seeker.band.max);
+        seeker.scene.crowd.index.for_each_near(min, max, seeker.wanted, |row| {
+            let candidate = seeker.candidate(row);
+            if row != present.row
+                && seeker.admit(&candidate, Occasion::Acquiring).is_ok()
+                && finder.world.contains(finder.snapshot.entity(row))
+            {
+                for candidate in candidate.at_each_aim() {
+                    best = rank(candidate, best.as_ref().unwrap_or(&Rank::NOTHING)).or(best);
+                }
+            }
+        });
+        best.map(|rank| finder.snapshot.entity(rank.choice.row))
+    }
+}

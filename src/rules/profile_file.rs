@@ -1,0 +1,126 @@
+//! A profile as a file has it: a preset or a radius, and the keys that override it.
+
+use super::claims::Claims;
+use super::controls::{Engagement, Flick, LockOn, StickAim};
+use super::policy::Policy;
+use super::preset::SCAN_RADIUS;
+use super::profile::Profile;
+use super::relation::Teams;
+use super::term::MAX_WEIGHT;
+use crate::base::error::{Checker, Error};
+use crate::base::keyword::keywords;
+
+keywords! {
+    enum Preset as "preset" {
+        Freeflow = "freeflow",
+        OverTheShoulder = "over_the_shoulder",
+        Soulslike = "soulslike",
+        Grab = "grab",
+        StickAim = "stick_aim",
+    }
+}
+
+/// Lists the keys that replace a preset's value, and the tables that are merged with its own.
+macro_rules! profile_file {
+    (keys { $($key:ident: $type:ty,)+ } tables { $($table:ident: $table_type:ty,)+ }) => {
+        #[derive(serde::Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "a profile")]
+        pub(super) struct ProfileFile {
+            preset: Option<Preset>,
+            stick_aim: Option<StickAim>,
+            $($key: Option<$type>,)+
+            $($table: Option<$table_type>,)+
+        }
+
+        impl ProfileFile {
+            fn over(self, base: Profile) -> Profile {
+                Profile {
+                    $($key: self.$key.map_or(base.$key, Into::into),)+
+                    $($table: self.$table.unwrap_or_default().over(base.$table),)+
+                }
+            }
+        }
+    };
+}
+
+profile_file! {
+    keys {
+        radius: f32,
+        min_range: f32,
+        keep_radius: f32,
+        weapon_range: f32,
+        planar: bool,
+        edge_to_edge: bool,
+        teams: Teams,
+        allow: Vec<String>,
+        forbid: Vec<String>,
+        tiers: Vec<Vec<String>>,
+        ability: String,
+        drop_zero_score: bool,
+        switch_margin: f32,
+        switch_cooldown_seconds: f64,
+        scan_interval_seconds: f64,
+        memory_seconds: f64,
+        on_demand: bool,
+        budget_exempt: bool,
+        report_range: f32,
+        claims: Claims,
+        policies: Vec<Policy>,
+    }
+    tables {
+        lock: LockOn,
+        flick: Flick,
+        engagement: Engagement,
+    }
+}
+
+impl TryFrom<ProfileFile> for Profile {
+    type Error = Error;
+
+    fn try_from(file: ProfileFile) -> Result<Self, Error> {
+        let base = match file.preset {
+            Some(Preset::StickAim) => file.stick_aim()?,
+            _ if file.stick_aim.is_some() => {
+                return Err(Error::at(
+                    &["stick_aim"],
+                    "it belongs to a preset; add `preset = \"stick_aim\"`",
+                ));
+            }
+            Some(Preset::Freeflow) => Self::freeflow(),
+            Some(Preset::OverTheShoulder) => Self::over_the_shoulder(),
+            Some(Preset::Soulslike) => Self::soulslike(),
+            Some(Preset::Grab) => Self::grab(),
+            None => Self::within(
+                file.radius.ok_or_else(|| Error::at(&[], "missing field `radius`; add it, or a `preset`"))?,
+            ),
+        };
+        Ok(file.over(base))
+    }
+}
+
+impl ProfileFile {
+    /// Its settings are checked here, since they become policies that the file does not have.
+    fn stick_aim(&self) -> Result<Profile, Error> {
+        let (aim, mut checker) = (self.stick_aim.unwrap_or_default(), Checker::default());
+        if self.switch_margin.is_some() {
+            checker.report(
+                "switch_margin",
+                "stick aiming has a margin in its own units; use `stick_aim.margin`",
+            );
+        }
+        if self.policies.is_some() {
+            checker.report("policies", "they would replace stick aiming; remove them, or the preset");
+        }
+        checker.inside("stick_aim", |checker| {
+            checker.between("cone_degrees", aim.cone_degrees, 0.2, 360.0);
+            for (key, value) in [
+                ("angle_weight", aim.angle_weight),
+                ("distance_weight", aim.distance_weight),
+                ("margin", aim.margin),
+            ] {
+                checker.between(key, value, 0.0, MAX_WEIGHT / 2.0);
+            }
+        });
+        checker.finish().map(|()| Profile::stick_aim(SCAN_RADIUS, aim))
+    }
+}
