@@ -134,3 +134,24 @@ fn ties_go_to_the_nearest_then_the_lowest_key_then_the_lowest_id() {
         }
     }
 }
+
+#[test]
+fn picking_and_validation_agree_at_the_rim_of_a_slots_own_range() {
+    let mut dice = Dice::new(2);
+    for _ in 0..100 {
+        let (planar, by_edge) = (dice.one_in(2), dice.one_in(2));
+        let (mut game, gun) = Game::with(Profile::within(500.0).planar(planar).edge_to_edge(by_edge));
+        let range = AbilityPolicy::range(1.0).planar(planar).edge_to_edge(by_edge);
+        let shot = game.targeting.add_ability("shot", Ability::new().policy("range", range)).unwrap();
+        let bodies = [Body::round(dice.unit()), Body::boxed(dice.vector().abs())];
+        let enemy = game.enemy_with([0.0; 2], (Pose::at(dice.vector() * 30.0 + 40.0), dice.pick(&bodies)));
+        game.world.insert(gun, (Pose::at(dice.vector()), dice.pick(&bodies))).unwrap();
+        game.tick();
+        let rim = game.slots(gun).distance().unwrap();
+        for (radius, is_in) in [(rim, true), (rim.next_down(), false), (rim, true)] {
+            game.slots(gun).set_radius(Some(radius));
+            let report = game.targeting.check_policies(&game.world, Cast::new(gun, shot, enemy).with_slot(0));
+            assert_eq!((game.pick(gun).is_some(), report.is_activated()), (is_in, is_in));
+        }
+    }
+}

@@ -68,3 +68,26 @@ fn neither_thread_count_nor_spawn_order_changes_a_result() {
     }
     assert!(on_threads(2, || history((0..UNITS).map(|at| at * 2999 % UNITS))) == expected, "spawn order");
 }
+
+#[test]
+fn components_and_one_state_are_all_that_lasts_between_ticks() {
+    let [mut original, mut restored] = [(); 2].map(|()| battle(0..400, 20.0, true));
+    let units: Vec<_> = original.world.iter().map(|unit| unit.entity()).collect();
+    for tick in 0..3 {
+        march(&mut original, tick);
+        let shooters = units.iter().skip(tick as usize).step_by(3);
+        let shots =
+            shooters.filter_map(|unit| original.targeting.launch_claim(&mut original.world, *unit, 0));
+        assert!(shots.count() > 0);
+    }
+    for (unit, pose, selector) in original.world.query_mut::<(Entity, &Pose, &Selector)>() {
+        restored.world.insert(unit, (*pose, selector.clone())).unwrap();
+    }
+    restored.targeting.restore(original.targeting.state());
+    for tick in 3..9 {
+        march(&mut original, tick);
+        march(&mut restored, tick);
+        assert_eq!(original.targeting.events(), restored.targeting.events());
+        units.iter().for_each(|unit| assert_eq!(original.slots(*unit), restored.slots(*unit)));
+    }
+}

@@ -3,7 +3,7 @@
 use swarmlock::hecs::Entity;
 use swarmlock::*;
 
-use crate::game::TICK;
+use crate::game::{Game, TICK};
 use crate::random::{Arena, Dice};
 
 /// All that team 0 can learn.
@@ -56,4 +56,14 @@ fn a_hidden_entity_is_as_if_despawned() {
         }
     }
     assert!(losses > 100, "{losses}");
+}
+
+#[test]
+fn a_live_aim_point_does_not_follow_a_target_into_fog() {
+    let (mut game, archer) = Game::with(Profile::within(9.0));
+    let enemy = game.enemy([5.0, 0.0]);
+    game.tick();
+    assert_eq!(game.targeting.aim_point(&game.world, archer, 0), Some([5.0, 0.0, 0.0].into()));
+    game.set(enemy, SeenBy::teams([Team(1)]));
+    assert_eq!(game.targeting.aim_point(&game.world, archer, 0), None);
 }

@@ -6,6 +6,7 @@ mod bad_input;
 mod candidates;
 mod claims;
 mod determinism;
+mod effort;
 mod fog;
 mod game;
 mod holding;

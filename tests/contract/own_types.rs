@@ -172,3 +172,13 @@ fn an_occluder_is_registered_or_lent_for_a_frame() {
     game.targeting.update_with(&mut game.world, TICK, Frame::new().occluder(&Smoke(&drifted)));
     assert_eq!(game.target(archer), Some(line[2]));
 }
+
+#[test]
+fn custom_policies_allocate_nothing_in_either_form() {
+    static BATCHES: AtomicUsize = AtomicUsize::new(0);
+    let allocations = [greedy_game(Greed), greedy_game(BatchGreed(&BATCHES))].map(|(mut game, ..)| {
+        (0..3).for_each(|_| game.tick());
+        allocation_counter::measure(|| game.tick()).count_total
+    });
+    assert_eq!(allocations, [0, 0]);
+}
