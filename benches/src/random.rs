@@ -1,0 +1,25 @@
+//! Random numbers that are the same everywhere.
+
+use rand::Rng;
+use rand_pcg::Pcg32;
+use swarmlock::glam::Vec2;
+
+pub(crate) enum Stream {
+    Scenes = 2,
+}
+
+pub(crate) struct Random(Pcg32);
+
+impl Random {
+    pub fn new(seed: u64, stream: Stream) -> Self {
+        Self(Pcg32::new(seed, stream as u64))
+    }
+
+    pub fn fraction(&mut self) -> f32 {
+        (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
+    }
+
+    pub fn point(&mut self) -> Vec2 {
+        Vec2::new(self.fraction(), self.fraction())
+    }
+}
