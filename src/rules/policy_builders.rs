@@ -215,7 +215,7 @@ builder! {
         center(center: [f32; 2]) => center = center;
         /// `[0.5, 0.5]` by default; `[1, 1]` is the whole screen.
         half_size(half_size: [f32; 2]) => half_size = half_size;
-        /// Never vetoes a candidate in front of the camera.
+        /// Never vetoes: a candidate outside it, or behind the camera, rates 0.
         optional() => optional = true;
     }
 }

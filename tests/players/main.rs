@@ -1,0 +1,18 @@
+//! Players, through the public API.
+
+mod context;
+mod cost;
+mod engagement;
+#[cfg(feature = "toml")]
+mod files;
+mod flick;
+mod game;
+mod lock;
+mod modes;
+mod multiplayer;
+mod policies;
+mod presets;
+#[cfg(feature = "serde")]
+mod saves;
+mod stick_aim;
+mod validation;

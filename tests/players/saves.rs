@@ -1,0 +1,51 @@
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use swarmlock::*;
+
+use crate::game::*;
+
+fn reloaded<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T) -> T {
+    let from_json: T = serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap();
+    let copy = postcard::from_bytes(&postcard::to_allocvec(&from_json).unwrap()).unwrap();
+    assert_eq!(&copy, value);
+    copy
+}
+
+#[test]
+fn a_report_travels_with_the_games_ids() {
+    let mut game = Game::new(plain());
+    game.locked_enemy(at(0.0, 5.0));
+    let received = reloaded(&game.targeting.target_reports()[0].1.map(|_| "orc".to_owned()));
+    assert_eq!((received.target().unwrap().as_str(), received.is_locked()), ("orc", true));
+}
+
+#[test]
+fn input_and_timers_survive_a_save_before_any_update() {
+    let play = |saves: bool| {
+        let profile = Profile::soulslike().engagement(Engagement::within(12.0));
+        let mut game = Game::new(profile.lock(LockOn::new().break_on_sight(true)));
+        let enemies = [0.0, 10.0, 20.0].map(|degrees| game.enemy(at(degrees, 10.0)));
+        let step = |tick| {
+            match tick {
+                0 | 3 => game.player().press_lock(),
+                2 => game.targeting.shake_off_locks(&mut game.world, enemies[0]),
+                4 | 6 => game.player().set_flick_stick([1.0, 0.0]),
+                5 => game.player().set_flick_stick([f32::NAN, 0.0]),
+                9 => game.set(enemies[2], Walled),
+                12 => game.set(game.hero, Pose::at([0.0, 0.0, 10.0])),
+                _ => {}
+            }
+            if saves {
+                let parts = game.world.remove::<(Player, Selector, Engaged)>(game.hero).unwrap();
+                game.world.insert(game.hero, reloaded(&parts)).unwrap();
+                game.targeting.restore(reloaded(&game.targeting.state()));
+            }
+            game.tick()
+        };
+        (0..30).map(step).collect::<Vec<_>>()
+    };
+    assert_eq!(play(true), play(false));
+    assert_eq!(play(true).concat().len(), 8);
+}
