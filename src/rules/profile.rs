@@ -15,8 +15,7 @@ named_id! {
 ///
 /// It is checked when it is added with [`Targeting::add_profile`](crate::Targeting::add_profile).
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "super::profile_file::ProfileFile"))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[must_use]
 pub struct Profile {
     pub(crate) radius: f32,

@@ -1,5 +1,8 @@
 //! A profile as a file has it: a preset or a radius, and the keys that override it.
 
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+
 use super::claims::Claims;
 use super::controls::{Engagement, Flick, LockOn, StickAim};
 use super::policy::Policy;
@@ -23,9 +26,9 @@ keywords! {
 /// Lists the keys that replace a preset's value, and the tables that are merged with its own.
 macro_rules! profile_file {
     (keys { $($key:ident: $type:ty,)+ } tables { $($table:ident: $table_type:ty,)+ }) => {
-        #[derive(serde::Deserialize)]
-        #[serde(deny_unknown_fields, expecting = "a profile")]
-        pub(super) struct ProfileFile {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "a table")]
+        struct ProfileFile {
             preset: Option<Preset>,
             stick_aim: Option<StickAim>,
             $($key: Option<$type>,)+
@@ -74,25 +77,21 @@ profile_file! {
     }
 }
 
-impl TryFrom<ProfileFile> for Profile {
-    type Error = Error;
-
-    fn try_from(file: ProfileFile) -> Result<Self, Error> {
+impl<'de> Deserialize<'de> for Profile {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let file = ProfileFile::deserialize(deserializer)?;
         let base = match file.preset {
-            Some(Preset::StickAim) => file.stick_aim()?,
+            Some(Preset::StickAim) => file.stick_aim().map_err(D::Error::custom)?,
             _ if file.stick_aim.is_some() => {
-                return Err(Error::at(
-                    &["stick_aim"],
-                    "it belongs to a preset; add `preset = \"stick_aim\"`",
+                return Err(D::Error::custom(
+                    "`stick_aim` belongs to a preset; add `preset = \"stick_aim\"`",
                 ));
             }
             Some(Preset::Freeflow) => Self::freeflow(),
             Some(Preset::OverTheShoulder) => Self::over_the_shoulder(),
             Some(Preset::Soulslike) => Self::soulslike(),
             Some(Preset::Grab) => Self::grab(),
-            None => Self::within(
-                file.radius.ok_or_else(|| Error::at(&[], "missing field `radius`; add it, or a `preset`"))?,
-            ),
+            None => Self::within(file.radius.ok_or_else(|| D::Error::missing_field("radius"))?),
         };
         Ok(file.over(base))
     }

@@ -60,3 +60,20 @@ fn mistakes_name_their_cause() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_loaded_file_has_every_mistake_on_its_own_line() {
+    let text = "version = 1
+        [profiles.a]
+        planar = 'yes'
+        [profiles.b]
+        preset = 'soulslike'
+        lock.break_distance = -1
+        [[profiles.b.flick.policies]]
+        kind = 'distance'
+        max = 0";
+    let error = Targeting::new(Up::Y).load_toml(text).unwrap_err();
+    let mut lines: Vec<_> = error.problems().iter().filter_map(|problem| problem.line).collect();
+    lines.sort_unstable();
+    assert_eq!(lines, [2, 3, 6, 9], "{error}");
+}
