@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hecs::World;
 
-use super::cast::Cast;
+use super::cast::{Block, Cast};
 use super::ledger::Ledger;
 use super::report::{CastReport, Finding};
 use super::stores::{Stores, WORTH_HOLDING};
@@ -63,7 +63,6 @@ impl Batch {
 
     pub fn execute(&mut self, ledger: &mut Ledger<'_>, world: &mut World) {
         self.reports.clear();
-        self.turns.clear();
         self.casts.clear();
         // A view does not know entities that are only reserved.
         world.flush();
@@ -80,19 +79,17 @@ impl Batch {
         let Self { casts, turns, .. } = self;
         let open = if casts.len() < WORTH_HOLDING { Surveyor::loose } else { Surveyor::held };
         let surveyor = open(ledger.context, world);
-        let turn = |index: usize| {
-            let (survey, key) = surveyor.survey(&casts[index]);
-            Turn { order: casts[index].order, key, cast: index as u32, survey }
-        };
-        let workers = Workers::for_items(casts.len());
-        if workers.is_shared() {
-            turns.resize(casts.len(), Turn { order: 0, key: 0, cast: 0, survey: Survey::SOURCE_GONE });
-            workers.for_chunks(turns, CHUNK, |first, turns| {
-                (first..).zip(turns).for_each(|(index, place)| *place = turn(index));
-            });
-        } else {
-            turns.extend((0..casts.len()).map(turn));
-        }
+        // The old turns are only overwritten, which spares a pass over them.
+        turns.resize(casts.len(), Turn { order: 0, key: 0, cast: 0, survey: Survey::SOURCE_GONE });
+        Workers::for_items(casts.len()).for_chunks(turns, CHUNK, |first, turns| {
+            for (turns, first) in turns.chunks_mut(Block::SIZE).zip((first..).step_by(Block::SIZE)) {
+                let casts = &casts[first..first + turns.len()];
+                surveyor.survey_block(casts, |index, survey, key| {
+                    turns[index] =
+                        Turn { order: casts[index].order, key, cast: (first + index) as u32, survey };
+                });
+            }
+        });
 
         turns.sort_unstable_by_key(|turn| (turn.order, turn.key));
         for tied in
@@ -127,21 +124,31 @@ impl Run<'_> {
         ledger.guarded(world, |ledger, world| {
             let needs_world = |index: usize| turns[index].survey.needs_world;
             Stores::serve(ledger.context, world, turns.len(), needs_world, |stores, run| {
-                for turn in &turns[run] {
-                    let cast = &casts[turn.cast as usize];
-                    let finding = ledger.attempt(stores, cast, &turn.survey);
-                    if turn.cast as usize >= self.queued && matches!(finding, Finding::Rejected(_)) {
-                        stores.selectors.write(cast.source, |selector| {
-                            if let Some(slot) = cast.slot().and_then(|slot| selector.slot_mut(slot)) {
-                                slot.demand(Demand::Rejected);
-                            }
-                        });
+                for turns in turns[run].chunks(Block::SIZE) {
+                    if turns.len() > 1 {
+                        stores.prefetch(&Block::of(turns.iter().map(|turn| &casts[turn.cast as usize])));
                     }
-                    reports.push(CastReport { cast: *cast, finding });
+                    for turn in turns {
+                        let cast = &casts[turn.cast as usize];
+                        let finding = ledger.attempt(stores, cast, &turn.survey);
+                        if turn.cast as usize >= self.queued && matches!(finding, Finding::Rejected(_)) {
+                            search_again(stores, cast);
+                        }
+                        reports.push(CastReport { cast: *cast, finding });
+                    }
                 }
             });
         });
     }
+}
+
+/// Only for automatic fire: a rejection of the game's own cast changes nothing at all.
+fn search_again(stores: &mut Stores<'_>, cast: &Cast) {
+    stores.selectors.write(cast.source, |selector| {
+        if let Some(slot) = cast.slot().and_then(|slot| selector.slot_mut(slot)) {
+            slot.demand(Demand::Rejected);
+        }
+    });
 }
 
 impl Drop for Run<'_> {

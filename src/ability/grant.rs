@@ -44,7 +44,7 @@ impl Grant {
     }
 
     /// The grant as one more use would leave it.
-    #[inline]
+    #[inline(always)]
     pub fn used(mut self, pace: &Pace, now: Time) -> Result<Self, Outcome> {
         if !now.has_reached(self.cooldown_ends) {
             return Err(Outcome::OnCooldown);

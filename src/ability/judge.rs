@@ -23,14 +23,14 @@ pub(super) struct Pass<'a> {
 impl<'a> Context<'a> {
     /// The outcome that activating would have.
     pub fn preview(&self, world: &World, cast: Cast) -> CastReport {
-        let (survey, _) = Surveyor::loose(*self, world).survey(&cast);
+        let survey = Surveyor::loose(*self, world).survey(&cast);
         let finding = self.judge(&mut Stores::loose(*self, world), &cast, &survey).err();
         CastReport { cast, finding: finding.unwrap_or(Finding::Activated(None)) }
     }
 
     /// Checks the two entities and the policies, and nothing else.
     pub fn check_policies(&self, world: &World, cast: Cast) -> CastReport {
-        let (survey, _) = Surveyor::loose(*self, world).survey(&cast);
+        let survey = Surveyor::loose(*self, world).survey(&cast);
         let mut stores = Stores::loose(*self, world);
         let mut check = || {
             refuse(
@@ -50,7 +50,7 @@ impl<'a> Context<'a> {
         Some(grant.status(&self.book.rule(ability)?.pace, self.now))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn judge(
         &self,
         stores: &mut Stores<'_>,
@@ -83,7 +83,7 @@ impl<'a> Context<'a> {
         Ok(Pass { rule, grant })
     }
 
-    #[inline]
+    #[inline(always)]
     fn surveyed_rule(&self, survey: &Survey) -> Result<&'a Rule, Finding> {
         match survey.rule {
             Some(index) => Ok(&self.book.rules[index as usize]),
@@ -94,15 +94,19 @@ impl<'a> Context<'a> {
 
 impl Rule {
     /// Checks the requirements and then the costs. A missing attribute is 0, and NaN is never enough.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_means(&self, mut value: impl FnMut(Attribute) -> Option<f32>) -> Result<(), Outcome> {
-        let mut covers = |amounts: &[(Attribute, f32)], otherwise| {
-            let enough =
-                amounts.iter().all(|(attribute, amount)| value(*attribute).unwrap_or(0.0) >= *amount);
-            if enough { Ok(()) } else { Err(otherwise) }
-        };
-        covers(&self.requires, Outcome::RequirementNotMet)?;
-        covers(&self.costs, Outcome::CannotAfford)
+        for (amounts, otherwise) in
+            [(&self.requires, Outcome::RequirementNotMet), (&self.costs, Outcome::CannotAfford)]
+        {
+            for (attribute, amount) in amounts {
+                let enough = value(*attribute).unwrap_or(0.0) >= *amount;
+                if !enough {
+                    return Err(otherwise);
+                }
+            }
+        }
+        Ok(())
     }
 }
 

@@ -53,7 +53,7 @@ impl Ledger<'_> {
     }
 
     pub fn activate(&mut self, world: &mut World, cast: Cast) -> CastReport {
-        let (survey, _) = Surveyor::loose(self.context, world).survey(&cast);
+        let survey = Surveyor::loose(self.context, world).survey(&cast);
         CastReport {
             cast,
             finding: self.alone(world, |ledger, stores| ledger.attempt(stores, &cast, &survey)),
@@ -132,7 +132,7 @@ impl Ledger<'_> {
     }
 
     /// Judges a cast, and commits it if it passes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attempt(&mut self, stores: &mut Stores<'_>, cast: &Cast, survey: &Survey) -> Finding {
         let Pass { rule, grant } = match self.context.judge(stores, cast, survey) {
             Ok(pass) => pass,
@@ -184,7 +184,7 @@ impl Ledger<'_> {
     }
 
     /// It must be the last step of a commit that can panic.
-    #[inline]
+    #[inline(always)]
     fn apply_effects(&mut self, stores: &mut Stores<'_>, cast: &Cast, rule: &Rule, on_source: bool) {
         let mut hurt = false;
         for action in &rule.actions {
@@ -223,7 +223,7 @@ impl Ledger<'_> {
     }
 
     /// Returns the new value.
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, stores: &mut Stores<'_>, reading: Reading, amount: f32) -> f32 {
         let value = match reading.place {
             Place::Health { max } => (reading.value + amount).min(max).max(0.0) + 0.0,

@@ -6,7 +6,8 @@
 //! 2. [`judge`] checks the rest against the live world, and gives the first rejection in the order of the contract.
 //! 3. [`ledger`] commits a cast that passed. Nothing before it writes.
 //!
-//! A [`batch`] surveys all its casts in parallel, and then judges and commits them one at a time.
+//! A [`batch`] surveys all its casts in parallel, and then judges and commits them one at a time. The steps
+//! of one cast are inlined by force: passing their small results through memory stalls a batch.
 
 mod attribute;
 mod authored;

@@ -1,5 +1,6 @@
 //! Reads and writes the components that a cast can change.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use hecs::{Component, Entity, ViewBorrow, World};
@@ -7,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::Context;
 use super::attribute::{Attribute, AttributeId};
+use super::cast::Block;
 use super::components::{Abilities, Attributes};
 use super::effect::TagId;
 use super::report::Cause;
@@ -31,7 +33,7 @@ impl<'a, T: Component> Column<'a, T> {
         Self { world, held: hold.then(|| world.view()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read<R>(&mut self, entity: Entity, read: impl FnOnce(&T) -> R) -> Option<R> {
         match &mut self.held {
             Some(held) => held.get_mut(entity).map(|component| read(component)),
@@ -39,7 +41,7 @@ impl<'a, T: Component> Column<'a, T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write<R>(&mut self, entity: Entity, write: impl FnOnce(&mut T) -> R) -> Option<R> {
         match &mut self.held {
             Some(held) => held.get_mut(entity).map(write),
@@ -118,21 +120,35 @@ impl<'a> Stores<'a> {
         }
     }
 
-    #[inline]
-    fn health(&mut self, entity: Entity) -> Option<Held<Health>> {
-        match &mut self.health {
-            Some(health) => health.get(entity),
-            None => self.context.setup.adapters.health.read_held(self.world.entity(entity).ok()?),
+    pub fn prefetch(&mut self, block: &Block) {
+        let Some(health) = &mut self.health else { return };
+        health.prefetch(block.everyone());
+        for source in block.sources() {
+            black_box(self.abilities.read(*source, |abilities| abilities.iter().next()));
+            black_box(self.attributes.read(*source, |attributes| attributes.value(AttributeId::HEALTH)));
         }
     }
 
+    #[inline(always)]
+    fn health(&mut self, entity: Entity) -> Option<Held<Health>> {
+        match &mut self.health {
+            Some(health) => health.get(entity),
+            None => self.loose_health(entity),
+        }
+    }
+
+    #[inline(never)]
+    fn loose_health(&self, entity: Entity) -> Option<Held<Health>> {
+        self.context.setup.adapters.health.read_held(self.world.entity(entity).ok()?)
+    }
+
     /// The state of an entity's health, to be asked what it is fit for.
-    #[inline]
+    #[inline(always)]
     pub fn vitality(&mut self, entity: Entity) -> Vitality {
         Vitality(self.health(entity))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn admits_tags(&mut self, entity: Entity, role: &Role) -> bool {
         role.tags.as_ref().is_none_or(|rule| {
             self.tags
@@ -161,7 +177,7 @@ impl<'a> Stores<'a> {
     }
 
     /// `None` if the entity lacks the attribute. The game's own store wins over [`Attributes`].
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, entity: Entity, attribute: Attribute) -> Option<Reading> {
         if attribute.id == AttributeId::HEALTH {
             let Health { current, max } = self.health(entity)?.value;
@@ -181,7 +197,7 @@ impl<'a> Stores<'a> {
         Some(Reading { holder, place: Place::Custom(index), value })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, Reading { holder, place, value }: Reading) {
         match (place, &mut self.health) {
             (Place::Health { .. }, Some(health)) => health.set(holder, value),
@@ -204,7 +220,7 @@ pub(super) struct Vitality(Option<Held<Health>>);
 
 impl Vitality {
     /// Why the entity cannot take part at all.
-    #[inline]
+    #[inline(always)]
     pub fn fault(self, may_be_dead: bool) -> Option<Cause> {
         let health = self.0?.value;
         if health.current.is_finite() && health.max.is_finite() {
@@ -215,7 +231,7 @@ impl Vitality {
     }
 
     /// Why the entity cannot play this role.
-    #[inline]
+    #[inline(always)]
     pub fn unfit_for(self, role: &Role) -> Option<Cause> {
         let read_only = role.health_changes && !self.0?.writable;
         self.fault(role.may_be_dead).or(read_only.then_some(Cause::ReadOnlyHealth))

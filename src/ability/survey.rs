@@ -1,10 +1,10 @@
 //! The checks of a cast that no effect can change, so that a batch can run them ahead and in parallel.
 
 use glam::Vec3;
-use hecs::{Entity, ViewBorrow, World};
+use hecs::{QueryOne, ViewBorrow, World};
 
 use super::Context;
-use super::cast::Cast;
+use super::cast::{Block, Cast};
 use super::components::AutoFire;
 use super::report::{Cause, Rejection};
 use super::rule::Rule;
@@ -86,7 +86,7 @@ impl<'a> Facts<'a> {
         Side::of(self.team.copied())
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_valid(&self) -> bool {
         self.team.is_none_or(|team| team.is_valid())
             && self.body.is_none_or(Body::is_valid)
@@ -99,8 +99,8 @@ impl<'a> Facts<'a> {
         self.seen_by.is_none_or(|seen_by| side.sees(seen_by.0))
     }
 
-    #[inline]
-    fn party(&self, pose: Option<Pose>) -> Party<'a> {
+    #[inline(always)]
+    fn party(&self, pose: Option<&Pose>) -> Party<'a> {
         Party {
             position: pose.map(|pose| pose.position),
             actor: self.actor.map(|actor| actor.0),
@@ -113,6 +113,9 @@ impl<'a> Facts<'a> {
         }
     }
 }
+
+/// Of the source and the target.
+type Poses<'a> = [&'a Option<Pose>; 2];
 
 /// Reads the world for surveys. It holds shared borrows only.
 pub(super) struct Surveyor<'a> {
@@ -135,58 +138,79 @@ impl<'a> Surveyor<'a> {
         }
     }
 
-    /// The survey, and the source's key; the highest if it is gone.
+    pub fn survey(&self, cast: &Cast) -> Survey {
+        let poses = self.poses(cast);
+        self.survey_at(cast, poses.each_ref()).0
+    }
+
+    /// Surveys up to a [`Block`] of casts. `found` gets each one's place, survey and source's key.
     #[inline]
-    pub fn survey(&self, cast: &Cast) -> (Survey, u64) {
-        self.with_facts(cast, |source, target| match source {
-            Some(source) => {
-                (self.survey_pair(cast, source, target), Key::or_id(source.key.copied(), cast.source))
+    pub fn survey_block(&self, casts: &[Cast], mut found: impl FnMut(usize, Survey, u64)) {
+        let (block, mut poses) = (Block::of(casts.iter()), [None; 2 * Block::SIZE]);
+        match &self.held {
+            Some((_, reader)) => reader.gather(block.everyone(), &mut poses),
+            None => {
+                block.everyone().iter().zip(&mut poses).for_each(|(unit, pose)| *pose = self.view.pose(*unit))
             }
-            None => (Survey::SOURCE_GONE, u64::MAX),
-        })
+        }
+        for (index, cast) in casts.iter().enumerate() {
+            let (survey, key) = self.survey_at(cast, [&poses[index], &poses[casts.len() + index]]);
+            found(index, survey, key);
+        }
+    }
+
+    /// The survey, and the source's key; the highest if it is gone.
+    #[inline(always)]
+    fn survey_at(&self, cast: &Cast, poses: Poses<'_>) -> (Survey, u64) {
+        let mut queries = None;
+        let [source, target] = self.facts(cast, &mut queries);
+        let Some(source) = source else { return (Survey::SOURCE_GONE, u64::MAX) };
+        (
+            self.survey_pair(cast, &source, target.as_ref(), poses),
+            Key::or_id(source.key.copied(), cast.source),
+        )
     }
 
     /// The target's key; the highest if it is gone or hidden.
     pub fn target_key(&self, cast: &Cast, survey: &Survey) -> u64 {
-        self.with_facts(cast, |_, target| {
-            let seen = target.filter(|target| target.is_seen_by(survey.side));
-            seen.map_or(u64::MAX, |target| Key::or_id(target.key.copied(), cast.target))
-        })
+        let mut queries = None;
+        let [_, target] = self.facts(cast, &mut queries);
+        let seen = target.filter(|target| target.is_seen_by(survey.side));
+        seen.map_or(u64::MAX, |target| Key::or_id(target.key.copied(), cast.target))
     }
 
-    #[inline]
-    fn with_facts<R>(
+    /// Of the source and the target. A loose surveyor keeps its borrows in `queries`.
+    #[inline(always)]
+    fn facts<'q>(
+        &'q self,
+        cast: &Cast,
+        queries: &'q mut Option<[QueryOne<'a, FactQuery<'static>>; 2]>,
+    ) -> [Option<Facts<'q>>; 2] {
+        let world = self.view.world;
+        let Some((facts, _)) = &self.held else {
+            let queries = queries.insert([cast.source, cast.target].map(|entity| world.query_one(entity)));
+            return queries.each_mut().map(|query| query.get().ok().map(Facts::from));
+        };
+        // A view alone would take a handle that is yet to be given out for an entity without components.
+        let [source, target] = [world.contains(cast.source), world.contains(cast.target)];
+        [
+            if source { facts.get(cast.source).map(Facts::from) } else { None },
+            if target { facts.get(cast.target).map(Facts::from) } else { None },
+        ]
+    }
+
+    fn poses(&self, cast: &Cast) -> [Option<Pose>; 2] {
+        [cast.source, cast.target].map(|entity| self.view.pose(entity))
+    }
+
+    #[inline(always)]
+    fn survey_pair(
         &self,
         cast: &Cast,
-        read: impl FnOnce(Option<&Facts<'_>>, Option<&Facts<'_>>) -> R,
-    ) -> R {
-        let world = self.view.world;
-        let (mut source_query, mut target_query);
-        let (source, target) = match &self.held {
-            // A view alone would take a handle that is yet to be given out for an entity without components.
-            Some((facts, _)) => {
-                let get = |entity| facts.get(entity).filter(|_| world.contains(entity));
-                (get(cast.source), get(cast.target))
-            }
-            None => {
-                source_query = world.query_one::<FactQuery<'_>>(cast.source);
-                target_query = world.query_one::<FactQuery<'_>>(cast.target);
-                (source_query.get().ok(), target_query.get().ok())
-            }
-        };
-        read(source.map(Facts::from).as_ref(), target.map(Facts::from).as_ref())
-    }
-
-    #[inline]
-    fn pose(&self, entity: Entity) -> Option<Pose> {
-        match &self.held {
-            Some((_, poses)) => poses.get(entity),
-            None => self.view.pose(entity),
-        }
-    }
-
-    #[inline]
-    fn survey_pair(&self, cast: &Cast, source: &Facts<'_>, target: Option<&Facts<'_>>) -> Survey {
+        source: &Facts<'_>,
+        target: Option<&Facts<'_>>,
+        poses: Poses<'_>,
+    ) -> Survey {
         let rules = &self.context.book.rules;
         let index = rules.index_of(cast.ability.0);
         let rule = index.map(|index| &*rules[index]);
@@ -208,7 +232,8 @@ impl<'a> Surveyor<'a> {
             || (rule.target.gains_tags && target.tags.is_none());
         let gates = rule.gates.iter().map(|entry| &entry.1).enumerate();
         let fixed = gates.filter(|(_, gate)| !self.context.is_live(gate));
-        if let Some((index, refusal)) = self.first_refusal(cast, survey.slot, source, target, fixed) {
+        if let Some((index, refusal)) = self.first_refusal(cast, survey.slot, [source, target], poses, fixed)
+        {
             (survey.refusal, survey.distance) = (Some((index as u8, refusal.reason)), refusal.distance);
         }
         survey
@@ -239,32 +264,37 @@ impl<'a> Surveyor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn first_refusal<'g>(
         &self,
         cast: &Cast,
         slot: Option<u8>,
-        source: &Facts<'_>,
-        target: &Facts<'_>,
-        mut gates: impl Iterator<Item = (usize, &'g Gate)>,
+        [source, target]: [&Facts<'_>; 2],
+        poses: Poses<'_>,
+        gates: impl Iterator<Item = (usize, &'g Gate)>,
     ) -> Option<(usize, Refusal)> {
         let Context { setup, rulebook, .. } = self.context;
-        let mut from = source.party(self.pose(cast.source));
+        let mut from = source.party(poses[0].as_ref());
         if let Some(slot) = slot.and_then(|slot| source.selector?.slot(slot.into()))
             && let Some(outlook) = slot.outlook()
         {
             let ranges = rulebook.plan(slot.profile).map(|plan| outlook.weapon_ranges(plan));
             from = from.armed(setup.up, outlook.mount.as_ref(), ranges.unwrap_or_default());
         }
-        let to = target.party(self.pose(cast.target));
+        let to = target.party(poses[1].as_ref());
         let host = Between { view: &self.view, source: Some(cast.source), target: Some(cast.target) };
-        gates.find_map(|(index, gate)| Some((index, gate.check(&from, &to, &setup.diplomacy, &host).err()?)))
+        for (index, gate) in gates {
+            if let Err(refusal) = gate.check(&from, &to, &setup.diplomacy, &host) {
+                return Some((index, refusal));
+            }
+        }
+        None
     }
 }
 
 impl Survey {
     /// The first policy to say no. Those that run the game's code are asked now, up to the survey's refusal.
-    #[inline]
+    #[inline(always)]
     pub fn rejection(
         &self,
         context: &Context<'_>,
@@ -293,9 +323,9 @@ impl Survey {
         let gates = rule.gates[..asked].iter().map(|entry| &entry.1).enumerate();
         let live = gates.filter(|(_, gate)| context.is_live(gate));
         let surveyor = Surveyor::loose(*context, world);
-        surveyor.with_facts(cast, |source, target| {
-            surveyor.first_refusal(cast, self.slot, source?, target?, live)
-        })
+        let (poses, mut queries) = (surveyor.poses(cast), None);
+        let [source, target] = surveyor.facts(cast, &mut queries);
+        surveyor.first_refusal(cast, self.slot, [&source?, &target?], poses.each_ref(), live)
     }
 }
 

@@ -151,7 +151,7 @@ impl Gate {
         matches!(self, Self::Sight { .. } | Self::Custom(_))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check(
         &self,
         source: &Party<'_>,

@@ -3,6 +3,7 @@
 //! A registered type is erased to a table of functions. The bulk ones take a whole run of an archetype.
 
 use std::any::TypeId;
+use std::hint::black_box;
 use std::ops::Range;
 
 use glam::Vec3;
@@ -179,9 +180,9 @@ impl<Read, Written: Copy> AdapterList<Read, Written> {
 pub(crate) struct Reader<'w, Read>(Vec<Box<dyn Column<Read> + 'w>>);
 
 impl<Read> Reader<'_, Read> {
-    #[inline]
-    pub fn get(&self, entity: Entity) -> Option<Read> {
-        self.0.iter().find_map(|column| column.read(entity))
+    /// Fills the empty places of `out` with the values of `entities`.
+    pub fn gather(&self, entities: &[Entity], out: &mut [Option<Read>]) {
+        self.0.iter().for_each(|column| column.gather(entities, out));
     }
 }
 
@@ -194,12 +195,27 @@ enum Access<'w, Read, Written> {
 }
 
 impl<Read, Written: Copy> Editor<'_, Read, Written> {
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, entity: Entity) -> Option<Held<Read>> {
-        self.0.iter_mut().find_map(|access| match access {
-            Access::Read(column) => Some(Held { value: column.read(entity)?, writable: false }),
-            Access::Write(column) => Some(Held { value: column.read(entity)?, writable: true }),
-        })
+        for access in &mut self.0 {
+            let (value, writable) = match access {
+                Access::Read(column) => (column.read(entity), false),
+                Access::Write(column) => (column.read(entity), true),
+            };
+            if let Some(value) = value {
+                return Some(Held { value, writable });
+            }
+        }
+        None
+    }
+
+    /// Draws these entities' writable values into the cache, in a loop so short that its misses overlap.
+    pub fn prefetch(&mut self, entities: &[Entity]) {
+        for access in &mut self.0 {
+            if let Access::Write(column) = access {
+                column.prefetch(entities);
+            }
+        }
     }
 
     /// For an entity that [`get`](Self::get) has found writable.
@@ -214,9 +230,16 @@ impl<Read, Written: Copy> Editor<'_, Read, Written> {
 
 trait Column<Read>: Sync {
     fn read(&self, entity: Entity) -> Option<Read>;
+
+    fn gather(&self, entities: &[Entity], out: &mut [Option<Read>]) {
+        for (entity, out) in entities.iter().zip(out).filter(|(_, out)| out.is_none()) {
+            *out = self.read(*entity);
+        }
+    }
 }
 
 impl<T: Component, Read: ReadFrom<T>> Column<Read> for ViewBorrow<'_, &T> {
+    #[inline]
     fn read(&self, entity: Entity) -> Option<Read> {
         self.get(entity).map(Read::read_from)
     }
@@ -226,11 +249,16 @@ trait ColumnMut<Read, Written> {
     fn read(&mut self, entity: Entity) -> Option<Read>;
     /// Returns whether the entity has the component.
     fn write(&mut self, entity: Entity, value: Written) -> bool;
+
+    fn prefetch(&mut self, entities: &[Entity]) {
+        entities.iter().for_each(|entity| _ = black_box(self.read(*entity)));
+    }
 }
 
 impl<T: Component, Read: ReadFrom<T>, Written: WriteTo<T>> ColumnMut<Read, Written>
     for ViewBorrow<'_, &mut T>
 {
+    #[inline]
     fn read(&mut self, entity: Entity) -> Option<Read> {
         self.get_mut(entity).map(|own| Read::read_from(own))
     }
