@@ -2,10 +2,11 @@
 
 use serde::Deserialize;
 
+use super::Scenario;
 use super::check::Check;
 use super::traits::shared_keys;
 
-pub(super) const MAX_UNITS: usize = 1_000_000;
+const MAX_UNITS: usize = 1_000_000;
 const MAX_ARMIES: usize = 256;
 const MAX_BULK: usize = 16_000_000;
 /// Beyond this, a step is lost to rounding.
@@ -100,17 +101,28 @@ pub(super) fn muster(armies: &mut [Army], total: Option<usize>, check: &mut Chec
         None => {}
     }
     let units: usize = armies.iter().map(|army| army.count).sum();
-    let bulk =
-        armies.iter().fold(0, |sum, army| army.count.saturating_mul(army.traits.bulk()).saturating_add(sum));
     if units > MAX_UNITS {
         check.report("armies", format_args!("{units} units are too many; the limit is {MAX_UNITS}"));
-    } else if bulk > MAX_BULK {
-        check.report(
-            "armies",
-            format_args!("the units carry {bulk} items, a weapon counting as 12; the limit is {MAX_BULK}"),
-        );
     }
     units <= MAX_UNITS
+}
+
+/// Bounds the memory that armies take, with all that the script gives them.
+pub(super) fn check_bulk(scenario: &Scenario, check: &mut Check<'_, '_>) {
+    let own = scenario.armies().map(|(army, units)| (&army.traits, units));
+    let given = scenario
+        .script
+        .iter()
+        .filter_map(|step| Some((&step.traits, scenario.names.find(step.unit.as_deref()?)?)));
+    let bulk = own
+        .chain(given)
+        .map(|(traits, units)| traits.bulk().saturating_mul(units.len()))
+        .fold(0, usize::saturating_add);
+    if bulk > MAX_BULK {
+        let problem =
+            format!("the units carry or are given {bulk} names and points, a weapon counting as 12");
+        check.report("armies", format_args!("{problem}; the limit is {MAX_BULK}"));
+    }
 }
 
 /// Each army keeps one unit, and the rest are shared in proportion. Rounding the running sum loses none.

@@ -10,7 +10,7 @@ use swarmlock::{Targeting, TomlFile};
 use super::check::Check;
 use super::map::{MapTable, PatchBudget};
 use super::{Expectation, Names, Overrides, Scenario, army, script};
-use crate::input::InputError;
+use crate::input::{InputError, Message};
 use crate::terrain::Terrain;
 
 pub(super) const MAX_TICKS: u32 = 10_000_000;
@@ -32,6 +32,9 @@ pub(super) fn load(text: &str, path: &Path, overrides: &Overrides) -> Result<Sce
         return Err(InputError { messages });
     }
     let mut scenario = draft.scenario;
+    if text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}').is_empty() {
+        scenario.warnings.push(Message::new(path, None, "the file is empty"));
+    }
     let last = scenario.ticks;
     scenario.script.sort_by_key(|step| step.tick);
     scenario.expectations.sort_by_key(|(expectation, _)| expectation.tick.unwrap_or(last));
@@ -103,6 +106,7 @@ impl Draft {
             expectation.tick.into_iter().for_each(|tick| self.check_tick(tick, check));
             expectation.check(scenario, check);
         });
+        army::check_bulk(scenario, &mut check);
         script::check_afterlife(&scenario.script, &mut check);
         self.check_against_map(&mut check);
         self.scenario.warnings = check.warnings;

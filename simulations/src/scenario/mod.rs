@@ -120,8 +120,8 @@ impl Scenario {
     }
 
     /// Each army with the numbers of its units.
-    pub(crate) fn armies(&self) -> impl DoubleEndedIterator<Item = (&Army, std::ops::Range<usize>)> {
-        self.armies.iter().map(|army| (army, self.names.find(&army.name).unwrap_or_default()))
+    pub(crate) fn armies(&self) -> impl Iterator<Item = (&Army, std::ops::Range<usize>)> {
+        self.armies.iter().zip(self.names.army_numbers())
     }
 
     fn traits_of(&self, unit: usize) -> Option<&Traits> {

@@ -46,6 +46,10 @@ impl Names {
         unit.map(|unit| unit..unit + 1).or_else(|| self.army(name))
     }
 
+    pub fn army_numbers(&self) -> impl Iterator<Item = Range<usize>> {
+        self.armies.iter().map(|(_, units)| units.clone())
+    }
+
     pub fn is_army(&self, name: &str) -> bool {
         self.army(name).is_some()
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use swarmlock::hecs::{Component, Entity, EntityBuilder, EntityRef, World};
 use swarmlock::{
     Abilities, AbilityId, AimPoints, AttackerCap, Attributes, AutoFire, Body, Categories, Eyes, Health, Pose,
-    ProfileId, SeenBy, Selector, Shield, Tags, Targetable, Team, Up, Values, Velocity,
+    ProfileId, SeenBy, Selector, Shield, Slot, Tags, Targetable, Team, Up, Values, Velocity,
 };
 
 use super::roster::Roster;
@@ -105,66 +105,57 @@ fn selector(traits: &Traits) -> Option<Selector> {
     Some(selector)
 }
 
-/// Applies a script's changes to a unit, if it still exists.
-pub(super) fn change(
-    world: &mut World,
-    entity: Entity,
-    traits: &Traits,
-    weapon: Option<&str>,
-    roster: &Roster,
-    up: Up,
-) {
-    let Ok(old) = world.entity(entity) else { return };
-    let mut builder = EntityBuilder::new();
-    add_components(traits, up, Some(old), &mut builder);
-    _ = world.insert(entity, builder.build());
-    if let Ok(selector) = world.query_one_mut::<&mut Selector>(entity) {
-        for slot in chosen_slots(selector, weapon) {
-            traits.profile.iter().for_each(|name| slot.set_profile(ProfileId::of(name)));
-            override_ranges(slot, traits.ranges());
-        }
-    }
-    command(world, entity, traits, weapon, roster, up);
+/// Keys to apply to units that have been spawned.
+#[derive(Clone, Copy)]
+pub(super) struct Change<'a> {
+    pub traits: &'a Traits,
+    /// The one weapon to steer, in place of all.
+    pub weapon: Option<&'a str>,
+    pub roster: &'a Roster,
+    pub up: Up,
 }
 
-/// Gives orders, stance and leash, which need every unit to stand in its place.
-pub(super) fn command(
-    world: &mut World,
-    entity: Entity,
-    traits: &Traits,
-    weapon: Option<&str>,
-    roster: &Roster,
-    up: Up,
-) {
-    let parts = world.query_one_mut::<(&mut Selector, &Pose, Option<&mut Marcher>)>(entity);
-    let Ok((selector, pose, marcher)) = parts else { return };
-    let leash = traits.leash.map(|leash| {
-        let post = leash.post.map_or(pose.position, |post| post.in_world(up));
-        leash.length.is_finite().then_some((post, leash.length))
-    });
-    for slot in chosen_slots(selector, weapon) {
-        traits.order.iter().for_each(|name| slot.set_order(roster.entity(name)));
-        traits.stance.into_iter().for_each(|stance| slot.set_stance(stance));
-        match leash {
-            Some(Some((post, length))) => slot.set_leash(post, length),
-            Some(None) => slot.clear_leash(),
-            None => {}
+impl Change<'_> {
+    /// Applies every key, if the unit still exists.
+    pub fn apply(self, world: &mut World, entity: Entity) {
+        let Ok(old) = world.entity(entity) else { return };
+        let mut builder = EntityBuilder::new();
+        add_components(self.traits, self.up, Some(old), &mut builder);
+        _ = world.insert(entity, builder.build());
+        if let Ok(selector) = world.query_one_mut::<&mut Selector>(entity) {
+            for slot in self.slots(selector) {
+                self.traits.profile.iter().for_each(|name| slot.set_profile(ProfileId::of(name)));
+                override_ranges(slot, self.traits.ranges());
+            }
+        }
+        self.command(world, entity);
+    }
+
+    /// Gives order, stance and leash, which need every unit to stand in its place.
+    pub fn command(self, world: &mut World, entity: Entity) {
+        let Self { traits, roster, up, .. } = self;
+        let parts = world.query_one_mut::<(&mut Selector, &Pose, Option<&mut Marcher>)>(entity);
+        let Ok((selector, pose, marcher)) = parts else { return };
+        let leash = traits.leash.map(|leash| {
+            let post = leash.post.map_or(pose.position, |post| post.in_world(up));
+            leash.length.is_finite().then_some((post, leash.length))
+        });
+        for slot in self.slots(selector) {
+            traits.order.iter().for_each(|name| slot.set_order(roster.entity(name)));
+            traits.stance.into_iter().for_each(|stance| slot.set_stance(stance));
+            match leash {
+                Some(Some((post, length))) => slot.set_leash(post, length),
+                Some(None) => slot.clear_leash(),
+                None => {}
+            }
+        }
+        if let Some((marcher, leash)) = marcher.zip(leash) {
+            marcher.tether = leash.map(|(post, length)| (up.ground(post), length));
         }
     }
-    if let Some((marcher, leash)) = marcher.zip(leash) {
-        marcher.tether = leash.map(|(post, length)| (up.ground(post), length));
-    }
-}
 
-/// The named weapon, or all.
-fn chosen_slots<'a>(
-    selector: &'a mut Selector,
-    weapon: Option<&str>,
-) -> impl Iterator<Item = &'a mut swarmlock::Slot> + use<'a> {
-    let chosen = weapon.and_then(|name| selector.slot_index(name));
-    selector
-        .slots_mut()
-        .enumerate()
-        .filter(move |(at, _)| chosen.is_none_or(|chosen| chosen == *at))
-        .map(|(_, slot)| slot)
+    fn slots(self, selector: &mut Selector) -> impl Iterator<Item = &mut Slot> + use<'_> {
+        let chosen = self.weapon.and_then(|name| selector.slot_index(name));
+        selector.slots_mut().skip(chosen.unwrap_or(0)).take(chosen.map_or(usize::MAX, |_| 1))
+    }
 }

@@ -2,7 +2,8 @@
 
 use swarmlock::{AbilityId, Cast};
 
-use super::{Simulation, equip};
+use super::Simulation;
+use super::equip::Change;
 use crate::scenario::Step;
 
 /// The items of one tick, from a list that is sorted by tick.
@@ -21,8 +22,10 @@ impl Simulation {
             {
                 patch.apply(field, sight, map.tree_height);
             }
+            let change =
+                Change { traits: &step.traits, weapon: step.weapon.as_deref(), roster, up: scenario.up };
             for entity in step.unit.iter().flat_map(|name| roster.all_named(name)) {
-                equip::change(world, *entity, &step.traits, step.weapon.as_deref(), roster, scenario.up);
+                change.apply(world, *entity);
                 if step.despawn == Some(true) {
                     _ = world.despawn(*entity);
                 }

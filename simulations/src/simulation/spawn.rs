@@ -3,7 +3,7 @@
 use swarmlock::hecs::{EntityBuilder, World};
 use swarmlock::{Key, Pose, SeenBy, Targetable, Targeting, Team, Velocity};
 
-use super::equip::{self, AttributeNames};
+use super::equip::{self, AttributeNames, Change};
 use super::roster::Roster;
 use crate::battle::formation::Station;
 use crate::battle::march::Marcher;
@@ -66,7 +66,7 @@ pub(super) fn world(
     for (traits, entity) in
         scenario.units.iter().map(|unit| &unit.traits).chain(soldiers).zip(roster.entities())
     {
-        equip::command(&mut world, *entity, traits, None, &roster, up);
+        Change { traits, weapon: None, roster: &roster, up }.command(&mut world, *entity);
     }
     (world, roster)
 }

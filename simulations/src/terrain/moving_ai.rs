@@ -16,6 +16,8 @@ impl Terrain {
 
     /// As [`load`](Self::load). `path` names the text in messages.
     pub fn from_text(text: &str, path: impl AsRef<Path>) -> Result<Self, InputError> {
+        // Lines may end in a carriage return alone.
+        let text = if text.contains('\n') { text } else { &text.replace('\r', "\n") };
         parse(text).map_err(|(line, problem)| InputError::new(path.as_ref(), Some(line), problem))
     }
 }

@@ -16,6 +16,7 @@ fn a_map_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{clean}\n \n"),
         clean.replace('\n', " \r\n"),
         clean.trim_end().to_owned(),
+        clean.replace('\n', "\r"),
         clean.to_uppercase(),
         clean.to_lowercase(),
         clean.replace("height 2\nwidth 4", "width\t4\n\nheight  2"),

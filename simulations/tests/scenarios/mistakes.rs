@@ -110,6 +110,8 @@ fn mistakes_in_maps_and_armies() {
     assert_refused("map = { size = [2, 2], patches = [{ from = [0, 2], cell = '@' }] }", "off the map");
     let army = |keys: &str| format!("armies = [{{ name = 'red', position = [0, 0], {keys} }}]");
     assert_refused(&army("count = 4000000000"), "limit of 1000000");
+    let gift = format!("script = [{{ tick = 1, unit = 'red', tags = {:?} }}]", ["tag"; 17]);
+    assert_refused(&format!("{gift}\n{}", army("count = 1000000")), "limit is 16000000");
     assert_refused(&army("count = 1, inner_radius = 2"), "only a ring");
     assert_refused(&army("count = 1, vision = 2"), "add `team`");
     assert_refused(
@@ -153,6 +155,8 @@ fn what_will_have_no_effect_gets_a_warning() {
     let mut lines: Vec<_> = scenario.warnings().iter().map(|warning| warning.line).collect();
     lines.sort();
     assert_eq!(lines, [Some(5), Some(7)]);
+    let empty = Scenario::from_text("\n", "s.toml", &Overrides::default()).unwrap();
+    assert_eq!(empty.warnings()[0].to_string(), "s.toml: the file is empty");
 }
 
 #[test]
