@@ -5,12 +5,12 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::Parser;
-use swarmlock_benches::contest::{Row, measure_cold};
+use swarmlock_benches::contest::{Row, measure_cold, row_name, ten_rows};
 use swarmlock_benches::peers::Family;
 use swarmlock_benches::print_row;
 use swarmlock_benches::report::{AVX2, BUILD, Cell, print_head, save_json};
-use swarmlock_benches::scenes::{Scene, Scoring, Shape};
 use swarmlock_benches::timing::{Effort, geometric_mean, pool};
+use swarmlock_sim::scenes::{Scene, Scoring, Shape};
 
 /// Compares swarmlock with its peers, and writes target/peers.json.
 #[derive(Parser)]
@@ -37,18 +37,16 @@ struct Options {
 
 fn main() -> io::Result<ExitCode> {
     let options = Options::parse();
-    let wanted: Vec<_> = Shape::COMMON
-        .into_iter()
-        .flat_map(|shape| [(shape, Scoring::Nearest), (shape, Scoring::Weighted)])
+    let wanted: Vec<_> = ten_rows()
         .filter(|(shape, scoring)| {
-            let name = format!("{}/{}", shape.name(), scoring.name());
+            let name = row_name(*shape, *scoring);
             options.rows.is_empty() || options.rows.iter().any(|part| name.contains(part))
         })
         .collect();
     if wanted.is_empty() {
         let scenes = Shape::COMMON.map(Shape::name).join(", ");
-        eprintln!("No row matches. The scenes are {scenes}, and the profiles nearest and weighted.");
-        return Ok(ExitCode::SUCCESS);
+        eprintln!("error: no row matches; name a scene ({scenes}) or a profile (nearest, weighted)");
+        return Ok(ExitCode::FAILURE);
     }
 
     let Options { units, threads, ticks, .. } = options;

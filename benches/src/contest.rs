@@ -7,8 +7,19 @@ use serde::Serialize;
 use crate::peers::{self, Family, Peer};
 use crate::print_row;
 use crate::report::{checksum_text, print_head};
-use crate::scenes::{Scene, Scoring};
 use crate::timing::{Effort, Samples, time, turns};
+use swarmlock_sim::scenes::{Scene, Scoring, Shape};
+
+/// The profiles that every shape is measured with.
+pub const PROFILES: [Scoring; 2] = [Scoring::Nearest, Scoring::Weighted];
+
+pub fn row_name(shape: Shape, scoring: Scoring) -> String {
+    format!("{}/{}", shape.name(), scoring.name())
+}
+
+pub fn ten_rows() -> impl Iterator<Item = (Shape, Scoring)> {
+    Shape::COMMON.into_iter().flat_map(|shape| PROFILES.map(|scoring| (shape, scoring)))
+}
 
 /// The median times of one scene, in milliseconds.
 #[derive(Debug, Serialize)]
@@ -17,6 +28,7 @@ pub struct Row {
     pub profile: &'static str,
     pub units: usize,
     pub threads: usize,
+    pub ticks: usize,
     pub swarmlock_ms: f64,
     /// When no unit has a target from the tick before.
     pub swarmlock_cold_ms: Option<f64>,
@@ -64,6 +76,7 @@ impl Row {
             profile: scoring.name(),
             units: scene.units().len(),
             threads: rayon::current_num_threads(),
+            ticks: samples[peers.len()].count(),
             swarmlock_ms: samples[peers.len()].median(),
             swarmlock_cold_ms: None,
             expert_ms: peers_ms.remove(Family::Expert.name()),
@@ -74,9 +87,14 @@ impl Row {
         }
     }
 
+    /// The name and the time of the fastest peer.
+    pub fn fastest_peer(&self) -> Option<(&'static str, f64)> {
+        self.peers_ms.iter().map(|(name, time)| (*name, *time)).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
     /// The fastest peer's time over ours.
     pub fn lead(&self) -> Option<f64> {
-        self.peers_ms.values().copied().reduce(f64::min).map(|fastest| fastest / self.swarmlock_ms)
+        self.fastest_peer().map(|(_, fastest)| fastest / self.swarmlock_ms)
     }
 
     /// The expert's time over ours.

@@ -1,8 +1,8 @@
 //! What the benchmarks share: the peers, the timing and the tables.
 
+pub mod bare;
 pub mod contest;
 pub mod peers;
-mod random;
+pub mod race;
 pub mod report;
-pub mod scenes;
 pub mod timing;

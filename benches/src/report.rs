@@ -8,11 +8,15 @@ pub fn print_head(columns: &[&str]) {
     println!("\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
 }
 
+pub fn print_cells(cells: &[String]) {
+    println!("| {} |", cells.join(" | "));
+}
+
 /// Prints a row of a Markdown table. Numbers of type `f64` get three significant digits.
 #[macro_export]
 macro_rules! print_row {
     ($($cell:expr),+ $(,)?) => {
-        println!("| {} |", [$($crate::report::Cell::text(&$cell)),+].join(" | "))
+        $crate::report::print_cells(&[$($crate::report::Cell::text(&$cell)),+])
     };
 }
 
@@ -34,6 +38,12 @@ impl Cell for usize {
             0 => self.to_string(),
             thousands => format!("{},{:03}", thousands.text(), self % 1000),
         }
+    }
+}
+
+impl Cell for bool {
+    fn text(&self) -> String {
+        if *self { "yes" } else { "**no**" }.to_owned()
     }
 }
 
@@ -72,7 +82,7 @@ pub fn save(name: &str, text: &str) -> io::Result<()> {
     fs::create_dir_all(&folder)
         .and_then(|()| fs::write(&path, text))
         .map_err(|error| io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display())))?;
-    println!("\nWrote target/{name}.");
+    eprintln!("\nWrote target/{name}.");
     Ok(())
 }
 

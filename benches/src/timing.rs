@@ -42,15 +42,20 @@ impl Samples {
 /// How long to measure for.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
-    pub ticks: usize,
+    ticks: usize,
     /// A slow measure stops early, once this has passed.
-    pub patience: Duration,
+    patience: Duration,
 }
 
 impl Effort {
     /// Exactly so many ticks.
     pub fn ticks(ticks: usize) -> Self {
         Self { ticks, patience: Duration::MAX }
+    }
+
+    /// So many ticks, or as many as start within the seconds.
+    pub fn at_most(ticks: usize, seconds: u64) -> Self {
+        Self { ticks, patience: Duration::from_secs(seconds) }
     }
 
     /// The numbers of the ticks to run; there is at least one.
@@ -83,7 +88,7 @@ mod tests {
 
     #[test]
     fn a_slow_measure_is_cut_to_one_tick() {
-        assert_eq!(Effort { ticks: 9, patience: Duration::ZERO }.rounds().count(), 1);
+        assert_eq!(Effort::at_most(9, 0).rounds().count(), 1);
         assert_eq!(Effort::ticks(9).rounds().count(), 9);
     }
 

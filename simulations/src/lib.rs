@@ -24,6 +24,7 @@ mod comparison;
 mod input;
 mod random;
 mod scenario;
+pub mod scenes;
 mod simulation;
 mod terrain;
 mod veto;

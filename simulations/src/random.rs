@@ -9,6 +9,7 @@ use swarmlock::glam::Vec2;
 pub(crate) enum Stream {
     Groves,
     Formations,
+    Scenes,
 }
 
 pub(crate) struct Random(Pcg32);

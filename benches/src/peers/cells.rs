@@ -5,7 +5,7 @@ use std::ops::Range;
 use swarmlock::glam::{IVec2, Vec2};
 
 use super::rule::Unit;
-use crate::scenes::RADIUS;
+use swarmlock_sim::scenes::RADIUS;
 
 #[derive(Clone, Copy)]
 pub enum CellSize {

@@ -7,7 +7,7 @@ use swarmlock::glam::Vec2;
 use super::cells::{CellSize, Cells};
 use super::index::{Index, score_all};
 use super::rule::{RADIUS_SQUARED, Rule, Unit};
-use crate::scenes::RADIUS;
+use swarmlock_sim::scenes::RADIUS;
 
 /// With `SIFTS`, it first lists those in range without branching, since that branch is hard to predict.
 #[derive(Default)]

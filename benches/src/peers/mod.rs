@@ -14,6 +14,8 @@ mod kd_tree;
 mod picker;
 mod r_tree;
 mod rule;
+#[cfg(test)]
+mod tests;
 
 use swarmlock::hecs::{Entity, World};
 use swarmlock::{Selector, SightGrid};
@@ -25,7 +27,7 @@ use self::kd_tree::{ArenaTree, FlatTree};
 use self::picker::Picker;
 use self::r_tree::RTree;
 use self::rule::{LowestHealth, Nearest, Rule, Threatening, Weighted};
-use crate::scenes::Scoring;
+use swarmlock_sim::scenes::Scoring;
 
 /// A whole targeting system, for scenes of two teams and one radius.
 pub trait Peer {
@@ -52,6 +54,9 @@ pub enum Family {
 impl Family {
     pub const ALL: [Self; 4] = [Self::Kiddo, Self::Rstar, Self::Grid, Self::Expert];
 
+    /// Those that "the fastest peer" is taken from.
+    pub const PEERS: [Self; 3] = [Self::Kiddo, Self::Rstar, Self::Grid];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Kiddo => "kiddo",
@@ -72,7 +77,8 @@ impl Family {
     }
 
     fn variants_for<R: Rule>(self) -> Vec<Box<dyn Peer>> {
-        let makers: &[fn(bool) -> Box<dyn Peer>] = match self {
+        type Maker = fn(bool) -> Box<dyn Peer>;
+        let makers: &[Maker] = match self {
             Self::Kiddo => &[peer::<ArenaTree, R>, peer::<FlatTree, R>],
             Self::Rstar => &[peer::<RTree<16>, R>, peer::<RTree<32>, R>, peer::<RTree<64>, R>],
             Self::Grid => &[peer::<Grid<false>, R>, peer::<Grid<true>, R>],

@@ -10,7 +10,7 @@ use super::cells::Cells;
 use super::index::Index;
 use super::rule::{RADIUS_SQUARED, Rule, Unit};
 use super::{Peer, Picked};
-use crate::scenes::RADIUS;
+use swarmlock_sim::scenes::RADIUS;
 
 /// Scores this close may come out in either order, as angles are rounded differently.
 const NEAR_TIE: f32 = 2e-5;
@@ -175,7 +175,9 @@ fn is_near_tie<R: Rule>(seeker: &Unit, picks: [Option<Unit>; 2]) -> bool {
     let [a, b] = picks.map(|pick| {
         pick.map_or((-1.0, 0.0), |target| {
             let distance_squared = target.position.distance_squared(seeker.position);
-            (R::score(seeker, &target, distance_squared), distance_squared.sqrt())
+            let distance = distance_squared.sqrt();
+            let is_in_range = distance <= RADIUS + NEAR_TIE;
+            (if is_in_range { R::score(seeker, &target, distance_squared) } else { -2.0 }, distance)
         })
     });
     let (_, better_distance) = if a.0 > b.0 { a } else { b };

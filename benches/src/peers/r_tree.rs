@@ -11,7 +11,7 @@ use swarmlock::glam::Vec2;
 use super::cells::Cells;
 use super::index::{Index, score_all};
 use super::rule::{RADIUS_SQUARED, Rule, Unit};
-use crate::scenes::RADIUS;
+use swarmlock_sim::scenes::RADIUS;
 
 struct Nodes<const SIZE: usize>;
 

@@ -4,7 +4,7 @@ use swarmlock::glam::Vec2;
 use swarmlock::hecs::{Entity, Query};
 use swarmlock::{Health, Pose};
 
-use crate::scenes::{RADIUS, Threat};
+use swarmlock_sim::scenes::{RADIUS, Threat};
 
 /// The largest square whose root is still within the radius.
 pub const RADIUS_SQUARED: f32 = (RADIUS * RADIUS).next_up();

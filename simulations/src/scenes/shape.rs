@@ -10,7 +10,12 @@ const SKIRMISH: f32 = 8.0;
 const MELEE: f32 = 64.0;
 const BLOB: f32 = 1000.0;
 
-/// The layout of a crowd. Its ground grows with the number of units, so the density does not change.
+const DEFENDERS: usize = 200;
+
+pub(super) const BAND_DEPTH: f32 = 56.0;
+pub(super) const BAND_GAP: f32 = 4.0;
+
+/// The layout of a crowd. But for a point and a siege, its ground grows with the number of units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Shape {
@@ -46,6 +51,8 @@ pub enum Shape {
     ManyProfiles,
     /// A melee over 30 archetypes, in which 1% are despawned and respawned at each tick.
     Churn,
+    /// 200 defenders on a square of 60, and all the rest around and among them on one of 100.
+    Siege,
 }
 
 impl Shape {
@@ -86,6 +93,7 @@ impl Shape {
             Self::MapWideRadius => "map_wide_radius",
             Self::ManyProfiles => "many_profiles",
             Self::Churn => "churn",
+            Self::Siege => "siege",
         }
     }
 
@@ -96,6 +104,7 @@ impl Shape {
             Self::Horde => Some(u8::from(number % 100 == 99)),
             Self::ManyTeams => Some((number % 64) as u8),
             Self::NoTeams => None,
+            Self::Siege => Some(u8::from(number < DEFENDERS)),
             _ => Some((number % 2) as u8),
         };
         let half = (number % 2) as f32;
@@ -103,7 +112,7 @@ impl Shape {
         let pen = match self {
             Self::Skirmish => square([0.0; 2], side_for(SKIRMISH, count)),
             Self::Blob => square([0.0; 2], side_for(BLOB, count)),
-            Self::Front => Pen::new([0.0, 60.0 * half], [0.0179 * count, 56.0]),
+            Self::Front => Pen::new([0.0, (BAND_DEPTH + BAND_GAP) * half], [band_length(units), BAND_DEPTH]),
             Self::Horde => square([0.0; 2], (2.0 * count).sqrt()),
             Self::Stray if number == 0 => square([1e9; 2], 0.0),
             Self::Clusters => {
@@ -113,6 +122,8 @@ impl Shape {
             Self::Point => square([100.0; 2], 0.0),
             Self::Line => Pen::new([0.0; 2], [0.016 * count, 0.0]),
             Self::Idle => square([1e4 * half, 0.0], side_for(BLOB, count / 2.0)),
+            Self::Siege if number < DEFENDERS => square([20.0; 2], 60.0),
+            Self::Siege => square([0.0; 2], 100.0),
             _ => square([0.0; 2], side_for(MELEE, count)),
         };
         (team, pen)
@@ -127,6 +138,10 @@ impl Shape {
             _ => vec![RADIUS],
         }
     }
+}
+
+pub(super) fn band_length(units: usize) -> f32 {
+    0.0179 * units as f32
 }
 
 /// The side of the square in which two even teams have so many enemies in range.

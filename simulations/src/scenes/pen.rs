@@ -18,6 +18,10 @@ impl Pen {
         Self { low, high: low + size.into() }
     }
 
+    pub fn area(&self) -> f32 {
+        (self.high - self.low).element_product()
+    }
+
     pub fn random_point(&self, random: &mut Random) -> Vec2 {
         self.low + (self.high - self.low) * random.point()
     }

@@ -1,11 +1,16 @@
 //! Synthetic crowds for tests and benchmarks.
 //!
-//! A scene is flat, with [`Up::Z`]. Every unit is a selector and a target, has a random health, and walks on its
+//! Scenes use [`Up::Z`]. Every unit is a selector and a target, has a random health, and walks on its
 //! own heading inside a pen, so the density stays steady. The same arguments always give the same scene.
 
+mod games;
+mod ground;
 mod pen;
+mod players;
 mod scoring;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 use std::hash::{Hash, Hasher};
 use std::time::Duration;
@@ -13,7 +18,8 @@ use std::time::Duration;
 use swarmlock::hecs::{Entity, EntityBuilder, World};
 use swarmlock::{Checksum, Health, Pose, Profile, ProfileId, Selector, Targetable, Targeting, Team, Up};
 
-use self::pen::Walk;
+use self::ground::Ground;
+use self::pen::{Pen, Walk};
 pub use self::scoring::{Scoring, Threat};
 pub use self::shape::Shape;
 use crate::random::{Random, Stream};
@@ -31,6 +37,7 @@ pub struct Scene {
     /// It holds their profiles.
     pub targeting: Targeting,
     shape: Shape,
+    ground: Ground,
     /// In the order of spawning, which says nothing about where they stand.
     units: Vec<Entity>,
     profiles: Vec<ProfileId>,
@@ -53,7 +60,18 @@ impl Scene {
         units: usize,
         change: impl Fn(Profile) -> Profile,
     ) -> Self {
+        Self::on_ground(shape, scoring, units, Ground::default(), change)
+    }
+
+    fn on_ground(
+        shape: Shape,
+        scoring: Scoring,
+        units: usize,
+        ground: Ground,
+        change: impl Fn(Profile) -> Profile,
+    ) -> Self {
         let mut targeting = Targeting::new(Up::Z);
+        targeting.set_sight_grid(ground.sight().cloned());
         scoring.register(&mut targeting);
         let add = |(number, radius)| {
             let profile = change(scoring.profile(radius));
@@ -61,20 +79,30 @@ impl Scene {
         };
         let profiles = shape.radii(units).into_iter().enumerate().map(add).collect();
         let random = Random::new(1, Stream::Scenes);
-        let mut scene = Self { world: World::new(), targeting, shape, units: Vec::new(), profiles, random };
+        let mut scene =
+            Self { world: World::new(), targeting, shape, ground, units: Vec::new(), profiles, random };
         scene.units = (0..units).map(|number| scene.spawn(number, units)).collect();
         scene
     }
 
     fn spawn(&mut self, number: usize, units: usize) -> Entity {
         let (team, pen) = self.shape.place(number, units);
-        let position = pen.random_point(&mut self.random);
-        let walk = Walk::random(pen, &mut self.random);
         // Halved, so that both teams get every profile.
         let profile = self.profiles[number / 2 % self.profiles.len()];
+        self.spawn_in(pen, team, profile)
+    }
+
+    fn spawn_in(&mut self, pen: Pen, team: Option<u8>, profile: ProfileId) -> Entity {
+        let pen = self.ground.bounds().unwrap_or(pen);
+        let position = loop {
+            if let Some(position) = self.ground.stand_at(pen.random_point(&mut self.random)) {
+                break position;
+            }
+        };
+        let walk = Walk::random(pen, &mut self.random);
         let mut unit = EntityBuilder::new();
         unit.add_bundle((
-            Pose::at_2d(position).facing_2d(walk.heading),
+            Pose::at(position).facing_2d(walk.heading),
             Health::new(1.0 + 99.0 * self.random.fraction(), 100.0),
             Threat(self.random.fraction()),
             Targetable::default(),
@@ -95,12 +123,18 @@ impl Scene {
         &self.units
     }
 
-    /// Plays the game's part of a tick: everyone takes a step.
+    /// Plays the game's part of a tick: everyone takes a step, the dead rise, fog shifts and players steer.
     pub fn advance(&mut self) {
         for (pose, walk) in self.world.query_mut::<(&mut Pose, &mut Walk)>() {
-            let position = walk.step(pose.position.truncate());
-            *pose = Pose::at_2d(position).facing_2d(walk.heading);
+            match self.ground.stand_at(walk.step(pose.position.truncate())) {
+                Some(position) => pose.position = position,
+                None => walk.heading = -walk.heading,
+            }
+            pose.facing = walk.heading.extend(0.0);
         }
+        self.raise_the_dead();
+        self.shift_fog();
+        self.steer_players();
         if self.shape == Shape::Churn {
             self.replace_one_in_a_hundred();
         }
@@ -117,6 +151,11 @@ impl Scene {
     /// Plays the library's part of a tick.
     pub fn update(&mut self) {
         self.targeting.update(&mut self.world, TICK);
+    }
+
+    /// Ends every claim, so that all compete for a new one.
+    pub fn release_claims(&mut self) {
+        self.world.query_mut::<&mut Selector>().into_iter().for_each(|selector| selector.release_claim());
     }
 
     /// Makes every selector as new: it has no target and no claim.
