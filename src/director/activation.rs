@@ -18,27 +18,34 @@ enum Tier {
     Active,
 }
 
+struct Choice {
+    index: usize,
+    /// How many were chosen before it in this beat.
+    turn: usize,
+    followed: Option<u32>,
+}
+
 impl Books {
     /// Activates up to `count` targets, of which at most `vacancies` were inactive.
     pub fn activate(&mut self, world: &mut World, setup: &Setup, count: u32, vacancies: u32) -> Vec<Entity> {
-        let mut followed = self.last_activated;
         let now = self.clock.now();
-        let chosen = self.choose_to_activate(count, vacancies);
-        let activate = |index: usize| {
+        let mut chosen = self.choose_to_activate(count, vacancies);
+        let mut entities = vec![Entity::DANGLING; chosen.len()];
+        // In the order of spawning, which is nearly the order of the world's memory.
+        chosen.sort_unstable_by_key(|choice| choice.index);
+        for Choice { index, turn, followed } in chosen {
             self.respond(world, setup, index, true);
             let target = &mut self.roster.targets[index];
-            let (entity, area) = (target.entity, target.area);
-            let (radius, health) = (target.sphere.radius, target.health);
-            target.activity =
-                Some(Activity { radius, health, lifespan_start: now, followed: followed.replace(area) });
+            let (area, radius, health) = (target.area, target.sphere.radius, target.health);
+            target.activity = Some(Activity { radius, health, lifespan_start: now, followed });
             target.since = now;
+            entities[turn] = target.entity;
             self.roster.forget(area);
-            entity
-        };
-        chosen.into_iter().map(activate).collect()
+        }
+        entities
     }
 
-    fn choose_to_activate(&mut self, count: u32, vacancies: u32) -> Vec<usize> {
+    fn choose_to_activate(&mut self, count: u32, vacancies: u32) -> Vec<Choice> {
         let layout = self.layout();
         let Self { settings, roster, dice, table, last_activated, .. } = self;
         let rules = Rules::new(settings, &layout, table.as_ref());
@@ -75,7 +82,7 @@ impl Books {
                 };
                 on_offer[index] = false;
                 *last_activated = Some(roster.targets[index].area);
-                chosen.push(index);
+                chosen.push(Choice { index, turn: chosen.len(), followed: last });
             }
         }
         chosen
@@ -133,7 +140,6 @@ impl Offer for Candidates<'_> {
             Some(region) => self.piles.by_region.get_mut(&region)?,
             None => &mut self.piles.anywhere,
         };
-        let draw = || (!pile.is_empty()).then(|| pile.swap_remove(dice.below(pile.len() as u32) as usize));
-        std::iter::from_fn(draw).find(|&index| self.on_offer[index])
+        std::iter::from_fn(|| dice.take(pile)).find(|&index| self.on_offer[index])
     }
 }

@@ -52,6 +52,11 @@ impl Dice {
         ((bits * u128::from(count)) >> 64) as u32
     }
 
+    /// Removes any one item.
+    pub fn take<T>(&mut self, items: &mut Vec<T>) -> Option<T> {
+        (!items.is_empty()).then(|| items.swap_remove(self.below(items.len() as u32) as usize))
+    }
+
     /// From 0 to just under 1.
     pub fn fraction(&mut self) -> f32 {
         (self.roll() >> 8) as f32 / (1 << 24) as f32

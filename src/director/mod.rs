@@ -36,9 +36,5 @@ pub(crate) mod exports {
     pub use super::state::Director;
 }
 
-/// A table for look-ups alone: its order must never reach a result.
-type Lookup<K, V> =
-    std::collections::HashMap<K, V, std::hash::BuildHasherDefault<crate::base::checksum::Checksum>>;
-
 /// The largest length, speed or health that can be authored. Products of two such numbers stay finite.
 const MAX_AMOUNT: f32 = 1e9;

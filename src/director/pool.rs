@@ -1,31 +1,35 @@
-//! Draws areas at random without putting them back, at a cost that does not depend on how many there are.
+//! Draws areas at random, at a cost that does not depend on how many there are.
 
-use super::Lookup;
 use super::dice::Dice;
 use super::layout::Block;
 
-/// A Fisher-Yates shuffle of the cells of some blocks, which stores only the places that it has disturbed.
+/// Draws every cell of some blocks before it runs out, and some of them more than once.
+///
+/// It starts by putting each cell back, which needs no memory. Only when it has been drawn from so often that
+/// listing the cells costs no more does it list them, and from then on it puts none back.
 pub(super) struct Pool {
     blocks: Vec<Block>,
-    left: u32,
-    moved: Lookup<u32, u32>,
+    size: u32,
+    draws: u32,
+    listed: Option<Vec<u32>>,
 }
 
 impl Pool {
     pub fn new(blocks: Vec<Block>) -> Self {
-        Self { left: blocks.iter().map(|block| block.count()).sum(), blocks, moved: Lookup::default() }
+        Self { size: blocks.iter().map(|block| block.count()).sum(), blocks, draws: 0, listed: None }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.left == 0
+        self.listed.as_ref().map_or(self.size == 0, Vec::is_empty)
     }
 
     pub fn draw(&mut self, dice: &mut Dice) -> Option<[u32; 3]> {
-        self.left = self.left.checked_sub(1)?;
-        let place = dice.below(self.left + 1);
-        let last = self.moved.remove(&self.left).unwrap_or(self.left);
-        let mut index =
-            if place == self.left { last } else { self.moved.insert(place, last).unwrap_or(place) };
+        let mut index = if self.draws < self.size / 4 {
+            self.draws += 1;
+            dice.below(self.size)
+        } else {
+            dice.take(self.listed.get_or_insert_with(|| (0..self.size).collect()))?
+        };
         for block in &self.blocks {
             if index < block.count() {
                 return Some(block.cell(index));
@@ -33,5 +37,20 @@ impl Pool {
             index -= block.count();
         }
         None
+    }
+}
+
+/// A bit for each area.
+pub(super) struct AreaSet(Vec<u64>);
+
+impl AreaSet {
+    pub fn new(areas: u32) -> Self {
+        Self(vec![0; areas.div_ceil(u64::BITS) as usize])
+    }
+
+    /// Returns whether the area is new to the set.
+    pub fn insert(&mut self, area: u32) -> bool {
+        let (word, bit) = (&mut self.0[(area / u64::BITS) as usize], 1 << (area % u64::BITS));
+        std::mem::replace(word, *word | bit) & bit == 0
     }
 }

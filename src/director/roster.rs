@@ -1,16 +1,18 @@
 //! The director's books: its targets, the recent areas, and each area's hits and misses.
 
-use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasherDefault, Hash, Hasher};
 
 use glam::Vec3;
 use hecs::Entity;
 
-use super::Lookup;
 use super::room::Sphere;
 use super::settings::Recency;
-use crate::base::checksum::{HashFloats, impl_hash};
+use crate::base::checksum::{Checksum, HashFloats, impl_hash};
 use crate::base::clock::{Span, Time};
+
+/// A table for look-ups alone: its order must never reach a result.
+type Lookup<K, V> = HashMap<K, V, BuildHasherDefault<Checksum>>;
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -71,7 +73,7 @@ pub(super) struct Tally {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Roster {
-    /// By serial. Only the methods here may add or remove one.
+    /// By serial. Call `index_from` after adding some, and remove them only through `remove`.
     pub targets: Vec<Target>,
     pub spawned: u64,
     /// Oldest first.
@@ -92,19 +94,12 @@ impl Hash for Roster {
 }
 
 impl Roster {
-    /// Makes room for `more` targets in one step.
-    pub fn reserve(&mut self, more: usize) {
-        self.targets.reserve(more);
-        self.serial_of_entity.reserve(more);
-        self.serial_in_area.reserve(more);
-    }
-
-    /// `target` must have the next serial.
-    pub fn add(&mut self, target: Target) {
-        self.serial_of_entity.insert(target.entity, target.serial);
-        self.serial_in_area.insert(target.area, target.serial);
-        self.targets.push(target);
-        self.spawned += 1;
+    /// Enters the targets from index `first` on in the look-ups. A loop of its own lets their waits for
+    /// memory overlap.
+    pub fn index_from(&mut self, first: usize) {
+        let new = &self.targets[first..];
+        self.serial_of_entity.extend(new.iter().map(|target| (target.entity, target.serial)));
+        self.serial_in_area.extend(new.iter().map(|target| (target.area, target.serial)));
     }
 
     /// Frees the areas of the targets at these rising indices.
@@ -176,8 +171,7 @@ impl Roster {
     pub fn reindex(&mut self, areas: u32) -> bool {
         /// No game counts this far, so counting on from below it cannot overflow.
         const MAX_COUNT: u64 = u64::MAX / 2;
-        self.serial_of_entity = self.targets.iter().map(|target| (target.entity, target.serial)).collect();
-        self.serial_in_area = self.targets.iter().map(|target| (target.area, target.serial)).collect();
+        self.index_from(0);
         self.recent_in_area = self.recent.iter().map(|(&order, recent)| (recent.area, order)).collect();
         let followed = self.targets.iter().filter_map(|target| target.activity?.followed);
         let named = self.serial_in_area.keys().chain(self.recent_in_area.keys()).chain(self.tallies.keys());

@@ -11,7 +11,7 @@ use super::beat::{Beat, SpawnSite};
 use super::choice::{Offer, Rules};
 use super::dice::Dice;
 use super::layout::Layout;
-use super::pool::Pool;
+use super::pool::{AreaSet, Pool};
 use super::response::IMMUNE;
 use super::room::{Room, Sphere};
 use super::roster::{Roster, Target};
@@ -35,9 +35,12 @@ impl Books {
         beat: &mut Beat<'_>,
     ) -> Vec<Entity> {
         let sites = self.find_sites(&View::new(world, setup, beat.frame), count, beat);
-        self.roster.reserve(sites.len());
+        let first = self.roster.targets.len();
+        self.roster.targets.reserve(sites.len());
         let mut builder = EntityBuilder::new();
-        sites.iter().map(|site| self.build(world, setup, site, beat, &mut builder)).collect()
+        let spawned = sites.iter().map(|site| self.build(world, setup, site, beat, &mut builder)).collect();
+        self.roster.index_from(first);
+        spawned
     }
 
     fn find_sites(&mut self, view: &View<'_>, count: u32, beat: &Beat<'_>) -> Vec<SpawnSite> {
@@ -62,7 +65,7 @@ impl Books {
             ground: Ground::new(&settings.spawning, view, beat),
             by_region: regions.map(pool_in).collect(),
             anywhere: pool_in(present),
-            closed: Default::default(),
+            closed: AreaSet::new(layout.all().count()),
             radius: 0.0,
         };
         let mut follows = self.last_activated;
@@ -112,7 +115,8 @@ impl Books {
         if let Ok(entity) = world.entity(entity) {
             target.refresh(entity, setup);
         }
-        self.roster.add(target);
+        self.roster.targets.push(target);
+        self.roster.spawned += 1;
         entity
     }
 }
@@ -126,7 +130,7 @@ struct FreeAreas<'a> {
     anywhere: Pool,
     by_region: Vec<Pool>,
     /// The areas that have been tested in this beat, and so were either taken or refused.
-    closed: super::Lookup<u32, ()>,
+    closed: AreaSet,
     radius: f32,
 }
 
@@ -138,7 +142,7 @@ impl FreeAreas<'_> {
     }
 
     fn take(&mut self, area: u32) -> Option<SpawnSite> {
-        let is_open = self.roster.is_free(area) && self.closed.insert(area, ()).is_none();
+        let is_open = self.closed.insert(area) && self.roster.is_free(area);
         is_open.then(|| self.site(area, self.layout.anchor(area)))?
     }
 }
