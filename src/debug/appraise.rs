@@ -1,0 +1,200 @@
+//! Lists the entities around a seeker, each as the search's own rules judge it.
+
+use std::cmp::Ordering;
+
+use glam::Vec3;
+use hecs::Entity;
+
+use super::Inspector;
+use super::explanation::{Appraisal, Explanation, Mistake, PolicyWeight};
+use super::ruled_out::{Check, RuledOut};
+use super::saturation::Saturation;
+use crate::rules::claims::WhenSaturated;
+use crate::rules::profile::Profile;
+use crate::rules::relation::Team;
+use crate::search::judge::{Occasion, Rejection};
+use crate::search::measure::Candidate;
+use crate::search::rank::{Class, Rank, Tiebreak};
+use crate::search::seeker::Seeker;
+use crate::search::table::Standing;
+use crate::space::range::{Body, Miss};
+use crate::world::components::{Key, Targetable};
+
+/// How many entities beyond the range are listed.
+const LISTED_BEYOND: usize = 32;
+
+/// A seeker, and what sets its search apart from a plain one.
+pub(super) struct Appraiser<'a> {
+    pub inspector: &'a Inspector<'a>,
+    pub seeker: &'a Seeker<'a>,
+    pub profile: &'a Profile,
+    /// The entity that asks.
+    pub asker: Option<Entity>,
+    /// The row that is judged as a held target.
+    pub held: Option<u32>,
+    pub saturation: Option<Saturation<'a>>,
+    pub exclusion: &'a dyn Fn(u32) -> Option<RuledOut>,
+}
+
+/// An entity that may be listed.
+#[derive(Clone, Copy)]
+struct Neighbour {
+    entity: Entity,
+    /// `None` if it is not in the snapshot.
+    row: Option<u32>,
+    /// Its position and distance, unless its data is bad.
+    place: Option<(Vec3, f32)>,
+    tiebreak: Tiebreak,
+}
+
+impl Neighbour {
+    fn distance(&self) -> f32 {
+        self.place.map_or(f32::INFINITY, |(_, distance)| distance)
+    }
+
+    fn nearest_first(&self, other: &Self) -> Ordering {
+        self.distance().total_cmp(&other.distance()).then(self.tiebreak.cmp(&other.tiebreak))
+    }
+}
+
+impl Appraiser<'_> {
+    /// Fills in the policies and the candidates. Returns the candidates' ranks, the best first.
+    pub fn fill(&self, explanation: &mut Explanation) -> Vec<Rank> {
+        let policies = self.profile.policies.iter();
+        explanation.policies = policies
+            .map(|policy| PolicyWeight { policy: policy.to_string(), weight: policy.weight() })
+            .collect();
+        let rows = &self.seeker.scene.crowd.table.rows;
+        if !rows.iter().zip(0..).any(|(row, at)| row.standing == Standing::Target && at != self.seeker.row) {
+            explanation.mistakes.push(Mistake::NothingTargetable);
+        }
+
+        let (listed, unlisted) = self.neighbours();
+        let mut judged: Vec<_> = listed.iter().map(|neighbour| (neighbour, self.judge(neighbour))).collect();
+        judged.sort_by(|a, b| match (&a.1, &b.1) {
+            (Ok(a), Ok(b)) => a.best_first(b),
+            (Err(_), Err(_)) => a.0.nearest_first(b.0),
+            (a, b) => a.is_err().cmp(&b.is_err()),
+        });
+        let ranks: Vec<_> = judged.iter().filter_map(|(_, verdict)| verdict.as_ref().ok().copied()).collect();
+        explanation.best =
+            judged.first().filter(|_| !ranks.is_empty()).map(|(neighbour, _)| neighbour.entity);
+        explanation.candidates =
+            judged.into_iter().map(|(neighbour, verdict)| self.appraisal(neighbour, verdict)).collect();
+        explanation.unlisted = unlisted;
+        ranks
+    }
+
+    /// Those to list, and the number of the rest.
+    fn neighbours(&self) -> (Vec<Neighbour>, usize) {
+        let (reach, seeker) = (self.seeker.keep_radius(), self.seeker);
+        let (mut listed, mut beyond): (Vec<_>, Vec<_>) =
+            self.rows().chain(self.strangers()).partition(|neighbour| {
+                neighbour.place.is_none()
+                    || neighbour.distance() <= reach
+                    || self.held.is_some() && neighbour.row == self.held
+            });
+        if beyond.len() > LISTED_BEYOND {
+            beyond.select_nth_unstable_by(LISTED_BEYOND, Neighbour::nearest_first);
+        }
+        let rest = beyond.split_off(LISTED_BEYOND.min(beyond.len()));
+        // In a crowd of friends, the nearest enemy says more than any of them.
+        let is_only_too_far = |neighbour: &&Neighbour| {
+            let admit = |row| seeker.admit(&seeker.candidate(row), Occasion::Acquiring);
+            neighbour.row.is_some_and(|row| admit(row) == Err(Rejection::Range(Miss::TooFar)))
+        };
+        let needs_one = !beyond.iter().any(|neighbour| is_only_too_far(&neighbour));
+        let nearest = needs_one
+            .then(|| rest.iter().filter(is_only_too_far).min_by(|a, b| a.nearest_first(b)))
+            .flatten();
+        listed.extend(beyond.iter().chain(nearest));
+        (listed, rest.len() - usize::from(nearest.is_some()))
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Neighbour> {
+        let rows =
+            (0..).zip(&self.inspector.finder.snapshot.entities).filter(|(row, _)| *row != self.seeker.row);
+        rows.map(|(row, &entity)| {
+            let Candidate { unit, distance, .. } = self.seeker.candidate(row);
+            let place = (unit.row.standing != Standing::Broken).then_some((unit.row.position, distance));
+            Neighbour { entity, row: Some(row), place, tiebreak: unit.row.tiebreak() }
+        })
+    }
+
+    /// Entities that look like units and have no row, as when `Targetable` was forgotten. Scenery is left out.
+    fn strangers(&self) -> impl Iterator<Item = Neighbour> {
+        let (finder, view) = (self.inspector.finder, self.inspector.view());
+        let outside = finder.world.iter().filter(move |unit| {
+            finder.snapshot.row_of(unit.entity()).is_none() && Some(unit.entity()) != self.asker
+        });
+        outside.filter_map(move |unit| {
+            let entity = unit.entity();
+            let is_unit = unit.has::<Team>() || unit.has::<Targetable>() || view.health(entity).is_some();
+            let position = view.pose(entity).filter(|pose| is_unit && pose.position.is_finite())?.position;
+            let body = unit.get::<&Body>().map_or(Body::POINT, |body| *body);
+            let distance = self.seeker.plan.metric.distance(
+                position - self.seeker.origin,
+                &self.seeker.unit.body(),
+                &body,
+            );
+            let key = unit.get::<&Key>().map_or(entity.id().into(), |key| key.0);
+            let tiebreak = Tiebreak { key, id: entity.id() };
+            Some(Neighbour { entity, row: None, place: Some((position, distance)), tiebreak })
+        })
+    }
+
+    fn judge(&self, neighbour: &Neighbour) -> Result<Rank, RuledOut> {
+        let Some(row) = neighbour.row else {
+            return Err(if self.inspector.finder.world.satisfies::<&Targetable>(neighbour.entity) {
+                RuledOut::by(Check::Snapshot, "it is new since the last update")
+            } else {
+                RuledOut::by(Check::Untargetable, "it has no `Targetable`")
+            });
+        };
+        (self.exclusion)(row).map_or(Ok(()), Err)?;
+        let occasion = if self.held == Some(row) { Occasion::Holding } else { Occasion::Acquiring };
+        let mut rank = self.seeker.judge(row, occasion, &Rank::NOTHING).map_err(|rejection| {
+            let fault = neighbour.place.is_none().then(|| self.inspector.fault_of(row)).flatten();
+            RuledOut::of(rejection, self.seeker, self.profile, occasion, fault)
+        })?;
+        if self.saturation.as_ref().is_some_and(|saturation| saturation.covers(&rank)) {
+            if self.seeker.plan.claims.is_some_and(|claims| claims.when_saturated == WhenSaturated::Hold) {
+                return Err(RuledOut::by(Check::Saturation, "others have claimed all of it"));
+            }
+            rank.choice.class = rank.choice.class.with(Class::UNSATURATED, false);
+        }
+        Ok(rank)
+    }
+
+    fn appraisal(&self, neighbour: &Neighbour, verdict: Result<Rank, RuledOut>) -> Appraisal {
+        let choice = verdict.as_ref().ok().map(|rank| rank.choice);
+        let rejected_by = verdict.err();
+        let tier = choice.map(|choice| usize::from(choice.class.tier())).filter(|tier| *tier > 0);
+        Appraisal {
+            entity: neighbour.entity,
+            name: format!("{:?}", neighbour.entity),
+            position: neighbour.place.map(|(position, _)| position),
+            distance: neighbour.place.map(|(_, distance)| distance + 0.0),
+            score: choice.map(|choice| choice.score + 0.0),
+            ratings: choice.map_or(Vec::new(), |choice| self.ratings(choice.row, choice.aim)),
+            saturated: choice.is_some_and(|choice| !choice.class.has(Class::UNSATURATED))
+                || rejected_by.as_ref().is_some_and(|ruled_out| ruled_out.check == Check::Saturation),
+            can_hit: choice.is_some_and(|choice| choice.class.has(Class::HITTABLE)),
+            tier: tier.map(|tier| self.profile.tiers.len() - tier),
+            rejected_by,
+        }
+    }
+
+    fn ratings(&self, row: u32, aim: u8) -> Vec<f32> {
+        let (seeker, candidate) = (self.seeker, Candidate { aim, ..self.seeker.candidate(row) });
+        let ratings = seeker.plan.terms.iter().map(|term| {
+            // The search does not trouble to rate a costly term that has no weight.
+            if term.weight == 0.0 {
+                seeker.measure(&term.measure, &candidate)
+            } else {
+                seeker.rate(term, &candidate)
+            }
+        });
+        ratings.map(|rating| rating.unwrap_or(0.0) + 0.0).collect()
+    }
+}

@@ -1,0 +1,189 @@
+//! Draws slots and the cells of the two grids.
+
+use glam::{Vec2, Vec3};
+use hecs::Entity;
+
+use super::Inspector;
+use super::canvas::{Canvas, Drawing, Layer};
+use super::inspector::Resumed;
+use super::pen::Pen;
+use super::ruled_out::Check;
+use crate::rules::gate::Gate;
+use crate::rules::term::{Curve, Measure};
+use crate::search::index::lanes;
+use crate::search::seeker::Seeker;
+use crate::select::selector::Selector;
+use crate::space::angle::Axis;
+use crate::space::sight::SightGrid;
+
+impl Inspector<'_> {
+    pub fn draw(&self, drawing: Drawing<'_>, canvas: &mut dyn Canvas) {
+        let pen = &mut Pen { canvas, drawing, up: self.finder.setup.up };
+        let slots = self.slots_to_draw(pen);
+        let mut cells = Pen { canvas: pen.canvas, drawing, up: pen.up };
+        if drawing.selector.is_some() {
+            cells.drawing.region = self.reach_of(&slots, &drawing);
+        }
+        self.draw_index(&mut cells);
+        self.finder.setup.grid.iter().for_each(|grid| draw_sight_grid(grid, &mut cells));
+        for (entity, index) in slots {
+            let size = self.resume(entity, index, |resumed| self.draw_slot(&resumed, pen));
+            if let Ok(size) = size
+                && (drawing.shows(Layer::Scores) || drawing.shows(Layer::Rejections))
+            {
+                self.draw_verdicts(entity, index, size, pen);
+            }
+        }
+    }
+
+    /// In order of key.
+    fn slots_to_draw(&self, pen: &Pen<'_>) -> Vec<(Entity, usize)> {
+        let snapshot = self.finder.snapshot;
+        let rows = snapshot.crowd.table.rows.iter().zip(&snapshot.entities);
+        let mut rows: Vec<_> = rows
+            .filter(|(row, entity)| {
+                pen.drawing.selector.is_none_or(|only| only == **entity) && pen.reaches(row.position)
+            })
+            .collect();
+        rows.sort_unstable_by_key(|(row, _)| row.tiebreak());
+        let count = |entity| {
+            self.finder.world.get::<&Selector>(entity).map_or(0, |selector| selector.slots().count())
+        };
+        rows.into_iter()
+            .flat_map(|(_, &entity)| (0..count(entity)).map(move |index| (entity, index)))
+            .collect()
+    }
+
+    /// The part of the drawing's region that the slots can reach.
+    fn reach_of(&self, slots: &[(Entity, usize)], drawing: &Drawing<'_>) -> (Vec2, Vec2) {
+        let reach = |Resumed { seeker, .. }: Resumed<'_>| {
+            let centre = seeker.scene.up.ground(seeker.origin);
+            (centre - seeker.keep_radius(), centre + seeker.keep_radius())
+        };
+        let reaches = slots.iter().filter_map(|&(entity, index)| self.resume(entity, index, reach).ok());
+        let (min, max) =
+            reaches.fold((Vec2::MAX, Vec2::MIN), |all, one| (all.0.min(one.0), all.1.max(one.1)));
+        (min.max(drawing.region.0), max.min(drawing.region.1))
+    }
+
+    /// Returns the size for marks that suits the slot.
+    fn draw_slot(&self, Resumed { stage, slot, seeker, .. }: &Resumed<'_>, pen: &mut Pen<'_>) -> f32 {
+        draw_ranges(seeker, pen);
+        if let Some(half_arc) = seeker.outlook.and_then(|outlook| outlook.mount?.half_arc_degrees) {
+            pen.sector(seeker.origin, seeker.facing, seeker.band.max, half_arc, Layer::Cones);
+        }
+        for (_, gate) in seeker.plan.ability.iter().flat_map(|rules| &rules.gates) {
+            if let Gate::Cone { max_degrees, .. } = gate {
+                pen.sector(seeker.origin, seeker.facing, seeker.band.max, *max_degrees, Layer::Cones);
+            }
+        }
+        seeker.plan.terms.iter().for_each(|term| draw_measure(&term.measure, seeker, pen));
+
+        let Some(row) = slot.target.and_then(|target| stage.snapshot.row_of(target)) else {
+            return mark_size(seeker);
+        };
+        let target = stage.scene.crowd.table.unit(row);
+        let aim_point = target.details.aims.as_aims().point(slot.aim.into(), target.row.position);
+        pen.line(seeker.origin, aim_point, Layer::Targets);
+        if slot.class.is_forced() {
+            pen.diamond(aim_point, target.body().extent() + 4.0 * mark_size(seeker), Layer::Locks);
+        }
+        mark_size(seeker)
+    }
+
+    fn draw_verdicts(&self, entity: Entity, index: usize, size: f32, pen: &mut Pen<'_>) {
+        for line in self.explain_slot(entity, index).candidates {
+            let Some(at) = line.position.filter(|at| pen.reaches(*at)) else { continue };
+            line.score.inspect(|score| pen.text(at, &format!("{score:.2}"), Layer::Scores));
+            if let Some(ruled_out) = line.rejected_by {
+                pen.cross(at, size, Layer::Rejections);
+                // A label on every friend would bury those that say something.
+                if ruled_out.check != Check::Team {
+                    pen.text(at, &ruled_out.rule, Layer::Rejections);
+                }
+            }
+        }
+    }
+
+    fn draw_index(&self, pen: &mut Pen<'_>) {
+        if !pen.drawing.shows(Layer::IndexCells) {
+            return;
+        }
+        for block in &self.finder.snapshot.crowd.index.blocks {
+            for (min, max) in lanes(block.children).map(|child| block.boxes.corners(child)) {
+                if pen.drawing.touches(pen.up.ground(min), pen.up.ground(max)) {
+                    pen.cuboid(min, max, Layer::IndexCells);
+                }
+            }
+        }
+    }
+}
+
+/// A small share of the radius, but not of one that spans the map.
+fn mark_size(seeker: &Seeker<'_>) -> f32 {
+    seeker.band.max.min(1000.0) / 80.0
+}
+
+fn draw_ranges(seeker: &Seeker<'_>, pen: &mut Pen<'_>) {
+    let own_edge = if seeker.plan.metric.edge_to_edge { seeker.unit.body().radius() } else { 0.0 };
+    let mut ranges = vec![seeker.band.min, seeker.weapon_range, seeker.band.max, seeker.keep_radius()];
+    ranges.retain(|range| *range > 0.0 && range.is_finite());
+    ranges.dedup();
+    ranges.into_iter().for_each(|range| pen.circle(seeker.origin, range + own_edge, Layer::Ranges));
+    if let Some(leash) = seeker.outlook.and_then(|outlook| outlook.leash) {
+        pen.circle(leash.post, leash.length, Layer::Ranges);
+    }
+}
+
+fn draw_measure(measure: &Measure, seeker: &Seeker<'_>, pen: &mut Pen<'_>) {
+    match measure {
+        Measure::Distance { max: Some(max), .. } => pen.circle(seeker.origin, *max, Layer::Ranges),
+        Measure::Angle { pointer, curve: Curve::Linear { max_degrees } } => {
+            if let Some((apex, axis)) = seeker.pointer(*pointer) {
+                pen.sector(apex, direction_of(axis), seeker.band.max, *max_degrees, Layer::Cones);
+            }
+        }
+        Measure::ScreenBox { center, half_size } => {
+            let camera = seeker.camera();
+            let corners = [Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
+            let depth = seeker.band.max + (seeker.origin - camera.position).length();
+            let corners = corners.map(|corner| camera.to_world(*center + corner * *half_size, depth));
+            pen.outline(corners, Layer::ScreenBoxes);
+            corners.into_iter().for_each(|corner| pen.line(camera.position, corner, Layer::ScreenBoxes));
+        }
+        Measure::All(parts) | Measure::Any(parts) => {
+            parts.iter().for_each(|part| draw_measure(&part.measure, seeker, pen));
+        }
+        Measure::Not(part) => draw_measure(&part.measure, seeker, pen),
+        _ => {}
+    }
+}
+
+/// The direction of an axis, from how it bears on the world's three.
+fn direction_of(axis: Axis) -> Vec3 {
+    // Opposite bearings cancel where the axis has no length.
+    let part =
+        |along: Vec3| axis.bearing(along.to_array()).cosine() - axis.bearing((-along).to_array()).cosine();
+    Vec3::from(Vec3::AXES.map(part))
+}
+
+fn draw_sight_grid(grid: &SightGrid, pen: &mut Pen<'_>) {
+    if !pen.drawing.shows(Layer::SightCells) {
+        return;
+    }
+    let (min, max) = pen.drawing.region;
+    let [first, last] = [min, max].map(|corner| ((corner - grid.origin()) / grid.cell_size()).floor());
+    let end = (last + 1.0).as_uvec2().min([grid.columns(), grid.rows()].into());
+    for row in first.y as u32..end.y {
+        for column in first.x as u32..end.x {
+            let heights =
+                if grid.is_blocked(column, row) { Some((0.0, 0.0)) } else { grid.heights(column, row) };
+            if let Some((ground, obstacle)) = heights {
+                let low = grid.origin() + Vec2::new(column as f32, row as f32) * grid.cell_size();
+                let (min, max) =
+                    (pen.up.point(low, ground), pen.up.point(low + grid.cell_size(), ground + obstacle));
+                pen.cuboid(min, max, Layer::SightCells);
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Why a slot does not have the best candidate.
+
+use std::fmt;
+
+use crate::base::keyword::keywords;
+use crate::search::rank::{Class, Rank};
+use crate::select::slot::{Demand, Slot};
+use crate::select::task::{Due, Stage, Task};
+
+keywords! {
+    /// Why a slot's target is not the best candidate.
+    #[non_exhaustive]
+    pub enum PassedOver as "reason for passing over" {
+        /// The slot is locked on its target.
+        Lock = "lock",
+        /// The slot has an order.
+        Order = "order",
+        /// The profile searches only on request.
+        OnDemand = "on_demand",
+        /// The best does not lead by more than the switch margin.
+        Margin = "margin",
+        /// The switch cooldown is running.
+        Cooldown = "cooldown",
+        /// The search budget has put off its search.
+        Budget = "budget",
+        /// Its next scan is not due yet.
+        ScanInterval = "scan_interval",
+        /// Something has changed since it searched, and the next update searches again.
+        Pending = "pending",
+    }
+}
+
+impl PassedOver {
+    /// `held` is the target's rank, if it is still a candidate. `task` has been started for `slot`.
+    pub(super) fn of(
+        stage: &Stage<'_>,
+        mut task: Task,
+        slot: &Slot,
+        held: Option<Rank>,
+        best: Option<Rank>,
+    ) -> Self {
+        let plan = task.plan(stage);
+        let mut withstands = |due| {
+            task.due = due;
+            held.zip(best).is_some_and(|(held, best)| !best.beats(&task.floor(stage, held.choice)))
+        };
+        if slot.class.has(Class::LOCKED) {
+            Self::Lock
+        } else if slot.class.has(Class::ORDERED) {
+            Self::Order
+        } else if plan.on_demand && slot.demand < Demand::Rejected {
+            Self::OnDemand
+        } else if slot.waited > 0 {
+            Self::Budget
+        } else if withstands(Due::Scan) {
+            Self::Margin
+        } else if !stage.now.has_reached(slot.switch_ready) && withstands(Due::ScanForClass) {
+            Self::Cooldown
+        } else if slot.demand == Demand::None && !plan.scan_interval.to_duration().is_zero() {
+            Self::ScanInterval
+        } else {
+            Self::Pending
+        }
+    }
+
+    pub(super) fn in_words(self) -> impl fmt::Display {
+        match self {
+            Self::Lock => "the slot has a lock",
+            Self::Order => "the slot has an order",
+            Self::OnDemand => "the profile is on demand, and picks only when asked to",
+            Self::Margin => "its lead is within the switch margin",
+            Self::Cooldown => "the switch cooldown is running",
+            Self::Budget => "the search budget has put off the search",
+            Self::ScanInterval => "the scan interval has not passed",
+            Self::Pending => "something changed after the search; the next update searches again",
+        }
+    }
+}

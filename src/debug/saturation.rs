@@ -1,0 +1,100 @@
+//! What everyone else has claimed, as one slot found it.
+//!
+//! An update keeps no record of its contests, so they are rebuilt from what they left. Claims only grow within an
+//! update, and whatever was saturated at a slot's turn still is at the end. But a holder that switches frees its
+//! old target only for the next update, and only its event tells of that.
+
+use hecs::Entity;
+
+use super::Inspector;
+use crate::rules::claims::Claims;
+use crate::rules::relation::Side;
+use crate::search::ledger::Ledger;
+use crate::search::rank::{Choice, Class, Rank};
+use crate::select::report::Change;
+use crate::select::selector::Selector;
+use crate::select::slot::Slot;
+use crate::select::snapshot::Snapshot;
+
+pub(super) struct Saturation<'a> {
+    snapshot: &'a Snapshot,
+    claims: Claims,
+    /// The slot's target, as the update ranked it.
+    target: Option<Rank>,
+    /// The shots in flight, and the claims of other slots.
+    standing: Ledger,
+    /// Those, and what the slots that have just switched may have held.
+    with_released: Ledger,
+}
+
+impl<'a> Saturation<'a> {
+    /// For `slot`, which is `own` and of `side`.
+    pub fn new(
+        inspector: &Inspector<'a>,
+        own: (Entity, usize),
+        slot: &Slot,
+        side: Side,
+        claims: Claims,
+    ) -> Self {
+        let (finder, snapshot) = (inspector.finder, inspector.finder.snapshot);
+        let rows = &snapshot.crowd.table.rows;
+        let claim_of = |rival: (Entity, usize), slot: &Slot, target: Option<Entity>| {
+            let theirs =
+                finder.rulebook.plan(slot.profile)?.claims.filter(|theirs| theirs.kind == claims.kind)?;
+            let competes = rival != own && rows[snapshot.row_of(rival.0)? as usize].side == side;
+            Some((target.filter(|_| competes)?, slot.steering().claim_amount.unwrap_or(theirs.amount)))
+        };
+        let shots =
+            inspector.in_flight.shots().filter(|shot| (shot.shooter.side, shot.kind) == (side, claims.kind));
+        let mut standing: Vec<_> = shots.map(|shot| (shot.target, shot.amount)).collect();
+        for (entity, selector) in &mut finder.world.query::<(Entity, &Selector)>() {
+            let holders = selector.slots().enumerate().filter(|(_, slot)| slot.claiming);
+            standing.extend(holders.filter_map(|(index, slot)| claim_of((entity, index), slot, slot.target)));
+        }
+        let released = inspector.events.iter().filter_map(|event| {
+            let Change::Switched { from, .. } = event.change else { return None };
+            let selector = finder.world.get::<&Selector>(event.selector).ok()?;
+            claim_of((event.selector, event.slot), selector.slot(event.slot)?, Some(from))
+        });
+
+        let target = slot.target.and_then(|target| snapshot.row_of(target)).map(|row| Rank {
+            choice: Choice {
+                row,
+                class: slot.class,
+                aim: slot.aim,
+                score: slot.score,
+                distance: slot.distance,
+            },
+            tiebreak: rows[row as usize].tiebreak(),
+        });
+        let with_released = ledger_of(snapshot, claims, standing.iter().copied().chain(released));
+        Self { snapshot, claims, target, standing: ledger_of(snapshot, claims, standing), with_released }
+    }
+
+    /// `rank` takes the candidate for unsaturated.
+    pub fn covers(&self, rank: &Rank) -> bool {
+        let ledger = match self.target {
+            // Those who came later may have covered the target, but they did not take it from this slot.
+            Some(target) if target.choice.row == rank.choice.row => {
+                return !target.choice.class.has(Class::UNSATURATED);
+            }
+            Some(target) if !rank.beats(&target) => &self.standing,
+            _ => &self.with_released,
+        };
+        ledger.is_saturated(&self.snapshot.crowd.table, rank.choice.row, self.claims)
+    }
+}
+
+fn ledger_of(
+    snapshot: &Snapshot,
+    claims: Claims,
+    amounts: impl IntoIterator<Item = (Entity, f32)>,
+) -> Ledger {
+    let mut ledger = Ledger::default();
+    ledger.attach(&snapshot.crowd);
+    ledger.open(&snapshot.crowd, claims.kind, claims.amount);
+    for (target, amount) in amounts {
+        snapshot.row_of(target).into_iter().for_each(|row| ledger.claim(&snapshot.crowd, row, amount));
+    }
+    ledger
+}

@@ -1,0 +1,37 @@
+//! Draws a director's volume and areas.
+
+use glam::{UVec3, Vec3};
+
+use super::canvas::{Canvas, Drawing, Layer};
+use super::pen::Pen;
+use crate::director::exports::Director;
+use crate::space::up::Up;
+
+impl Director {
+    /// Draws the present volume, and in it a cross for each free area and a diamond for each that holds a target.
+    ///
+    /// An area that is activated, or still counts as recent, is labelled so. It visits every area.
+    pub fn draw(&self, up: Up, drawing: Drawing<'_>, canvas: &mut dyn Canvas) {
+        let (layer, (min, max)) = (Layer::SpawnAreas, self.volume());
+        if !drawing.shows(layer) || !drawing.touches(up.ground(min), up.ground(max)) {
+            return;
+        }
+        let mut pen = Pen { canvas, drawing, up };
+        pen.cuboid(min, max, layer);
+        let size = ((max - min) / UVec3::from(self.area_counts()).as_vec3()).max_element() / 4.0;
+        let is_present = |at: Vec3| at.clamp(min, max).distance(at) <= size;
+        for area in (0..).map_while(|number| self.area(number)) {
+            if !pen.reaches(area.position) || area.target.is_none() && !is_present(area.position) {
+                continue;
+            }
+            if area.target.is_some() {
+                pen.diamond(area.position, size, layer);
+            } else {
+                pen.cross(area.position, size / 2.0, layer);
+            }
+            if area.activated || area.recent {
+                pen.text(area.position, if area.activated { "active" } else { "recent" }, layer);
+            }
+        }
+    }
+}
