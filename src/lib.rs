@@ -35,6 +35,7 @@ pub use rules::profile::{Profile, ProfileId};
 pub use rules::relation::{Relation, Team, Teams};
 pub use rules::viewpoint::Viewpoint;
 pub use search::area::Area;
+pub use search::columns::{ColumnSearch, Columns, RowPick};
 pub use select::in_flight::ClaimId;
 pub use select::query::{Found, TargetQuery};
 pub use select::report::{Change, Counters, Event, Fault, Loss, Skipped};

@@ -131,14 +131,21 @@ impl Default for Diplomacy {
 }
 
 impl Diplomacy {
-    /// Sets how `of` regards `toward`, in that direction only.
-    pub fn set(&mut self, of: Team, toward: Team, relation: Relation) -> Result<(), Error> {
-        let regard = self.0.get_mut(usize::from(of.0)).filter(|_| toward.is_valid()).ok_or_else(|| {
-            Error::at(&["diplomacy"], format_args!("team {} does not exist; use 0 to 63", of.max(toward).0))
-        })?;
-        let with = |mask: u64, wanted| mask & !(1 << toward.0) | u64::from(relation == wanted) << toward.0;
-        regard.friendly = with(regard.friendly, Relation::Friendly);
-        regard.neutral = with(regard.neutral, Relation::Neutral);
+    pub fn set(&mut self, a: Team, b: Team, relation: Relation) -> Result<(), Error> {
+        if !a.max(b).is_valid() {
+            return Err(Error::at(
+                &["diplomacy"],
+                format_args!("team {} does not exist; use 0 to 63", a.max(b).0),
+            ));
+        }
+        for (of, toward) in [(a, b), (b, a)] {
+            let with =
+                |mask: u64, wanted| mask & !(1 << toward.0) | u64::from(relation == wanted) << toward.0;
+            if let Some(regard) = self.0.get_mut(usize::from(of.0)) {
+                regard.friendly = with(regard.friendly, Relation::Friendly);
+                regard.neutral = with(regard.neutral, Relation::Neutral);
+            }
+        }
         Ok(())
     }
 

@@ -49,21 +49,33 @@ pub(crate) struct Asker {
     pub origin: Vec3,
 }
 
-/// The game's side of a search.
+/// The game's side of a search. The defaults are those of a game with no rules of its own.
 pub(crate) trait Host: Sync {
     fn is_blocked(&self, asker: Asker, target: u32, from: &SightEnd, to: &SightEnd, channel: u32) -> bool;
-    fn custom_rating(&self, policy: Name, asker: Asker, target: u32, distance: f32) -> f32;
+
+    fn custom_rating(&self, _policy: Name, _asker: Asker, _target: u32, _distance: f32) -> f32 {
+        1.0
+    }
+
     /// At most eight targets.
     fn custom_ratings(
         &self,
-        policy: Name,
-        asker: Asker,
-        targets: &[u32],
-        distances: &[f32],
+        _policy: Name,
+        _asker: Asker,
+        _targets: &[u32],
+        _distances: &[f32],
         ratings: &mut [f32],
-    );
-    fn custom_veto(&self, policy: Name, asker: Asker, target: u32, distance: f32) -> bool;
-    fn custom_gate(&self, gate: Name, asker: Asker, target: u32) -> Verdict;
+    ) {
+        ratings.fill(1.0);
+    }
+
+    fn custom_veto(&self, _policy: Name, _asker: Asker, _target: u32, _distance: f32) -> bool {
+        false
+    }
+
+    fn custom_gate(&self, _gate: Name, _asker: Asker, _target: u32) -> Verdict {
+        Verdict::Allow
+    }
 }
 
 /// Work done, to be summed over threads.

@@ -66,6 +66,22 @@ impl Row {
         }
     }
 
+    /// One branch for six numbers: times 0, only a finite one is not NaN.
+    #[inline(always)]
+    pub fn has_sound_pose(&self) -> bool {
+        (self.position * 0.0 + self.facing * 0.0).element_sum() == 0.0
+    }
+
+    #[inline(always)]
+    pub fn has_sound_radius(&self) -> bool {
+        (0.0..=f32::MAX).contains(&self.radius)
+    }
+
+    /// Takes it out of every search, and its position out of the grid's reckoning.
+    pub fn set_aside(&mut self) {
+        (self.position, self.standing) = (Vec3::ZERO, Standing::Broken);
+    }
+
     #[inline]
     pub fn tiebreak(&self) -> Tiebreak {
         Tiebreak { key: self.key, id: self.id }

@@ -50,24 +50,19 @@ impl Basics {
     }
 
     #[inline(always)]
-    fn fault(&self) -> Option<Fault> {
-        let Some(pose) = self.pose else { return Some(Fault::NoPose) };
-        if !all_finite(pose.position, pose.facing) {
+    fn fault(&self, row: &Row) -> Option<Fault> {
+        if self.pose.is_none() {
+            Some(Fault::NoPose)
+        } else if !row.has_sound_pose() {
             Some(Fault::Pose)
         } else if self.health.is_some_and(|health| !(health.current.is_finite() & health.max.is_finite())) {
             Some(Fault::Health)
         } else if self.team.is_some_and(|team| !team.is_valid()) {
             Some(Fault::Team)
         } else {
-            (!(0.0..=f32::MAX).contains(&self.radius)).then_some(Fault::Component)
+            (!row.has_sound_radius()).then_some(Fault::Component)
         }
     }
-}
-
-/// One branch for six numbers: times 0, only a finite one is not NaN.
-#[inline(always)]
-fn all_finite(a: Vec3, b: Vec3) -> bool {
-    (a * 0.0 + b * 0.0).element_sum() == 0.0
 }
 
 /// Declares the components that go into [`Details`], and the three ways to reach them.
@@ -166,7 +161,7 @@ pub(super) fn read_rows(world: &World, setup: &Setup, run: &mut Run, rows: &mut 
                 radius: bodies.as_ref().map_or(0.0, |all| all[place].radius),
             };
             *row = basics.row(run.first_details.map_or(NONE, |first| (first + in_run) as u32));
-            if let Some(fault) = basics.fault() {
+            if let Some(fault) = basics.fault(row) {
                 set_aside(row, (run.first_row + in_run) as u32, fault, &mut run.faults);
             }
         }
@@ -184,7 +179,7 @@ pub(super) fn read_rows(world: &World, setup: &Setup, run: &mut Run, rows: &mut 
 
 #[cold]
 fn set_aside(row: &mut Row, number: u32, fault: Fault, faults: &mut Vec<(u32, Fault)>) {
-    (row.position, row.standing) = (Vec3::ZERO, Standing::Broken);
+    row.set_aside();
     faults.push((number, fault));
 }
 
@@ -208,7 +203,8 @@ pub(super) fn read_entity(entity: EntityRef<'_>, setup: &Setup) -> Result<(Row, 
     with_extras(entity, |extras| {
         let mut details = Details::default();
         extras.copy_to(&mut details);
-        let fault = basics.fault().or((!extras.is_valid()).then_some(Fault::Component));
-        fault.map_or(Ok((basics.row(NONE), details)), Err)
+        let row = basics.row(NONE);
+        let fault = basics.fault(&row).or((!extras.is_valid()).then_some(Fault::Component));
+        fault.map_or(Ok((row, details)), Err)
     })
 }

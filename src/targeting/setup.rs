@@ -43,8 +43,7 @@ impl Targeting {
 
     /// Sets how two teams regard each other. Fails for a team above 63.
     pub fn set_relation(&mut self, a: Team, b: Team, relation: Relation) -> Result<(), Error> {
-        self.setup.diplomacy.set(a, b, relation)?;
-        self.setup.diplomacy.set(b, a, relation)
+        self.setup.diplomacy.set(a, b, relation)
     }
 
     /// Reads positions from the game's own transform too. It wins over a [`Pose`](crate::Pose).

@@ -1,4 +1,5 @@
 //! Selection through the public API.
 
+mod columns;
 mod equals_reference;
 mod random;
