@@ -6,4 +6,5 @@ pub(crate) mod error;
 pub(crate) mod keyword;
 pub(crate) mod name;
 pub(crate) mod parallel;
+pub(crate) mod prefetch;
 pub(crate) mod version;

@@ -33,6 +33,13 @@ impl PlayerSystem {
         self.reports.clear();
     }
 
+    /// Keeps players off the squads' path, which is chosen before this update's locks are known.
+    pub fn before_snapshot(world: &mut World) {
+        for selector in world.query_mut::<&mut Selector>().with::<&Player>() {
+            selector.steering_mut();
+        }
+    }
+
     pub fn before_selection(&mut self, arena: Arena<'_>, now: Time) {
         profiling::scope!("swarmlock::locks");
         self.reset();

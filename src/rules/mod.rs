@@ -15,6 +15,7 @@ pub(crate) mod profile;
 mod profile_file;
 pub(crate) mod relation;
 pub(crate) mod rulebook;
+pub(crate) mod sketch;
 pub(crate) mod term;
 pub(crate) mod viewpoint;
 mod warnings;

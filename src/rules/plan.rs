@@ -4,6 +4,7 @@ use super::claims::Claims;
 use super::gate::TargetRules;
 use super::profile::Profile;
 use super::relation::Teams;
+use super::sketch::Sketch;
 use super::term::{Measure, Pointer, Term, Veto, compile_terms};
 use crate::base::clock::Span;
 use crate::base::error::{Checker, unknown_name};
@@ -43,6 +44,7 @@ pub(crate) struct Plan {
     pub budget_exempt: bool,
     pub claims: Option<Claims>,
     pub shortcuts: Shortcuts,
+    pub sketch: Sketch,
 }
 
 /// Facts about a plan that let the search skip work. None changes a result.
@@ -62,40 +64,10 @@ pub(crate) struct Shortcuts {
     pub farness: bool,
     /// A term counts the crowd around a target.
     pub splash: bool,
-    pub nearness: Option<Nearness>,
-}
-
-/// How much of the score is lost with distance, by the heaviest term that prefers near targets.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Nearness {
-    /// The total weight over the term's.
-    pub inverse_share: f32,
-    pub max: Option<f32>,
-    /// The shares of the total weight that prefer hurt and healthy targets.
-    pub hurt_share: f32,
-    pub healthy_share: f32,
-}
-
-impl Nearness {
-    fn of(terms: &[Term]) -> Option<Self> {
-        let total = total_weight(terms);
-        if total == 0.0 {
-            return Some(Self { inverse_share: 1.0, max: None, hurt_share: 0.0, healthy_share: 0.0 });
-        }
-        let near = terms.iter().filter_map(|term| match term.measure {
-            // Weights so small that their products lose precision bound nothing.
-            Measure::Distance { max, far: false } if term.weight > 1e-20 => Some((term.weight, max)),
-            _ => None,
-        });
-        let (weight, max) = near.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let health_share = |wanted| {
-            let prefers =
-                |term: &&Term| matches!(term.measure, Measure::Health { high, .. } if high == wanted);
-            terms.iter().filter(prefers).fold(0.0, |sum, term| sum + term.weight) / total
-        };
-        let (hurt_share, healthy_share) = (health_share(false), health_share(true));
-        Some(Self { inverse_share: total / weight, max, hurt_share, healthy_share })
-    }
+    /// The term that vetoes whatever the eyes cannot see.
+    pub sight_veto: Option<u8>,
+    /// Its only rules are teams, ranges, sight, and terms that have an exact SIMD form.
+    pub plain: bool,
 }
 
 fn total_weight(terms: &[Term]) -> f32 {
@@ -161,9 +133,20 @@ impl Plan {
             budget_exempt: profile.budget_exempt,
             claims: profile.claims,
             shortcuts: Shortcuts::of(profile, &terms, ability.as_ref()),
+            sketch: Sketch::of(&terms, total_weight(&terms)),
             ability,
             terms,
         }
+    }
+}
+
+impl Plan {
+    /// Whether two plain plans differ in nothing that scores but their radius.
+    #[inline]
+    pub fn scores_like(&self, other: &Self) -> bool {
+        (self.metric, self.teams, self.band.min, self.drop_zero_score)
+            == (other.metric, other.teams, other.band.min, other.drop_zero_score)
+            && self.terms == other.terms
     }
 }
 
@@ -176,6 +159,14 @@ impl Shortcuts {
                 Measure::Distance { max, far } => Some((term, max, far)),
                 _ => None,
             })
+        };
+        let is_sight_veto = |term: &Term| {
+            matches!(term.measure, Measure::Sight { from_camera: false, .. }) && term.veto != Veto::Never
+        };
+        let is_plain = |term: &Term| match term.measure {
+            Measure::Distance { .. } | Measure::Angle { pointer: Pointer::Facing, .. } => !term.optional,
+            Measure::Health { below, .. } => term.veto != Veto::Never || below == f32::INFINITY,
+            _ => is_sight_veto(term),
         };
         let ignores_aim = |term: &Term| {
             use Measure::{Angle, Distance, Health, Value};
@@ -197,7 +188,12 @@ impl Shortcuts {
                 .any(|term| matches!(term.measure, Measure::Angle { pointer: Pointer::Facing, .. })),
             farness: distances().any(|(_, _, far)| far),
             splash: terms.iter().any(|term| matches!(term.measure, Measure::Splash(_))),
-            nearness: Nearness::of(terms),
+            sight_veto: terms.iter().position(is_sight_veto).map(|at| at as u8),
+            plain: !(has_categories || ability.is_some() || profile.on_demand)
+                && profile.claims.is_none()
+                && profile.memory_seconds == 0.0
+                && profile.weapon_range.is_none()
+                && terms.iter().all(is_plain),
         }
     }
 }

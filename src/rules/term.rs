@@ -271,6 +271,10 @@ fn pointer(policy: &Policy, checker: &mut Checker) -> Pointer {
 fn category_table(policy: &Policy, checker: &mut Checker) -> Measure {
     let otherwise = policy.otherwise.unwrap_or(0.0);
     checker.between("otherwise", otherwise, 0.0, 1.0);
+    if otherwise > 0.0 && policy.vetoes() {
+        checker
+            .report("otherwise", "a target that matches nothing is vetoed, not rated; remove it or the veto");
+    }
     let table = required(checker, "table", policy.table.clone());
     checker.inside("table", |checker| {
         table.iter().for_each(|(name, rating)| checker.between(name, *rating, 0.0, 1.0))

@@ -29,6 +29,7 @@ impl Area {
     }
 
     /// The part of a sphere that is within half of `width_degrees` of the query's facing.
+    /// The angle is always to a body's centre.
     pub fn cone(radius: f32, width_degrees: f32) -> Self {
         Self(Shape::Cone { radius, half_degrees: width_degrees / 2.0 })
     }
@@ -47,7 +48,7 @@ impl Area {
     fn bounds(&self, seeker: &Seeker<'_>) -> (Vec3, Vec3) {
         let around = |centre, reach| seeker.plan.metric.box_around(centre, reach);
         match self.0 {
-            Shape::Cone { radius, .. } => around(seeker.origin, seeker.between_centres(radius)),
+            Shape::Cone { radius, .. } => around(seeker.origin, radius + seeker.unit.body().extent()),
             Shape::Box { half_size } => around(seeker.origin, half_size.max_element()),
             Shape::Segment { end, radius } => {
                 // A box is widened by the beam's radius along all three axes at once.
@@ -83,6 +84,7 @@ impl Area {
     pub(crate) fn collect(&self, seeker: &Seeker<'_>, excluded: &dyn Fn(u32) -> bool, hits: &mut Ranks) {
         hits.clear();
         let (min, max) = self.bounds(seeker);
+        let seeker = &Seeker { drops_zero_score: false, ..*seeker };
         let unlimited = Seeker { band: Band { min: 0.0, max: f32::MAX }, ..*seeker };
         seeker.scene.crowd.index.for_each_near(min, max, seeker.wanted, |row| {
             let candidate = seeker.candidate(row);

@@ -7,10 +7,13 @@
 
 use wide::f32x8;
 
-use super::index::{Block, LANES, Pack, bits, lanes};
+use super::index::{Block, LANES, bits, lanes};
+use super::judge::Occasion;
+use super::pack::Pack;
 use super::rating;
 use super::seeker::Seeker;
 use crate::base::name::Name;
+use crate::rules::plan::Plan;
 use crate::rules::term::{Curve, Measure, Pointer, Veto};
 use crate::space::angle::{Axis, widest_within};
 use crate::space::range::less_radii;
@@ -31,12 +34,12 @@ const ARC_OVER_SINE: f32 = std::f32::consts::FRAC_PI_2;
 const ANGLE_SLACK_DEGREES: f32 = 0.01;
 
 /// The least and the most of each input, in each lane.
-struct Spans {
-    distance: [f32x8; 2],
-    health: [f32x8; 2],
+pub(super) struct Spans {
+    pub distance: [f32x8; 2],
+    pub health: [f32x8; 2],
     /// The offset that angles are measured to, and how far they may differ from that.
-    centre: [f32x8; 3],
-    spread_degrees: f32x8,
+    pub centre: [f32x8; 3],
+    pub spread_degrees: f32x8,
 }
 
 impl Seeker<'_> {
@@ -58,7 +61,7 @@ impl Seeker<'_> {
             lanes(alive).for_each(|lane| values[lane] = table.unit(pack.rows[lane]).details.values[index]);
             [f32x8::from_array(values); 2]
         };
-        self.ceilings(&spans, alive, floor, values, |name| self.custom_ratings(name, pack, alive))
+        self.scorer().ceilings(&spans, alive, floor, values, |name| self.custom_ratings(name, pack, alive))
     }
 
     #[inline(always)]
@@ -89,11 +92,11 @@ impl Seeker<'_> {
             (spans.centre, spans.spread_degrees) = seen_as_ball(min, max);
         }
         let values = |index: usize| block.values.map(|bound| f32x8::splat(bound[index]));
-        self.ceilings(&spans, alive, floor, values, |_| f32x8::ONE)
+        self.scorer().ceilings(&spans, alive, floor, values, |_| f32x8::ONE)
     }
 
     #[inline(always)]
-    pub(super) fn offsets(&self, points: &[f32x8; 3]) -> [f32x8; 3] {
+    fn offsets(&self, points: &[f32x8; 3]) -> [f32x8; 3] {
         self.plan.metric.project(std::array::from_fn(|axis| points[axis] - f32x8::splat(self.origin[axis])))
     }
 
@@ -105,7 +108,7 @@ impl Seeker<'_> {
         }
         let body = self.unit.body();
         let own = f32x8::splat(body.extent());
-        if body.is_box() || self.scene.crowd.index.has_boxes {
+        if body.is_box() || self.scene.crowd.table.has_boxes {
             // A box's gap is rounded differently, and may be finite where the centres' distance overflowed.
             return [less_radii(near.at_most(f32x8::splat(1e19)) * f32x8::splat(0.9999), own, extent), far];
         }
@@ -119,7 +122,42 @@ impl Seeker<'_> {
     }
 
     #[inline(always)]
-    fn ceilings(
+    fn scorer(&self) -> Scorer<'_> {
+        let axis = self.plan.shortcuts.angles.then(|| Axis::new(self.facing, self.plan.metric.flat).splat());
+        Scorer { plan: self.plan, radius: f32x8::splat(self.band.max), axis }
+    }
+
+    /// Asks the game about the lanes that are candidates, and no others.
+    #[inline(never)]
+    fn custom_ratings(&self, name: Name, pack: &Pack, alive: u8) -> f32x8 {
+        let (mut places, mut rows, mut distances, mut count) = ([0; LANES], [0; LANES], [0.0; LANES], 0);
+        for lane in lanes(alive) {
+            let candidate = self.candidate(pack.rows[lane]);
+            if self.admit(&candidate, Occasion::Acquiring).is_ok() {
+                (places[count], rows[count], distances[count]) = (lane, candidate.row, candidate.distance);
+                count += 1;
+            }
+        }
+        let (mut packed, mut ratings) = ([0.0; LANES], [0.0; LANES]);
+        if count > 0 {
+            let (rows, distances) = (&rows[..count], &distances[..count]);
+            self.scene.host.custom_ratings(name, self.asker(), rows, distances, &mut packed[..count]);
+        }
+        places[..count].iter().zip(packed).for_each(|(lane, rating)| ratings[*lane] = rating);
+        f32x8::from_array(ratings).unit_clamped()
+    }
+}
+
+pub(super) struct Scorer<'a> {
+    pub plan: &'a Plan,
+    pub radius: f32x8,
+    /// The facing, if the plan has angles.
+    pub axis: Option<Axis<f32x8>>,
+}
+
+impl Scorer<'_> {
+    #[inline(always)]
+    pub fn ceilings(
         &self,
         spans: &Spans,
         mut alive: u8,
@@ -136,17 +174,18 @@ impl Seeker<'_> {
             let vetoes = term.veto != Veto::Never;
             let rating = match term.measure {
                 Measure::Distance { max, far } => {
-                    rating::ramp(spans.distance[usize::from(far)], max.unwrap_or(self.band.max), far)
+                    rating::ramp(spans.distance[usize::from(far)], max.map_or(self.radius, f32x8::splat), far)
                 }
                 Measure::Angle { pointer: Pointer::Facing, curve } => {
-                    let bearing = Axis::new(self.facing, self.plan.metric.flat).bearing(spans.centre);
+                    let bearing =
+                        self.axis.as_ref().expect("a plan with angles has an axis").bearing(spans.centre);
                     match curve {
                         Curve::Linear { max_degrees } => {
                             let degrees = bearing.degrees() - spans.spread_degrees;
                             if vetoes {
                                 alive &= bits(degrees.simd_le(f32x8::splat(widest_within(max_degrees))));
                             }
-                            rating::ramp(degrees, max_degrees, false)
+                            rating::ramp(degrees, f32x8::splat(max_degrees), false)
                         }
                         // A cosine changes no faster than its angle in radians.
                         Curve::Cosine => {
@@ -162,38 +201,18 @@ impl Seeker<'_> {
                     rating::health(spans.health[usize::from(high)], high)
                 }
                 Measure::Value { index, max, low } => {
-                    rating::ramp(values(index)[usize::from(!low)], max, !low)
+                    rating::ramp(values(index)[usize::from(!low)], f32x8::splat(max), !low)
                 }
                 Measure::Custom(name) if term.weight > 0.0 => custom(name),
                 _ => f32x8::ONE,
             };
             sum += f32x8::splat(term.weight) * rating;
         }
-        let score = rating::score(sum, self.plan.total_weight, distance, self.band.max);
+        let score = rating::score(sum, self.plan.total_weight, distance, self.radius);
         if self.plan.drop_zero_score && self.plan.total_weight > 0.0 {
             alive &= bits(score.simd_gt(f32x8::ZERO));
         }
         Ceilings { score, distance, alive: alive & bits(score.simd_ge(f32x8::splat(floor))) }
-    }
-
-    /// Asks the game about the lanes that are candidates, and no others.
-    #[inline(never)]
-    fn custom_ratings(&self, name: Name, pack: &Pack, alive: u8) -> f32x8 {
-        let (mut places, mut rows, mut distances, mut count) = ([0; LANES], [0; LANES], [0.0; LANES], 0);
-        for lane in lanes(alive) {
-            let candidate = self.candidate(pack.rows[lane]);
-            if self.admit(&candidate, super::judge::Occasion::Acquiring).is_ok() {
-                (places[count], rows[count], distances[count]) = (lane, candidate.row, candidate.distance);
-                count += 1;
-            }
-        }
-        let (mut packed, mut ratings) = ([0.0; LANES], [0.0; LANES]);
-        if count > 0 {
-            let (rows, distances) = (&rows[..count], &distances[..count]);
-            self.scene.host.custom_ratings(name, self.asker(), rows, distances, &mut packed[..count]);
-        }
-        places[..count].iter().zip(packed).for_each(|(lane, rating)| ratings[*lane] = rating);
-        f32x8::from_array(ratings).unit_clamped()
     }
 }
 

@@ -1,15 +1,14 @@
 //! The search for games that keep their units in plain arrays.
 
 use glam::Vec3;
-use smallvec::SmallVec;
 
-use super::judge::Occasion;
-use super::nearby::{GROUP, GroupSearch, Job};
-use super::rank::{Choice, Rank};
+use super::kernel::{Exclusions, Search};
+use super::rank::Rank;
 use super::scene::{Asker, Crowd, Host, Meter, Scene};
 use super::seeker::Seeker;
-use super::sort::Entry;
-use super::table::{Details, NONE, Row, Standing, resize_snugly};
+use super::settled::{Settled, Settlements};
+use super::squad::Squads;
+use super::table::{Details, Duty, NONE, Row, Standing, is_finite_pose, resize_snugly};
 use crate::base::error::{Checker, Error};
 use crate::base::name::Registry;
 use crate::base::parallel::Workers;
@@ -108,6 +107,10 @@ impl<'a> Columns<'a> {
         }
     }
 
+    fn does_pick(&self, at: usize, row: &Row) -> bool {
+        row.is_active() && self.selectors.is_none_or(|all| all[at])
+    }
+
     fn row(&self, at: usize) -> Row {
         let (team, health) = (self.teams.map(|all| all[at]), self.health.map_or(1.0, |all| all[at]));
         let mut row = Row {
@@ -126,7 +129,7 @@ impl<'a> Columns<'a> {
             ..Row::BLANK
         };
         row.set_health(health, 1.0);
-        let is_sound = row.has_sound_pose()
+        let is_sound = is_finite_pose(row.position, row.facing)
             && row.has_sound_radius()
             && health.is_finite()
             && team.is_none_or(Team::is_valid)
@@ -160,7 +163,7 @@ pub struct ColumnSearch {
     plan: Plan,
     diplomacy: Diplomacy,
     crowd: Crowd,
-    in_cell_order: Vec<Option<Choice>>,
+    settlements: Settlements,
     picks: Vec<Option<RowPick>>,
 }
 
@@ -178,7 +181,7 @@ impl ColumnSearch {
         }
         checker.finish()?;
         let (diplomacy, crowd) = Default::default();
-        Ok(Self { up, plan, diplomacy, crowd, in_cell_order: Vec::new(), picks: Vec::new() })
+        Ok(Self { up, plan, diplomacy, crowd, settlements: Settlements::default(), picks: Vec::new() })
     }
 
     /// Sets how two teams regard each other. Fails for a team above 63.
@@ -209,10 +212,17 @@ impl ColumnSearch {
     }
 
     fn load(&mut self, columns: &Columns<'_>, workers: Workers) {
+        resize_snugly(&mut self.picks, columns.positions.len(), None);
         let table = &mut self.crowd.table;
         resize_snugly(&mut table.rows, columns.positions.len(), Row::BLANK);
         workers.for_chunks(&mut table.rows, 4096, |first, rows| {
-            rows.iter_mut().zip(first..).for_each(|(row, at)| *row = columns.row(at));
+            for (row, at) in rows.iter_mut().zip(first..) {
+                *row = columns.row(at);
+                if self.plan.shortcuts.plain && columns.does_pick(at, row) {
+                    let last = self.picks[at].filter(|last| last.row < self.picks.len());
+                    (row.duty, row.held) = (Duty::new(0, true), last.map_or(NONE, |last| last.row as u32));
+                }
+            }
         });
         let values = columns.values.unwrap_or_default();
         resize_snugly(&mut table.details, values.len(), Details::default());
@@ -221,7 +231,7 @@ impl ColumnSearch {
     }
 
     fn search(&mut self, columns: &Columns<'_>, workers: Workers) {
-        let (up, crowd, order) = (self.up, &self.crowd, self.crowd.index.order());
+        let (up, crowd, plan) = (self.up, &self.crowd, &self.plan);
         let host = Terrain { up, grid: columns.grid };
         let scene = Scene {
             up,
@@ -231,39 +241,29 @@ impl ColumnSearch {
             host: &host,
             brute_force: false,
         };
-        resize_snugly(&mut self.in_cell_order, order.len(), None);
-        resize_snugly(&mut self.picks, order.len(), None);
-        let (plan, last_picks) = (&self.plan, &self.picks);
-        workers.for_chunks(&mut self.in_cell_order, 1024, |first, choices| {
-            let (meter, mut search) = (Meter::default(), GroupSearch::new());
-            for (choices, entries) in choices.chunks_mut(GROUP).zip(order[first..].chunks(GROUP)) {
-                let (mut jobs, mut places) = (SmallVec::<[_; GROUP]>::new(), SmallVec::<[_; GROUP]>::new());
-                choices.fill(None);
-                for (place, &Entry { row, .. }) in entries.iter().enumerate() {
-                    let unit = crowd.table.unit(row);
-                    if unit.row.is_active() && columns.selectors.is_none_or(|all| all[row as usize]) {
-                        let seeker = Seeker::new(&scene, &meter, plan, None, unit, row);
-                        let last = last_picks[row as usize].filter(|last| last.row < order.len());
-                        let last = last.and_then(|last| {
-                            seeker.judge(last.row as u32, Occasion::Acquiring, &Rank::NOTHING).ok()
-                        });
-                        choices[place] = last.map(|rank| rank.choice);
-                        let floor = last.unwrap_or(Rank::NOTHING);
-                        jobs.push(Job { seeker, floor, held: floor.choice.row });
-                        places.push(place);
+        self.settlements.resize(crowd.table.rows.len());
+        let settlements = &self.settlements;
+        Squads { scene: &scene, plans: &|_| plan, picks_afresh: true, settlements }.settle_all(workers);
+        workers.for_chunks(&mut self.picks, 1024, |first, picks| {
+            let meter = Meter::default();
+            for (at, pick) in (first..).zip(picks) {
+                let unit = crowd.table.unit(at as u32);
+                let (row, score, distance) = match settlements.get(at) {
+                    Settled::Kept { score, distance } => (unit.row.held, score, distance),
+                    Settled::Taken { row, score, distance } => (row, score, distance),
+                    Settled::Open if columns.does_pick(at, unit.row) => {
+                        let seeker = Seeker::new(&scene, &meter, plan, None, unit, at as u32);
+                        let best = Search::new(&seeker, Rank::NOTHING, Exclusions::NONE)
+                            .best()
+                            .unwrap_or(Rank::NOTHING)
+                            .choice;
+                        (best.row, best.score + 0.0, best.distance + 0.0)
                     }
-                }
-                search.run(&jobs, None, |at, rank| choices[places[at]] = Some(rank.choice));
+                    Settled::Open => (NONE, 0.0, 0.0),
+                };
+                *pick = (row != NONE).then_some(RowPick { row: row as usize, score, distance });
             }
         });
-        for (entry, choice) in order.iter().zip(&self.in_cell_order) {
-            let pick = |choice: Choice| RowPick {
-                row: choice.row as usize,
-                score: choice.score + 0.0,
-                distance: choice.distance + 0.0,
-            };
-            self.picks[entry.row as usize] = choice.map(pick);
-        }
     }
 }
 

@@ -5,28 +5,23 @@
 //! needed to bound the rank of anything inside: its box, its largest body, its ranges of health and values, its
 //! teams and categories, and its lowest key.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use bytemuck::Zeroable;
 use glam::Vec3;
 use wide::f32x8;
 
+use super::pack::{Crew, Pack};
 use super::rank::Tiebreak;
 use super::sort::{Entry, Sorter, TARGET_LAYERS};
-use super::table::{NONE, Table, resize_snugly};
+use super::table::{NONE, Table, resize_snugly, resize_snugly_with};
 use crate::base::parallel::Workers;
+use crate::base::prefetch::prefetch;
 use crate::rules::relation::{Side, Sides};
 use crate::space::real::Real;
 use crate::space::up::Up;
 
 pub(crate) const LANES: usize = 8;
-
-/// Eight targets. Unused lanes are at NaN, which is in no range.
-#[derive(Clone, Copy, Debug, Zeroable)]
-pub(crate) struct Pack {
-    pub position: [f32x8; 3],
-    pub rows: [u32; LANES],
-    pub health: f32x8,
-    pub extent: f32x8,
-}
 
 /// Eight boxes, and the largest body in each.
 #[derive(Clone, Copy, Debug, Zeroable)]
@@ -60,8 +55,31 @@ pub(crate) struct Block {
     pub parent: u32,
     /// One bit for each child that exists.
     pub children: u8,
-    /// Whether any body below is a box.
-    pub has_boxes: bool,
+    oddities: Oddities,
+}
+
+/// What any target has, that a short cut must know of.
+#[derive(Clone, Copy, Debug, Default, Zeroable)]
+pub(crate) struct Oddities {
+    /// It is aimed at elsewhere than over its position.
+    pub side_aims: bool,
+    pub several_aims: bool,
+    pub fog: bool,
+}
+
+impl Oddities {
+    fn include(&mut self, other: Self) {
+        self.side_aims |= other.side_aims;
+        self.several_aims |= other.several_aims;
+        self.fog |= other.fog;
+    }
+}
+
+/// The rows under one bottom block.
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub(crate) struct Packs {
+    packs: [Pack; LANES],
+    crews: [Crew; LANES],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,11 +92,15 @@ pub(crate) struct Root {
 pub(crate) struct Index {
     sorter: Sorter,
     /// Eight for each bottom block.
-    pub packs: Vec<[Pack; LANES]>,
+    pub packs: Vec<Packs>,
     /// The bottom blocks come first.
     pub blocks: Vec<Block>,
     pub roots: Vec<Root>,
-    pub has_boxes: bool,
+    pub oddities: Oddities,
+    /// By row. Packs are filled in parallel, and each row is in one.
+    places: Vec<AtomicU32>,
+    /// The first place of the rows that cannot be picked.
+    targets_end: u32,
     /// The lowest and the highest fraction of all.
     pub health: [f32; 2],
 }
@@ -103,8 +125,10 @@ impl Bounds {
 
     #[inline(always)]
     fn include(&mut self, other: &Self) {
-        self.min = std::array::from_fn(|at| self.min[at].at_most(other.min[at]));
-        self.max = std::array::from_fn(|at| self.max[at].at_least(other.max[at]));
+        for at in 0..4 {
+            (self.min[at], self.max[at]) =
+                (self.min[at].at_most(other.min[at]), self.max[at].at_least(other.max[at]));
+        }
         self.extent = self.extent.at_least(other.extent);
         let (ours, theirs) = (&mut self.census, &other.census);
         ours.sides = ours.sides.union(theirs.sides);
@@ -118,7 +142,8 @@ impl Bounds {
 impl Block {
     #[inline(always)]
     fn reset(&mut self, first_child: usize) {
-        (self.first_child, self.parent, self.children, self.has_boxes) = (first_child as u32, NONE, 0, false);
+        (self.first_child, self.parent, self.children) = (first_child as u32, NONE, 0);
+        self.oddities = Oddities::default();
         self.values = [[f32::INFINITY; 4], [f32::NEG_INFINITY; 4]];
     }
 
@@ -155,49 +180,53 @@ impl Block {
         all
     }
 
-    fn fill(&mut self, packs: &mut [Pack; LANES], entries: &[Entry], table: &Table) {
-        for (child, (pack, entries)) in packs.iter_mut().zip(entries.chunks(LANES)).enumerate() {
-            let mut bounds = Bounds::EMPTY;
-            if entries.len() < LANES {
-                (pack.position, pack.rows) = ([f32x8::splat(f32::NAN); 3], [NONE; LANES]);
+    /// Takes the first 64 of `entries`, and fetches the rows of the next ones.
+    fn fill(&mut self, packs: &mut Packs, entries: &[Entry], places: &[AtomicU32], table: &Table, up: Up) {
+        for (child, own) in entries.chunks(LANES).take(LANES).enumerate() {
+            let (pack, crew) = (&mut packs.packs[child], &mut packs.crews[child]);
+            for entry in entries.iter().skip((child + 3) * LANES).take(LANES) {
+                prefetch(&table.rows, entry.row as usize);
             }
-            for (lane, entry) in entries.iter().enumerate().take(LANES) {
-                let unit = table.unit(entry.row);
-                let (row, details) = (unit.row, unit.details);
+            let mut bounds = Bounds::EMPTY;
+            for lane in 0..LANES {
+                // A short pack repeats its last row, which changes no bound, and is blanked afterwards.
+                let its_lane = lane.min(own.len() - 1);
+                let (number, place) =
+                    (own[its_lane].row, (self.first_child as usize + child) * LANES + its_lane);
+                let row = &table.rows[number as usize];
+                pack.set_lane(crew, lane, number, row);
+                places[number as usize].store(place as u32, Relaxed);
                 let point = row.position.extend(row.health_fraction).to_array();
-                let (sides, tiebreak) = (Sides::only(row.side), row.tiebreak());
-                let census = Census { sides, categories: 0, seen_by: details.seen_by, tiebreak };
-                let mut own = Bounds { min: point, max: point, extent: row.radius, census };
-                if row.details != NONE {
-                    own.extent = unit.body().extent();
-                    own.census.categories = details.categories.summary();
-                    self.has_boxes |= unit.body().is_box();
-                }
-                self.include_values([details.values; 2]);
-                bounds.include(&own);
-                (0..3).for_each(|axis| pack.position[axis].as_mut_array()[lane] = point[axis]);
-                pack.health.as_mut_array()[lane] = row.health_fraction;
-                pack.extent.as_mut_array()[lane] = own.extent;
-                pack.rows[lane] = entry.row;
+                let census = Census { tiebreak: row.tiebreak(), ..Bounds::EMPTY.census };
+                bounds.include(&Bounds { min: point, max: point, extent: row.radius, census });
+            }
+            bounds.census.sides = if crew.sides == [crew.sides[0]; LANES] {
+                Sides::only(crew.sides[0])
+            } else {
+                crew.sides.into_iter().map(Sides::only).fold(Sides::NONE, Sides::union)
+            };
+            if table.details.is_empty() {
+                (self.values, bounds.census.seen_by) = ([[0.0; 4]; 2], u64::MAX);
+            } else {
+                self.add_details(pack, &mut bounds.census, table, up);
+                bounds.extent = pack.extent.to_array().into_iter().fold(0.0, f32::at_least);
             }
             self.set_child(child, &bounds);
+            (own.len()..LANES).for_each(|lane| pack.blank_lane(lane));
         }
     }
-}
 
-impl Pack {
-    #[inline(always)]
-    pub fn used_lanes(&self) -> u8 {
-        !bits(self.position[0].is_nan())
-    }
-
-    #[inline(always)]
-    pub fn copy_lane(&mut self, lane: usize, from: &Self, from_lane: usize) {
-        let copy = |to: &mut f32x8, from: &f32x8| to.as_mut_array()[lane] = from.as_array()[from_lane];
-        (0..3).for_each(|axis| copy(&mut self.position[axis], &from.position[axis]));
-        copy(&mut self.health, &from.health);
-        copy(&mut self.extent, &from.extent);
-        self.rows[lane] = from.rows[from_lane];
+    fn add_details(&mut self, pack: &mut Pack, census: &mut Census, table: &Table, up: Up) {
+        for (row, extent) in pack.rows.iter().zip(pack.extent.as_mut_array()) {
+            let unit = table.unit(*row);
+            *extent = unit.body().extent();
+            census.seen_by |= unit.details.seen_by;
+            census.categories |= unit.details.categories.summary();
+            self.oddities.side_aims |= !unit.details.aims.are_overhead(up);
+            self.oddities.several_aims |= unit.details.aims.as_aims().len() > 1;
+            self.oddities.fog |= unit.details.seen_by != u64::MAX;
+            self.include_values([unit.details.values; 2]);
+        }
     }
 }
 
@@ -232,10 +261,10 @@ impl Index {
     pub fn rebuild(&mut self, table: &Table, up: Up, workers: Workers) {
         profiling::scope!("swarmlock::index");
         self.sorter.sort(&table.rows, up, workers);
-        let layers: [_; TARGET_LAYERS] =
+        let layers: [_; TARGET_LAYERS + 1] =
             std::array::from_fn(|layer| &self.sorter.order[self.sorter.layer(layer)]);
         let block_count = |entries: &[Entry]| entries.len().div_ceil(LANES * LANES);
-        let bottom = layers.iter().map(|entries| block_count(entries)).sum();
+        let bottom: usize = layers.iter().map(|entries| block_count(entries)).sum();
         resize_snugly(&mut self.packs, bottom, Zeroable::zeroed());
         resize_snugly(
             &mut self.blocks,
@@ -243,17 +272,22 @@ impl Index {
             Block::zeroed(),
         );
         self.roots.clear();
-        (self.has_boxes, self.health) = (false, [1.0, 0.0]);
+        (self.oddities, self.health) = (Oddities::default(), [1.0, 0.0]);
+        resize_snugly_with(&mut self.places, table.rows.len(), AtomicU32::default);
+        self.targets_end = ((bottom - block_count(layers[TARGET_LAYERS])) * LANES * LANES) as u32;
 
         let (mut next_bottom, mut next_upper) = (0, bottom);
-        for entries in layers.into_iter().filter(|entries| !entries.is_empty()) {
+        for (layer, entries) in layers.into_iter().enumerate().filter(|(_, entries)| !entries.is_empty()) {
             let mut level = next_bottom..next_bottom + block_count(entries);
             next_bottom = level.end;
             let (blocks, packs) = (&mut self.blocks[level.clone()], &mut self.packs[level.clone()]);
             workers.for_pairs(blocks, packs, 16, |at, block, packs| {
                 block.reset((level.start + at) * LANES);
-                block.fill(packs, &entries[at * LANES * LANES..], table);
+                block.fill(packs, &entries[at * LANES * LANES..], &self.places, table, up);
             });
+            if layer == TARGET_LAYERS {
+                break;
+            }
             while level.len() > 1 {
                 let parents = next_upper..next_upper + level.len().div_ceil(LANES);
                 let (below, above) = self.blocks.split_at_mut(next_upper);
@@ -264,7 +298,7 @@ impl Index {
                         child.parent = (next_upper + at) as u32;
                         parent.set_child(lane, &child.bounds());
                         parent.include_values(child.values);
-                        parent.has_boxes |= child.has_boxes;
+                        parent.oddities.include(child.oddities);
                     }
                 }
                 next_upper = parents.end;
@@ -272,14 +306,47 @@ impl Index {
             }
             let (root, bounds) = (&self.blocks[level.start], self.blocks[level.start].bounds());
             self.roots.push(Root { block: level.start as u32, sides: bounds.census.sides });
-            self.has_boxes |= root.has_boxes;
+            self.oddities.include(root.oddities);
             self.health = [self.health[0].at_most(bounds.min[3]), self.health[1].at_least(bounds.max[3])];
         }
     }
 
-    /// Every row, targets first, with neighbours of one layer next to each other.
-    pub fn order(&self) -> &[Entry] {
-        &self.sorter.order
+    /// A row's `pack * 8 + lane`. Neighbours of one layer have places next to each other. [`NONE`] for no row.
+    #[inline(always)]
+    pub fn place_of(&self, row: u32) -> u32 {
+        self.places.get(row as usize).map_or(NONE, |place| place.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub fn row_at(&self, place: u32) -> u32 {
+        self.pack(place / LANES as u32).rows[place as usize % LANES]
+    }
+
+    #[inline(always)]
+    pub fn is_target(&self, place: u32) -> bool {
+        place < self.targets_end
+    }
+
+    #[inline(always)]
+    pub fn crew(&self, pack: u32) -> &Crew {
+        &self.packs[pack as usize / LANES].crews[pack as usize % LANES]
+    }
+
+    #[inline(always)]
+    pub fn prefetch_pack(&self, number: u32) {
+        let pack = self.pack(number);
+        prefetch(&pack.position, 0);
+        prefetch(&pack.position, 2);
+        prefetch(std::slice::from_ref(&pack.health), 0);
+        prefetch(&self.crew(number).sides, 0);
+    }
+
+    /// Fetches the places of the targets that a pack holds.
+    #[inline(always)]
+    pub fn prefetch_held(&self, number: u32) {
+        if self.is_bottom(number / LANES as u32) {
+            self.crew(number).held.iter().for_each(|row| prefetch(&self.places, *row as usize));
+        }
     }
 
     #[inline(always)]
@@ -289,7 +356,7 @@ impl Index {
 
     #[inline(always)]
     pub fn pack(&self, pack: u32) -> &Pack {
-        &self.packs.as_flattened()[pack as usize]
+        &self.packs[pack as usize / LANES].packs[pack as usize % LANES]
     }
 
     #[inline(always)]

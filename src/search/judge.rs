@@ -158,7 +158,7 @@ impl Seeker<'_> {
     ) -> Result<Rank, Rejection> {
         let score = self.score(candidate, |term| occasion.enforces(term))?;
         let plan = self.plan;
-        require(!(plan.drop_zero_score && plan.total_weight > 0.0 && score == 0.0), Rejection::ZeroScore)?;
+        require(!(self.drops_zero_score && score == 0.0), Rejection::ZeroScore)?;
         let choice =
             Choice { row: candidate.row, class, aim: candidate.aim, score, distance: candidate.distance };
         let rank = Rank { choice, tiebreak: candidate.unit.row.tiebreak() };

@@ -5,7 +5,8 @@
 //! - A *floor* is the rank to beat: at first the held target's, then the best found. It gives a *reach*, beyond
 //!   which even perfect ratings could not make up for the distance.
 //! - Classes outrank scores, so each class gets a pass of its own, the highest first.
-//! - A pass first scans the packs that its [neighbours share](super::nearby). If the reach extends beyond those,
+//! - A pass first scans the [shortlist](super::group) drawn from the packs that its [neighbours share](super::nearby).
+//!   If the reach extends beyond those,
 //!   it descends the blocks, the most promising first, and skips each whose [ceiling](super::ceiling) is too low.
 //! - Whatever survives is judged, best first, so that costly vetoes are asked of few.
 
@@ -13,14 +14,16 @@ use bytemuck::Zeroable;
 use wide::{f32x8, u32x8};
 
 use super::ceiling::Ceilings;
-use super::index::{Index, LANES, Pack, bits, lanes};
-use super::judge::Occasion;
+use super::group::Shortlist;
+use super::hope::Optimist;
+use super::index::{Index, LANES, bits, lanes};
+use super::judge::{Occasion, Rejection};
 use super::ledger::Ledger;
-use super::nearby::{Nearby, Shortlist};
+use super::pack::Pack;
 use super::rank::{Choice, Class, Rank, Ranks, Tiebreak};
 use super::seeker::Seeker;
+use super::shadow::Shadow;
 use super::table::NONE;
-use crate::space::range::outward;
 use crate::space::real::Real;
 
 /// Targets that a search passes over although they are candidates.
@@ -60,52 +63,16 @@ pub(crate) struct Search<'a> {
     class: Class,
     max_distance: f32,
     categories: Option<u64>,
-}
-
-impl Seeker<'_> {
-    /// The best class that a search can find.
-    #[inline(always)]
-    fn top_class(&self) -> Class {
-        Class(self.plan.categories.tiers.len() as u8)
-            .with(Class::UNSATURATED, true)
-            .with(Class::HITTABLE, true)
-    }
-
-    /// No candidate farther than this beats `floor`.
-    #[inline(always)]
-    pub fn reach(&self, floor: &Rank) -> f32 {
-        let limit = self.band.max.at_most(self.plan.shortcuts.veto_distance);
-        if floor.choice.class < self.top_class() {
-            limit
-        } else {
-            limit.at_most(self.reach_of_score(floor.choice.score))
-        }
-    }
-
-    /// Nothing farther than this scores as much as `score`.
-    #[inline(always)]
-    fn reach_of_score(&self, score: f32) -> f32 {
-        let Some(nearness) = &self.plan.shortcuts.nearness else { return f32::INFINITY };
-        let [least_health, most_health] = self.scene.crowd.index.health;
-        let unattainable = nearness.hurt_share * least_health + nearness.healthy_share * (1.0 - most_health);
-        // The slack covers the rounding in a sum of up to 64 terms.
-        let share_of_max = ((1.0 - score) - unattainable + 2e-5) * nearness.inverse_share;
-        if share_of_max < 1.0 { share_of_max * nearness.max.unwrap_or(self.band.max) } else { f32::INFINITY }
-    }
-
-    /// The distance between centres, less the target's extent, within which `reach` lies.
-    #[inline(always)]
-    pub(super) fn between_centres(&self, reach: f32) -> f32 {
-        let own = if self.plan.metric.edge_to_edge { self.unit.body().extent() } else { 0.0 };
-        outward(reach.at_least(0.0) + own)
-    }
+    /// How many candidates have been out of sight, and what the last wall found among them hides.
+    unseen: u32,
+    shadow: Option<Shadow>,
 }
 
 impl<'a> Search<'a> {
     #[inline(always)]
     pub fn new(seeker: &'a Seeker<'a>, floor: Rank, exclusions: Exclusions<'a>) -> Self {
         let index = &seeker.scene.crowd.index;
-        let (class, max_distance) = (seeker.top_class(), 0.0);
+        let (class, max_distance) = (Class::best_of(seeker.plan), 0.0);
         Self {
             seeker,
             index,
@@ -116,6 +83,8 @@ impl<'a> Search<'a> {
             class,
             max_distance,
             categories: None,
+            unseen: 0,
+            shadow: None,
         }
     }
 
@@ -125,21 +94,21 @@ impl<'a> Search<'a> {
         self.found.then_some(self.floor)
     }
 
-    /// As [`best`](Self::best), where `nearby` holds every target within `covered`.
+    /// As [`best`](Self::best), where `shortlist` holds every target within `covered` that could win.
     #[inline(always)]
     pub(super) fn best_among(
         &mut self,
-        nearby: &Nearby,
+        shortlist: &Shortlist,
+        optimist: &Optimist<'_>,
         covered: f32,
-        shortlist: &mut Shortlist,
-    ) -> Option<Rank> {
+    ) -> Option<&Rank> {
         self.each_class(|search| {
-            search.scan(nearby, search.reach().at_most(covered), shortlist);
+            search.scan(shortlist, optimist);
             if search.reach() > covered {
                 search.descend_roots();
             }
         });
-        self.found.then_some(self.floor)
+        self.found.then_some(&self.floor)
     }
 
     /// Fills `podium` with up to `count` candidates, the best first.
@@ -172,7 +141,7 @@ impl<'a> Search<'a> {
             self.class = match tier {
                 1.. => Class(self.class.0 - 1),
                 0 if hittable && seeker.weapon_range < limit => {
-                    seeker.top_class().with(Class::HITTABLE, false)
+                    Class::best_of(seeker.plan).with(Class::HITTABLE, false)
                 }
                 0 => return,
             };
@@ -187,7 +156,7 @@ impl<'a> Search<'a> {
 
     #[inline(always)]
     fn reach(&self) -> f32 {
-        self.max_distance.at_most(self.seeker.reach_of_score(self.floor_score()))
+        self.max_distance.at_most(self.seeker.reach(self.floor_score()))
     }
 
     #[inline(always)]
@@ -201,29 +170,32 @@ impl<'a> Search<'a> {
         Rank { choice: Choice { row: NONE, class: self.class, aim: 0, score, distance }, tiebreak }
     }
 
+    /// Judges the favourite, which mostly settles it, and then scores whoever still has a hope.
     #[inline(always)]
-    fn scan(&mut self, nearby: &Nearby, reach: f32, shortlist: &mut Shortlist) {
-        let seeker = self.seeker;
-        let is_choosy = nearby.is_mixed() || self.categories.is_some();
-        shortlist.clear();
-        nearby.for_each_pack(seeker, reach, |number, within_reach| {
-            if !is_choosy
-                || self.index.census(number).may_hold(seeker.unit.row.side, seeker.wanted, self.categories)
-            {
-                let pack = self.index.pack(number);
-                shortlist.push(number, within_reach.of(pack) & self.open_lanes(number, pack));
+    fn scan(&mut self, shortlist: &Shortlist, optimist: &Optimist<'_>) {
+        let (seeker, index, categories) = (self.seeker, self.index, self.categories);
+        let is_wanted = |pack| index.census(pack).may_hold(seeker.unit.row.side, seeker.wanted, categories);
+        let Some(favourite) = shortlist.favourite(is_wanted) else { return };
+        self.offer(index.row_at(favourite));
+        let (mut batch, mut len) = (None, 0);
+        for (number, hopes, listed) in shortlist.iter().filter(|(pack, ..)| is_wanted(*pack)) {
+            let hopeful =
+                optimist.may_match(hopes, f32x8::splat(self.floor_score()), f32x8::splat(self.reach()));
+            let judged = u8::from(number == favourite / LANES as u32) << (favourite as usize % LANES);
+            for lane in lanes(listed & hopeful & !judged) {
+                let batch = batch.get_or_insert_with(Pack::zeroed);
+                batch.copy_lane(len, index.pack(number), lane);
+                len += 1;
+                if len == LANES {
+                    self.score(batch, u8::MAX);
+                    len = 0;
+                }
             }
-        });
-        for places in shortlist.places().chunks(LANES) {
-            if let [place] = *places {
-                self.offer(self.index.pack(place / LANES as u32).rows[place as usize % LANES]);
-                continue;
-            }
-            let mut batch = Pack::zeroed();
-            for (lane, place) in places.iter().enumerate() {
-                batch.copy_lane(lane, self.index.pack(place / LANES as u32), *place as usize % LANES);
-            }
-            self.score(&batch, u8::MAX >> (LANES - places.len()));
+        }
+        match batch {
+            Some(batch) if len == 1 => self.offer(batch.rows[0]),
+            Some(batch) if len > 1 => self.score(&batch, u8::MAX >> (LANES - len)),
+            _ => {}
         }
     }
 
@@ -248,7 +220,15 @@ impl<'a> Search<'a> {
         let open = block.children & !self.exclusions.ledger.map_or(0, |ledger| ledger.closed_children(at));
         let ceilings = seeker.ceilings_of_block(block, open, self.max_distance, self.floor_score());
         let mut left = ceilings.alive;
-        while let Some(child) = self.take_best(&ceilings, &mut left, |child| block.census[child].tiebreak) {
+        loop {
+            left &= !self
+                .shadow
+                .as_ref()
+                .map_or(0, |shadow| shadow.hides(&block.boxes.min, &block.boxes.max, block.boxes.extent));
+            let Some(child) = self.take_best(&ceilings, &mut left, |child| block.census[child].tiebreak)
+            else {
+                break;
+            };
             let number = block.first_child + child as u32;
             if !block.census[child].may_hold(seeker.unit.row.side, seeker.wanted, self.categories) {
                 continue;
@@ -278,11 +258,26 @@ impl<'a> Search<'a> {
         self.may_win(ceilings, best, tiebreak(best)).then_some(best)
     }
 
+    #[inline(never)]
     fn score(&mut self, pack: &Pack, alive: u8) {
         let ceilings = self.seeker.ceilings_of_pack(pack, alive, self.max_distance, self.floor_score());
         let mut left = ceilings.alive;
-        while let Some(lane) = self.take_best(&ceilings, &mut left, |_| Tiebreak::FIRST) {
+        while left != 0 {
+            left &= !self
+                .shadow
+                .as_ref()
+                .map_or(0, |shadow| shadow.hides(&pack.position, &pack.position, pack.extent));
+            let Some(lane) = self.take_best(&ceilings, &mut left, |_| Tiebreak::FIRST) else { break };
             self.offer(pack.rows[lane]);
+        }
+    }
+
+    /// Finding a wall costs as much as a sight test, so it is tried ever less often.
+    #[cold]
+    fn note_unseen(&mut self, position: glam::Vec3) {
+        self.unseen += 1;
+        if self.unseen >= 2 && self.unseen.is_power_of_two() {
+            self.shadow = Shadow::toward(self.seeker, position).or(self.shadow);
         }
     }
 
@@ -294,8 +289,12 @@ impl<'a> Search<'a> {
         {
             return;
         }
-        let Ok(rank) = self.seeker.rank(candidate, self.class, Occasion::Acquiring, &self.floor) else {
-            return;
+        let rank = match self.seeker.rank(candidate, self.class, Occasion::Acquiring, &self.floor) {
+            Ok(rank) => rank,
+            Err(Rejection::Veto(term)) if Some(term) == self.seeker.plan.shortcuts.sight_veto => {
+                return self.note_unseen(candidate.unit.row.position);
+            }
+            Err(_) => return,
         };
         let Some((podium, count)) = &mut self.podium else {
             (self.floor, self.found) = (rank, true);

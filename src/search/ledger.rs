@@ -3,7 +3,7 @@
 //! Amounts are whole numbers, so that their sum is the same in any order. A saturated target is closed in the
 //! index, and so is a block whose children all are, so a search never wades through a saturated crowd.
 
-use super::index::{LANES, lanes};
+use super::index::LANES;
 use super::scene::Crowd;
 use super::table::{NONE, Table, Unit, resize_snugly};
 use crate::rules::claims::{ClaimKind, Claims};
@@ -18,8 +18,6 @@ pub(crate) struct Ledger {
     most_slots: f32,
     claimed: Vec<u64>,
     touched: Vec<u32>,
-    /// Each row's `pack * 8 + lane`.
-    places: Vec<u32>,
     closed_lanes: Vec<u8>,
     closed_children: Vec<u8>,
 }
@@ -33,15 +31,6 @@ impl Ledger {
     pub fn attach(&mut self, crowd: &Crowd) {
         self.forget_claims();
         resize_snugly(&mut self.claimed, crowd.table.rows.len(), 0);
-        self.places.clear();
-        resize_snugly(&mut self.places, crowd.table.rows.len(), NONE);
-        for block in &crowd.index.blocks[..crowd.index.packs.len()] {
-            for pack in lanes(block.children).map(|child| block.first_child + child as u32) {
-                let rows = crowd.index.pack(pack).rows.into_iter().zip(pack * LANES as u32..);
-                rows.filter(|(row, _)| *row != NONE)
-                    .for_each(|(row, place)| self.places[row as usize] = place);
-            }
-        }
     }
 
     /// Starts a contest with nothing claimed.
@@ -66,8 +55,8 @@ impl Ledger {
         }
         *claimed =
             claimed.saturating_add(steps(if self.kind == Some(ClaimKind::Slots) { 1.0 } else { amount }));
-        let place = self.places[row as usize];
-        if place != NONE && self.is_covered(crowd.table.unit(row), row, self.most_slots) {
+        let place = crowd.index.place_of(row);
+        if self.is_covered(crowd.table.unit(row), row, self.most_slots) {
             self.close(crowd, place);
         }
     }

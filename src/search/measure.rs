@@ -52,7 +52,13 @@ impl<'a> Seeker<'a> {
     #[inline(always)]
     pub fn rate(&self, term: &Term, candidate: &Candidate<'_>) -> Option<f32> {
         if !term.costly {
-            return self.measure(&term.measure, candidate);
+            // Beyond its `max`, a preference for the far is simply met in full.
+            let is_met = || {
+                matches!(term.measure, Measure::Distance { far: true, .. })
+                    && term.veto == Veto::Never
+                    && !term.optional
+            };
+            return self.measure(&term.measure, candidate).or_else(|| is_met().then_some(1.0));
         }
         match term.measure {
             _ if term.weight == 0.0 => Some(1.0),

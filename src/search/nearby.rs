@@ -1,76 +1,75 @@
-//! Lets a group of neighbouring seekers share one walk down the index.
-//!
-//! The walk lists the packs within reach of any of them, and each then tests that short list eight boxes at a
-//! time. A seeker whose reach is far above what its neighbours turned out to need is covered only in part, and
-//! falls back to its own descent if it finds nothing good enough in that part.
+//! Lets neighbouring seekers share one walk down the index, which lists the packs within reach of any of them.
 
 use bytemuck::Zeroable;
-use glam::Vec3;
-use wide::{f32x8, u32x8};
+use wide::f32x8;
 
-use super::index::{Boxes, Index, LANES, Pack, bits, lanes};
-use super::kernel::{Exclusions, Search};
+use super::index::{Boxes, Index, LANES, bits, lanes};
 use super::ledger::Ledger;
-use super::rank::Rank;
-use super::seeker::Seeker;
 use crate::rules::relation::Sides;
+use crate::space::range::{Metric, outward};
 use crate::space::real::{Real, dot};
 
-/// How many seekers share a walk.
-pub(crate) const GROUP: usize = 16;
-const MOST_PACKS: usize = 64;
+pub(super) const MOST_PACKS: usize = 256;
 
-/// One search of a group.
+/// Everything within `reach` of a box.
 #[derive(Clone, Copy)]
-pub(crate) struct Job<'a> {
-    pub seeker: Seeker<'a>,
-    pub floor: Rank,
-    /// The row that set the floor, which is not searched for.
-    pub held: u32,
+pub(super) struct Vicinity {
+    min: [f32; 3],
+    max: [f32; 3],
+    pub reach: f32,
+    /// 1 and a little if targets count by their edges, and otherwise 0.
+    extent_share: f32,
 }
 
-/// Scratch space for one thread's groups.
-pub(crate) struct GroupSearch {
-    nearby: Nearby,
-    shortlist: Shortlist,
-    /// The reach that the last group's seekers ended with, on average.
-    usual_reach: f32,
-}
-
-impl GroupSearch {
-    pub fn new() -> Self {
-        Self { nearby: Nearby::zeroed(), shortlist: Shortlist::zeroed(), usual_reach: f32::INFINITY }
+impl Vicinity {
+    #[inline(always)]
+    pub fn of_point(point: glam::Vec3, reach: f32, metric: Metric) -> Self {
+        let (mut min, mut max) = (point.to_array(), point.to_array());
+        metric.flat.inspect(|up| (min[up.axis()], max[up.axis()]) = (f32::MIN, f32::MAX));
+        Self { min, max, reach, extent_share: if metric.edge_to_edge { 1.001 } else { 0.0 } }
     }
 
-    /// Calls `done` with the index of each job that something beats the floor of, and the best that does.
-    #[inline]
-    pub fn run(&mut self, jobs: &[Job<'_>], ledger: Option<&Ledger>, mut done: impl FnMut(usize, Rank)) {
-        let Some(first) = jobs.first() else { return };
-        let mut covered = [0.0; GROUP];
-        let (mut min, mut max, mut sides, mut by_edges) =
-            (Vec3::INFINITY, Vec3::NEG_INFINITY, Sides::NONE, false);
-        for (Job { seeker, floor, .. }, covered) in jobs.iter().zip(&mut covered) {
-            *covered = seeker.reach(floor).at_most(2.5 * self.usual_reach);
-            let (low, high) = seeker.plan.metric.box_around(seeker.origin, seeker.between_centres(*covered));
-            (min, max, sides) = (min.min(low), max.max(high), sides.union(seeker.wanted));
-            by_edges |= seeker.plan.metric.edge_to_edge;
+    /// Around the points in the lanes that are `members`.
+    #[inline(always)]
+    pub fn of_lanes(points: &[f32x8; 3], reach: f32x8, members: f32x8, metric: Metric) -> Self {
+        #[inline(always)]
+        fn highest(values: f32x8, members: f32x8) -> f32 {
+            let [a, b, c, d, e, f, g, h] = members.select(values, f32x8::splat(f32::MIN)).to_array();
+            a.at_least(e).at_least(c.at_least(g)).at_least(b.at_least(f).at_least(d.at_least(h)))
         }
-        let is_listed = self.nearby.list(&first.seeker.scene.crowd.index, min, max, sides, by_edges);
-        self.nearby.is_mixed = jobs.iter().any(|job| job.seeker.wanted != sides);
+        let mut vicinity = Self::of_point(glam::Vec3::ZERO, highest(reach, members), metric);
+        for axis in (0..3).filter(|axis| metric.flat.is_none_or(|up| up.axis() != *axis)) {
+            (vicinity.min[axis], vicinity.max[axis]) =
+                (-highest(-points[axis], members), highest(points[axis], members));
+        }
+        vicinity
+    }
 
-        let mut total_reach = 0.0;
-        for (at, (job, covered)) in jobs.iter().zip(covered).enumerate() {
-            let mut search =
-                Search::new(&job.seeker, job.floor, Exclusions { held: job.held, ledger, others: None });
-            let best = if is_listed {
-                search.best_among(&self.nearby, covered, &mut self.shortlist)
-            } else {
-                search.best()
-            };
-            total_reach += job.seeker.reach(best.as_ref().unwrap_or(&job.floor)).at_least(0.0);
-            best.inspect(|best| done(at, *best));
+    #[inline(always)]
+    pub fn union(mut self, other: Self) -> Self {
+        for axis in 0..3 {
+            (self.min[axis], self.max[axis]) =
+                (self.min[axis].at_most(other.min[axis]), self.max[axis].at_least(other.max[axis]));
         }
-        self.usual_reach = total_reach / jobs.len() as f32;
+        Self {
+            reach: self.reach.at_least(other.reach),
+            extent_share: self.extent_share.at_least(other.extent_share),
+            ..self
+        }
+    }
+
+    /// The boxes that may hold a body in the vicinity. It compares squares, and so only prefilters.
+    #[inline(always)]
+    pub fn reaches(&self, min: &[f32x8; 3], max: &[f32x8; 3], extent: f32x8) -> u8 {
+        let of = f32x8::splat;
+        let mut gap = [f32x8::ZERO; 3];
+        for axis in 0..3 {
+            gap[axis] = (min[axis] - of(self.max[axis]))
+                .at_least(of(self.min[axis]) - max[axis])
+                .at_least(f32x8::ZERO);
+        }
+        let reach = of(outward(self.reach)) + extent * of(self.extent_share);
+        bits(dot(gap, gap).simd_le(reach * reach))
     }
 }
 
@@ -79,117 +78,50 @@ pub(super) struct Nearby {
     boxes: [Boxes; MOST_PACKS / LANES],
     packs: [u32; MOST_PACKS],
     len: usize,
-    /// Whether the group's seekers want different sides.
-    is_mixed: bool,
-}
-
-/// Tests distances by their squares, and so only to prefilter.
-pub(super) struct WithinReach<'a> {
-    seeker: &'a Seeker<'a>,
-    reach: f32x8,
-}
-
-impl WithinReach<'_> {
-    #[inline(always)]
-    fn test(&self, offset: [f32x8; 3], extent: &f32x8) -> u8 {
-        let by_edges = self.seeker.plan.metric.edge_to_edge;
-        let reach = if by_edges { self.reach + *extent * f32x8::splat(1.001) } else { self.reach };
-        bits(dot(offset, offset).simd_le(reach * reach))
-    }
-
-    #[inline(always)]
-    pub fn of(&self, pack: &Pack) -> u8 {
-        self.test(self.seeker.offsets(&pack.position), &pack.extent)
-    }
 }
 
 impl Nearby {
     /// Returns false if the packs are too many for a list to pay.
-    fn list(&mut self, index: &Index, min: Vec3, max: Vec3, sides: Sides, by_edges: bool) -> bool {
+    #[inline(never)]
+    pub fn list(
+        &mut self,
+        index: &Index,
+        vicinity: &Vicinity,
+        sides: Sides,
+        ledger: Option<&Ledger>,
+    ) -> bool {
         self.len = 0;
-        let margin = f32x8::splat(if by_edges { 1.001 } else { 0.0 });
-        index.walk(sides, &|boxes| boxes.touching(min, max, boxes.extent * margin), &mut |block, packs| {
-            lanes(packs).all(|child| {
-                let Some(boxes) = self.boxes.get_mut(self.len / LANES) else { return false };
-                boxes.copy_lane(self.len % LANES, &block.boxes, child);
-                self.packs[self.len] = block.first_child + child as u32;
-                self.len += 1;
-                true
-            })
-        })
+        index.walk(
+            sides,
+            &|boxes| vicinity.reaches(&boxes.min, &boxes.max, boxes.extent),
+            &mut |block, packs| {
+                let closed =
+                    ledger.map_or(0, |ledger| ledger.closed_children(block.first_child / LANES as u32));
+                for child in lanes(packs & !closed) {
+                    let (at, pack) = (self.len % MOST_PACKS, block.first_child + child as u32);
+                    self.boxes[at / LANES].copy_lane(at % LANES, &block.boxes, child);
+                    self.packs[at] = pack;
+                    self.len += 1;
+                    index.prefetch_pack(pack);
+                }
+                self.len <= MOST_PACKS
+            },
+        )
     }
 
+    /// Visits each listed pack that `admit` lets through.
     #[inline(always)]
-    pub fn is_mixed(&self) -> bool {
-        self.is_mixed
-    }
-
-    /// Visits each pack whose box is within `reach` of the seeker.
-    #[inline(always)]
-    pub fn for_each_pack(
-        &self,
-        seeker: &Seeker<'_>,
-        reach: f32,
-        mut visit: impl FnMut(u32, &WithinReach<'_>),
-    ) {
-        if self.len == 0 {
-            return;
+    pub fn for_each_pack(&self, admit: impl Fn(&Boxes) -> u8, mut visit: impl FnMut(u32)) {
+        for first in (0..self.len).step_by(64) {
+            let (count, mut hits) = ((self.len - first).min(64), 0);
+            for (at, boxes) in self.boxes[first / LANES..][..count.div_ceil(LANES)].iter().enumerate() {
+                hits |= u64::from(admit(boxes)) << (at * LANES);
+            }
+            hits &= u64::MAX >> (64 - count);
+            while hits != 0 {
+                visit(self.packs[(first + hits.trailing_zeros() as usize) % MOST_PACKS]);
+                hits &= hits - 1;
+            }
         }
-        let within = WithinReach { seeker, reach: f32x8::splat(seeker.between_centres(reach)) };
-        let origin = seeker.origin.to_array().map(f32x8::splat);
-        let mut hits = 0u64;
-        for (at, boxes) in self.boxes[..self.len.div_ceil(LANES)].iter().enumerate() {
-            let nearest =
-                std::array::from_fn(|axis| origin[axis].at_least(boxes.min[axis]).at_most(boxes.max[axis]));
-            hits |= u64::from(within.test(seeker.offsets(&nearest), &boxes.extent)) << (at * LANES);
-        }
-        hits &= u64::MAX >> (MOST_PACKS - self.len);
-        while hits != 0 {
-            visit(self.packs[hits.trailing_zeros() as usize % MOST_PACKS], &within);
-            hits &= hits - 1;
-        }
-    }
-}
-
-/// The targets within one seeker's reach, each as `pack * 8 + lane`.
-#[derive(Zeroable)]
-pub(super) struct Shortlist {
-    places: [u32; MOST_PACKS * LANES],
-    len: usize,
-}
-
-/// For each set of lanes, their numbers and their count.
-static PACKED_LANES: ([[u32; LANES]; 256], [u8; 256]) = {
-    let (mut numbers, mut counts) = ([[0; LANES]; 256], [0; 256]);
-    let mut at = 0;
-    while at < 256 * LANES {
-        let (set, lane) = (at / LANES, at % LANES);
-        if set >> lane & 1 == 1 {
-            numbers[set][counts[set] as usize] = lane as u32;
-            counts[set] += 1;
-        }
-        at += 1;
-    }
-    (numbers, counts)
-};
-
-impl Shortlist {
-    #[inline(always)]
-    pub fn clear(&mut self) {
-        self.len = 0;
-    }
-
-    /// Has no branch on `lanes`, which no CPU could predict.
-    #[inline(always)]
-    pub fn push(&mut self, pack: u32, lanes: u8) {
-        let places =
-            u32x8::splat(pack * LANES as u32) + u32x8::from_array(PACKED_LANES.0[usize::from(lanes)]);
-        self.places[self.len..][..LANES].copy_from_slice(places.as_array());
-        self.len += usize::from(PACKED_LANES.1[usize::from(lanes)]);
-    }
-
-    #[inline(always)]
-    pub fn places(&self) -> &[u32] {
-        &self.places[..self.len]
     }
 }

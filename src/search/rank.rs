@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::rules::plan::Plan;
+
 /// What outranks any score: locked, ordered, unsaturated, hittable now, and tier, from the top bit down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -12,6 +14,14 @@ impl Class {
     pub const ORDERED: Self = Self(0x40);
     pub const UNSATURATED: Self = Self(0x20);
     pub const HITTABLE: Self = Self(0x10);
+    /// Of any pick by a profile without tiers, claims or a weapon range.
+    pub const PLAIN: Self = Self(Self::UNSATURATED.0 | Self::HITTABLE.0);
+
+    /// The best that a search by this plan can find.
+    #[inline(always)]
+    pub fn best_of(plan: &Plan) -> Self {
+        Self(plan.categories.tiers.len() as u8 | Self::PLAIN.0)
+    }
 
     #[inline]
     pub fn with(self, flag: Self, on: bool) -> Self {

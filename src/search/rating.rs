@@ -7,8 +7,8 @@ use crate::space::real::Real;
 
 /// `value / max`, or 1 less that, clamped.
 #[inline(always)]
-pub(super) fn ramp<R: Real>(value: R, max: f32, rising: bool) -> R {
-    let share = value / R::of(max.at_least(f32::MIN_POSITIVE));
+pub(super) fn ramp<R: Real>(value: R, max: R, rising: bool) -> R {
+    let share = value / max.at_least(R::of(f32::MIN_POSITIVE));
     if rising { share } else { R::of(1.0) - share }.unit_clamped()
 }
 
@@ -24,6 +24,6 @@ pub(super) fn alignment<R: Real>(cosine: R) -> R {
 
 /// The weighted average, or nearness if nothing has weight.
 #[inline(always)]
-pub(super) fn score<R: Real>(weighted_sum: R, total_weight: f32, distance: R, radius: f32) -> R {
+pub(super) fn score<R: Real>(weighted_sum: R, total_weight: f32, distance: R, radius: R) -> R {
     if total_weight > 0.0 { weighted_sum / R::of(total_weight) } else { ramp(distance, radius, false) }
 }

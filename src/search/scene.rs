@@ -24,6 +24,11 @@ pub(crate) struct Crowd {
 }
 
 impl Crowd {
+    /// Call after changing who is whose enemy.
+    pub fn forget_splash(&mut self) {
+        self.splash.reset(0);
+    }
+
     /// Call after changing the table.
     pub fn reindex(&mut self, up: Up, cache_splash: bool, workers: Workers) {
         self.index.rebuild(&self.table, up, workers);
@@ -108,8 +113,14 @@ pub(crate) struct Meter {
 
 impl Meter {
     #[inline(always)]
-    pub fn count_search(&self) {
-        self.searches.update(|count| count + 1);
+    pub fn count_searches(&self, searches: u32) {
+        self.searches.update(|count| count + u64::from(searches));
+    }
+
+    /// For searches that are handed on, and will be counted there.
+    #[inline(always)]
+    pub fn uncount_searches(&self, searches: u32) {
+        self.searches.update(|count| count - u64::from(searches));
     }
 
     #[inline(always)]

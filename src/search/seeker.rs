@@ -31,6 +31,7 @@ pub(crate) struct Seeker<'a> {
     pub attacker: u32,
     /// Whether nobody else is a candidate.
     pub only_attacker: bool,
+    pub drops_zero_score: bool,
 }
 
 impl<'a> Seeker<'a> {
@@ -57,6 +58,7 @@ impl<'a> Seeker<'a> {
             weapon_range: plan.weapon_range.unwrap_or(f32::INFINITY),
             attacker: NONE,
             only_attacker: false,
+            drops_zero_score: plan.drop_zero_score && plan.total_weight > 0.0,
         };
         if let Some(outlook) = outlook {
             seeker.facing = outlook.viewpoint.facing.unwrap_or(seeker.facing);

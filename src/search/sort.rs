@@ -30,7 +30,7 @@ const CROWDED: usize = 12;
 
 /// A row and its layer and cell.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Entry {
+pub(super) struct Entry {
     place: u32,
     pub row: u32,
 }
@@ -89,7 +89,7 @@ impl Sorter {
 
     /// The part of [`order`](Self::order) that holds a layer.
     pub fn layer(&self, layer: usize) -> Range<usize> {
-        self.tiles[layer << TILE_BITS].start..self.tiles[(layer + 1) << TILE_BITS].start
+        self.tiles[layer << TILE_BITS].start..self.tiles[((layer + 1) << TILE_BITS) - 1].end
     }
 }
 

@@ -36,8 +36,40 @@ pub(crate) struct Row {
     /// Infinite for an entity without health, which no damage saturates.
     pub health: f32,
     pub missing_health: f32,
+    /// The row of the target that it holds, if it has a duty.
+    pub held: u32,
+    pub duty: Duty,
     pub side: Side,
     pub standing: Standing,
+}
+
+/// What a [squad](super::squad) is to do for a row: hold its target by a plan, and maybe scan for a better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
+pub(crate) struct Duty(u16);
+
+impl Duty {
+    pub const NONE: Self = Self(u16::MAX);
+    pub const MOST_PLANS: usize = u16::MAX as usize / 2;
+
+    #[inline(always)]
+    pub fn new(plan: usize, scans: bool) -> Self {
+        Self((plan as u16) << 1 | u16::from(scans))
+    }
+
+    #[inline(always)]
+    pub fn is_some(self) -> bool {
+        self != Self::NONE
+    }
+
+    #[inline(always)]
+    pub fn plan(self) -> usize {
+        usize::from(self.0 >> 1)
+    }
+
+    #[inline(always)]
+    pub fn scans(self) -> bool {
+        self.0 & 1 == 1
+    }
 }
 
 impl Row {
@@ -51,6 +83,8 @@ impl Row {
         details: NONE,
         health: f32::INFINITY,
         missing_health: 0.0,
+        held: NONE,
+        duty: Duty::NONE,
         side: Side::TEAMLESS,
         standing: Standing::Untargetable,
     };
@@ -66,12 +100,6 @@ impl Row {
         }
     }
 
-    /// One branch for six numbers: times 0, only a finite one is not NaN.
-    #[inline(always)]
-    pub fn has_sound_pose(&self) -> bool {
-        (self.position * 0.0 + self.facing * 0.0).element_sum() == 0.0
-    }
-
     #[inline(always)]
     pub fn has_sound_radius(&self) -> bool {
         (0.0..=f32::MAX).contains(&self.radius)
@@ -79,7 +107,7 @@ impl Row {
 
     /// Takes it out of every search, and its position out of the grid's reckoning.
     pub fn set_aside(&mut self) {
-        (self.position, self.standing) = (Vec3::ZERO, Standing::Broken);
+        (self.position, self.standing, self.duty) = (Vec3::ZERO, Standing::Broken, Duty::NONE);
     }
 
     #[inline]
@@ -92,6 +120,12 @@ impl Row {
     pub fn is_active(&self) -> bool {
         matches!(self.standing, Standing::Target | Standing::Untargetable)
     }
+}
+
+/// No branch for six numbers: times 0, only a finite one is not NaN.
+#[inline(always)]
+pub(crate) fn is_finite_pose(position: Vec3, facing: Vec3) -> bool {
+    (position * 0.0 + facing * 0.0).element_sum() == 0.0
 }
 
 /// What only some entities have. The rest share [`Table::plain`].
@@ -160,18 +194,12 @@ impl<'a> Unit<'a> {
 pub(crate) struct Table {
     pub rows: Vec<Row>,
     pub details: Vec<Details>,
+    /// Whether any body is a box.
+    pub has_boxes: bool,
     plain: Details,
 }
 
 impl Table {
-    /// Pulls rows into the cache, all at once.
-    #[inline(always)]
-    pub fn preload(&self, rows: impl Iterator<Item = u32>) {
-        std::hint::black_box(
-            rows.fold(0, |sum, row| sum ^ self.rows.get(row as usize).map_or(0, |row| row.id)),
-        );
-    }
-
     #[inline(always)]
     pub fn unit(&self, row: u32) -> Unit<'_> {
         let row = &self.rows[row as usize];
@@ -181,8 +209,12 @@ impl Table {
 
 /// Resizes with room for a little growth only: doubling would waste up to half of a large column.
 pub(crate) fn resize_snugly<T: Clone>(column: &mut Vec<T>, len: usize, blank: T) {
+    resize_snugly_with(column, len, || blank.clone());
+}
+
+pub(crate) fn resize_snugly_with<T>(column: &mut Vec<T>, len: usize, blank: impl FnMut() -> T) {
     if len > column.capacity() {
         column.reserve_exact(len + len / 32 - column.len());
     }
-    column.resize(len, blank);
+    column.resize_with(len, blank);
 }

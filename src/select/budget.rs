@@ -12,6 +12,10 @@ pub(super) struct Budget {
 }
 
 impl Budget {
+    pub fn of(searches: Option<usize>) -> Self {
+        Self { searches, queue: Vec::new() }
+    }
+
     /// Lets the longest waiting search, then the lowest keys. Returns how many must wait.
     pub fn apply(&mut self, stage: &Stage<'_>, shifts: &mut [Shift]) -> usize {
         let Some(allowed) = self.searches else { return 0 };

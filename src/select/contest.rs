@@ -55,7 +55,6 @@ struct Turn {
 pub(super) struct Contests {
     bidders: Vec<Bidder>,
     turns: Vec<Turn>,
-    places: Vec<u32>,
     expired: Vec<(u32, u8)>,
     ledger: Ledger,
 }
@@ -109,15 +108,8 @@ impl Contests {
     /// Lists the bidders by contest, neighbours together.
     fn enrol(&mut self, arena: Arena<'_>, in_flight: &InFlight) {
         let (stage, crowd) = (arena.stage, arena.stage.scene.crowd);
-        self.places.resize(crowd.table.rows.len(), 0);
-        crowd
-            .index
-            .order()
-            .iter()
-            .zip(0..)
-            .for_each(|(entry, place)| self.places[entry.row as usize] = place);
         self.expired.clear();
-        let expired = in_flight.shots().filter(|shot| stage.now.has_reached(shot.expires));
+        let expired = in_flight.shots().filter(|shot| stage.moment.now.has_reached(shot.expires));
         self.expired.extend(expired.map(|shot| (stage.row_of(Some(shot.shooter.entity)), shot.shooter.slot)));
         self.expired.sort_unstable();
         self.bidders.clear();
@@ -128,7 +120,7 @@ impl Contests {
             }
             if entrant.bid != Bid::None {
                 let contest = (crowd.table.rows[task.row as usize].side, arena.claims(task).kind);
-                let (place, held) = (self.places[task.row as usize], task.decision.get().choice);
+                let (place, held) = (crowd.index.place_of(task.row), task.decision.get().choice);
                 self.bidders.push(Bidder {
                     entrant,
                     contest,
@@ -185,7 +177,7 @@ impl<'a> Arena<'a> {
         ledger.open(crowd, contest.1, most_slots);
         for shot in in_flight.shots().filter(|shot| (shot.shooter.side, shot.kind) == contest) {
             if let Some(row) =
-                stage.snapshot.row_of(shot.target).filter(|_| !stage.now.has_reached(shot.expires))
+                stage.snapshot.row_of(shot.target).filter(|_| !stage.moment.now.has_reached(shot.expires))
             {
                 ledger.claim(crowd, row, shot.amount);
             }
@@ -239,12 +231,17 @@ impl<'a> Arena<'a> {
                     self.search_alone(&mut bidders[at], ledger, &meter);
                 } else {
                     let (shift, task) = bidders[at].entrant.handle.of(self.shifts);
-                    scanner.push(shift, task, bidders[at].choice, at, |at, choice| {
-                        bidders[at].choice = Some(choice)
-                    });
+                    scanner.push(
+                        shift,
+                        task,
+                        bidders[at].choice.unwrap_or(Choice::NONE),
+                        bidders[at].place,
+                        at,
+                        &mut |at, choice| bidders[at].choice = Some(choice),
+                    );
                 }
             }
-            scanner.flush(|at, choice| bidders[at].choice = Some(choice));
+            scanner.flush(&mut |at, choice| bidders[at].choice = Some(choice));
             meter.tally()
         };
         self.workers.fold_chunks(bidders, 4 * BATCH, &search, &|a, b| a + b)
@@ -252,7 +249,7 @@ impl<'a> Arena<'a> {
 
     fn search_alone(&self, bidder: &mut Bidder, ledger: Option<&Ledger>, meter: &Meter) {
         let (shift, task) = bidder.entrant.handle.of(self.shifts);
-        let job = task.job(self.stage, meter, shift, bidder.choice);
+        let job = task.job(self.stage, meter, shift, bidder.choice.unwrap_or(Choice::NONE));
         let exclusions = Exclusions { held: job.held, ledger, others: None };
         let challenger = if self.stage.scene.brute_force {
             reference::best(&job.seeker, job.floor, exclusions)

@@ -3,10 +3,12 @@
 use glam::Vec3;
 use hecs::{Archetype, ArchetypeColumn, Component, EntityRef, World};
 
+use super::prepare::Roster;
 use super::report::Fault;
-use super::snapshot::Run;
+use super::selector::Selector;
+use super::snapshot::{RowsById, Run};
 use crate::rules::relation::{Side, Team};
-use crate::search::table::{Details, NONE, Row, Standing};
+use crate::search::table::{Details, Row, Standing, is_finite_pose};
 use crate::space::aim::AimPoints;
 use crate::space::range::Body;
 use crate::world::components::{
@@ -15,54 +17,72 @@ use crate::world::components::{
 };
 use crate::world::setup::Setup;
 
-/// The components that go into a row.
-struct Basics {
-    id: u32,
-    pose: Option<Pose>,
-    health: Option<Health>,
-    team: Option<Team>,
-    key: Option<Key>,
-    targetable: Option<Targetable>,
-    radius: f32,
+/// The components that go into rows, for some entities of one archetype.
+struct Basics<'a> {
+    ids: &'a [u32],
+    poses: Option<&'a [Pose]>,
+    healths: Option<&'a [Health]>,
+    teams: Option<&'a [Team]>,
+    keys: Option<&'a [Key]>,
+    targetables: Option<&'a [Targetable]>,
+    bodies: Option<&'a [Body]>,
 }
 
-impl Basics {
+impl Basics<'_> {
+    /// Fills the rows a column at a time, so that a missing column costs nothing.
     #[inline(always)]
-    fn row(&self, details: u32) -> Row {
-        let pose = self.pose.unwrap_or(Pose::at(Vec3::ZERO));
-        let mut row = Row {
-            position: pose.position,
-            facing: pose.facing,
-            radius: self.radius,
-            key: self.key.map_or(self.id.into(), |key| key.0),
-            id: self.id,
-            details,
-            side: Side::of(self.team),
-            standing: if self.targetable == Some(Targetable(true)) {
-                Standing::Target
-            } else {
-                Standing::Untargetable
-            },
-            ..Row::BLANK
-        };
-        self.health.inspect(|health| row.set_health(health.current, health.max));
-        row
-    }
-
-    #[inline(always)]
-    fn fault(&self, row: &Row) -> Option<Fault> {
-        if self.pose.is_none() {
-            Some(Fault::NoPose)
-        } else if !row.has_sound_pose() {
-            Some(Fault::Pose)
-        } else if self.health.is_some_and(|health| !(health.current.is_finite() & health.max.is_finite())) {
-            Some(Fault::Health)
-        } else if self.team.is_some_and(|team| !team.is_valid()) {
-            Some(Fault::Team)
-        } else {
-            (!row.has_sound_radius()).then_some(Fault::Component)
+    fn write(&self, rows: &mut [Row], mut report: impl FnMut(usize, Fault)) {
+        fn each<T>(rows: &mut [Row], column: Option<&[T]>, mut write: impl FnMut(&mut Row, &T)) {
+            rows.iter_mut()
+                .zip(column.unwrap_or_default())
+                .for_each(|(row, component)| write(row, component));
+        }
+        let mut is_sound = self.poses.is_some();
+        each(rows, Some(self.ids), |row, id| *row = Row { id: *id, key: u64::from(*id), ..Row::BLANK });
+        each(rows, self.poses, |row, pose| {
+            (row.position, row.facing) = (pose.position, pose.facing);
+            is_sound &= is_finite_pose(pose.position, pose.facing);
+        });
+        each(rows, self.keys, |row, key| row.key = key.0);
+        each(rows, self.targetables, |row, on| {
+            row.standing = if on.0 { Standing::Target } else { Standing::Untargetable }
+        });
+        each(rows, self.healths, |row, health| {
+            row.set_health(health.current, health.max);
+            is_sound &= is_finite_health(health);
+        });
+        each(rows, self.teams, |row, team| {
+            row.side = Side::of(Some(*team));
+            is_sound &= team.is_valid();
+        });
+        each(rows, self.bodies, |row, body| {
+            row.radius = body.radius;
+            is_sound &= row.has_sound_radius();
+        });
+        for (at, row) in rows.iter_mut().enumerate().take_while(|_| !is_sound) {
+            if let Some(fault) = self.fault(at, row) {
+                row.set_aside();
+                report(at, fault);
+            }
         }
     }
+
+    #[cold]
+    fn fault(&self, at: usize, row: &Row) -> Option<Fault> {
+        let faults = [
+            (self.poses.is_none(), Fault::NoPose),
+            (!is_finite_pose(row.position, row.facing), Fault::Pose),
+            (self.healths.is_some_and(|all| !is_finite_health(&all[at])), Fault::Health),
+            (self.teams.is_some_and(|all| !all[at].is_valid()), Fault::Team),
+            (!row.has_sound_radius(), Fault::Component),
+        ];
+        faults.into_iter().find_map(|(applies, fault)| applies.then_some(fault))
+    }
+}
+
+#[inline(always)]
+fn is_finite_health(health: &Health) -> bool {
+    health.current * 0.0 + health.max * 0.0 == 0.0
 }
 
 /// Declares the components that go into [`Details`], and the three ways to reach them.
@@ -78,9 +98,9 @@ macro_rules! extras {
             $(archetype.has::<$type>())||+ || column::<Body>(archetype).is_some_and(|all| all.iter().any(Body::is_box))
         }
 
-        fn for_extras(archetype: &Archetype, run: &Run, mut visit: impl FnMut(usize, Extras<'_>)) {
+        fn for_extras(archetype: &Archetype, places: std::ops::Range<usize>, mut visit: impl FnMut(usize, Extras<'_>)) {
             let (body, $($field,)+) = (column::<Body>(archetype), $(column::<$type>(archetype),)+);
-            for (at, place) in run.places.clone().enumerate() {
+            for (at, place) in places.enumerate() {
                 visit(at, Extras { body: body.as_ref().map(|all| &all[place]), $($field: $field.as_ref().map(|all| &all[place]),)+ });
             }
         }
@@ -137,74 +157,77 @@ fn column<T: Component>(archetype: &Archetype) -> Option<ArchetypeColumn<'_, T>>
     archetype.get::<&T>()
 }
 
-pub(super) fn read_rows(world: &World, setup: &Setup, run: &mut Run, rows: &mut [Row]) {
+pub(super) fn read_rows(
+    world: &World,
+    setup: &Setup,
+    roster: Option<Roster<'_>>,
+    by_id: &RowsById,
+    run: &mut Run,
+    rows: &mut [Row],
+) {
     /// Small enough for the copies to stay in the nearest cache.
     const BATCH: usize = 256;
     let archetype = run.archetype(world);
     let (teams, keys) = (column::<Team>(archetype), column::<Key>(archetype));
     let (targetables, bodies) = (column::<Targetable>(archetype), column::<Body>(archetype));
     let (mut poses, mut healths) = ([Pose::at(Vec3::ZERO); BATCH], [Health::full(1.0); BATCH]);
+    let selectors = column::<Selector>(archetype);
     run.faults.clear();
     for (batch, rows) in rows.chunks_mut(BATCH).enumerate() {
         let start = run.places.start + batch * BATCH;
         let has_pose = setup.adapters.pose.read_run(archetype, start..start + rows.len(), &mut poses);
         let has_health = setup.adapters.health.read_run(archetype, start..start + rows.len(), &mut healths);
-        for (at, row) in rows.iter_mut().enumerate() {
-            let (place, in_run) = (start + at, batch * BATCH + at);
-            let basics = Basics {
-                id: archetype.ids()[place],
-                pose: has_pose.then_some(poses[at]),
-                health: has_health.then_some(healths[at]),
-                team: teams.as_ref().map(|all| all[place]),
-                key: keys.as_ref().map(|all| all[place]),
-                targetable: targetables.as_ref().map(|all| all[place]),
-                radius: bodies.as_ref().map_or(0.0, |all| all[place].radius),
-            };
-            *row = basics.row(run.first_details.map_or(NONE, |first| (first + in_run) as u32));
-            if let Some(fault) = basics.fault(row) {
-                set_aside(row, (run.first_row + in_run) as u32, fault, &mut run.faults);
-            }
+        let basics = Basics {
+            ids: &archetype.ids()[start..],
+            poses: has_pose.then_some(&poses),
+            healths: has_health.then_some(&healths),
+            teams: teams.as_ref().map(|all| &all[start..]),
+            keys: keys.as_ref().map(|all| &all[start..]),
+            targetables: targetables.as_ref().map(|all| &all[start..]),
+            bodies: bodies.as_ref().map(|all| &all[start..]),
+        };
+        basics.write(rows, |at, fault| run.faults.push(((run.first_row + batch * BATCH + at) as u32, fault)));
+        if let (Some(roster), Some(selectors)) = (roster, &selectors) {
+            roster.assign(&selectors[start..], rows, |entity| by_id.get(entity));
         }
     }
-    if run.first_details.is_some() {
-        let mut faults = std::mem::take(&mut run.faults);
-        for_extras(archetype, run, |at, extras| {
+    if let Some(first_details) = run.first_details {
+        for_extras(archetype, run.places.clone(), |at, extras| {
+            rows[at].details = (first_details + at) as u32;
             if !extras.is_valid() && rows[at].standing != Standing::Broken {
-                set_aside(&mut rows[at], (run.first_row + at) as u32, Fault::Component, &mut faults);
+                rows[at].set_aside();
+                run.faults.push(((run.first_row + at) as u32, Fault::Component));
             }
         });
-        run.faults = faults;
     }
-}
-
-#[cold]
-fn set_aside(row: &mut Row, number: u32, fault: Fault, faults: &mut Vec<(u32, Fault)>) {
-    row.set_aside();
-    faults.push((number, fault));
 }
 
 pub(super) fn read_details(world: &World, run: &Run, details: &mut [Details]) {
     if !details.is_empty() {
-        for_extras(run.archetype(world), run, |at, extras| extras.copy_to(&mut details[at]));
+        for_extras(run.archetype(world), run.places.clone(), |at, extras| extras.copy_to(&mut details[at]));
     }
 }
 
 /// One entity as it is now, whether or not it has a row.
 pub(super) fn read_entity(entity: EntityRef<'_>, setup: &Setup) -> Result<(Row, Details), Fault> {
+    fn copy<T: Component + Copy>(entity: EntityRef<'_>) -> Option<[T; 1]> {
+        entity.get::<&T>().map(|component| [*component])
+    }
+    let (pose, health) = (setup.adapters.pose.read(entity), setup.adapters.health.read(entity));
+    let (team, key, targetable, body) = (copy(entity), copy(entity), copy(entity), copy(entity));
     let basics = Basics {
-        id: entity.entity().id(),
-        pose: setup.adapters.pose.read(entity),
-        health: setup.adapters.health.read(entity),
-        team: entity.get::<&Team>().as_deref().copied(),
-        key: entity.get::<&Key>().as_deref().copied(),
-        targetable: entity.get::<&Targetable>().as_deref().copied(),
-        radius: entity.get::<&Body>().map_or(0.0, |body| body.radius),
+        ids: &[entity.entity().id()],
+        poses: pose.as_ref().map(std::slice::from_ref),
+        healths: health.as_ref().map(std::slice::from_ref),
+        teams: team.as_ref().map(|one| &one[..]),
+        keys: key.as_ref().map(|one| &one[..]),
+        targetables: targetable.as_ref().map(|one| &one[..]),
+        bodies: body.as_ref().map(|one| &one[..]),
     };
+    let (mut rows, mut details, mut fault) = ([Row::BLANK], Details::default(), None);
+    basics.write(&mut rows, |_, found| fault = Some(found));
     with_extras(entity, |extras| {
-        let mut details = Details::default();
         extras.copy_to(&mut details);
-        let row = basics.row(NONE);
-        let fault = basics.fault(&row).or((!extras.is_valid()).then_some(Fault::Component));
-        fault.map_or(Ok((row, details)), Err)
+        fault.or((!extras.is_valid()).then_some(Fault::Component)).map_or(Ok((rows[0], details)), Err)
     })
 }

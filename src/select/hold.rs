@@ -2,13 +2,12 @@
 
 use std::num::NonZeroU16;
 
-use hecs::{Entity, World};
+use hecs::Entity;
 
 use super::report::{Fault, Loss};
 use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
-use super::snapshot::Run;
-use super::task::{Bid, Claim, Decision, DecisionCell, Due, Entrant, Handle, Shift, Stage, Task};
+use super::task::{Bid, Claim, Decision, DecisionCell, Due, Entrant, Handle, Moment, Shift, Stage, Task};
 use crate::base::checksum::spread;
 use crate::rules::claims::ClaimKind;
 use crate::rules::gate::Reason;
@@ -20,88 +19,75 @@ use crate::search::rank::{Choice, Class, Rank};
 use crate::search::scene::Meter;
 use crate::search::seeker::Seeker;
 use crate::search::table::NONE;
+use crate::world::components::SeenBy;
 
-/// Makes the tasks of one run, and notes in `scans` each row's first task if any of them scans on its own.
-pub(super) fn prepare(
-    world: &World,
-    stage: &Stage<'_>,
-    run: &Run,
-    number: usize,
-    shift: &mut Shift,
-    scans: &mut [Handle],
-) {
-    shift.tasks.clear();
-    shift.outlooks.clear();
-    shift.entrants.clear();
-    shift.faults.clear();
-    shift.tally = Default::default();
-    scans.fill(Handle::NONE);
-    let Some(selectors) = run.archetype(world).get::<&Selector>() else { return };
-    shift.tasks.reserve_exact(run.places.len());
-    let (meter, mut last_plan) = (Meter::default(), None);
-    for ((row, selectors), scans) in run
-        .rows()
-        .step_by(BATCH)
-        .zip(selectors[run.places.clone()].chunks(BATCH))
-        .zip(scans.chunks_mut(BATCH))
-    {
-        let held_rows = look_up_held(stage, selectors);
-        for (at, (selector, scan)) in selectors.iter().zip(scans).enumerate() {
-            let (row, first) = ((row + at) as u32, Handle::new(number, shift.tasks.len()));
-            let is_too_many = selector.others().len() >= Selector::MAX_SLOTS;
-            for index in 0..Selector::MAX_SLOTS.min(1 + selector.others().len()) {
-                let slot = if index == 0 { &**selector } else { &selector.others()[index - 1] };
-                if last_plan.is_none_or(|(profile, _)| profile != slot.profile) {
-                    last_plan = Some((slot.profile, stage.rulebook.profiles.index_of(slot.profile.0)));
-                }
-                let plan = match last_plan.and_then(|(_, plan)| plan) {
-                    _ if is_too_many || !slot.is_valid() => Err(Fault::Slot),
-                    plan => plan.ok_or(Fault::UnknownProfile),
-                };
-                let held = if index == 0 { held_rows[at] } else { stage.row_of(slot.target) };
-                let mut task = Task::idle(row, index, slot);
-                match plan {
-                    Err(fault) => shift.faults.push((row, fault)),
-                    Ok(plan) if stage.scene.crowd.table.rows[row as usize].is_active() => {
-                        task.start(stage, &meter, plan, selector.last_attacker(), slot, held);
-                        if let Some(outlook) = slot.outlook() {
-                            shift.outlooks.push(*outlook);
-                            task.outlook = NonZeroU16::new(shift.outlooks.len() as u16);
-                        }
-                        if task.plan(stage).claims.is_some() {
-                            shift.entrants.push(task.enter(
-                                stage,
-                                Handle::new(number, shift.tasks.len()),
-                                slot,
-                            ));
-                        } else if task.due.is_now() {
-                            *scan = first;
-                        }
-                    }
-                    Ok(_) => {}
-                }
-                shift.tasks.push(task);
+impl Shift {
+    /// Adds a task for each slot of the selector in `row`.
+    #[inline(never)]
+    pub(super) fn add_selector(&mut self, stage: &Stage<'_>, meter: &Meter, row: u32, selector: &Selector) {
+        for (index, slot) in selector.slots().take(Selector::MAX_SLOTS).enumerate() {
+            let handle = Handle::new(self.number, self.tasks.len());
+            self.tasks.push(Task::idle(row, index, slot));
+            let is_valid = selector.others().len() < Selector::MAX_SLOTS && slot.is_valid();
+            let Some(plan) = stage.rulebook.profiles.index_of(slot.profile.0).filter(|_| is_valid) else {
+                self.faults.push((row, if is_valid { Fault::UnknownProfile } else { Fault::Slot }));
+                continue;
+            };
+            if !stage.scene.crowd.table.rows[row as usize].is_active() {
+                continue;
+            }
+            let task = &mut self.tasks[handle.task()];
+            task.start(stage, meter, plan, selector.last_attacker(), slot, stage.row_of(slot.target));
+            if let Some(outlook) = slot.outlook() {
+                self.outlooks.push(*outlook);
+                task.outlook = NonZeroU16::new(self.outlooks.len() as u16);
+            }
+            if task.plan(stage).claims.is_some() {
+                self.entrants.push(task.enter(stage, handle, slot));
+            } else if task.due.is_now() {
+                self.scans.push((stage.scene.crowd.index.place_of(row), handle));
             }
         }
     }
-    shift.tally = meter.tally();
-}
-
-const BATCH: usize = 64;
-
-/// Held targets are scattered over memory. Touching a batch of them in a tight loop overlaps the waits.
-#[inline(always)]
-fn look_up_held(stage: &Stage<'_>, selectors: &[Selector]) -> [u32; BATCH] {
-    let mut rows = [NONE; BATCH];
-    rows.iter_mut().zip(selectors).for_each(|(row, selector)| *row = stage.row_of(selector.target));
-    stage.scene.crowd.table.preload(rows[..selectors.len()].iter().copied());
-    rows
 }
 
 impl Stage<'_> {
     #[inline(always)]
     pub fn row_of(&self, entity: Option<Entity>) -> u32 {
         entity.map_or(NONE, |entity| self.snapshot.row_or_none(entity))
+    }
+
+    /// The kind of search that the slot makes, if it makes one. `held` is the class of a target that it keeps.
+    #[inline(always)]
+    fn kind_of_search(&self, slot: &Slot, plan: &Plan, held: Option<Class>) -> Due {
+        if slot.demand >= Demand::Rejected || slot.class.is_forced() {
+            Due::Pick
+        } else if held.is_none() || self.moment.now.has_reached(slot.switch_ready) {
+            Due::Scan
+        } else if plan.claims.is_some() {
+            // Its target may yet turn out to be saturated.
+            Due::ScanForClass
+        } else {
+            Due::for_higher_class(plan, held)
+        }
+    }
+}
+
+impl Moment {
+    /// Whether it is the slot's turn to scan, or the game has asked for a pick.
+    #[inline(always)]
+    pub fn is_scheduled(self, slot: &Slot, plan: &Plan, key: u64) -> bool {
+        let is_on_beat = || {
+            slot.demand == Demand::Scan || self.now.beat_since(self.before, plan.scan_interval, spread(key))
+        };
+        slot.demand >= Demand::Rejected || !plan.on_demand && is_on_beat()
+    }
+}
+
+impl Due {
+    #[inline(always)]
+    fn for_higher_class(plan: &Plan, held: Option<Class>) -> Self {
+        if held >= Some(Class::best_of(plan)) { Self::No } else { Self::ScanForClass }
     }
 }
 
@@ -117,10 +103,11 @@ impl Task {
             outlook: None,
             slot: index as u8,
             only_attacker: false,
+            is_scheduled: false,
             due: Due::No,
             loss: slot.target.map(|_| Loss::SelectorDown),
             waited: slot.waited,
-            decision: DecisionCell::new(Decision::default()),
+            decision: DecisionCell::of_choice(Choice::NONE, Claim::None),
         }
     }
 
@@ -135,70 +122,73 @@ impl Task {
         slot: &Slot,
         held: u32,
     ) {
-        (self.plan, self.attacker) = (plan as u32, stage.row_of(attacker));
+        self.plan = plan as u32;
+        let plan = self.plan(stage);
         self.only_attacker = slot.stance != Stance::FireAtWill;
-        let mut seeker = self.seeker(stage, meter, slot.outlook());
-        if slot.stance == Stance::HoldFire {
-            seeker.attacker = NONE;
+        if slot.stance == Stance::ReturnFire || slot.stance == Stance::FireAtWill && plan.shortcuts.aims {
+            self.attacker = stage.row_of(attacker);
         }
-        let plan = seeker.plan;
-        let is_scheduled = slot.demand >= Demand::Rejected
-            || !plan.on_demand
-                && (slot.demand == Demand::Scan
-                    || stage.now.beat_since(stage.before, plan.scan_interval, spread(seeker.unit.row.key)));
-        let occasion = if is_scheduled { Occasion::Holding } else { Occasion::Coasting };
+        let seeker = self.seeker(stage, meter, slot.outlook());
+        self.is_scheduled = stage.moment.is_scheduled(slot, plan, seeker.unit.row.key);
         let forced = slot.steering.as_ref().and_then(|_| forced_choice(stage, &seeker, slot));
-        let kept = match (slot.target, forced) {
-            (None, _) => Ok(None),
-            (Some(_), Some(forced)) if forced.row == held => Ok(Some(forced)),
-            _ if held == NONE => Err(Loss::Gone),
-            _ if is_scheduled || !(plan.on_demand || slot.class.is_forced()) => seeker
-                .judge(held, occasion, &Rank::NOTHING)
-                .map(|rank| Some(rank.choice))
-                .map_err(|why| loss(plan, why)),
-            _ => keep_loosely(&seeker, slot, held).map(Some).map_err(|why| loss(plan, why)),
-        };
-        self.loss = kept.err();
-        let kept = kept.unwrap_or(None);
-        self.held = kept.map_or(NONE, |choice| choice.row);
+        let mut choice = forced;
+        self.loss = None;
+        if let Some(target) = slot.target {
+            let kept = match forced {
+                Some(forced) if forced.row == held => Ok(forced),
+                _ if held == NONE => Err(why_absent(stage, &seeker, target)),
+                _ => self.keep(&seeker, slot, held).map_err(|why| loss(plan, why)),
+            };
+            match kept {
+                Ok(kept) => (self.held, choice) = (held, forced.or(Some(kept))),
+                Err(loss) => self.loss = Some(loss),
+            }
+        }
         let is_owed = !plan.on_demand && (self.loss.is_some() || slot.class.is_forced());
-        self.due = if forced.is_some() || slot.stance == Stance::HoldFire || !(is_scheduled || is_owed) {
-            Due::No
-        } else if slot.demand >= Demand::Rejected || slot.class.is_forced() {
-            Due::Pick
-        } else if stage.now.has_reached(slot.switch_ready) {
-            Due::Scan
-        } else {
-            Due::ScanForClass
-        };
-        self.decision = DecisionCell::new(Decision { choice: forced.or(kept), claim: Claim::None });
+        if forced.is_none() && slot.stance != Stance::HoldFire && (self.is_scheduled || is_owed) {
+            self.due = stage.kind_of_search(slot, plan, choice.map(|choice| choice.class));
+        }
+        self.decision.set(Decision { choice, claim: Claim::None });
     }
 
-    /// Its standing in the contest over claims.
-    fn enter(&self, stage: &Stage<'_>, handle: Handle, slot: &Slot) -> Entrant {
-        let claims = self.plan(stage).claims.expect("only a plan with claims enters");
-        let choice = self.decision.get().choice;
-        let had_claim = slot.claiming && choice.is_some_and(|choice| choice.row == self.held);
-        let bid = if !slot.ready && claims.kind != ClaimKind::Slots {
-            Bid::Reloading
-        } else if slot.claiming && stage.now.has_reached(slot.claim_ends) {
-            Bid::Expired
-        } else if had_claim
-            && choice.is_some_and(|choice| claims.kind.can_claim(choice.class.has(Class::HITTABLE)))
-        {
-            Bid::Holder
-        } else if choice.is_none() && self.due == Due::No {
+    #[inline(always)]
+    fn keep(&self, seeker: &Seeker<'_>, slot: &Slot, held: u32) -> Result<Choice, Rejection> {
+        if seeker.plan.on_demand && !self.is_scheduled && slot.stance == Stance::FireAtWill {
+            // A pick on demand stays readable for as long as it is a target at all.
+            return seeker.judge_kept(held, seeker.wanted, Occasion::Coasting);
+        }
+        // A target that was forced until now has never had to pass the costly vetoes.
+        let occasion =
+            if self.is_scheduled || slot.class.is_forced() { Occasion::Holding } else { Occasion::Coasting };
+        seeker.judge(held, occasion, &Rank::NOTHING).map(|rank| rank.choice)
+    }
+
+    /// Its standing in the contest over claims. A holder keeps its target against any score.
+    fn enter(&mut self, stage: &Stage<'_>, handle: Handle, slot: &Slot) -> Entrant {
+        let (plan, choice) = (self.plan(stage), self.decision.get().choice);
+        let claims = plan.claims.expect("only a plan with claims enters");
+        let claimed = choice.filter(|choice| slot.claiming && choice.row == self.held);
+        let bid = if choice.is_none() && self.due == Due::No {
             Bid::None
+        } else if !slot.ready && claims.kind != ClaimKind::Slots {
+            Bid::Reloading
+        } else if slot.claiming && stage.moment.now.has_reached(slot.claim_ends) {
+            Bid::Expired
+        } else if claimed.is_some_and(|choice| claims.kind.can_claim(choice.class.has(Class::HITTABLE))) {
+            Bid::Holder
         } else {
             Bid::Bidder
         };
+        if bid == Bid::Holder && matches!(self.due, Due::Scan | Due::ScanForClass) {
+            self.due = Due::for_higher_class(plan, choice.map(|choice| choice.class));
+        }
         let amount = slot.steering().claim_amount.unwrap_or(claims.amount);
         Entrant { handle, bid, piling: self.held != NONE && !slot.class.has(Class::UNSATURATED), amount }
     }
 }
 
 /// The slot's lock, or else its order, if that is still there to be picked.
-#[cold]
+#[inline(never)]
 fn forced_choice(stage: &Stage<'_>, seeker: &Seeker<'_>, slot: &Slot) -> Option<Choice> {
     let force = |target: Option<Entity>, class| {
         let choice =
@@ -208,14 +198,13 @@ fn forced_choice(stage: &Stage<'_>, seeker: &Seeker<'_>, slot: &Slot) -> Option<
     force(slot.steering().lock, Class::LOCKED).or_else(|| force(slot.steering().order, Class::ORDERED))
 }
 
-/// Outside a scan: an on-demand pick stays readable while it is a target at all, and a target that was forced
-/// until now must pass every veto to stay.
+/// Why a target has no row: it is gone, or it has lost its `Targetable`.
 #[cold]
-fn keep_loosely(seeker: &Seeker<'_>, slot: &Slot, held: u32) -> Result<Choice, Rejection> {
-    if seeker.plan.on_demand && slot.stance == Stance::FireAtWill {
-        seeker.judge_kept(held, seeker.wanted, Occasion::Coasting)
-    } else {
-        seeker.judge(held, Occasion::Holding, &Rank::NOTHING).map(|rank| rank.choice)
+fn why_absent(stage: &Stage<'_>, seeker: &Seeker<'_>, target: Entity) -> Loss {
+    let is_seen = |seen_by: &SeenBy| seeker.unit.row.side.sees(seen_by.0);
+    match stage.world.entity(target) {
+        Ok(entity) if entity.get::<&SeenBy>().as_deref().is_none_or(is_seen) => Loss::Untargetable,
+        _ => Loss::Gone,
     }
 }
 

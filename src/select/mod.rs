@@ -9,6 +9,7 @@ mod gather;
 pub(crate) mod hold;
 pub(crate) mod host;
 pub(crate) mod in_flight;
+pub(crate) mod prepare;
 pub(crate) mod query;
 pub(crate) mod report;
 mod scan;

@@ -197,15 +197,17 @@ impl Finder<'_> {
         }
     }
 
-    pub fn live_aim_point(&self, entity: Entity, aim: u8) -> Option<Vec3> {
+    pub fn live_aim_point(&self, entity: Entity, aim: u8, viewer: Side) -> Option<Vec3> {
         let (row, details) = gather::read_entity(self.world.entity(entity).ok()?, self.setup).ok()?;
-        (row.standing == Standing::Target).then(|| details.aims.as_aims().point(aim.into(), row.position))
+        (row.standing == Standing::Target && viewer.sees(details.seen_by))
+            .then(|| details.aims.as_aims().point(aim.into(), row.position))
     }
 
     pub fn slot_aim_point(&self, selector: Entity, index: usize) -> Option<Vec3> {
+        let side = Side::of(self.world.get::<&Team>(selector).ok().map(|team| *team));
         let selector = self.world.get::<&Selector>(selector).ok()?;
         let slot = selector.slot(index)?;
-        self.live_aim_point(slot.target?, slot.aim)
+        self.live_aim_point(slot.target?, slot.aim, side)
     }
 
     pub fn best_for(&self, seeker: &Seeker<'_>, excludes: &dyn Fn(u32) -> bool) -> Option<Choice> {

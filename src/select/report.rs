@@ -37,12 +37,6 @@ pub enum Change {
     Lost(Entity, Loss),
 }
 
-impl Change {
-    pub(crate) fn is_loss(&self) -> bool {
-        matches!(self, Self::Lost(..))
-    }
-}
-
 keywords! {
     /// Why a target was lost.
     #[non_exhaustive]

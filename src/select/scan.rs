@@ -1,41 +1,47 @@
-//! Runs the searches that are due, neighbours together.
+//! Runs the searches that are due by the full rules, neighbours together.
 
 use smallvec::SmallVec;
 
-use super::task::{Claim, Decision, Handle, Shift, Stage, Task};
+use super::task::{Claim, Handle, Shift, Stage, Task};
 use crate::base::parallel::Workers;
+use crate::base::prefetch::prefetch;
+use crate::search::group::{GROUP, GroupSearch, Job};
 use crate::search::ledger::Ledger;
-use crate::search::nearby::{GROUP, GroupSearch, Job};
 use crate::search::rank::Choice;
 use crate::search::scene::{Meter, Tally};
 
-/// Rows to one piece of parallel work.
-const BATCH: usize = 1024;
+/// Searches to one piece of parallel work.
+const BATCH: usize = 256;
+/// A group that spans more places of the index than this is too spread out to share a walk.
+const CLOSE: u32 = 512;
 
-/// Searches for every slot that is due and makes no claims. `scans` is by row.
-pub(super) fn scan_all(stage: &Stage<'_>, shifts: &[Shift], scans: &[Handle], workers: Workers) -> Tally {
+/// A search that is due, and its seeker's place in the index.
+pub(crate) type Scan = (u32, Handle);
+
+/// Searches for every task that is due and makes no claims.
+pub(super) fn scan_all(
+    stage: &Stage<'_>,
+    shifts: &[Shift],
+    scans: &mut Vec<Scan>,
+    workers: Workers,
+) -> Tally {
     profiling::scope!("swarmlock::search");
-    let order = stage.scene.crowd.index.order();
-    workers.sum_ranges(0..order.len(), BATCH, &|range| {
-        let (mut due, mut count) = ([Handle::NONE; BATCH + 1], 0);
-        for entry in &order[range] {
-            due[count] = scans[entry.row as usize];
-            count += usize::from(due[count] != Handle::NONE);
-        }
-        let meter = Meter::default();
+    scans.clear();
+    shifts.iter().for_each(|shift| scans.extend_from_slice(&shift.scans));
+    scans.sort_unstable_by_key(|(place, _)| *place);
+    workers.sum_ranges(0..scans.len(), BATCH, &|range| {
+        let (scans, meter) = (&scans[range], Meter::default());
         let mut scanner = Scanner::new(stage, &meter, None);
         let settle =
-            |task: &Task, choice| task.decision.set(Decision { choice: Some(choice), claim: Claim::None });
-        for handles in due[..count].chunks(4 * GROUP) {
-            // Tasks and rows are scattered over memory. Touching them in a tight loop overlaps the waits.
-            stage.scene.crowd.table.preload(handles.iter().map(|handle| handle.of(shifts).1.row));
-            for first in handles {
-                let (shift, first_task) = first.of(shifts);
-                for task in shift.tasks[first.task()..].iter().take_while(|task| task.row == first_task.row) {
-                    if task.due.is_now() && task.plan(stage).claims.is_none() {
-                        scanner.push(shift, task, task.decision.get().choice, task, settle);
-                    }
-                }
+            &mut |at: usize, choice| scans[at].1.of(shifts).1.decision.set_choice(choice, Claim::None);
+        for (at, (place, handle)) in scans.iter().enumerate() {
+            if let Some((place, handle)) = scans.get(at + GROUP) {
+                prefetch(&shifts[handle.shift()].tasks, handle.task());
+                prefetch(&stage.scene.crowd.table.rows, stage.scene.crowd.index.row_at(*place) as usize);
+            }
+            let (shift, task) = handle.of(shifts);
+            if task.due.is_now() {
+                scanner.push(shift, task, task.decision.raw_choice(), *place, at, settle);
             }
         }
         scanner.flush(settle);
@@ -43,49 +49,44 @@ pub(super) fn scan_all(stage: &Stage<'_>, shifts: &[Shift], scans: &[Handle], wo
     })
 }
 
-/// Collects searches into groups. Each carries a `T` for whoever is told of a challenger that takes over.
-pub(super) struct Scanner<'a, T> {
+/// Collects searches into groups. Each has a label, for whoever is told of a challenger that takes over.
+pub(super) struct Scanner<'a> {
     stage: &'a Stage<'a>,
     meter: &'a Meter,
-    ledger: Option<&'a Ledger>,
-    search: GroupSearch,
+    search: GroupSearch<'a>,
     jobs: SmallVec<[Job<'a>; GROUP]>,
-    labels: SmallVec<[T; GROUP]>,
+    labels: [usize; GROUP],
+    first_place: u32,
 }
 
-impl<'a, T: Copy> Scanner<'a, T> {
+impl<'a> Scanner<'a> {
     pub fn new(stage: &'a Stage<'a>, meter: &'a Meter, ledger: Option<&'a Ledger>) -> Self {
-        Self {
-            stage,
-            meter,
-            ledger,
-            search: GroupSearch::new(),
-            jobs: SmallVec::new(),
-            labels: SmallVec::new(),
-        }
+        let search = GroupSearch::new(&stage.scene.crowd.index, ledger);
+        Self { stage, meter, search, jobs: SmallVec::new(), labels: [0; GROUP], first_place: 0 }
     }
 
+    /// Searches for whatever may take over from `held`, which may be [`Choice::NONE`]. Places must not fall.
     #[inline(always)]
     pub fn push(
         &mut self,
         shift: &'a Shift,
         task: &Task,
-        held: Option<Choice>,
-        label: T,
-        found: impl FnMut(T, Choice),
+        held: Choice,
+        place: u32,
+        label: usize,
+        found: &mut dyn FnMut(usize, Choice),
     ) {
-        self.meter.count_search();
-        self.jobs.push(task.job(self.stage, self.meter, shift, held));
-        self.labels.push(label);
-        if self.jobs.len() == GROUP {
+        if self.jobs.len() == GROUP || place - self.first_place > CLOSE {
             self.flush(found);
         }
+        self.first_place = if self.jobs.is_empty() { place } else { self.first_place };
+        self.meter.count_searches(1);
+        self.labels[self.jobs.len()] = label;
+        self.jobs.push(task.job(self.stage, self.meter, shift, held));
     }
 
-    #[inline(never)]
-    pub fn flush(&mut self, mut found: impl FnMut(T, Choice)) {
-        self.search.run(&self.jobs, self.ledger, |at, rank| found(self.labels[at], rank.choice));
+    pub fn flush(&mut self, found: &mut dyn FnMut(usize, Choice)) {
+        self.search.run(&self.jobs, &mut |at, rank| found(self.labels[at], rank.choice));
         self.jobs.clear();
-        self.labels.clear();
     }
 }

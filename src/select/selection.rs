@@ -1,6 +1,6 @@
 //! Owns the buffers of selection, and runs its stages.
 
-use hecs::{Entity, World};
+use hecs::Entity;
 
 use super::budget::Budget;
 use super::contest::Contests;
@@ -10,20 +10,22 @@ use super::selector::Selector;
 use super::slot::Demand;
 use super::snapshot::Snapshot;
 use super::task::{Claim, Decision, Handle, Shift, Stage, Task};
-use super::{hold, scan, verify, write_back};
+use super::{prepare, scan, verify, write_back};
 use crate::base::parallel::Workers;
 use crate::search::kernel::{Exclusions, Search};
-use crate::search::rank::Rank;
 use crate::search::scene::Meter;
-use crate::search::table::resize_snugly;
+use crate::search::settled::Settlements;
+use crate::search::squad::Squads;
 
 #[derive(Debug, Default)]
 pub(crate) struct Selection {
     shifts: Vec<Shift>,
-    /// By row: its first task, if any of them scans on its own.
-    scans: Vec<Handle>,
+    settlements: Settlements,
+    scans: Vec<scan::Scan>,
     budget: Budget,
     contests: Contests,
+    /// Key, id, and the place of a change in its shift.
+    event_order: Vec<(u64, u32, Handle)>,
     pub verifies: bool,
     pub events: Vec<Event>,
     pub skipped: Vec<Skipped>,
@@ -35,48 +37,58 @@ impl Selection {
         self.budget.searches = searches;
     }
 
+    pub fn is_budgeted(&self) -> bool {
+        self.budget.searches.is_some()
+    }
+
     /// Nothing is written to the world until the game's own code has had its last say, so a panic in that leaves
     /// every selector as it was.
-    pub fn run(&mut self, world: &World, stage: &Stage<'_>, in_flight: &InFlight, workers: Workers) {
-        let runs = &stage.snapshot.runs;
-        self.shifts.resize_with(runs.len(), Shift::default);
-        self.shifts.iter_mut().zip(runs).for_each(|(shift, run)| shift.len = run.places.len());
-        resize_snugly(&mut self.scans, stage.snapshot.entities.len(), Handle::NONE);
-        {
-            profiling::scope!("swarmlock::hold");
-            let prepare = |at, shift: &mut Shift, scans: &mut [Handle]| {
-                hold::prepare(world, stage, &runs[at], at, shift, scans)
-            };
-            workers.for_parts(&mut self.shifts, &mut self.scans, |shift| shift.len, prepare);
-        }
-        let (waiting, is_budgeted) =
-            (self.budget.apply(stage, &mut self.shifts), self.budget.searches.is_some());
-        let expected =
-            self.verifies.then(|| verify::expected(stage, &mut self.shifts, in_flight, is_budgeted));
-        let searches = scan::scan_all(stage, &self.shifts, &self.scans, workers)
-            + self.contests.settle(stage, &self.shifts, in_flight, is_budgeted, workers);
-        let tally = self.shifts.iter().fold(searches, |sum, shift| sum + shift.tally);
-        write_back::write_all(world, stage, &mut self.shifts, workers);
-        self.collect_reports(stage.snapshot);
+    pub fn run(&mut self, stage: &Stage<'_>, in_flight: &InFlight, workers: Workers) {
+        self.settlements.resize(stage.snapshot.entities.len());
+        let (settlements, plans) =
+            (&self.settlements, &|number: usize| &stage.rulebook.profiles[number].plan);
+        let squads =
+            Squads { scene: &stage.scene, plans, picks_afresh: false, settlements }.settle_all(workers);
+        prepare::prepare_all(stage, settlements, &mut self.shifts, workers);
+        let (waiting, budget) = (self.budget.apply(stage, &mut self.shifts), self.budget.searches);
+        let searches = scan::scan_all(stage, &self.shifts, &mut self.scans, workers)
+            + self.contests.settle(stage, &self.shifts, in_flight, budget.is_some(), workers);
+        let tally = self.shifts.iter().fold(squads + searches, |sum, shift| sum + shift.tally);
+        let verify = || verify::mismatches(stage, settlements, &self.shifts, in_flight, budget);
+        let mismatches = if self.verifies { verify() } else { 0 };
+        write_back::write_all(stage, settlements, &mut self.shifts, workers);
+        self.collect_events(stage);
+        self.collect_skipped(stage.snapshot);
         self.counters = Counters {
             selectors_searched: tally.searches,
             selectors_waiting: waiting as u64,
             pairs_scored: tally.pairs_scored,
             sight_tests: tally.sight_tests,
             entities_skipped: self.skipped.len() as u64,
-            mismatches: expected.map_or(0, |expected| verify::mismatches(&self.shifts, &expected)),
+            mismatches,
         };
     }
 
-    fn collect_reports(&mut self, snapshot: &Snapshot) {
+    fn collect_events(&mut self, stage: &Stage<'_>) {
         profiling::scope!("swarmlock::events");
-        let tiebreak = |entity| snapshot.crowd.table.rows[snapshot.row_or_none(entity) as usize].tiebreak();
+        self.event_order.clear();
+        self.event_order.reserve_exact(self.shifts.iter().map(|shift| shift.changes.len()).sum());
+        for shift in &self.shifts {
+            self.event_order.extend(shift.changes.iter().enumerate().map(|(at, change)| {
+                let row = &stage.scene.crowd.table.rows[change.row as usize];
+                (row.key, row.id, Handle::new(shift.number, at))
+            }));
+        }
+        self.event_order.sort_unstable();
         self.events.clear();
-        self.events.reserve_exact(self.shifts.iter().map(|shift| shift.events.len()).sum());
-        self.shifts.iter().for_each(|shift| self.events.extend_from_slice(&shift.events));
-        self.events
-            .sort_unstable_by_key(|event| (tiebreak(event.selector), event.slot, !event.change.is_loss()));
+        self.events.reserve_exact(self.event_order.len());
+        for (.., place) in &self.event_order {
+            self.shifts[place.shift()].changes[place.task()].add_events(stage, &mut self.events);
+        }
+    }
 
+    fn collect_skipped(&mut self, snapshot: &Snapshot) {
+        let tiebreak = |entity| snapshot.crowd.table.rows[snapshot.row_or_none(entity) as usize].tiebreak();
         let of_rows = snapshot.runs.iter().flat_map(|run| &run.faults);
         let faults = of_rows.chain(self.shifts.iter().flat_map(|shift| &shift.faults));
         self.skipped.clear();
@@ -86,13 +98,8 @@ impl Selection {
     }
 
     /// Picks for one slot at once, as a request would at the next update, but making no claim.
-    pub fn pick_now(
-        &mut self,
-        world: &World,
-        stage: &Stage<'_>,
-        entity: Entity,
-        index: usize,
-    ) -> Option<Entity> {
+    pub fn pick_now(&mut self, stage: &Stage<'_>, entity: Entity, index: usize) -> Option<Entity> {
+        let world = stage.world;
         let row = stage
             .snapshot
             .row_of(entity)
@@ -113,7 +120,7 @@ impl Selection {
         let mut decision = task.decision.get();
         if task.due.is_now() {
             let seeker = task.seeker(stage, &meter, slot.outlook());
-            let floor = decision.choice.map_or(Rank::NOTHING, |held| task.floor(stage, held));
+            let floor = task.floor(stage, task.decision.raw_choice());
             let exclusions = Exclusions { held: task.held, ledger: None, others: Some(&is_gone) };
             decision.choice =
                 Search::new(&seeker, floor, exclusions).best().map(|rank| rank.choice).or(decision.choice);
@@ -126,9 +133,8 @@ impl Selection {
 
         let mut selector = world.get::<&mut Selector>(entity).ok()?;
         let slot = selector.slot_mut(index)?;
-        write_back::write_slot(stage, &task, slot, |change| {
-            self.events.push(Event { selector: entity, slot: index, change })
-        });
+        write_back::write_slot(stage, &task, slot)
+            .inspect(|turnover| turnover.add_events(stage, &mut self.events));
         slot.target
     }
 }

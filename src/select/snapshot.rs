@@ -5,6 +5,7 @@ use std::ops::Range;
 use hecs::{Archetype, Entity, Or, World};
 
 use super::gather;
+use super::prepare::Roster;
 use super::report::Fault;
 use super::selector::Selector;
 use crate::base::parallel::Workers;
@@ -45,38 +46,78 @@ impl Run {
     }
 }
 
+/// For each entity id, the rest of the handle that has it, and its row.
+#[derive(Debug, Default)]
+pub(super) struct RowsById(Vec<(u32, u32)>);
+
+impl RowsById {
+    /// Tells apart the handles that share an id.
+    #[inline(always)]
+    fn rest_of(entity: Entity) -> u32 {
+        let bits = entity.to_bits().get();
+        (bits ^ bits >> 32) as u32
+    }
+
+    /// The entity's row, or [`NONE`].
+    #[inline(always)]
+    pub fn get(&self, entity: Entity) -> u32 {
+        let (rest, row) = self.0.get(entity.id() as usize).copied().unwrap_or((0, NONE));
+        if rest == Self::rest_of(entity) { row } else { NONE }
+    }
+
+    /// A query visits archetypes and their entities in the order that rows are laid out in.
+    fn list(&mut self, world: &World, entities: &mut [Entity]) {
+        self.0.fill((0, NONE));
+        for ((row, out), entity) in
+            (0..).zip(entities).zip(world.query::<Entity>().with::<Member<'_>>().iter())
+        {
+            let id = entity.id() as usize;
+            if id >= self.0.len() {
+                resize_snugly(&mut self.0, (id + 1).max(world.len() as usize), (0, NONE));
+            }
+            (*out, self.0[id]) = (entity, (Self::rest_of(entity), row));
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Snapshot {
     pub crowd: Crowd,
     /// By row.
     pub entities: Vec<Entity>,
-    /// By entity id. Stale entries are told by `entities`.
-    rows: Vec<u32>,
+    rows: RowsById,
     pub runs: Vec<Run>,
 }
 
 impl Snapshot {
-    pub fn refresh(&mut self, world: &World, setup: &Setup, cache_splash: bool, workers: Workers) {
+    pub fn refresh(
+        &mut self,
+        world: &World,
+        setup: &Setup,
+        roster: Option<Roster<'_>>,
+        cache_splash: bool,
+        workers: Workers,
+    ) {
         {
             profiling::scope!("swarmlock::gather");
             self.lay_out(world);
             let (table, runs) = (&mut self.crowd.table, &mut self.runs);
-            let (entities, rows) = (&mut self.entities, &mut self.rows);
-            let gather_rows = || {
-                let read = |_, run: &mut Run, rows: &mut [Row]| gather::read_rows(world, setup, run, rows);
-                workers.for_parts(runs, &mut table.rows, |run| run.places.len(), read);
+            self.rows.list(world, &mut self.entities);
+            let read = |_, run: &mut Run, rows: &mut [Row]| {
+                gather::read_rows(world, setup, roster, &self.rows, run, rows)
             };
-            workers.join(|| list_entities(world, entities, rows), gather_rows);
+            workers.for_parts(runs, &mut table.rows, |run| run.places.len(), read);
             let detailed = |run: &Run| run.first_details.map_or(0, |_| run.places.len());
             workers.for_parts(runs, &mut table.details, detailed, |_, run, details| {
                 gather::read_details(world, run, details)
             });
+            table.has_boxes = table.details.iter().any(|details| details.half_size != glam::Vec3::ZERO);
         }
         self.crowd.reindex(setup.up, cache_splash, workers);
     }
 
     pub fn clear(&mut self, setup: &Setup) {
-        self.refresh(&World::new(), setup, false, Workers::ALONE);
+        self.refresh(&World::new(), setup, None, false, Workers::ALONE);
     }
 
     fn lay_out(&mut self, world: &World) {
@@ -107,8 +148,7 @@ impl Snapshot {
     /// The entity's row, or [`NONE`].
     #[inline(always)]
     pub fn row_or_none(&self, entity: Entity) -> u32 {
-        let row = self.rows.get(entity.id() as usize).copied().unwrap_or(NONE);
-        if self.entities.get(row as usize) == Some(&entity) { row } else { NONE }
+        self.rows.get(entity)
     }
 
     #[inline(always)]
@@ -119,16 +159,5 @@ impl Snapshot {
     #[inline(always)]
     pub fn entity(&self, row: u32) -> Entity {
         self.entities[row as usize]
-    }
-}
-
-/// A query visits archetypes and their entities in the order that rows are laid out in.
-fn list_entities(world: &World, entities: &mut [Entity], rows: &mut Vec<u32>) {
-    for ((row, out), entity) in (0..).zip(entities).zip(world.query::<Entity>().with::<Member<'_>>().iter()) {
-        let id = entity.id() as usize;
-        if id >= rows.len() {
-            resize_snugly(rows, (id + 1).max(world.len() as usize), NONE);
-        }
-        (*out, rows[id]) = (entity, row);
     }
 }

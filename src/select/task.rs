@@ -2,14 +2,14 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::report::{Event, Fault, Loss};
+use super::report::{Fault, Loss};
 use super::selector::Selector;
 use super::snapshot::{Run, Snapshot};
 use crate::base::clock::Time;
 use crate::rules::outlook::Outlook;
 use crate::rules::plan::Plan;
 use crate::rules::rulebook::Rulebook;
-use crate::search::nearby::Job;
+use crate::search::group::Job;
 use crate::search::rank::{Choice, Class, Rank};
 use crate::search::scene::{Meter, Scene, Tally};
 use crate::search::seeker::Seeker;
@@ -19,8 +19,15 @@ use crate::search::table::NONE;
 #[derive(Clone, Copy)]
 pub(crate) struct Stage<'a> {
     pub scene: Scene<'a>,
+    pub world: &'a hecs::World,
     pub snapshot: &'a Snapshot,
     pub rulebook: &'a Rulebook,
+    pub moment: Moment,
+}
+
+/// The stretch of time that an update covers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
     pub before: Time,
     pub now: Time,
 }
@@ -71,6 +78,8 @@ pub(crate) struct Task {
     pub outlook: Option<std::num::NonZeroU16>,
     pub slot: u8,
     pub only_attacker: bool,
+    /// Whether its held target has had to pass the costly vetoes.
+    pub is_scheduled: bool,
     pub due: Due,
     /// Why the target that it came with is gone.
     pub loss: Option<Loss>,
@@ -99,31 +108,46 @@ pub(crate) struct DecisionCell([AtomicU32; 4]);
 
 impl DecisionCell {
     #[inline(always)]
-    pub fn new(decision: Decision) -> Self {
-        Self(Self::words(decision).map(AtomicU32::new))
+    pub fn of_choice(choice: Choice, claim: Claim) -> Self {
+        Self(Self::words(choice, claim).map(AtomicU32::new))
     }
 
     #[inline(always)]
-    fn words(Decision { choice, claim }: Decision) -> [u32; 4] {
-        choice.map_or([NONE, 0, 0, 0], |Choice { row, class, aim, score, distance }| {
-            [row, u32::from_le_bytes([class.0, aim, claim as u8, 0]), score.to_bits(), distance.to_bits()]
-        })
+    fn words(Choice { row, class, aim, score, distance }: Choice, claim: Claim) -> [u32; 4] {
+        [
+            row,
+            u32::from(class.0) | u32::from(aim) << 8 | (claim as u32) << 16,
+            score.to_bits(),
+            distance.to_bits(),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn set_choice(&self, choice: Choice, claim: Claim) {
+        self.0.iter().zip(Self::words(choice, claim)).for_each(|(cell, word)| cell.store(word, Relaxed));
     }
 
     #[inline(always)]
     pub fn set(&self, decision: Decision) {
-        self.0.iter().zip(Self::words(decision)).for_each(|(cell, word)| cell.store(word, Relaxed));
+        self.set_choice(decision.choice.unwrap_or(Choice::NONE), decision.claim);
+    }
+
+    /// The choice, whose row is [`NONE`] if there is none. Hot loops are quicker without the `Option`.
+    #[inline(always)]
+    pub fn raw_choice(&self) -> Choice {
+        let [row, small, score, distance] = std::array::from_fn(|at| self.0[at].load(Relaxed));
+        let (score, distance) = (f32::from_bits(score), f32::from_bits(distance));
+        Choice { row, class: Class(small as u8), aim: (small >> 8) as u8, score, distance }
+    }
+
+    #[inline(always)]
+    pub fn claim(&self) -> Claim {
+        [Claim::None, Claim::Kept, Claim::Made, Claim::None][(self.0[1].load(Relaxed) >> 16) as usize % 4]
     }
 
     #[inline(always)]
     pub fn get(&self) -> Decision {
-        let [row, small, score, distance] = std::array::from_fn(|at| self.0[at].load(Relaxed));
-        let [class, aim, claim, _] = small.to_le_bytes();
-        let (score, distance) = (f32::from_bits(score), f32::from_bits(distance));
-        Decision {
-            choice: (row != NONE).then_some(Choice { row, class: Class(class), aim, score, distance }),
-            claim: [Claim::None, Claim::Kept, Claim::Made, Claim::None][usize::from(claim) % 4],
-        }
+        Decision { choice: Some(self.raw_choice()).filter(|choice| choice.row != NONE), claim: self.claim() }
     }
 }
 
@@ -143,11 +167,38 @@ pub(crate) struct Shift {
     /// By row, then by slot.
     pub tasks: Vec<Task>,
     pub outlooks: Vec<Outlook>,
+    pub scans: Vec<super::scan::Scan>,
     pub entrants: Vec<Entrant>,
     pub faults: Vec<(u32, Fault)>,
-    pub events: Vec<Event>,
+    pub changes: Vec<Turnover>,
+    /// Its place among all shifts, and how many rows its run has.
+    pub number: usize,
     pub len: usize,
     pub tally: Tally,
+}
+
+/// A slot's change of target.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Turnover {
+    pub row: u32,
+    pub slot: u8,
+    /// Why the old one was lost, unless it was outranked.
+    pub loss: Option<Loss>,
+    pub old: Option<hecs::Entity>,
+    pub new: Option<hecs::Entity>,
+}
+
+impl Shift {
+    pub fn clear(&mut self, number: usize, len: usize) {
+        (self.number, self.len) = (number, len);
+        self.scans.clear();
+        self.tasks.clear();
+        self.outlooks.clear();
+        self.entrants.clear();
+        self.faults.clear();
+        self.changes.clear();
+        self.tally = Tally::default();
+    }
 }
 
 /// Finds a task among all shifts.
@@ -200,23 +251,17 @@ impl Task {
 
     /// The search for whatever may take over from `held`.
     #[inline(always)]
-    pub fn job<'a>(
-        &self,
-        stage: &'a Stage<'a>,
-        meter: &'a Meter,
-        shift: &'a Shift,
-        held: Option<Choice>,
-    ) -> Job<'a> {
+    pub fn job<'a>(&self, stage: &'a Stage<'a>, meter: &'a Meter, shift: &'a Shift, held: Choice) -> Job<'a> {
         let seeker =
             self.seeker(stage, meter, self.outlook.map(|at| &shift.outlooks[usize::from(at.get()) - 1]));
-        let floor = held.map_or(Rank::NOTHING, |choice| self.floor(stage, choice));
-        Job { seeker, floor, held: held.map_or(NONE, |choice| choice.row) }
+        Job { seeker, floor: self.floor(stage, held), held: held.row }
     }
 
     /// The rank that a challenger must beat.
     #[inline(always)]
     pub fn floor(&self, stage: &Stage<'_>, held: Choice) -> Rank {
         match self.due {
+            _ if held.row == NONE => Rank::NOTHING,
             Due::Pick => {
                 Rank { choice: held, tiebreak: stage.scene.crowd.table.rows[held.row as usize].tiebreak() }
             }

@@ -1,78 +1,137 @@
 //! Writes each task's decision to its slot, with the events and timers that follow from it.
 
-use hecs::World;
-
 use super::report::{Change, Event, Loss};
 use super::selector::Selector;
 use super::slot::{Demand, Memory, Slot};
 use super::snapshot::Run;
-use super::task::{Claim, Decision, Due, Shift, Stage, Task};
+use super::task::{Claim, Due, Shift, Stage, Task, Turnover};
 use crate::base::clock::{Span, Time};
 use crate::base::parallel::Workers;
+use crate::base::prefetch::prefetch;
 use crate::search::rank::{Choice, Class};
+use crate::search::settled::{Settled, Settlements};
 use crate::search::table::NONE;
 
 /// Runs of one archetype borrow its column once, and are then written in parallel.
-pub(super) fn write_all(world: &World, stage: &Stage<'_>, shifts: &mut [Shift], workers: Workers) {
+pub(super) fn write_all(
+    stage: &Stage<'_>,
+    settlements: &Settlements,
+    mut shifts: &mut [Shift],
+    workers: Workers,
+) {
     profiling::scope!("swarmlock::write_back");
-    let mut shifts = shifts;
     for runs in stage.snapshot.runs.chunk_by(Run::is_followed_by) {
         let shifts = shifts.split_off_mut(..runs.len()).expect("each run has a shift");
-        let Some(mut selectors) = runs[0].archetype(world).get::<&mut Selector>() else {
-            shifts.iter_mut().for_each(|shift| shift.events.clear());
-            continue;
-        };
+        let Some(mut selectors) = runs[0].archetype(stage.world).get::<&mut Selector>() else { continue };
         let write = |at: usize, shift: &mut Shift, selectors: &mut [Selector]| {
-            shift.events.clear();
-            for task in &shift.tasks {
-                let slot = selectors[task.row as usize - runs[at].first_row].slot_mut(task.slot.into());
-                write_slot(stage, task, slot.expect("a task is made from its slot"), |change| {
-                    shift.events.push(Event {
-                        selector: stage.snapshot.entity(task.row),
-                        slot: task.slot.into(),
-                        change,
-                    });
-                });
-            }
+            write_run(stage, settlements, runs[at].first_row, shift, selectors);
         };
         workers.for_parts(shifts, &mut selectors, |shift| shift.len, write);
     }
 }
 
+fn write_run(
+    stage: &Stage<'_>,
+    settlements: &Settlements,
+    first_row: usize,
+    shift: &mut Shift,
+    selectors: &mut [Selector],
+) {
+    let (mut others, mut count) = ([0; Run::MOST + 1], 0);
+    for (at, selector) in selectors.iter_mut().enumerate() {
+        let (score, distance, new_row) = settlements.raw(first_row + at);
+        // These hold for every slot that a squad settled, and the rest are about to be written again.
+        (selector.score, selector.distance) = (score, distance);
+        let is_kept = Settlements::is_kept(new_row);
+        (selector.demand, selector.waited) =
+            if is_kept { (Demand::None, 0) } else { (selector.demand, selector.waited) };
+        others[count] = at;
+        count += usize::from(!is_kept);
+    }
+    for at in &others[..count] {
+        prefetch(&stage.snapshot.entities, settlements.raw(first_row + at).2 as usize);
+    }
+    let mut tasks = shift.tasks.iter().peekable();
+    for &at in &others[..count] {
+        let (row, selector) = ((first_row + at) as u32, &mut selectors[at]);
+        if let Settled::Taken { row: target, .. } = settlements.get(first_row + at) {
+            shift.changes.push(take_over(stage, row, selector, target));
+        }
+        while let Some(task) = tasks.next_if(|task| task.row == row) {
+            let slot = selector.slot_mut(task.slot.into()).expect("a task is made from its slot");
+            shift.changes.extend(write_slot(stage, task, slot));
+        }
+    }
+}
+
+/// Writes what a squad found.
 #[inline(always)]
-pub(super) fn write_slot(stage: &Stage<'_>, task: &Task, slot: &mut Slot, mut report: impl FnMut(Change)) {
-    let Decision { choice, claim } = task.decision.get();
+fn take_over(stage: &Stage<'_>, row: u32, slot: &mut Slot, target: u32) -> Turnover {
+    let plan = stage.rulebook.plan(slot.profile).expect("a squad searched by it");
+    let (old, new) = (slot.target, Some(stage.snapshot.entity(target)));
+    if old.is_some() {
+        slot.switch_ready = stage.moment.now.after(plan.switch_cooldown);
+    }
+    (slot.target, slot.class, slot.demand, slot.waited) = (new, Class::best_of(plan), Demand::None, 0);
+    Turnover { row, slot: 0, loss: None, old, new }
+}
+
+impl Task {
+    /// Why the target that it came with was lost, unless that was kept or simply outranked.
+    #[inline(always)]
+    fn final_loss(&self, choice: Choice) -> Option<Loss> {
+        self.loss.or((self.held != NONE && choice.row == NONE).then_some(Loss::Saturated))
+    }
+}
+
+#[inline(always)]
+pub(super) fn write_slot(stage: &Stage<'_>, task: &Task, slot: &mut Slot) -> Option<Turnover> {
+    let old = slot.target;
+    let (choice, claim) = (task.decision.raw_choice(), task.decision.claim());
     (slot.demand, slot.waited) = match task.due {
         Due::Later => (slot.demand.max(Demand::Scan), slot.waited.saturating_add(1)),
         // A selector that comes back to life scans at once.
         _ if task.plan == NONE => (Demand::Scan, 0),
         _ => (Demand::None, 0),
     };
-    let mut loss = task.loss;
-    if task.loss.is_some() || choice.map_or(NONE, |choice| choice.row) != task.held {
-        let (old, new) = (slot.target, choice.map(|choice| stage.snapshot.entity(choice.row)));
-        if let (Some(from), Some(to), None) = (old, new, task.loss) {
-            report(Change::Switched { from, to });
-            if matches!(task.due, Due::Scan | Due::ScanForClass) {
-                slot.switch_ready = stage.now.after(task.plan(stage).switch_cooldown);
+    let is_changed = task.loss.is_some() | (choice.row != task.held);
+    if is_changed {
+        slot.target = stage.snapshot.entities.get(choice.row as usize).copied();
+        match (task.final_loss(choice), task.due) {
+            (None, Due::Scan | Due::ScanForClass) if task.held != NONE => {
+                slot.switch_ready = stage.moment.now.after(task.plan(stage).switch_cooldown);
             }
-        } else {
-            loss = old.map(|_| task.loss.unwrap_or(Loss::Saturated));
-            old.zip(loss).inspect(|(old, loss)| report(Change::Lost(*old, *loss)));
-            new.inspect(|new| report(Change::Acquired(*new)));
-            if loss == Some(Loss::Saturated) && task.due == Due::No {
-                slot.demand = Demand::Scan;
-            }
+            (Some(Loss::Saturated), Due::No) => slot.demand = Demand::Scan,
+            _ => {}
         }
-        slot.target = new;
     }
-    let Choice { class, aim, score, distance, .. } = choice.unwrap_or(Choice::NONE);
-    (slot.class, slot.aim, slot.score, slot.distance) = (class, aim, score + 0.0, distance + 0.0);
-    slot.claiming = claim != Claim::None;
-    if task.plan != NONE
-        && (claim == Claim::Made || slot.steering.is_some() || task.plan(stage).memory > Span::ZERO)
-    {
-        write_rarities(stage, task, slot, loss);
+    (slot.class, slot.aim) = (choice.class, choice.aim);
+    (slot.score, slot.distance, slot.claiming) =
+        (choice.score + 0.0, choice.distance + 0.0, claim != Claim::None);
+    if task.plan == NONE {
+        slot.steering.iter_mut().for_each(|steering| steering.memory = None);
+    } else if claim == Claim::Made || slot.steering.is_some() || task.plan(stage).memory > Span::ZERO {
+        write_rarities(stage, task, slot, task.final_loss(choice));
+    }
+    is_changed.then(|| Turnover {
+        row: task.row,
+        slot: task.slot,
+        loss: task.final_loss(choice),
+        old,
+        new: slot.target,
+    })
+}
+
+impl Turnover {
+    #[inline(always)]
+    pub(super) fn add_events(&self, stage: &Stage<'_>, events: &mut Vec<Event>) {
+        let selector = stage.snapshot.entity(self.row);
+        let mut report = |change| events.push(Event { selector, slot: self.slot.into(), change });
+        if let (Some(from), None, Some(to)) = (self.old, self.loss, self.new) {
+            return report(Change::Switched { from, to });
+        }
+        self.old.zip(self.loss).into_iter().for_each(|(old, loss)| report(Change::Lost(old, loss)));
+        self.new.into_iter().for_each(|new| report(Change::Acquired(new)));
     }
 }
 
@@ -80,7 +139,7 @@ pub(super) fn write_slot(stage: &Stage<'_>, task: &Task, slot: &mut Slot, mut re
 fn write_rarities(stage: &Stage<'_>, task: &Task, slot: &mut Slot, loss: Option<Loss>) {
     let (plan, decision) = (task.plan(stage), task.decision.get());
     if let (Claim::Made, Some(claims)) = (decision.claim, plan.claims) {
-        slot.claim_ends = claims.deadline(stage.now);
+        slot.claim_ends = claims.deadline(stage.moment.now);
     }
     if slot.order().is_some() && !slot.class.has(Class::ORDERED) && !slot.class.has(Class::LOCKED) {
         slot.steering_mut().order = None;
@@ -103,15 +162,18 @@ fn remember(stage: &Stage<'_>, task: &Task, slot: &Slot, loss: Option<Loss>) -> 
             let seen = Memory { target, position: row.position, fades: Time::NEVER };
             // Between scans nobody checks that it is still in sight.
             let is_sighted = !plan.shortcuts.costly_vetoes
-                || task.due != Due::No
+                || task.is_scheduled
+                || choice.row != task.held
                 || choice.class.is_forced() && slot.can_hit();
             Some(old.filter(|old| old.target == target && !is_sighted).unwrap_or(seen))
         }
         (
             None,
             Some(Loss::Gone | Loss::OutOfRange | Loss::SightBlocked | Loss::Vetoed | Loss::Untargetable),
-        ) => old.map(|old| Memory { fades: stage.now.after(plan.memory), ..old }),
+        ) => old.map(|old| Memory { fades: stage.moment.now.after(plan.memory), ..old }),
         (None, Some(_)) => None,
-        (None, None) => old.filter(|old| old.fades != Time::NEVER && !stage.now.has_reached(old.fades)),
+        (None, None) => {
+            old.filter(|old| old.fades != Time::NEVER && !stage.moment.now.has_reached(old.fades))
+        }
     }
 }

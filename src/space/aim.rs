@@ -3,6 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
+use super::up::Up;
 use crate::base::checksum::impl_hash;
 
 /// Component: where an entity is aimed at and looked for. Without one, that is its position.
@@ -40,6 +41,12 @@ impl AimPoints {
     #[inline]
     pub(crate) fn as_aims(&self) -> Aims<'_> {
         Aims(&self.0)
+    }
+
+    /// Whether every point is straight above or below the entity's position.
+    #[inline]
+    pub(crate) fn are_overhead(&self, up: Up) -> bool {
+        self.0.iter().all(|point| point.follows_position && up.flatten(point.vector) == Vec3::ZERO)
     }
 
     pub(crate) fn is_valid(&self) -> bool {

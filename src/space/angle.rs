@@ -1,6 +1,7 @@
 //! Portable angles, true to within 0.002 degrees.
 
 use glam::Vec3;
+use wide::f32x8;
 
 use super::range::Metric;
 use super::real::{Real, dot, length};
@@ -8,6 +9,9 @@ use super::up::Up;
 
 /// Lets a target at exactly the limit pass, whatever rounding its coordinates suffered.
 const LIMIT_TOLERANCE_DEGREES: f32 = 0.01;
+
+/// The squared lengths of directions that are used as they are.
+const ORDINARY: (f32, f32) = (1e-6, 1e6);
 
 /// The widest angle that still counts as within `max_degrees`.
 #[inline(always)]
@@ -17,8 +21,8 @@ pub(crate) fn widest_within(max_degrees: f32) -> f32 {
 
 /// A direction to measure angles from, in space or on the ground plane.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Axis {
-    direction: [f32; 3],
+pub(crate) struct Axis<R = f32> {
+    direction: [R; 3],
     metric: Metric,
 }
 
@@ -28,7 +32,7 @@ impl Axis {
         let metric = Metric { flat, edge_to_edge: false };
         let mut direction = metric.project(direction.to_array());
         // Only extreme lengths are scaled: they would overflow, and scaling the rest would only add rounding.
-        if !(1e-6..=1e6).contains(&dot(direction, direction)) {
+        if !(ORDINARY.0..=ORDINARY.1).contains(&dot(direction, direction)) {
             let largest = Vec3::from(direction).abs().max_element();
             direction = direction.map(|part| if largest > 0.0 { part / largest } else { 0.0 });
         }
@@ -36,18 +40,42 @@ impl Axis {
     }
 
     #[inline(always)]
-    pub fn bearing<R: Real>(&self, offset: [R; 3]) -> Bearing<R> {
-        let [ax, ay, az] = self.direction.map(R::of);
-        let [x, y, z] = self.metric.project(offset);
-        Bearing {
-            along: dot([ax, ay, az], [x, y, z]),
-            across: length([ay * z - az * y, az * x - ax * z, ax * y - ay * x]),
-        }
+    pub fn splat(&self) -> Axis<f32x8> {
+        Axis { direction: self.direction.map(f32x8::splat), metric: self.metric }
     }
 
     #[inline(always)]
     pub fn degrees_to(&self, offset: Vec3) -> f32 {
         self.bearing(offset.to_array()).degrees()
+    }
+}
+
+impl Axis<f32x8> {
+    /// What [`Axis::new`] makes of each lane.
+    #[inline(always)]
+    pub fn of_lanes(direction: [f32x8; 3], flat: Option<Up>) -> Self {
+        let metric = Metric { flat, edge_to_edge: false };
+        let mut direction = metric.project(direction);
+        let squared = dot(direction, direction);
+        if !(squared.simd_ge(f32x8::splat(ORDINARY.0)) & squared.simd_le(f32x8::splat(ORDINARY.1))).all() {
+            for lane in 0..8 {
+                let one = Axis::new(Vec3::from(direction.map(|axis| axis.as_array()[lane])), flat);
+                (0..3).for_each(|axis| direction[axis].as_mut_array()[lane] = one.direction[axis]);
+            }
+        }
+        Self { direction, metric }
+    }
+}
+
+impl<R: Real> Axis<R> {
+    #[inline(always)]
+    pub fn bearing(&self, offset: [R; 3]) -> Bearing<R> {
+        let [ax, ay, az] = self.direction;
+        let [x, y, z] = self.metric.project(offset);
+        Bearing {
+            along: dot([ax, ay, az], [x, y, z]),
+            across: length([ay * z - az * y, az * x - ax * z, ax * y - ay * x]),
+        }
     }
 }
 

@@ -106,8 +106,8 @@ impl Metric {
 
 /// A little more than `reach`: enough to cover the rounding of any distance, and of its square.
 #[inline(always)]
-pub(crate) fn outward(reach: f32) -> f32 {
-    reach * 1.001 + 1e-18
+pub(crate) fn outward<R: Real>(reach: R) -> R {
+    reach * R::of(1.001) + R::of(1e-18)
 }
 
 #[inline(always)]

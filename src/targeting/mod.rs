@@ -16,18 +16,19 @@ use hecs::{Entity, World};
 
 pub use self::state::State;
 use crate::ability::AbilitySystem;
-use crate::base::clock::{Clock, Time};
+use crate::base::clock::Clock;
 use crate::base::parallel::Workers;
 use crate::player::PlayerSystem;
 use crate::rules::relation::{Side, Team};
 use crate::rules::rulebook::Rulebook;
 use crate::select::host::WorldHost;
 use crate::select::in_flight::{ClaimId, InFlight, Shooter};
+use crate::select::prepare::Roster;
 use crate::select::report::{Counters, Event, Skipped};
 use crate::select::selection::Selection;
 use crate::select::selector::Selector;
 use crate::select::snapshot::Snapshot;
-use crate::select::task::Stage;
+use crate::select::task::{Moment, Stage};
 use crate::space::up::Up;
 use crate::world::setup::Setup;
 use crate::world::view::{Frame, View};
@@ -68,13 +69,15 @@ impl Targeting {
     pub fn update_with(&mut self, world: &mut World, dt: Duration, frame: Frame<'_>) {
         let before = self.clock.now();
         self.clock.advance(dt);
+        let moment = Moment { before, now: self.clock.now() };
         let workers = Workers::for_items(world.len() as usize);
         workers.enter(|| {
             self.abilities_before_selection(world, frame);
-            self.refresh(world);
+            PlayerSystem::before_snapshot(world);
+            self.take_snapshot(world, Some(moment));
             self.players_before_selection(world, frame);
-            self.with_stage(world, frame, before, |selection, stage, in_flight| {
-                selection.run(world, stage, in_flight, workers);
+            self.with_stage(world, frame, moment, |selection, stage, in_flight| {
+                selection.run(stage, in_flight, workers);
             });
             self.in_flight.sweep(self.clock.now());
             self.players_after_selection(world, frame);
@@ -84,8 +87,20 @@ impl Targeting {
 
     /// Takes a new snapshot for queries, and picks nothing. Every update does this too.
     pub fn refresh(&mut self, world: &World) {
+        self.take_snapshot(world, None);
+    }
+
+    fn take_snapshot(&mut self, world: &World, update: Option<Moment>) {
+        let (rulebook, is_budgeted) = (&self.rulebook, self.selection.is_budgeted());
+        let roster = update.map(|moment| Roster { rulebook, moment, is_budgeted });
         let cache_splash = self.rulebook.plans().any(|plan| plan.shortcuts.splash);
-        self.snapshot.refresh(world, &self.setup, cache_splash, Workers::for_items(world.len() as usize));
+        self.snapshot.refresh(
+            world,
+            &self.setup,
+            roster,
+            cache_splash,
+            Workers::for_items(world.len() as usize),
+        );
     }
 
     /// Picks for one slot at once, from the last snapshot, ignoring margin, cooldown, interval and claims.
@@ -100,8 +115,8 @@ impl Targeting {
         frame: Frame<'_>,
     ) -> Option<Entity> {
         let now = self.clock.now();
-        self.with_stage(world, frame, now, |selection, stage, _| {
-            selection.pick_now(world, stage, selector, slot)
+        self.with_stage(world, frame, Moment { before: now, now }, |selection, stage, _| {
+            selection.pick_now(stage, selector, slot)
         })
     }
 
@@ -109,12 +124,12 @@ impl Targeting {
         &mut self,
         world: &World,
         frame: Frame<'_>,
-        before: Time,
+        moment: Moment,
         run: impl FnOnce(&mut Selection, &Stage<'_>, &InFlight) -> T,
     ) -> T {
         let (snapshot, rulebook) = (&self.snapshot, &self.rulebook);
         let host = WorldHost { view: View::new(world, &self.setup, frame), snapshot, outsider: None };
-        let stage = Stage { scene: host.scene(), snapshot, rulebook, before, now: self.clock.now() };
+        let stage = Stage { scene: host.scene(), world, snapshot, rulebook, moment };
         run(&mut self.selection, &stage, &self.in_flight)
     }
 

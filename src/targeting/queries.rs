@@ -4,6 +4,7 @@ use glam::Vec3;
 use hecs::{Entity, World};
 
 use super::Targeting;
+use crate::rules::relation::Side;
 use crate::search::area::Area;
 use crate::select::query::{Finder, Found, TargetQuery};
 
@@ -50,7 +51,7 @@ impl Targeting {
 
     /// Where an entity would be aimed at now, or `None` if it is dead, not targetable or holds bad data.
     pub fn targetable_at(&self, world: &World, entity: Entity) -> Option<Vec3> {
-        self.finder(world).live_aim_point(entity, 0)
+        self.finder(world).live_aim_point(entity, 0, Side::TEAMLESS)
     }
 
     pub(super) fn finder<'a>(&'a self, world: &'a World) -> Finder<'a> {

@@ -14,11 +14,8 @@ use crate::rules::gate::Verdict;
 /// [`Custom`](crate::Custom). It must be pure: it is asked from any thread, maybe twice, and only about
 /// candidates that could still win.
 pub trait CustomPolicy: Send + Sync + 'static {
-    /// From 0 to 1. Other values are clamped, and NaN is 0.
-    fn rate(&self, pair: &Pair, view: &View<'_>) -> f32 {
-        let _ = (pair, view);
-        1.0
-    }
+    /// From 0 to 1. Other values are clamped, and NaN is 0. A policy that only vetoes returns 1.
+    fn rate(&self, pair: &Pair, view: &View<'_>) -> f32;
 
     /// Whether to rule the target out. Asked of the best candidates first, and not between scans.
     fn vetoes(&self, pair: &Pair, view: &View<'_>) -> bool {

@@ -59,21 +59,9 @@ impl<'a> View<'a> {
         self.world.contains(entity)
     }
 
-    /// One of the entity's components. To read many, prefer [`read_each`](Self::read_each).
+    /// One of the entity's components. Threads contend for its borrow, so for hot data prefer [`frame`](Self::frame).
     pub fn get<T: Component>(&self, entity: Entity) -> Option<impl Deref<Target = T> + use<'a, T>> {
         self.world.get::<&T>(entity).ok()
-    }
-
-    /// Calls `read` with the index and component of each of `entities` that has one.
-    ///
-    /// It borrows once for the whole list, where [`get`](Self::get) does so for each entity.
-    pub fn read_each<T: Component>(&self, entities: &[Entity], mut read: impl FnMut(usize, &T)) {
-        let components = self.world.view::<&T>();
-        for (index, entity) in entities.iter().enumerate() {
-            if let Some(component) = components.get(*entity) {
-                read(index, component);
-            }
-        }
     }
 
     /// The entity's position and facing, from whichever transform type it has.
