@@ -239,7 +239,7 @@ impl ColumnSearch {
             diplomacy: &self.diplomacy,
             grid: columns.grid,
             host: &host,
-            brute_force: false,
+            brute_force: None,
         };
         self.settlements.resize(crowd.table.rows.len());
         let settlements = &self.settlements;

@@ -26,6 +26,8 @@ use super::shadow::Shadow;
 use super::table::NONE;
 use crate::space::real::Real;
 
+const MOST_BATCHES: usize = 4;
+
 /// Targets that a search passes over although they are candidates.
 #[derive(Clone, Copy)]
 pub(crate) struct Exclusions<'a> {
@@ -103,8 +105,7 @@ impl<'a> Search<'a> {
         covered: f32,
     ) -> Option<&Rank> {
         self.each_class(|search| {
-            search.scan(shortlist, optimist);
-            if search.reach() > covered {
+            if !search.scan(shortlist, optimist) || search.reach() > covered {
                 search.descend_roots();
             }
         });
@@ -170,14 +171,15 @@ impl<'a> Search<'a> {
         Rank { choice: Choice { row: NONE, class: self.class, aim: 0, score, distance }, tiebreak }
     }
 
-    /// Judges the favourite, which mostly settles it, and then scores whoever still has a hope.
+    /// Judges the favourite, which mostly settles it, and then scores whoever still has a hope. Gives up,
+    /// returning false, if those are so many that the blocks' tighter bounds will do better.
     #[inline(always)]
-    fn scan(&mut self, shortlist: &Shortlist, optimist: &Optimist<'_>) {
+    fn scan(&mut self, shortlist: &Shortlist, optimist: &Optimist<'_>) -> bool {
         let (seeker, index, categories) = (self.seeker, self.index, self.categories);
         let is_wanted = |pack| index.census(pack).may_hold(seeker.unit.row.side, seeker.wanted, categories);
-        let Some(favourite) = shortlist.favourite(is_wanted) else { return };
+        let Some(favourite) = shortlist.favourite(is_wanted) else { return true };
         self.offer(index.row_at(favourite));
-        let (mut batch, mut len) = (None, 0);
+        let (mut batch, mut len, mut batches) = (None, 0, 0);
         for (number, hopes, listed) in shortlist.iter().filter(|(pack, ..)| is_wanted(*pack)) {
             let hopeful =
                 optimist.may_match(hopes, f32x8::splat(self.floor_score()), f32x8::splat(self.reach()));
@@ -188,7 +190,10 @@ impl<'a> Search<'a> {
                 len += 1;
                 if len == LANES {
                     self.score(batch, u8::MAX);
-                    len = 0;
+                    (len, batches) = (0, batches + 1);
+                    if batches == MOST_BATCHES {
+                        return false;
+                    }
                 }
             }
         }
@@ -197,6 +202,7 @@ impl<'a> Search<'a> {
             Some(batch) if len > 1 => self.score(&batch, u8::MAX >> (LANES - len)),
             _ => {}
         }
+        true
     }
 
     /// The lanes of a pack that are neither the seeker, nor held, nor known to be saturated.

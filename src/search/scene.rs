@@ -5,6 +5,7 @@ use std::ops::Add;
 use glam::Vec3;
 
 use super::index::Index;
+use super::reference::BruteForce;
 use super::splash::SplashCache;
 use super::table::Table;
 use crate::base::name::Name;
@@ -44,7 +45,7 @@ pub(crate) struct Scene<'a> {
     pub grid: Option<&'a SightGrid>,
     pub host: &'a dyn Host,
     /// Set for the reference, which must not lean on the index.
-    pub brute_force: bool,
+    pub brute_force: Option<&'a BruteForce>,
 }
 
 /// Who asks: a row, or [`NONE`](super::table::NONE) in a query, and where it measures from.

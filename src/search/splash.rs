@@ -30,8 +30,13 @@ impl Seeker<'_> {
             | (self.unit.row.side.index() as u64) << 4
             | (self.plan.teams as u64) << 1
             | u64::from(self.plan.metric.flat.is_some());
-        let cached =
-            self.scene.crowd.splash.0.get(candidate.row as usize).filter(|_| !self.scene.brute_force);
+        let cached = self
+            .scene
+            .crowd
+            .splash
+            .0
+            .get(candidate.row as usize)
+            .filter(|_| self.scene.brute_force.is_none());
         let [enemies, friends] = match cached.map(|word| word.load(Relaxed)) {
             Some(word) if word >> (2 * COUNT_BITS) == question => {
                 [word >> COUNT_BITS, word].map(|count| count % (1 << COUNT_BITS))
@@ -66,7 +71,7 @@ impl Seeker<'_> {
                 counts[1] += u64::from(!is_enemy && friends.contains(unit.row.side));
             }
         };
-        if self.scene.brute_force {
+        if self.scene.brute_force.is_some() {
             (0..crowd.table.rows.len() as u32).for_each(count);
         } else {
             let (min, max) = metric.box_around(centre, radius);

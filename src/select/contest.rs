@@ -21,7 +21,6 @@ use crate::rules::relation::Side;
 use crate::search::kernel::{Exclusions, Search};
 use crate::search::ledger::Ledger;
 use crate::search::rank::{Choice, Class, Tiebreak};
-use crate::search::reference;
 use crate::search::scene::{Meter, Tally};
 
 /// Step 3 takes this many rounds. More would spoil fewer choices, but leave each round too sparse to share walks.
@@ -91,7 +90,7 @@ impl Contests {
             tally = tally + arena.propose(bidders, &self.ledger, |bidder| !bidder.is_forced());
             arena.order_turns(bidders, &mut self.turns);
             for (round, turns) in self.turns.chunks(self.turns.len().div_ceil(ROUNDS).max(1)).enumerate() {
-                if round > 0 && !stage.scene.brute_force {
+                if round > 0 && stage.scene.brute_force.is_none() {
                     let ledger = &self.ledger;
                     let is_spoiled = |bidder: &Bidder| {
                         usize::from(bidder.round) == round && arena.is_spoiled(bidder, ledger)
@@ -227,7 +226,7 @@ impl<'a> Arena<'a> {
                 if !searches(&mut bidders[at]) {
                     continue;
                 }
-                if self.stage.scene.brute_force {
+                if self.stage.scene.brute_force.is_some() {
                     self.search_alone(&mut bidders[at], ledger, &meter);
                 } else {
                     let (shift, task) = bidders[at].entrant.handle.of(self.shifts);
@@ -251,8 +250,8 @@ impl<'a> Arena<'a> {
         let (shift, task) = bidder.entrant.handle.of(self.shifts);
         let job = task.job(self.stage, meter, shift, bidder.choice.unwrap_or(Choice::NONE));
         let exclusions = Exclusions { held: job.held, ledger, others: None };
-        let challenger = if self.stage.scene.brute_force {
-            reference::best(&job.seeker, job.floor, exclusions)
+        let challenger = if let Some(brute_force) = self.stage.scene.brute_force {
+            brute_force.best(&job.seeker, job.floor, exclusions)
         } else {
             Search::new(&job.seeker, job.floor, exclusions).best()
         };
@@ -281,7 +280,7 @@ impl<'a> Arena<'a> {
         let meter = Meter::default();
         for turn in turns {
             let bidder = &mut bidders[turn.bidder as usize];
-            let is_stale = self.stage.scene.brute_force || self.is_spoiled(bidder, ledger);
+            let is_stale = self.stage.scene.brute_force.is_some() || self.is_spoiled(bidder, ledger);
             if is_stale && self.fall_back(bidder, ledger) {
                 self.search_alone(bidder, Some(ledger), &meter);
             }

@@ -29,7 +29,7 @@ impl WorldHost<'_> {
             diplomacy: &setup.diplomacy,
             grid: setup.grid.as_deref(),
             host: self,
-            brute_force: false,
+            brute_force: None,
         }
     }
 

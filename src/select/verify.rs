@@ -8,7 +8,7 @@ use super::task::{Claim, Decision, Shift, Stage, Task};
 use crate::base::parallel::Workers;
 use crate::search::kernel::Exclusions;
 use crate::search::rank::{Choice, Class};
-use crate::search::reference;
+use crate::search::reference::BruteForce;
 use crate::search::scene::{Meter, Scene};
 use crate::search::settled::{Settled, Settlements};
 use crate::search::table::NONE;
@@ -21,7 +21,8 @@ pub(super) fn mismatches(
     in_flight: &InFlight,
     budget: Option<usize>,
 ) -> u64 {
-    let stage = &Stage { scene: Scene { brute_force: true, ..stage.scene }, ..*stage };
+    let brute_force = BruteForce::new(&stage.scene.crowd.table);
+    let stage = &Stage { scene: Scene { brute_force: Some(&brute_force), ..stage.scene }, ..*stage };
     let workers = Workers::for_items(stage.snapshot.entities.len().saturating_mul(16));
     let mut shifts = Vec::new();
     prepare::prepare_all(stage, &Settlements::default(), &mut shifts, workers);
@@ -31,7 +32,7 @@ pub(super) fn mismatches(
         for task in shift.tasks.iter().filter(|task| task.due.is_now() && task.plan(stage).claims.is_none()) {
             let job = task.job(stage, &meter, shift, task.decision.raw_choice());
             let challenger =
-                reference::best(&job.seeker, job.floor, Exclusions { held: job.held, ..Exclusions::NONE });
+                brute_force.best(&job.seeker, job.floor, Exclusions { held: job.held, ..Exclusions::NONE });
             challenger.inspect(|rank| task.decision.set_choice(rank.choice, Claim::None));
         }
     });

@@ -81,7 +81,6 @@ impl Targeting {
             });
             self.in_flight.sweep(self.clock.now());
             self.players_after_selection(world, frame);
-            self.abilities_after_selection(world, frame);
         });
     }
 

@@ -95,8 +95,9 @@ impl CustomPolicy for BatchGreed {
     fn rate_batch(&self, batch: &Batch<'_>, view: &View<'_>, ratings: &mut [f32]) {
         self.0.fetch_add(1, Relaxed);
         assert_eq!([batch.targets.len(), batch.positions.len(), batch.distances.len()], [ratings.len(); 3]);
-        ratings.fill(0.0);
-        view.read_each(batch.targets, |at, bounty: &Bounty| ratings[at] = bounty.0);
+        for (rating, target) in ratings.iter_mut().zip(batch.targets) {
+            *rating = view.get::<Bounty>(*target).map_or(0.0, |bounty| bounty.0);
+        }
     }
 }
 

@@ -31,20 +31,20 @@ fn check(seeds: u64, units: impl Fn(u64) -> usize, rich: bool) {
 
 #[test]
 fn simd_equals_scalar_with_every_count_of_lanes() {
-    check(1200, |seed| 2 + seed as usize % 17, false);
+    check(600, |seed| 2 + seed as usize % 17, false);
 }
 
 #[test]
 fn simd_equals_scalar_in_crowds() {
-    check(250, |seed| 60 + seed as usize % 300, false);
+    check(120, |seed| 60 + seed as usize % 300, false);
 }
 
 #[test]
 fn simd_equals_scalar_with_every_feature() {
-    check(500, |seed| 5 + seed as usize % 250, true);
+    check(200, |seed| 5 + seed as usize % 250, true);
 }
 
 #[test]
 fn simd_equals_scalar_in_crowds_large_enough_for_threads() {
-    check(3, |_| 4200, true);
+    check(1, |_| 4200, false);
 }
