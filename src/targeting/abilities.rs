@@ -227,8 +227,6 @@ impl Targeting {
         readiness.update(&ledger.context, world);
     }
 
-    pub(super) fn abilities_after_selection(&mut self, _world: &mut World, _frame: Frame<'_>) {}
-
     fn casting<'a>(&'a self, frame: Frame<'a>) -> Context<'a> {
         let Self { setup, rulebook, clock, abilities, .. } = self;
         Context { setup, rulebook, book: &abilities.book, now: clock.now(), frame }
