@@ -54,7 +54,7 @@ impl PassedOver {
             Self::Budget
         } else if withstands(Due::Scan) {
             Self::Margin
-        } else if !stage.now.has_reached(slot.switch_ready) && withstands(Due::ScanForClass) {
+        } else if !stage.moment.now.has_reached(slot.switch_ready) && withstands(Due::ScanForClass) {
             Self::Cooldown
         } else if slot.demand == Demand::None && !plan.scan_interval.to_duration().is_zero() {
             Self::ScanInterval

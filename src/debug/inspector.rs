@@ -18,7 +18,7 @@ use crate::select::query::{Finder, Source, TargetQuery};
 use crate::select::report::{Event, Fault};
 use crate::select::selector::Selector;
 use crate::select::slot::{Slot, Stance};
-use crate::select::task::{Stage, Task};
+use crate::select::task::{Moment, Stage, Task};
 use crate::world::view::{Frame, View};
 
 /// What explaining and drawing read.
@@ -122,7 +122,7 @@ impl<'a> Inspector<'a> {
         index: usize,
         read: impl FnOnce(Resumed<'_>) -> T,
     ) -> Result<T, Mistake> {
-        let Finder { rulebook, snapshot, .. } = self.finder;
+        let Finder { world, rulebook, snapshot, .. } = self.finder;
         let (slot, attacker) = self.slot(entity, index)?;
         self.check_placed(entity)?;
         let plan =
@@ -133,7 +133,8 @@ impl<'a> Inspector<'a> {
         }
 
         let (host, meter) = (WorldHost { view: self.view(), snapshot, outsider: None }, Meter::default());
-        let stage = &Stage { scene: host.scene(), snapshot, rulebook, before: self.now, now: self.now };
+        let moment = Moment { before: self.now, now: self.now };
+        let stage = &Stage { scene: host.scene(), world, snapshot, rulebook, moment };
         let mut task = Task::idle(row, index, &slot);
         task.start(stage, &meter, plan, attacker, &slot, stage.row_of(slot.target));
         let mut seeker = task.seeker(stage, &meter, slot.outlook());
