@@ -7,7 +7,7 @@
 use bytemuck::{Zeroable, cast};
 use wide::{f32x8, u32x8};
 
-use super::hope::Optimist;
+use super::hope::{Form, Optimist};
 use super::index::{Index, LANES, bits, lanes};
 use super::kernel::{Exclusions, Search};
 use super::ledger::Ledger;
@@ -116,14 +116,7 @@ impl<'a> Seeker<'a> {
     fn optimist(&self) -> Optimist<'a> {
         let of = f32x8::splat;
         let (origin, facing) = (self.origin.to_array().map(of), self.facing.to_array().map(of));
-        Optimist::with_min_range(
-            self.plan,
-            origin,
-            &facing,
-            of(self.extent()),
-            of(self.band.max),
-            self.band.min,
-        )
+        Optimist::new(self.plan, origin, &facing, of(self.extent()), of(self.band.max), self.band.min)
     }
 }
 
@@ -151,26 +144,22 @@ impl Shortlist {
     ) {
         let (index, vicinity, known) =
             (&seeker.scene.crowd.index, seeker.vicinity(reach), known.map(u32x8::splat));
-        nearby.for_each_pack(
-            |boxes| vicinity.reaches(&boxes.min, &boxes.max, boxes.extent),
-            |number| {
-                let pack = index.pack(number);
-                let hopes = if optimist.is_scored {
-                    optimist.hope::<true>(pack.position, pack.health, pack.extent)
-                } else {
-                    optimist.hope::<false>(pack.position, pack.health, pack.extent)
-                };
-                let rows = u32x8::from_array(pack.rows);
-                let is_known = bits(cast(rows.simd_eq(known[0]) | rows.simd_eq(known[1])));
-                let closed =
-                    is_known | !pack.used_lanes() | ledger.map_or(0, |ledger| ledger.closed_lanes(number));
-                let lanes = optimist.may_match(hopes, f32x8::splat(score), f32x8::splat(reach)) & !closed;
-                // No branch on `lanes`, which no CPU could predict.
-                let at = self.len % MOST_PACKS;
-                (self.packs[at], self.hopes[at], self.lanes[at]) = (number, hopes, lanes);
-                self.len += usize::from(lanes != 0);
-            },
-        );
+        nearby.for_each_pack(&vicinity.ruler(), |number| {
+            let pack = index.pack(number);
+            let hopes = match optimist.form {
+                Form::Nearest => optimist.hope(Form::Nearest, pack.position, f32x8::ZERO, pack.extent),
+                _ => optimist.hope(Form::Full, pack.position, optimist.merit(pack.health), pack.extent),
+            };
+            let rows = u32x8::from_array(pack.rows);
+            let is_known = bits(cast(rows.simd_eq(known[0]) | rows.simd_eq(known[1])));
+            let closed =
+                is_known | !pack.used_lanes() | ledger.map_or(0, |ledger| ledger.closed_lanes(number));
+            let lanes = optimist.may_match(hopes, f32x8::splat(score), f32x8::splat(reach)) & !closed;
+            // No branch on `lanes`, which no CPU could predict.
+            let at = self.len % MOST_PACKS;
+            (self.packs[at], self.hopes[at], self.lanes[at]) = (number, hopes, lanes);
+            self.len += usize::from(lanes != 0);
+        });
     }
 
     /// Each pack's number, hopes and lanes.

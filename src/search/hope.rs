@@ -16,17 +16,34 @@ use crate::space::real::{Real, dot};
 /// Keeps a hope from being denormal, which some games tell the CPU to flush.
 const TINY: f32 = 1e-30;
 
+/// How much of a sketch a plan needs. Each form gets a loop of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// Only distance counts.
+    Nearest,
+    /// Distance, angle and health.
+    Weighted,
+    /// Also edges, a minimum range, a veto by angle, or a vast radius.
+    Full,
+}
+
 /// One seeker or eight, ready to hope about one target or eight.
 pub(super) struct Optimist<'a> {
     plan: &'a Plan,
+    pub form: Form,
     origin: [f32x8; 3],
-    /// Of length 1, or NaN if the facing has none; every angle then counts as 0.
+    /// All bits set for each axis that distances are measured along.
+    axes: [f32x8; 3],
+    /// Of length 2, or NaN if the facing has none; every angle then counts as 0.
     facing: [f32x8; 3],
     extent: f32x8,
     min_range: f32x8,
     radius: f32x8,
-    inverse_near_max: f32x8,
-    pub is_scored: bool,
+    /// What each unit of distance and each radian costs.
+    near_slope: f32x8,
+    angle_slope: f32x8,
+    near_share: f32x8,
+    angle_share: f32x8,
 }
 
 impl<'a> Optimist<'a> {
@@ -37,80 +54,88 @@ impl<'a> Optimist<'a> {
         facing: &[f32x8; 3],
         extent: f32x8,
         radius: f32x8,
-    ) -> Self {
-        Self::with_min_range(plan, origin, facing, extent, radius, plan.band.min)
-    }
-
-    #[inline(always)]
-    pub fn with_min_range(
-        plan: &'a Plan,
-        origin: [f32x8; 3],
-        facing: &[f32x8; 3],
-        extent: f32x8,
-        radius: f32x8,
         min_range: f32,
     ) -> Self {
         let (sketch, of) = (&plan.sketch, f32x8::splat);
-        let is_scored =
-            sketch.uses_angle() || sketch.health_slope != 0.0 || min_range > 0.0 || plan.metric.edge_to_edge;
-        let (mut facing, mut inverse_near_max) = (plan.metric.project(*facing), f32x8::ZERO);
-        if is_scored {
+        let is_rated = sketch.angle_share > 0.0 || sketch.health_slope != 0.0;
+        let is_vast = is_rated && radius.simd_gt(of(1e12)).any();
+        let form = if min_range > 0.0
+            || plan.metric.edge_to_edge
+            || sketch.veto_radians < f32::INFINITY
+            || is_vast
+        {
+            Form::Full
+        } else if is_rated {
+            Form::Weighted
+        } else {
+            Form::Nearest
+        };
+        let (mut facing, mut near_slope) = (plan.metric.project(*facing), f32x8::ZERO);
+        if form != Form::Nearest {
             let squared = dot(facing, facing);
             let is_ordinary = squared.simd_gt(of(1e-20)) & squared.simd_lt(of(1e20));
-            let scale = (f32x8::ONE / squared.root()) | !is_ordinary;
+            let scale = (of(2.0) / squared.root()) | !is_ordinary;
             facing = [facing[0] * scale, facing[1] * scale, facing[2] * scale];
-            inverse_near_max = f32x8::ONE / sketch.near_max.map_or(radius, of).at_least(of(TINY));
+            near_slope = of(sketch.near_share) / sketch.near_max.map_or(radius, of).at_least(of(TINY));
         }
         Self {
             plan,
+            form,
             origin,
+            axes: plan.metric.project([!f32x8::ZERO; 3]),
             facing,
             extent,
             min_range: of(min_range),
             radius: outward(radius),
-            inverse_near_max,
-            is_scored,
+            near_slope,
+            angle_slope: of(sketch.angle_share * sketch.inverse_max_radians),
+            near_share: of(sketch.near_share),
+            angle_share: of(sketch.angle_share),
         }
+    }
+
+    /// The part of a hope that depends on the target alone.
+    #[inline(always)]
+    pub fn merit<R: Real>(&self, health: R) -> R {
+        let sketch = &self.plan.sketch;
+        R::of(sketch.base + sketch.near_share + sketch.angle_share) + R::of(sketch.health_slope) * health
     }
 
     /// NaN where a target is sure to be out of range or vetoed.
     #[inline(always)]
-    pub fn hope<const SCORED: bool>(&self, position: [f32x8; 3], health: f32x8, extent: f32x8) -> f32x8 {
-        let (plan, from, of) = (self.plan, &self.origin, f32x8::splat);
+    pub fn hope(&self, form: Form, position: [f32x8; 3], merit: f32x8, extent: f32x8) -> f32x8 {
+        let (from, axes, of) = (&self.origin, &self.axes, f32x8::splat);
         let offset =
-            plan.metric.project([position[0] - from[0], position[1] - from[1], position[2] - from[2]]);
+            [position[0] - from[0], (position[1] - from[1]) & axes[1], (position[2] - from[2]) & axes[2]];
         let squared = dot(offset, offset);
-        if !SCORED {
+        if form == Form::Nearest {
             return of(-TINY) - squared;
         }
-        let (sketch, between_centres) = (&plan.sketch, squared.root());
-        let distance = if plan.metric.edge_to_edge {
-            between_centres.at_most(of(1e19)) * of(0.9999) - self.extent - extent
-        } else {
-            between_centres
-        };
-        let mut is_out = between_centres.simd_lt(self.min_range) | distance.simd_gt(self.radius);
-        let nearness =
-            (f32x8::ONE - distance * self.inverse_near_max).at_least(f32x8::ZERO).at_most(f32x8::ONE);
-        let mut hope =
-            (of(sketch.base) + of(sketch.health_slope) * health) + of(sketch.near_share) * nearness;
-        if sketch.uses_angle() {
-            // The added terms make the angle 0 at scales where the exact one's squares vanish or overflow.
-            let cosine = (dot(self.facing, offset) + (of(1e-12) + of(1e-14) * squared)) / between_centres;
-            // A chord is no longer than its arc, and the two small numbers cover the rounding of both.
-            let radians = (of(2.0 - 4e-6) - (cosine + cosine)).at_least(f32x8::ZERO).root() - of(1e-4);
-            hope += of(sketch.angle_share)
-                * (f32x8::ONE - radians * of(sketch.inverse_max_radians)).at_least(f32x8::ZERO);
-            is_out |= radians.simd_gt(of(sketch.veto_radians));
+        let between_centres = squared.root();
+        // The added terms make the angle 0 at scales where the exact one's squares vanish or overflow.
+        let bias = if form == Form::Full { of(1e-12) + of(1e-13) * squared } else { of(1e-12) };
+        let twice_cosine = (dot(self.facing, offset) + bias) / between_centres;
+        // A chord is no longer than its arc, and shortening it a little covers the rounding of both.
+        let radians = (of(2.0 - 8e-6) - twice_cosine).at_least(f32x8::ZERO).root();
+        let (mut distance, mut is_out) = (between_centres, f32x8::ZERO);
+        if form == Form::Full {
+            if self.plan.metric.edge_to_edge {
+                distance =
+                    (distance.at_most(of(1e19)) * of(0.9999) - self.extent - extent).at_least(f32x8::ZERO);
+            }
+            is_out =
+                between_centres.simd_lt(self.min_range) | radians.simd_gt(of(self.plan.sketch.veto_radians));
         }
-        hope | is_out
+        let cost = (distance * self.near_slope).at_most(self.near_share)
+            + (radians * self.angle_slope).at_most(self.angle_share);
+        (merit - cost) | is_out | distance.simd_gt(self.radius)
     }
 
     /// The lanes whose hope may stand for a score of `floor` or more, which has this `reach`.
     #[inline(always)]
     pub fn may_match(&self, hope: f32x8, floor: f32x8, reach: f32x8) -> u8 {
-        let least =
-            if self.is_scored { floor } else { f32x8::splat(-2.0 * TINY) - outward(reach) * outward(reach) };
+        let farthest = f32x8::splat(-2.0 * TINY) - outward(reach) * outward(reach);
+        let least = if self.form == Form::Nearest { farthest } else { floor };
         // A leader's lowest bits hold its number, and might have been anything.
         let numbered: f32x8 = cast(u32x8::splat(Contenders::MOST as u32 - 1));
         bits(
@@ -124,6 +149,21 @@ impl<'a> Optimist<'a> {
 pub(super) struct Leaders {
     pub first: f32x8,
     pub second: f32x8,
+}
+
+/// How a squad's reach shrinks for a target whose health rates worse than the best.
+#[derive(Clone, Copy)]
+pub(super) struct Taper {
+    /// The reach for a health of 0, and what each unit of health adds.
+    pub at_zero: f32,
+    pub slope: f32,
+}
+
+impl Taper {
+    #[inline(always)]
+    fn reach(self, health: f32x8) -> f32x8 {
+        outward((f32x8::splat(self.at_zero) + f32x8::splat(self.slope) * health).at_least(f32x8::ZERO))
+    }
 }
 
 /// The targets near one squad, as places in the index.
@@ -151,28 +191,32 @@ static PACKED_LANES: ([[u32; LANES]; 256], [u8; 256]) = {
 impl Contenders {
     const MOST: usize = 1024;
 
-    /// Returns false if they are too many.
-    #[inline(always)]
-    pub fn gather(&mut self, index: &Index, nearby: &Nearby, vicinity: &Vicinity, wanted: Sides) -> bool {
-        let mut len = 0;
-        nearby.for_each_pack(
-            |boxes| vicinity.reaches(&boxes.min, &boxes.max, boxes.extent),
-            |number| {
-                let (pack, sides) = (index.pack(number), index.census(number).sides);
-                let mut near =
-                    vicinity.reaches(&pack.position, &pack.position, pack.extent) & pack.used_lanes();
-                if sides.union(wanted) != wanted {
-                    near &= (0..LANES).fold(0, |all, lane| {
-                        all | u8::from(wanted.contains(index.crew(number).sides[lane])) << lane
-                    });
-                }
-                // No branch on which lanes are near, which no CPU could predict.
-                let places = u32x8::splat(number * LANES as u32)
-                    + u32x8::from_array(PACKED_LANES.0[usize::from(near)]);
-                self.places[len.min(Self::MOST - LANES)..][..LANES].copy_from_slice(places.as_array());
-                len += usize::from(PACKED_LANES.1[usize::from(near)]);
-            },
-        );
+    /// Takes the targets in a vicinity. Returns false if they are too many.
+    #[inline(never)]
+    pub fn gather(
+        &mut self,
+        index: &Index,
+        nearby: &Nearby,
+        vicinity: &Vicinity,
+        taper: Option<Taper>,
+        wanted: Sides,
+    ) -> bool {
+        let (ruler, is_mixed, mut len) = (vicinity.ruler(), nearby.sides.union(wanted) != wanted, 0);
+        nearby.for_each_pack(&ruler, |number| {
+            let pack = index.pack(number);
+            let reach = taper.map_or(ruler.reach, |taper| taper.reach(pack.health).at_most(ruler.reach));
+            let mut near =
+                ruler.within(reach, &pack.position, &pack.position, &pack.extent) & pack.used_lanes();
+            if is_mixed {
+                let sides = &index.crew(number).sides;
+                near &= (0..LANES).fold(0, |all, lane| all | u8::from(wanted.contains(sides[lane])) << lane);
+            }
+            // No branch on which lanes are near, which no CPU could predict.
+            let places =
+                u32x8::splat(number * LANES as u32) + u32x8::from_array(PACKED_LANES.0[usize::from(near)]);
+            self.places[len.min(Self::MOST - LANES)..][..LANES].copy_from_slice(places.as_array());
+            len += usize::from(PACKED_LANES.1[usize::from(near)]);
+        });
         self.len = len;
         len <= Self::MOST - LANES
     }
@@ -182,30 +226,45 @@ impl Contenders {
         self.len == 0
     }
 
-    /// Leaves out, in each lane, the two places that are `known`.
-    #[inline(always)]
-    pub fn leaders(&self, index: &Index, optimist: &Optimist<'_>, known: [[u32; LANES]; 2]) -> Leaders {
-        let known = known.map(u32x8::from_array);
-        if optimist.is_scored {
-            self.rank::<true>(index, optimist, known)
-        } else {
-            self.rank::<false>(index, optimist, known)
+    /// Leaves out, in each lane, the place that is `held`, and its `own` if that may be among them.
+    #[inline(never)]
+    pub fn leaders(
+        &self,
+        index: &Index,
+        optimist: &Optimist<'_>,
+        held: &[u32; LANES],
+        own: Option<u32x8>,
+    ) -> Leaders {
+        let held = u32x8::from_array(*held);
+        match (optimist.form, own) {
+            (Form::Nearest, None) => self.rank(index, optimist, Form::Nearest, held, None),
+            (Form::Nearest, own) => self.rank(index, optimist, Form::Nearest, held, own),
+            (Form::Weighted, None) => self.rank(index, optimist, Form::Weighted, held, None),
+            (_, own) => self.rank(index, optimist, Form::Full, held, Some(own.unwrap_or(held))),
         }
     }
 
-    #[inline(never)]
-    fn rank<const SCORED: bool>(&self, index: &Index, optimist: &Optimist<'_>, known: [u32x8; 2]) -> Leaders {
+    #[inline(always)]
+    fn rank(
+        &self,
+        index: &Index,
+        optimist: &Optimist<'_>,
+        form: Form,
+        held: u32x8,
+        own: Option<u32x8>,
+    ) -> Leaders {
         let (mut first, mut second) = (f32x8::splat(f32::MIN), f32x8::splat(f32::MIN));
         let (mut number, upper_bits) = (u32x8::splat(0), u32x8::splat(!(Self::MOST as u32 - 1)));
         for place in &self.places[..self.len] {
             let (pack, lane) = (index.pack(place / LANES as u32), *place as usize % LANES);
             let of = |column: &f32x8| f32x8::splat(column.as_array()[lane]);
             let position = [of(&pack.position[0]), of(&pack.position[1]), of(&pack.position[2])];
-            let hope: u32x8 = cast(optimist.hope::<SCORED>(position, of(&pack.health), of(&pack.extent)));
-            let place = u32x8::splat(*place);
+            let merit = f32x8::splat(optimist.merit(pack.health.as_array()[lane]));
+            let (hope, place): (u32x8, _) =
+                (cast(optimist.hope(form, position, merit, of(&pack.extent))), u32x8::splat(*place));
+            let is_known = own.map_or(place.simd_eq(held), |own| place.simd_eq(held) | place.simd_eq(own));
             // All bits set is NaN, which wins no comparison.
-            let hope: f32x8 =
-                cast(hope & upper_bits | number | place.simd_eq(known[0]) | place.simd_eq(known[1]));
+            let hope: f32x8 = cast(hope & upper_bits | number | is_known);
             second = first.at_most(hope).at_least(second);
             first = hope.at_least(first);
             number += u32x8::splat(1);
@@ -215,6 +274,10 @@ impl Contenders {
 
     #[inline(always)]
     pub fn places_of(&self, leaders: f32x8) -> [u32; LANES] {
-        leaders.to_array().map(|hope| self.places[hope.to_bits() as usize % Self::MOST])
+        let mut places = [0; LANES];
+        for (place, hope) in places.iter_mut().zip(leaders.as_array()) {
+            *place = self.places[hope.to_bits() as usize % Self::MOST];
+        }
+        places
     }
 }

@@ -25,6 +25,7 @@ pub(crate) const LANES: usize = 8;
 
 /// Eight boxes, and the largest body in each.
 #[derive(Clone, Copy, Debug, Zeroable)]
+#[repr(C)]
 pub(crate) struct Boxes {
     pub min: [f32x8; 3],
     pub max: [f32x8; 3],
@@ -44,18 +45,19 @@ pub(crate) struct Census {
 }
 
 #[derive(Clone, Copy, Debug, Zeroable)]
+#[repr(C, align(64))]
 pub(crate) struct Block {
-    pub boxes: Boxes,
-    /// The lowest and the highest.
-    pub health: [f32x8; 2],
-    pub values: [[f32; 4]; 2],
-    pub census: [Census; LANES],
     /// A pack's number in a bottom block, and otherwise a block's.
     pub first_child: u32,
     pub parent: u32,
     /// One bit for each child that exists.
     pub children: u8,
     oddities: Oddities,
+    pub boxes: Boxes,
+    /// The lowest and the highest.
+    pub health: [f32x8; 2],
+    pub values: [[f32; 4]; 2],
+    pub census: [Census; LANES],
 }
 
 /// What any target has, that a short cut must know of.
@@ -86,6 +88,8 @@ pub(crate) struct Packs {
 pub(crate) struct Root {
     pub block: u32,
     pub sides: Sides,
+    /// The first place of its layer, and the one after the last.
+    places: [u32; 2],
 }
 
 #[derive(Debug, Default)]
@@ -140,6 +144,14 @@ impl Bounds {
 }
 
 impl Block {
+    #[inline(always)]
+    fn prefetch(&self) {
+        prefetch(std::slice::from_ref(&self.children), 0);
+        prefetch(&self.boxes.min, 1);
+        prefetch(&self.boxes.max, 0);
+        prefetch(&self.boxes.max, 2);
+    }
+
     #[inline(always)]
     fn reset(&mut self, first_child: usize) {
         (self.first_child, self.parent, self.children) = (first_child as u32, NONE, 0);
@@ -280,6 +292,7 @@ impl Index {
         for (layer, entries) in layers.into_iter().enumerate().filter(|(_, entries)| !entries.is_empty()) {
             let mut level = next_bottom..next_bottom + block_count(entries);
             next_bottom = level.end;
+            let places = [level.start, level.end].map(|block| (block * LANES * LANES) as u32);
             let (blocks, packs) = (&mut self.blocks[level.clone()], &mut self.packs[level.clone()]);
             workers.for_pairs(blocks, packs, 16, |at, block, packs| {
                 block.reset((level.start + at) * LANES);
@@ -305,7 +318,7 @@ impl Index {
                 level = parents;
             }
             let (root, bounds) = (&self.blocks[level.start], self.blocks[level.start].bounds());
-            self.roots.push(Root { block: level.start as u32, sides: bounds.census.sides });
+            self.roots.push(Root { block: level.start as u32, sides: bounds.census.sides, places });
             self.oddities.include(root.oddities);
             self.health = [self.health[0].at_most(bounds.min[3]), self.health[1].at_least(bounds.max[3])];
         }
@@ -322,6 +335,34 @@ impl Index {
         self.pack(place / LANES as u32).rows[place as usize % LANES]
     }
 
+    /// The targets at eight places, as one pack.
+    #[inline(always)]
+    pub fn gather(&self, places: &[u32; LANES]) -> Pack {
+        let mut packs = [(self.pack(0), 0); LANES];
+        for lane in 0..LANES {
+            packs[lane] = (self.pack(places[lane] / LANES as u32), places[lane] as usize % LANES);
+        }
+        macro_rules! column {
+            ($($field:tt)+) => {{
+                let mut column = [Default::default(); LANES];
+                for lane in 0..LANES {
+                    column[lane] = packs[lane].0.$($field)+[packs[lane].1];
+                }
+                column.into()
+            }};
+        }
+        Pack {
+            position: [
+                column!(position[0].as_array()),
+                column!(position[1].as_array()),
+                column!(position[2].as_array()),
+            ],
+            rows: column!(rows),
+            health: column!(health.as_array()),
+            extent: column!(extent.as_array()),
+        }
+    }
+
     #[inline(always)]
     pub fn is_target(&self, place: u32) -> bool {
         place < self.targets_end
@@ -332,20 +373,18 @@ impl Index {
         &self.packs[pack as usize / LANES].crews[pack as usize % LANES]
     }
 
+    /// Fetches what the packs after this one will need, each a step further ahead than the fetch that needs it.
     #[inline(always)]
-    pub fn prefetch_pack(&self, number: u32) {
-        let pack = self.pack(number);
-        prefetch(&pack.position, 0);
-        prefetch(&pack.position, 2);
-        prefetch(std::slice::from_ref(&pack.health), 0);
-        prefetch(&self.crew(number).sides, 0);
-    }
-
-    /// Fetches the places of the targets that a pack holds.
-    #[inline(always)]
-    pub fn prefetch_held(&self, number: u32) {
-        if self.is_bottom(number / LANES as u32) {
-            self.crew(number).held.iter().for_each(|row| prefetch(&self.places, *row as usize));
+    pub fn prefetch_after(&self, number: u32) {
+        if !self.is_bottom(number / LANES as u32 + 1) {
+            return;
+        }
+        self.pack(number + 6).prefetch();
+        self.crew(number + 6).prefetch();
+        self.crew(number + 3).held.iter().for_each(|row| prefetch(&self.places, *row as usize));
+        for row in self.crew(number + 1).held.iter().step_by(2) {
+            let place = self.place_of(*row);
+            self.pack(if place == NONE { number } else { place / LANES as u32 }).prefetch();
         }
     }
 
@@ -374,25 +413,38 @@ impl Index {
         visit: &mut impl FnMut(&Block, u8) -> bool,
     ) -> bool {
         let mut roots = self.roots.iter().filter(|root| root.sides.meets(sides));
-        roots.all(|root| self.walk_from(root.block, sides, admit, visit))
+        // Where every side is wanted, the census need not be fetched.
+        roots.all(|root| {
+            self.walk_from(root.block, Some(sides).filter(|_| root.sides.union(sides) != sides), admit, visit)
+        })
     }
 
     fn walk_from(
         &self,
         at: u32,
-        sides: Sides,
+        sides: Option<Sides>,
         admit: &impl Fn(&Boxes) -> u8,
         visit: &mut impl FnMut(&Block, u8) -> bool,
     ) -> bool {
         let block = &self.blocks[at as usize];
         let mut admitted = admit(&block.boxes) & block.children;
-        if self.is_bottom(at) {
+        if let Some(sides) = sides {
             lanes(admitted)
                 .for_each(|child| admitted ^= u8::from(!block.census[child].sides.meets(sides)) << child);
+        }
+        if self.is_bottom(at) {
             return admitted == 0 || visit(block, admitted);
         }
-        let mut children = lanes(admitted).filter(|child| block.census[*child].sides.meets(sides));
-        children.all(|child| self.walk_from(block.first_child + child as u32, sides, admit, visit))
+        lanes(admitted).for_each(|child| self.blocks[block.first_child as usize + child].prefetch());
+        lanes(admitted).all(|child| self.walk_from(block.first_child + child as u32, sides, admit, visit))
+    }
+
+    /// The places of all targets of `sides`, if those are exactly one layer.
+    #[inline(always)]
+    pub fn layer_of(&self, sides: Sides) -> Option<[u32; 2]> {
+        let mut roots = self.roots.iter().filter(|root| root.sides.meets(sides));
+        let only = roots.next().filter(|root| root.sides.union(sides) == sides && roots.next().is_none());
+        only.map(|root| root.places)
     }
 
     /// Calls `visit` with at least every target of `sides` whose body touches a box.

@@ -5,6 +5,7 @@ use wide::f32x8;
 
 use super::index::{LANES, bits};
 use super::table::{Duty, NONE, Row};
+use crate::base::prefetch::prefetch;
 use crate::rules::relation::Side;
 
 /// What is needed of eight rows as targets. Unused lanes are at NaN.
@@ -19,6 +20,7 @@ pub(crate) struct Pack {
 
 /// What else is needed of them as seekers.
 #[derive(Clone, Copy, Debug, Zeroable)]
+#[repr(C)]
 pub(crate) struct Crew {
     pub facing: [f32x8; 3],
     pub held: [u32; LANES],
@@ -27,6 +29,13 @@ pub(crate) struct Crew {
 }
 
 impl Pack {
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.position, 0);
+        prefetch(&self.position, 2);
+        prefetch(std::slice::from_ref(&self.health), 0);
+    }
+
     #[inline(always)]
     pub fn used_lanes(&self) -> u8 {
         !bits(self.position[0].is_nan())
@@ -61,6 +70,13 @@ impl Pack {
 }
 
 impl Crew {
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.facing, 0);
+        prefetch(&self.facing, 2);
+        prefetch(&self.sides, 0);
+    }
+
     #[inline(always)]
     pub fn lanes_where(&self, test: impl Fn(Duty) -> bool) -> u8 {
         let mut lanes = 0;

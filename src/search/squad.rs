@@ -12,12 +12,12 @@
 
 use bytemuck::{Zeroable, cast};
 use glam::Vec3;
-use wide::f32x8;
+use wide::{f32x8, u32x8};
 
 use super::ceiling::{Scorer, Spans};
-use super::hope::{Contenders, Optimist};
+use super::hope::{Contenders, Optimist, Taper};
 use super::index::{Index, LANES, bits, lanes};
-use super::nearby::{Nearby, Vicinity};
+use super::nearby::{Nearby, Vicinity, highest};
 use super::pack::{Crew, Pack};
 use super::scene::{Asker, Meter, Scene, Tally};
 use super::settled::{Settled, Settlements};
@@ -54,6 +54,9 @@ struct Squad<'a> {
     radius: f32x8,
     margin: f32x8,
     wanted: Sides,
+    /// The places of the targets that every lane wants, if those are one layer.
+    layer: Option<[u32; 2]>,
+    vicinity: Vicinity,
     /// The lanes that can still be settled, and those of them that search.
     sure: u8,
     searching: u8,
@@ -65,6 +68,9 @@ struct Squad<'a> {
     floor: f32x8,
     reach: f32x8,
 }
+
+/// The squads of one bottom block.
+type Company<'a> = smallvec::SmallVec<[Squad<'a>; LANES * LANES]>;
 
 /// Exact results for one target in each lane.
 struct Scores {
@@ -81,13 +87,13 @@ impl<'a> Squads<'a> {
         workers.sum_ranges(0..index.packs.len(), BATCH, &|blocks| {
             let (meter, mut nearby, mut contenders) =
                 (Meter::default(), Nearby::zeroed(), Contenders::zeroed());
-            let mut squads = smallvec::SmallVec::<[Squad<'_>; LANES * LANES]>::new();
+            let mut squads = Company::new();
             let mut most_covered = f32::INFINITY;
             for block in blocks {
                 squads.clear();
                 for number in lanes(index.blocks[block].children).map(|child| (block * LANES + child) as u32)
                 {
-                    self.form_squads(number, &meter, |squad| squads.push(squad));
+                    self.form_squads(number, &meter, &mut squads);
                 }
                 let covered = list(index, &squads, most_covered, &mut nearby);
                 let (mut total_reach, mut searchers) = (0.0, 0);
@@ -104,10 +110,10 @@ impl<'a> Squads<'a> {
 
     /// Settles the lanes that need no search, and passes on the squads of those that do.
     #[inline(always)]
-    fn form_squads(&self, number: u32, meter: &Meter, mut enlist: impl FnMut(Squad<'a>)) {
+    fn form_squads(&self, number: u32, meter: &Meter, squads: &mut Company<'a>) {
         let index = &self.scene.crowd.index;
         let (pack, crew) = (index.pack(number), index.crew(number));
-        index.prefetch_held(number + 2);
+        index.prefetch_after(number);
         let mut left = crew.lanes_where(Duty::is_some) & pack.used_lanes();
         lanes(pack.used_lanes() & !left)
             .for_each(|lane| self.settlements.set(pack.rows[lane], Settled::Open));
@@ -132,7 +138,7 @@ impl<'a> Squads<'a> {
                 continue;
             }
             let wanted = |lane: usize| self.scene.diplomacy.wanted(crew.sides[lane], plan.teams);
-            let is_one_side = index.census(number).sides == Sides::only(crew.sides[first]);
+            let is_one_side = crew.sides == [crew.sides[0]; LANES];
             let mut squad = Squad {
                 plan,
                 number,
@@ -145,6 +151,10 @@ impl<'a> Squads<'a> {
                 } else {
                     lanes(members).map(wanted).fold(Sides::NONE, Sides::union)
                 },
+                layer: index
+                    .layer_of(wanted(first))
+                    .filter(|_| is_one_side && !wanted(first).contains(crew.sides[0])),
+                vicinity: Vicinity::NOWHERE,
                 sure: members,
                 searching: crew.lanes_where(Duty::scans) & members,
                 held: [NONE; LANES],
@@ -154,16 +164,16 @@ impl<'a> Squads<'a> {
                 reach: f32x8::ZERO,
             };
             self.hold(&mut squad, meter);
-            lanes(members & !squad.sure)
-                .for_each(|lane| self.settlements.set(pack.rows[lane], Settled::Open));
+
             squad.searching &= squad.sure;
             meter.count_searches(squad.searching.count_ones());
             squad.reach = self.reach(&squad);
             let searching = squad.searching & bits(squad.reach.simd_ge(f32x8::ZERO));
-            lanes(squad.sure & !searching)
-                .for_each(|lane| self.settlements.set(pack.rows[lane], squad.kept(lane)));
+            self.settle(&squad, members & !searching);
             if searching != 0 {
-                enlist(Squad { searching, sure: searching, ..squad });
+                let reach = squad.reach_between_centres();
+                let vicinity = Vicinity::of_lanes(&pack.position, reach, mask(searching), plan.metric);
+                squads.push(Squad { searching, sure: searching, vicinity, ..squad });
             }
         }
     }
@@ -187,6 +197,17 @@ impl<'a> Squads<'a> {
         }
     }
 
+    /// Settles these lanes as they stand: kept if they are sure, and otherwise open.
+    #[inline(always)]
+    fn settle(&self, squad: &Squad<'_>, these: u8) {
+        let (score, distance) = (squad.score.as_array(), squad.distance.as_array());
+        for lane in lanes(these) {
+            let kept = Settled::Kept { score: score[lane], distance: distance[lane] };
+            self.settlements
+                .set(squad.pack.rows[lane], if squad.sure >> lane & 1 == 1 { kept } else { Settled::Open });
+        }
+    }
+
     /// Negative where nothing can beat the floor.
     #[inline(always)]
     fn reach(&self, squad: &Squad<'_>) -> f32x8 {
@@ -207,23 +228,35 @@ impl<'a> Squads<'a> {
         meter: &Meter,
     ) -> f32 {
         let index = &self.scene.crowd.index;
-        let is_gathered =
-            covered >= 0.0 && contenders.gather(index, nearby, &squad.vicinity(covered), squad.wanted);
+        let is_gathered = covered >= 0.0
+            && contenders.gather(
+                index,
+                nearby,
+                &squad.vicinity.no_farther_than(covered),
+                squad.taper(),
+                squad.wanted,
+            );
         let (mut winners, mut favourites) = (0, [NONE; LANES]);
         if !is_gathered {
             squad.sure = 0;
         } else if contenders.is_empty() {
-            squad.sure &= bits(squad.reach.simd_le(f32x8::splat(covered)));
+            squad.sure &= bits(squad.reach_between_centres().simd_le(f32x8::splat(covered)));
         } else {
-            let own_places = std::array::from_fn(|lane| squad.number * LANES as u32 + lane as u32);
+            let (pack, plan) = (squad.pack, squad.plan);
             let optimist = Optimist::new(
-                squad.plan,
-                squad.pack.position,
+                plan,
+                pack.position,
                 &squad.crew.facing,
-                squad.pack.extent,
+                pack.extent,
                 squad.radius,
+                plan.band.min,
             );
-            let leaders = contenders.leaders(index, &optimist, [squad.held, own_places]);
+            let leaders = contenders.leaders(
+                index,
+                &optimist,
+                &squad.held,
+                squad.layer.is_none().then(|| squad.places()),
+            );
             let hopeful = squad.sure & optimist.may_match(leaders.first, squad.floor, squad.reach);
             if hopeful != 0 {
                 favourites = contenders.places_of(leaders.first);
@@ -240,22 +273,20 @@ impl<'a> Squads<'a> {
                 squad.reach = self.reach(squad);
                 squad.sure &= !optimist.may_match(leaders.second, squad.floor, squad.reach);
             }
-            squad.sure &= bits(squad.reach.simd_le(f32x8::splat(covered)));
+            squad.sure &= bits(squad.reach_between_centres().simd_le(f32x8::splat(covered)));
         }
-        let mut total_reach = 0.0;
-        for lane in lanes(squad.searching) {
-            let settled = match (squad.sure >> lane & 1, winners >> lane & 1) {
-                (0, _) => Settled::Open,
-                (_, 0) => squad.kept(lane),
-                _ => Settled::Taken {
-                    row: index.row_at(favourites[lane]),
-                    score: squad.score.as_array()[lane],
-                    distance: squad.distance.as_array()[lane],
-                },
-            };
-            self.settlements.set(squad.pack.rows[lane], settled);
-            total_reach += squad.reach.as_array()[lane].at_least(0.0);
+        self.settle(squad, squad.searching);
+        for lane in lanes(winners & squad.sure) {
+            let (score, distance) = (squad.score.as_array()[lane], squad.distance.as_array()[lane]);
+            self.settlements.set(
+                squad.pack.rows[lane],
+                Settled::Taken { row: index.row_at(favourites[lane]), score, distance },
+            );
         }
+        let total_reach = (squad.reach_between_centres().at_least(f32x8::ZERO) & mask(squad.searching))
+            .to_array()
+            .iter()
+            .sum();
         meter.uncount_searches((squad.searching & !squad.sure).count_ones());
         total_reach
     }
@@ -264,21 +295,15 @@ impl<'a> Squads<'a> {
     #[inline(always)]
     fn score(&self, squad: &Squad<'_>, places: &[u32; LANES], asked: u8, meter: &Meter) -> Scores {
         let (crowd, plan, own) = (self.scene.crowd, squad.plan, squad.pack);
-        let (mut targets, mut valid) = (Pack::zeroed(), 0);
-        let is_one_side = crowd.index.census(squad.number).sides == Sides::only(squad.crew.sides[0]);
-        for lane in 0..LANES {
-            let own_place = squad.number * LANES as u32 + lane as u32;
-            let place = if asked >> lane & 1 == 1 { places[lane] } else { own_place };
-            let (number, its_lane) = (place / LANES as u32, place as usize % LANES);
-            targets.copy_lane(lane, crowd.index.pack(number), its_lane);
-            let wanted = if is_one_side {
-                squad.wanted
-            } else {
-                self.scene.diplomacy.wanted(squad.crew.sides[lane], plan.teams)
+        let places = cast::<_, u32x8>(mask(asked)).select(u32x8::from_array(*places), squad.places());
+        let targets = crowd.index.gather(places.as_array());
+        let mut valid = asked
+            & match squad.layer {
+                Some([first, end]) => {
+                    bits(cast(places.simd_ge(u32x8::splat(first)) & places.simd_lt(u32x8::splat(end))))
+                }
+                None => self.wanted_lanes(squad, places),
             };
-            let is_wanted = wanted.contains(crowd.index.crew(number).sides[its_lane]);
-            valid |= u8::from(is_wanted & crowd.index.is_target(place) & (place != own_place)) << lane;
-        }
         if crowd.index.oddities.fog {
             let is_hidden = |lane: &usize| {
                 !squad.crew.sides[*lane].sees(crowd.table.unit(targets.rows[*lane]).details.seen_by)
@@ -311,6 +336,20 @@ impl<'a> Squads<'a> {
             |_| f32x8::ONE,
         );
         Scores { score: exact.score, distance, valid: exact.alive }
+    }
+
+    /// The lanes that have another unit at `places`, which is a target of a side that they want.
+    #[inline(never)]
+    fn wanted_lanes(&self, squad: &Squad<'_>, places: u32x8) -> u8 {
+        let index = &self.scene.crowd.index;
+        let is_wanted = |lane: usize, place: u32| {
+            let side = index.crew(place / LANES as u32).sides[place as usize % LANES];
+            index.is_target(place)
+                & self.scene.diplomacy.wanted(squad.crew.sides[lane], squad.plan.teams).contains(side)
+        };
+        let wanted =
+            (0..LANES).fold(0, |all, lane| all | u8::from(is_wanted(lane, places.as_array()[lane])) << lane);
+        wanted & !bits(cast(places.simd_eq(squad.places())))
     }
 
     /// Those of the lanes that are `asked` whose target at `places` is in sight.
@@ -355,32 +394,43 @@ impl<'a> Squads<'a> {
 
 impl Squad<'_> {
     #[inline(always)]
-    fn kept(&self, lane: usize) -> Settled {
-        Settled::Kept { score: self.score.as_array()[lane], distance: self.distance.as_array()[lane] }
+    fn places(&self) -> u32x8 {
+        u32x8::splat(self.number * LANES as u32) + u32x8::from_array([0, 1, 2, 3, 4, 5, 6, 7])
     }
 
-    /// Where its searching lanes look, no farther than `covered`.
+    /// But for the target's own extent.
     #[inline(always)]
-    fn vicinity(&self, covered: f32) -> Vicinity {
-        let reach = self.reach.at_most(f32x8::splat(covered));
-        let reach = if self.plan.metric.edge_to_edge { reach + self.pack.extent } else { reach };
-        Vicinity::of_lanes(&self.pack.position, reach, mask(self.searching), self.plan.metric)
+    fn reach_between_centres(&self) -> f32x8 {
+        if self.plan.metric.edge_to_edge { self.reach + self.pack.extent } else { self.reach }
+    }
+
+    /// The reach of its most hopeful lane, as a line over a target's health. `None` if distance may not matter.
+    #[inline(always)]
+    fn taper(&self) -> Option<Taper> {
+        let (sketch, searching) = (&self.plan.sketch, mask(self.searching));
+        if sketch.health_slope == 0.0 || self.plan.metric.edge_to_edge {
+            return None;
+        }
+        // Beyond a `max` of its own a distance term costs no more, so only the radius is sure to end the line.
+        let per_score = highest(self.radius, searching) * sketch.inverse_near_share;
+        let spare = highest(-self.floor, searching) + sketch.base + sketch.near_share + sketch.angle_share;
+        let taper = Taper { at_zero: spare * per_score, slope: sketch.health_slope * per_score };
+        (sketch.near_max.is_none() && per_score < 1e30).then_some(taper)
     }
 }
 
 /// Lists the packs near a block's squads, and returns the reach that the list covers; negative if none.
 /// Where they are too many it tries a shorter reach, which serves all who find a good target nearby.
 fn list(index: &Index, squads: &[Squad<'_>], mut covered: f32, nearby: &mut Nearby) -> f32 {
-    let wanted = squads.iter().fold(Sides::NONE, |wanted, squad| wanted.union(squad.wanted));
-    for _ in 0..4 {
-        let Some(vicinity) = squads.iter().map(|squad| squad.vicinity(covered)).reduce(Vicinity::union)
-        else {
-            break;
-        };
-        if nearby.list(index, &vicinity, wanted, None) {
+    let (mut wanted, mut vicinity) = (Sides::NONE, Vicinity::NOWHERE);
+    for squad in squads {
+        (wanted, vicinity) = (wanted.union(squad.wanted), vicinity.union(squad.vicinity));
+    }
+    for _ in 0..if squads.is_empty() { 0 } else { 4 } {
+        if nearby.list(index, &vicinity.no_farther_than(covered), wanted, None) {
             return covered;
         }
-        covered = vicinity.reach.at_most(covered) * 0.4;
+        covered = vicinity.reach().at_most(covered) * 0.4;
     }
     -1.0
 }
@@ -388,6 +438,6 @@ fn list(index: &Index, squads: &[Squad<'_>], mut covered: f32, nearby: &mut Near
 /// All bits set in these lanes.
 #[inline(always)]
 fn mask(lanes: u8) -> f32x8 {
-    let bits = wide::u32x8::from_array([1, 2, 4, 8, 16, 32, 64, 128]);
-    cast((wide::u32x8::splat(lanes.into()) & bits).simd_eq(bits))
+    let bits = u32x8::from_array([1, 2, 4, 8, 16, 32, 64, 128]);
+    cast((u32x8::splat(lanes.into()) & bits).simd_eq(bits))
 }

@@ -175,6 +175,9 @@ pub(super) fn read_rows(
     run.faults.clear();
     for (batch, rows) in rows.chunks_mut(BATCH).enumerate() {
         let start = run.places.start + batch * BATCH;
+        if let (Some(_), Some(selectors)) = (roster, &selectors) {
+            selectors[start..][..rows.len()].iter().for_each(|selector| by_id.prefetch(selector.target));
+        }
         let has_pose = setup.adapters.pose.read_run(archetype, start..start + rows.len(), &mut poses);
         let has_health = setup.adapters.health.read_run(archetype, start..start + rows.len(), &mut healths);
         let basics = Basics {

@@ -9,6 +9,7 @@ use super::prepare::Roster;
 use super::report::Fault;
 use super::selector::Selector;
 use crate::base::parallel::Workers;
+use crate::base::prefetch::prefetch;
 use crate::search::scene::Crowd;
 use crate::search::table::{Details, NONE, Row, resize_snugly};
 use crate::world::components::Targetable;
@@ -63,6 +64,11 @@ impl RowsById {
     pub fn get(&self, entity: Entity) -> u32 {
         let (rest, row) = self.0.get(entity.id() as usize).copied().unwrap_or((0, NONE));
         if rest == Self::rest_of(entity) { row } else { NONE }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, entity: Option<Entity>) {
+        prefetch(&self.0, entity.map_or(0, Entity::id) as usize);
     }
 
     /// A query visits archetypes and their entities in the order that rows are laid out in.

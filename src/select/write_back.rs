@@ -37,7 +37,7 @@ fn write_run(
     shift: &mut Shift,
     selectors: &mut [Selector],
 ) {
-    let (mut others, mut count) = ([0; Run::MOST + 1], 0);
+    let (entities, mut others, mut count) = (&stage.snapshot.entities[..], [0; Run::MOST + 1], 0);
     for (at, selector) in selectors.iter_mut().enumerate() {
         let (score, distance, new_row) = settlements.raw(first_row + at);
         // These hold for every slot that a squad settled, and the rest are about to be written again.
@@ -45,11 +45,9 @@ fn write_run(
         let is_kept = Settlements::is_kept(new_row);
         (selector.demand, selector.waited) =
             if is_kept { (Demand::None, 0) } else { (selector.demand, selector.waited) };
+        prefetch(entities, (new_row as usize).min(entities.len() - 1));
         others[count] = at;
         count += usize::from(!is_kept);
-    }
-    for at in &others[..count] {
-        prefetch(&stage.snapshot.entities, settlements.raw(first_row + at).2 as usize);
     }
     let mut tasks = shift.tasks.iter().peekable();
     for &at in &others[..count] {
