@@ -16,6 +16,11 @@ use crate::select::selector::Selector;
 use crate::space::angle::Axis;
 use crate::space::sight::SightGrid;
 
+const SLOT_LAYERS: [Layer; 7] = {
+    use Layer::{Cones, Locks, Ranges, Rejections, Scores, ScreenBoxes, Targets};
+    [Ranges, Cones, ScreenBoxes, Targets, Locks, Scores, Rejections]
+};
+
 impl Inspector<'_> {
     pub fn draw(&self, drawing: Drawing<'_>, canvas: &mut dyn Canvas) {
         let pen = &mut Pen { canvas, drawing, up: self.finder.setup.up };
@@ -26,6 +31,9 @@ impl Inspector<'_> {
         }
         self.draw_index(&mut cells);
         self.finder.setup.grid.iter().for_each(|grid| draw_sight_grid(grid, &mut cells));
+        if !SLOT_LAYERS.into_iter().any(|layer| drawing.shows(layer)) {
+            return;
+        }
         for (entity, index) in slots {
             let size = self.resume(entity, index, |resumed| self.draw_slot(&resumed, pen));
             if let Ok(size) = size
