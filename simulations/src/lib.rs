@@ -21,6 +21,7 @@
 mod battle;
 pub mod cli;
 mod comparison;
+mod explain;
 mod input;
 mod random;
 mod scenario;
@@ -28,6 +29,7 @@ pub mod scenes;
 mod simulation;
 mod terrain;
 mod veto;
+mod viewer;
 
 pub use comparison::{Comparison, Side};
 pub use input::{InputError, Message};

@@ -2,7 +2,7 @@
 
 mod check;
 mod compare;
-mod output;
+pub(crate) mod output;
 mod run;
 
 use std::io::{self, Write};
@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::output::Failure;
-use crate::veto;
+use crate::{explain, veto, viewer};
 
 /// Runs battles and scenario files on swarmlock. With no command, runs the built-in battle.
 ///
@@ -31,6 +31,10 @@ enum Command {
     Run(run::Args),
     /// Validates scenarios without running them
     Check(check::Args),
+    /// Says why a unit picked what it did
+    Explain(explain::Args),
+    /// Opens a window on a running scenario, to inspect, tune and play it (needs the `viewer` feature)
+    View(viewer::Args),
     /// Fights a scenario over many seeds and from both sides, and sums wins and wasted damage by team
     Compare(compare::Args),
     /// Holds the ability gate to a simple model under hostile timing, and prices each order of its policies
@@ -39,7 +43,7 @@ enum Command {
 
 /// How a command that ran to its end came out.
 #[derive(Clone, Copy)]
-enum Status {
+pub(crate) enum Status {
     Passed = 0,
     Failed = 1,
     BadInput = 2,
@@ -59,6 +63,8 @@ pub fn main() -> ExitCode {
         None => run::built_in(&cli.built_in),
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Check(args)) => Ok(check::run(&args)),
+        Some(Command::Explain(args)) => explain::run(&args),
+        Some(Command::View(args)) => viewer::run(&args),
         Some(Command::Compare(args)) => compare::run(&args),
         Some(Command::VetoStress(args)) => veto_stress(&args),
     };

@@ -11,7 +11,7 @@ use crate::input::{InputError, Message};
 
 /// Why a command stopped early.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Failure {
+pub(crate) enum Failure {
     #[error(transparent)]
     Input(#[from] InputError),
     #[error("cannot write the output: {0}")]
@@ -31,28 +31,28 @@ impl Failure {
     }
 }
 
-pub(super) fn tell(message: impl Display) {
+pub(crate) fn tell(message: impl Display) {
     _ = writeln!(io::stderr(), "{message}");
 }
 
-pub(super) fn tell_each(label: &str, messages: &[Message]) {
+pub(crate) fn tell_each(label: &str, messages: &[Message]) {
     messages.iter().for_each(|message| tell(format_args!("{label}: {message}")));
 }
 
-pub(super) fn print(result: impl Display) -> io::Result<()> {
+pub(crate) fn print(result: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{result}")
 }
 
-pub(super) fn print_json(result: &impl Serialize) -> io::Result<()> {
+pub(crate) fn print_json(result: &impl Serialize) -> io::Result<()> {
     print(serde_json::to_string(result)?)
 }
 
-pub(super) fn print_either(result: &(impl Serialize + Display), as_json: bool) -> io::Result<()> {
+pub(crate) fn print_either(result: &(impl Serialize + Display), as_json: bool) -> io::Result<()> {
     if as_json { print_json(result) } else { print(result) }
 }
 
 /// A bar on a terminal. In a log, a long run leaves a line every few seconds.
-pub(super) struct Progress {
+pub(crate) struct Progress {
     bar: ProgressBar,
     what: &'static str,
     lines: u64,

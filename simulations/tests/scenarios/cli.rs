@@ -14,7 +14,7 @@ fn command(args: &[&str]) -> Command {
 }
 
 /// The exit status, standard output and standard error.
-fn swarmlock(args: &[&str]) -> (i32, String, String) {
+pub(crate) fn swarmlock(args: &[&str]) -> (i32, String, String) {
     let output = command(args).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))

@@ -3,6 +3,7 @@
 mod battles;
 mod cases;
 mod cli;
+mod explain;
 mod fuzz;
 mod maps;
 mod mistakes;
