@@ -19,6 +19,8 @@ use crate::world::components::Key;
 pub(crate) struct PlayerSystem {
     /// In order of key.
     players: Vec<(u64, Entity)>,
+    /// Whether `players` lists those of the last update. It is not saved, so a restore loses it.
+    has_roll: bool,
     /// The shared locks, with the team that may read each.
     board: Vec<(Team, SharedLock)>,
     readable: Vec<SharedLock>,
@@ -29,6 +31,12 @@ pub(crate) struct PlayerSystem {
 
 impl PlayerSystem {
     pub fn reset(&mut self) {
+        self.players.clear();
+        self.has_roll = false;
+        self.clear_news();
+    }
+
+    fn clear_news(&mut self) {
         self.events.clear();
         self.reports.clear();
     }
@@ -42,7 +50,7 @@ impl PlayerSystem {
 
     pub fn before_selection(&mut self, arena: Arena<'_>, now: Time) {
         profiling::scope!("swarmlock::locks");
-        self.reset();
+        self.clear_news();
         self.board.clear();
         let world = arena.finder.world;
         self.call_roll(world);
@@ -88,6 +96,12 @@ impl PlayerSystem {
 
     /// Lists the players, and frees the slots of those that no longer are.
     fn call_roll(&mut self, world: &World) {
+        if !std::mem::replace(&mut self.has_roll, true) {
+            // A lock on a slot is then the only trace of a player who left just before the save.
+            let mut query = world.query::<(Entity, &Selector)>().without::<&Player>();
+            let locked = query.iter().filter(|(_, it)| it.slots().any(|slot| slot.steering().lock.is_some()));
+            self.players.extend(locked.map(|(entity, _)| (0, entity)));
+        }
         for (_, entity) in self.players.drain(..).filter(|(_, entity)| !world.satisfies::<&Player>(*entity)) {
             steer(world, entity, None);
         }
