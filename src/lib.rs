@@ -6,6 +6,7 @@ mod ability;
 mod base;
 mod debug;
 mod director;
+mod entity_state;
 #[cfg(feature = "toml")]
 mod files;
 mod player;
@@ -21,6 +22,7 @@ pub use base::checksum::Checksum;
 pub use base::error::{Error, Problem};
 pub use debug::exports::*;
 pub use director::exports::*;
+pub use entity_state::EntityState;
 #[cfg(feature = "toml")]
 pub use files::exports::*;
 pub use player::exports::*;

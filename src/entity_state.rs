@@ -1,0 +1,88 @@
+//! Saving and restoring the components of one entity, without naming each.
+
+use hecs::{EntityBuilder, EntityRef};
+
+use crate::ability::exports::{Abilities, Attributes, AutoFire};
+use crate::base::version::FormatVersion;
+use crate::player::exports::{Engaged, Player};
+use crate::rules::relation::Team;
+use crate::select::selector::Selector;
+use crate::space::aim::AimPoints;
+use crate::space::range::Body;
+use crate::world::components::{
+    ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, SeenBy, Shield, Tags, Targetable,
+    Values, Velocity,
+};
+
+/// A copy of all of one entity's swarmlock components, to save, hash or roll back beside a [`State`](crate::State).
+///
+/// It will also hold the components that later releases add. Targets are held as handles, so restore every entity
+/// under the handle that it had, with [`World::spawn_at`](hecs::World::spawn_at).
+#[derive(Clone, Debug, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+pub struct EntityState {
+    version: FormatVersion,
+    components: Vec<Component>,
+}
+
+impl EntityState {
+    /// Copies the components of `entity`, leaving out the game's own.
+    pub fn of(entity: EntityRef<'_>) -> Self {
+        Self { version: FormatVersion, components: Component::all_of(entity) }
+    }
+
+    /// Adds a copy of each component to `builder`, where the game can add its own before spawning.
+    pub fn add_to(&self, builder: &mut EntityBuilder) {
+        self.components.iter().for_each(|component| component.add_to(builder));
+    }
+}
+
+macro_rules! components {
+    ($($name:ident($stored:ty),)*) => {
+        #[derive(Clone, Debug, PartialEq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        enum Component {
+            $($name($stored),)*
+        }
+
+        impl Component {
+            fn all_of(entity: EntityRef<'_>) -> Vec<Self> {
+                let mut all = Vec::with_capacity(entity.len());
+                $(all.extend(entity.get::<&$name>().map(|found| Self::$name($name::clone(&found).into())));)*
+                all
+            }
+
+            fn add_to(&self, builder: &mut EntityBuilder) {
+                match self {
+                    $(Self::$name(stored) => builder.add($name::clone(stored)),)*
+                };
+            }
+        }
+    };
+}
+
+// Binary saves number these by position, so a new one goes at the end. The large and rare are boxed.
+components! {
+    Key(Key),
+    Pose(Pose),
+    Health(Health),
+    Team(Team),
+    Targetable(Targetable),
+    Selector(Selector),
+    Body(Body),
+    Velocity(Velocity),
+    Eyes(Eyes),
+    AimPoints(AimPoints),
+    ActorPosition(ActorPosition),
+    SeenBy(SeenBy),
+    Categories(Categories),
+    Tags(Tags),
+    Values(Values),
+    Shield(Shield),
+    AttackerCap(AttackerCap),
+    Abilities(Abilities),
+    Attributes(Attributes),
+    AutoFire(AutoFire),
+    Player(Box<Player>),
+    Engaged(Engaged),
+}
