@@ -64,14 +64,6 @@ impl<'a> View<'a> {
         self.world.get::<&T>(entity).ok()
     }
 
-    #[doc(hidden)]
-    pub fn read_each<T: Component>(&self, entities: &[Entity], mut read: impl FnMut(usize, &T)) {
-        entities
-            .iter()
-            .enumerate()
-            .for_each(|(at, entity)| _ = self.get::<T>(*entity).map(|own| read(at, &own)));
-    }
-
     /// The entity's position and facing, from whichever transform type it has.
     pub fn pose(&self, entity: Entity) -> Option<Pose> {
         self.setup.adapters.pose.read(self.world.entity(entity).ok()?)

@@ -1,6 +1,6 @@
 //! The profiles that scenes use.
 
-use swarmlock::{Batch, Custom, CustomPolicy, Distance, Hurt, Pair, Profile, Targeting, View, ViewAngle};
+use swarmlock::{Custom, CustomPolicy, Distance, Hurt, Pair, Profile, Targeting, View, ViewAngle};
 
 /// How the units of a scene choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,10 +53,5 @@ struct PreferThreat;
 impl CustomPolicy for PreferThreat {
     fn rate(&self, pair: &Pair, view: &View<'_>) -> f32 {
         view.get::<Threat>(pair.target).map_or(0.0, |threat| threat.0)
-    }
-
-    fn rate_batch(&self, batch: &Batch<'_>, view: &View<'_>, ratings: &mut [f32]) {
-        ratings.fill(0.0);
-        view.read_each(batch.targets, |index, threat: &Threat| ratings[index] = threat.0);
     }
 }
