@@ -2,9 +2,10 @@
 
 use hecs::{EntityBuilder, EntityRef};
 
-use crate::ability::exports::{Abilities, Attributes, AutoFire};
+use crate::ability::components::{Abilities, Attributes, AutoFire};
 use crate::base::version::FormatVersion;
-use crate::player::exports::{Engaged, Player};
+use crate::player::component::Player;
+use crate::player::engagement::Engaged;
 use crate::rules::relation::Team;
 use crate::select::selector::Selector;
 use crate::space::aim::AimPoints;

@@ -1,6 +1,5 @@
-//! swarmlock
+#![doc = include_str!("../README.md")]
 #![warn(missing_docs, missing_debug_implementations)]
-#![allow(dead_code, unused_imports)]
 
 mod ability;
 mod base;
@@ -17,16 +16,41 @@ mod space;
 mod targeting;
 mod world;
 
-pub use ability::exports::*;
+pub use ability::attribute::{AttributeId, CustomAttribute};
+pub use ability::authored::Ability;
+pub use ability::cast::Cast;
+pub use ability::components::{Abilities, Attributes, AutoFire};
+pub use ability::effect::{Effect, EffectChange, EffectEvent, TagId};
+pub use ability::grant::AbilityStatus;
+pub use ability::policy::AbilityPolicy;
+pub use ability::report::{CastReport, Cause, Outcome, Rejection};
+pub use ability::tickets::{Landing, Ticket};
 pub use base::checksum::Checksum;
 pub use base::error::{Error, Problem};
-pub use debug::exports::*;
-pub use director::exports::*;
+pub use debug::canvas::{Canvas, Drawing, Layer};
+pub use debug::explanation::{AbilityPreview, Appraisal, Explanation, Mistake, PolicyWeight};
+pub use debug::holding::PassedOver;
+pub use debug::ruled_out::{Check, RuledOut};
+pub use director::amount::Amount;
+pub use director::beat::{Beat, SpawnSite};
+pub use director::learner::{LearnerTable, Learning};
+pub use director::motion::{Heading, TargetMotion};
+pub use director::report::{DamageCause, DirectedTarget, DirectorReport, SpawnArea, TargetDamage};
+pub use director::response::TargetResponse;
+pub use director::settings::{CentreRule, DirectorSettings, SpawnSpread, TargetTrigger};
+pub use director::state::Director;
 pub use entity_state::EntityState;
 #[cfg(feature = "toml")]
-pub use files::exports::*;
-pub use player::exports::*;
+pub use files::file::TomlFile;
+#[cfg(feature = "toml")]
+pub use files::rules::Rules;
+pub use player::ask::Answer;
+pub use player::component::{Player, SharedLock};
+pub use player::engagement::Engaged;
+pub use player::event::{LockReason, PlayerChange, PlayerEvent};
+pub use player::report::TargetReport;
 pub use rules::claims::Claims;
+pub use rules::controls::{Engagement, Flick, LockOn, StickAim};
 pub use rules::gate::{AbilityId, Positions, Reason, Verdict};
 pub use rules::policy::Policy;
 pub use rules::policy_builders::{

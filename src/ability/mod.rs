@@ -9,35 +9,23 @@
 //! A [`batch`] surveys all its casts in parallel, and then judges and commits them one at a time. The steps
 //! of one cast are inlined by force: passing their small results through memory stalls a batch.
 
-mod attribute;
-mod authored;
+pub(crate) mod attribute;
+pub(crate) mod authored;
 mod batch;
 mod book;
-mod cast;
-mod components;
-mod effect;
+pub(crate) mod cast;
+pub(crate) mod components;
+pub(crate) mod effect;
 mod firing;
-mod grant;
+pub(crate) mod grant;
 mod judge;
 mod ledger;
-mod policy;
-mod report;
+pub(crate) mod policy;
+pub(crate) mod report;
 mod rule;
 mod stores;
 mod survey;
-mod tickets;
-
-pub(crate) mod exports {
-    pub use super::attribute::{AttributeId, CustomAttribute};
-    pub use super::authored::Ability;
-    pub use super::cast::Cast;
-    pub use super::components::{Abilities, Attributes, AutoFire};
-    pub use super::effect::{Effect, EffectChange, EffectEvent, TagId};
-    pub use super::grant::AbilityStatus;
-    pub use super::policy::AbilityPolicy;
-    pub use super::report::{CastReport, Cause, Outcome, Rejection};
-    pub use super::tickets::{Landing, Ticket};
-}
+pub(crate) mod tickets;
 
 pub(crate) use self::batch::Batch;
 pub(crate) use self::book::AbilityBook;

@@ -22,10 +22,6 @@ impl Workers {
         Self { shared: items >= Self::SMALL_CROWD && threads() > 1 }
     }
 
-    pub fn is_shared(self) -> bool {
-        self.shared
-    }
-
     pub fn join<A: Send, B: Send>(
         self,
         a: impl FnOnce() -> A + Send,

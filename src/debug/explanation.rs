@@ -7,7 +7,7 @@ use hecs::Entity;
 
 use super::holding::PassedOver;
 use super::ruled_out::RuledOut;
-use crate::ability::exports::CastReport;
+use crate::ability::report::CastReport;
 use crate::select::report::Fault;
 
 /// Why a slot or a query picked what it did. Its `Display` is a table.

@@ -4,22 +4,15 @@
 //! each entity of the snapshot, and reads why a slot holds its target from the slot.
 
 mod appraise;
-mod canvas;
+pub(crate) mod canvas;
 mod draw;
-mod explanation;
-mod holding;
+pub(crate) mod explanation;
+pub(crate) mod holding;
 mod inspector;
 mod pen;
-mod ruled_out;
+pub(crate) mod ruled_out;
 mod saturation;
 mod spawn_areas;
 mod table;
-
-pub(crate) mod exports {
-    pub use super::canvas::{Canvas, Drawing, Layer};
-    pub use super::explanation::{AbilityPreview, Appraisal, Explanation, Mistake, PolicyWeight};
-    pub use super::holding::PassedOver;
-    pub use super::ruled_out::{Check, RuledOut};
-}
 
 pub(crate) use self::inspector::Inspector;

@@ -4,7 +4,7 @@ use glam::{UVec3, Vec3};
 
 use super::canvas::{Canvas, Drawing, Layer};
 use super::pen::Pen;
-use crate::director::exports::Director;
+use crate::director::state::Director;
 use crate::space::up::Up;
 
 impl Director {

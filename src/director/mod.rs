@@ -5,36 +5,25 @@
 //! its size and its work follow the number of targets.
 
 mod activation;
-mod amount;
-mod beat;
+pub(crate) mod amount;
+pub(crate) mod beat;
 mod builders;
 mod choice;
 mod dice;
 mod layout;
-mod learner;
+pub(crate) mod learner;
 mod life;
 #[cfg(feature = "serde")]
 mod list;
-mod motion;
+pub(crate) mod motion;
 mod pool;
-mod report;
-mod response;
+pub(crate) mod report;
+pub(crate) mod response;
 mod room;
 mod roster;
-mod settings;
+pub(crate) mod settings;
 mod spawning;
-mod state;
-
-pub(crate) mod exports {
-    pub use super::amount::Amount;
-    pub use super::beat::{Beat, SpawnSite};
-    pub use super::learner::{LearnerTable, Learning};
-    pub use super::motion::{Heading, TargetMotion};
-    pub use super::report::{DamageCause, DirectedTarget, DirectorReport, SpawnArea, TargetDamage};
-    pub use super::response::TargetResponse;
-    pub use super::settings::{CentreRule, DirectorSettings, SpawnSpread, TargetTrigger};
-    pub use super::state::Director;
-}
+pub(crate) mod state;
 
 /// The largest length, speed or health that can be authored. Products of two such numbers stay finite.
 const MAX_AMOUNT: f32 = 1e9;

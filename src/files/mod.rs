@@ -1,14 +1,9 @@
 //! Reading authored data from TOML, with a line and a remedy for every mistake.
 
 mod fault;
-mod file;
+pub(crate) mod file;
 mod node;
-mod rules;
+pub(crate) mod rules;
 mod syntax;
 
 pub(crate) use self::node::MAX_PROBLEMS;
-
-pub(crate) mod exports {
-    pub use super::file::TomlFile;
-    pub use super::rules::Rules;
-}

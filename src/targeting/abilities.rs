@@ -3,9 +3,14 @@
 use hecs::{Entity, World};
 
 use super::Targeting;
-use crate::ability::exports::{
-    Ability, AbilityPolicy, AbilityStatus, Cast, CastReport, CustomAttribute, EffectEvent, Landing, Ticket,
-};
+use crate::ability::attribute::CustomAttribute;
+use crate::ability::authored::Ability;
+use crate::ability::cast::Cast;
+use crate::ability::effect::EffectEvent;
+use crate::ability::grant::AbilityStatus;
+use crate::ability::policy::AbilityPolicy;
+use crate::ability::report::CastReport;
+use crate::ability::tickets::{Landing, Ticket};
 use crate::ability::{AbilitySystem, Batch, Context, Ledger, Readiness};
 use crate::base::error::Error;
 use crate::rules::gate::AbilityId;

@@ -3,9 +3,12 @@
 use hecs::{Entity, World};
 
 use super::Targeting;
-use crate::ability::exports::{Abilities, Cast, CastReport};
+use crate::ability::cast::Cast;
+use crate::ability::components::Abilities;
+use crate::ability::report::CastReport;
 use crate::debug::Inspector;
-use crate::debug::exports::{AbilityPreview, Canvas, Drawing, Explanation};
+use crate::debug::canvas::{Canvas, Drawing};
+use crate::debug::explanation::{AbilityPreview, Explanation};
 use crate::select::query::TargetQuery;
 use crate::world::view::Frame;
 

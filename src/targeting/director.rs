@@ -5,7 +5,9 @@ use std::time::Duration;
 use hecs::World;
 
 use super::Targeting;
-use crate::director::exports::{Beat, Director, DirectorReport};
+use crate::director::beat::Beat;
+use crate::director::report::DirectorReport;
+use crate::director::state::Director;
 
 impl Director {
     /// Moves its time on by `dt`: reports lost health, expires, deactivates and destroys targets, and moves

@@ -1,10 +1,12 @@
 //! Loading profiles and abilities from TOML.
 
 use super::Targeting;
-use crate::ability::exports::{Ability, AbilityPolicy};
+use crate::ability::authored::Ability;
+use crate::ability::policy::AbilityPolicy;
 use crate::base::error::Error;
 use crate::files::MAX_PROBLEMS;
-use crate::files::exports::{Rules, TomlFile};
+use crate::files::file::TomlFile;
+use crate::files::rules::Rules;
 
 impl Targeting {
     /// Adds or replaces a file's `[profiles.*]`, `[ability_policies.*]` and `[abilities.*]`: all, or none.

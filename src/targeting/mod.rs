@@ -106,7 +106,12 @@ impl Targeting {
     ///
     /// Its events are added to [`events`](Self::events). To pick at the next update, which is cheaper for many
     /// slots, use [`Slot::request_pick`](crate::Slot::request_pick).
-    pub fn pick_now(
+    pub fn pick_now(&mut self, world: &mut World, selector: Entity, slot: usize) -> Option<Entity> {
+        self.pick_now_with(world, selector, slot, Frame::new())
+    }
+
+    /// As [`pick_now`](Self::pick_now), lending this frame's data to the game's own policies and occluder.
+    pub fn pick_now_with(
         &mut self,
         world: &mut World,
         selector: Entity,

@@ -4,7 +4,10 @@ use hecs::{Entity, World};
 
 use super::Targeting;
 use crate::base::error::{Error, Problem};
-use crate::player::exports::{Answer, Player, PlayerEvent, TargetReport};
+use crate::player::ask::Answer;
+use crate::player::component::Player;
+use crate::player::event::PlayerEvent;
+use crate::player::report::TargetReport;
 use crate::player::{Arena, ask, preview_flick};
 use crate::rules::policy::Policy;
 use crate::rules::profile::ProfileId;
@@ -28,7 +31,12 @@ impl Targeting {
     }
 
     /// Whom a flick of the stick would move a player's lock to, in the last snapshot. It changes nothing.
-    pub fn preview_flick(
+    pub fn preview_flick(&self, world: &World, player: Entity, stick: impl Into<[f32; 2]>) -> Option<Entity> {
+        self.preview_flick_with(world, player, stick, Frame::new())
+    }
+
+    /// As [`preview_flick`](Self::preview_flick), lending this frame's data to the game's own policies and occluder.
+    pub fn preview_flick_with(
         &self,
         world: &World,
         player: Entity,

@@ -89,10 +89,10 @@ fn a_pick_on_demand_ignores_margin_cooldown_and_interval() {
     assert_eq!(game.pick(archer), Some(second));
     let third = game.enemy([4.98, 0.0]);
     game.targeting.refresh(&game.world);
-    assert_eq!(game.targeting.pick_now(&mut game.world, archer, 0, Frame::new()), Some(third));
+    assert_eq!(game.targeting.pick_now(&mut game.world, archer, 0), Some(third));
     game.world.despawn(third).unwrap();
-    assert_eq!(game.targeting.pick_now(&mut game.world, archer, 0, Frame::new()), Some(second));
-    assert_eq!(game.targeting.pick_now(&mut game.world, archer, 7, Frame::new()), None);
+    assert_eq!(game.targeting.pick_now(&mut game.world, archer, 0), Some(second));
+    assert_eq!(game.targeting.pick_now(&mut game.world, archer, 7), None);
 }
 
 #[test]

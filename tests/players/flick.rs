@@ -28,7 +28,7 @@ impl Game {
 
     fn preview(&mut self, stick: [f32; 2]) -> Option<Entity> {
         self.targeting.refresh(&self.world);
-        self.targeting.preview_flick(&self.world, self.hero, stick, Frame::new())
+        self.targeting.preview_flick(&self.world, self.hero, stick)
     }
 }
 

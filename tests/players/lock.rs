@@ -45,7 +45,7 @@ fn nothing_is_searched_while_locked() {
     game.enemy(at(0.0, 1.0));
     assert_eq!(game.pick(), Some(locked));
     assert_eq!(game.targeting.counters().selectors_searched, 0);
-    assert_eq!(game.targeting.pick_now(&mut game.world, game.hero, 0, Frame::new()), Some(locked));
+    assert_eq!(game.targeting.pick_now(&mut game.world, game.hero, 0), Some(locked));
 }
 
 #[test]

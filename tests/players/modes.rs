@@ -28,7 +28,7 @@ fn a_game_can_refresh_evaluate_and_pick_between_updates() {
     game.targeting.refresh(&game.world);
     assert_eq!(game.targeting.best(&game.world, &query).unwrap().entity, newcomer);
     assert_eq!(game.selector().target(), None);
-    assert_eq!(game.targeting.pick_now(&mut game.world, game.hero, 0, Frame::new()), Some(newcomer));
+    assert_eq!(game.targeting.pick_now(&mut game.world, game.hero, 0), Some(newcomer));
     assert_eq!(game.selector().target(), Some(newcomer));
 }
 

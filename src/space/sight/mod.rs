@@ -19,7 +19,6 @@ use glam::{Vec2, Vec3};
 use self::cell_set::CellSet;
 use self::lattice::{Cell, Lattice};
 use self::segment::Segment;
-pub(crate) use self::wall::Wall;
 use super::range::Body;
 use super::sight_end::SightEnd;
 use super::up::Up;

@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3};
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use super::{Body, SightEnd, SightGrid, Up, Wall};
+use super::wall::Wall;
+use super::{Body, SightEnd, SightGrid, Up};
 
 fn walled(columns: std::ops::Range<u32>, rows: std::ops::Range<u32>) -> SightGrid {
     let mut grid = SightGrid::new(200, 200, 1.0, [0.0, 0.0]).unwrap();
