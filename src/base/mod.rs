@@ -4,6 +4,8 @@ pub(crate) mod checksum;
 pub(crate) mod clock;
 pub(crate) mod error;
 pub(crate) mod keyword;
+#[cfg(feature = "serde")]
+pub(crate) mod list;
 pub(crate) mod name;
 pub(crate) mod parallel;
 pub(crate) mod prefetch;

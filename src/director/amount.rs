@@ -104,7 +104,7 @@ mod text {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::{Amount, Kind};
-    use crate::director::list::List;
+    use crate::base::list::List;
 
     const FORMS: &str = "a number, `{ min = 1, max = 2 }` or `{ curve = [[0, 2], [1, 1]] }`";
 

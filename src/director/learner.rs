@@ -23,7 +23,7 @@ const MAX_VALUE: f32 = 1000.0;
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[must_use]
 pub struct Learning {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::list::optional_triple"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
     regions: Option<[u32; 3]>,
     rate: f32,
     discount: f32,
@@ -138,6 +138,7 @@ impl Regions {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct LearnerTable {
     version: FormatVersion,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::array"))]
     regions: [u32; 3],
     /// A row for each previous region.
     values: Vec<f32>,

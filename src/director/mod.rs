@@ -13,8 +13,6 @@ mod dice;
 mod layout;
 pub(crate) mod learner;
 mod life;
-#[cfg(feature = "serde")]
-mod list;
 pub(crate) mod motion;
 mod pool;
 pub(crate) mod report;

@@ -37,10 +37,10 @@ pub enum Heading {
     /// Any direction that keeps to the wall, floor or box.
     Random,
     /// This direction, of any length but 0.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::list::point"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::array"))]
     Along([f32; 3]),
     /// At this point, from wherever the target is.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::list::point"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::array"))]
     Toward([f32; 3]),
     /// Back the way it was going. For responses only.
     Reverse,

@@ -105,11 +105,11 @@ pub struct DirectorSettings {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub(super) struct Volume {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::list::point"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::point"))]
     pub centre: Vec3,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::list::point"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::point"))]
     pub size: Vec3,
-    #[cfg_attr(feature = "serde", serde(default, deserialize_with = "super::list::optional_point"))]
+    #[cfg_attr(feature = "serde", serde(default, deserialize_with = "crate::base::list::optional_point"))]
     pub smallest_size: Option<Vec3>,
     pub area_size: f32,
     #[cfg_attr(feature = "serde", serde(default))]

@@ -52,7 +52,7 @@ keywords! {
 
 /// Declares [`Policy`] with one optional field for each key of a file.
 macro_rules! policy_keys {
-    ($($key:ident: $type:ty,)+) => {
+    ($($(#[$attribute:meta])* $key:ident: $type:ty,)+) => {
         /// One rule of a [`Profile`](crate::Profile): it rates a candidate from 0 to 1, or vetoes it.
         ///
         /// Build one from [`Distance`](crate::Distance) or its siblings.
@@ -63,6 +63,7 @@ macro_rules! policy_keys {
             pub(crate) kind: Kind,
             $(
                 #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+                $(#[$attribute])*
                 pub(crate) $key: Option<$type>,
             )+
         }
@@ -96,7 +97,9 @@ policy_keys! {
     radius: f32,
     friend_penalty: f32,
     speed: f32,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
     center: [f32; 2],
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
     half_size: [f32; 2],
     names: Vec<String>,
     table: BTreeMap<String, f32>,

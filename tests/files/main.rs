@@ -2,7 +2,7 @@
 #![cfg(feature = "toml")]
 
 use serde::Deserialize;
-use swarmlock::{AbilityId, Distance, Profile, ProfileId, Targeting, Teams, TomlFile, Up};
+use swarmlock::{AbilityId, Distance, Policy, Profile, ProfileId, Targeting, Teams, TomlFile, Up};
 
 const CLEAN: &str = r#"version = 1
 
@@ -178,4 +178,14 @@ fn a_games_own_types_get_the_same_care() {
          line 3: waves.1.bos: unknown key `bos`; use one of `pace`\n\
          line 5: hero: unknown hero `arher`; did you mean `archer`?"
     );
+}
+
+#[test]
+fn a_screen_box_refuses_surplus_numbers_through_plain_serde_too() {
+    for key in ["center", "half_size"] {
+        let read = |list: &str| toml::from_str::<Policy>(&format!("kind = \"screen_box\"\n{key} = {list}"));
+        assert!(read("[0.5, 0.25]").is_ok());
+        let error = read("[0.5, 0.25, 1]").unwrap_err().to_string();
+        assert!(error.contains("invalid length 3, expected a list of 2"), "{error}");
+    }
 }

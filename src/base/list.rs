@@ -1,0 +1,45 @@
+//! Reads lists of a fixed length. Left to itself, toml drops the items beyond that length without a word.
+
+use glam::Vec3;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+pub(crate) struct List<T, const N: usize>(pub [T; N]);
+
+impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for List<T, N>
+where
+    [T; N]: Deserialize<'de>,
+{
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return Deserialize::deserialize(deserializer).map(Self);
+        }
+        let wrong =
+            |items: Vec<T>| Error::invalid_length(items.len(), &format!("a list of {N} numbers").as_str());
+        Vec::deserialize(deserializer)?.try_into().map(Self).map_err(wrong)
+    }
+}
+
+pub(crate) fn array<'de, D: Deserializer<'de>, T, const N: usize>(deserializer: D) -> Result<[T; N], D::Error>
+where
+    List<T, N>: Deserialize<'de>,
+{
+    List::deserialize(deserializer).map(|list| list.0)
+}
+
+pub(crate) fn optional_array<'de, D: Deserializer<'de>, T, const N: usize>(
+    deserializer: D,
+) -> Result<Option<[T; N]>, D::Error>
+where
+    List<T, N>: Deserialize<'de>,
+{
+    Option::<List<T, N>>::deserialize(deserializer).map(|list| list.map(|list| list.0))
+}
+
+pub(crate) fn point<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
+    array(deserializer).map(Vec3::from_array)
+}
+
+pub(crate) fn optional_point<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec3>, D::Error> {
+    optional_array(deserializer).map(|point| point.map(Vec3::from_array))
+}
