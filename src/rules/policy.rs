@@ -98,7 +98,7 @@ policy_keys! {
     friend_penalty: f32,
     speed: f32,
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
-    center: [f32; 2],
+    centre: [f32; 2],
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
     half_size: [f32; 2],
     names: Vec<String>,
@@ -123,7 +123,7 @@ impl Kind {
             Self::Splash => &["radius", "max", "friend_penalty"],
             Self::Lead => &["speed"],
             Self::InputDirection | Self::AimDirection => &["max_degrees"],
-            Self::ScreenBox => &["center", "half_size"],
+            Self::ScreenBox => &["centre", "half_size"],
             Self::Category | Self::AllTags | Self::AnyTag => &["names"],
             Self::All | Self::Any | Self::Not => &["of"],
             Self::Custom => &["name"],

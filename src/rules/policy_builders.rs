@@ -212,9 +212,9 @@ builder! {
     /// Vetoes candidates outside a rectangle of the screen, and rates from 1 at its centre to 0 at its rim.
     ScreenBox = ScreenBox {
         /// On a screen that runs from -1 to 1; `[0, 0]` by default.
-        center(center: [f32; 2]) => center = center;
+        centre(centre: impl Into<[f32; 2]>) => centre = centre.into();
         /// `[0.5, 0.5]` by default; `[1, 1]` is the whole screen.
-        half_size(half_size: [f32; 2]) => half_size = half_size;
+        half_size(half_size: impl Into<[f32; 2]>) => half_size = half_size.into();
         /// Never vetoes: a candidate outside it, or behind the camera, rates 0.
         optional() => optional = true;
     }

@@ -220,11 +220,11 @@ impl Compiler<'_> {
             }
             Kind::StickPushed => Measure::StickPushed,
             Kind::ScreenBox => {
-                let (center, half_size) =
-                    (policy.center.unwrap_or([0.0; 2]), policy.half_size.unwrap_or([0.5; 2]));
-                center.iter().for_each(|part| checker.between("center", *part, -1.0, 1.0));
+                let (centre, half_size) =
+                    (policy.centre.unwrap_or([0.0; 2]), policy.half_size.unwrap_or([0.5; 2]));
+                centre.iter().for_each(|part| checker.between("centre", *part, -1.0, 1.0));
                 half_size.iter().for_each(|part| checker.positive("half_size", *part));
-                Measure::ScreenBox { center: center.into(), half_size: half_size.into() }
+                Measure::ScreenBox { center: centre.into(), half_size: half_size.into() }
             }
             Kind::Category => Measure::Category(names(policy, checker)),
             Kind::AllTags => Measure::AllTags(names(policy, checker)),

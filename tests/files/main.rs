@@ -110,7 +110,7 @@ fn the_usual_slips_get_advice() {
         ("épée = 1", "in quotes"),
         ("radius = 2026-01-01", "use a number"),
         ("claims = [\"damage\", 3]", "use a table"),
-        ("policies = [{ kind = \"screen_box\", center = [0, 0, 1] }]", "use a list of 2"),
+        ("policies = [{ kind = \"screen_box\", centre = [0, 0, 1] }]", "use a list of 2"),
     ];
     for (line, advice) in slips {
         let found = mistakes(&format!("[profiles.a]\n{line}\n"));
@@ -182,7 +182,7 @@ fn a_games_own_types_get_the_same_care() {
 
 #[test]
 fn a_screen_box_refuses_surplus_numbers_through_plain_serde_too() {
-    for key in ["center", "half_size"] {
+    for key in ["centre", "half_size"] {
         let read = |list: &str| toml::from_str::<Policy>(&format!("kind = \"screen_box\"\n{key} = {list}"));
         assert!(read("[0.5, 0.25]").is_ok());
         let error = read("[0.5, 0.25, 1]").unwrap_err().to_string();

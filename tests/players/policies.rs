@@ -40,7 +40,7 @@ fn aim_direction_takes_the_stick_or_else_the_camera_and_vetoes_beyond_45_degrees
 #[test]
 fn a_screen_box_rates_toward_its_centre() {
     let square = Camera::new(Vec3::ZERO, Vec3::NEG_Z, Vec3::Y).field_of_view(90.0, 1.0);
-    let mut game = judging(ScreenBox::new().center([0.5, 0.0]).half_size([0.4, 0.2]));
+    let mut game = judging(ScreenBox::new().centre([0.5, 0.0]).half_size([0.4, 0.2]));
     game.look(Viewpoint::new().camera(square));
     assert_near(game.score_at([5.0, 0.0, -10.0]), 1.0);
     assert_near(game.score_at([7.0, 0.0, -10.0]), 0.5);
