@@ -149,6 +149,16 @@ impl Diplomacy {
         Ok(())
     }
 
+    pub fn get(&self, a: Team, b: Team) -> Option<Relation> {
+        let regard = self.0.get(usize::from(a.0)).filter(|_| a.max(b).is_valid())?;
+        let is_in = |mask: u64| mask >> b.0 & 1 == 1;
+        Some(match (is_in(regard.friendly), is_in(regard.neutral)) {
+            (true, _) => Relation::Friendly,
+            (_, true) => Relation::Neutral,
+            _ => Relation::Hostile,
+        })
+    }
+
     /// The sides that `filter` lets a member of `side` pick.
     #[inline]
     pub fn wanted(&self, side: Side, filter: Teams) -> Sides {

@@ -189,6 +189,11 @@ impl ColumnSearch {
         self.diplomacy.set(a, b, relation)
     }
 
+    /// How two teams regard each other. `None` for a team above 63.
+    pub fn relation(&self, a: Team, b: Team) -> Option<Relation> {
+        self.diplomacy.get(a, b)
+    }
+
     /// The pick of each row. Fails if the columns differ in length.
     pub fn pick_all(&mut self, columns: &Columns<'_>) -> Result<&[Option<RowPick>], Error> {
         columns.check()?;

@@ -47,6 +47,11 @@ impl Targeting {
         self.setup.diplomacy.set(a, b, relation)
     }
 
+    /// How two teams regard each other. `None` for a team above 63.
+    pub fn relation(&self, a: Team, b: Team) -> Option<Relation> {
+        self.setup.diplomacy.get(a, b)
+    }
+
     /// Reads positions from the game's own transform too. It wins over a [`Pose`](crate::Pose).
     pub fn read_pose<T: ReadPose>(&mut self) {
         self.setup.adapters.read_pose::<T>();

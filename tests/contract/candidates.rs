@@ -7,6 +7,24 @@ use crate::game::{Game, entities};
 use crate::random::Dice;
 
 #[test]
+fn a_relation_reads_back_from_either_side() {
+    let mut targeting = Game::new().targeting;
+    let mut search = swarmlock::ColumnSearch::new(targeting.up(), &Profile::within(1.0)).unwrap();
+    assert_eq!(targeting.relation(Team(5), Team(5)), Some(Relation::Friendly));
+    assert_eq!(targeting.relation(Team(5), Team(63)), Some(Relation::Hostile));
+    for relation in [Relation::Friendly, Relation::Neutral, Relation::Hostile] {
+        targeting.set_relation(Team(63), Team(5), relation).unwrap();
+        search.set_relation(Team(63), Team(5), relation).unwrap();
+        for (a, b, expected) in
+            [(5, 63, Some(relation)), (63, 5, Some(relation)), (5, 64, None), (255, 5, None)]
+        {
+            assert_eq!(targeting.relation(Team(a), Team(b)), expected);
+            assert_eq!(search.relation(Team(a), Team(b)), expected);
+        }
+    }
+}
+
+#[test]
 fn each_team_filter_picks_its_relations_and_never_the_asker() {
     let mut game = Game::new();
     game.targeting.set_relation(Team(63), Team(5), Relation::Friendly).unwrap();
