@@ -28,7 +28,7 @@ pub struct Side {
     pub wins: u32,
     /// At the ends of all battles.
     pub survivors: usize,
-    /// The health that its shots took.
+    /// The shield and health that its shots took.
     pub damage_dealt: f64,
     /// What its shots were worth beyond that.
     pub damage_wasted: f64,
@@ -63,6 +63,26 @@ impl fmt::Display for Comparison {
             let share = 100.0 * damage_wasted / (damage_dealt + damage_wasted).max(f64::MIN_POSITIVE);
             write!(f, "\nteam {team} ({}): {wins} wins, {survivors} survivors, ", Plain(&armies.join(", ")))?;
             write!(f, "{damage_dealt:.0} damage dealt, {damage_wasted:.0} wasted ({share:.1}%)")?;
+        }
+        Ok(())
+    }
+}
+
+/// For each seed, the share of a director's activations that were on the player's weak side.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Lessons {
+    pub chance: Vec<f64>,
+    pub learner: Vec<f64>,
+}
+
+impl fmt::Display for Lessons {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "targets on the weak side, over {} seeds", self.chance.len())?;
+        for (name, shares) in [("chance", &self.chance), ("learner", &self.learner)] {
+            let percents = || shares.iter().map(|share| 100.0 * share);
+            let mean = percents().sum::<f64>() / shares.len() as f64;
+            let (least, most) = (percents().fold(f64::MAX, f64::min), percents().fold(0.0, f64::max));
+            write!(f, "\n{name:8} mean {mean:.1}%, from {least:.1}% to {most:.1}%")?;
         }
         Ok(())
     }

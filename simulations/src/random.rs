@@ -10,6 +10,7 @@ pub(crate) enum Stream {
     Groves,
     Formations,
     Scenes,
+    Shots,
 }
 
 pub(crate) struct Random(Pcg32);

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use swarmlock::hecs::{Entity, World};
-use swarmlock::{Ability, AbilityId, AttributeId, EffectChange, Health, Targeting, Ticket};
+use swarmlock::{Ability, AbilityId, Cast, CastReport, Health, Pose, Targeting, Ticket, Up};
 
-use super::Soldier;
-use crate::scenario::Scenario;
+use super::{Directed, Soldier, shield};
+use crate::random::{Random, Stream};
+use crate::scenario::{Accuracy, Scenario};
 
 /// What one army's shots have done.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,7 +16,7 @@ pub(crate) struct Tally {
     pub shots: u64,
     /// What the shots that have come down were worth.
     pub damage_fired: f64,
-    /// The health that they took.
+    /// The shield and health that they took.
     pub damage_dealt: f64,
 }
 
@@ -28,6 +29,8 @@ struct Shot {
     ticket: Ticket,
     army: Option<usize>,
     damage: f64,
+    /// Its target, if it will miss.
+    misses: Option<Entity>,
 }
 
 pub(crate) struct Combat {
@@ -36,6 +39,10 @@ pub(crate) struct Combat {
     in_flight: BTreeMap<u32, Vec<Shot>>,
     /// One for each army.
     pub tallies: Vec<Tally>,
+    /// `None` if no unit ever has an accuracy, which spares looking for one.
+    luck: Option<Random>,
+    /// The targets of the last tick's shots that missed.
+    pub missed: Vec<Entity>,
 }
 
 impl Combat {
@@ -43,46 +50,53 @@ impl Combat {
         let ordnance = scenario.rules.ability_names().map(|name| {
             let id = AbilityId::of(name);
             let seconds = scenario.flight_seconds.get(name).copied().unwrap_or(0.0);
-            let flight_ticks = (seconds / scenario.tick_length.as_secs_f64()).round() as u32;
+            let flight_ticks = scenario.ticks_in(seconds);
             (id, Ordnance { damage: targeting.ability(id).map_or(0.0, damage_of), flight_ticks })
         });
         let tallies = vec![Tally::default(); scenario.armies.len()];
-        Self { ordnance: ordnance.collect(), in_flight: BTreeMap::new(), tallies }
+        let can_miss = scenario.all_traits().any(|traits| traits.accuracy.is_some());
+        let luck = can_miss.then(|| Random::new(scenario.seed, Stream::Shots));
+        Self { ordnance: ordnance.collect(), in_flight: BTreeMap::new(), tallies, luck, missed: Vec::new() }
     }
 
-    /// Takes up the tickets of the batch that has just run, and lands all that are due.
-    pub fn resolve(&mut self, tick: u32, world: &mut World, targeting: &mut Targeting) {
-        let soldiers = world.view_mut::<&Soldier>();
-        for report in targeting.cast_reports() {
+    /// Takes up the tickets of the batch that has just run and of the casts after it, and lands all that are due.
+    pub fn resolve(&mut self, tick: u32, later: &[CastReport], world: &mut World, targeting: &mut Targeting) {
+        let soldiers = world.view::<&Soldier>();
+        for report in targeting.cast_reports().iter().chain(later) {
             let Some(ticket) = report.ticket() else { continue };
-            let Ordnance { damage, flight_ticks } = self.ordnance[&report.cast().ability()];
-            let army = soldiers.get(report.cast().source()).map(|soldier| soldier.0);
+            let cast = report.cast();
+            let Ordnance { damage, flight_ticks } = self.ordnance[&cast.ability()];
+            let army = soldiers.get(cast.source()).map(|soldier| soldier.0);
             army.into_iter().for_each(|army| self.tallies[army].shots += 1);
-            self.in_flight.entry(tick.saturating_add(flight_ticks)).or_default().push(Shot {
-                ticket,
-                army,
-                damage,
-            });
+            let chance =
+                self.luck.as_mut().and_then(|luck| Some((chance_to_hit(world, cast, targeting.up())?, luck)));
+            let misses =
+                chance.is_some_and(|(chance, luck)| luck.fraction() >= chance).then_some(cast.target());
+            let shots = self.in_flight.entry(tick.saturating_add(flight_ticks)).or_default();
+            shots.push(Shot { ticket, army, damage, misses });
         }
-        for Shot { ticket, army, damage } in self.in_flight.remove(&tick).unwrap_or_default() {
+        drop(soldiers);
+        self.missed.clear();
+        for Shot { ticket, army, damage, misses } in self.in_flight.remove(&tick).unwrap_or_default() {
             let earlier = targeting.effect_events().len();
-            targeting.land(world, ticket);
+            match misses {
+                Some(target) => self.missed.extend(targeting.cancel(ticket).then_some(target)),
+                None => _ = targeting.land(world, ticket),
+            }
+            let dealt = shield::absorb(world, &targeting.effect_events()[earlier..]);
             let Some(tally) = army.map(|army| &mut self.tallies[army]) else { continue };
             tally.damage_fired += damage;
-            for event in
-                targeting.effect_events()[earlier..].iter().filter(|event| event.entity != event.source)
-            {
-                if let EffectChange::Attribute { attribute, before, after, .. } = event.change
-                    && attribute == HEALTH
-                {
-                    tally.damage_dealt += f64::from(before - after).max(0.0);
-                }
-            }
+            tally.damage_dealt += dealt;
         }
     }
 }
 
-const HEALTH: AttributeId = AttributeId::of("health");
+/// The share of such casts that hit, if the source has an accuracy.
+fn chance_to_hit(world: &World, cast: Cast, up: Up) -> Option<f32> {
+    let accuracy = *world.get::<&Accuracy>(cast.source()).ok()?;
+    let [source, target] = [cast.source(), cast.target()].map(|unit| world.get::<&Pose>(unit).ok());
+    Some(accuracy.toward(target?.position, &*source?, up))
+}
 
 /// The health that an ability would take from a target that had enough, read from its authored form.
 fn damage_of(ability: &Ability) -> f64 {
@@ -102,7 +116,8 @@ fn damage_of(ability: &Ability) -> f64 {
 
 /// Despawns the armies' dead. Listed units stay, for the script and the trace.
 pub(crate) fn bury(world: &mut World) {
-    let soldiers = world.query_mut::<(Entity, &Health)>().with::<&Soldier>().into_iter();
+    let soldiers =
+        world.query_mut::<(Entity, &Health)>().with::<&Soldier>().without::<&Directed>().into_iter();
     let mut dead: Vec<_> =
         soldiers.filter(|(_, health)| health.current <= 0.0).map(|(entity, _)| entity).collect();
     dead.sort_unstable();

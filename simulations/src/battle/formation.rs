@@ -20,9 +20,10 @@ pub(crate) struct Station {
     pub facing: Vec2,
 }
 
-/// The stations of each army.
+/// The stations of each army but the director's.
 pub(crate) fn deploy(scenario: &Scenario) -> Vec<Vec<Station>> {
-    if scenario.armies.is_empty() {
+    let armies = scenario.mustered();
+    if armies.is_empty() {
         return Vec::new();
     }
     let up = scenario.up;
@@ -31,12 +32,12 @@ pub(crate) fn deploy(scenario: &Scenario) -> Vec<Vec<Station>> {
             .map(|point| point.map(|point| up.ground(point.in_world(up))).unwrap_or_default());
         Station { place, facing: facing.normalize_or(Vec2::X) }
     };
-    let middle = middle_of(scenario.armies.iter().map(|army| authored(army).place));
+    let middle = middle_of(armies.iter().map(|army| authored(army).place));
     let regions = scenario.map.as_ref().and_then(|map| Regions::of(&map.terrain));
     let arena = regions.as_ref().filter(|_| scenario.overrides.map.is_some()).map(Regions::arena);
     let turn = if scenario.overrides.swap_sides { -1.0 } else { 1.0 };
     let mut random = Random::new(scenario.seed, Stream::Formations);
-    let stations = scenario.armies.iter().map(|army| {
+    let stations = armies.iter().map(|army| {
         let Station { place, facing } = authored(army);
         let anchor =
             Station { place: arena.unwrap_or(middle) + (place - middle) * turn, facing: facing * turn };

@@ -52,7 +52,9 @@ pub(crate) fn open_field(scenario: &Scenario, stations: &[Vec<Station>]) -> Terr
     let listed =
         scenario.units.iter().filter_map(|unit| unit.traits.position).map(|at| up.ground(at.in_world(up)));
     let listed = listed.filter(|place| place.abs().cmplt(Vec2::splat(1e6)).all());
-    let (low, high) = bounds_of(stations.iter().flatten().map(|station| station.place).chain(listed));
+    let volume = scenario.direction.iter().flat_map(|direction| direction.corners()).map(|at| up.ground(at));
+    let (low, high) =
+        bounds_of(stations.iter().flatten().map(|station| station.place).chain(listed).chain(volume));
     let spacing = scenario.armies.iter().map(Army::spacing).fold(f32::MAX, f32::min);
     let margin = (high - low).max_element() / 8.0 + 8.0 * spacing;
     let extent = high - low + 2.0 * margin;

@@ -8,6 +8,7 @@ mod flow;
 pub(crate) mod fog;
 pub(crate) mod formation;
 pub(crate) mod march;
+pub(crate) mod shield;
 
 use swarmlock::glam::Vec2;
 use swarmlock::{Relation, SightGrid, Team};
@@ -17,6 +18,10 @@ use crate::scenario::Treaty;
 /// Component: marks a unit of the army with this number.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Soldier(pub usize);
+
+/// Component: marks a soldier that the director spawned, and that only it destroys.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Directed;
 
 /// The teams, and after them the teamless.
 const SIDES: usize = 65;

@@ -6,7 +6,7 @@ use super::Scenario;
 use super::check::Check;
 use super::traits::shared_keys;
 
-const MAX_UNITS: usize = 1_000_000;
+pub(super) const MAX_UNITS: usize = 1_000_000;
 const MAX_ARMIES: usize = 256;
 const MAX_BULK: usize = 16_000_000;
 /// Beyond this, a step is lost to rounding.
@@ -27,6 +27,8 @@ shared_keys!(with_traits {
         name: String,
         count: usize,
         #[serde(default)]
+        keeps_count: bool,
+        #[serde(default)]
         formation: Formation,
         spacing: Option<f32>,
         aspect: Option<f32>,
@@ -45,7 +47,8 @@ impl Army {
     }
 
     pub fn check(&self, check: &mut Check<'_, '_>) {
-        self.traits.check_new(check);
+        self.traits.check_placed(check);
+        self.check_movement(check);
         for (key, point) in [("position", &self.traits.position), ("facing", &self.traits.facing)] {
             for number in point.iter().flat_map(|point| point.numbers()) {
                 check.between(key, *number, -MAX_REACH..=MAX_REACH);
@@ -54,6 +57,18 @@ impl Army {
         check.between("spacing", self.spacing, 0.01..=1000.0);
         check.between("aspect", self.aspect, 0.001..=1000.0);
         check.between("inner_radius", self.inner_radius, 0.0..=MAX_REACH);
+        match self.formation {
+            Formation::Block if self.inner_radius.is_some() => {
+                check.report("inner_radius", "only a ring has this; add `formation = \"ring\"`");
+            }
+            Formation::Ring if self.aspect.is_some() => {
+                check.report("aspect", "only a block has this; remove it")
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn check_movement(&self, check: &mut Check<'_, '_>) {
         check.between("speed", self.speed, 0.0..=MAX_REACH);
         check.between("vision", self.vision, 0.01..=MAX_REACH);
         if self.vision.is_some() && self.traits.team.is_none() {
@@ -64,15 +79,6 @@ impl Army {
                 "velocity",
                 "an army that marches has the velocity of its steps; remove this or `speed`",
             );
-        }
-        match self.formation {
-            Formation::Block if self.inner_radius.is_some() => {
-                check.report("inner_radius", "only a ring has this; add `formation = \"ring\"`");
-            }
-            Formation::Ring if self.aspect.is_some() => {
-                check.report("aspect", "only a block has this; remove it")
-            }
-            _ => {}
         }
     }
 }
@@ -114,9 +120,13 @@ pub(super) fn check_bulk(scenario: &Scenario, check: &mut Check<'_, '_>) {
         .script
         .iter()
         .filter_map(|step| Some((&step.traits, scenario.names.find(step.unit.as_deref()?)?)));
+    // Only the director's targets start as none.
+    let targets = scenario.direction.as_ref().map_or(0, |direction| direction.capacity().min(MAX_UNITS));
     let bulk = own
         .chain(given)
-        .map(|(traits, units)| traits.bulk().saturating_mul(units.len()))
+        .map(|(traits, units)| {
+            traits.bulk().saturating_mul(if units.is_empty() { targets } else { units.len() })
+        })
         .fold(0, usize::saturating_add);
     if bulk > MAX_BULK {
         let problem =
@@ -125,8 +135,20 @@ pub(super) fn check_bulk(scenario: &Scenario, check: &mut Check<'_, '_>) {
     }
 }
 
-/// Each army keeps one unit, and the rest are shared in proportion. Rounding the running sum loses none.
+/// Armies with `keeps_count` stay as they are, if that leaves a unit for each of the others.
 fn scale(armies: &mut [Army], total: usize) {
+    let (mut kept, mut others): (Vec<_>, Vec<_>) = armies.iter_mut().partition(|army| army.keeps_count);
+    let rest = total.saturating_sub(kept.iter().map(|army| army.count).sum());
+    if others.is_empty() || rest < others.len() {
+        others.append(&mut kept);
+        share(&mut others, total);
+    } else {
+        share(&mut others, rest);
+    }
+}
+
+/// Each army keeps one unit, and the rest are shared in proportion. Rounding the running sum loses none.
+fn share(armies: &mut [&mut Army], total: usize) {
     let authored: u64 = armies.iter().map(|army| army.count as u64).sum();
     let (number, mut so_far, mut given) = (armies.len(), 0, 0);
     for (at, army) in armies.iter_mut().enumerate() {

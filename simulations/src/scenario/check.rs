@@ -11,7 +11,7 @@ use super::names::Names;
 use super::point::Point;
 use crate::input::Message;
 
-const MAX_WARNINGS: usize = 50;
+pub(super) const MAX_WARNINGS: usize = 50;
 const MAX_NAME_BYTES: usize = 256;
 
 pub(crate) struct Check<'a, 't> {
@@ -135,6 +135,9 @@ impl<'a, 't> Check<'a, 't> {
         let found = names.find(name);
         if found.is_none() {
             match names.army_of_unit_name(name) {
+                Some((army, 0)) => {
+                    self.report(key, format_args!("unknown unit `{name}`; use `{army}#1` and on"));
+                }
                 Some((army, count)) => {
                     self.report(
                         key,
@@ -145,6 +148,11 @@ impl<'a, 't> Check<'a, 't> {
             }
         }
         found
+    }
+
+    /// The number of a unit, or unless it `must_be_one`, of an army's first.
+    pub fn first_unit(&mut self, key: &str, name: &str, must_be_one: bool) -> Option<usize> {
+        if must_be_one { self.unit(key, name) } else { Some(self.units(key, name)?.start) }
     }
 
     /// The number of one unit.

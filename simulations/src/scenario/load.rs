@@ -5,25 +5,25 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
-use swarmlock::{Targeting, TomlFile};
+use swarmlock::{ProfileId, Targeting, TomlFile};
 
-use super::check::Check;
+use super::check::{Check, MAX_WARNINGS};
+use super::director::Targets;
 use super::map::{MapTable, PatchBudget};
-use super::{Expectation, Names, Overrides, Scenario, army, script};
+use super::{Direction, Expectation, Names, Overrides, Scenario, Timetable, army, player, script};
 use crate::input::{InputError, Message};
 use crate::terrain::Terrain;
 
 pub(super) const MAX_TICKS: u32 = 10_000_000;
 /// Each marching team keeps a byte for each cell of the map.
 const MAX_TEAM_CELLS: usize = 1 << 28;
+const NO_DIRECTOR: &str = "this is for a director; add a `[director]`";
 
 pub(super) fn load(text: &str, path: &Path, overrides: &Overrides) -> Result<Scenario, InputError> {
     let refused = |error| InputError::from_problems(path, &error);
     let mut file = TomlFile::parse(text).map_err(refused)?;
     let mut draft = Draft::read(&mut file, path, overrides);
-    if let Err(error) = Targeting::new(draft.scenario.up).add_rules(&draft.scenario.rules) {
-        file.include(error);
-    }
+    let warnings = draft.compile_rules(&mut file);
     let map_file = draft.check(&mut file);
     let mistakes = [file.finish().map_err(refused), map_file];
     let messages: Vec<_> =
@@ -35,8 +35,9 @@ pub(super) fn load(text: &str, path: &Path, overrides: &Overrides) -> Result<Sce
     if text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}').is_empty() {
         scenario.warnings.push(Message::new(path, None, "the file is empty"));
     }
+    scenario.warnings.splice(..0, warnings);
     let last = scenario.ticks;
-    scenario.script.sort_by_key(|step| step.tick);
+    scenario.timetable = Timetable::of(&scenario.script);
     scenario.expectations.sort_by_key(|(expectation, _)| expectation.tick.unwrap_or(last));
     Ok(scenario)
 }
@@ -45,6 +46,8 @@ pub(super) fn load(text: &str, path: &Path, overrides: &Overrides) -> Result<Sce
 struct Draft {
     scenario: Scenario,
     map: Option<MapTable>,
+    /// There whenever the file has a `[director]`.
+    targets: Option<Targets>,
     expectations: Vec<Expectation>,
     authored_ticks: u32,
     tick_seconds: f64,
@@ -57,7 +60,7 @@ impl Draft {
         let mut keys = Keys { file, unread: Vec::new() };
         let authored_ticks = keys.read("ticks").unwrap_or(1);
         let authored_seed = keys.read("seed").unwrap_or(0);
-        let scenario = Scenario {
+        let mut scenario = Scenario {
             path: path.to_owned(),
             overrides: overrides.clone(),
             ticks: overrides.ticks.unwrap_or(authored_ticks),
@@ -71,13 +74,22 @@ impl Draft {
             map: None,
             units: keys.read("units").unwrap_or_default(),
             armies: keys.read("armies").unwrap_or_default(),
+            direction: None,
             names: Names::default(),
+            engaging: BTreeSet::new(),
             script: keys.read("script").unwrap_or_default(),
+            script_lines: Vec::new(),
+            timetable: Timetable::default(),
             expectations: Vec::new(),
             warnings: Vec::new(),
         };
+        let (settings, beats) = (keys.read("director"), keys.read("beats").unwrap_or_default());
+        scenario.direction =
+            settings.and_then(|settings| Direction::new(settings, beats, scenario.seed, keys.file));
+        let targets = keys.read("targets").unwrap_or_else(Targets::plain);
         Self {
             scenario,
+            targets: keys.file.contains("director").then_some(targets),
             map: keys.read("map"),
             expectations: keys.read("expect").unwrap_or_default(),
             authored_ticks,
@@ -86,9 +98,30 @@ impl Draft {
         }
     }
 
+    /// Reports the mistakes of profiles and abilities to `file`, and returns the library's warnings.
+    fn compile_rules(&mut self, file: &mut TomlFile<'_>) -> Vec<Message> {
+        let Scenario { path, rules, up, engaging, .. } = &mut self.scenario;
+        let mut targeting = Targeting::new(*up);
+        if let Err(error) = targeting.add_rules(rules) {
+            file.include(error);
+        }
+        *engaging = player::engaging_profiles(rules, &targeting);
+        let problems = rules.profile_names().flat_map(|name| targeting.warnings(ProfileId::of(name)));
+        let mut warnings: Vec<_> =
+            problems.map(|problem| Message::new(path, file.line_of(&problem.path), problem)).collect();
+        warnings.sort_by_key(|warning| warning.line);
+        warnings.truncate(MAX_WARNINGS);
+        warnings
+    }
+
     /// Reports to `file`, and returns the mistakes of a map file.
     fn check(&mut self, file: &mut TomlFile<'_>) -> Result<(), InputError> {
         let (path, rules) = (self.scenario.path.clone(), self.scenario.rules.clone());
+        for key in ["beats", "targets"] {
+            if file.contains(key) && self.targets.is_none() {
+                file.report(&[key], NO_DIRECTOR);
+            }
+        }
         let mut check = Check::new(file, &path, &rules);
         self.check_settings(&mut check);
         let are_names_known = self.name_units(&mut check);
@@ -96,11 +129,20 @@ impl Draft {
 
         let scenario = &self.scenario;
         check.names = are_names_known.then_some(&scenario.names);
-        check.each("units", &scenario.units, |check, unit| unit.traits.check_new(check));
-        check.each("armies", &scenario.armies, |check, army| army.check(check));
+        check.each("units", &scenario.units, |check, unit| unit.traits.check_placed(check));
+        check.each("armies", scenario.mustered(), |check, army| army.check(check));
+        if let Some((direction, targets)) = scenario.direction.as_ref().zip(self.targets.as_ref()) {
+            if !self.unread.iter().any(|key| ["beats", "script"].contains(key)) {
+                direction.check(scenario, &mut check);
+            }
+            check.inside("targets", |check| targets.check(direction, check));
+        }
         check.each("script", &scenario.script, |check, step| {
             self.check_tick(step.tick, check);
             step.check(scenario, check);
+            if step.beat.is_some() && self.targets.is_none() {
+                check.report("beat", NO_DIRECTOR);
+            }
         });
         check.each("expect", &self.expectations, |check, expectation| {
             expectation.tick.into_iter().for_each(|tick| self.check_tick(tick, check));
@@ -111,7 +153,10 @@ impl Draft {
         self.check_against_map(&mut check);
         self.scenario.warnings = check.warnings;
 
-        let lines = (0..).map(|at: usize| file.line_of(&["expect", &at.to_string()]));
+        let file = &*file;
+        let lines_of = |key: &'static str| (0..).map(move |at: usize| file.line_of(&[key, &*at.to_string()]));
+        self.scenario.script_lines = lines_of("script").take(self.scenario.script.len()).collect();
+        let lines = lines_of("expect");
         self.scenario.expectations = std::mem::take(&mut self.expectations).into_iter().zip(lines).collect();
         map_file
     }
@@ -135,7 +180,7 @@ impl Draft {
 
     /// Returns whether all names are known.
     fn name_units(&mut self, check: &mut Check<'_, '_>) -> bool {
-        let Scenario { units, armies, names, overrides, .. } = &mut self.scenario;
+        let Scenario { units, armies, names, overrides, direction, .. } = &mut self.scenario;
         check.each("units", units, |check, unit| {
             check.new_name(&unit.name);
             if !names.add_listed(&unit.name) {
@@ -145,17 +190,23 @@ impl Draft {
         if self.unread.contains(&"armies") || !army::muster(armies, overrides.units, check) {
             return false;
         }
-        check.each("armies", armies, |check, army| {
-            check.new_name(&army.name);
-            if !names.add_army(&army.name, army.count) {
-                let name = &army.name;
+        let check_name = |check: &mut Check<'_, '_>, name: &str, is_free: bool| {
+            check.new_name(name);
+            if !is_free {
                 check.report(
                     "name",
                     format_args!("duplicate name: `{name}` or `{name}#1` and on is taken; rename one"),
                 );
             }
+        };
+        check.each("armies", armies, |check, army| {
+            check_name(check, &army.name, names.add_army(&army.name, army.count))
         });
-        !self.unread.contains(&"units")
+        if let Some(army) = self.targets.as_ref().map(|targets| targets.army(direction.as_ref())) {
+            check.inside("targets", |check| check_name(check, &army.name, names.add_targets(&army.name)));
+            armies.push(army);
+        }
+        !self.unread.iter().any(|key| ["units", "targets"].contains(key))
     }
 
     fn build_map(&mut self, check: &mut Check<'_, '_>) -> Result<(), InputError> {
@@ -203,7 +254,9 @@ impl Draft {
             }
             _ => {}
         });
-        if let Some(terrain) = terrain.filter(|_| !scenario.armies.is_empty()) {
+        if let Some(terrain) = terrain.filter(|_| {
+            !scenario.mustered().is_empty() || scenario.armies.iter().any(|army| army.speed > 0.0)
+        }) {
             self.check_room_for_armies(terrain, check);
         }
     }
@@ -223,7 +276,7 @@ impl Draft {
                 ),
             );
         }
-        check.each("armies", armies, |check, army| {
+        check.each("armies", self.scenario.mustered(), |check, army| {
             let is_off =
                 army.traits.position.is_some_and(|at| terrain.cell_at(up.ground(at.in_world(*up))).is_none());
             if is_off && overrides.map.is_none() {

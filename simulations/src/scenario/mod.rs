@@ -2,15 +2,20 @@
 
 mod army;
 mod check;
+mod director;
+mod expectation;
 mod load;
 mod map;
 mod names;
+mod player;
 mod point;
+mod query;
 mod script;
+mod timetable;
 mod traits;
 mod weapon;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -18,9 +23,13 @@ use serde::Deserialize;
 use swarmlock::{Relation, Rules, TomlFile, Up};
 
 pub(crate) use self::army::{Army, Formation};
-pub(crate) use self::map::Map;
+pub(crate) use self::director::{Cue, Direction};
+pub(crate) use self::expectation::Expectation;
+pub(crate) use self::map::{Map, Patch};
 pub(crate) use self::names::Names;
-pub(crate) use self::script::{Expectation, Step};
+pub(crate) use self::player::{Accuracy, EventKind, Rig};
+pub(crate) use self::script::Step;
+use self::timetable::Timetable;
 pub(crate) use self::traits::Traits;
 use self::traits::shared_keys;
 pub(crate) use self::weapon::override_ranges;
@@ -74,11 +83,17 @@ pub struct Scenario {
     pub(crate) rules: Rules,
     pub(crate) map: Option<Map>,
     pub(crate) units: Vec<Unit>,
+    /// With a director, the last is its targets.
     pub(crate) armies: Vec<Army>,
+    pub(crate) direction: Option<Direction>,
     pub(crate) names: Names,
-    /// By tick, and within a tick in the order of the file.
+    /// The profiles that have an engagement.
+    engaging: BTreeSet<String>,
+    /// In the order of the file.
     pub(crate) script: Vec<Step>,
-    /// Likewise, each with its line.
+    pub(crate) script_lines: Vec<Option<usize>>,
+    timetable: Timetable,
+    /// By tick, and within a tick in the order of the file, each with its line.
     pub(crate) expectations: Vec<(Expectation, Option<usize>)>,
     warnings: Vec<Message>,
 }
@@ -124,7 +139,37 @@ impl Scenario {
         self.armies.iter().zip(self.names.army_numbers())
     }
 
+    /// The armies of `[[armies]]`, without the director's targets.
+    pub(crate) fn mustered(&self) -> &[Army] {
+        &self.armies[..self.armies.len() - usize::from(self.names.has_targets())]
+    }
+
+    /// The places of the script's entries that may act in a tick, in order.
+    pub(crate) fn places_at(&self, tick: u32) -> Vec<usize> {
+        self.timetable.at(tick)
+    }
+
+    /// To the nearest.
+    pub(crate) fn ticks_in(&self, seconds: f64) -> u32 {
+        (seconds / self.tick_length.as_secs_f64()).round() as u32
+    }
+
+    /// Of units, armies and the script.
+    pub(crate) fn all_traits(&self) -> impl Iterator<Item = &Traits> {
+        let (units, armies) =
+            (self.units.iter().map(|unit| &unit.traits), self.armies.iter().map(|army| &army.traits));
+        units.chain(armies).chain(self.script.iter().map(|step| &step.traits))
+    }
+
+    /// Whether one of its profiles has an engagement.
+    pub(crate) fn engages(&self, traits: &Traits) -> bool {
+        traits.profiles().any(|name| self.engaging.contains(name))
+    }
+
     fn traits_of(&self, unit: usize) -> Option<&Traits> {
+        if self.names.is_target(unit) {
+            return self.armies.last().map(|army| &army.traits);
+        }
         let in_army = || self.armies().find(|(_, units)| units.contains(&unit)).map(|(army, _)| &army.traits);
         self.units.get(unit).map(|unit| &unit.traits).or_else(in_army)
     }

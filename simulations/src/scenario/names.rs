@@ -1,4 +1,6 @@
 //! Units are numbered: the listed ones first, then each army's. Unit 7 of army `red` is named `red#7`.
+//!
+//! A director's targets are the last army. It grows, and its units have numbers before they exist.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -8,6 +10,7 @@ pub(crate) struct Names {
     listed: Vec<String>,
     numbers: BTreeMap<String, usize>,
     armies: Vec<(String, Range<usize>)>,
+    has_targets: bool,
 }
 
 impl Names {
@@ -27,6 +30,25 @@ impl Names {
         is_free
     }
 
+    /// As [`add_army`](Self::add_army), after the last one.
+    pub fn add_targets(&mut self, name: &str) -> bool {
+        self.has_targets = true;
+        self.add_army(name, 0)
+    }
+
+    pub fn add_target(&mut self) {
+        self.armies.last_mut().into_iter().for_each(|(_, units)| units.end += 1);
+    }
+
+    pub fn has_targets(&self) -> bool {
+        self.has_targets
+    }
+
+    /// Whether the number is, or will be, that of a director's target.
+    pub fn is_target(&self, unit: usize) -> bool {
+        self.has_targets && self.armies.last().is_some_and(|(_, units)| unit >= units.start)
+    }
+
     pub fn len(&self) -> usize {
         self.armies.last().map_or(self.listed.len(), |(_, units)| units.end)
     }
@@ -40,7 +62,9 @@ impl Names {
     pub fn find(&self, name: &str) -> Option<Range<usize>> {
         let in_army = || {
             let (army, place) = name.rsplit_once('#')?;
-            self.army(army)?.nth(place.parse::<usize>().ok()?.checked_sub(1)?)
+            let Range { start, end } = self.army(army)?;
+            (start..if self.is_target(start) { usize::MAX } else { end })
+                .nth(place.parse::<usize>().ok()?.checked_sub(1)?)
         };
         let unit = self.numbers.get(name).copied().or_else(in_army);
         unit.map(|unit| unit..unit + 1).or_else(|| self.army(name))

@@ -1,42 +1,79 @@
-//! What happens at each tick, and what should come of it.
+//! What happens at each tick.
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use swarmlock::Outcome;
-
-use super::Scenario;
 use super::check::Check;
 use super::map::Patch;
+use super::player::{check_stick, given};
+use super::query::Query;
 use super::traits::shared_keys;
+use super::{Cue, Scenario};
 
 shared_keys!(with_traits {
     struct Step {
         tick: u32,
+        every: Option<u32>,
+        until: Option<u32>,
+        #[serde(default)]
+        stagger: bool,
         unit: Option<String>,
         weapon: Option<String>,
         despawn: Option<bool>,
         cast: Option<String>,
         target: Option<String>,
+        query: Option<Query>,
+        #[serde(default)]
+        press_lock: bool,
+        lock_on: Option<String>,
+        #[serde(default)]
+        release_lock: bool,
+        switch_lock: Option<[f32; 2]>,
+        #[serde(default)]
+        shake_off: bool,
+        #[serde(default)]
+        request_pick: bool,
         patch: Option<Patch>,
+        beat: Option<Cue>,
     }
 });
 
-#[derive(Clone, Debug, Deserialize)]
-pub(crate) struct Expectation {
-    pub tick: Option<u32>,
-    pub unit: String,
-    pub weapon: Option<String>,
-    pub target: Option<String>,
-    pub score: Option<f32>,
-    pub can_hit: Option<bool>,
-    pub outcomes: Option<Vec<Outcome>>,
-    pub attributes: Option<BTreeMap<String, f32>>,
-}
-
 impl Step {
+    /// The units and armies that it names.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let names = [&self.unit, &self.target, &self.lock_on, &self.traits.order];
+        names.into_iter().filter_map(Option::as_deref).filter(|name| !name.is_empty())
+    }
+
+    fn lock_buttons(&self) -> [(&'static str, bool); 4] {
+        [
+            ("press_lock", self.press_lock),
+            ("lock_on", self.lock_on.is_some()),
+            ("release_lock", self.release_lock),
+            ("switch_lock", self.switch_lock.is_some()),
+        ]
+    }
+
+    /// The keys given that need the unit to have a weapon.
+    fn weapon_keys(&self) -> impl Iterator<Item = &'static str> {
+        self.traits.steering_keys().chain(given([
+            ("profile", self.traits.profile.is_some()),
+            ("request_pick", self.request_pick),
+            ("query", self.query.as_ref().is_some_and(|query| query.profile.is_none())),
+        ]))
+    }
+
+    /// Whether it does more to its unit than have it cast or ask.
+    fn changes_unit(&self) -> bool {
+        let presses = given(self.lock_buttons()).next().is_some() || self.shake_off || self.request_pick;
+        !self.traits.is_empty() || self.despawn.is_some() || presses
+    }
+
     pub fn check(&self, scenario: &Scenario, check: &mut Check<'_, '_>) {
         self.traits.check(check);
+        self.check_timing(check);
+        self.query.iter().for_each(|query| check.inside("query", |check| query.check(check)));
+        self.lock_on.iter().for_each(|name| _ = check.unit("lock_on", name));
+        check_stick("switch_lock", self.switch_lock, check);
         match (&self.cast, &self.target) {
             (Some(ability), Some(target)) => {
                 check.ability("cast", ability);
@@ -48,26 +85,26 @@ impl Step {
             }
             (None, None) => {}
         }
-        let acts_on_unit = !self.traits.is_empty() || self.despawn.is_some() || self.cast.is_some();
+        let acts_on_unit = self.changes_unit() || self.cast.is_some() || self.query.is_some();
         match &self.unit {
             Some(_) if !acts_on_unit && self.target.is_none() => {
-                check.refuse("this does nothing to the unit; add a change, `despawn` or `cast`");
+                check.refuse(
+                    "this does nothing to the unit; add a change, a button, `despawn`, `cast` or `query`",
+                );
             }
             Some(name) => self.check_unit(name, scenario, check),
-            None if acts_on_unit || self.patch.is_none() => check.refuse("`unit` is missing; add it"),
+            None if acts_on_unit || self.patch.is_none() && self.beat.is_none() => {
+                check.refuse("`unit` is missing; add it")
+            }
             None => {}
         }
-        let steers = self.traits.steering_keys().next().is_some() || self.traits.profile.is_some();
-        if self.weapon.is_some() && !steers && self.cast.is_none() {
+        if self.weapon.is_some() && self.weapon_keys().next().is_none() && self.cast.is_none() {
             check.report("weapon", "nothing here acts on a weapon; add a key such as `order` or `stance`");
         }
     }
 
     fn check_unit(&self, name: &str, scenario: &Scenario, check: &mut Check<'_, '_>) {
-        let unit = match self.cast {
-            Some(_) => check.unit("unit", name),
-            None => check.units("unit", name).map(|units| units.start),
-        };
+        let unit = check.first_unit("unit", name, self.cast.is_some() || self.query.is_some());
         let Some(traits) = unit.and_then(|unit| scenario.traits_of(unit)) else { return };
         if self.traits.weapons.is_some() {
             check.report("weapons", "a unit keeps its weapons; change one with `weapon` and `profile`");
@@ -75,7 +112,12 @@ impl Step {
         if self.traits.fire.is_some() {
             check.report("fire", "a weapon keeps its ability; silence it with `stance = \"hold_fire\"`");
         }
-        for key in self.traits.steering_keys().chain(self.traits.profile.as_ref().map(|_| "profile")) {
+        if self.traits.player.is_some() {
+            check.report("player", "a unit is a player from the start or never; move this to the unit");
+        }
+        self.traits.check_controls_fit(traits, check);
+        traits.require_player(self.lock_buttons(), check);
+        for key in self.weapon_keys() {
             if !traits.is_armed() {
                 check.report(
                     key,
@@ -87,27 +129,7 @@ impl Step {
     }
 }
 
-impl Expectation {
-    pub fn check(&self, scenario: &Scenario, check: &mut Check<'_, '_>) {
-        if let Some(traits) = check.unit("unit", &self.unit).and_then(|unit| scenario.traits_of(unit)) {
-            check_weapon(self.weapon.as_deref(), traits, check);
-        }
-        if let Some(target) = self.target.as_deref().filter(|target| !target.is_empty()) {
-            check.unit("target", target);
-        }
-        check.finite("score", self.score);
-        check.finite("attributes", self.attributes.iter().flat_map(BTreeMap::values).copied());
-        let of_pick = self.target.is_some() || self.score.is_some() || self.can_hit.is_some();
-        if !of_pick && self.outcomes.is_none() && self.attributes.is_none() {
-            check
-                .refuse("this expects nothing; add `target`, `score`, `can_hit`, `outcomes` or `attributes`");
-        } else if !of_pick && self.weapon.is_some() {
-            check.report("weapon", "nothing here is about a weapon; add `target`, `score` or `can_hit`");
-        }
-    }
-}
-
-fn check_weapon(name: Option<&str>, traits: &super::Traits, check: &mut Check<'_, '_>) {
+pub(super) fn check_weapon(name: Option<&str>, traits: &super::Traits, check: &mut Check<'_, '_>) {
     let known = || traits.weapons().iter().map(|weapon| weapon.name.as_str());
     if let Some(name) = name.filter(|name| known().all(|known| known != *name)) {
         check.unknown("weapon", "weapon", name, known());
@@ -123,8 +145,9 @@ pub(super) fn check_afterlife(script: &[Step], check: &mut Check<'_, '_>) {
     }
     let mut at = 0;
     check.each("script", script, |check, step| {
-        let changes = !step.traits.is_empty() || step.despawn.is_some();
-        if let Some((tick, _)) = gone.get(&step.unit).filter(|gone| changes && **gone < (step.tick, at)) {
+        if let Some((tick, _)) =
+            gone.get(&step.unit).filter(|gone| step.changes_unit() && **gone < (step.tick, at))
+        {
             check.warn("unit", format_args!("the unit is despawned at tick {tick}, so this changes nothing"));
         }
         at += 1;

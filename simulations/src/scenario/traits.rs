@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use swarmlock::{Selector, Stance};
 
+use super::Names;
 use super::check::Check;
+use super::player::{Accuracy, Rig, given};
 use super::point::Point;
 use super::weapon::{Leash, Weapon};
 
@@ -40,6 +42,11 @@ macro_rules! shared_keys {
             range: f32,
             min_range: f32,
             weapon_range: f32,
+            player: bool,
+            camera: Rig,
+            stick: [f32; 2],
+            flick_stick: [f32; 2],
+            accuracy: Accuracy,
         }}
     };
 }
@@ -47,7 +54,7 @@ macro_rules! shared_keys {
 macro_rules! declare_traits {
     (shared { $($key:ident: $type:ty,)+ }) => {
         /// What a unit is made of, or what a script entry changes in it.
-        #[derive(Clone, Debug)]
+        #[derive(Clone, Debug, Default)]
         pub(crate) struct Traits {
             $(pub $key: Option<$type>,)+
         }
@@ -96,6 +103,7 @@ pub(super) mod key_types {
 
     pub(crate) use swarmlock::Stance;
 
+    pub(crate) use crate::scenario::player::{Accuracy, Rig};
     pub(crate) use crate::scenario::point::Point;
     pub(crate) use crate::scenario::weapon::{Leash, Weapon};
 }
@@ -118,7 +126,7 @@ impl Traits {
             ("min_range", self.min_range.is_some()),
             ("weapon_range", self.weapon_range.is_some()),
         ];
-        keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
+        given(keys)
     }
 
     pub fn weapons(&self) -> &[Weapon] {
@@ -136,11 +144,22 @@ impl Traits {
             .filter_map(move |slot| Some((slot, own(slot).or(self.fire.as_deref())?)))
     }
 
-    /// The checks of a new unit or army.
-    pub fn check_new(&self, check: &mut Check<'_, '_>) {
-        self.check(check);
+    /// The checks of a listed unit or an army.
+    pub fn check_placed(&self, check: &mut Check<'_, '_>) {
+        self.check_new(check);
         if self.position.is_none() {
             check.refuse("`position` is missing; add it");
+        }
+    }
+
+    /// The checks of any new unit.
+    pub fn check_new(&self, check: &mut Check<'_, '_>) {
+        self.check(check);
+        self.check_controls_fit(self, check);
+        let is_target =
+            |names: &Names, name| names.find(name).is_some_and(|units| names.is_target(units.start));
+        if check.names.zip(self.order.as_deref()).is_some_and(|(names, name)| is_target(names, name)) {
+            check.report("order", "the director has yet to spawn this; give the order in the script");
         }
         for key in self.steering_keys().filter(|_| !self.is_armed()) {
             check.report(key, "this acts on a weapon; add `profile` or `weapons`");
@@ -161,6 +180,7 @@ impl Traits {
         });
         self.abilities.iter().flatten().for_each(|name| check.ability("abilities", name));
         self.check_weapons(check);
+        self.check_controls(check);
     }
 
     fn check_body(&self, check: &mut Check<'_, '_>) {

@@ -9,7 +9,7 @@ use super::point::Point;
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct Weapon {
     pub name: String,
-    profile: String,
+    pub profile: String,
     pub fire: Option<String>,
     /// Ahead, left and up.
     mount: Option<Point>,

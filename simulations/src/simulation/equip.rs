@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use swarmlock::hecs::{Component, Entity, EntityBuilder, EntityRef, World};
 use swarmlock::{
-    Abilities, AbilityId, AimPoints, AttackerCap, Attributes, AutoFire, Body, Categories, Eyes, Health, Pose,
-    ProfileId, SeenBy, Selector, Shield, Slot, Tags, Targetable, Team, Up, Values, Velocity,
+    Abilities, AbilityId, AimPoints, AttackerCap, Attributes, AutoFire, Body, Categories, Eyes, Health,
+    Player, Pose, ProfileId, SeenBy, Selector, Shield, Slot, Tags, Targetable, Team, Up, Values, Velocity,
 };
 
+use super::player::Controls;
 use super::roster::Roster;
 use crate::battle::fog::SeenAsAuthored;
 use crate::battle::march::Marcher;
@@ -64,6 +65,16 @@ pub(super) fn add_components(
         );
     }
     add(builder, abilities(traits, copy_of(old)));
+    add(builder, traits.accuracy);
+    if traits.camera.is_some() || traits.stick.is_some() {
+        let Controls { rig, stick } = copy_of(old).unwrap_or_default();
+        builder.add(Controls { rig: traits.camera.or(rig), stick: traits.stick.unwrap_or(stick) });
+    }
+    if traits.is_player() || traits.flick_stick.is_some() {
+        let mut player: Player = copy_of(old).unwrap_or_default();
+        player.set_flick_stick(traits.flick_stick.unwrap_or_default());
+        builder.add(player);
+    }
     if old.is_none() {
         add(builder, selector(traits));
         let fire = |fire: AutoFire, (slot, name)| fire.with_deferred(slot, AbilityId::of(name));
@@ -151,6 +162,12 @@ impl Change<'_> {
         }
         if let Some((marcher, leash)) = marcher.zip(leash) {
             marcher.tether = leash.map(|(post, length)| (up.ground(post), length));
+        }
+    }
+
+    pub fn request_pick(self, world: &mut World, entity: Entity) {
+        if let Ok(selector) = world.query_one_mut::<&mut Selector>(entity) {
+            self.slots(selector).for_each(Slot::request_pick);
         }
     }
 

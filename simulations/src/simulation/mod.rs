@@ -1,7 +1,9 @@
 //! Runs a scenario, one tick at a time.
 
+mod director;
 mod equip;
 mod expect;
+mod player;
 mod record;
 mod report;
 mod roster;
@@ -11,12 +13,14 @@ mod trace;
 
 use std::time::{Duration, Instant};
 
-use swarmlock::Targeting;
 use swarmlock::hecs::{Entity, World};
+use swarmlock::{CastReport, Targeting};
 
+use self::director::Directing;
 use self::record::Record;
 pub use self::report::{ArmyReport, Report, Timing};
 use self::roster::Roster;
+use self::script::Answer;
 pub use self::trace::{CastLine, Pick, Trace};
 use crate::battle::combat::{self, Combat};
 use crate::battle::fog::Fog;
@@ -37,6 +41,11 @@ pub struct Simulation {
     march: Option<March>,
     fog: Option<Fog>,
     combat: Combat,
+    directing: Option<Directing>,
+    /// This tick's casts that came singly, after the batch.
+    single_casts: Vec<CastReport>,
+    /// To this tick's queries.
+    answers: Vec<Answer>,
     tick: u32,
     record: Record,
 }
@@ -46,13 +55,17 @@ impl Simulation {
     pub fn new(scenario: Scenario) -> Self {
         let stations = formation::deploy(&scenario);
         let field = scenario.map.as_ref().map(|map| map.terrain.clone());
-        let field = field.or_else(|| (!stations.is_empty()).then(|| march::open_field(&scenario, &stations)));
+        let field =
+            field.or_else(|| (!scenario.armies.is_empty()).then(|| march::open_field(&scenario, &stations)));
         let (world, roster) = spawn::world(&scenario, &stations, field.as_ref());
         let targeting = spawn::targeting(&scenario);
         Self {
             march: March::new(&scenario),
             fog: field.as_ref().and_then(|field| Fog::new(&scenario, field)),
             combat: Combat::new(&scenario, &targeting),
+            directing: Directing::new(&scenario),
+            single_casts: Vec::new(),
+            answers: Vec::new(),
             tick: 0,
             record: Record::default(),
             scenario,
@@ -82,7 +95,7 @@ impl Simulation {
         }
     }
 
-    /// The first half of a [`step`](Self::step): marching, the script's changes, fog and the targeting update.
+    /// The first half of a [`step`](Self::step): marching, beats, the script's changes, fog and the targeting update.
     ///
     /// The world is then just as the update saw it.
     pub fn begin_tick(&mut self) {
@@ -92,7 +105,9 @@ impl Simulation {
             march.advance(&mut self.world, field, self.targeting.sight_grid());
         }
         self.tick += 1;
+        self.keep_time();
         self.apply_changes();
+        player::set_viewpoints(&mut self.world, self.scenario.up);
         self.fog.iter_mut().for_each(|fog| fog.update(&mut self.world));
 
         let update_started = Instant::now();
@@ -102,12 +117,13 @@ impl Simulation {
         self.record.tick_times.push(started.elapsed());
     }
 
-    /// The second half: the batch of casts, the shots that come down, and the expectations.
+    /// The second half: queries, casts, the shots that come down, the director and the expectations.
     pub fn end_tick(&mut self) {
         let started = Instant::now();
-        self.submit_casts();
-        self.targeting.execute(&mut self.world);
-        self.combat.resolve(self.tick, &mut self.world, &mut self.targeting);
+        self.ask_queries();
+        self.cast();
+        self.combat.resolve(self.tick, &self.single_casts, &mut self.world, &mut self.targeting);
+        self.update_director();
         self.check_expectations();
         self.record.tick_times.last_mut().into_iter().for_each(|time| *time += started.elapsed());
     }
@@ -167,7 +183,7 @@ impl Simulation {
         &self.record.failures
     }
 
-    /// The units that updates have skipped so far, each named once, up to 50.
+    /// The units that updates have skipped so far, and script entries that came before their target, up to 50.
     pub fn warnings(&self) -> &[Message] {
         &self.record.warnings
     }

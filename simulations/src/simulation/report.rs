@@ -8,7 +8,10 @@ use swarmlock::Health;
 use swarmlock::hecs::Entity;
 
 use super::Simulation;
+use super::director::DirectionReport;
+use super::player::LockReport;
 use crate::input::Plain;
+use crate::scenario::Traits;
 
 /// The run so far. `Display` gives the short report, and `Serialize` that of `--json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -29,8 +32,14 @@ pub struct Report {
     pub update_ms: Timing,
     /// Units that are dead or despawned.
     pub casualties: usize,
-    /// In the order of the file.
+    /// In the order of the file, and then the director's targets.
     pub armies: Vec<ArmyReport>,
+    /// If there are players.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub locks: Option<LockReport>,
+    /// If there is a director.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub director: Option<DirectionReport>,
     /// That have been checked.
     pub expectations: usize,
     /// Of those.
@@ -60,37 +69,42 @@ pub struct ArmyReport {
     pub name: String,
     /// At the start.
     pub team: Option<u8>,
-    /// At the start.
+    /// At the start, or all that the director has spawned.
     pub units: usize,
     /// Now.
     pub survivors: usize,
     /// Deferred casts that were activated.
     pub shots: u64,
-    /// The health that its shots took.
+    /// The shield and health that its shots took.
     pub damage_dealt: f64,
-    /// What its shots were worth beyond that: overkill, and shots at the dead.
+    /// What its shots were worth beyond that: overkill, misses, and shots at the dead.
     pub damage_wasted: f64,
 }
 
 impl Simulation {
-    /// The run so far.
-    pub fn report(&self) -> Report {
-        let record = &self.record;
+    pub(super) fn survivors(&self, units: &[Entity]) -> usize {
         let is_alive = |entity: &&Entity| {
             let unit = self.world.entity(**entity);
             unit.is_ok_and(|unit| !unit.get::<&Health>().is_some_and(|health| health.current <= 0.0))
         };
-        let survivors = |entities: &[Entity]| entities.iter().filter(is_alive).count();
-        let armies =
-            self.scenario.armies().zip(&self.combat.tallies).map(|((army, units), tally)| ArmyReport {
+        units.iter().filter(is_alive).count()
+    }
+
+    /// The run so far.
+    pub fn report(&self) -> Report {
+        let record = &self.record;
+        let armies = self.scenario.armies.iter().zip(&self.combat.tallies).map(|(army, tally)| {
+            let units = self.roster.all_named(&army.name);
+            ArmyReport {
                 name: army.name.clone(),
                 team: army.traits.team.map(|team| team as u8),
                 units: units.len(),
-                survivors: survivors(&self.roster.entities()[units]),
+                survivors: self.survivors(units),
                 shots: tally.shots,
                 damage_dealt: tally.damage_dealt,
                 damage_wasted: (tally.damage_fired - tally.damage_dealt).max(0.0),
-            });
+            }
+        });
         let updating = milliseconds(record.update_times.iter().sum());
         Report {
             units: self.scenario.unit_count(),
@@ -100,8 +114,10 @@ impl Simulation {
             selectors_searched: record.searched,
             tick_ms: Timing::of(&record.tick_times),
             update_ms: Timing::of(&record.update_times),
-            casualties: self.scenario.unit_count() - survivors(self.roster.entities()),
+            casualties: self.roster.entities().len() - self.survivors(self.roster.entities()),
             armies: armies.collect(),
+            locks: self.scenario.all_traits().any(Traits::is_player).then_some(record.locks),
+            director: self.directing.as_ref().map(|directing| directing.tally),
             expectations: record.expectations_checked,
             expectations_failed: record.failures.len(),
             mismatches: record.verifies.then_some(record.mismatches),
@@ -151,6 +167,32 @@ impl fmt::Display for Report {
         for ArmyReport { name, units, survivors, shots, damage_dealt, damage_wasted, .. } in &self.armies {
             write!(f, "  {:width$} {} of {units} lost; ", Plain(name), units - survivors)?;
             writeln!(f, "{shots} shots dealt {damage_dealt:.0} damage and wasted {damage_wasted:.0}")?;
+        }
+        if let Some(LockReport { taken, moved, ended, refused }) = self.locks {
+            writeln!(f, "locks          {taken} taken, {moved} moved, {ended} ended, {refused} refused")?;
+        }
+        if let Some(DirectionReport {
+            beats,
+            spawned,
+            over_limit,
+            no_room,
+            activated,
+            on_weak_side,
+            hits,
+            misses,
+            expired,
+        }) = self.director
+        {
+            writeln!(
+                f,
+                "beats          {beats}: {spawned} spawned, {over_limit} over a limit, {no_room} without room"
+            )?;
+            write!(f, "activations    {activated}: {hits} hits, {misses} misses, {expired} expired")?;
+            writeln!(
+                f,
+                "{}",
+                on_weak_side.map_or(String::new(), |count| format!("; {count} on the weak side"))
+            )?;
         }
         if self.expectations > 0 {
             writeln!(

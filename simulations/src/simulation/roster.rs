@@ -19,13 +19,25 @@ impl Roster {
         Self { names, numbers: entities.iter().copied().zip(0..).collect(), entities }
     }
 
+    /// The director's next.
+    pub fn add_target(&mut self, entity: Entity) {
+        self.names.add_target();
+        self.numbers.insert(entity, self.entities.len());
+        self.entities.push(entity);
+    }
+
+    /// Whether it names a target that the director has yet to spawn.
+    pub fn is_to_come(&self, name: &str) -> bool {
+        !self.names.is_army(name) && self.all_named(name).is_empty()
+    }
+
     pub fn entities(&self) -> &[Entity] {
         &self.entities
     }
 
     /// One unit, or a whole army.
     pub fn all_named(&self, name: &str) -> &[Entity] {
-        &self.entities[self.names.find(name).unwrap_or_default()]
+        self.names.find(name).and_then(|units| self.entities.get(units)).unwrap_or_default()
     }
 
     pub fn entity(&self, name: &str) -> Option<Entity> {

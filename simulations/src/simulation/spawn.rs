@@ -1,14 +1,14 @@
 //! Builds a scenario's world.
 
 use swarmlock::hecs::{EntityBuilder, World};
-use swarmlock::{Key, Pose, SeenBy, Targetable, Targeting, Team, Velocity};
+use swarmlock::{Engaged, Key, Pose, SeenBy, Targetable, Targeting, Team, Velocity};
 
 use super::equip::{self, AttributeNames, Change};
 use super::roster::Roster;
 use crate::battle::formation::Station;
 use crate::battle::march::Marcher;
 use crate::battle::{Soldier, ground_level};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Traits};
 use crate::terrain::Terrain;
 
 pub(super) fn targeting(scenario: &Scenario) -> Targeting {
@@ -37,24 +37,17 @@ pub(super) fn world(
         let key = unit.key.unwrap_or(place);
         free_key = free_key.max(key.saturating_add(1));
         builder.add_bundle((Key(key), Targetable::default(), AttributeNames::default()));
-        equip::add_components(&unit.traits, up, None, &mut builder);
+        furnish(scenario, &unit.traits, &mut builder);
         entities.push(world.spawn(builder.build()));
     }
-    let has_fog = scenario.armies.iter().any(|army| army.vision.is_some());
     for (number, ((army, units), stations)) in scenario.armies().zip(stations).enumerate() {
         let is_swapped = scenario.overrides.swap_sides;
         let before =
             if is_swapped { scenario.unit_count() - units.end } else { units.start - scenario.units.len() };
         let altitude = army.traits.position.map_or(0.0, |position| up.height(position.in_world(up)));
         for (station, place) in stations.iter().zip(before as u64..) {
-            builder.add_bundle((Key(free_key.wrapping_add(place)), Targetable::default(), Soldier(number)));
-            if has_fog {
-                builder.add(SeenBy(0));
-            }
-            if let Some(field) = field.filter(|_| army.speed > 0.0) {
-                builder.add_bundle((Marcher::new(army, altitude, field), Velocity::default()));
-            }
-            equip::add_components(&army.traits, up, None, &mut builder);
+            builder.add_bundle((Key(free_key.wrapping_add(place)), Targetable::default()));
+            enlist(scenario, number, altitude, field, &mut builder);
             let position = up.point(station.place, ground_level(sight, station.place) + altitude);
             builder.add(Pose::at(position).facing(up.point(station.facing, 0.0)));
             entities.push(world.spawn(builder.build()));
@@ -69,4 +62,30 @@ pub(super) fn world(
         Change { traits, weapon: None, roster: &roster, up }.command(&mut world, *entity);
     }
     (world, roster)
+}
+
+/// Adds what makes a unit of the army with this number.
+pub(super) fn enlist(
+    scenario: &Scenario,
+    number: usize,
+    altitude: f32,
+    field: Option<&Terrain>,
+    builder: &mut EntityBuilder,
+) {
+    let army = &scenario.armies[number];
+    builder.add(Soldier(number));
+    if scenario.armies.iter().any(|army| army.vision.is_some()) {
+        builder.add(SeenBy(0));
+    }
+    if let Some(field) = field.filter(|_| army.speed > 0.0) {
+        builder.add_bundle((Marcher::new(army, altitude, field), Velocity::default()));
+    }
+    furnish(scenario, &army.traits, builder);
+}
+
+fn furnish(scenario: &Scenario, traits: &Traits, builder: &mut EntityBuilder) {
+    equip::add_components(traits, scenario.up, None, builder);
+    if scenario.engages(traits) {
+        builder.add(Engaged::new());
+    }
 }

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use swarmlock::hecs::Entity;
-use swarmlock::{Attributes, CastReport, Health, Outcome, Reason, Selector};
+use swarmlock::{Attributes, CastReport, Health, Outcome, Reason, Selector, Shield};
 
 use super::Simulation;
+use super::director::DirectionLine;
 use super::equip::AttributeNames;
+use super::player::EventLine;
 
 /// One line of `--trace`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -25,6 +27,21 @@ pub struct Trace {
     /// Of each listed unit that has `weapons`, by weapon.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub weapons: BTreeMap<String, BTreeMap<String, Pick>>,
+    /// Of each listed player.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub locks: BTreeMap<String, Option<String>>,
+    /// Of each listed unit whose profile has an engagement.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub engaged: BTreeMap<String, bool>,
+    /// The changes to both, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<EventLine>,
+    /// Of each unit that asked queries: whom each of them found, in order.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub found: BTreeMap<String, Vec<Vec<String>>>,
+    /// If there is a director.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub director: Option<DirectionLine>,
 }
 
 /// What one weapon has picked.
@@ -68,11 +85,21 @@ impl Simulation {
     pub fn trace(&self) -> Trace {
         let listed = &self.scenario.units;
         let is_listed = |entity| self.roster.number(entity).is_some_and(|number| number < listed.len());
-        let casts = self.targeting.cast_reports().iter();
+        let casts = self.cast_reports();
         let casts = casts.filter(|report| report.cast().order() > 0 || is_listed(report.cast().source()));
         let casts = casts.map(|report| self.cast_line(report)).collect();
-        let mut trace = Trace { tick: self.tick, casts, ..Trace::default() };
+        let (events, director) = (self.event_lines(is_listed), self.direction_line());
+        let mut trace = Trace { tick: self.tick, casts, events, director, ..Trace::default() };
+        for answer in &self.answers {
+            trace
+                .found
+                .entry(self.name(answer.unit).unwrap_or_default())
+                .or_default()
+                .push(self.names(&answer.found));
+        }
         for (unit, &entity) in listed.iter().zip(self.roster.entities()) {
+            trace.locks.extend(self.lock(entity).map(|lock| (unit.name.clone(), lock)));
+            trace.engaged.extend(self.is_engaged(entity).map(|engaged| (unit.name.clone(), engaged)));
             if let Some(Pick { target, score, .. }) = self.pick(entity, 0) {
                 trace.targets.insert(unit.name.clone(), target);
                 trace.scores.extend(score.map(|score| (unit.name.clone(), score)));
@@ -84,13 +111,17 @@ impl Simulation {
                 trace.weapons.entry(unit.name.clone()).or_default().insert(name.clone(), pick);
             }
             let Ok(names) = self.world.get::<&AttributeNames>(entity) else { continue };
-            for name in names.0.iter().map(String::as_str).chain(["health"]) {
+            for name in names.0.iter().map(String::as_str).chain(["health", "shield"]) {
                 if let Some(amount) = self.attribute(entity, name) {
                     trace.attributes.entry(unit.name.clone()).or_default().insert(name.to_owned(), amount);
                 }
             }
         }
         trace
+    }
+
+    pub(super) fn names(&self, entities: &[Entity]) -> Vec<String> {
+        entities.iter().filter_map(|entity| self.name(*entity)).collect()
     }
 
     pub(super) fn slot_index(&self, entity: Entity, weapon: &str) -> Option<usize> {
@@ -105,9 +136,11 @@ impl Simulation {
     }
 
     pub(super) fn attribute(&self, entity: Entity, name: &str) -> Option<f32> {
+        let authored = || self.world.get::<&Attributes>(entity).ok()?.get(name);
         match name {
             "health" => Some(self.world.get::<&Health>(entity).ok()?.current),
-            _ => self.world.get::<&Attributes>(entity).ok()?.get(name),
+            "shield" => authored().or_else(|| Some(self.world.get::<&Shield>(entity).ok()?.0)),
+            _ => authored(),
         }
     }
 

@@ -11,7 +11,7 @@ const RULES: &str = r#"
     abilities.hit = { cooldown_seconds = 1, effects = [{ attribute = "health", add = -30 }] }
 "#;
 
-fn on_threads(threads: usize, scenario: &Scenario, verify: bool) -> Report {
+pub fn on_threads(threads: usize, scenario: &Scenario, verify: bool) -> Report {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
         let mut simulation = Simulation::new(scenario.clone());
         simulation.set_verify(verify);
@@ -31,11 +31,13 @@ fn places(simulation: &Simulation) -> Vec<Vec2> {
 }
 
 #[test]
-fn every_shipped_scenario_is_a_fight_that_equals_brute_force() {
+fn every_shipped_scenario_equals_brute_force_and_its_armies_fight() {
     for file in files_in("scenarios") {
-        let overrides = Overrides { units: Some(400), ..Overrides::default() };
+        let has_armies = std::fs::read_to_string(&file).unwrap().contains("[[armies]]");
+        let overrides = Overrides { units: has_armies.then_some(400), ..Overrides::default() };
         let report = on_threads(1, &Scenario::load(&file, &overrides).unwrap(), true);
-        assert!(report.units == 400 && report.passed() && report.casualties > 0, "{file:?}\n{report}");
+        let is_fought = report.units == 400 && report.casualties > 0;
+        assert!(report.passed() && (is_fought || !has_armies), "{file:?}\n{report}");
     }
 }
 

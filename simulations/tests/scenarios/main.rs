@@ -3,10 +3,12 @@
 mod battles;
 mod cases;
 mod cli;
+mod director;
 mod explain;
 mod fuzz;
 mod maps;
 mod mistakes;
+mod players;
 
 use std::path::{Path, PathBuf};
 

@@ -14,7 +14,7 @@ fn refusal(text: &str, overrides: &Overrides) -> Vec<String> {
 
 /// The last line of `text` holds its one mistake.
 #[track_caller]
-fn assert_refused(text: &str, words: &str) {
+pub fn assert_refused(text: &str, words: &str) {
     let text = format!("{RULES}{text}");
     let found = refusal(&text, &Overrides::default());
     let place = format!("s.toml:{}: ", text.lines().count());

@@ -1,0 +1,105 @@
+//! A director's beats and targets.
+
+use serde_json::{Value, json};
+use swarmlock_sim::{Overrides, Scenario};
+
+use crate::battles::on_threads;
+use crate::cli::swarmlock;
+use crate::mistakes::assert_refused;
+use crate::{in_crate, start};
+
+const FLOOR: &str = "director.volume = { centre = [0, 0, 0], size = [9, 9, 0], area_size = 1 }\n";
+const TIMER: &str = "beats.every_seconds = 1\n";
+
+#[test]
+fn the_learner_sends_more_targets_to_the_weak_side_than_chance_does() {
+    let (status, out, err) = swarmlock(&[
+        "compare",
+        "scenarios/aim-trainer.toml",
+        "--learner",
+        "--seeds",
+        "3",
+        "--threads",
+        "1",
+        "--json",
+    ]);
+    assert_eq!(status, 0, "{err}");
+    let lessons: Value = serde_json::from_str(&out).unwrap();
+    let shares = |key: &str| serde_json::from_value::<[f64; 3]>(lessons[key].clone()).unwrap();
+    assert!(shares("chance").iter().all(|share| (0.42..0.58).contains(share)), "{out}");
+    assert!(shares("learner").iter().all(|share| *share > 0.65), "{out}");
+    assert_ne!(shares("chance")[0], shares("chance")[1]);
+
+    let (status, _, err) = swarmlock(&["compare", "scenarios/waves.toml", "--learner"]);
+    assert!(status == 2 && err.contains("with a `learner`"), "{err}");
+}
+
+#[test]
+fn waves_march_on_the_defenders_alike_on_any_threads() {
+    let overrides = Overrides { ticks: Some(200), ..Overrides::default() };
+    let scenario = Scenario::load(in_crate("scenarios/waves.toml"), &overrides).unwrap();
+    let [one, seven] = [1, 7].map(|threads| on_threads(threads, &scenario, false));
+    assert_eq!(one.checksum, seven.checksum);
+    let (director, zombies) = (one.director.unwrap(), one.armies.last().unwrap());
+    assert_eq!((director.beats, director.spawned), (22, 400));
+    assert!(zombies.units == 400 && zombies.survivors < 300 && director.hits > 100, "{one}");
+}
+
+#[test]
+fn the_trace_names_the_directors_targets() {
+    let text = format!("{FLOOR}{TIMER}script = [{{ tick = 1, unit = 'targets#1', health = 0 }}]");
+    let mut simulation = start(&text, &Overrides::default());
+    simulation.step();
+    let first = ["targets#1"];
+    let line = json!({ "spawned": first, "activated": first, "destroyed": first, "streak": 1 });
+    assert_eq!(serde_json::to_value(simulation.trace()).unwrap()["director"], line);
+}
+
+#[test]
+fn naming_a_target_too_early_is_told() {
+    let text = format!(
+        "{FLOOR}{TIMER}script = [{{ tick = 1, unit = 'targets#2', health = 0 }}]
+        expect = [{{ unit = 'targets#2', target = '' }}]"
+    );
+    let mut simulation = start(&text, &Overrides::default());
+    simulation.run();
+    assert!(
+        simulation.warnings()[0]
+            .to_string()
+            .starts_with("test.toml:3: tick 1: the director has yet to spawn")
+    );
+    assert!(simulation.failures()[0].to_string().ends_with("the director has yet to spawn it"));
+}
+
+#[test]
+fn a_director_without_beats_gets_a_warning() {
+    let scenario = Scenario::from_text(FLOOR, "s.toml", &Overrides::default()).unwrap();
+    assert!(scenario.warnings()[0].to_string().starts_with("s.toml:1: nothing gives the director a beat"));
+}
+
+#[test]
+fn mistakes_in_the_directors_tables() {
+    let lines = [
+        ("director.spawning.cuont = 2", "did you mean `count`?"),
+        ("director.target.radius = -1", "-1 is not allowed"),
+        ("director.spawning.min_player_distance = 5", "add `beats.players`"),
+        ("beats.every_seconds = 0.01", "from 0.05"),
+        ("beats.players = ['nobody']", "unknown unit `nobody`"),
+        ("targets.health = 5", "`director.target.health`"),
+        ("director.target.team = 1\ntargets.team = 2", "`director.target.team`"),
+        ("targets.speed = 5", "`motion = \"game\"`"),
+        ("targets.profile = 'naer'", "did you mean `near`?"),
+        ("targets.count = 5", "unknown key `count`"),
+        ("units = [{ name = 'imp', position = [0, 0] }]\ntargets.name = 'imp'", "duplicate name"),
+        (
+            "units = [{ name = 'a', position = [0, 0], profile = 'near', order = 'targets#1' }]",
+            "in the script",
+        ),
+        ("script = [{ tick = 1, unit = 'targets#0', health = 1 }]", "`targets#1` and on"),
+    ];
+    lines.into_iter().for_each(|(line, words)| assert_refused(&format!("{FLOOR}{line}"), words));
+    assert_refused(&FLOOR.replace("9, 9", "2000, 2000"), "limit of 1000000");
+    for line in [TIMER, "targets.team = 1", "script = [{ tick = 1, beat = {} }]"] {
+        assert_refused(line, "add a `[director]`");
+    }
+}
