@@ -1,4 +1,4 @@
-//! A uniform grid of 4096 by 4096 square cells, numbered along a Hilbert curve.
+//! A uniform grid of 1024 by 1024 square cells, numbered along a Hilbert curve.
 //!
 //! Cells that are close in number are close on the ground, so any run of a sorted column is a compact block.
 
@@ -6,8 +6,8 @@ use glam::Vec2;
 
 use crate::space::real::Real;
 
-pub(super) const CELL_BITS: u32 = 24;
-const LAST_CELL: f32 = 4095.0;
+pub(super) const CELL_BITS: u32 = 20;
+const LAST_CELL: f32 = 1023.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
@@ -30,32 +30,32 @@ impl Grid {
         };
         let (x, y) = (along(point.x - self.corner.x), along(point.y - self.corner.y));
         let (mut cell, mut turn) = (0, 0);
-        for shift in [8, 4, 0] {
-            let step = u32::from(STEPS[(turn | (x >> shift & 15) << 4 | y >> shift & 15) as usize]);
-            cell = cell << 8 | step & 0xff;
-            turn = step & 0x300;
+        for shift in [5, 0] {
+            let step = u32::from(STEPS[(turn | (x >> shift & 31) << 5 | y >> shift & 31) as usize]);
+            cell = cell << 10 | step & 0x3ff;
+            turn = step & 0xc00;
         }
         cell
     }
 }
 
-/// Four levels of the curve at once: from `turn << 8 | x << 4 | y` to `next turn << 8 | place`.
+/// Five levels of the curve at once: from `turn << 10 | x << 5 | y` to `next turn << 10 | place`.
 /// A turn's low bit swaps the axes, and its high bit reverses both.
-static STEPS: [u16; 1024] = {
-    let mut steps = [0; 1024];
+static STEPS: [u16; 4096] = {
+    let mut steps = [0; 4096];
     let mut at = 0;
-    while at < 1024 {
-        let (mut turn, mut place, mut level) = (at >> 8, 0, 4);
+    while at < 4096 {
+        let (mut turn, mut place, mut level) = (at >> 10, 0, 5);
         while level > 0 {
             level -= 1;
-            let (x, y) = ((at >> (4 + level) ^ turn >> 1) & 1, (at >> level ^ turn >> 1) & 1);
+            let (x, y) = ((at >> (5 + level) ^ turn >> 1) & 1, (at >> level ^ turn >> 1) & 1);
             let (x, y) = if turn & 1 == 1 { (y, x) } else { (x, y) };
             place = place << 2 | (3 * x) ^ y;
             if y == 0 {
                 turn ^= 1 | x << 1;
             }
         }
-        steps[at] = (turn << 8 | place) as u16;
+        steps[at] = (turn << 10 | place) as u16;
         at += 1;
     }
     steps

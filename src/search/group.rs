@@ -11,7 +11,7 @@ use super::hope::{Form, Optimist};
 use super::index::{Index, LANES, bits, lanes};
 use super::kernel::{Exclusions, Search};
 use super::ledger::Ledger;
-use super::nearby::{MOST_PACKS, Nearby, Vicinity};
+use super::nearby::{MOST_PACKS, Nearby, Space, Vicinity};
 use super::rank::{Class, Rank};
 use super::seeker::Seeker;
 use crate::rules::relation::Sides;
@@ -116,7 +116,7 @@ impl<'a> Seeker<'a> {
     fn optimist(&self) -> Optimist<'a> {
         let of = f32x8::splat;
         let (origin, facing) = (self.origin.to_array().map(of), self.facing.to_array().map(of));
-        Optimist::new(self.plan, origin, &facing, of(self.extent()), of(self.band.max), self.band.min)
+        Optimist::new(self.plan, self.plan.metric.flat.map_or(Space::Solid, Space::Flat), origin, &facing, of(self.extent()), of(self.band.max), self.band.min)
     }
 }
 
@@ -144,11 +144,11 @@ impl Shortlist {
     ) {
         let (index, vicinity, known) =
             (&seeker.scene.crowd.index, seeker.vicinity(reach), known.map(u32x8::splat));
-        nearby.for_each_pack(&vicinity.ruler(), |number| {
+        nearby.for_each_pack(&vicinity.ruler(Space::Solid), |number| {
             let pack = index.pack(number);
             let hopes = match optimist.form {
-                Form::Nearest => optimist.hope(Form::Nearest, pack.position, f32x8::ZERO, pack.extent),
-                _ => optimist.hope(Form::Full, pack.position, optimist.merit(pack.health), pack.extent),
+                Form::Nearest => optimist.hope(Form::Nearest, optimist.space, pack.position, f32x8::ZERO, pack.extent),
+                _ => optimist.hope(Form::Full, optimist.space, pack.position, optimist.merit(pack.health), pack.extent),
             };
             let rows = u32x8::from_array(pack.rows);
             let is_known = bits(cast(rows.simd_eq(known[0]) | rows.simd_eq(known[1])));

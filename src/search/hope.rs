@@ -6,8 +6,10 @@
 use bytemuck::{Zeroable, cast};
 use wide::{f32x8, u32x8};
 
-use super::index::{Index, LANES, bits};
-use super::nearby::{Nearby, Vicinity};
+use super::index::{Index, LANE_COUNTS, LANE_NUMBERS, LANES, bits};
+use super::nearby::{Nearby, Ruler, Space, Vicinity, in_each_space};
+use super::pack::Octet;
+use crate::space::up::Up;
 use crate::rules::plan::Plan;
 use crate::rules::relation::Sides;
 use crate::space::range::outward;
@@ -32,8 +34,7 @@ pub(super) struct Optimist<'a> {
     plan: &'a Plan,
     pub form: Form,
     origin: [f32x8; 3],
-    /// All bits set for each axis that distances are measured along.
-    axes: [f32x8; 3],
+    pub space: Space,
     /// Of length 2, or NaN if the facing has none; every angle then counts as 0.
     facing: [f32x8; 3],
     extent: f32x8,
@@ -49,7 +50,7 @@ pub(super) struct Optimist<'a> {
 impl<'a> Optimist<'a> {
     #[inline(always)]
     pub fn new(
-        plan: &'a Plan,
+        plan: &'a Plan, space: Space,
         origin: [f32x8; 3],
         facing: &[f32x8; 3],
         extent: f32x8,
@@ -81,9 +82,9 @@ impl<'a> Optimist<'a> {
         Self {
             plan,
             form,
-            origin,
-            axes: plan.metric.project([!f32x8::ZERO; 3]),
-            facing,
+            origin: space.pick(&origin),
+            space,
+            facing: space.pick(&facing),
             extent,
             min_range: of(min_range),
             radius: outward(radius),
@@ -103,18 +104,17 @@ impl<'a> Optimist<'a> {
 
     /// NaN where a target is sure to be out of range or vetoed.
     #[inline(always)]
-    pub fn hope(&self, form: Form, position: [f32x8; 3], merit: f32x8, extent: f32x8) -> f32x8 {
-        let (from, axes, of) = (&self.origin, &self.axes, f32x8::splat);
-        let offset =
-            [position[0] - from[0], (position[1] - from[1]) & axes[1], (position[2] - from[2]) & axes[2]];
-        let squared = dot(offset, offset);
+    pub fn hope(&self, form: Form, space: Space, position: [f32x8; 3], merit: f32x8, extent: f32x8) -> f32x8 {
+        let (from, to, of) = (&self.origin, space.pick(&position), f32x8::splat);
+        let offset = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
+        let squared = space.dot(offset, offset);
         if form == Form::Nearest {
             return of(-TINY) - squared;
         }
         let between_centres = squared.root();
         // The added terms make the angle 0 at scales where the exact one's squares vanish or overflow.
         let bias = if form == Form::Full { of(1e-12) + of(1e-13) * squared } else { of(1e-12) };
-        let twice_cosine = (dot(self.facing, offset) + bias) / between_centres;
+        let twice_cosine = (space.dot(self.facing, offset) + bias) / between_centres;
         // A chord is no longer than its arc, and shortening it a little covers the rounding of both.
         let radians = (of(2.0 - 8e-6) - twice_cosine).at_least(f32x8::ZERO).root();
         let (mut distance, mut is_out) = (between_centres, f32x8::ZERO);
@@ -173,21 +173,6 @@ pub(super) struct Contenders {
     len: usize,
 }
 
-/// For each set of lanes, their numbers and their count.
-static PACKED_LANES: ([[u32; LANES]; 256], [u8; 256]) = {
-    let (mut numbers, mut counts) = ([[0; LANES]; 256], [0; 256]);
-    let mut at = 0;
-    while at < 256 * LANES {
-        let (set, lane) = (at / LANES, at % LANES);
-        if set >> lane & 1 == 1 {
-            numbers[set][counts[set] as usize] = lane as u32;
-            counts[set] += 1;
-        }
-        at += 1;
-    }
-    (numbers, counts)
-};
-
 impl Contenders {
     const MOST: usize = 1024;
 
@@ -197,25 +182,32 @@ impl Contenders {
         &mut self,
         index: &Index,
         nearby: &Nearby,
-        vicinity: &Vicinity,
+        vicinity: &Vicinity, space: Space,
         taper: Option<Taper>,
         wanted: Sides,
     ) -> bool {
-        let (ruler, is_mixed, mut len) = (vicinity.ruler(), nearby.sides.union(wanted) != wanted, 0);
-        nearby.for_each_pack(&ruler, |number| {
-            let pack = index.pack(number);
+        in_each_space!(space => match (taper, nearby.sides.union(wanted) != wanted) {
+            (None, false) => self.gather_within(index, nearby, &vicinity.ruler(space), None, None),
+            (Some(taper), false) => self.gather_within(index, nearby, &vicinity.ruler(space), Some(taper), None),
+            (taper, true) => self.gather_within(index, nearby, &vicinity.ruler(space), taper, Some(wanted)),
+        })
+    }
+
+    #[inline(always)]
+    fn gather_within(&mut self, index: &Index, nearby: &Nearby, ruler: &Ruler, taper: Option<Taper>, only: Option<Sides>) -> bool {
+        let (octets, mut len) = (index.octets(), 0);
+        nearby.for_each_pack(ruler, #[inline(always)] |number| {
+            let Octet { pack, crew } = &octets[number as usize];
             let reach = taper.map_or(ruler.reach, |taper| taper.reach(pack.health).at_most(ruler.reach));
-            let mut near =
-                ruler.within(reach, &pack.position, &pack.position, &pack.extent) & pack.used_lanes();
-            if is_mixed {
-                let sides = &index.crew(number).sides;
-                near &= (0..LANES).fold(0, |all, lane| all | u8::from(wanted.contains(sides[lane])) << lane);
+            let mut near = ruler.within(reach, &pack.position, &pack.position, &pack.extent);
+            if let Some(wanted) = only {
+                near &= (0..LANES).fold(0, |all, lane| all | u8::from(wanted.contains(crew.sides[lane])) << lane);
             }
             // No branch on which lanes are near, which no CPU could predict.
             let places =
-                u32x8::splat(number * LANES as u32) + u32x8::from_array(PACKED_LANES.0[usize::from(near)]);
+                u32x8::splat(number * LANES as u32) + u32x8::from_array(LANE_NUMBERS[usize::from(near)]);
             self.places[len.min(Self::MOST - LANES)..][..LANES].copy_from_slice(places.as_array());
-            len += usize::from(PACKED_LANES.1[usize::from(near)]);
+            len += usize::from(LANE_COUNTS[usize::from(near)]);
         });
         self.len = len;
         len <= Self::MOST - LANES
@@ -235,13 +227,13 @@ impl Contenders {
         held: &[u32; LANES],
         own: Option<u32x8>,
     ) -> Leaders {
-        let held = u32x8::from_array(*held);
-        match (optimist.form, own) {
-            (Form::Nearest, None) => self.rank(index, optimist, Form::Nearest, held, None),
-            (Form::Nearest, own) => self.rank(index, optimist, Form::Nearest, held, own),
-            (Form::Weighted, None) => self.rank(index, optimist, Form::Weighted, held, None),
-            (_, own) => self.rank(index, optimist, Form::Full, held, Some(own.unwrap_or(held))),
-        }
+        let (held, space) = (u32x8::from_array(*held), optimist.space);
+        in_each_space!(space => match (optimist.form, own) {
+            (Form::Nearest, None) => self.rank(index, optimist, Form::Nearest, space, held, None),
+            (Form::Nearest, own) => self.rank(index, optimist, Form::Nearest, space, held, own),
+            (Form::Weighted, None) => self.rank(index, optimist, Form::Weighted, space, held, None),
+            (_, own) => self.rank(index, optimist, Form::Full, space, held, Some(own.unwrap_or(held))),
+        })
     }
 
     #[inline(always)]
@@ -249,19 +241,20 @@ impl Contenders {
         &self,
         index: &Index,
         optimist: &Optimist<'_>,
-        form: Form,
+        form: Form, space: Space,
         held: u32x8,
         own: Option<u32x8>,
     ) -> Leaders {
         let (mut first, mut second) = (f32x8::splat(f32::MIN), f32x8::splat(f32::MIN));
         let (mut number, upper_bits) = (u32x8::splat(0), u32x8::splat(!(Self::MOST as u32 - 1)));
+        let octets = index.octets();
         for place in &self.places[..self.len] {
-            let (pack, lane) = (index.pack(place / LANES as u32), *place as usize % LANES);
+            let (pack, lane) = (&octets[*place as usize / LANES].pack, *place as usize % LANES);
             let of = |column: &f32x8| f32x8::splat(column.as_array()[lane]);
             let position = [of(&pack.position[0]), of(&pack.position[1]), of(&pack.position[2])];
             let merit = f32x8::splat(optimist.merit(pack.health.as_array()[lane]));
             let (hope, place): (u32x8, _) =
-                (cast(optimist.hope(form, position, merit, of(&pack.extent))), u32x8::splat(*place));
+                (cast(optimist.hope(form, space, position, merit, of(&pack.extent))), u32x8::splat(*place));
             let is_known = own.map_or(place.simd_eq(held), |own| place.simd_eq(held) | place.simd_eq(own));
             // All bits set is NaN, which wins no comparison.
             let hope: f32x8 = cast(hope & upper_bits | number | is_known);

@@ -11,10 +11,10 @@ use bytemuck::Zeroable;
 use glam::Vec3;
 use wide::f32x8;
 
-use super::pack::{Crew, Pack};
+use super::pack::{Crew, Octet, Pack, higher, lower};
 use super::rank::Tiebreak;
 use super::sort::{Entry, Sorter, TARGET_LAYERS};
-use super::table::{NONE, Table, resize_snugly, resize_snugly_with};
+use super::table::{NONE, Row, Table, resize_snugly, resize_snugly_with};
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
 use crate::rules::relation::{Side, Sides};
@@ -77,13 +77,6 @@ impl Oddities {
     }
 }
 
-/// The rows under one bottom block.
-#[derive(Clone, Copy, Debug, Zeroable)]
-pub(crate) struct Packs {
-    packs: [Pack; LANES],
-    crews: [Crew; LANES],
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Root {
     pub block: u32,
@@ -96,11 +89,13 @@ pub(crate) struct Root {
 pub(crate) struct Index {
     sorter: Sorter,
     /// Eight for each bottom block.
-    pub packs: Vec<Packs>,
+    pub packs: Vec<[Octet; LANES]>,
     /// The bottom blocks come first.
     pub blocks: Vec<Block>,
     pub roots: Vec<Root>,
     pub oddities: Oddities,
+    /// Whether all rows are at one height, as in a 2D game.
+    pub is_level: bool,
     /// By row. Packs are filled in parallel, and each row is in one.
     places: Vec<AtomicU32>,
     /// The first place of the rows that cannot be picked.
@@ -129,10 +124,8 @@ impl Bounds {
 
     #[inline(always)]
     fn include(&mut self, other: &Self) {
-        for at in 0..4 {
-            (self.min[at], self.max[at]) =
-                (self.min[at].at_most(other.min[at]), self.max[at].at_least(other.max[at]));
-        }
+        self.min = lower(self.min.into(), other.min.into()).to_array();
+        self.max = higher(self.max.into(), other.max.into()).to_array();
         self.extent = self.extent.at_least(other.extent);
         let (ours, theirs) = (&mut self.census, &other.census);
         ours.sides = ours.sides.union(theirs.sides);
@@ -193,25 +186,24 @@ impl Block {
     }
 
     /// Takes the first 64 of `entries`, and fetches the rows of the next ones.
-    fn fill(&mut self, packs: &mut Packs, entries: &[Entry], places: &[AtomicU32], table: &Table, up: Up) {
+    fn fill(&mut self, octets: &mut [Octet; LANES], entries: &[Entry], places: &[AtomicU32], table: &Table, up: Up) {
         for (child, own) in entries.chunks(LANES).take(LANES).enumerate() {
-            let (pack, crew) = (&mut packs.packs[child], &mut packs.crews[child]);
-            for entry in entries.iter().skip((child + 3) * LANES).take(LANES) {
+            for entry in entries.get((child + 3) * LANES..(child + 4) * LANES).unwrap_or_default() {
                 prefetch(&table.rows, entry.row as usize);
             }
-            let mut bounds = Bounds::EMPTY;
-            for lane in 0..LANES {
-                // A short pack repeats its last row, which changes no bound, and is blanked afterwards.
-                let its_lane = lane.min(own.len() - 1);
-                let (number, place) =
-                    (own[its_lane].row, (self.first_child as usize + child) * LANES + its_lane);
-                let row = &table.rows[number as usize];
-                pack.set_lane(crew, lane, number, row);
-                places[number as usize].store(place as u32, Relaxed);
-                let point = row.position.extend(row.health_fraction).to_array();
-                let census = Census { tiebreak: row.tiebreak(), ..Bounds::EMPTY.census };
-                bounds.include(&Bounds { min: point, max: point, extent: row.radius, census });
+            let (octet, first_place) = (&mut octets[child], (self.first_child + child as u32) * LANES as u32);
+            // A short pack repeats its last row, which changes no bound, and is blanked afterwards.
+            let padded = || std::array::from_fn(|lane| own[lane.min(own.len() - 1)]);
+            let full: [Entry; LANES] = own.try_into().unwrap_or_else(|_| padded());
+            let (mut rows, mut tiebreak) = ([&Row::BLANK; LANES], Tiebreak::LAST);
+            for lane in (0..LANES).rev() {
+                let row = &table.rows[full[lane].row as usize];
+                (rows[lane], octet.pack.rows[lane]) = (row, full[lane].row);
+                tiebreak = Tiebreak { key: tiebreak.key.min(row.key), id: tiebreak.id.min(row.id) };
+                places[full[lane].row as usize].store(first_place + lane as u32, Relaxed);
             }
+            let ([min, max], Octet { pack, crew }) = (octet.load(rows), octet);
+            let mut bounds = Bounds { min, max, extent: 0.0, census: Census { tiebreak, ..Bounds::EMPTY.census } };
             bounds.census.sides = if crew.sides == [crew.sides[0]; LANES] {
                 Sides::only(crew.sides[0])
             } else {
@@ -221,8 +213,8 @@ impl Block {
                 (self.values, bounds.census.seen_by) = ([[0.0; 4]; 2], u64::MAX);
             } else {
                 self.add_details(pack, &mut bounds.census, table, up);
-                bounds.extent = pack.extent.to_array().into_iter().fold(0.0, f32::at_least);
             }
+            bounds.extent = highest(pack.extent);
             self.set_child(child, &bounds);
             (own.len()..LANES).for_each(|lane| pack.blank_lane(lane));
         }
@@ -280,7 +272,7 @@ impl Index {
         resize_snugly(&mut self.packs, bottom, Zeroable::zeroed());
         resize_snugly(
             &mut self.blocks,
-            bottom + bottom / (LANES - 1) + 12 * TARGET_LAYERS.min(bottom),
+            bottom + bottom / (LANES - 1) + 12 * layers.len().min(bottom),
             Block::zeroed(),
         );
         self.roots.clear();
@@ -288,6 +280,7 @@ impl Index {
         resize_snugly_with(&mut self.places, table.rows.len(), AtomicU32::default);
         self.targets_end = ((bottom - block_count(layers[TARGET_LAYERS])) * LANES * LANES) as u32;
 
+        let mut heights = [f32::INFINITY, f32::NEG_INFINITY];
         let (mut next_bottom, mut next_upper) = (0, bottom);
         for (layer, entries) in layers.into_iter().enumerate().filter(|(_, entries)| !entries.is_empty()) {
             let mut level = next_bottom..next_bottom + block_count(entries);
@@ -298,9 +291,6 @@ impl Index {
                 block.reset((level.start + at) * LANES);
                 block.fill(packs, &entries[at * LANES * LANES..], &self.places, table, up);
             });
-            if layer == TARGET_LAYERS {
-                break;
-            }
             while level.len() > 1 {
                 let parents = next_upper..next_upper + level.len().div_ceil(LANES);
                 let (below, above) = self.blocks.split_at_mut(next_upper);
@@ -318,6 +308,11 @@ impl Index {
                 level = parents;
             }
             let (root, bounds) = (&self.blocks[level.start], self.blocks[level.start].bounds());
+            heights = [heights[0].at_most(bounds.min[up.axis()]), heights[1].at_least(bounds.max[up.axis()])];
+            self.is_level = heights[0] == heights[1];
+            if layer == TARGET_LAYERS {
+                break;
+            }
             self.roots.push(Root { block: level.start as u32, sides: bounds.census.sides, places });
             self.oddities.include(root.oddities);
             self.health = [self.health[0].at_most(bounds.min[3]), self.health[1].at_least(bounds.max[3])];
@@ -335,34 +330,6 @@ impl Index {
         self.pack(place / LANES as u32).rows[place as usize % LANES]
     }
 
-    /// The targets at eight places, as one pack.
-    #[inline(always)]
-    pub fn gather(&self, places: &[u32; LANES]) -> Pack {
-        let mut packs = [(self.pack(0), 0); LANES];
-        for lane in 0..LANES {
-            packs[lane] = (self.pack(places[lane] / LANES as u32), places[lane] as usize % LANES);
-        }
-        macro_rules! column {
-            ($($field:tt)+) => {{
-                let mut column = [Default::default(); LANES];
-                for lane in 0..LANES {
-                    column[lane] = packs[lane].0.$($field)+[packs[lane].1];
-                }
-                column.into()
-            }};
-        }
-        Pack {
-            position: [
-                column!(position[0].as_array()),
-                column!(position[1].as_array()),
-                column!(position[2].as_array()),
-            ],
-            rows: column!(rows),
-            health: column!(health.as_array()),
-            extent: column!(extent.as_array()),
-        }
-    }
-
     #[inline(always)]
     pub fn is_target(&self, place: u32) -> bool {
         place < self.targets_end
@@ -370,21 +337,25 @@ impl Index {
 
     #[inline(always)]
     pub fn crew(&self, pack: u32) -> &Crew {
-        &self.packs[pack as usize / LANES].crews[pack as usize % LANES]
+        &self.octets()[pack as usize].crew
+    }
+
+    #[inline(always)]
+    pub fn octets(&self) -> &[Octet] {
+        self.packs.as_flattened()
     }
 
     /// Fetches what the packs after this one will need, each a step further ahead than the fetch that needs it.
     #[inline(always)]
     pub fn prefetch_after(&self, number: u32) {
-        if !self.is_bottom(number / LANES as u32 + 1) {
-            return;
+        let Some(next) = self.octets().get(number as usize..number as usize + 8) else { return };
+        next[7].prefetch();
+        for row in next[4].crew.held {
+            prefetch(&self.places, row as usize);
         }
-        self.pack(number + 6).prefetch();
-        self.crew(number + 6).prefetch();
-        self.crew(number + 3).held.iter().for_each(|row| prefetch(&self.places, *row as usize));
-        for row in self.crew(number + 1).held.iter().step_by(2) {
-            let place = self.place_of(*row);
-            self.pack(if place == NONE { number } else { place / LANES as u32 }).prefetch();
+        if let Some(held) = self.octets().get(self.place_of(next[2].crew.held[7]) as usize / LANES) {
+            prefetch(&held.pack.position, 0);
+            prefetch(&held.pack.position, 2);
         }
     }
 
@@ -395,7 +366,7 @@ impl Index {
 
     #[inline(always)]
     pub fn pack(&self, pack: u32) -> &Pack {
-        &self.packs[pack as usize / LANES].packs[pack as usize % LANES]
+        &self.octets()[pack as usize].pack
     }
 
     #[inline(always)]
@@ -470,6 +441,14 @@ impl Census {
     }
 }
 
+/// The highest of eight numbers that are not NaN.
+#[inline(always)]
+pub(crate) fn highest(values: f32x8) -> f32 {
+    let [low, high]: [wide::f32x4; 2] = bytemuck::cast(values);
+    let [a, b, c, d] = higher(low, high).to_array();
+    a.at_least(c).at_least(b.at_least(d))
+}
+
 /// One bit for each lane of a comparison.
 #[inline(always)]
 pub(crate) fn bits(mask: f32x8) -> u8 {
@@ -485,3 +464,26 @@ pub(crate) fn lanes(mut bits: u8) -> impl Iterator<Item = usize> {
         lane
     })
 }
+
+/// For each set of lanes, how many they are: plain x86-64 has no instruction for it.
+pub(super) static LANE_COUNTS: [u8; 256] = {
+    let (mut counts, mut set) = ([0; 256], 0);
+    while set < 256 {
+        counts[set] = set.count_ones() as u8;
+        set += 1;
+    }
+    counts
+};
+
+/// For each set of lanes, their numbers, moved to the front.
+pub(super) static LANE_NUMBERS: [[u32; LANES]; 256] = {
+    let (mut numbers, mut at) = ([[0; LANES]; 256], 0);
+    while at < 256 * LANES {
+        let (set, lane) = (at / LANES, at % LANES);
+        if set >> lane & 1 == 1 {
+            numbers[set][(set & ((1 << lane) - 1)).count_ones() as usize] = lane as u32;
+        }
+        at += 1;
+    }
+    numbers
+};

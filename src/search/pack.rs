@@ -1,7 +1,7 @@
 //! Eight rows as SIMD columns.
 
-use bytemuck::Zeroable;
-use wide::f32x8;
+use bytemuck::{Zeroable, cast};
+use wide::{f32x4, f32x8};
 
 use super::index::{LANES, bits};
 use super::table::{Duty, NONE, Row};
@@ -10,32 +10,32 @@ use crate::rules::relation::Side;
 
 /// What is needed of eight rows as targets. Unused lanes are at NaN.
 #[derive(Clone, Copy, Debug, Zeroable)]
-#[repr(C, align(64))]
+#[repr(C)]
 pub(crate) struct Pack {
     pub position: [f32x8; 3],
-    pub rows: [u32; LANES],
     pub health: f32x8,
     pub extent: f32x8,
+    pub rows: [u32; LANES],
 }
 
 /// What else is needed of them as seekers.
 #[derive(Clone, Copy, Debug, Zeroable)]
 #[repr(C)]
 pub(crate) struct Crew {
-    pub facing: [f32x8; 3],
     pub held: [u32; LANES],
     pub duties: [Duty; LANES],
     pub sides: [Side; LANES],
+    pub facing: [f32x8; 3],
+}
+
+#[derive(Clone, Copy, Debug, Zeroable)]
+#[repr(C)]
+pub(crate) struct Octet {
+    pub pack: Pack,
+    pub crew: Crew,
 }
 
 impl Pack {
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        prefetch(&self.position, 0);
-        prefetch(&self.position, 2);
-        prefetch(std::slice::from_ref(&self.health), 0);
-    }
-
     #[inline(always)]
     pub fn used_lanes(&self) -> u8 {
         !bits(self.position[0].is_nan())
@@ -51,18 +51,6 @@ impl Pack {
         self.rows[lane] = from.rows[from_lane];
     }
 
-    #[inline(always)]
-    pub(super) fn set_lane(&mut self, crew: &mut Crew, lane: usize, number: u32, row: &Row) {
-        for axis in 0..3 {
-            self.position[axis].as_mut_array()[lane] = row.position[axis];
-            crew.facing[axis].as_mut_array()[lane] = row.facing[axis];
-        }
-        (self.health.as_mut_array()[lane], self.extent.as_mut_array()[lane]) =
-            (row.health_fraction, row.radius);
-        (self.rows[lane], crew.held[lane], crew.duties[lane], crew.sides[lane]) =
-            (number, row.held, row.duty, row.side);
-    }
-
     pub(super) fn blank_lane(&mut self, lane: usize) {
         self.rows[lane] = NONE;
         self.position.iter_mut().for_each(|axis| axis.as_mut_array()[lane] = f32::NAN);
@@ -71,13 +59,6 @@ impl Pack {
 
 impl Crew {
     #[inline(always)]
-    pub fn prefetch(&self) {
-        prefetch(&self.facing, 0);
-        prefetch(&self.facing, 2);
-        prefetch(&self.sides, 0);
-    }
-
-    #[inline(always)]
     pub fn lanes_where(&self, test: impl Fn(Duty) -> bool) -> u8 {
         let mut lanes = 0;
         for lane in 0..LANES {
@@ -85,4 +66,52 @@ impl Crew {
         }
         lanes
     }
+}
+
+impl Octet {
+    /// Returns the lowest and the highest position and health.
+    #[inline(always)]
+    pub(super) fn load(&mut self, rows: [&Row; LANES]) -> [[f32; 4]; 2] {
+        let (mut points, mut poises) = ([f32x4::ZERO; LANES], [f32x4::ZERO; LANES]);
+        for (lane, row) in rows.into_iter().enumerate() {
+            points[lane] = f32x4::from_array(row.position.extend(row.health_fraction).to_array());
+            poises[lane] = f32x4::from_array(row.facing.extend(row.radius).to_array());
+            (self.crew.held[lane], self.crew.duties[lane], self.crew.sides[lane]) = (row.held, row.duty, row.side);
+        }
+        let ([x, y, z, health], [ahead_x, ahead_y, ahead_z, radius]) = (columns(points), columns(poises));
+        (self.pack.position, self.pack.health) = ([x, y, z], health);
+        (self.crew.facing, self.pack.extent) = ([ahead_x, ahead_y, ahead_z], radius);
+        let (mut min, mut max) = (points[0], points[0]);
+        for point in points {
+            (min, max) = (lower(min, point), higher(max, point));
+        }
+        [min.to_array(), max.to_array()]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.pack.position, 0);
+        prefetch(&self.pack.position, 2);
+        prefetch(&self.pack.rows, 0);
+        prefetch(&self.crew.sides, 0);
+        prefetch(&self.crew.facing, 1);
+    }
+}
+
+#[inline(always)]
+fn columns([a, b, c, d, e, f, g, h]: [f32x4; LANES]) -> [f32x8; 4] {
+    let (low, high) = (f32x4::transpose([a, b, c, d]), f32x4::transpose([e, f, g, h]));
+    [cast([low[0], high[0]]), cast([low[1], high[1]]), cast([low[2], high[2]]), cast([low[3], high[3]])]
+}
+
+/// Of numbers that are not NaN, on which `fast_min` differs between CPUs.
+#[inline(always)]
+pub(super) fn lower(a: f32x4, b: f32x4) -> f32x4 {
+    a.fast_min(b)
+}
+
+/// Of numbers that are not NaN, likewise.
+#[inline(always)]
+pub(super) fn higher(a: f32x4, b: f32x4) -> f32x4 {
+    a.fast_max(b)
 }

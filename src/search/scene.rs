@@ -118,12 +118,6 @@ impl Meter {
         self.searches.update(|count| count + u64::from(searches));
     }
 
-    /// For searches that are handed on, and will be counted there.
-    #[inline(always)]
-    pub fn uncount_searches(&self, searches: u32) {
-        self.searches.update(|count| count - u64::from(searches));
-    }
-
     #[inline(always)]
     pub fn count_pairs(&self, pairs: usize) {
         self.pairs_scored.update(|count| count + pairs as u64);

@@ -33,8 +33,8 @@ impl Settlements {
         };
         let [state_cell, score_cell, distance_cell] = &self.0[row as usize];
         state_cell.store(state, Relaxed);
-        score_cell.store((score + 0.0).to_bits(), Relaxed);
-        distance_cell.store((distance + 0.0).to_bits(), Relaxed);
+        score_cell.store(score.to_bits(), Relaxed);
+        distance_cell.store(distance.to_bits(), Relaxed);
     }
 
     /// Score, distance and a word that is the new row if there is one, for loops that must not branch.

@@ -38,12 +38,14 @@ pub(super) struct Entry {
 impl Entry {
     #[inline(always)]
     fn tile(self) -> usize {
-        (self.place >> (CELL_BITS - TILE_BITS)) as usize
+        (self.place >> (CELL_BITS - TILE_BITS)) as usize % TILE_SLOTS
     }
 }
 
 /// Where each tile starts in a run of entries, and where the last ends.
-type Starts = [u32; TILES + 1];
+type Starts = [u32; TILE_SLOTS];
+/// A power of two, so that an index needs no check.
+const TILE_SLOTS: usize = (TILES + 1).next_power_of_two();
 
 #[derive(Debug, Default)]
 pub(super) struct Sorter {
@@ -69,7 +71,7 @@ impl Sorter {
     pub fn sort(&mut self, rows: &[Row], up: Up, workers: Workers) {
         resize_snugly(&mut self.order, rows.len(), Entry::default());
         let count = (rows.len() / 4096).clamp(1, 8);
-        self.chunks.resize(count, Chunk { rows: 0..0, by_tile: Vec::new(), starts: [0; TILES + 1] });
+        self.chunks.resize(count, Chunk { rows: 0..0, by_tile: Vec::new(), starts: [0; TILE_SLOTS] });
         for (at, chunk) in self.chunks.iter_mut().enumerate() {
             chunk.rows = rows.len() * at / count..rows.len() * (at + 1) / count;
         }
@@ -93,6 +95,7 @@ impl Sorter {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Layout {
     up: Up,
     grid: Grid,
@@ -122,24 +125,26 @@ impl Layout {
         Self { up, grid: Grid::covering(Vec2::new(left, bottom), Vec2::new(right, top)), layers }
     }
 
+    #[inline(never)]
     fn split_into_tiles(&self, rows: &[Row], chunk: &mut Chunk, scratch: &mut [Entry]) {
-        let mut next: Starts = [0; TILES + 1];
+        let (mut next, Self { up, grid, layers }): (Starts, _) = ([0; TILE_SLOTS], *self);
         for ((entry, row), number) in
             scratch.iter_mut().zip(&rows[chunk.rows.clone()]).zip(chunk.rows.clone())
         {
             let is_target = row.standing == Standing::Target;
-            let layer =
-                if is_target { u32::from(self.layers[row.side.index()]) } else { TARGET_LAYERS as u32 };
-            let cell = self.grid.cell(self.up.ground(row.position));
+            let layer = u32::from(if is_target { layers[row.side.index()] } else { TARGET_LAYERS as u8 });
+            let cell = grid.cell(up.ground(row.position));
             *entry = Entry { place: layer << CELL_BITS | cell, row: number as u32 };
             next[entry.tile()] += 1;
         }
         counts_to_starts(&mut next);
         chunk.starts = next;
         resize_snugly(&mut chunk.by_tile, scratch.len(), Entry::default());
-        for entry in scratch {
-            chunk.by_tile[next[entry.tile()] as usize] = *entry;
-            next[entry.tile()] += 1;
+        let by_tile = &mut chunk.by_tile[..];
+        for &mut entry in scratch {
+            let next = &mut next[entry.tile()];
+            by_tile[*next as usize] = entry;
+            *next += 1;
         }
     }
 }
@@ -182,14 +187,20 @@ fn sort_into_cells<const CELLS: usize>(
     untangle: &impl Fn(&mut [Entry]),
 ) {
     let cell = |entry: &Entry| (entry.place >> (CELL_BITS - TILE_BITS - CELLS.ilog2())) as usize % CELLS;
-    let entries = || chunks.iter().flat_map(|chunk| chunk.tile(tile));
     let mut next = [0; CELLS];
-    entries().for_each(|entry| next[cell(entry)] += 1);
+    for chunk in chunks {
+        for entry in chunk.tile(tile) {
+            next[cell(entry)] += 1;
+        }
+    }
     let largest = counts_to_starts(&mut next);
-    entries().for_each(|entry| {
-        sorted[next[cell(entry)] as usize] = *entry;
-        next[cell(entry)] += 1;
-    });
+    for chunk in chunks {
+        for &entry in chunk.tile(tile) {
+            let next = &mut next[cell(&entry)];
+            sorted[*next as usize] = entry;
+            *next += 1;
+        }
+    }
     if largest as usize > CROWDED {
         let crowds = sorted.chunk_by_mut(|a, b| cell(a) == cell(b)).filter(|crowd| crowd.len() > CROWDED);
         crowds.for_each(untangle);

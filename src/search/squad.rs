@@ -10,15 +10,19 @@
 //!    [hopes](super::hope).
 //! 4. The favourite is scored exactly. A lane is settled if not even the runner-up's hope matches its best.
 
+use std::ops::Range;
+
+use smallvec::SmallVec;
 use bytemuck::{Zeroable, cast};
 use glam::Vec3;
 use wide::{f32x8, u32x8};
 
 use super::ceiling::{Scorer, Spans};
 use super::hope::{Contenders, Optimist, Taper};
-use super::index::{Index, LANES, bits, lanes};
-use super::nearby::{Nearby, Vicinity, highest};
-use super::pack::{Crew, Pack};
+use super::index::{Index, LANE_COUNTS, LANES, bits, highest, lanes};
+use super::nearby::{Nearby, Space, Vicinity};
+use super::pack::{Crew, Octet, Pack};
+use super::rating;
 use super::scene::{Asker, Meter, Scene, Tally};
 use super::settled::{Settled, Settlements};
 use super::table::{Duty, NONE};
@@ -44,33 +48,43 @@ pub(crate) struct Squads<'a> {
     pub settlements: &'a Settlements,
 }
 
-/// The lanes of one pack whose plans score alike.
+/// How some lanes of a pack are to be judged. Neighbouring packs mostly share one.
 #[derive(Clone, Copy)]
-struct Squad<'a> {
+struct Drill<'a> {
     plan: &'a Plan,
-    number: u32,
-    pack: &'a Pack,
-    crew: &'a Crew,
     radius: f32x8,
     margin: f32x8,
     wanted: Sides,
-    /// The places of the targets that every lane wants, if those are one layer.
+    /// The places of the targets that every lane wants, if those are one layer that holds none of the lanes.
     layer: Option<[u32; 2]>,
-    vicinity: Vicinity,
-    /// The lanes that can still be settled, and those of them that search.
-    sure: u8,
-    searching: u8,
+    space: Space,
+    members: u8,
+    scanning: u8,
+}
+
+/// The lanes of one pack whose plans score alike.
+#[derive(Clone, Copy)]
+struct Squad<'a> {
+    drill: &'a Drill<'a>,
+    number: u32,
+    octet: &'a Octet,
+}
+
+/// Where a squad's lanes stand.
+#[derive(Clone, Copy, Zeroable)]
+struct Standings {
     /// Places in the index.
     held: [u32; LANES],
     score: f32x8,
     distance: f32x8,
-    /// The score that a challenger must exceed.
+    /// The score that a challenger must exceed, and how far away one could be.
     floor: f32x8,
     reach: f32x8,
+    vicinity: Vicinity,
+    /// The lanes that can still be settled, and those of them that must look for challengers.
+    sure: u8,
+    searching: u8,
 }
-
-/// The squads of one bottom block.
-type Company<'a> = smallvec::SmallVec<[Squad<'a>; LANES * LANES]>;
 
 /// Exact results for one target in each lane.
 struct Scores {
@@ -79,273 +93,244 @@ struct Scores {
     valid: u8,
 }
 
+/// One thread's working memory.
+#[derive(Zeroable)]
+struct Scratch {
+    nearby: Nearby,
+    contenders: Contenders,
+    standings: [Standings; LANES * LANES],
+}
+
 impl<'a> Squads<'a> {
     /// Writes a settlement for every row.
     pub fn settle_all(&self, workers: Workers) -> Tally {
         profiling::scope!("swarmlock::search");
         let index = &self.scene.crowd.index;
         workers.sum_ranges(0..index.packs.len(), BATCH, &|blocks| {
-            let (meter, mut nearby, mut contenders) =
-                (Meter::default(), Nearby::zeroed(), Contenders::zeroed());
-            let mut squads = Company::new();
-            let mut most_covered = f32::INFINITY;
+            let (meter, mut scratch, mut most_covered) = (Meter::default(), Scratch::zeroed(), f32::INFINITY);
+            let (mut drills, mut squads) = (SmallVec::<[Drill<'_>; LANES * LANES]>::new(), [(0, 0); LANES * LANES]);
             for block in blocks {
-                squads.clear();
-                for number in lanes(index.blocks[block].children).map(|child| (block * LANES + child) as u32)
-                {
-                    self.form_squads(number, &meter, &mut squads);
+                // The last drill may serve again, if it was for a whole pack.
+                let mut last = None;
+                let mut count = 0;
+                drills.clear();
+                for number in lanes(index.blocks[block].children).map(|child| (block * LANES + child) as u32) {
+                    index.prefetch_after(number);
+                    let Octet { pack, crew } = &index.octets()[number as usize];
+                    let (kind, first) = ((crew.duties, crew.sides, pack.used_lanes()), drills.len());
+                    let own = match &last {
+                        Some((last_kind, own)) if *last_kind == kind && kind.0 == [kind.0[0]; LANES] && kind.0[0].is_some() && !Range::is_empty(own) => Range::clone(own),
+                        _ => {
+                            self.add_drills(pack, crew, &mut drills);
+                            last.insert((kind, first..drills.len())).1.clone()
+                        }
+                    };
+                    for drill in own {
+                        squads[count] = (number, drill);
+                        count += 1;
+                    }
                 }
-                let covered = list(index, &squads, most_covered, &mut nearby);
-                let (mut total_reach, mut searchers) = (0.0, 0);
-                for squad in &mut squads {
-                    total_reach += self.search(squad, &nearby, covered, &mut contenders, &meter);
-                    searchers += squad.searching.count_ones();
-                }
-                most_covered =
-                    if total_reach > 0.0 { 4.0 * total_reach / searchers as f32 } else { f32::INFINITY };
+                let squads = squads[..count].iter().map(|&(number, drill)| Squad { drill: &drills[drill], number, octet: &index.octets()[number as usize] });
+                most_covered = self.settle_block(squads, most_covered, &mut scratch, &meter);
             }
             meter.tally()
         })
     }
 
-    /// Settles the lanes that need no search, and passes on the squads of those that do.
-    #[inline(always)]
-    fn form_squads(&self, number: u32, meter: &Meter, squads: &mut Company<'a>) {
-        let index = &self.scene.crowd.index;
-        let (pack, crew) = (index.pack(number), index.crew(number));
-        index.prefetch_after(number);
-        let mut left = crew.lanes_where(Duty::is_some) & pack.used_lanes();
-        lanes(pack.used_lanes() & !left)
-            .for_each(|lane| self.settlements.set(pack.rows[lane], Settled::Open));
+    /// Groups a pack's lanes by how they score, and leaves open those that no squad can serve.
+    #[inline(never)]
+    fn add_drills(&self, pack: &Pack, crew: &Crew, drills: &mut SmallVec<[Drill<'a>; LANES * LANES]>) {
+        let (crowd, up) = (self.scene.crowd, self.scene.up);
+        let (mut left, mut open) = (crew.lanes_where(Duty::is_some) & pack.used_lanes(), pack.used_lanes());
         while let Some(first) = lanes(left).next() {
-            let duty = crew.duties[first];
-            let plan = (self.plans)(duty.plan());
+            let (duty, plan) = (crew.duties[first], (self.plans)(crew.duties[first].plan()));
             let mut members = crew.lanes_where(|other| other.plan() == duty.plan()) & left;
             let (mut radius, mut margin) = (f32x8::splat(plan.band.max), f32x8::splat(plan.switch_margin));
             for lane in lanes(left & !members) {
                 let other = (self.plans)(crew.duties[lane].plan());
                 if plan.scores_like(other) {
-                    (radius.as_mut_array()[lane], margin.as_mut_array()[lane]) =
-                        (other.band.max, other.switch_margin);
+                    (radius.as_mut_array()[lane], margin.as_mut_array()[lane]) = (other.band.max, other.switch_margin);
                     members |= 1 << lane;
                 }
             }
             left &= !members;
-            if plan.metric.edge_to_edge && self.scene.crowd.table.has_boxes
-                || plan.shortcuts.aims && index.oddities.several_aims
-            {
-                lanes(members).for_each(|lane| self.settlements.set(pack.rows[lane], Settled::Open));
+            if plan.metric.edge_to_edge && crowd.table.has_boxes || plan.shortcuts.aims && crowd.index.oddities.several_aims {
                 continue;
             }
-            let wanted = |lane: usize| self.scene.diplomacy.wanted(crew.sides[lane], plan.teams);
+            open &= !members;
+            let wanted_by = |lane: usize| self.scene.diplomacy.wanted(crew.sides[lane], plan.teams);
             let is_one_side = crew.sides == [crew.sides[0]; LANES];
-            let mut squad = Squad {
+            let wanted = if is_one_side { wanted_by(0) } else { lanes(members).map(wanted_by).fold(Sides::NONE, Sides::union) };
+            drills.push(Drill {
                 plan,
-                number,
-                pack,
-                crew,
                 radius,
                 margin: if self.picks_afresh { f32x8::ZERO } else { margin },
-                wanted: if is_one_side {
-                    wanted(first)
-                } else {
-                    lanes(members).map(wanted).fold(Sides::NONE, Sides::union)
-                },
-                layer: index
-                    .layer_of(wanted(first))
-                    .filter(|_| is_one_side && !wanted(first).contains(crew.sides[0])),
-                vicinity: Vicinity::NOWHERE,
-                sure: members,
-                searching: crew.lanes_where(Duty::scans) & members,
-                held: [NONE; LANES],
-                score: f32x8::ZERO,
-                distance: f32x8::ZERO,
-                floor: -f32x8::ONE,
-                reach: f32x8::ZERO,
-            };
-            self.hold(&mut squad, meter);
+                wanted,
+                layer: crowd.index.layer_of(wanted).filter(|_| is_one_side && !wanted.contains(crew.sides[0])),
+                space: if plan.metric.flat.is_some() || crowd.index.is_level { Space::Flat(up) } else { Space::Solid },
+                members,
+                scanning: crew.lanes_where(Duty::scans) & members,
+            });
+        }
+        lanes(open).for_each(|lane| self.settlements.set(pack.rows[lane], Settled::Open));
+    }
 
-            squad.searching &= squad.sure;
-            meter.count_searches(squad.searching.count_ones());
-            squad.reach = self.reach(&squad);
-            let searching = squad.searching & bits(squad.reach.simd_ge(f32x8::ZERO));
-            self.settle(&squad, members & !searching);
-            if searching != 0 {
-                let reach = squad.reach_between_centres();
-                let vicinity = Vicinity::of_lanes(&pack.position, reach, mask(searching), plan.metric);
-                squads.push(Squad { searching, sure: searching, vicinity, ..squad });
+    /// Looks no farther than `most_covered`, and returns how far the next block should.
+    #[inline(always)]
+    fn settle_block<'b>(&self, squads: impl Iterator<Item = Squad<'b>> + Clone, most_covered: f32, scratch: &mut Scratch, meter: &Meter) -> f32 {
+        let (mut wanted, mut vicinity, mut searchers) = (Sides::NONE, Vicinity::NOWHERE, 0);
+        for (squad, standings) in squads.clone().zip(&mut scratch.standings) {
+            self.hold(squad, standings, meter);
+            if standings.searching != 0 {
+                (wanted, vicinity) = (wanted.union(squad.drill.wanted), vicinity.union(standings.vicinity));
+                searchers += u16::from(LANE_COUNTS[usize::from(standings.searching)]);
             }
         }
+        let covered = if searchers == 0 { -1.0 } else { list(&self.scene.crowd.index, vicinity, wanted, most_covered, &mut scratch.nearby) };
+        let mut reaches = f32x8::ZERO;
+        for (squad, standings) in squads.zip(&mut scratch.standings) {
+            let mut winners = Winners { lanes: 0, places: [0; LANES] };
+            if standings.searching != 0 {
+                self.search(squad, standings, covered, &scratch.nearby, &mut scratch.contenders, &mut winners, meter);
+                reaches += squad.between_centres(standings.reach).at_least(f32x8::ZERO) & mask(standings.searching);
+            }
+            self.settle(squad, standings, &winners, meter);
+        }
+        let total: f32 = reaches.to_array().iter().sum();
+        if total > 0.0 { 4.0 * total / f32::from(searchers) } else { f32::INFINITY }
     }
 
     #[inline(always)]
-    fn hold(&self, squad: &mut Squad<'_>, meter: &Meter) {
-        let index = &self.scene.crowd.index;
-        let mut holding = 0;
+    fn hold(&self, squad: Squad<'_>, standings: &mut Standings, meter: &Meter) {
+        let (index, drill) = (&self.scene.crowd.index, squad.drill);
         for lane in 0..LANES {
-            squad.held[lane] = index.place_of(squad.crew.held[lane]);
-            holding |= u8::from(squad.held[lane] != NONE) << lane;
+            standings.held[lane] = index.place_of(squad.octet.crew.held[lane]);
         }
-        holding &= squad.sure;
+        let holding = drill.members & !bits(cast(u32x8::from_array(standings.held).simd_eq(u32x8::splat(NONE))));
+        (standings.score, standings.distance, standings.floor) = (f32x8::ZERO, f32x8::ZERO, -f32x8::ONE);
+        standings.sure = drill.members;
         if holding != 0 {
-            let held = self.score(squad, &squad.held, holding, meter);
-            let seen = self.seen(squad, &squad.held, held.valid & squad.searching, meter);
-            squad.sure &= !holding | held.valid & (seen | !squad.searching);
+            let held = self.score(squad, &standings.held, holding, meter);
+            let seen = self.seen(squad, &standings.held, held.valid & drill.scanning, meter);
+            standings.sure &= !holding | held.valid & (seen | !drill.scanning);
             let is_holding = mask(holding);
-            (squad.score, squad.distance) = (held.score & is_holding, held.distance & is_holding);
-            squad.floor = is_holding.select(held.score + squad.margin, squad.floor);
+            (standings.score, standings.distance) = (held.score & is_holding, held.distance & is_holding);
+            standings.floor = is_holding.select(held.score + drill.margin, standings.floor);
         }
-    }
-
-    /// Settles these lanes as they stand: kept if they are sure, and otherwise open.
-    #[inline(always)]
-    fn settle(&self, squad: &Squad<'_>, these: u8) {
-        let (score, distance) = (squad.score.as_array(), squad.distance.as_array());
-        for lane in lanes(these) {
-            let kept = Settled::Kept { score: score[lane], distance: distance[lane] };
-            self.settlements
-                .set(squad.pack.rows[lane], if squad.sure >> lane & 1 == 1 { kept } else { Settled::Open });
+        standings.searching = standings.sure & drill.scanning;
+        if standings.searching != 0 {
+            standings.reach = self.reach(drill, standings.floor);
+            standings.searching &= bits(standings.reach.simd_ge(f32x8::ZERO));
+            let (reach, searching) = (squad.between_centres(standings.reach), mask(standings.searching));
+            standings.vicinity = Vicinity::of_lanes(&squad.octet.pack.position, reach, searching, drill.plan.metric);
         }
     }
 
     /// Negative where nothing can beat the floor.
     #[inline(always)]
-    fn reach(&self, squad: &Squad<'_>) -> f32x8 {
-        let limit = squad.radius.at_most(f32x8::splat(squad.plan.shortcuts.veto_distance));
-        let reach =
-            limit.at_most(squad.plan.sketch.reach(squad.floor, squad.radius, self.scene.crowd.index.health));
-        if self.picks_afresh { reach } else { squad.floor.if_less(f32x8::ONE, reach, -f32x8::ONE) }
+    fn reach(&self, drill: &Drill<'_>, floor: f32x8) -> f32x8 {
+        let limit = drill.radius.at_most(f32x8::splat(drill.plan.shortcuts.veto_distance));
+        let reach = limit.at_most(drill.plan.sketch.reach(floor, drill.radius, self.scene.crowd.index.health));
+        if self.picks_afresh { reach } else { floor.if_less(f32x8::ONE, reach, -f32x8::ONE) }
     }
 
-    /// Settles a squad, given every pack within `covered` of it. Returns the sum of the reaches that it ends with.
+    /// Finds the challengers that take over, given every pack within `covered` of the squad.
     #[inline(always)]
-    fn search(
-        &self,
-        squad: &mut Squad<'_>,
-        nearby: &Nearby,
-        covered: f32,
-        contenders: &mut Contenders,
-        meter: &Meter,
-    ) -> f32 {
-        let index = &self.scene.crowd.index;
-        let is_gathered = covered >= 0.0
-            && contenders.gather(
-                index,
-                nearby,
-                &squad.vicinity.no_farther_than(covered),
-                squad.taper(),
-                squad.wanted,
-            );
-        let (mut winners, mut favourites) = (0, [NONE; LANES]);
-        if !is_gathered {
-            squad.sure = 0;
-        } else if contenders.is_empty() {
-            squad.sure &= bits(squad.reach_between_centres().simd_le(f32x8::splat(covered)));
-        } else {
-            let (pack, plan) = (squad.pack, squad.plan);
-            let optimist = Optimist::new(
-                plan,
-                pack.position,
-                &squad.crew.facing,
-                pack.extent,
-                squad.radius,
-                plan.band.min,
-            );
-            let leaders = contenders.leaders(
-                index,
-                &optimist,
-                &squad.held,
-                squad.layer.is_none().then(|| squad.places()),
-            );
-            let hopeful = squad.sure & optimist.may_match(leaders.first, squad.floor, squad.reach);
+    #[expect(clippy::too_many_arguments, reason = "inlined into its one caller")]
+    fn search(&self, squad: Squad<'_>, standings: &mut Standings, covered: f32, nearby: &Nearby, contenders: &mut Contenders, winners: &mut Winners, meter: &Meter) {
+        let (index, drill, Octet { pack, crew }) = (&self.scene.crowd.index, squad.drill, squad.octet);
+        let (vicinity, taper) = (standings.vicinity.no_farther_than(covered), drill.taper(standings));
+        if covered < 0.0 || !contenders.gather(index, nearby, &vicinity, drill.space, taper, drill.wanted) {
+            standings.sure &= !standings.searching;
+            return;
+        }
+        let mut doubtful = 0;
+        if !contenders.is_empty() {
+            let optimist = Optimist::new(drill.plan, drill.space, pack.position, &crew.facing, pack.extent, drill.radius, drill.plan.band.min);
+            let leaders = contenders.leaders(index, &optimist, &standings.held, drill.layer.is_none().then(|| squad.places()));
+            let hopeful = standings.searching & optimist.may_match(leaders.first, standings.floor, standings.reach);
             if hopeful != 0 {
-                favourites = contenders.places_of(leaders.first);
-                let favourite = self.score(squad, &favourites, hopeful, meter);
-                let tied = if self.picks_afresh { bits(favourite.score.simd_eq(squad.floor)) } else { 0 };
-                let better = favourite.valid & bits(favourite.score.simd_gt(squad.floor));
-                winners = self.seen(squad, &favourites, better, meter);
-                squad.sure &= !(favourite.valid & tied);
-                let is_winner = mask(winners);
-                squad.score = is_winner.select(favourite.score, squad.score);
-                squad.distance = is_winner.select(favourite.distance, squad.distance);
+                winners.places = contenders.places_of(leaders.first);
+                let favourite = self.score(squad, &winners.places, hopeful, meter);
+                let tied = if self.picks_afresh { bits(favourite.score.simd_eq(standings.floor)) } else { 0 };
+                let better = favourite.valid & bits(favourite.score.simd_gt(standings.floor));
+                winners.lanes = self.seen(squad, &winners.places, better, meter);
+                let is_winner = mask(winners.lanes);
+                standings.score = is_winner.select(favourite.score, standings.score);
+                standings.distance = is_winner.select(favourite.distance, standings.distance);
                 // Among challengers a tie goes by key, so their floor is one that a tie would exceed.
-                squad.floor = is_winner.select(favourite.score - f32x8::splat(f32::EPSILON), squad.floor);
-                squad.reach = self.reach(squad);
-                squad.sure &= !optimist.may_match(leaders.second, squad.floor, squad.reach);
+                standings.floor = is_winner.select(favourite.score - f32x8::splat(f32::EPSILON), standings.floor);
+                standings.reach = self.reach(drill, standings.floor);
+                doubtful = favourite.valid & tied | optimist.may_match(leaders.second, standings.floor, standings.reach);
             }
-            squad.sure &= bits(squad.reach_between_centres().simd_le(f32x8::splat(covered)));
         }
-        self.settle(squad, squad.searching);
-        for lane in lanes(winners & squad.sure) {
-            let (score, distance) = (squad.score.as_array()[lane], squad.distance.as_array()[lane]);
-            self.settlements.set(
-                squad.pack.rows[lane],
-                Settled::Taken { row: index.row_at(favourites[lane]), score, distance },
-            );
+        doubtful |= !bits(squad.between_centres(standings.reach).simd_le(f32x8::splat(covered)));
+        standings.sure &= !(doubtful & standings.searching);
+    }
+
+    #[inline(always)]
+    fn settle(&self, squad: Squad<'_>, standings: &Standings, winners: &Winners, meter: &Meter) {
+        let (rows, members) = (&squad.octet.pack.rows, squad.drill.members);
+        let (score, distance) = ((standings.score + f32x8::ZERO).to_array(), (standings.distance + f32x8::ZERO).to_array());
+        let keep = |lane: usize| self.settlements.set(rows[lane], Settled::Kept { score: score[lane], distance: distance[lane] });
+        if members == u8::MAX { (0..LANES).for_each(keep) } else { lanes(members).for_each(keep) }
+        for lane in lanes(winners.lanes) {
+            let row = self.scene.crowd.index.row_at(winners.places[lane]);
+            self.settlements.set(rows[lane], Settled::Taken { row, score: score[lane], distance: distance[lane] });
         }
-        let total_reach = (squad.reach_between_centres().at_least(f32x8::ZERO) & mask(squad.searching))
-            .to_array()
-            .iter()
-            .sum();
-        meter.uncount_searches((squad.searching & !squad.sure).count_ones());
-        total_reach
+        lanes(members & !standings.sure).for_each(|lane| self.settlements.set(rows[lane], Settled::Open));
+        meter.count_searches(LANE_COUNTS[usize::from(standings.sure & squad.drill.scanning)].into());
     }
 
     /// Judges the targets at `places` in the lanes that are `asked`, by all but the costly vetoes.
     #[inline(always)]
-    fn score(&self, squad: &Squad<'_>, places: &[u32; LANES], asked: u8, meter: &Meter) -> Scores {
-        let (crowd, plan, own) = (self.scene.crowd, squad.plan, squad.pack);
+    fn score(&self, squad: Squad<'_>, places: &[u32; LANES], asked: u8, meter: &Meter) -> Scores {
+        let (crowd, plan, Octet { pack: own, crew }) = (self.scene.crowd, squad.drill.plan, squad.octet);
         let places = cast::<_, u32x8>(mask(asked)).select(u32x8::from_array(*places), squad.places());
-        let targets = crowd.index.gather(places.as_array());
+        let (octets, mut targets) = (crowd.index.octets(), [(own, 0); LANES]);
+        for (target, place) in targets.iter_mut().zip(places.to_array()) {
+            *target = (&octets[place as usize / LANES].pack, place as usize % LANES);
+        }
         let mut valid = asked
-            & match squad.layer {
-                Some([first, end]) => {
-                    bits(cast(places.simd_ge(u32x8::splat(first)) & places.simd_lt(u32x8::splat(end))))
-                }
+            & match squad.drill.layer {
+                Some([first, end]) => bits(cast(places.simd_ge(u32x8::splat(first)) & places.simd_lt(u32x8::splat(end)))),
                 None => self.wanted_lanes(squad, places),
             };
         if crowd.index.oddities.fog {
-            let is_hidden = |lane: &usize| {
-                !squad.crew.sides[*lane].sees(crowd.table.unit(targets.rows[*lane]).details.seen_by)
-            };
-            lanes(valid).filter(is_hidden).for_each(|lane| valid ^= 1 << lane);
+            let seen_by = |(pack, lane): (&Pack, usize)| crowd.table.unit(pack.rows[lane]).details.seen_by;
+            lanes(valid).filter(|lane| !crew.sides[*lane].sees(seen_by(targets[*lane]))).for_each(|lane| valid ^= 1 << lane);
         }
-        meter.count_pairs(valid.count_ones() as usize);
-        let (from, to) = (&own.position, &targets.position);
-        let offset = plan.metric.project([to[0] - from[0], to[1] - from[1], to[2] - from[2]]);
-        let between_centres = length(offset);
-        let distance = if plan.metric.edge_to_edge {
-            less_radii(between_centres, own.extent, targets.extent)
-        } else {
-            between_centres
+        meter.count_pairs(LANE_COUNTS[usize::from(valid)].into());
+        let along = |axis: usize| match squad.drill.space {
+            Space::Flat(up) if up.axis() == axis => f32x8::ZERO,
+            _ => column(&targets, |pack| &pack.position[axis]) - own.position[axis],
         };
-        let max = squad.radius.at_most(f32x8::splat(plan.shortcuts.veto_distance));
+        let offset = [along(0), along(1), along(2)];
+        let mut distance = length(offset);
+        if plan.metric.edge_to_edge {
+            distance = less_radii(distance, own.extent, column(&targets, |pack| &pack.extent));
+        }
+        let radius = squad.drill.radius;
+        let max = radius.at_most(f32x8::splat(plan.shortcuts.veto_distance));
         valid &= bits(distance.simd_ge(f32x8::splat(plan.band.min)) & distance.simd_le(max));
-        let axis = plan.shortcuts.angles.then(|| Axis::of_lanes(squad.crew.facing, plan.metric.flat));
-        let spans = Spans {
-            distance: [distance; 2],
-            health: [targets.health; 2],
-            centre: offset,
-            spread_degrees: f32x8::ZERO,
-        };
-        let exact = Scorer { plan, radius: squad.radius, axis }.ceilings(
-            &spans,
-            valid,
-            0.0,
-            |_| [f32x8::ZERO; 2],
-            |_| f32x8::ONE,
-        );
+        if plan.terms.is_empty() {
+            return Scores { score: rating::score(f32x8::ZERO, 0.0, distance, radius), distance, valid };
+        }
+        let axis = plan.shortcuts.angles.then(|| Axis::of_lanes(crew.facing, plan.metric.flat));
+        let health = [column(&targets, |pack| &pack.health); 2];
+        let spans = Spans { distance: [distance; 2], health, centre: offset, spread_degrees: f32x8::ZERO };
+        let exact = Scorer { plan, radius, axis }.ceilings(&spans, valid, 0.0, |_| [f32x8::ZERO; 2], |_| f32x8::ONE);
         Scores { score: exact.score, distance, valid: exact.alive }
     }
 
     /// The lanes that have another unit at `places`, which is a target of a side that they want.
     #[inline(never)]
-    fn wanted_lanes(&self, squad: &Squad<'_>, places: u32x8) -> u8 {
+    fn wanted_lanes(&self, squad: Squad<'_>, places: u32x8) -> u8 {
         let index = &self.scene.crowd.index;
         let is_wanted = |lane: usize, place: u32| {
             let side = index.crew(place / LANES as u32).sides[place as usize % LANES];
             index.is_target(place)
-                & self.scene.diplomacy.wanted(squad.crew.sides[lane], squad.plan.teams).contains(side)
+                & self.scene.diplomacy.wanted(squad.octet.crew.sides[lane], squad.drill.plan.teams).contains(side)
         };
         let wanted =
             (0..LANES).fold(0, |all, lane| all | u8::from(is_wanted(lane, places.as_array()[lane])) << lane);
@@ -354,12 +339,12 @@ impl<'a> Squads<'a> {
 
     /// Those of the lanes that are `asked` whose target at `places` is in sight.
     #[inline(always)]
-    fn seen(&self, squad: &Squad<'_>, places: &[u32; LANES], asked: u8, meter: &Meter) -> u8 {
-        if squad.plan.shortcuts.costly_vetoes { self.trace(squad, places, asked, meter) } else { asked }
+    fn seen(&self, squad: Squad<'_>, places: &[u32; LANES], asked: u8, meter: &Meter) -> u8 {
+        if squad.drill.plan.shortcuts.costly_vetoes { self.trace(squad, places, asked, meter) } else { asked }
     }
 
     #[inline(never)]
-    fn trace(&self, squad: &Squad<'_>, places: &[u32; LANES], asked: u8, meter: &Meter) -> u8 {
+    fn trace(&self, squad: Squad<'_>, places: &[u32; LANES], asked: u8, meter: &Meter) -> u8 {
         let (index, table) = (&self.scene.crowd.index, &self.scene.crowd.table);
         let end = |place: u32, is_eye: bool| {
             let (pack, lane) = (index.pack(place / LANES as u32), place as usize % LANES);
@@ -379,8 +364,8 @@ impl<'a> Squads<'a> {
             let (from, to) =
                 (end(squad.number * LANES as u32 + *lane as u32, true), end(places[*lane], false));
             let (asker, target) =
-                (Asker { row: squad.pack.rows[*lane], origin: from.centre }, index.row_at(places[*lane]));
-            squad.plan.terms.iter().all(|term| match term.measure {
+                (Asker { row: squad.octet.pack.rows[*lane], origin: from.centre }, index.row_at(places[*lane]));
+            squad.drill.plan.terms.iter().all(|term| match term.measure {
                 Measure::Sight { channel, .. } => {
                     meter.count_sight_test();
                     !self.scene.host.is_blocked(asker, target, &from, &to, channel)
@@ -392,41 +377,55 @@ impl<'a> Squads<'a> {
     }
 }
 
+/// The lanes in which a challenger takes over, and the places of those.
+struct Winners {
+    lanes: u8,
+    places: [u32; LANES],
+}
+
 impl Squad<'_> {
     #[inline(always)]
-    fn places(&self) -> u32x8 {
+    fn places(self) -> u32x8 {
         u32x8::splat(self.number * LANES as u32) + u32x8::from_array([0, 1, 2, 3, 4, 5, 6, 7])
     }
 
     /// But for the target's own extent.
     #[inline(always)]
-    fn reach_between_centres(&self) -> f32x8 {
-        if self.plan.metric.edge_to_edge { self.reach + self.pack.extent } else { self.reach }
-    }
-
-    /// The reach of its most hopeful lane, as a line over a target's health. `None` if distance may not matter.
-    #[inline(always)]
-    fn taper(&self) -> Option<Taper> {
-        let (sketch, searching) = (&self.plan.sketch, mask(self.searching));
-        if sketch.health_slope == 0.0 || self.plan.metric.edge_to_edge {
-            return None;
-        }
-        // Beyond a `max` of its own a distance term costs no more, so only the radius is sure to end the line.
-        let per_score = highest(self.radius, searching) * sketch.inverse_near_share;
-        let spare = highest(-self.floor, searching) + sketch.base + sketch.near_share + sketch.angle_share;
-        let taper = Taper { at_zero: spare * per_score, slope: sketch.health_slope * per_score };
-        (sketch.near_max.is_none() && per_score < 1e30).then_some(taper)
+    fn between_centres(self, reach: f32x8) -> f32x8 {
+        if self.drill.plan.metric.edge_to_edge { reach + self.octet.pack.extent } else { reach }
     }
 }
 
-/// Lists the packs near a block's squads, and returns the reach that the list covers; negative if none.
-/// Where they are too many it tries a shorter reach, which serves all who find a good target nearby.
-fn list(index: &Index, squads: &[Squad<'_>], mut covered: f32, nearby: &mut Nearby) -> f32 {
-    let (mut wanted, mut vicinity) = (Sides::NONE, Vicinity::NOWHERE);
-    for squad in squads {
-        (wanted, vicinity) = (wanted.union(squad.wanted), vicinity.union(squad.vicinity));
+impl Drill<'_> {
+    /// The reach of the most hopeful lane, as a line over a target's health. `None` if distance may not matter.
+    #[inline(always)]
+    fn taper(&self, standings: &Standings) -> Option<Taper> {
+        let sketch = &self.plan.sketch;
+        // Beyond a `max` of its own a distance term costs no more, so only the radius is sure to end the line.
+        if sketch.health_slope == 0.0 || self.plan.metric.edge_to_edge || sketch.near_max.is_some() {
+            return None;
+        }
+        let per_score = highest(self.radius) * sketch.inverse_near_share;
+        let floor = -highest(mask(standings.searching).select(-standings.floor, f32x8::splat(f32::MIN)));
+        let spare = (sketch.base + sketch.near_share + sketch.angle_share) - floor;
+        (per_score < 1e30).then_some(Taper { at_zero: spare * per_score, slope: sketch.health_slope * per_score })
     }
-    for _ in 0..if squads.is_empty() { 0 } else { 4 } {
+}
+
+/// One column of eight targets, each given as its pack and lane.
+#[inline(always)]
+fn column(targets: &[(&Pack, usize); LANES], of: impl Fn(&Pack) -> &f32x8) -> f32x8 {
+    let mut column = [0.0; LANES];
+    for (value, (pack, lane)) in column.iter_mut().zip(targets) {
+        *value = of(pack).as_array()[lane % LANES];
+    }
+    f32x8::from_array(column)
+}
+
+/// Lists the packs in a vicinity, and returns the reach that the list covers; negative if none.
+/// Where they are too many it tries a shorter reach, which serves all who find a good target nearby.
+fn list(index: &Index, vicinity: Vicinity, wanted: Sides, mut covered: f32, nearby: &mut Nearby) -> f32 {
+    for _ in 0..4 {
         if nearby.list(index, &vicinity.no_farther_than(covered), wanted, None) {
             return covered;
         }

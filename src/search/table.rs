@@ -122,10 +122,9 @@ impl Row {
     }
 }
 
-/// No branch for six numbers: times 0, only a finite one is not NaN.
 #[inline(always)]
 pub(crate) fn is_finite_pose(position: Vec3, facing: Vec3) -> bool {
-    (position * 0.0 + facing * 0.0).element_sum() == 0.0
+    position.is_finite() && facing.is_finite()
 }
 
 /// What only some entities have. The rest share [`Table::plain`].

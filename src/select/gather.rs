@@ -1,6 +1,7 @@
 //! Copies components into rows, a run of one archetype at a time, and sets bad data aside.
 
 use glam::Vec3;
+use wide::f32x4;
 use hecs::{Archetype, ArchetypeColumn, Component, EntityRef, World};
 
 use super::prepare::Roster;
@@ -37,20 +38,25 @@ impl Basics<'_> {
                 .zip(column.unwrap_or_default())
                 .for_each(|(row, component)| write(row, component));
         }
-        let mut is_sound = self.poses.is_some();
-        each(rows, Some(self.ids), |row, id| *row = Row { id: *id, key: u64::from(*id), ..Row::BLANK });
-        each(rows, self.poses, |row, pose| {
-            (row.position, row.facing) = (pose.position, pose.facing);
-            is_sound &= is_finite_pose(pose.position, pose.facing);
-        });
+        // Times 0, only a finite number is not NaN, so one test at the end serves all.
+        let mut unsound = f32x4::ZERO;
+        let mut note = |numbers: [f32; 4]| unsound |= f32x4::from_array(numbers) * f32x4::ZERO;
+        if let Some(poses) = self.poses {
+            for ((row, id), pose) in rows.iter_mut().zip(self.ids).zip(poses) {
+                *row = Row { position: pose.position, facing: pose.facing, id: *id, key: u64::from(*id), ..Row::BLANK };
+                note([pose.position.x, pose.position.y, pose.position.z, pose.facing.x]);
+                note([pose.position.z, pose.facing.x, pose.facing.y, pose.facing.z]);
+            }
+        } else {
+            each(rows, Some(self.ids), |row, id| *row = Row { id: *id, key: u64::from(*id), ..Row::BLANK });
+        }
         each(rows, self.keys, |row, key| row.key = key.0);
-        each(rows, self.targetables, |row, on| {
-            row.standing = if on.0 { Standing::Target } else { Standing::Untargetable }
-        });
+        each(rows, self.targetables, |row, on| row.standing = if on.0 { Standing::Target } else { Standing::Untargetable });
         each(rows, self.healths, |row, health| {
             row.set_health(health.current, health.max);
-            is_sound &= is_finite_health(health);
+            note([health.current, health.max, 0.0, 0.0]);
         });
+        let mut is_sound = self.poses.is_some() && !unsound.is_nan().any();
         each(rows, self.teams, |row, team| {
             row.side = Side::of(Some(*team));
             is_sound &= team.is_valid();
@@ -82,7 +88,7 @@ impl Basics<'_> {
 
 #[inline(always)]
 fn is_finite_health(health: &Health) -> bool {
-    health.current * 0.0 + health.max * 0.0 == 0.0
+    health.current.is_finite() && health.max.is_finite()
 }
 
 /// Declares the components that go into [`Details`], and the three ways to reach them.
@@ -191,7 +197,7 @@ pub(super) fn read_rows(
         };
         basics.write(rows, |at, fault| run.faults.push(((run.first_row + batch * BATCH + at) as u32, fault)));
         if let (Some(roster), Some(selectors)) = (roster, &selectors) {
-            roster.assign(&selectors[start..], rows, |entity| by_id.get(entity));
+            roster.assign(&selectors[start..][..rows.len()], rows, by_id);
         }
     }
     if let Some(first_details) = run.first_details {

@@ -2,9 +2,11 @@
 //! [full rules](super::hold) if it is not, or if its squad leaves it open.
 
 use super::selector::Selector;
-use super::slot::{Demand, Stance};
-use super::snapshot::{Run, Snapshot};
+use super::slot::{Demand, Slot, Stance};
+use super::snapshot::{RowsById, Run, Snapshot};
 use super::task::{Moment, Shift, Stage};
+use crate::base::clock::Span;
+use crate::rules::plan::Plan;
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
 use crate::rules::rulebook::Rulebook;
@@ -23,48 +25,54 @@ pub(crate) struct Roster<'a> {
 }
 
 impl Roster<'_> {
-    #[inline(always)]
-    pub(super) fn assign(
-        &self,
-        selectors: &[Selector],
-        rows: &mut [Row],
-        row_of: impl Fn(hecs::Entity) -> u32,
-    ) {
-        let mut last = None;
-        for (selector, row) in selectors.iter().zip(rows) {
-            if last.is_none_or(|(profile, _)| profile != selector.profile) {
-                let number = self
-                    .rulebook
-                    .profiles
-                    .index_of(selector.profile.0)
-                    .filter(|number| *number < Duty::MOST_PLANS);
-                let plan = number.map(|number| (number, &self.rulebook.profiles[number].plan));
-                last = Some((selector.profile, plan.filter(|(_, plan)| plan.shortcuts.plain)));
-            }
-            let Some((_, Some((number, plan)))) = last else { continue };
-            row.held = selector.target.map_or(NONE, &row_of);
-            let is_scheduled = self.moment.is_scheduled(selector, plan, row.key);
-            let is_cooling = selector.target.is_some() & !self.moment.now.has_reached(selector.switch_ready);
-            let is_plain = selector.is_plain()
-                & row.is_active()
-                & (selector.target.is_none() | (row.held != NONE))
-                & !(is_scheduled & (self.is_budgeted | is_cooling & plan.shortcuts.costly_vetoes));
-            row.duty = if is_plain { Duty::new(number, is_scheduled & !is_cooling) } else { Duty::NONE };
+    #[inline(never)]
+    pub(super) fn assign(self, mut selectors: &[Selector], mut rows: &mut [Row], by_id: &RowsById) {
+        while let Some(profile) = selectors.first().map(|first| first.profile) {
+            let number = self.rulebook.profiles.index_of(profile.0).filter(|number| *number < Duty::MOST_PLANS);
+            let plan = number.map(|number| (number, &self.rulebook.profiles[number].plan));
+            let alike = match plan.filter(|(_, plan)| plan.shortcuts.plain) {
+                None => 1,
+                Some((number, plan)) if plan.scan_interval == Span::ZERO => self.assign_alike(number, plan, selectors, rows, by_id, |_, _| true),
+                Some((number, plan)) => {
+                    let is_scheduled = |slot: &Slot, key| self.moment.is_scheduled(slot, plan, key);
+                    self.assign_alike(number, plan, selectors, rows, by_id, is_scheduled)
+                }
+            };
+            (selectors, rows) = (&selectors[alike..], &mut rows[alike..]);
         }
+    }
+
+    /// Serves the selectors that share the first one's profile, up to the next that does not. Returns how many.
+    #[inline(always)]
+    fn assign_alike(self, number: usize, plan: &Plan, selectors: &[Selector], rows: &mut [Row], by_id: &RowsById, is_scheduled: impl Fn(&Slot, u64) -> bool) -> usize {
+        let (profile, now, has_sight) = (selectors[0].profile, self.moment.now, plan.shortcuts.costly_vetoes);
+        for (at, (selector, row)) in selectors.iter().zip(rows).enumerate() {
+            if selector.profile != profile {
+                return at;
+            }
+            let is_scheduled = is_scheduled(selector, row.key);
+            if !selector.is_plain() || !row.is_active() || is_scheduled && self.is_budgeted {
+                continue;
+            }
+            let Some(target) = selector.target else {
+                row.duty = Duty::new(number, is_scheduled);
+                continue;
+            };
+            let is_cooling = !now.has_reached(selector.switch_ready);
+            row.held = by_id.get(target);
+            // A slot that a squad keeps is not written in full, so it must already be in its plain state.
+            if (row.held != NONE) & (selector.class == Class::PLAIN) & (selector.aim == 0) & !selector.claiming & !(is_cooling & has_sight & is_scheduled) {
+                row.duty = Duty::new(number, is_scheduled & !is_cooling);
+            }
+        }
+        selectors.len()
     }
 }
 
 impl Selector {
     #[inline(always)]
     fn is_plain(&self) -> bool {
-        self.steering.is_none()
-            & self.others().is_empty()
-            & (self.stance == Stance::FireAtWill)
-            & (self.demand <= Demand::Scan)
-            // A slot that a squad keeps is not written in full, so it must already be in its plain state.
-            & (self.class == if self.target.is_some() { Class::PLAIN } else { Class::default() })
-            & !self.claiming
-            & (self.aim == 0)
+        self.steering.is_none() && self.others().is_empty() && self.stance == Stance::FireAtWill && self.demand <= Demand::Scan
     }
 }
 

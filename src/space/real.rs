@@ -10,9 +10,9 @@ pub(crate) trait Real:
     fn of(value: f32) -> Self;
     fn root(self) -> Self;
     fn magnitude(self) -> Self;
-    /// `self`, or `floor` if that is larger or `self` is NaN. `floor` must not be NaN.
+    /// `self`, or `floor` if that is larger or either is NaN.
     fn at_least(self, floor: Self) -> Self;
-    /// `self`, or `cap` if that is smaller or `self` is NaN. `cap` must not be NaN.
+    /// `self`, or `cap` if that is smaller or either is NaN.
     fn at_most(self, cap: Self) -> Self;
     fn if_less(self, other: Self, then: Self, otherwise: Self) -> Self;
 
