@@ -81,7 +81,7 @@ impl<'a> Saturation<'a> {
             Some(target) if !rank.beats(&target) => &self.standing,
             _ => &self.with_released,
         };
-        ledger.is_saturated(&self.snapshot.crowd.table, rank.choice.row, self.claims)
+        ledger.is_saturated(&self.snapshot.crowd, rank.choice.row, self.claims)
     }
 }
 

@@ -11,7 +11,7 @@ use super::hope::{Form, Optimist};
 use super::index::{Index, LANES, bits, lanes};
 use super::kernel::{Exclusions, Search};
 use super::ledger::Ledger;
-use super::nearby::{MOST_PACKS, Nearby, Space, Vicinity};
+use super::nearby::{Nearby, Space, Vicinity};
 use super::rank::{Class, Rank};
 use super::seeker::Seeker;
 use crate::rules::relation::Sides;
@@ -19,6 +19,8 @@ use crate::space::real::Real;
 
 /// How many seekers share a walk.
 pub(crate) const GROUP: usize = 16;
+/// With more packs than this nearby, a descent with its tighter bounds is quicker.
+const MOST_PACKS: usize = 48;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
@@ -84,7 +86,7 @@ impl<'a> GroupSearch<'a> {
         let vicinities =
             searching().map(|(_, (job, reach))| job.seeker.vicinity(reach.at_most(self.most_covered)));
         let Some(vicinity) = vicinities.reduce(Vicinity::union) else { return };
-        let is_listed = self.nearby.list(self.index, &vicinity, wanted, self.ledger);
+        let is_listed = self.nearby.list(self.index, &vicinity, wanted, MOST_PACKS, self.ledger);
         let mut total_reach = 0.0;
         for (at, (Job { seeker, floor, held }, reach)) in searching() {
             let covered = if is_listed { reach.at_most(self.most_covered) } else { -1.0 };
@@ -107,7 +109,7 @@ impl<'a> GroupSearch<'a> {
                 seeker.reach(seeker.score_to_match(best.unwrap_or(floor))).at_least(0.0)
             };
         }
-        self.most_covered = 3.0 * total_reach / searching().count() as f32;
+        self.most_covered = 2.5 * total_reach / searching().count() as f32;
     }
 }
 
@@ -116,7 +118,15 @@ impl<'a> Seeker<'a> {
     fn optimist(&self) -> Optimist<'a> {
         let of = f32x8::splat;
         let (origin, facing) = (self.origin.to_array().map(of), self.facing.to_array().map(of));
-        Optimist::new(self.plan, self.plan.metric.flat.map_or(Space::Solid, Space::Flat), origin, &facing, of(self.extent()), of(self.band.max), self.band.min)
+        Optimist::new(
+            self.plan,
+            self.plan.metric.flat.map_or(Space::Solid, Space::Flat),
+            origin,
+            &facing,
+            of(self.extent()),
+            of(self.band.max),
+            self.band.min,
+        )
     }
 }
 
@@ -147,8 +157,16 @@ impl Shortlist {
         nearby.for_each_pack(&vicinity.ruler(Space::Solid), |number| {
             let pack = index.pack(number);
             let hopes = match optimist.form {
-                Form::Nearest => optimist.hope(Form::Nearest, optimist.space, pack.position, f32x8::ZERO, pack.extent),
-                _ => optimist.hope(Form::Full, optimist.space, pack.position, optimist.merit(pack.health), pack.extent),
+                Form::Nearest => {
+                    optimist.hope(Form::Nearest, optimist.space, pack.position, f32x8::ZERO, pack.extent)
+                }
+                _ => optimist.hope(
+                    Form::Full,
+                    optimist.space,
+                    pack.position,
+                    optimist.merit(pack.health),
+                    pack.extent,
+                ),
             };
             let rows = u32x8::from_array(pack.rows);
             let is_known = bits(cast(rows.simd_eq(known[0]) | rows.simd_eq(known[1])));
@@ -156,7 +174,7 @@ impl Shortlist {
                 is_known | !pack.used_lanes() | ledger.map_or(0, |ledger| ledger.closed_lanes(number));
             let lanes = optimist.may_match(hopes, f32x8::splat(score), f32x8::splat(reach)) & !closed;
             // No branch on `lanes`, which no CPU could predict.
-            let at = self.len % MOST_PACKS;
+            let at = self.len.min(MOST_PACKS - 1);
             (self.packs[at], self.hopes[at], self.lanes[at]) = (number, hopes, lanes);
             self.len += usize::from(lanes != 0);
         });

@@ -9,11 +9,11 @@ use wide::{f32x8, u32x8};
 use super::index::{Index, LANE_COUNTS, LANE_NUMBERS, LANES, bits};
 use super::nearby::{Nearby, Ruler, Space, Vicinity, in_each_space};
 use super::pack::Octet;
-use crate::space::up::Up;
 use crate::rules::plan::Plan;
 use crate::rules::relation::Sides;
 use crate::space::range::outward;
 use crate::space::real::{Real, dot};
+use crate::space::up::Up;
 
 /// Keeps a hope from being denormal, which some games tell the CPU to flush.
 const TINY: f32 = 1e-30;
@@ -50,7 +50,8 @@ pub(super) struct Optimist<'a> {
 impl<'a> Optimist<'a> {
     #[inline(always)]
     pub fn new(
-        plan: &'a Plan, space: Space,
+        plan: &'a Plan,
+        space: Space,
         origin: [f32x8; 3],
         facing: &[f32x8; 3],
         extent: f32x8,
@@ -182,7 +183,8 @@ impl Contenders {
         &mut self,
         index: &Index,
         nearby: &Nearby,
-        vicinity: &Vicinity, space: Space,
+        vicinity: &Vicinity,
+        space: Space,
         taper: Option<Taper>,
         wanted: Sides,
     ) -> bool {
@@ -194,21 +196,33 @@ impl Contenders {
     }
 
     #[inline(always)]
-    fn gather_within(&mut self, index: &Index, nearby: &Nearby, ruler: &Ruler, taper: Option<Taper>, only: Option<Sides>) -> bool {
+    fn gather_within(
+        &mut self,
+        index: &Index,
+        nearby: &Nearby,
+        ruler: &Ruler,
+        taper: Option<Taper>,
+        only: Option<Sides>,
+    ) -> bool {
         let (octets, mut len) = (index.octets(), 0);
-        nearby.for_each_pack(ruler, #[inline(always)] |number| {
-            let Octet { pack, crew } = &octets[number as usize];
-            let reach = taper.map_or(ruler.reach, |taper| taper.reach(pack.health).at_most(ruler.reach));
-            let mut near = ruler.within(reach, &pack.position, &pack.position, &pack.extent);
-            if let Some(wanted) = only {
-                near &= (0..LANES).fold(0, |all, lane| all | u8::from(wanted.contains(crew.sides[lane])) << lane);
-            }
-            // No branch on which lanes are near, which no CPU could predict.
-            let places =
-                u32x8::splat(number * LANES as u32) + u32x8::from_array(LANE_NUMBERS[usize::from(near)]);
-            self.places[len.min(Self::MOST - LANES)..][..LANES].copy_from_slice(places.as_array());
-            len += usize::from(LANE_COUNTS[usize::from(near)]);
-        });
+        nearby.for_each_pack(
+            ruler,
+            #[inline(always)]
+            |number| {
+                let Octet { pack, crew } = &octets[number as usize];
+                let reach = taper.map_or(ruler.reach, |taper| taper.reach(pack.health).at_most(ruler.reach));
+                let mut near = ruler.within(reach, &pack.position, &pack.position, &pack.extent);
+                if let Some(wanted) = only {
+                    near &= (0..LANES)
+                        .fold(0, |all, lane| all | u8::from(wanted.contains(crew.sides[lane])) << lane);
+                }
+                // No branch on which lanes are near, which no CPU could predict.
+                let places =
+                    u32x8::splat(number * LANES as u32) + u32x8::from_array(LANE_NUMBERS[usize::from(near)]);
+                self.places[len.min(Self::MOST - LANES)..][..LANES].copy_from_slice(places.as_array());
+                len += usize::from(LANE_COUNTS[usize::from(near)]);
+            },
+        );
         self.len = len;
         len <= Self::MOST - LANES
     }
@@ -241,7 +255,8 @@ impl Contenders {
         &self,
         index: &Index,
         optimist: &Optimist<'_>,
-        form: Form, space: Space,
+        form: Form,
+        space: Space,
         held: u32x8,
         own: Option<u32x8>,
     ) -> Leaders {

@@ -83,6 +83,7 @@ pub(crate) struct Root {
     pub sides: Sides,
     /// The first place of its layer, and the one after the last.
     places: [u32; 2],
+    pub last_pack: u32,
 }
 
 #[derive(Debug, Default)]
@@ -186,7 +187,14 @@ impl Block {
     }
 
     /// Takes the first 64 of `entries`, and fetches the rows of the next ones.
-    fn fill(&mut self, octets: &mut [Octet; LANES], entries: &[Entry], places: &[AtomicU32], table: &Table, up: Up) {
+    fn fill(
+        &mut self,
+        octets: &mut [Octet; LANES],
+        entries: &[Entry],
+        places: &[AtomicU32],
+        table: &Table,
+        up: Up,
+    ) {
         for (child, own) in entries.chunks(LANES).take(LANES).enumerate() {
             for entry in entries.get((child + 3) * LANES..(child + 4) * LANES).unwrap_or_default() {
                 prefetch(&table.rows, entry.row as usize);
@@ -203,7 +211,8 @@ impl Block {
                 places[full[lane].row as usize].store(first_place + lane as u32, Relaxed);
             }
             let ([min, max], Octet { pack, crew }) = (octet.load(rows), octet);
-            let mut bounds = Bounds { min, max, extent: 0.0, census: Census { tiebreak, ..Bounds::EMPTY.census } };
+            let mut bounds =
+                Bounds { min, max, extent: 0.0, census: Census { tiebreak, ..Bounds::EMPTY.census } };
             bounds.census.sides = if crew.sides == [crew.sides[0]; LANES] {
                 Sides::only(crew.sides[0])
             } else {
@@ -285,6 +294,7 @@ impl Index {
         for (layer, entries) in layers.into_iter().enumerate().filter(|(_, entries)| !entries.is_empty()) {
             let mut level = next_bottom..next_bottom + block_count(entries);
             next_bottom = level.end;
+            let last_pack = (level.start * LANES + (entries.len() - 1) / LANES) as u32;
             let places = [level.start, level.end].map(|block| (block * LANES * LANES) as u32);
             let (blocks, packs) = (&mut self.blocks[level.clone()], &mut self.packs[level.clone()]);
             workers.for_pairs(blocks, packs, 16, |at, block, packs| {
@@ -313,7 +323,12 @@ impl Index {
             if layer == TARGET_LAYERS {
                 break;
             }
-            self.roots.push(Root { block: level.start as u32, sides: bounds.census.sides, places });
+            self.roots.push(Root {
+                block: level.start as u32,
+                sides: bounds.census.sides,
+                places,
+                last_pack,
+            });
             self.oddities.include(root.oddities);
             self.health = [self.health[0].at_most(bounds.min[3]), self.health[1].at_least(bounds.max[3])];
         }

@@ -45,10 +45,7 @@ impl Exclusions<'_> {
     pub fn excludes(&self, seeker: &Seeker<'_>, row: u32) -> bool {
         row == self.held
             || self.ledger.is_some_and(|ledger| {
-                seeker
-                    .plan
-                    .claims
-                    .is_some_and(|claims| ledger.is_saturated(&seeker.scene.crowd.table, row, claims))
+                seeker.plan.claims.is_some_and(|claims| ledger.is_saturated(seeker.scene.crowd, row, claims))
             })
             || self.others.is_some_and(|excludes| excludes(row))
     }

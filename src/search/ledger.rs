@@ -5,17 +5,41 @@
 
 use super::index::LANES;
 use super::scene::Crowd;
-use super::table::{NONE, Table, Unit, resize_snugly};
+use super::table::{NONE, resize_snugly};
 use crate::rules::claims::{ClaimKind, Claims};
 
 /// Steps to one unit of health.
 const FINENESS: f32 = 65_536.0;
+
+/// A target's place in the index, and how much saturates it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Need {
+    place: u32,
+    /// `None` for slots that the claimant's profile counts. Infinite if nothing does.
+    amount: Option<f32>,
+}
+
+impl Need {
+    pub const NONE: Self = Self { place: NONE, amount: Some(f32::INFINITY) };
+
+    #[inline]
+    pub fn of(crowd: &Crowd, row: u32, kind: ClaimKind) -> Self {
+        let target = crowd.table.unit(row);
+        let amount = match kind {
+            ClaimKind::Damage => Some(target.row.health + target.details.shield),
+            ClaimKind::Healing => Some(target.row.missing_health),
+            ClaimKind::Slots => target.details.attacker_cap.map(|cap| cap as f32),
+        };
+        Self { place: crowd.index.place_of(row), amount }
+    }
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Ledger {
     kind: Option<ClaimKind>,
     /// The most slots that any profile in the contest gives a target.
     most_slots: f32,
+    /// By place.
     claimed: Vec<u64>,
     touched: Vec<u32>,
     closed_lanes: Vec<u8>,
@@ -30,7 +54,7 @@ impl Ledger {
     /// Call once for each new index.
     pub fn attach(&mut self, crowd: &Crowd) {
         self.forget_claims();
-        resize_snugly(&mut self.claimed, crowd.table.rows.len(), 0);
+        resize_snugly(&mut self.claimed, crowd.index.octets().len() * LANES, 0);
     }
 
     /// Starts a contest with nothing claimed.
@@ -38,34 +62,41 @@ impl Ledger {
         self.forget_claims();
         (self.kind, self.most_slots) = (Some(kind), most_slots);
         self.closed_lanes.clear();
-        self.closed_lanes.resize(crowd.index.packs.len() * LANES, 0);
+        self.closed_lanes.resize(crowd.index.octets().len(), 0);
+        for pack in crowd.index.roots.iter().map(|root| root.last_pack) {
+            self.closed_lanes[pack as usize] = !crowd.index.pack(pack).used_lanes();
+        }
         self.closed_children.clear();
         self.closed_children.resize(crowd.index.blocks.len(), 0);
     }
 
     fn forget_claims(&mut self) {
-        self.touched.drain(..).for_each(|row| self.claimed[row as usize] = 0);
+        self.touched.drain(..).for_each(|place| self.claimed[place as usize] = 0);
     }
 
     /// Claims `amount` of damage or healing, or one slot.
     pub fn claim(&mut self, crowd: &Crowd, row: u32, amount: f32) {
-        let claimed = &mut self.claimed[row as usize];
+        self.kind.inspect(|kind| self.add(crowd, Need::of(crowd, row, *kind), amount));
+    }
+
+    /// As [`claim`](Self::claim), where the need is already known.
+    #[inline]
+    pub fn add(&mut self, crowd: &Crowd, need: Need, amount: f32) {
+        let claimed = &mut self.claimed[need.place as usize];
         if *claimed == 0 {
-            self.touched.push(row);
+            self.touched.push(need.place);
         }
         *claimed =
             claimed.saturating_add(steps(if self.kind == Some(ClaimKind::Slots) { 1.0 } else { amount }));
-        let place = crowd.index.place_of(row);
-        if self.is_covered(crowd.table.unit(row), row, self.most_slots) {
-            self.close(crowd, place);
+        if self.covers(need, self.most_slots) {
+            self.close(crowd, need.place);
         }
     }
 
     fn close(&mut self, crowd: &Crowd, place: u32) {
         let mut child = place / LANES as u32;
         self.closed_lanes[child as usize] |= 1 << (place as usize % LANES);
-        let mut is_full = self.closed_lanes[child as usize] == crowd.index.pack(child).used_lanes();
-        let mut at = child / LANES as u32;
+        let (mut is_full, mut at) = (self.closed_lanes[child as usize] == u8::MAX, child / LANES as u32);
         while is_full && at != NONE {
             let (block, closed) = (&crowd.index.blocks[at as usize], &mut self.closed_children[at as usize]);
             *closed |= 1 << (child - block.first_child);
@@ -74,18 +105,15 @@ impl Ledger {
     }
 
     #[inline]
-    pub fn is_saturated(&self, table: &Table, row: u32, claims: Claims) -> bool {
-        self.is_covered(table.unit(row), row, claims.amount)
+    pub fn is_saturated(&self, crowd: &Crowd, row: u32, claims: Claims) -> bool {
+        self.covers(Need::of(crowd, row, claims.kind), claims.amount)
     }
 
+    /// Whether the need is met, for a claimant whose profile gives a target this many `slots`.
     #[inline]
-    fn is_covered(&self, target: Unit<'_>, row: u32, slots: f32) -> bool {
-        let need = match self.kind {
-            Some(ClaimKind::Damage) => target.row.health + target.details.shield,
-            Some(ClaimKind::Healing) => target.row.missing_health,
-            _ => target.details.attacker_cap.map_or(slots, |cap| cap as f32),
-        };
-        need.is_finite() && self.claimed[row as usize] >= steps(need)
+    pub fn covers(&self, need: Need, slots: f32) -> bool {
+        let amount = need.amount.unwrap_or(slots);
+        amount.is_finite() && self.claimed[need.place as usize] >= steps(amount)
     }
 
     #[inline(always)]

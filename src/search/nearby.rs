@@ -30,7 +30,11 @@ impl Vicinity {
 
     #[inline(always)]
     pub fn of_point(point: Vec3, reach: f32, metric: Metric) -> Self {
-        Self::of_corners((-point).extend(reach).to_array().into(), point.extend(0.0).to_array().into(), metric)
+        Self::of_corners(
+            (-point).extend(reach).to_array().into(),
+            point.extend(0.0).to_array().into(),
+            metric,
+        )
     }
 
     #[inline(always)]
@@ -40,14 +44,15 @@ impl Vicinity {
             Some(Up::Y) => [f32::MIN, f32::MAX, f32::MIN, f32::MIN],
             Some(Up::Z) => [f32::MIN, f32::MIN, f32::MAX, f32::MIN],
         });
-        let extent_share = f32x4::from_array([f32::MIN, f32::MIN, f32::MIN, if metric.edge_to_edge { 1.001 } else { 0.0 }]);
+        let extent_share =
+            f32x4::from_array([f32::MIN, f32::MIN, f32::MIN, if metric.edge_to_edge { 1.001 } else { 0.0 }]);
         Self { low: higher(low, endless), high: higher(higher(high, endless), extent_share) }
     }
 
     /// Around the points in the lanes that are `members`.
     #[inline(always)]
     pub fn of_lanes([x, y, z]: &[f32x8; 3], reach: f32x8, members: f32x8, metric: Metric) -> Self {
-                let top = |values: f32x8| {
+        let top = |values: f32x8| {
             let [low, high]: [f32x4; 2] = cast(members.select(values, f32x8::splat(f32::MIN)));
             higher(low, high)
         };
@@ -55,7 +60,10 @@ impl Vicinity {
             let [a, b, c, d] = f32x4::transpose(columns);
             higher(higher(a, b), higher(c, d))
         };
-        let (low, high) = (across([top(-*x), top(-*y), top(-*z), top(reach)]), across([top(*x), top(*y), top(*z), f32x4::ZERO]));
+        let (low, high) = (
+            across([top(-*x), top(-*y), top(-*z), top(reach)]),
+            across([top(*x), top(*y), top(*z), f32x4::ZERO]),
+        );
         Self::of_corners(low, high, metric)
     }
 
@@ -115,9 +123,18 @@ impl Space {
 macro_rules! in_each_space {
     ($space:ident => $body:expr) => {
         match $space {
-            Space::Solid => { let $space = Space::Solid; $body }
-            Space::Flat(Up::Y) => { let $space = Space::Flat(Up::Y); $body }
-            Space::Flat(Up::Z) => { let $space = Space::Flat(Up::Z); $body }
+            Space::Solid => {
+                let $space = Space::Solid;
+                $body
+            }
+            Space::Flat(Up::Y) => {
+                let $space = Space::Flat(Up::Y);
+                $body
+            }
+            Space::Flat(Up::Z) => {
+                let $space = Space::Flat(Up::Z);
+                $body
+            }
         }
     };
 }
@@ -138,7 +155,8 @@ impl Ruler {
     pub fn within(&self, reach: f32x8, min: &[f32x8; 3], max: &[f32x8; 3], extent: &f32x8) -> u8 {
         let (min, max, mut gap) = (self.space.pick(min), self.space.pick(max), [f32x8::ZERO; 3]);
         for axis in 0..3 {
-            gap[axis] = f32x8::ZERO.at_least((min[axis] - self.max[axis]).at_least(self.min[axis] - max[axis]));
+            gap[axis] =
+                f32x8::ZERO.at_least((min[axis] - self.max[axis]).at_least(self.min[axis] - max[axis]));
         }
         let reach = self.extent_share.map_or(reach, |share| reach + *extent * share);
         bits(self.space.dot(gap, gap).simd_le(reach * reach))
@@ -160,16 +178,18 @@ pub(super) struct Nearby {
 }
 
 impl Nearby {
-    /// Returns false if the packs are too many for a list to pay.
+    /// Returns false if the packs are more than `most`, which is at most [`MOST_PACKS`].
     #[inline(never)]
     pub fn list(
         &mut self,
         index: &Index,
         vicinity: &Vicinity,
         sides: Sides,
+        most: usize,
         ledger: Option<&Ledger>,
     ) -> bool {
-        let (ruler, roots) = (vicinity.ruler(Space::Solid), index.roots.iter().filter(|root| root.sides.meets(sides)));
+        let (ruler, roots) =
+            (vicinity.ruler(Space::Solid), index.roots.iter().filter(|root| root.sides.meets(sides)));
         (self.len, self.sides) = (0, roots.fold(Sides::NONE, |all, root| all.union(root.sides)));
         index.walk(sides, &|boxes| ruler.reaches(boxes), &mut |block, packs| {
             let closed = ledger.map_or(0, |ledger| ledger.closed_children(block.first_child / LANES as u32));
@@ -181,7 +201,7 @@ impl Nearby {
                 prefetch(&index.pack(pack).position, 2);
                 self.len += 1;
             }
-            self.len <= MOST_PACKS
+            self.len <= most
         })
     }
 

@@ -76,7 +76,8 @@ impl Octet {
         for (lane, row) in rows.into_iter().enumerate() {
             points[lane] = f32x4::from_array(row.position.extend(row.health_fraction).to_array());
             poises[lane] = f32x4::from_array(row.facing.extend(row.radius).to_array());
-            (self.crew.held[lane], self.crew.duties[lane], self.crew.sides[lane]) = (row.held, row.duty, row.side);
+            (self.crew.held[lane], self.crew.duties[lane], self.crew.sides[lane]) =
+                (row.held, row.duty, row.side);
         }
         let ([x, y, z, health], [ahead_x, ahead_y, ahead_z, radius]) = (columns(points), columns(poises));
         (self.pack.position, self.pack.health) = ([x, y, z], health);

@@ -12,15 +12,15 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
 use bytemuck::{Zeroable, cast};
 use glam::Vec3;
+use smallvec::SmallVec;
 use wide::{f32x8, u32x8};
 
 use super::ceiling::{Scorer, Spans};
 use super::hope::{Contenders, Optimist, Taper};
 use super::index::{Index, LANE_COUNTS, LANES, bits, highest, lanes};
-use super::nearby::{Nearby, Space, Vicinity};
+use super::nearby::{MOST_PACKS, Nearby, Space, Vicinity};
 use super::pack::{Crew, Octet, Pack};
 use super::rating;
 use super::scene::{Asker, Meter, Scene, Tally};
@@ -36,7 +36,7 @@ use crate::space::real::{Real, length};
 use crate::space::sight_end::SightEnd;
 
 /// Bottom blocks to one piece of parallel work.
-const BATCH: usize = 16;
+const BATCH: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Squads<'a> {
@@ -108,18 +108,27 @@ impl<'a> Squads<'a> {
         let index = &self.scene.crowd.index;
         workers.sum_ranges(0..index.packs.len(), BATCH, &|blocks| {
             let (meter, mut scratch, mut most_covered) = (Meter::default(), Scratch::zeroed(), f32::INFINITY);
-            let (mut drills, mut squads) = (SmallVec::<[Drill<'_>; LANES * LANES]>::new(), [(0, 0); LANES * LANES]);
+            let (mut drills, mut squads) =
+                (SmallVec::<[Drill<'_>; LANES * LANES]>::new(), [(0, 0); LANES * LANES]);
             for block in blocks {
                 // The last drill may serve again, if it was for a whole pack.
                 let mut last = None;
                 let mut count = 0;
                 drills.clear();
-                for number in lanes(index.blocks[block].children).map(|child| (block * LANES + child) as u32) {
+                for number in lanes(index.blocks[block].children).map(|child| (block * LANES + child) as u32)
+                {
                     index.prefetch_after(number);
                     let Octet { pack, crew } = &index.octets()[number as usize];
                     let (kind, first) = ((crew.duties, crew.sides, pack.used_lanes()), drills.len());
                     let own = match &last {
-                        Some((last_kind, own)) if *last_kind == kind && kind.0 == [kind.0[0]; LANES] && kind.0[0].is_some() && !Range::is_empty(own) => Range::clone(own),
+                        Some((last_kind, own))
+                            if *last_kind == kind
+                                && kind.0 == [kind.0[0]; LANES]
+                                && kind.0[0].is_some()
+                                && !Range::is_empty(own) =>
+                        {
+                            Range::clone(own)
+                        }
                         _ => {
                             self.add_drills(pack, crew, &mut drills);
                             last.insert((kind, first..drills.len())).1.clone()
@@ -130,7 +139,11 @@ impl<'a> Squads<'a> {
                         count += 1;
                     }
                 }
-                let squads = squads[..count].iter().map(|&(number, drill)| Squad { drill: &drills[drill], number, octet: &index.octets()[number as usize] });
+                let squads = squads[..count].iter().map(|&(number, drill)| Squad {
+                    drill: &drills[drill],
+                    number,
+                    octet: &index.octets()[number as usize],
+                });
                 most_covered = self.settle_block(squads, most_covered, &mut scratch, &meter);
             }
             meter.tally()
@@ -149,25 +162,39 @@ impl<'a> Squads<'a> {
             for lane in lanes(left & !members) {
                 let other = (self.plans)(crew.duties[lane].plan());
                 if plan.scores_like(other) {
-                    (radius.as_mut_array()[lane], margin.as_mut_array()[lane]) = (other.band.max, other.switch_margin);
+                    (radius.as_mut_array()[lane], margin.as_mut_array()[lane]) =
+                        (other.band.max, other.switch_margin);
                     members |= 1 << lane;
                 }
             }
             left &= !members;
-            if plan.metric.edge_to_edge && crowd.table.has_boxes || plan.shortcuts.aims && crowd.index.oddities.several_aims {
+            if plan.metric.edge_to_edge && crowd.table.has_boxes
+                || plan.shortcuts.aims && crowd.index.oddities.several_aims
+            {
                 continue;
             }
             open &= !members;
             let wanted_by = |lane: usize| self.scene.diplomacy.wanted(crew.sides[lane], plan.teams);
             let is_one_side = crew.sides == [crew.sides[0]; LANES];
-            let wanted = if is_one_side { wanted_by(0) } else { lanes(members).map(wanted_by).fold(Sides::NONE, Sides::union) };
+            let wanted = if is_one_side {
+                wanted_by(0)
+            } else {
+                lanes(members).map(wanted_by).fold(Sides::NONE, Sides::union)
+            };
             drills.push(Drill {
                 plan,
                 radius,
                 margin: if self.picks_afresh { f32x8::ZERO } else { margin },
                 wanted,
-                layer: crowd.index.layer_of(wanted).filter(|_| is_one_side && !wanted.contains(crew.sides[0])),
-                space: if plan.metric.flat.is_some() || crowd.index.is_level { Space::Flat(up) } else { Space::Solid },
+                layer: crowd
+                    .index
+                    .layer_of(wanted)
+                    .filter(|_| is_one_side && !wanted.contains(crew.sides[0])),
+                space: if plan.metric.flat.is_some() || crowd.index.is_level {
+                    Space::Flat(up)
+                } else {
+                    Space::Solid
+                },
                 members,
                 scanning: crew.lanes_where(Duty::scans) & members,
             });
@@ -177,7 +204,13 @@ impl<'a> Squads<'a> {
 
     /// Looks no farther than `most_covered`, and returns how far the next block should.
     #[inline(always)]
-    fn settle_block<'b>(&self, squads: impl Iterator<Item = Squad<'b>> + Clone, most_covered: f32, scratch: &mut Scratch, meter: &Meter) -> f32 {
+    fn settle_block<'b>(
+        &self,
+        squads: impl Iterator<Item = Squad<'b>> + Clone,
+        most_covered: f32,
+        scratch: &mut Scratch,
+        meter: &Meter,
+    ) -> f32 {
         let (mut wanted, mut vicinity, mut searchers) = (Sides::NONE, Vicinity::NOWHERE, 0);
         for (squad, standings) in squads.clone().zip(&mut scratch.standings) {
             self.hold(squad, standings, meter);
@@ -186,13 +219,26 @@ impl<'a> Squads<'a> {
                 searchers += u16::from(LANE_COUNTS[usize::from(standings.searching)]);
             }
         }
-        let covered = if searchers == 0 { -1.0 } else { list(&self.scene.crowd.index, vicinity, wanted, most_covered, &mut scratch.nearby) };
+        let covered = if searchers == 0 {
+            -1.0
+        } else {
+            list(&self.scene.crowd.index, vicinity, wanted, most_covered, &mut scratch.nearby)
+        };
         let mut reaches = f32x8::ZERO;
         for (squad, standings) in squads.zip(&mut scratch.standings) {
             let mut winners = Winners { lanes: 0, places: [0; LANES] };
             if standings.searching != 0 {
-                self.search(squad, standings, covered, &scratch.nearby, &mut scratch.contenders, &mut winners, meter);
-                reaches += squad.between_centres(standings.reach).at_least(f32x8::ZERO) & mask(standings.searching);
+                self.search(
+                    squad,
+                    standings,
+                    covered,
+                    &scratch.nearby,
+                    &mut scratch.contenders,
+                    &mut winners,
+                    meter,
+                );
+                reaches +=
+                    squad.between_centres(standings.reach).at_least(f32x8::ZERO) & mask(standings.searching);
             }
             self.settle(squad, standings, &winners, meter);
         }
@@ -206,7 +252,8 @@ impl<'a> Squads<'a> {
         for lane in 0..LANES {
             standings.held[lane] = index.place_of(squad.octet.crew.held[lane]);
         }
-        let holding = drill.members & !bits(cast(u32x8::from_array(standings.held).simd_eq(u32x8::splat(NONE))));
+        let holding =
+            drill.members & !bits(cast(u32x8::from_array(standings.held).simd_eq(u32x8::splat(NONE))));
         (standings.score, standings.distance, standings.floor) = (f32x8::ZERO, f32x8::ZERO, -f32x8::ONE);
         standings.sure = drill.members;
         if holding != 0 {
@@ -222,7 +269,8 @@ impl<'a> Squads<'a> {
             standings.reach = self.reach(drill, standings.floor);
             standings.searching &= bits(standings.reach.simd_ge(f32x8::ZERO));
             let (reach, searching) = (squad.between_centres(standings.reach), mask(standings.searching));
-            standings.vicinity = Vicinity::of_lanes(&squad.octet.pack.position, reach, searching, drill.plan.metric);
+            standings.vicinity =
+                Vicinity::of_lanes(&squad.octet.pack.position, reach, searching, drill.plan.metric);
         }
     }
 
@@ -230,14 +278,24 @@ impl<'a> Squads<'a> {
     #[inline(always)]
     fn reach(&self, drill: &Drill<'_>, floor: f32x8) -> f32x8 {
         let limit = drill.radius.at_most(f32x8::splat(drill.plan.shortcuts.veto_distance));
-        let reach = limit.at_most(drill.plan.sketch.reach(floor, drill.radius, self.scene.crowd.index.health));
+        let reach =
+            limit.at_most(drill.plan.sketch.reach(floor, drill.radius, self.scene.crowd.index.health));
         if self.picks_afresh { reach } else { floor.if_less(f32x8::ONE, reach, -f32x8::ONE) }
     }
 
     /// Finds the challengers that take over, given every pack within `covered` of the squad.
     #[inline(always)]
     #[expect(clippy::too_many_arguments, reason = "inlined into its one caller")]
-    fn search(&self, squad: Squad<'_>, standings: &mut Standings, covered: f32, nearby: &Nearby, contenders: &mut Contenders, winners: &mut Winners, meter: &Meter) {
+    fn search(
+        &self,
+        squad: Squad<'_>,
+        standings: &mut Standings,
+        covered: f32,
+        nearby: &Nearby,
+        contenders: &mut Contenders,
+        winners: &mut Winners,
+        meter: &Meter,
+    ) {
         let (index, drill, Octet { pack, crew }) = (&self.scene.crowd.index, squad.drill, squad.octet);
         let (vicinity, taper) = (standings.vicinity.no_farther_than(covered), drill.taper(standings));
         if covered < 0.0 || !contenders.gather(index, nearby, &vicinity, drill.space, taper, drill.wanted) {
@@ -246,9 +304,23 @@ impl<'a> Squads<'a> {
         }
         let mut doubtful = 0;
         if !contenders.is_empty() {
-            let optimist = Optimist::new(drill.plan, drill.space, pack.position, &crew.facing, pack.extent, drill.radius, drill.plan.band.min);
-            let leaders = contenders.leaders(index, &optimist, &standings.held, drill.layer.is_none().then(|| squad.places()));
-            let hopeful = standings.searching & optimist.may_match(leaders.first, standings.floor, standings.reach);
+            let optimist = Optimist::new(
+                drill.plan,
+                drill.space,
+                pack.position,
+                &crew.facing,
+                pack.extent,
+                drill.radius,
+                drill.plan.band.min,
+            );
+            let leaders = contenders.leaders(
+                index,
+                &optimist,
+                &standings.held,
+                drill.layer.is_none().then(|| squad.places()),
+            );
+            let hopeful =
+                standings.searching & optimist.may_match(leaders.first, standings.floor, standings.reach);
             if hopeful != 0 {
                 winners.places = contenders.places_of(leaders.first);
                 let favourite = self.score(squad, &winners.places, hopeful, meter);
@@ -259,9 +331,11 @@ impl<'a> Squads<'a> {
                 standings.score = is_winner.select(favourite.score, standings.score);
                 standings.distance = is_winner.select(favourite.distance, standings.distance);
                 // Among challengers a tie goes by key, so their floor is one that a tie would exceed.
-                standings.floor = is_winner.select(favourite.score - f32x8::splat(f32::EPSILON), standings.floor);
+                standings.floor =
+                    is_winner.select(favourite.score - f32x8::splat(f32::EPSILON), standings.floor);
                 standings.reach = self.reach(drill, standings.floor);
-                doubtful = favourite.valid & tied | optimist.may_match(leaders.second, standings.floor, standings.reach);
+                doubtful = favourite.valid & tied
+                    | optimist.may_match(leaders.second, standings.floor, standings.reach);
             }
         }
         doubtful |= !bits(squad.between_centres(standings.reach).simd_le(f32x8::splat(covered)));
@@ -271,12 +345,20 @@ impl<'a> Squads<'a> {
     #[inline(always)]
     fn settle(&self, squad: Squad<'_>, standings: &Standings, winners: &Winners, meter: &Meter) {
         let (rows, members) = (&squad.octet.pack.rows, squad.drill.members);
-        let (score, distance) = ((standings.score + f32x8::ZERO).to_array(), (standings.distance + f32x8::ZERO).to_array());
-        let keep = |lane: usize| self.settlements.set(rows[lane], Settled::Kept { score: score[lane], distance: distance[lane] });
-        if members == u8::MAX { (0..LANES).for_each(keep) } else { lanes(members).for_each(keep) }
+        let (score, distance) =
+            ((standings.score + f32x8::ZERO).to_array(), (standings.distance + f32x8::ZERO).to_array());
+        let keep = |lane: usize| {
+            self.settlements.set(rows[lane], Settled::Kept { score: score[lane], distance: distance[lane] })
+        };
+        if members == u8::MAX {
+            (0..LANES).for_each(keep)
+        } else {
+            lanes(members).for_each(keep)
+        }
         for lane in lanes(winners.lanes) {
             let row = self.scene.crowd.index.row_at(winners.places[lane]);
-            self.settlements.set(rows[lane], Settled::Taken { row, score: score[lane], distance: distance[lane] });
+            self.settlements
+                .set(rows[lane], Settled::Taken { row, score: score[lane], distance: distance[lane] });
         }
         lanes(members & !standings.sure).for_each(|lane| self.settlements.set(rows[lane], Settled::Open));
         meter.count_searches(LANE_COUNTS[usize::from(standings.sure & squad.drill.scanning)].into());
@@ -293,12 +375,16 @@ impl<'a> Squads<'a> {
         }
         let mut valid = asked
             & match squad.drill.layer {
-                Some([first, end]) => bits(cast(places.simd_ge(u32x8::splat(first)) & places.simd_lt(u32x8::splat(end)))),
+                Some([first, end]) => {
+                    bits(cast(places.simd_ge(u32x8::splat(first)) & places.simd_lt(u32x8::splat(end))))
+                }
                 None => self.wanted_lanes(squad, places),
             };
         if crowd.index.oddities.fog {
             let seen_by = |(pack, lane): (&Pack, usize)| crowd.table.unit(pack.rows[lane]).details.seen_by;
-            lanes(valid).filter(|lane| !crew.sides[*lane].sees(seen_by(targets[*lane]))).for_each(|lane| valid ^= 1 << lane);
+            lanes(valid)
+                .filter(|lane| !crew.sides[*lane].sees(seen_by(targets[*lane])))
+                .for_each(|lane| valid ^= 1 << lane);
         }
         meter.count_pairs(LANE_COUNTS[usize::from(valid)].into());
         let along = |axis: usize| match squad.drill.space {
@@ -319,7 +405,8 @@ impl<'a> Squads<'a> {
         let axis = plan.shortcuts.angles.then(|| Axis::of_lanes(crew.facing, plan.metric.flat));
         let health = [column(&targets, |pack| &pack.health); 2];
         let spans = Spans { distance: [distance; 2], health, centre: offset, spread_degrees: f32x8::ZERO };
-        let exact = Scorer { plan, radius, axis }.ceilings(&spans, valid, 0.0, |_| [f32x8::ZERO; 2], |_| f32x8::ONE);
+        let exact =
+            Scorer { plan, radius, axis }.ceilings(&spans, valid, 0.0, |_| [f32x8::ZERO; 2], |_| f32x8::ONE);
         Scores { score: exact.score, distance, valid: exact.alive }
     }
 
@@ -330,7 +417,11 @@ impl<'a> Squads<'a> {
         let is_wanted = |lane: usize, place: u32| {
             let side = index.crew(place / LANES as u32).sides[place as usize % LANES];
             index.is_target(place)
-                & self.scene.diplomacy.wanted(squad.octet.crew.sides[lane], squad.drill.plan.teams).contains(side)
+                & self
+                    .scene
+                    .diplomacy
+                    .wanted(squad.octet.crew.sides[lane], squad.drill.plan.teams)
+                    .contains(side)
         };
         let wanted =
             (0..LANES).fold(0, |all, lane| all | u8::from(is_wanted(lane, places.as_array()[lane])) << lane);
@@ -363,8 +454,10 @@ impl<'a> Squads<'a> {
         let is_seen = |lane: &usize| {
             let (from, to) =
                 (end(squad.number * LANES as u32 + *lane as u32, true), end(places[*lane], false));
-            let (asker, target) =
-                (Asker { row: squad.octet.pack.rows[*lane], origin: from.centre }, index.row_at(places[*lane]));
+            let (asker, target) = (
+                Asker { row: squad.octet.pack.rows[*lane], origin: from.centre },
+                index.row_at(places[*lane]),
+            );
             squad.drill.plan.terms.iter().all(|term| match term.measure {
                 Measure::Sight { channel, .. } => {
                     meter.count_sight_test();
@@ -408,7 +501,8 @@ impl Drill<'_> {
         let per_score = highest(self.radius) * sketch.inverse_near_share;
         let floor = -highest(mask(standings.searching).select(-standings.floor, f32x8::splat(f32::MIN)));
         let spare = (sketch.base + sketch.near_share + sketch.angle_share) - floor;
-        (per_score < 1e30).then_some(Taper { at_zero: spare * per_score, slope: sketch.health_slope * per_score })
+        (per_score < 1e30)
+            .then_some(Taper { at_zero: spare * per_score, slope: sketch.health_slope * per_score })
     }
 }
 
@@ -426,7 +520,7 @@ fn column(targets: &[(&Pack, usize); LANES], of: impl Fn(&Pack) -> &f32x8) -> f3
 /// Where they are too many it tries a shorter reach, which serves all who find a good target nearby.
 fn list(index: &Index, vicinity: Vicinity, wanted: Sides, mut covered: f32, nearby: &mut Nearby) -> f32 {
     for _ in 0..4 {
-        if nearby.list(index, &vicinity.no_farther_than(covered), wanted, None) {
+        if nearby.list(index, &vicinity.no_farther_than(covered), wanted, MOST_PACKS, None) {
             return covered;
         }
         covered = vicinity.reach().at_most(covered) * 0.4;

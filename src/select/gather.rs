@@ -1,8 +1,8 @@
 //! Copies components into rows, a run of one archetype at a time, and sets bad data aside.
 
 use glam::Vec3;
-use wide::f32x4;
 use hecs::{Archetype, ArchetypeColumn, Component, EntityRef, World};
+use wide::f32x4;
 
 use super::prepare::Roster;
 use super::report::Fault;
@@ -43,7 +43,13 @@ impl Basics<'_> {
         let mut note = |numbers: [f32; 4]| unsound |= f32x4::from_array(numbers) * f32x4::ZERO;
         if let Some(poses) = self.poses {
             for ((row, id), pose) in rows.iter_mut().zip(self.ids).zip(poses) {
-                *row = Row { position: pose.position, facing: pose.facing, id: *id, key: u64::from(*id), ..Row::BLANK };
+                *row = Row {
+                    position: pose.position,
+                    facing: pose.facing,
+                    id: *id,
+                    key: u64::from(*id),
+                    ..Row::BLANK
+                };
                 note([pose.position.x, pose.position.y, pose.position.z, pose.facing.x]);
                 note([pose.position.z, pose.facing.x, pose.facing.y, pose.facing.z]);
             }
@@ -51,7 +57,9 @@ impl Basics<'_> {
             each(rows, Some(self.ids), |row, id| *row = Row { id: *id, key: u64::from(*id), ..Row::BLANK });
         }
         each(rows, self.keys, |row, key| row.key = key.0);
-        each(rows, self.targetables, |row, on| row.standing = if on.0 { Standing::Target } else { Standing::Untargetable });
+        each(rows, self.targetables, |row, on| {
+            row.standing = if on.0 { Standing::Target } else { Standing::Untargetable }
+        });
         each(rows, self.healths, |row, health| {
             row.set_health(health.current, health.max);
             note([health.current, health.max, 0.0, 0.0]);

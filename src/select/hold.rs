@@ -4,12 +4,12 @@ use std::num::NonZeroU16;
 
 use hecs::Entity;
 
+use super::bidder::Bidder;
 use super::report::{Fault, Loss};
 use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
-use super::task::{Bid, Claim, Decision, DecisionCell, Due, Entrant, Handle, Moment, Shift, Stage, Task};
+use super::task::{Claim, Decision, DecisionCell, Due, Handle, Moment, Shift, Stage, Task};
 use crate::base::checksum::spread;
-use crate::rules::claims::ClaimKind;
 use crate::rules::gate::Reason;
 use crate::rules::plan::Plan;
 use crate::rules::relation::Sides;
@@ -43,7 +43,7 @@ impl Shift {
                 task.outlook = NonZeroU16::new(self.outlooks.len() as u16);
             }
             if task.plan(stage).claims.is_some() {
-                self.entrants.push(task.enter(stage, handle, slot));
+                self.bidders.extend(Bidder::new(stage, handle, task, slot));
             } else if task.due.is_now() {
                 self.scans.push((stage.scene.crowd.index.place_of(row), handle));
             }
@@ -86,7 +86,7 @@ impl Moment {
 
 impl Due {
     #[inline(always)]
-    fn for_higher_class(plan: &Plan, held: Option<Class>) -> Self {
+    pub(super) fn for_higher_class(plan: &Plan, held: Option<Class>) -> Self {
         if held >= Some(Class::best_of(plan)) { Self::No } else { Self::ScanForClass }
     }
 }
@@ -161,29 +161,6 @@ impl Task {
         let occasion =
             if self.is_scheduled || slot.class.is_forced() { Occasion::Holding } else { Occasion::Coasting };
         seeker.judge(held, occasion, &Rank::NOTHING).map(|rank| rank.choice)
-    }
-
-    /// Its standing in the contest over claims. A holder keeps its target against any score.
-    fn enter(&mut self, stage: &Stage<'_>, handle: Handle, slot: &Slot) -> Entrant {
-        let (plan, choice) = (self.plan(stage), self.decision.get().choice);
-        let claims = plan.claims.expect("only a plan with claims enters");
-        let claimed = choice.filter(|choice| slot.claiming && choice.row == self.held);
-        let bid = if choice.is_none() && self.due == Due::No {
-            Bid::None
-        } else if !slot.ready && claims.kind != ClaimKind::Slots {
-            Bid::Reloading
-        } else if slot.claiming && stage.moment.now.has_reached(slot.claim_ends) {
-            Bid::Expired
-        } else if claimed.is_some_and(|choice| claims.kind.can_claim(choice.class.has(Class::HITTABLE))) {
-            Bid::Holder
-        } else {
-            Bid::Bidder
-        };
-        if bid == Bid::Holder && matches!(self.due, Due::Scan | Due::ScanForClass) {
-            self.due = Due::for_higher_class(plan, choice.map(|choice| choice.class));
-        }
-        let amount = slot.steering().claim_amount.unwrap_or(claims.amount);
-        Entrant { handle, bid, piling: self.held != NONE && !slot.class.has(Class::UNSATURATED), amount }
     }
 }
 

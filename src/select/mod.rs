@@ -3,6 +3,7 @@
 //! [`gather`] the world into a [`snapshot`], [`hold`] what is still valid, apply the [`budget`], [`scan`] for
 //! challengers, settle the [`contest`]s over claims, and [`write_back`] with events.
 
+mod bidder;
 mod budget;
 mod contest;
 mod gather;

@@ -6,9 +6,9 @@ use super::slot::{Demand, Slot, Stance};
 use super::snapshot::{RowsById, Run, Snapshot};
 use super::task::{Moment, Shift, Stage};
 use crate::base::clock::Span;
-use crate::rules::plan::Plan;
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
+use crate::rules::plan::Plan;
 use crate::rules::rulebook::Rulebook;
 use crate::search::rank::Class;
 use crate::search::scene::Meter;
@@ -28,11 +28,14 @@ impl Roster<'_> {
     #[inline(never)]
     pub(super) fn assign(self, mut selectors: &[Selector], mut rows: &mut [Row], by_id: &RowsById) {
         while let Some(profile) = selectors.first().map(|first| first.profile) {
-            let number = self.rulebook.profiles.index_of(profile.0).filter(|number| *number < Duty::MOST_PLANS);
+            let number =
+                self.rulebook.profiles.index_of(profile.0).filter(|number| *number < Duty::MOST_PLANS);
             let plan = number.map(|number| (number, &self.rulebook.profiles[number].plan));
             let alike = match plan.filter(|(_, plan)| plan.shortcuts.plain) {
                 None => 1,
-                Some((number, plan)) if plan.scan_interval == Span::ZERO => self.assign_alike(number, plan, selectors, rows, by_id, |_, _| true),
+                Some((number, plan)) if plan.scan_interval == Span::ZERO => {
+                    self.assign_alike(number, plan, selectors, rows, by_id, |_, _| true)
+                }
                 Some((number, plan)) => {
                     let is_scheduled = |slot: &Slot, key| self.moment.is_scheduled(slot, plan, key);
                     self.assign_alike(number, plan, selectors, rows, by_id, is_scheduled)
@@ -44,7 +47,15 @@ impl Roster<'_> {
 
     /// Serves the selectors that share the first one's profile, up to the next that does not. Returns how many.
     #[inline(always)]
-    fn assign_alike(self, number: usize, plan: &Plan, selectors: &[Selector], rows: &mut [Row], by_id: &RowsById, is_scheduled: impl Fn(&Slot, u64) -> bool) -> usize {
+    fn assign_alike(
+        self,
+        number: usize,
+        plan: &Plan,
+        selectors: &[Selector],
+        rows: &mut [Row],
+        by_id: &RowsById,
+        is_scheduled: impl Fn(&Slot, u64) -> bool,
+    ) -> usize {
         let (profile, now, has_sight) = (selectors[0].profile, self.moment.now, plan.shortcuts.costly_vetoes);
         for (at, (selector, row)) in selectors.iter().zip(rows).enumerate() {
             if selector.profile != profile {
@@ -61,7 +72,12 @@ impl Roster<'_> {
             let is_cooling = !now.has_reached(selector.switch_ready);
             row.held = by_id.get(target);
             // A slot that a squad keeps is not written in full, so it must already be in its plain state.
-            if (row.held != NONE) & (selector.class == Class::PLAIN) & (selector.aim == 0) & !selector.claiming & !(is_cooling & has_sight & is_scheduled) {
+            if (row.held != NONE)
+                & (selector.class == Class::PLAIN)
+                & (selector.aim == 0)
+                & !selector.claiming
+                & !(is_cooling & has_sight & is_scheduled)
+            {
                 row.duty = Duty::new(number, is_scheduled & !is_cooling);
             }
         }
@@ -72,7 +88,10 @@ impl Roster<'_> {
 impl Selector {
     #[inline(always)]
     fn is_plain(&self) -> bool {
-        self.steering.is_none() && self.others().is_empty() && self.stance == Stance::FireAtWill && self.demand <= Demand::Scan
+        self.steering.is_none()
+            && self.others().is_empty()
+            && self.stance == Stance::FireAtWill
+            && self.demand <= Demand::Scan
     }
 }
 

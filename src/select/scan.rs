@@ -13,7 +13,7 @@ use crate::search::scene::{Meter, Tally};
 /// Searches to one piece of parallel work.
 const BATCH: usize = 256;
 /// A group that spans more places of the index than this is too spread out to share a walk.
-const CLOSE: u32 = 512;
+const CLOSE: u32 = 96;
 
 /// A search that is due, and its seeker's place in the index.
 pub(crate) type Scan = (u32, Handle);
@@ -36,7 +36,7 @@ pub(super) fn scan_all(
             &mut |at: usize, choice| scans[at].1.of(shifts).1.decision.set_choice(choice, Claim::None);
         for (at, (place, handle)) in scans.iter().enumerate() {
             if let Some((place, handle)) = scans.get(at + GROUP) {
-                prefetch(&shifts[handle.shift()].tasks, handle.task());
+                handle.prefetch(shifts);
                 prefetch(&stage.scene.crowd.table.rows, stage.scene.crowd.index.row_at(*place) as usize);
             }
             let (shift, task) = handle.of(shifts);

@@ -49,7 +49,11 @@ impl Run {
 
 /// For each entity id, the rest of the handle that has it, and its row.
 #[derive(Debug, Default)]
-pub(super) struct RowsById(Vec<(u32, u32)>);
+pub(super) struct RowsById {
+    rows: Vec<(u32, u32)>,
+    /// How many entities there were.
+    listed: usize,
+}
 
 impl RowsById {
     /// Tells apart the handles that share an id.
@@ -62,26 +66,29 @@ impl RowsById {
     /// The entity's row, or [`NONE`].
     #[inline(always)]
     pub fn get(&self, entity: Entity) -> u32 {
-        let (rest, row) = self.0.get(entity.id() as usize).copied().unwrap_or((0, NONE));
+        let (rest, row) = self.rows.get(entity.id() as usize).copied().unwrap_or((0, NONE));
         if rest == Self::rest_of(entity) { row } else { NONE }
     }
 
     #[inline(always)]
     pub fn prefetch(&self, entity: Option<Entity>) {
-        prefetch(&self.0, entity.map_or(0, Entity::id) as usize);
+        prefetch(&self.rows, entity.map_or(0, Entity::id) as usize);
     }
 
     /// A query visits archetypes and their entities in the order that rows are laid out in.
     fn list(&mut self, world: &World, entities: &mut [Entity]) {
-        self.0.fill((0, NONE));
-        for ((row, out), entity) in
-            (0..).zip(entities).zip(world.query::<Entity>().with::<Member<'_>>().iter())
-        {
+        let mut query = world.query::<Entity>().with::<Member<'_>>();
+        if entities.len() == self.listed && query.iter().eq(entities.iter().copied()) {
+            return;
+        }
+        self.listed = entities.len();
+        self.rows.fill((0, NONE));
+        for ((row, out), entity) in (0..).zip(entities).zip(query.iter()) {
             let id = entity.id() as usize;
-            if id >= self.0.len() {
-                resize_snugly(&mut self.0, (id + 1).max(world.len() as usize), (0, NONE));
+            if id >= self.rows.len() {
+                resize_snugly(&mut self.rows, (id + 1).max(world.len() as usize), (0, NONE));
             }
-            (*out, self.0[id]) = (entity, (Self::rest_of(entity), row));
+            (*out, self.rows[id]) = (entity, (Self::rest_of(entity), row));
         }
     }
 }

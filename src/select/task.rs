@@ -2,10 +2,12 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use super::bidder::Bidder;
 use super::report::{Fault, Loss};
 use super::selector::Selector;
 use super::snapshot::{Run, Snapshot};
 use crate::base::clock::Time;
+use crate::base::prefetch::prefetch;
 use crate::rules::outlook::Outlook;
 use crate::rules::plan::Plan;
 use crate::rules::rulebook::Rulebook;
@@ -51,20 +53,6 @@ impl Due {
     pub fn is_now(self) -> bool {
         matches!(self, Self::Scan | Self::ScanForClass | Self::Pick)
     }
-}
-
-/// Where a slot stands in the contest over claims.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Bid {
-    /// It holds a valid claim, and keeps it.
-    Holder,
-    Bidder,
-    /// Its claim has just expired, so it goes last.
-    Expired,
-    /// It aims when all have claimed, and claims nothing.
-    Reloading,
-    /// It takes no part.
-    None,
 }
 
 #[derive(Debug)]
@@ -151,16 +139,6 @@ impl DecisionCell {
     }
 }
 
-/// A task that takes part in a contest.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Entrant {
-    pub handle: Handle,
-    pub bid: Bid,
-    /// It already piles on a saturated target, and looks for a free one only when it scans.
-    pub piling: bool,
-    pub amount: f32,
-}
-
 /// The tasks of one [`Run`], and what they give rise to.
 #[derive(Debug, Default)]
 pub(crate) struct Shift {
@@ -168,7 +146,7 @@ pub(crate) struct Shift {
     pub tasks: Vec<Task>,
     pub outlooks: Vec<Outlook>,
     pub scans: Vec<super::scan::Scan>,
-    pub entrants: Vec<Entrant>,
+    pub bidders: Vec<Bidder>,
     pub faults: Vec<(u32, Fault)>,
     pub changes: Vec<Turnover>,
     /// Its place among all shifts, and how many rows its run has.
@@ -194,7 +172,7 @@ impl Shift {
         self.scans.clear();
         self.tasks.clear();
         self.outlooks.clear();
-        self.entrants.clear();
+        self.bidders.clear();
         self.faults.clear();
         self.changes.clear();
         self.tally = Tally::default();
@@ -222,6 +200,13 @@ impl Handle {
     #[inline(always)]
     pub fn task(self) -> usize {
         self.0 as usize % Self::PER_SHIFT
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, shifts: &[Shift]) {
+        let task = self.of(shifts).1;
+        prefetch(std::slice::from_ref(&task.row), 0);
+        prefetch(&task.decision.0, 0);
     }
 
     #[inline(always)]
