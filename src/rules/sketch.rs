@@ -72,11 +72,6 @@ impl Sketch {
         }
     }
 
-    #[inline(always)]
-    pub fn uses_angle(&self) -> bool {
-        self.angle_share > 0.0 || self.veto_radians < f32::INFINITY
-    }
-
     /// Nothing farther than this scores as much as `score`, in a crowd whose health lies between these fractions.
     #[inline(always)]
     pub fn reach<R: Real>(&self, score: R, radius: R, [least_health, most_health]: [f32; 2]) -> R {

@@ -195,7 +195,7 @@ impl Shortlist {
             for lane in lanes(hopeful) {
                 let bits = hopes.as_array()[lane].to_bits();
                 let rising = bits ^ ((bits as i32 >> 31) as u32 | 1 << 31);
-                best = best.max(u64::from(rising) << 32 | u64::from(pack) * LANES as u64 + lane as u64);
+                best = best.max(u64::from(rising) << 32 | u64::from(pack * LANES as u32 + lane as u32));
             }
         }
         (best != 0).then_some(best as u32)

@@ -332,6 +332,7 @@ impl Index {
             self.oddities.include(root.oddities);
             self.health = [self.health[0].at_most(bounds.min[3]), self.health[1].at_least(bounds.max[3])];
         }
+        self.blocks.truncate(next_upper);
     }
 
     /// A row's `pack * 8 + lane`. Neighbours of one layer have places next to each other. [`NONE`] for no row.

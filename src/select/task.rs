@@ -184,7 +184,6 @@ impl Shift {
 pub(crate) struct Handle(u32);
 
 impl Handle {
-    pub const NONE: Self = Self(NONE);
     const PER_SHIFT: usize = Run::MOST * Selector::MAX_SLOTS;
 
     #[inline(always)]

@@ -6,16 +6,13 @@ use swarmlock::Selector;
 
 use crate::random::Arena;
 
-/// Runs the seeds, and checks that they were worth running.
-fn check(seeds: u64, units: impl Fn(u64) -> usize, rich: bool) {
+/// Runs the seeds, and checks that they were worth running. `SWARMLOCK_SEED_FACTOR` multiplies them.
+fn check(seeds: u64, arena: impl Fn(u64) -> Arena) {
     let (mut slots, mut picks) = (0, 0);
     let factor = std::env::var("SWARMLOCK_SEED_FACTOR").map_or(1, |factor| factor.parse().unwrap());
     for seed in 0..seeds * factor {
-        let mut arena = Arena::new(seed, units(seed), rich);
+        let mut arena = arena(seed);
         arena.targeting.set_verify(true);
-        if rich && seed % 5 == 0 {
-            arena.targeting.set_search_budget(Some(units(seed) / 3));
-        }
         for tick in 0..5 {
             arena.targeting.update(&mut arena.world, Duration::from_millis(50));
             assert_eq!(arena.targeting.counters().mismatches, 0, "seed {seed}, tick {tick}");
@@ -31,20 +28,30 @@ fn check(seeds: u64, units: impl Fn(u64) -> usize, rich: bool) {
 
 #[test]
 fn simd_equals_scalar_with_every_count_of_lanes() {
-    check(600, |seed| 2 + seed as usize % 17, false);
+    check(1200, |seed| Arena::new(seed, 2 + seed as usize % 17, false));
 }
 
 #[test]
 fn simd_equals_scalar_in_crowds() {
-    check(120, |seed| 60 + seed as usize % 300, false);
+    check(200, |seed| Arena::new(seed, 60 + seed as usize % 300, false));
+}
+
+#[test]
+fn simd_equals_scalar_in_plain_armies() {
+    check(400, |seed| Arena::plain(seed, 9 + seed as usize % 400));
 }
 
 #[test]
 fn simd_equals_scalar_with_every_feature() {
-    check(200, |seed| 5 + seed as usize % 250, true);
+    check(400, |seed| {
+        let units = 5 + seed as usize % 250;
+        let mut arena = Arena::new(seed, units, true);
+        arena.targeting.set_search_budget((seed % 5 == 0).then_some(units / 3));
+        arena
+    });
 }
 
 #[test]
 fn simd_equals_scalar_in_crowds_large_enough_for_threads() {
-    check(1, |_| 4200, false);
+    check(1, |seed| Arena::new(seed, 4200, false));
 }

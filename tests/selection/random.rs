@@ -68,6 +68,7 @@ pub struct Arena {
     pub entities: Vec<Entity>,
     /// Whether to use more than the basic rules of selection.
     rich: bool,
+    is_plain: bool,
     shape: usize,
     /// The usual distance between neighbours.
     pub scale: f32,
@@ -95,6 +96,7 @@ impl Arena {
             profiles,
             entities,
             rich,
+            is_plain: false,
             shape,
             scale,
             side,
@@ -107,6 +109,19 @@ impl Arena {
             let profile = arena.profile();
             arena.profiles.push(arena.targeting.add_profile(&format!("profile {number}"), profile).unwrap());
         }
+        (0..units).for_each(|_| arena.spawn());
+        arena
+    }
+
+    /// Single slots with nothing overridden, on level ground or not, as most armies are.
+    pub fn plain(seed: u64, units: usize) -> Self {
+        let mut arena = Self::new(seed, 0, false);
+        arena.is_plain = true;
+        for (number, id) in arena.profiles.clone().into_iter().enumerate() {
+            let profile = arena.profile();
+            assert_eq!(arena.targeting.add_profile(&format!("profile {number}"), profile), Ok(id));
+        }
+        arena.side = (units as f32).sqrt() * arena.scale;
         (0..units).for_each(|_| arena.spawn());
         arena
     }
@@ -136,7 +151,7 @@ impl Arena {
 
     fn basic_policy(&mut self) -> Policy {
         let (max, degrees) = (self.length(), self.dice.pick(&[10.0, 45.0, 90.0, 180.0]));
-        match self.dice.below(14) {
+        match self.dice.below(if self.is_plain { 12 } else { 14 }) {
             0..=2 => Distance::new().into(),
             3 => Distance::new().prefer_far().into(),
             4 => Distance::new().max(max).veto().into(),
@@ -146,8 +161,10 @@ impl Arena {
             8 => Alignment::new().into(),
             9 => Hurt::new().into(),
             10 => Hurt::new().prefer_healthy().into(),
-            11 => self.dice.pick(&[Value::new().index(1), Value::new().max(0.5).prefer_low()]).into(),
-            12 => LineOfSight::new().into(),
+            11 if !self.is_plain => {
+                self.dice.pick(&[Value::new().index(1), Value::new().max(0.5).prefer_low()]).into()
+            }
+            11 | 12 => LineOfSight::new().into(),
             _ => Custom::named("by_key").into(),
         }
     }
@@ -240,7 +257,7 @@ impl Arena {
             5 => flat * 0.3 + Vec3::X * self.scale * 1e4 * self.dice.below(4) as f32,
             _ => up.point([0.0, 0.0], spread.z * 4.0),
         };
-        match self.dice.below(120) {
+        match self.dice.below(if self.is_plain { 3000 } else { 120 }) {
             0 => Vec3::new(f32::NAN, 0.0, 0.0),
             1 => Vec3::splat(self.dice.pick(&[1e9, -1e30, f32::MAX, f32::MIN, f32::INFINITY])),
             _ => self.centre + offset,
@@ -260,6 +277,7 @@ impl Arena {
     fn slot(&mut self) -> Slot {
         let mut slot = Slot::new(self.dice.pick(&self.profiles));
         match self.dice.below(if self.rich { 12 } else { 2 }) {
+            _ if self.is_plain => {}
             1 => slot.set_radius(Some(self.length())),
             2 => slot.set_min_range(Some(self.length())),
             3 => slot.set_weapon_range(Some(self.length())),
@@ -307,7 +325,11 @@ impl Arena {
         }
         if !self.dice.one_in(5) {
             let selector = Selector::from(self.slot());
-            unit.add(if self.dice.one_in(6) { selector.with_slot(self.slot()) } else { selector });
+            unit.add(if self.dice.one_in(6) && !self.is_plain {
+                selector.with_slot(self.slot())
+            } else {
+                selector
+            });
         }
         self.entities.push(self.world.spawn(unit.build()));
     }
@@ -318,6 +340,8 @@ impl Arena {
             let (entity, other, step) =
                 (self.entities[at], self.dice.pick(&self.entities), self.dice.vector());
             let (roll, place, team) = (self.dice.below(40), self.position(), self.team());
+            let is_level = self.is_plain && self.shape == 0;
+            let step = if is_level { self.targeting.up().point([step.x, step.y], 0.0) } else { step };
             let step = if self.shape <= 1 { step * 0.3 * self.scale } else { Vec3::ZERO };
             let query =
                 self.world.query_one_mut::<(&mut Pose, Option<&mut Health>, Option<&mut Selector>)>(entity);
