@@ -83,3 +83,25 @@ pub use world::components::{
 pub use world::custom::{Batch, CustomGate, CustomPolicy, Occluder, Pair, Ray};
 pub use world::view::{Frame, View};
 pub use {glam, hecs};
+
+/// Runs the Rust blocks of the manual. Only `cargo test` reads the pages, so the package needs none of them.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/abilities.md")]
+    mod abilities {}
+    #[doc = include_str!("../docs/armies.md")]
+    mod armies {}
+    #[doc = include_str!("../docs/determinism.md")]
+    mod determinism {}
+    #[doc = include_str!("../docs/director.md")]
+    mod director {}
+    #[doc = include_str!("../docs/getting-started.md")]
+    mod getting_started {}
+    #[doc = include_str!("../docs/players.md")]
+    mod players {}
+    #[doc = include_str!("../docs/profiles.md")]
+    mod profiles {}
+    #[cfg(feature = "toml")]
+    #[doc = include_str!("../docs/scenario-files.md")]
+    mod scenario_files {}
+}

@@ -14,6 +14,8 @@ macro_rules! ability_keys {
         ///
         /// It is checked when it is added with [`Targeting::add_ability`](crate::Targeting::add_ability), and
         /// granted through [`Abilities`](crate::Abilities).
+        ///
+        /// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
         #[derive(Clone, Debug, Default, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
         #[must_use]

@@ -24,6 +24,8 @@ keywords! {
 }
 
 /// One change that an [`Ability`](crate::Ability) makes, to its target unless it is [`on_source`](Self::on_source).
+///
+/// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[must_use]

@@ -36,6 +36,8 @@ macro_rules! policy_keys {
         /// One test that the target of an [`Ability`](crate::Ability) must pass.
         ///
         /// A setting that does not apply to its kind is refused when the policy is added.
+        ///
+        /// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
         // Flat, as in a file: a tagged enum would lose the line of a mistake.
         #[derive(Clone, Debug, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]

@@ -29,6 +29,8 @@ impl ClaimKind {
 }
 
 /// Makes the selectors of a team share out their targets instead of all taking the same one.
+///
+/// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[must_use]

@@ -9,6 +9,8 @@ macro_rules! settings {
         $($(#[$policy_doc:meta])* $policies:ident)?
     ) => {
         $(#[$doc])*
+        ///
+        /// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
         #[derive(Clone, Debug, Default, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
         #[must_use]

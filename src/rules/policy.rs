@@ -56,6 +56,8 @@ macro_rules! policy_keys {
         /// One rule of a [`Profile`](crate::Profile): it rates a candidate from 0 to 1, or vetoes it.
         ///
         /// Build one from [`Distance`](crate::Distance) or its siblings.
+        ///
+        /// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
         // Flat, as in a file: a tagged enum would lose the line of a mistake.
         #[derive(Clone, Debug, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]

@@ -14,6 +14,8 @@ named_id! {
 /// How a kind of unit picks its target. One profile serves any number of selectors.
 ///
 /// It is checked when it is added with [`Targeting::add_profile`](crate::Targeting::add_profile).
+///
+/// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[must_use]

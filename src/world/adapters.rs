@@ -42,7 +42,7 @@ pub trait ReadHealth: Component {
 
 /// Health that abilities and the director may change. See [`Targeting::write_health`](crate::Targeting::write_health).
 pub trait WriteHealth: ReadHealth {
-    /// The health of a new, unhurt entity.
+    /// The health of a new, unhurt entity. Only the director asks for one.
     fn from_max_health(max: f32) -> Self;
 
     /// `health` is between 0 and the maximum.

@@ -1,6 +1,7 @@
 //! The traits through which a game adds rules of its own.
 //!
-//! All are called from any thread and in no fixed order, so they must be pure.
+//! All are called from any thread and in no fixed order, so they must be pure. Games implement them, so a method
+//! that is added needs a default, and must keep the trait usable as `dyn`.
 
 use glam::Vec3;
 use hecs::Entity;
