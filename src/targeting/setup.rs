@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use hecs::World;
-
 use super::Targeting;
 use crate::base::error::Error;
 use crate::rules::profile::{Profile, ProfileId};
@@ -12,7 +10,6 @@ use crate::space::sight::SightGrid;
 use crate::space::up::Up;
 use crate::world::adapters::{ReadHealth, ReadPose, WriteHealth, WritePose};
 use crate::world::custom::{CustomPolicy, Occluder};
-use crate::world::view::{Frame, View};
 
 impl Targeting {
     /// The up axis that it was made with.
@@ -90,10 +87,5 @@ impl Targeting {
     /// Sets the game's own test of sight. With a grid as well, either can block.
     pub fn set_occluder(&mut self, occluder: impl Occluder + Send + 'static) {
         self.setup.occluder = Some(Box::new(occluder));
-    }
-
-    /// The view of `world` that the game's own policies get, for calling them by hand.
-    pub fn view<'a>(&'a self, world: &'a World, frame: Frame<'a>) -> View<'a> {
-        View::new(world, &self.setup, frame)
     }
 }
