@@ -84,7 +84,7 @@ pub use world::custom::{Batch, CustomGate, CustomPolicy, Occluder, Pair, Ray};
 pub use world::view::{Frame, View};
 pub use {glam, hecs};
 
-/// Runs the Rust blocks of the manual. Only `cargo test` reads the pages, so the package needs none of them.
+/// Runs the Rust blocks of the manual, and its game. Only `cargo test` reads these files, so the package needs none of them.
 #[cfg(doctest)]
 mod manual {
     #[doc = include_str!("../docs/abilities.md")]
@@ -104,4 +104,6 @@ mod manual {
     #[cfg(feature = "toml")]
     #[doc = include_str!("../docs/scenario-files.md")]
     mod scenario_files {}
+    #[doc = concat!("```\n", include_str!("../examples/tower_defence.rs"), "```")]
+    mod tower_defence {}
 }

@@ -174,3 +174,29 @@ fn a_flick_weighs_direction_0_35_against_proximity_0_65_over_random_scenes() {
     }
     assert!(flicks > 150);
 }
+
+#[test]
+fn a_preview_and_a_pick_heed_a_lent_occluder() {
+    struct Hiding(Entity);
+
+    impl Occluder for Hiding {
+        fn blocks(&self, ray: &Ray, _: &View<'_>) -> bool {
+            ray.target == Some(self.0)
+        }
+    }
+
+    let (mut game, _) = flicking(Flick::new());
+    let (near, far) = (game.on_screen(2.0, 0.0), game.on_screen(4.0, 0.0));
+    assert_eq!(game.preview(RIGHT), Some(near));
+    let hiding = Hiding(near);
+    let frame = Frame::new().occluder(&hiding);
+    assert_eq!(game.targeting.preview_flick_with(&game.world, game.hero, RIGHT, frame), Some(far));
+
+    let mut game = Game::new(Profile::soulslike());
+    let (near, far) = (game.on_screen(2.0, 0.0), game.on_screen(4.0, 0.0));
+    game.targeting.refresh(&game.world);
+    assert_eq!(game.targeting.pick_now(&mut game.world, game.hero, 0), Some(near));
+    let hiding = Hiding(near);
+    let frame = Frame::new().occluder(&hiding);
+    assert_eq!(game.targeting.pick_now_with(&mut game.world, game.hero, 0, frame), Some(far));
+}
