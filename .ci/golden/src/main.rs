@@ -1,7 +1,7 @@
 //! Plays the golden run, and prints the hash of its behaviour and the checksum of its last save.
 
 #[path = "../../../examples/rollback/game/mod.rs"]
-#[expect(dead_code, reason = "nothing is loaded here")]
+#[expect(dead_code, unused_imports, reason = "nothing is loaded here")]
 mod game;
 #[path = "../../../tests/lockstep/trace.rs"]
 mod trace;
