@@ -10,7 +10,7 @@ use super::pen::Pen;
 use super::ruled_out::Check;
 use crate::rules::gate::Gate;
 use crate::rules::term::{Curve, Measure};
-use crate::search::index::lanes;
+use crate::search::lanes::lanes;
 use crate::search::seeker::Seeker;
 use crate::select::selector::Selector;
 use crate::space::angle::Axis;

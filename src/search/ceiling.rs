@@ -7,8 +7,9 @@
 
 use wide::f32x8;
 
-use super::index::{Block, LANES, bits, lanes};
+use super::block::Block;
 use super::judge::Occasion;
+use super::lanes::{LANES, bits, lanes};
 use super::pack::Pack;
 use super::rating;
 use super::seeker::Seeker;

@@ -8,14 +8,16 @@ use bytemuck::{Zeroable, cast};
 use wide::{f32x8, u32x8};
 
 use super::hope::{Form, Optimist};
-use super::index::{Index, LANES, bits, lanes};
+use super::index::Index;
 use super::kernel::{Exclusions, Search};
+use super::lanes::{LANES, bits, lanes};
 use super::ledger::Ledger;
-use super::nearby::{Nearby, Space, Vicinity};
+use super::nearby::{Nearby, Space, Vicinity, in_each_space};
 use super::rank::{Class, Rank};
 use super::seeker::Seeker;
 use crate::rules::relation::Sides;
 use crate::space::real::Real;
+use crate::space::up::Up;
 
 /// How many seekers share a walk.
 pub(crate) const GROUP: usize = 16;
@@ -118,15 +120,14 @@ impl<'a> Seeker<'a> {
     fn optimist(&self) -> Optimist<'a> {
         let of = f32x8::splat;
         let (origin, facing) = (self.origin.to_array().map(of), self.facing.to_array().map(of));
-        Optimist::new(
-            self.plan,
-            self.plan.metric.flat.map_or(Space::Solid, Space::Flat),
-            origin,
-            &facing,
-            of(self.extent()),
-            of(self.band.max),
-            self.band.min,
-        )
+        // An origin that a slot has moved may be above or below a level crowd.
+        let is_level = self.scene.crowd.index.is_level && self.outlook.is_none();
+        let space = if is_level || self.plan.metric.flat.is_some() {
+            Space::Flat(self.scene.up)
+        } else {
+            Space::Solid
+        };
+        Optimist::new(self.plan, space, origin, &facing, of(self.extent()), of(self.band.max), self.band.min)
     }
 }
 
@@ -154,11 +155,12 @@ impl Shortlist {
     ) {
         let (index, vicinity, known) =
             (&seeker.scene.crowd.index, seeker.vicinity(reach), known.map(u32x8::splat));
-        nearby.for_each_pack(&vicinity.ruler(Space::Solid), |number| {
+        let space = optimist.space;
+        in_each_space!(space => nearby.for_each_pack(&vicinity.ruler(space), #[inline(always)] |number| {
             let pack = index.pack(number);
             let hopes = match optimist.form {
                 Form::Nearest => {
-                    optimist.hope(Form::Nearest, optimist.space, pack.position, f32x8::ZERO, pack.extent)
+                    optimist.hope(Form::Nearest, space, pack.position, f32x8::ZERO, pack.extent)
                 }
                 _ => optimist.hope(
                     Form::Full,
@@ -177,7 +179,7 @@ impl Shortlist {
             let at = self.len.min(MOST_PACKS - 1);
             (self.packs[at], self.hopes[at], self.lanes[at]) = (number, hopes, lanes);
             self.len += usize::from(lanes != 0);
-        });
+        }));
     }
 
     /// Each pack's number, hopes and lanes.

@@ -6,7 +6,8 @@
 use bytemuck::{Zeroable, cast};
 use wide::{f32x8, u32x8};
 
-use super::index::{Index, LANE_COUNTS, LANE_NUMBERS, LANES, bits};
+use super::index::Index;
+use super::lanes::{LANE_COUNTS, LANE_NUMBERS, LANES, bits};
 use super::nearby::{Nearby, Ruler, Space, Vicinity, in_each_space};
 use super::pack::Octet;
 use crate::rules::plan::Plan;

@@ -3,7 +3,7 @@
 //! Amounts are whole numbers, so that their sum is the same in any order. A saturated target is closed in the
 //! index, and so is a block whose children all are, so a search never wades through a saturated crowd.
 
-use super::index::LANES;
+use super::lanes::LANES;
 use super::scene::Crowd;
 use super::table::{NONE, resize_snugly};
 use crate::rules::claims::{ClaimKind, Claims};

@@ -5,6 +5,7 @@
 //! [`squad`] does the commonest cases eight seekers at a time.
 
 pub(crate) mod area;
+pub(crate) mod block;
 mod ceiling;
 pub(crate) mod columns;
 mod curve;
@@ -13,6 +14,7 @@ mod hope;
 pub(crate) mod index;
 pub(crate) mod judge;
 pub(crate) mod kernel;
+pub(crate) mod lanes;
 pub(crate) mod ledger;
 pub(crate) mod measure;
 mod nearby;

@@ -4,9 +4,10 @@ use bytemuck::{Zeroable, cast};
 use glam::Vec3;
 use wide::{f32x4, f32x8};
 
-use super::index::{Boxes, Index, LANES, bits, lanes};
+use super::block::Boxes;
+use super::index::Index;
+use super::lanes::{LANES, bits, higher, lanes, lower};
 use super::ledger::Ledger;
-use super::pack::{higher, lower};
 use crate::base::prefetch::prefetch;
 use crate::rules::relation::Sides;
 use crate::space::range::{Metric, outward};

@@ -3,7 +3,7 @@
 use bytemuck::{Zeroable, cast};
 use wide::{f32x4, f32x8};
 
-use super::index::{LANES, bits};
+use super::lanes::{LANES, bits, higher, lower};
 use super::table::{Duty, NONE, Row};
 use crate::base::prefetch::prefetch;
 use crate::rules::relation::Side;
@@ -103,16 +103,4 @@ impl Octet {
 fn columns([a, b, c, d, e, f, g, h]: [f32x4; LANES]) -> [f32x8; 4] {
     let (low, high) = (f32x4::transpose([a, b, c, d]), f32x4::transpose([e, f, g, h]));
     [cast([low[0], high[0]]), cast([low[1], high[1]]), cast([low[2], high[2]]), cast([low[3], high[3]])]
-}
-
-/// Of numbers that are not NaN, on which `fast_min` differs between CPUs.
-#[inline(always)]
-pub(super) fn lower(a: f32x4, b: f32x4) -> f32x4 {
-    a.fast_min(b)
-}
-
-/// Of numbers that are not NaN, likewise.
-#[inline(always)]
-pub(super) fn higher(a: f32x4, b: f32x4) -> f32x4 {
-    a.fast_max(b)
 }

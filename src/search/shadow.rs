@@ -3,7 +3,7 @@
 use glam::Vec3;
 use wide::f32x8;
 
-use super::index::bits;
+use super::lanes::bits;
 use super::seeker::Seeker;
 use crate::space::real::Real;
 

@@ -6,7 +6,7 @@ use hecs::Entity;
 use super::snapshot::Snapshot;
 use crate::base::name::Name;
 use crate::rules::gate::{GateHost, Verdict};
-use crate::search::index::LANES;
+use crate::search::lanes::LANES;
 use crate::search::scene::{Asker, Host, Scene};
 use crate::space::sight_end::SightEnd;
 use crate::world::custom::{Batch, CustomPolicy, Pair};
