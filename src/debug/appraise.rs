@@ -73,7 +73,10 @@ impl Appraiser<'_> {
         let mut judged: Vec<_> = listed.iter().map(|neighbour| (neighbour, self.judge(neighbour))).collect();
         judged.sort_by(|a, b| match (&a.1, &b.1) {
             (Ok(a), Ok(b)) => a.best_first(b),
-            (Err(_), Err(_)) => a.0.nearest_first(b.0),
+            // A crowd of friends would otherwise bury the rejections that say something.
+            (Err(ours), Err(theirs)) => {
+                (ours.check == Check::Team).cmp(&(theirs.check == Check::Team)).then(a.0.nearest_first(b.0))
+            }
             (a, b) => a.is_err().cmp(&b.is_err()),
         });
         let ranks: Vec<_> = judged.iter().filter_map(|(_, verdict)| verdict.as_ref().ok().copied()).collect();

@@ -52,7 +52,7 @@ impl Layer {
             Self::Cones => [255, 214, 102],
             Self::ScreenBoxes => [205, 150, 255],
             Self::Targets => [110, 235, 140],
-            Self::Locks => [255, 160, 50],
+            Self::Locks => [255, 120, 235],
             Self::Scores => [240, 240, 240],
             Self::Rejections => [255, 70, 70],
             Self::IndexCells => [80, 120, 130],

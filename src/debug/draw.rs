@@ -16,6 +16,8 @@ use crate::select::selector::Selector;
 use crate::space::angle::Axis;
 use crate::space::sight::SightGrid;
 
+/// A cross on every friend would bury those that say something.
+const MOST_WRONG_TEAMS: usize = 8;
 const SLOT_LAYERS: [Layer; 7] = {
     use Layer::{Cones, Locks, Ranges, Rejections, Scores, ScreenBoxes, Targets};
     [Ranges, Cones, ScreenBoxes, Targets, Locks, Scores, Rejections]
@@ -100,13 +102,14 @@ impl Inspector<'_> {
     }
 
     fn draw_verdicts(&self, entity: Entity, index: usize, size: f32, pen: &mut Pen<'_>) {
+        let mut wrong_teams = 0;
         for line in self.explain_slot(entity, index).candidates {
             let Some(at) = line.position.filter(|at| pen.reaches(*at)) else { continue };
             line.score.inspect(|score| pen.text(at, &format!("{score:.2}"), Layer::Scores));
             if let Some(ruled_out) = line.rejected_by {
-                pen.cross(at, size, Layer::Rejections);
-                // A label on every friend would bury those that say something.
-                if ruled_out.check != Check::Team {
+                wrong_teams += usize::from(ruled_out.check == Check::Team);
+                if wrong_teams <= MOST_WRONG_TEAMS {
+                    pen.cross(at, size, Layer::Rejections);
                     pen.text(at, &ruled_out.rule, Layer::Rejections);
                 }
             }

@@ -29,7 +29,7 @@ pub struct Explanation {
     pub best: Option<Entity>,
     /// Why the target is not the best, if it is not.
     pub passed_over: Option<PassedOver>,
-    /// The candidates from the best down, and then those ruled out from the nearest.
+    /// The candidates from the best down, then those ruled out from the nearest, with the wrong teams last.
     ///
     /// It lists everything in range, the target, the 32 nearest beyond, and the nearest that is only too far.
     pub candidates: Vec<Appraisal>,

@@ -48,10 +48,9 @@ impl Explanation {
         let is_shown = |(at, line): &(usize, &Appraisal)| *at < most || self.target == Some(line.entity);
         let shown: Vec<_> =
             self.candidates.iter().enumerate().filter(is_shown).map(|(_, line)| line).collect();
-        let mut heads = vec!["  name".to_owned(), "away".to_owned()];
+        let mut heads = vec!["  name".to_owned(), "away".to_owned(), "score".to_owned()];
         heads.extend(self.policies.iter().map(|policy| printable(&policy.policy)));
-        heads.push("score".to_owned());
-        let mut weights = vec!["  (weight)".to_owned(), String::new()];
+        let mut weights = vec!["  (weight)".to_owned(), String::new(), String::new()];
         weights.extend(self.policies.iter().map(|policy| policy.weight.to_string()));
 
         let mut rows = vec![(heads, String::new())];
@@ -68,7 +67,7 @@ impl Explanation {
         let distance = line.distance.map_or("?".to_owned(), |distance| {
             if distance < 1e7 { format!("{distance:.2}") } else { format!("{distance:.2e}") }
         });
-        let numbers = line.ratings.iter().chain(&line.score).map(|number| format!("{number:.2}"));
+        let numbers = line.score.iter().chain(&line.ratings).map(|number| format!("{number:.2}"));
         [format!("{mark} {}", printable(&line.name)), distance].into_iter().chain(numbers).collect()
     }
 }
@@ -113,6 +112,9 @@ fn align(rows: &[(Vec<String>, String)]) -> Vec<String> {
 
 /// Escapes control characters, so that a name can neither break the table nor steer a terminal.
 fn printable(text: &str) -> String {
-    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(escape).collect()
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() { shown.extend(letter.escape_default()) } else { shown.push(letter) }
+    }
+    shown
 }

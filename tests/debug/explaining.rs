@@ -25,14 +25,14 @@ fn the_table_has_every_rating_weight_and_total() {
     let table = "\
 target: A, by profile `hero`
 
-  name       away  distance  view angle within 90 degrees  line of sight  score
-  (weight)                2                             1              0
-* A          7.20      0.64                          0.91           1.00   0.73
-  B          4.90      0.75                          0.61           1.00   0.71
-  C         15.00      0.25                          0.98           1.00   0.49
+  name       away  score  distance  view angle within 90 degrees  line of sight
+  (weight)                       2                             1              0
+* A          7.20   0.73      0.64                          0.91           1.00
+  B          4.90   0.71      0.75                          0.61           1.00
+  C         15.00   0.49      0.25                          0.98           1.00
   D          5.70  rejected by line of sight (veto)";
     assert_eq!(weighted_table().to_string(), table);
-    assert!(format!("{:.1}", weighted_table()).ends_with("0.73\n  and 3 more"));
+    assert!(format!("{:.1}", weighted_table()).ends_with("1.00\n  and 3 more"));
 }
 
 #[cfg(feature = "serde")]
@@ -143,6 +143,7 @@ fn a_far_crowd_is_counted_and_its_nearest_enemy_listed() {
     let explanation = game.explain(hero);
     assert_eq!((explanation.candidates.len(), explanation.unlisted), (33, 69));
     assert_eq!(rejection(&explanation, nearest).check, Check::Range);
+    assert_eq!(explanation.candidates[0].entity, nearest);
 }
 
 #[test]

@@ -27,6 +27,7 @@ pub(crate) struct Figure {
     pub entity: Entity,
     pub place: Vec2,
     /// Of length 1, or zero.
+    #[cfg(feature = "viewer")]
     pub facing: Vec2,
     pub radius: f32,
     /// Half the sides of a box body; zero for a round one.
@@ -51,6 +52,7 @@ pub(crate) fn for_each_figure(simulation: &Simulation, mut visit: impl FnMut(Fig
         visit(Figure {
             entity,
             place: up.ground(pose.position),
+            #[cfg(feature = "viewer")]
             facing: up.ground(pose.facing).normalize_or_zero(),
             radius: body.map(Body::radius).filter(|radius| *radius > 0.0).unwrap_or(RADIUS),
             half_size: body.map_or(Vec2::ZERO, |body| up.ground(body.half_size())),
@@ -89,9 +91,14 @@ impl Canvas for Sketch {
 pub(crate) struct LabelSpace(Vec<(Vec2, Vec2)>);
 
 impl LabelSpace {
-    /// Whether there is room for a line of monospaced text, `height` high, about `centre`.
+    /// The room that a line of monospaced text takes, with a margin.
+    pub fn size_of(text: &str, height: f32) -> Vec2 {
+        Vec2::new(0.62 * text.chars().count() as f32 + 0.6, 1.2) * height
+    }
+
+    /// Whether there is room for a line of text about `centre`.
     pub fn take(&mut self, centre: Vec2, text: &str, height: f32) -> bool {
-        let half = Vec2::new(0.31 * text.chars().count() as f32 + 0.3, 0.6) * height;
+        let half = Self::size_of(text, height) / 2.0;
         let is_free =
             self.0.iter().all(|(other, its_half)| (centre - *other).abs().cmpge(half + *its_half).any());
         self.0.extend(is_free.then_some((centre, half)));

@@ -51,7 +51,7 @@ pub(super) fn draw(
     places().take(MOST_NAMES).for_each(|(place, line)| sheet.label(place, 1.0, &line.name, NAME_COLOR));
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{SIDE}\" height=\"{SIDE}\" viewBox=\"0 0 {SIDE} {SIDE}\" \
-         font-family=\"monospace\" font-size=\"{TEXT_HEIGHT}\" text-anchor=\"middle\">\n\
+         font-family=\"monospace\" font-size=\"{TEXT_HEIGHT}\" text-anchor=\"middle\" stroke=\"none\">\n\
          <title>{}</title>\n<rect width=\"{SIDE}\" height=\"{SIDE}\" fill=\"{}\"/>\n{}\n</svg>\n",
         escaped(&caption),
         hex(BACKGROUND),
@@ -145,6 +145,16 @@ impl Sheet {
     }
 
     fn text(&mut self, centre: Vec2, text: &str, color: Color) {
+        let size = LabelSpace::size_of(text, TEXT_HEIGHT);
+        let corner = centre - size / 2.0;
+        self.elements.push(format!(
+            r#"<rect x="{:.1}" y="{:.1}" width="{:.1}" height="{:.1}" fill="{}" fill-opacity="0.8"/>"#,
+            corner.x,
+            corner.y,
+            size.x,
+            size.y,
+            hex(BACKGROUND),
+        ));
         let (x, y) = (centre.x, centre.y + TEXT_HEIGHT / 3.0);
         self.elements.push(format!(
             r#"<text x="{x:.1}" y="{y:.1}" fill="{}">{}</text>"#,

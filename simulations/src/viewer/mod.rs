@@ -10,10 +10,6 @@ use crate::cli::Status;
 use crate::cli::output::Failure;
 
 #[derive(clap::Args)]
-#[cfg_attr(
-    not(feature = "viewer"),
-    expect(dead_code, reason = "they are accepted, to say how to get the window")
-)]
 pub(crate) struct Args {
     /// The scenario, which is reloaded whenever it is saved [default: the built-in battle, with 20,000 units]
     file: Option<PathBuf>,

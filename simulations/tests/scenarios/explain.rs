@@ -21,7 +21,7 @@ fn the_table_and_the_json_show_each_score_or_rejection() {
     let expected =
         [("* A", "0.73"), ("  B", "0.71"), ("  C", "0.49"), ("  D", "rejected by line of sight (veto)")];
     for (start, end) in expected {
-        assert!(lines.iter().any(|line| line.starts_with(start) && line.ends_with(end)), "{out}");
+        assert!(lines.iter().any(|line| line.starts_with(start) && line.contains(end)), "{out}");
     }
 
     let report = json(&[TABLE, "hero"]);

@@ -45,7 +45,7 @@ pub(super) fn read_pointer(response: &Response, session: &mut Session, field: &m
     let Some(lens) = &mut field.lens else { return };
     if let Some(point) = response.hover_pos() {
         let (scroll, pinch) = response.ctx.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
-        lens.zoom(point, pinch * libm::expf(scroll / 200.0));
+        lens.zoom(point, pinch * libm::expf(scroll / 400.0));
     }
     if let Some(pilot) = &mut session.pilot {
         pilot.aim = response.hover_pos().map(|point| lens.to_ground(point)).or(pilot.aim);

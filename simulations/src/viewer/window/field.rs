@@ -81,11 +81,12 @@ impl Field {
             paint_faintly(painter, lens, &Sketch::of(simulation, drawing));
         }
         let selected = session.selected().map(|(unit, _)| unit);
-        paint_figures(painter, lens, simulation, selected);
+        let ring = paint_figures(painter, lens, simulation, selected);
         if let Some(unit) = selected {
             paint_sketch(
                 painter,
                 lens,
+                ring,
                 &Sketch::of(simulation, Drawing::selector(unit).only(shown(&self.unit_layers))),
             );
         }
@@ -134,7 +135,13 @@ fn bounds(session: &Session) -> (Vec2, Vec2) {
     (corner(Vec2::min) - MARGIN, corner(Vec2::max) + MARGIN)
 }
 
-fn paint_figures(painter: &Painter, lens: Lens, simulation: &Simulation, selected: Option<Entity>) {
+/// Returns where the selected unit is, if it is in view.
+fn paint_figures(
+    painter: &Painter,
+    lens: Lens,
+    simulation: &Simulation,
+    selected: Option<Entity>,
+) -> Option<Pos2> {
     let (mut squares, mut discs, mut ring) = (Mesh::default(), Vec::new(), None);
     for_each_figure(simulation, |figure| {
         let (at, radius) = (lens.to_screen(figure.place), (extent(&figure) * lens.scale).max(0.8));
@@ -162,7 +169,9 @@ fn paint_figures(painter: &Painter, lens: Lens, simulation: &Simulation, selecte
             painter.line_segment([at, nose], Stroke::new(1.5, color32(BACKGROUND)));
         }
     }
-    ring.map(|(at, radius)| painter.circle_stroke(at, radius, Stroke::new(2.0, Color32::WHITE)));
+    let (at, radius) = ring?;
+    painter.circle_stroke(at, radius, Stroke::new(2.0, Color32::WHITE));
+    Some(at)
 }
 
 /// Very many lines, as one mesh.
@@ -181,14 +190,18 @@ fn paint_faintly(painter: &Painter, lens: Lens, sketch: &Sketch) {
     painter.add(mesh);
 }
 
-fn paint_sketch(painter: &Painter, lens: Lens, sketch: &Sketch) {
+/// No label covers `own`, the place of the selected unit.
+fn paint_sketch(painter: &Painter, lens: Lens, own: Option<Pos2>, sketch: &Sketch) {
     let mut space = LabelSpace::default();
+    own.map(|at| space.take(Vec2::new(at.x, at.y), "", TEXT_HEIGHT));
     for (place, text, layer) in &sketch.labels {
-        let at = lens.to_screen(*place) - vec2(0.0, TEXT_HEIGHT + 1.0);
+        let at = lens.to_screen(*place) - vec2(0.0, 1.3 * TEXT_HEIGHT);
         if lens.scale > 2.0 * SMALLEST_DISC
             && lens.screen.contains(at)
             && space.take(Vec2::new(at.x, at.y), text, TEXT_HEIGHT)
         {
+            // No lesser label may then cover the unit itself.
+            space.take(Vec2::new(at.x, at.y + 1.3 * TEXT_HEIGHT), "", TEXT_HEIGHT);
             let color = color32(layer.color());
             let words = painter.layout_no_wrap(text.clone(), FontId::monospace(TEXT_HEIGHT), color);
             let place = Align2::CENTER_CENTER.anchor_size(at, words.size());

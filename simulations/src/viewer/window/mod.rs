@@ -58,7 +58,7 @@ pub(super) fn open(args: &Args) -> Result<Status, Failure> {
     Ok(eframe::run_native(&title, options, Box::new(create)).map_or_else(
         |error| {
             tell(format_args!(
-                "error: cannot open a window: {error}; without a display, use `swarmlock explain --svg`"
+                "error: cannot open a window; without a display, use `swarmlock explain --svg` ({error})"
             ));
             Status::BadInput
         },

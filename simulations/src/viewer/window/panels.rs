@@ -101,12 +101,13 @@ fn playing(ui: &mut Ui, session: &Session) {
 
 fn weights(ui: &mut Ui, session: &mut Session) {
     let Some((name, profile)) = session.profile() else { return };
-    let policies = profile.policies().to_vec();
+    let (name, policies) = (Plain(name).to_string(), profile.policies().to_vec());
     ui.horizontal(|ui| {
         let what = if policies.is_empty() { "has no policies, so the nearest wins" } else { "weighs" };
-        ui.strong(format!("Profile `{}` {what}", Plain(name)));
+        ui.strong(format!("Profile `{name}` {what}"));
         if let Some(toml) = ui.button("Copy as TOML").clicked().then(|| session.profile_toml()).flatten() {
             ui.ctx().copy_text(toml);
+            session.notice = Some(Notice::Done(format!("Copied `{name}` to the clipboard.")));
         }
     });
     ui.spacing_mut().slider_width = 220.0;
@@ -123,8 +124,7 @@ fn weights(ui: &mut Ui, session: &mut Session) {
 }
 
 fn explanation(ui: &mut Ui, session: &mut Session) {
-    let Some(explanation) = session.explanation() else { return };
-    let table = format!("{explanation:.*}", usize::from(u16::MAX));
+    let Some(table) = session.explanation() else { return };
     let lines: Vec<_> = table.lines().collect();
     ui.style_mut().text_styles.entry(TextStyle::Monospace).and_modify(|font| font.size = 11.0);
     ui.spacing_mut().item_spacing.y = 1.0;

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use swarmlock::hecs::Entity;
-use swarmlock::{Explanation, Profile, ProfileId, Selector};
+use swarmlock::{Profile, ProfileId, Selector};
 
 use super::pilot::Pilot;
 use super::source::{Saved, Source};
@@ -39,7 +39,7 @@ pub(super) struct Session {
     pub update_times: VecDeque<Duration>,
     selected: Option<(Entity, usize)>,
     /// Made when it is first asked for after a change.
-    explanation: Option<Explanation>,
+    explanation: Option<String>,
     pub pilot: Option<Pilot>,
     pub notice: Option<Notice>,
 }
@@ -141,9 +141,13 @@ impl Session {
         (self.selected, self.explanation) = (self.selected.map(|(unit, _)| (unit, slot)), None);
     }
 
-    pub fn explanation(&mut self) -> Option<&Explanation> {
+    /// The selected slot's table, with every listed entity.
+    pub fn explanation(&mut self) -> Option<&str> {
         let (unit, slot) = self.selected?;
-        Some(self.explanation.get_or_insert_with(|| explain(&self.simulation, unit, slot)))
+        Some(
+            self.explanation
+                .get_or_insert_with(|| format!("{:.65535}", explain(&self.simulation, unit, slot))),
+        )
     }
 
     /// The selected slot's profile, and its name.

@@ -52,8 +52,8 @@ impl Drop for File {
 }
 
 fn target(session: &mut Session) -> String {
-    let target = session.explanation().unwrap().target;
-    target.and_then(|target| session.simulation.name(target)).unwrap_or_default()
+    let table = session.explanation().unwrap();
+    table.strip_prefix("target: ").and_then(|rest| rest.split(',').next()).unwrap().to_owned()
 }
 
 fn pilot(session: &mut Session) -> &mut Pilot {

@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, frame_seconds: Option<f32>) {
     let (median, longest) = (sorted[sorted.len() / 2], sorted[sorted.len() - 1].max(1e-3));
     ui.add_space(4.0);
     ui.label(format!(
-        "Targeting update: median {median:.2} ms, with {} searches in the last.   Frame: {:.1} ms.",
+        "Targeting update: median {median:.2} ms.   Searches: {}.   Frame: {:.1} ms.",
         session.simulation.targeting().counters().selectors_searched,
         frame_seconds.unwrap_or(0.0) * 1e3,
     ));
