@@ -21,6 +21,8 @@ keywords! {
         Margin = "margin",
         /// The switch cooldown is running.
         Cooldown = "cooldown",
+        /// The slot holds a claim on its target, and keeps that against any score.
+        Claim = "claim",
         /// The search budget has put off its search.
         Budget = "budget",
         /// Its next scan is not due yet.
@@ -56,6 +58,8 @@ impl PassedOver {
             Self::Margin
         } else if !stage.moment.now.has_reached(slot.switch_ready) && withstands(Due::ScanForClass) {
             Self::Cooldown
+        } else if slot.claiming && withstands(Due::ScanForClass) {
+            Self::Claim
         } else if slot.demand == Demand::None && !plan.scan_interval.to_duration().is_zero() {
             Self::ScanInterval
         } else {
@@ -70,6 +74,7 @@ impl PassedOver {
             Self::OnDemand => "the profile is on demand, and picks only when asked to",
             Self::Margin => "its lead is within the switch margin",
             Self::Cooldown => "the switch cooldown is running",
+            Self::Claim => "the slot holds a claim on its target",
             Self::Budget => "the search budget has put off the search",
             Self::ScanInterval => "the scan interval has not passed",
             Self::Pending => "something changed after the search; the next update searches again",

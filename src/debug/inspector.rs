@@ -11,13 +11,12 @@ use crate::base::clock::Time;
 use crate::rules::profile::{Profile, ProfileId};
 use crate::search::scene::Meter;
 use crate::search::seeker::Seeker;
-use crate::search::table::NONE;
 use crate::select::host::WorldHost;
 use crate::select::in_flight::InFlight;
 use crate::select::query::{Finder, Source, TargetQuery};
 use crate::select::report::{Event, Fault};
 use crate::select::selector::Selector;
-use crate::select::slot::{Slot, Stance};
+use crate::select::slot::Slot;
 use crate::select::task::{Moment, Stage, Task};
 use crate::world::view::{Frame, View};
 
@@ -137,10 +136,7 @@ impl<'a> Inspector<'a> {
         let stage = &Stage { scene: host.scene(), world, snapshot, rulebook, moment };
         let mut task = Task::idle(row, index, &slot);
         task.start(stage, &meter, plan, attacker, &slot, stage.row_of(slot.target));
-        let mut seeker = task.seeker(stage, &meter, slot.outlook());
-        if slot.stance == Stance::HoldFire {
-            seeker.attacker = NONE;
-        }
+        let seeker = task.seeker(stage, &meter, slot.outlook());
         Ok(read(Resumed { stage, task, slot: &slot, seeker }))
     }
 

@@ -73,7 +73,7 @@ fn whenever_the_best_is_passed_over_a_rule_of_holding_accounts_for_it() {
         }
     }
     use PassedOver::*;
-    assert_eq!(reasons, [Order, OnDemand, Margin, Cooldown, ScanInterval].into());
+    assert_eq!(reasons, [Order, OnDemand, Margin, Cooldown, Claim, ScanInterval].into());
 }
 
 #[test]

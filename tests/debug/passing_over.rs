@@ -49,6 +49,12 @@ fn by_scan_interval_even_behind_a_wall() {
 }
 
 #[test]
+fn by_claim() {
+    let (mut game, units) = challenged(Profile::within(10.0).claims(Claims::slots(1)), 1.0);
+    assert_passed_over(&mut game, units, PassedOver::Claim, "holds a claim");
+}
+
+#[test]
 fn by_order() {
     let (mut game, units @ [hero, held, _]) = challenged(Profile::within(10.0), 1.0);
     game.steer(hero, |selector| selector.set_order(Some(held)));
