@@ -72,6 +72,7 @@ impl Sketch {
     pub fn of(simulation: &Simulation, drawing: Drawing<'_>) -> Self {
         let mut sketch = Self { up: simulation.targeting().up(), lines: Vec::new(), labels: Vec::new() };
         simulation.targeting().draw(simulation.world(), drawing, &mut sketch);
+        simulation.director().inspect(|director| director.draw(sketch.up, drawing, &mut sketch));
         sketch
     }
 }

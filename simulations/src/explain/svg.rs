@@ -29,7 +29,9 @@ pub(super) fn draw(
     explanation: &Explanation,
     heading: &str,
 ) -> String {
-    let drawing = Drawing::selector(unit).layer(Layer::IndexCells, false).layer(Layer::SightCells, false);
+    let hidden = [Layer::IndexCells, Layer::SightCells, Layer::SpawnAreas];
+    let drawing =
+        hidden.into_iter().fold(Drawing::selector(unit), |drawing, layer| drawing.layer(layer, false));
     let (sketch, up) = (Sketch::of(simulation, drawing), simulation.targeting().up());
     let mut figures = Vec::new();
     for_each_figure(simulation, |figure| figures.push(figure));

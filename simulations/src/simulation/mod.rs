@@ -3,7 +3,7 @@
 mod director;
 mod equip;
 mod expect;
-mod player;
+pub(crate) mod player;
 mod record;
 mod report;
 mod roster;
@@ -153,7 +153,12 @@ impl Simulation {
         &self.targeting
     }
 
-    /// Both, to change between ticks.
+    /// The scenario's director, if it has one.
+    pub fn director(&self) -> Option<&swarmlock::Director> {
+        self.directing.as_ref().map(|directing| &directing.director)
+    }
+
+    /// The world and the targeting, to change between ticks.
     pub fn parts_mut(&mut self) -> (&mut World, &mut Targeting) {
         (&mut self.world, &mut self.targeting)
     }

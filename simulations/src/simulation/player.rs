@@ -12,7 +12,7 @@ use crate::scenario::{EventKind, Rig, Step};
 
 /// Component: a unit's camera and stick, which stay until the script changes them.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Controls {
+pub(crate) struct Controls {
     pub rig: Option<Rig>,
     pub stick: [f32; 2],
 }

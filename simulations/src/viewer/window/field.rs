@@ -24,7 +24,7 @@ pub(super) struct Field {
     pub lens: Option<Lens>,
     /// Which layers are drawn for the selected unit, and which for all that is in view.
     pub unit_layers: [(Layer, bool); 7],
-    pub view_layers: [(Layer, bool); 3],
+    pub view_layers: [(Layer, bool); 4],
     /// The terrain as a picture, and the cells that it shows.
     ground: Option<(TextureHandle, Vec<Cell>)>,
 }
@@ -35,12 +35,15 @@ pub(super) fn color32([red, green, blue]: Color) -> Color32 {
 
 impl Field {
     pub fn new() -> Self {
-        use Layer::{Cones, IndexCells, Locks, Ranges, Rejections, Scores, ScreenBoxes, SightCells, Targets};
+        use Layer::{
+            Cones, IndexCells, Locks, Ranges, Rejections, Scores, ScreenBoxes, SightCells, SpawnAreas,
+            Targets,
+        };
         Self {
             lens: None,
             unit_layers: [Ranges, Cones, ScreenBoxes, Targets, Locks, Scores, Rejections]
                 .map(|layer| (layer, true)),
-            view_layers: [Targets, IndexCells, SightCells].map(|layer| (layer, false)),
+            view_layers: [Targets, IndexCells, SightCells, SpawnAreas].map(|layer| (layer, false)),
             ground: None,
         }
     }

@@ -9,6 +9,7 @@ use swarmlock::{
 
 use crate::battle::ground_level;
 use crate::battle::march::Marcher;
+use crate::simulation::player::Controls;
 use crate::{Cell, Simulation};
 
 /// In world units a second.
@@ -30,10 +31,11 @@ pub(super) struct Pilot {
     pub cannot_die: bool,
     /// What came of the last lock, flick or cast.
     pub news: String,
-    /// What moved and fired it before, to hand back.
+    /// What moved, aimed and fired it before, to hand back.
     marcher: Option<Marcher>,
     auto_fire: Option<AutoFire>,
     player: Option<Player>,
+    controls: Option<Controls>,
 }
 
 impl Pilot {
@@ -52,6 +54,7 @@ impl Pilot {
             marcher: world.remove_one(unit).ok(),
             auto_fire: world.remove_one(unit).ok(),
             player: world.remove_one(unit).ok(),
+            controls: world.remove_one(unit).ok(),
         };
         world.insert_one(unit, Player::on_slot(slot)).ok()?;
         Some(pilot)
@@ -64,6 +67,7 @@ impl Pilot {
         player.release_lock();
         _ = world.insert_one(self.unit, player);
         self.marcher.map(|marcher| world.insert_one(self.unit, marcher));
+        self.controls.map(|controls| world.insert_one(self.unit, controls));
         self.auto_fire.map(|auto_fire| world.insert_one(self.unit, auto_fire));
         if let Ok(selector) = world.query_one_mut::<&mut Selector>(self.unit) {
             selector.set_viewpoint(Viewpoint::new());

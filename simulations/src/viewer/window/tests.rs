@@ -136,6 +136,7 @@ fn a_player_locks_flicks_to_its_right_and_casts_on_either_ground() {
 fn a_player_walks_up_to_a_wall_and_aims_a_profile_that_is_on_demand() {
     let scene =
         SCENE.replace(r#"{ kind = "distance" }"#, r#"{ kind = "aim_direction" }"#) + "on_demand = true";
+    let scene = scene.replace(r#"fire = "bolt""#, "stick = [-1, 0]");
     let (_file, mut session) = File::open("walk", &scene);
     session.toggle_pilot();
     for (name, place) in [("hurt", [6.0, 3.0]), ("near", [4.0, 0.0])] {
