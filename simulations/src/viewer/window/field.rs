@@ -121,7 +121,7 @@ fn extent(figure: &Figure) -> f32 {
     figure.radius.max(figure.half_size.max_element())
 }
 
-/// Round the selected unit's ranges, or else round all units.
+/// Round the selected unit's ranges, or else round all units and the director's volume.
 fn bounds(session: &Session) -> (Vec2, Vec2) {
     /// Strays beyond this would shrink the rest to a dot.
     const FARTHEST: f32 = 1e6;
@@ -132,6 +132,9 @@ fn bounds(session: &Session) -> (Vec2, Vec2) {
     let is_near = |place: &Vec2| place.abs().max_element() < FARTHEST;
     places.retain(is_near);
     if places.is_empty() {
+        let up = session.simulation.targeting().up();
+        let volume = session.simulation.director().map(|director| <[_; 2]>::from(director.volume()));
+        places.extend(volume.into_iter().flatten().map(|corner| up.ground(corner)));
         for_each_figure(&session.simulation, |figure| places.extend(Some(figure.place).filter(is_near)));
     }
     let corner = |pick: fn(Vec2, Vec2) -> Vec2| places.iter().copied().reduce(pick).unwrap_or_default();

@@ -27,7 +27,7 @@ pub(super) fn bar(ui: &mut Ui, session: &mut Session, field: &mut Field) {
         layer_boxes(ui, &mut field.view_layers);
         ui.separator();
         ui.monospace(format!(
-            "tick {}   {} units",
+            "tick {}   units {}",
             session.simulation.tick(),
             session.simulation.world().len()
         ));
