@@ -84,13 +84,17 @@ pub use world::custom::{Batch, CustomGate, CustomPolicy, Occluder, Pair, Ray};
 pub use world::view::{Frame, View};
 pub use {glam, hecs};
 
-/// Runs the Rust blocks of the manual, and its game. Only `cargo test` reads these files, so the package needs none of them.
+/// Runs the Rust blocks of the manual, and its game. Only doctests read these files; a build needs none.
 #[cfg(doctest)]
 mod manual {
     #[doc = include_str!("../docs/abilities.md")]
     mod abilities {}
+    #[doc = include_str!("../docs/architecture.md")]
+    mod architecture {}
     #[doc = include_str!("../docs/armies.md")]
     mod armies {}
+    #[doc = include_str!("../docs/debugging.md")]
+    mod debugging {}
     #[doc = include_str!("../docs/determinism.md")]
     mod determinism {}
     #[doc = include_str!("../docs/director.md")]
