@@ -34,5 +34,8 @@ mod viewer;
 pub use comparison::{Comparison, Side};
 pub use input::{InputError, Message};
 pub use scenario::{Overrides, Scenario};
-pub use simulation::{ArmyReport, CastLine, Pick, Report, Simulation, Timing, Trace};
+pub use simulation::{
+    ArmyReport, CastLine, DirectionLine, DirectionReport, EventLine, LockReport, Pick, Report, Simulation,
+    Timing, Trace,
+};
 pub use terrain::{Cell, Terrain};

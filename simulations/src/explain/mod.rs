@@ -49,7 +49,7 @@ pub(crate) fn run(args: &Args) -> Result<Status, Failure> {
             .into());
     }
     let mut simulation = Simulation::new(scenario);
-    let unit = find_unit(&simulation, &args.unit)?;
+    let at_start = find_unit(&simulation, &args.unit);
     let mut progress = Progress::new("tick", args.tick.into());
     for _ in 1..args.tick {
         simulation.step();
@@ -57,6 +57,8 @@ pub(crate) fn run(args: &Args) -> Result<Status, Failure> {
     }
     simulation.begin_tick();
     drop(progress);
+    // A director's targets have names only once they have spawned.
+    let unit = at_start.or_else(|_| find_unit(&simulation, &args.unit))?;
     tell_each("warning", simulation.warnings());
 
     let explanation = explain(&simulation, unit, args.slot(&simulation, unit)?);

@@ -17,6 +17,8 @@ use swarmlock::hecs::{Entity, World};
 use swarmlock::{CastReport, Targeting};
 
 use self::director::Directing;
+pub use self::director::{DirectionLine, DirectionReport};
+pub use self::player::{EventLine, LockReport};
 use self::record::Record;
 pub use self::report::{ArmyReport, Report, Timing};
 use self::roster::Roster;
