@@ -2,6 +2,33 @@
 
 use std::ops::Range;
 
+/// Columns that threads can each take a stretch of. All but the first may be left empty.
+pub(crate) trait Stretch: Send + Sized {
+    fn rows(&self) -> usize;
+    /// Takes the first `rows` away.
+    fn take(&mut self, rows: usize) -> Self;
+}
+
+impl<T: Send> Stretch for &mut [T] {
+    fn rows(&self) -> usize {
+        self.len()
+    }
+
+    fn take(&mut self, rows: usize) -> Self {
+        self.split_off_mut(..rows).unwrap_or_default()
+    }
+}
+
+impl<A: Stretch, B: Stretch> Stretch for (A, B) {
+    fn rows(&self) -> usize {
+        self.0.rows()
+    }
+
+    fn take(&mut self, rows: usize) -> Self {
+        (self.0.take(rows), self.1.take(rows))
+    }
+}
+
 /// Whether a stage may use other threads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Workers {
@@ -54,19 +81,19 @@ impl Workers {
         self.fold_from(0, items, chunk, work, merge)
     }
 
-    fn fold_from<T: Send, R: Send>(
+    fn fold_from<C: Stretch, R: Send>(
         self,
         first: usize,
-        items: &mut [T],
+        mut right: C,
         chunk: usize,
-        work: &(impl Fn(usize, &mut [T]) -> R + Sync),
+        work: &(impl Fn(usize, C) -> R + Sync),
         merge: &(impl Fn(R, R) -> R + Sync),
     ) -> R {
-        if items.len() <= chunk {
-            return work(first, items);
+        if right.rows() <= chunk {
+            return work(first, right);
         }
-        let middle = items.len().div_ceil(chunk) / 2 * chunk;
-        let (left, right) = items.split_at_mut(middle);
+        let middle = right.rows().div_ceil(chunk) / 2 * chunk;
+        let left = right.take(middle);
         let (left, right) = self.join(
             || self.fold_from(first, left, chunk, work, merge),
             || self.fold_from(first + middle, right, chunk, work, merge),
@@ -79,68 +106,43 @@ impl Workers {
         self.fold_chunks(items, chunk, &work, &|(), ()| ());
     }
 
+    /// As [`for_chunks`](Self::for_chunks), over several columns.
+    pub fn for_stretches<C: Stretch>(self, columns: C, chunk: usize, work: impl Fn(usize, C) + Sync) {
+        self.fold_from(0, columns, chunk, &work, &|(), ()| ());
+    }
+
     /// Deals `items` out to `parts` in order, `len` to each, and calls `work` with each part's index and share.
-    pub fn for_parts<P: Send, T: Send>(
+    pub fn for_parts<P: Send, C: Stretch>(
         self,
         parts: &mut [P],
-        items: &mut [T],
+        items: C,
         len: impl Fn(&P) -> usize + Sync,
-        work: impl Fn(usize, &mut P, &mut [T]) + Sync,
+        work: impl Fn(usize, &mut P, C) + Sync,
     ) {
         self.parts_from(0, parts, items, &len, &work);
     }
 
-    fn parts_from<P: Send, T: Send>(
+    fn parts_from<P: Send, C: Stretch>(
         self,
         first: usize,
         parts: &mut [P],
-        mut items: &mut [T],
+        mut items: C,
         len: &(impl Fn(&P) -> usize + Sync),
-        work: &(impl Fn(usize, &mut P, &mut [T]) + Sync),
+        work: &(impl Fn(usize, &mut P, C) + Sync),
     ) {
-        if !self.shared || parts.len() <= 1 || items.len() <= Self::SMALL_CROWD / 4 {
+        if !self.shared || parts.len() <= 1 || items.rows() <= Self::SMALL_CROWD / 4 {
             for (index, part) in (first..).zip(parts) {
-                let share = items.split_off_mut(..len(part)).expect("the parts add up to the items");
+                let share = items.take(len(part));
                 work(index, part, share);
             }
             return;
         }
         let middle = parts.len() / 2;
         let (left, right) = parts.split_at_mut(middle);
-        let (left_items, right_items) = items.split_at_mut(left.iter().map(len).sum());
+        let left_items = items.take(left.iter().map(len).sum());
         self.join(
             || self.parts_from(first, left, left_items, len, work),
-            || self.parts_from(first + middle, right, right_items, len, work),
-        );
-    }
-
-    /// Calls `work` with each index and the items at it, in tasks of `chunk`.
-    pub fn for_pairs<A: Send, B: Send>(
-        self,
-        a: &mut [A],
-        b: &mut [B],
-        chunk: usize,
-        work: impl Fn(usize, &mut A, &mut B) + Sync,
-    ) {
-        self.pairs_from(0, a, b, chunk, &work);
-    }
-
-    fn pairs_from<A: Send, B: Send>(
-        self,
-        first: usize,
-        a: &mut [A],
-        b: &mut [B],
-        chunk: usize,
-        work: &(impl Fn(usize, &mut A, &mut B) + Sync),
-    ) {
-        if !self.shared || a.len() <= chunk {
-            return (first..).zip(a.iter_mut().zip(b)).for_each(|(index, (a, b))| work(index, a, b));
-        }
-        let middle = a.len() / 2;
-        let ((a_left, a_right), (b_left, b_right)) = (a.split_at_mut(middle), b.split_at_mut(middle));
-        self.join(
-            || self.pairs_from(first, a_left, b_left, chunk, work),
-            || self.pairs_from(first + middle, a_right, b_right, chunk, work),
+            || self.parts_from(first + middle, right, items, len, work),
         );
     }
 

@@ -120,7 +120,7 @@ impl Appraiser<'_> {
         rows.map(|(row, &entity)| {
             let Candidate { unit, distance, .. } = self.seeker.candidate(row);
             let place = (unit.row.standing != Standing::Broken).then_some((unit.row.position, distance));
-            Neighbour { entity, row: Some(row), place, tiebreak: unit.row.tiebreak() }
+            Neighbour { entity, row: Some(row), place, tiebreak: self.seeker.scene.crowd.table.tiebreak(row) }
         })
     }
 

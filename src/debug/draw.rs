@@ -55,7 +55,9 @@ impl Inspector<'_> {
                 pen.drawing.selector.is_none_or(|only| only == **entity) && pen.reaches(row.position)
             })
             .collect();
-        rows.sort_unstable_by_key(|(row, _)| row.tiebreak());
+        rows.sort_unstable_by_key(|(_, entity)| {
+            snapshot.crowd.table.tiebreak(snapshot.row_or_none(**entity))
+        });
         let count = |entity| {
             self.finder.world.get::<&Selector>(entity).map_or(0, |selector| selector.slots().count())
         };

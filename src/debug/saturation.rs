@@ -65,7 +65,7 @@ impl<'a> Saturation<'a> {
                 score: slot.score,
                 distance: slot.distance,
             },
-            tiebreak: rows[row as usize].tiebreak(),
+            tiebreak: snapshot.crowd.table.tiebreak(row),
         });
         let with_released = ledger_of(snapshot, claims, standing.iter().copied().chain(released));
         Self { snapshot, claims, target, standing: ledger_of(snapshot, claims, standing), with_released }

@@ -7,8 +7,7 @@ use super::pilot::box_within;
 use crate::base::clock::Time;
 use crate::base::parallel::Workers;
 use crate::rules::relation::{Sides, Teams};
-use crate::search::block::Boxes;
-use crate::search::lanes::lanes;
+
 use crate::search::rank::Tiebreak;
 use crate::search::table::Standing;
 use crate::select::query::Finder;
@@ -78,7 +77,7 @@ impl Watch {
                 let change =
                     if state.is_engaged() { PlayerChange::Engaged } else { PlayerChange::Disengaged };
                 let event = PlayerEvent { selector: snapshot.entity(sentry.row), change };
-                self.changes.push((snapshot.crowd.table.unit(sentry.row).row.tiebreak(), event));
+                self.changes.push((snapshot.crowd.table.tiebreak(sentry.row), event));
             }
         }
         self.changes.sort_unstable_by_key(|(tiebreak, _)| *tiebreak);
@@ -106,15 +105,10 @@ impl Sentry {
         };
 
         let (min, max) = box_within(metric, unit, unit.row.position, radius);
-        let near = |boxes: &Boxes| boxes.touching(min, max, boxes.extent * 1.0001);
-        let is_clear = crowd.index.walk(sides, &near, &mut |block, packs| {
-            let mut packs = lanes(packs).map(|child| crowd.index.pack(block.first_child + child as u32));
-            !packs.any(|pack| lanes(pack.used_lanes()).any(|lane| engages(pack.rows[lane])))
-        });
-        if is_clear {
-            self.state.last_contact.filter(|last| !now.has_reached(last.after(rule.linger)))
-        } else {
+        if crowd.index.any_near(min, max, sides, engages) {
             Some(now)
+        } else {
+            self.state.last_contact.filter(|last| !now.has_reached(last.after(rule.linger)))
         }
     }
 }

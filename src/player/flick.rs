@@ -52,7 +52,7 @@ impl Pilot<'_> {
                 let score = placing + seeker.plan.total_weight * policies;
                 let choice =
                     Choice { row: candidate.row, class: Class::default(), aim: 0, score, distance: gap };
-                Some(Rank { choice, tiebreak: candidate.unit.row.tiebreak() })
+                Some(Rank { choice, tiebreak: seeker.scene.crowd.table.tiebreak(candidate.row) })
                     .filter(|rank| rank.beats(floor))
             };
             // Sight is asked only of those that could win.

@@ -49,18 +49,27 @@ keywords! {
 }
 
 /// A valid team, or no team.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(transparent)]
 pub(crate) struct Side(u8);
 
 impl Side {
     pub const TEAMLESS: Self = Self(TEAM_COUNT);
     pub const COUNT: usize = TEAM_COUNT as usize + 1;
+    /// Masks, for comparing packed sides.
+    pub const NO_BIT: Self = Self(0);
+    pub const EVERY_BIT: Self = Self(u8::MAX);
 
     /// A team beyond the limit counts as none; callers that must refuse it check first.
     #[inline]
     pub fn of(team: Option<Team>) -> Self {
         team.map_or(Self::TEAMLESS, |team| Self(team.0.min(TEAM_COUNT)))
+    }
+
+    #[inline]
+    pub fn of_valid(team: Team) -> Self {
+        Self(team.0)
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! A cheap and optimistic form of a plan's score, with which the search passes over most targets.
 
+use std::f32::consts::FRAC_PI_2;
+
 use super::term::{Curve, Measure, Pointer, Term, Veto};
 use crate::space::angle::widest_within;
 use crate::space::real::Real;
@@ -21,6 +23,8 @@ pub(crate) struct Sketch {
     /// Everything at a wider angle is vetoed.
     pub veto_radians: f32,
     pub health_slope: f32,
+    /// What a right angle costs, as a share of `near_max`.
+    right_angle: f32,
 }
 
 impl Sketch {
@@ -34,6 +38,7 @@ impl Sketch {
             inverse_max_radians: 0.0,
             veto_radians: f32::INFINITY,
             health_slope: 0.0,
+            right_angle: 0.0,
         };
         for term in terms {
             if let Measure::Angle { pointer: Pointer::Facing, curve: Curve::Linear { max_degrees } } =
@@ -47,7 +52,12 @@ impl Sketch {
                 sketch.add(term, if total_weight > 1e-20 { term.weight / total_weight } else { 2.0 });
             }
         }
-        Self { inverse_near_share: 1.0 / sketch.near_share, ..sketch }
+        let right_angle = sketch.angle_share * (FRAC_PI_2 * sketch.inverse_max_radians).at_most(1.0);
+        Self {
+            inverse_near_share: 1.0 / sketch.near_share,
+            right_angle: right_angle / sketch.near_share,
+            ..sketch
+        }
     }
 
     /// The heaviest distance and the heaviest angle get their brackets, and any others count as 1.
@@ -78,7 +88,23 @@ impl Sketch {
         let health = self.health_slope * if self.health_slope < 0.0 { least_health } else { most_health };
         let nearness =
             (score - R::of(self.base + self.angle_share + health)) * R::of(self.inverse_near_share);
-        let reach = (R::of(1.0) - nearness) * self.near_max.map_or(radius, R::of);
-        R::of(1.0).if_less(nearness, R::of(-1.0), R::of(0.0).if_less(nearness, reach, R::of(f32::INFINITY)))
+        let reach = (R::of(1.0) - nearness) * self.near_max_or(radius);
+        // Beyond a `max` of its own a distance costs no more. Beyond the radius there are no candidates to mind.
+        let least = R::of(if self.near_max.is_some() { 0.0 } else { f32::MIN });
+        R::of(1.0).if_less(nearness, R::of(-1.0), least.if_less(nearness, reach, R::of(f32::INFINITY)))
+    }
+
+    /// Whatever scores enough for this `reach` lies in a ball that is `lead` ahead of the seeker, and as much smaller.
+    ///
+    /// A target at distance `d` and angle `t` is in that ball if `2 * lead * (1 - cos t) <= reach - d`. Up to a right
+    /// angle the left is no more than what `t` costs in distance. Beyond it, `d <= reach - 2 * lead`, which is inside.
+    #[inline(always)]
+    pub fn lead<R: Real>(&self, reach: R, radius: R) -> R {
+        (R::of(self.right_angle) * self.near_max_or(radius)).at_most(reach) * R::of(0.5)
+    }
+
+    #[inline(always)]
+    pub fn near_max_or<R: Real>(&self, radius: R) -> R {
+        if let Some(max) = self.near_max { R::of(max) } else { radius }
     }
 }

@@ -9,8 +9,8 @@ use bytemuck::Zeroable;
 use glam::Vec3;
 use wide::f32x8;
 
-use super::lanes::{LANES, bits, higher, highest, lanes, lower};
-use super::pack::{Octet, Pack};
+use super::lanes::{LANES, higher, highest, lanes, lower};
+use super::pack::{Crew, Facings, Pack};
 use super::rank::Tiebreak;
 use super::sort::Entry;
 use super::table::{NONE, Row, Table};
@@ -100,8 +100,7 @@ impl Bounds {
         ours.sides = ours.sides.union(theirs.sides);
         ours.categories |= theirs.categories;
         ours.seen_by |= theirs.seen_by;
-        ours.tiebreak.key = ours.tiebreak.key.min(theirs.tiebreak.key);
-        ours.tiebreak.id = ours.tiebreak.id.min(theirs.tiebreak.id);
+        ours.tiebreak = ours.tiebreak.earliest_of(theirs.tiebreak);
     }
 }
 
@@ -166,86 +165,90 @@ impl Block {
     }
 
     /// Takes the first 64 of `entries`, and fetches the rows of the next ones.
+    #[inline(never)]
     pub(super) fn fill(
         &mut self,
-        octets: &mut [Octet; LANES],
+        (packs, crews, mut facings): (&mut [Pack; LANES], &mut [Crew; LANES], Option<&mut [Facings; LANES]>),
         entries: &[Entry],
         places: &[AtomicU32],
         table: &Table,
         up: Up,
     ) {
+        /// How many packs ahead rows are fetched.
+        const AHEAD: usize = 4;
+        let (all_rows, held) = (&table.rows[..places.len()], &table.held[..places.len()]);
         for (child, own) in entries.chunks(LANES).take(LANES).enumerate() {
-            for entry in entries.get((child + 3) * LANES..(child + 4) * LANES).unwrap_or_default() {
-                prefetch(&table.rows, entry.row as usize);
+            if let Some(later) = entries.get((child + AHEAD) * LANES..).and_then(<[_]>::first_chunk::<LANES>)
+            {
+                for entry in later {
+                    prefetch(all_rows, entry.row as usize);
+                    prefetch(held, entry.row as usize);
+                }
+                if !table.sundries.is_empty() {
+                    later.iter().for_each(|entry| prefetch(&table.sundries, entry.row as usize));
+                }
             }
-            let (octet, first_place) = (&mut octets[child], (self.first_child + child as u32) * LANES as u32);
+            let (pack, crew) = (&mut packs[child], &mut crews[child]);
+            let first_place = (self.first_child + child as u32) * LANES as u32;
             // A short pack repeats its last row, which changes no bound, and is blanked afterwards.
-            let padded = || std::array::from_fn(|lane| own[lane.min(own.len() - 1)]);
-            let full: [Entry; LANES] = own.try_into().unwrap_or_else(|_| padded());
-            let (mut rows, mut tiebreak) = ([&Row::BLANK; LANES], Tiebreak::LAST);
-            for lane in (0..LANES).rev() {
-                let row = &table.rows[full[lane].row as usize];
-                (rows[lane], octet.pack.rows[lane]) = (row, full[lane].row);
-                tiebreak = Tiebreak { key: tiebreak.key.min(row.key), id: tiebreak.id.min(row.id) };
-                places[full[lane].row as usize].store(first_place + lane as u32, Relaxed);
-            }
-            let ([min, max], Octet { pack, crew }) = (octet.load(rows), octet);
-            let mut bounds =
-                Bounds { min, max, extent: 0.0, census: Census { tiebreak, ..Bounds::EMPTY.census } };
-            bounds.census.sides = if crew.sides == [crew.sides[0]; LANES] {
-                Sides::only(crew.sides[0])
-            } else {
-                crew.sides.into_iter().map(Sides::only).fold(Sides::NONE, Sides::union)
+            let padded;
+            let full: &[Entry; LANES] = match own.try_into() {
+                Ok(full) => full,
+                Err(_) => {
+                    padded = std::array::from_fn(|lane| own[lane.min(own.len() - 1)]);
+                    &padded
+                }
             };
-            if table.details.is_empty() {
-                (self.values, bounds.census.seen_by) = ([[0.0; 4]; 2], u64::MAX);
-            } else {
-                self.add_details(pack, &mut bounds.census, table, up);
+            let mut rows = [&Row::BLANK; LANES];
+            for lane in (0..LANES).rev() {
+                let row = full[lane].row;
+                (rows[lane], pack.rows[lane], crew.held[lane]) =
+                    (&all_rows[row as usize], row, held[row as usize]);
+                places[row as usize].store(first_place + lane as u32, Relaxed);
             }
-            bounds.extent = highest(pack.extent);
-            self.set_child(child, &bounds);
-            (own.len()..LANES).for_each(|lane| pack.blank_lane(lane));
+            let [min, max] = pack.load(crew, facings.as_mut().map(|all| &mut all[child]), rows);
+            let sides = crew.only_side().map(Sides::only).unwrap_or_else(|| {
+                crew.badges.iter().map(|badge| Sides::only(badge.side)).fold(Sides::NONE, Sides::union)
+            });
+            let census = Census { sides, categories: 0, seen_by: u64::MAX, tiebreak: Tiebreak::FIRST };
+            self.set_child(child, &Bounds { min, max, extent: 0.0, census });
+            // Only stacked units and overlapping bodies tie in numbers, so only they are worth pruning by key.
+            if !table.sundries.is_empty() || min[0] == max[0] {
+                self.add_sundries(child, pack, table, up);
+            }
+            (own.len()..LANES).for_each(|lane| pack.blank_lane(crew, lane));
+        }
+        if table.details.is_empty() {
+            self.values = [[0.0; 4]; 2];
         }
     }
 
-    fn add_details(&mut self, pack: &mut Pack, census: &mut Census, table: &Table, up: Up) {
-        for (row, extent) in pack.rows.iter().zip(pack.extent.as_mut_array()) {
-            let unit = table.unit(*row);
-            *extent = unit.body().extent();
+    #[inline(never)]
+    fn add_sundries(&mut self, child: usize, pack: &mut Pack, table: &Table, up: Up) {
+        let mut census = Census { sides: self.census[child].sides, ..Bounds::EMPTY.census };
+        for (&row, extent) in pack.rows.iter().zip(pack.extent.as_mut_array()) {
+            let unit = table.unit(row);
+            census.tiebreak = census.tiebreak.earliest_of(table.tiebreak(row));
             census.seen_by |= unit.details.seen_by;
-            census.categories |= unit.details.categories.summary();
-            self.oddities.side_aims |= !unit.details.aims.are_overhead(up);
-            self.oddities.several_aims |= unit.details.aims.as_aims().len() > 1;
-            self.oddities.fog |= unit.details.seen_by != u64::MAX;
-            self.include_values([unit.details.values; 2]);
+            *extent = unit.sundries.radius;
+            if !table.details.is_empty() {
+                *extent = unit.body().extent();
+                census.categories |= unit.details.categories.summary();
+                self.oddities.side_aims |= !unit.details.aims.are_overhead(up);
+                self.oddities.several_aims |= unit.details.aims.as_aims().len() > 1;
+                self.oddities.fog |= unit.details.seen_by != u64::MAX;
+                self.include_values([unit.details.values; 2]);
+            }
         }
+        (self.census[child], self.boxes.extent.as_mut_array()[child]) = (census, highest(pack.extent));
     }
 }
 
 impl Boxes {
     #[inline(always)]
-    pub fn copy_lane(&mut self, lane: usize, from: &Self, from_lane: usize) {
-        let copy = |to: &mut f32x8, from: &f32x8| to.as_mut_array()[lane] = from.as_array()[from_lane];
-        (0..3).for_each(|axis| copy(&mut self.min[axis], &from.min[axis]));
-        (0..3).for_each(|axis| copy(&mut self.max[axis], &from.max[axis]));
-        copy(&mut self.extent, &from.extent);
-    }
-
-    #[inline(always)]
     pub fn corners(&self, lane: usize) -> (Vec3, Vec3) {
         let corner = |axes: &[f32x8; 3]| Vec3::from(std::array::from_fn(|axis| axes[axis].as_array()[lane]));
         (corner(&self.min), corner(&self.max))
-    }
-
-    /// The boxes that come within `margin` of the box from `min` to `max` along every axis.
-    #[inline(always)]
-    pub fn touching(&self, min: Vec3, max: Vec3, margin: f32x8) -> u8 {
-        let along = |axis: usize| {
-            let gap =
-                (self.min[axis] - f32x8::splat(max[axis])).at_least(f32x8::splat(min[axis]) - self.max[axis]);
-            gap.simd_le(margin)
-        };
-        bits(along(0) & along(1) & along(2))
     }
 }
 

@@ -19,11 +19,12 @@ use crate::rules::term::{Curve, Measure, Pointer, Veto};
 use crate::space::angle::{Axis, widest_within};
 use crate::space::range::less_radii;
 use crate::space::real::{Real, dot, length};
+use crate::space::simd::Simd;
 
-pub(super) struct Ceilings {
-    pub score: f32x8,
+pub(super) struct Ceilings<S = f32x8> {
+    pub score: S,
     /// No more than the distance of anything in the lane.
-    pub distance: f32x8,
+    pub distance: S,
     /// The lanes that may hold a candidate that scores at least the floor.
     pub alive: u8,
 }
@@ -35,12 +36,12 @@ const ARC_OVER_SINE: f32 = std::f32::consts::FRAC_PI_2;
 const ANGLE_SLACK_DEGREES: f32 = 0.01;
 
 /// The least and the most of each input, in each lane.
-pub(super) struct Spans {
-    pub distance: [f32x8; 2],
-    pub health: [f32x8; 2],
+pub(super) struct Spans<S = f32x8> {
+    pub distance: [S; 2],
+    pub health: [S; 2],
     /// The offset that angles are measured to, and how far they may differ from that.
-    pub centre: [f32x8; 3],
-    pub spread_degrees: f32x8,
+    pub centre: [S; 3],
+    pub spread_degrees: S,
 }
 
 impl Seeker<'_> {
@@ -149,34 +150,36 @@ impl Seeker<'_> {
     }
 }
 
-pub(super) struct Scorer<'a> {
+pub(super) struct Scorer<'a, S = f32x8> {
     pub plan: &'a Plan,
-    pub radius: f32x8,
+    pub radius: S,
     /// The facing, if the plan has angles.
-    pub axis: Option<Axis<f32x8>>,
+    pub axis: Option<Axis<S>>,
 }
 
-impl Scorer<'_> {
+impl<S: Simd> Scorer<'_, S> {
     #[inline(always)]
     pub fn ceilings(
         &self,
-        spans: &Spans,
+        spans: &Spans<S>,
         mut alive: u8,
         floor: f32,
-        values: impl Fn(usize) -> [f32x8; 2],
-        custom: impl Fn(Name) -> f32x8,
-    ) -> Ceilings {
+        values: impl Fn(usize) -> [S; 2],
+        custom: impl Fn(Name) -> S,
+    ) -> Ceilings<S> {
         let distance = spans.distance[0];
         if alive == 0 {
-            return Ceilings { score: f32x8::ZERO, distance, alive };
+            return Ceilings { score: S::of(0.0), distance, alive };
         }
-        let mut sum = f32x8::ZERO;
+        let mut sum = S::of(0.0);
         for term in &self.plan.terms {
             let vetoes = term.veto != Veto::Never;
             let rating = match term.measure {
-                Measure::Distance { max, far } => {
-                    rating::ramp(spans.distance[usize::from(far)], max.map_or(self.radius, f32x8::splat), far)
-                }
+                Measure::Distance { max, far } => rating::ramp(
+                    spans.distance[usize::from(far)],
+                    if let Some(max) = max { S::of(max) } else { self.radius },
+                    far,
+                ),
                 Measure::Angle { pointer: Pointer::Facing, curve } => {
                     let bearing =
                         self.axis.as_ref().expect("a plan with angles has an axis").bearing(spans.centre);
@@ -184,36 +187,36 @@ impl Scorer<'_> {
                         Curve::Linear { max_degrees } => {
                             let degrees = bearing.degrees() - spans.spread_degrees;
                             if vetoes {
-                                alive &= bits(degrees.simd_le(f32x8::splat(widest_within(max_degrees))));
+                                alive &= S::bits(degrees.simd_le(S::of(widest_within(max_degrees))));
                             }
-                            rating::ramp(degrees, f32x8::splat(max_degrees), false)
+                            rating::ramp(degrees, S::of(max_degrees), false)
                         }
                         // A cosine changes no faster than its angle in radians.
                         Curve::Cosine => {
-                            let radians = spans.spread_degrees * f32x8::splat(1f32.to_radians());
-                            rating::alignment(bearing.cosine().at_least(-f32x8::ONE) + radians)
+                            let radians = spans.spread_degrees * S::of(1f32.to_radians());
+                            rating::alignment(bearing.cosine().at_least(S::of(-1.0)) + radians)
                         }
                     }
                 }
                 Measure::Health { high, below } => {
                     if vetoes {
-                        alive &= bits(spans.health[0].simd_lt(f32x8::splat(below)));
+                        alive &= S::bits(spans.health[0].simd_lt(S::of(below)));
                     }
                     rating::health(spans.health[usize::from(high)], high)
                 }
                 Measure::Value { index, max, low } => {
-                    rating::ramp(values(index)[usize::from(!low)], f32x8::splat(max), !low)
+                    rating::ramp(values(index)[usize::from(!low)], S::of(max), !low)
                 }
                 Measure::Custom(name) if term.weight > 0.0 => custom(name),
-                _ => f32x8::ONE,
+                _ => S::of(1.0),
             };
-            sum += f32x8::splat(term.weight) * rating;
+            sum = sum + S::of(term.weight) * rating;
         }
         let score = rating::score(sum, self.plan.total_weight, distance, self.radius);
         if self.plan.drop_zero_score && self.plan.total_weight > 0.0 {
-            alive &= bits(score.simd_gt(f32x8::ZERO));
+            alive &= S::bits(score.simd_gt(S::of(0.0)));
         }
-        Ceilings { score, distance, alive: alive & bits(score.simd_ge(f32x8::splat(floor))) }
+        Ceilings { score, distance, alive: alive & S::bits(score.simd_ge(S::of(floor))) }
     }
 }
 

@@ -4,11 +4,11 @@ use glam::Vec3;
 
 use super::kernel::{Exclusions, Search};
 use super::rank::Rank;
-use super::scene::{Asker, Crowd, Host, Meter, Scene};
+use super::scene::{Asker, Crowd, Host, Meter, Needs, Scene};
 use super::seeker::Seeker;
 use super::settled::{Settled, Settlements};
 use super::squad::Squads;
-use super::table::{Details, Duty, NONE, Row, Standing, is_finite_pose, resize_snugly};
+use super::table::{Duty, NONE, Row, Standing, Sundries, is_finite_pose, resize_snugly};
 use crate::base::error::{Checker, Error};
 use crate::base::name::Registry;
 use crate::base::parallel::Workers;
@@ -111,15 +111,20 @@ impl<'a> Columns<'a> {
         row.is_active() && self.selectors.is_none_or(|all| all[at])
     }
 
+    fn sundries(&self, at: usize) -> Sundries {
+        Sundries {
+            key: self.keys.map_or(at as u64, |all| all[at]),
+            radius: self.radii.map_or(0.0, |all| all[at]),
+            details: self.values.map_or(NONE, |_| at as u32),
+            ..Sundries::BLANK
+        }
+    }
+
     fn row(&self, at: usize) -> Row {
         let (team, health) = (self.teams.map(|all| all[at]), self.health.map_or(1.0, |all| all[at]));
         let mut row = Row {
             position: self.positions[at].into(),
             facing: self.facings.map_or(Vec3::X, |all| all[at].into()),
-            radius: self.radii.map_or(0.0, |all| all[at]),
-            key: self.keys.map_or(at as u64, |all| all[at]),
-            id: at as u32,
-            details: self.values.map_or(NONE, |_| at as u32),
             side: Side::of(team),
             standing: if self.targetable.is_none_or(|all| all[at]) {
                 Standing::Target
@@ -130,7 +135,7 @@ impl<'a> Columns<'a> {
         };
         row.set_health(health, 1.0);
         let is_sound = is_finite_pose(row.position, row.facing)
-            && row.has_sound_radius()
+            && self.sundries(at).has_sound_radius()
             && health.is_finite()
             && team.is_none_or(Team::is_valid)
             && self.values.is_none_or(|all| all[at].iter().all(|value| value.is_finite()));
@@ -219,20 +224,22 @@ impl ColumnSearch {
     fn load(&mut self, columns: &Columns<'_>, workers: Workers) {
         resize_snugly(&mut self.picks, columns.positions.len(), None);
         let table = &mut self.crowd.table;
-        resize_snugly(&mut table.rows, columns.positions.len(), Row::BLANK);
-        workers.for_chunks(&mut table.rows, 4096, |first, rows| {
-            for (row, at) in rows.iter_mut().zip(first..) {
-                *row = columns.row(at);
+        let values = columns.values.unwrap_or_default();
+        let has_sundries = columns.keys.is_some() || columns.radii.is_some() || !values.is_empty();
+        table.resize(columns.positions.len(), has_sundries, values.len());
+        let all = ((&mut table.rows[..], &mut table.ids[..]), (&mut table.held[..], &mut table.sundries[..]));
+        workers.for_stretches(all, 4096, |first, ((rows, ids), (held, sundries))| {
+            for (at, ((row, id), held)) in (first..).zip(rows.iter_mut().zip(ids).zip(held)) {
+                let last = self.picks[at].filter(|last| last.row < self.picks.len());
+                (*row, *id, *held) = (columns.row(at), at as u32, last.map_or(NONE, |last| last.row as u32));
                 if self.plan.shortcuts.plain && columns.does_pick(at, row) {
-                    let last = self.picks[at].filter(|last| last.row < self.picks.len());
-                    (row.duty, row.held) = (Duty::new(0, true), last.map_or(NONE, |last| last.row as u32));
+                    row.duty = Duty::new(0, true);
                 }
             }
+            (first..).zip(sundries).for_each(|(at, sundries)| *sundries = columns.sundries(at));
         });
-        let values = columns.values.unwrap_or_default();
-        resize_snugly(&mut table.details, values.len(), Details::default());
         table.details.iter_mut().zip(values).for_each(|(details, values)| details.values = *values);
-        self.crowd.reindex(self.up, self.plan.shortcuts.splash, workers);
+        self.crowd.reindex(self.up, Needs::of([&self.plan]), workers);
     }
 
     fn search(&mut self, columns: &Columns<'_>, workers: Workers) {
@@ -246,7 +253,7 @@ impl ColumnSearch {
             host: &host,
             brute_force: None,
         };
-        self.settlements.resize(crowd.table.rows.len());
+        self.settlements.reset(crowd.table.rows.len());
         let settlements = &self.settlements;
         Squads { scene: &scene, plans: &|_| plan, picks_afresh: true, settlements }.settle_all(workers);
         workers.for_chunks(&mut self.picks, 1024, |first, picks| {
@@ -254,7 +261,7 @@ impl ColumnSearch {
             for (at, pick) in (first..).zip(picks) {
                 let unit = crowd.table.unit(at as u32);
                 let (row, score, distance) = match settlements.get(at) {
-                    Settled::Kept { score, distance } => (unit.row.held, score, distance),
+                    Settled::Kept { score, distance } => (crowd.table.held[at], score, distance),
                     Settled::Taken { row, score, distance } => (row, score, distance),
                     Settled::Open if columns.does_pick(at, unit.row) => {
                         let seeker = Seeker::new(&scene, &meter, plan, None, unit, at as u32);

@@ -2,8 +2,11 @@
 //!
 //! Cells that are close in number are close on the ground, so any run of a sorted column is a compact block.
 
+use bytemuck::cast;
 use glam::Vec2;
+use wide::{f32x8, u32x8};
 
+use super::lanes::LANES;
 use crate::space::real::Real;
 
 pub(super) const CELL_BITS: u32 = 20;
@@ -22,20 +25,26 @@ impl Grid {
         Self { corner: min, cells_per_unit: (LAST_CELL * 0.5 / half_side).at_most(f32::MAX) }
     }
 
-    #[inline(always)]
     pub fn cell(&self, point: Vec2) -> u32 {
-        let along = |offset: f32| {
+        self.cells([point.x; LANES], [point.y; LANES])[0]
+    }
+
+    #[inline(always)]
+    pub fn cells(&self, xs: [f32; LANES], ys: [f32; LANES]) -> [u32; LANES] {
+        let along = |values: [f32; LANES], corner: f32| -> u32x8 {
+            let cells = (f32x8::from(values) - f32x8::of(corner)) * f32x8::of(self.cells_per_unit);
             // Adding 2^23 leaves the rounded value in the low bits, which is quicker than a saturating cast.
-            ((offset * self.cells_per_unit).at_least(0.0).at_most(LAST_CELL) + 8_388_608.0).to_bits()
+            cast(cells.at_least(f32x8::ZERO).at_most(f32x8::of(LAST_CELL)) + f32x8::of(8_388_608.0))
         };
-        let (x, y) = (along(point.x - self.corner.x), along(point.y - self.corner.y));
-        let (mut cell, mut turn) = (0, 0);
-        for shift in [5, 0] {
-            let step = u32::from(STEPS[(turn | (x >> shift & 31) << 5 | y >> shift & 31) as usize]);
-            cell = cell << 10 | step & 0x3ff;
-            turn = step & 0xc00;
-        }
-        cell
+        let (x, y, five_bits) = (along(xs, self.corner.x), along(ys, self.corner.y), u32x8::splat(31));
+        let [coarse, fine] = [5, 0].map(|shift: u32| {
+            let square: u32x8 = (x >> shift & five_bits) << 5 | y >> shift & five_bits;
+            square.to_array()
+        });
+        std::array::from_fn(|lane| {
+            let first = u32::from(STEPS[coarse[lane] as usize % 1024]);
+            first << 10 & 0xffc00 | u32::from(STEPS[(first & 0xc00 | fine[lane] & 0x3ff) as usize]) & 0x3ff
+        })
     }
 }
 

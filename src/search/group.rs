@@ -1,23 +1,24 @@
 //! Searches by the full rules for a few neighbours at a time.
 //!
-//! They share a list of [nearby](super::nearby) packs, from which each draws a shortlist by its
+//! They share a list of [nearby](super::nearby) blocks, from which each draws a shortlist by its
 //! [hopes](super::hope). One whose reach is far above what its neighbours turned out to need is covered only in
 //! part, and falls back to its own descent if it finds nothing good enough in that part.
 
 use bytemuck::{Zeroable, cast};
+use smallvec::SmallVec;
 use wide::{f32x8, u32x8};
 
-use super::hope::{Form, Optimist};
+use super::hope::{Form, Optimist, heading};
 use super::index::Index;
 use super::kernel::{Exclusions, Search};
-use super::lanes::{LANES, bits, lanes};
+use super::lanes::{LANES, Roll, bits, lanes};
 use super::ledger::Ledger;
-use super::nearby::{Nearby, Space, Vicinity, in_each_space};
+use super::nearby::Nearby;
 use super::rank::{Class, Rank};
 use super::seeker::Seeker;
+use super::vicinity::{Lookout, Space, Vicinity};
 use crate::rules::relation::Sides;
 use crate::space::real::Real;
-use crate::space::up::Up;
 
 /// How many seekers share a walk.
 pub(crate) const GROUP: usize = 16;
@@ -45,15 +46,30 @@ impl Seeker<'_> {
         let limit = self.band.max.at_most(self.plan.shortcuts.veto_distance);
         limit.at_most(self.plan.sketch.reach(score, self.band.max, self.scene.crowd.index.health))
     }
+}
 
+impl<'a> Seeker<'a> {
     #[inline(always)]
-    fn extent(&self) -> f32 {
-        if self.plan.metric.edge_to_edge { self.unit.body().extent() } else { 0.0 }
-    }
-
-    #[inline(always)]
-    fn vicinity(&self, reach: f32) -> Vicinity {
-        Vicinity::of_point(self.origin, reach + self.extent(), self.plan.metric)
+    fn lookout(&self, floor: &Rank, covered: f32) -> Lookout<'a, f32> {
+        let (plan, index, floor) = (self.plan, &self.scene.crowd.index, self.score_to_match(floor));
+        // An origin that a slot has moved may be above or below a level crowd.
+        let is_level = index.is_level && self.outlook.is_none();
+        let space = Space { is_solid: !is_level && plan.metric.flat.is_none(), up: self.scene.up };
+        Lookout {
+            plan,
+            space,
+            origin: space.pick(&self.origin.to_array()),
+            heading: if plan.shortcuts.angles {
+                heading(plan, space, self.facing.to_array())
+            } else {
+                [0.0; 3]
+            },
+            extent: if plan.metric.edge_to_edge { self.unit.body().extent() } else { 0.0 },
+            radius: self.band.max,
+            floor,
+            reach: self.reach(floor).at_most(covered),
+            health: index.health,
+        }
     }
 }
 
@@ -62,6 +78,7 @@ pub(crate) struct GroupSearch<'a> {
     index: &'a Index,
     ledger: Option<&'a Ledger>,
     nearby: Nearby,
+    packs: Roll<{ MOST_PACKS + LANES }>,
     shortlist: Shortlist,
     most_covered: f32,
 }
@@ -72,6 +89,7 @@ impl<'a> GroupSearch<'a> {
             index,
             ledger,
             nearby: Nearby::zeroed(),
+            packs: Roll::zeroed(),
             shortlist: Shortlist::zeroed(),
             most_covered: f32::INFINITY,
         }
@@ -79,55 +97,54 @@ impl<'a> GroupSearch<'a> {
 
     /// Tells `found` of each of up to [`GROUP`] jobs whose floor is beaten.
     pub fn run(&mut self, jobs: &[Job<'_>], found: &mut dyn FnMut(usize, &Rank)) {
-        let mut reaches = [-1.0; GROUP];
-        for (job, reach) in jobs.iter().zip(&mut reaches) {
-            *reach = job.seeker.reach(job.seeker.score_to_match(&job.floor));
-        }
-        let searching = || jobs.iter().zip(reaches).enumerate().filter(|(_, (_, reach))| *reach >= 0.0);
-        let wanted = jobs.iter().fold(Sides::NONE, |wanted, job| wanted.union(job.seeker.wanted));
-        let vicinities =
-            searching().map(|(_, (job, reach))| job.seeker.vicinity(reach.at_most(self.most_covered)));
-        let Some(vicinity) = vicinities.reduce(Vicinity::union) else { return };
-        let is_listed = self.nearby.list(self.index, &vicinity, wanted, MOST_PACKS, self.ledger);
-        let mut total_reach = 0.0;
-        for (at, (Job { seeker, floor, held }, reach)) in searching() {
-            let covered = if is_listed { reach.at_most(self.most_covered) } else { -1.0 };
-            let (score, known) = (seeker.score_to_match(floor), [seeker.row, *held]);
-            let optimist = seeker.optimist();
-            self.shortlist.len = 0;
-            if is_listed {
-                self.shortlist.draw(seeker, &optimist, &self.nearby, score, covered, known, self.ledger);
+        let mut searching = SmallVec::<[_; GROUP]>::new();
+        let (mut wanted, mut all) = (Sides::NONE, Vicinity::NOWHERE);
+        for (at, job) in jobs.iter().enumerate() {
+            let lookout = job.seeker.lookout(&job.floor, self.most_covered);
+            if lookout.reach >= 0.0 {
+                let vicinity = lookout.vicinity();
+                (wanted, all) = (wanted.union(job.seeker.wanted), all.union(vicinity));
+                searching.push((at, lookout, vicinity));
             }
-            total_reach += if covered == reach && self.shortlist.len == 0 {
-                reach
+        }
+        let Some((_, first, _)) = searching.first() else { return };
+        let is_listed =
+            self.nearby.list(self.index, &all.ruler::<f32x8>(first.space.up), wanted, self.ledger);
+        let mut total_reach = 0.0;
+        for (at, lookout, vicinity) in &searching {
+            let Job { seeker, floor, held } = &jobs[*at];
+            let form = Form::of(seeker.plan, seeker.band.min, seeker.band.max);
+            let optimist = Optimist::new(&lookout.splat(), form, seeker.band.min);
+            self.shortlist.len = 0;
+            let ruler = vicinity.ruler::<f32x8>(lookout.space.up);
+            self.packs.clear();
+            let is_drawn =
+                is_listed && self.nearby.packs(self.index, &ruler, self.ledger, &mut self.packs).is_some();
+            if is_drawn {
+                let known = [seeker.row, *held];
+                self.shortlist.draw(
+                    self.index,
+                    &optimist,
+                    self.packs.as_slice(),
+                    lookout,
+                    known,
+                    self.ledger,
+                );
+            }
+            let covered = if is_drawn { lookout.reach } else { -1.0 };
+            total_reach += if covered == seeker.reach(lookout.floor) && self.shortlist.len == 0 {
+                covered
             } else {
                 let mut search = Search::new(
                     seeker,
                     *floor,
                     Exclusions { held: *held, ledger: self.ledger, others: None },
                 );
-                let best =
-                    search.best_among(&self.shortlist, &optimist, covered).inspect(|best| found(at, best));
+                let best = search.best_among(&self.shortlist, form, covered).inspect(|best| found(*at, best));
                 seeker.reach(seeker.score_to_match(best.unwrap_or(floor))).at_least(0.0)
             };
         }
-        self.most_covered = 2.5 * total_reach / searching().count() as f32;
-    }
-}
-
-impl<'a> Seeker<'a> {
-    #[inline(always)]
-    fn optimist(&self) -> Optimist<'a> {
-        let of = f32x8::splat;
-        let (origin, facing) = (self.origin.to_array().map(of), self.facing.to_array().map(of));
-        // An origin that a slot has moved may be above or below a level crowd.
-        let is_level = self.scene.crowd.index.is_level && self.outlook.is_none();
-        let space = if is_level || self.plan.metric.flat.is_some() {
-            Space::Flat(self.scene.up)
-        } else {
-            Space::Solid
-        };
-        Optimist::new(self.plan, space, origin, &facing, of(self.extent()), of(self.band.max), self.band.min)
+        self.most_covered = 2.5 * total_reach / searching.len() as f32;
     }
 }
 
@@ -142,44 +159,30 @@ pub(super) struct Shortlist {
 
 impl Shortlist {
     #[inline(always)]
-    #[expect(clippy::too_many_arguments, reason = "inlined into its one caller")]
     fn draw(
         &mut self,
-        seeker: &Seeker<'_>,
-        optimist: &Optimist<'_>,
-        nearby: &Nearby,
-        score: f32,
-        reach: f32,
+        index: &Index,
+        optimist: &Optimist<'_, f32x8>,
+        packs: &[u32],
+        lookout: &Lookout<'_, f32>,
         known: [u32; 2],
         ledger: Option<&Ledger>,
     ) {
-        let (index, vicinity, known) =
-            (&seeker.scene.crowd.index, seeker.vicinity(reach), known.map(u32x8::splat));
-        let space = optimist.space;
-        in_each_space!(space => nearby.for_each_pack(&vicinity.ruler(space), #[inline(always)] |number| {
+        let (known, score, reach) =
+            (known.map(u32x8::splat), f32x8::splat(lookout.floor), f32x8::splat(lookout.reach));
+        for &number in packs {
             let pack = index.pack(number);
-            let hopes = match optimist.form {
-                Form::Nearest => {
-                    optimist.hope(Form::Nearest, space, pack.position, f32x8::ZERO, pack.extent)
-                }
-                _ => optimist.hope(
-                    Form::Full,
-                    optimist.space,
-                    pack.position,
-                    optimist.merit(pack.health),
-                    pack.extent,
-                ),
-            };
+            let hopes = optimist.hopes(pack);
             let rows = u32x8::from_array(pack.rows);
             let is_known = bits(cast(rows.simd_eq(known[0]) | rows.simd_eq(known[1])));
             let closed =
                 is_known | !pack.used_lanes() | ledger.map_or(0, |ledger| ledger.closed_lanes(number));
-            let lanes = optimist.may_match(hopes, f32x8::splat(score), f32x8::splat(reach)) & !closed;
+            let lanes = optimist.form.may_match(hopes, score, reach) & !closed;
             // No branch on `lanes`, which no CPU could predict.
             let at = self.len.min(MOST_PACKS - 1);
             (self.packs[at], self.hopes[at], self.lanes[at]) = (number, hopes, lanes);
             self.len += usize::from(lanes != 0);
-        }));
+        }
     }
 
     /// Each pack's number, hopes and lanes.

@@ -9,13 +9,14 @@ use bytemuck::Zeroable;
 use glam::Vec3;
 use wide::f32x8;
 
-use super::block::{Block, Boxes, Census, Oddities};
+use super::block::{Block, Census, Oddities};
 use super::lanes::{LANES, lanes};
-use super::pack::{Crew, Octet, Pack};
+use super::pack::{Crew, Facings, Pack};
 use super::sort::{Entry, Sorter, TARGET_LAYERS};
 use super::table::{NONE, Table, resize_snugly, resize_snugly_with};
+use super::vicinity::Ruler;
 use crate::base::parallel::Workers;
-use crate::base::prefetch::prefetch;
+use crate::base::prefetch::{prefetch, warm};
 use crate::rules::relation::Sides;
 use crate::space::real::Real;
 use crate::space::up::Up;
@@ -33,7 +34,10 @@ pub(crate) struct Root {
 pub(crate) struct Index {
     sorter: Sorter,
     /// Eight for each bottom block.
-    pub packs: Vec<[Octet; LANES]>,
+    packs: Vec<[Pack; LANES]>,
+    crews: Vec<[Crew; LANES]>,
+    /// Empty unless a plan needs them.
+    facings: Vec<[Facings; LANES]>,
     /// The bottom blocks come first.
     pub blocks: Vec<Block>,
     pub roots: Vec<Root>,
@@ -49,7 +53,7 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub fn rebuild(&mut self, table: &Table, up: Up, workers: Workers) {
+    pub fn rebuild(&mut self, table: &Table, up: Up, with_facings: bool, workers: Workers) {
         profiling::scope!("swarmlock::index");
         self.sorter.sort(&table.rows, up, workers);
         let layers: [_; TARGET_LAYERS + 1] =
@@ -57,6 +61,8 @@ impl Index {
         let block_count = |entries: &[Entry]| entries.len().div_ceil(LANES * LANES);
         let bottom: usize = layers.iter().map(|entries| block_count(entries)).sum();
         resize_snugly(&mut self.packs, bottom, Zeroable::zeroed());
+        resize_snugly(&mut self.crews, bottom, Zeroable::zeroed());
+        resize_snugly(&mut self.facings, if with_facings { bottom } else { 0 }, Zeroable::zeroed());
         resize_snugly(
             &mut self.blocks,
             bottom + bottom / (LANES - 1) + 12 * layers.len().min(bottom),
@@ -65,6 +71,8 @@ impl Index {
         self.roots.clear();
         (self.oddities, self.health) = (Oddities::default(), [1.0, 0.0]);
         resize_snugly_with(&mut self.places, table.rows.len(), AtomicU32::default);
+        warm(&self.places);
+        warm(&table.held);
         self.targets_end = ((bottom - block_count(layers[TARGET_LAYERS])) * LANES * LANES) as u32;
 
         let mut heights = [f32::INFINITY, f32::NEG_INFINITY];
@@ -74,10 +82,17 @@ impl Index {
             next_bottom = level.end;
             let last_pack = (level.start * LANES + (entries.len() - 1) / LANES) as u32;
             let places = [level.start, level.end].map(|block| (block * LANES * LANES) as u32);
-            let (blocks, packs) = (&mut self.blocks[level.clone()], &mut self.packs[level.clone()]);
-            workers.for_pairs(blocks, packs, 16, |at, block, packs| {
-                block.reset((level.start + at) * LANES);
-                block.fill(packs, &entries[at * LANES * LANES..], &self.places, table, up);
+            let facings = self.facings.get_mut(level.clone()).unwrap_or_default();
+            let columns = (
+                (&mut self.blocks[level.clone()], &mut self.packs[level.clone()]),
+                (&mut self.crews[level.clone()], facings),
+            );
+            workers.for_stretches(columns, 16, |first, ((blocks, packs), (crews, facings))| {
+                for (at, block) in blocks.iter_mut().enumerate() {
+                    let own = (&mut packs[at], &mut crews[at], facings.get_mut(at));
+                    block.reset((level.start + first + at) * LANES);
+                    block.fill(own, &entries[(first + at) * LANES * LANES..], &self.places, table, up);
+                }
             });
             while level.len() > 1 {
                 let parents = next_upper..next_upper + level.len().div_ceil(LANES);
@@ -125,26 +140,32 @@ impl Index {
 
     #[inline(always)]
     pub fn crew(&self, pack: u32) -> &Crew {
-        &self.octets()[pack as usize].crew
+        &self.crews()[pack as usize]
     }
 
     #[inline(always)]
-    pub fn octets(&self) -> &[Octet] {
+    pub fn packs(&self) -> &[Pack] {
         self.packs.as_flattened()
     }
 
-    /// Fetches what the packs after this one will need, each a step further ahead than the fetch that needs it.
     #[inline(always)]
-    pub fn prefetch_after(&self, number: u32) {
-        let Some(next) = self.octets().get(number as usize..number as usize + 8) else { return };
-        next[7].prefetch();
-        for row in next[4].crew.held {
-            prefetch(&self.places, row as usize);
-        }
-        if let Some(held) = self.octets().get(self.place_of(next[2].crew.held[7]) as usize / LANES) {
-            prefetch(&held.pack.position, 0);
-            prefetch(&held.pack.position, 2);
-        }
+    pub fn crews(&self) -> &[Crew] {
+        self.crews.as_flattened()
+    }
+
+    #[inline(always)]
+    pub fn facings(&self) -> &[Facings] {
+        self.facings.as_flattened()
+    }
+
+    #[inline(always)]
+    pub fn bottom_blocks(&self) -> usize {
+        self.packs.len()
+    }
+
+    #[inline(always)]
+    pub fn prefetch_place_of(&self, row: u32) {
+        prefetch(&self.places, row as usize);
     }
 
     #[inline(always)]
@@ -154,48 +175,12 @@ impl Index {
 
     #[inline(always)]
     pub fn pack(&self, pack: u32) -> &Pack {
-        &self.octets()[pack as usize].pack
+        &self.packs()[pack as usize]
     }
 
     #[inline(always)]
     pub fn census(&self, pack: u32) -> &Census {
         &self.blocks[pack as usize / LANES].census[pack as usize % LANES]
-    }
-
-    /// Calls `visit` with each bottom block and those of its packs that `admit` lets through at every level,
-    /// and that hold any of `sides`. Stops, and returns false, when `visit` does.
-    #[inline]
-    pub fn walk(
-        &self,
-        sides: Sides,
-        admit: &impl Fn(&Boxes) -> u8,
-        visit: &mut impl FnMut(&Block, u8) -> bool,
-    ) -> bool {
-        let mut roots = self.roots.iter().filter(|root| root.sides.meets(sides));
-        // Where every side is wanted, the census need not be fetched.
-        roots.all(|root| {
-            self.walk_from(root.block, Some(sides).filter(|_| root.sides.union(sides) != sides), admit, visit)
-        })
-    }
-
-    fn walk_from(
-        &self,
-        at: u32,
-        sides: Option<Sides>,
-        admit: &impl Fn(&Boxes) -> u8,
-        visit: &mut impl FnMut(&Block, u8) -> bool,
-    ) -> bool {
-        let block = &self.blocks[at as usize];
-        let mut admitted = admit(&block.boxes) & block.children;
-        if let Some(sides) = sides {
-            lanes(admitted)
-                .for_each(|child| admitted ^= u8::from(!block.census[child].sides.meets(sides)) << child);
-        }
-        if self.is_bottom(at) {
-            return admitted == 0 || visit(block, admitted);
-        }
-        lanes(admitted).for_each(|child| self.blocks[block.first_child as usize + child].prefetch());
-        lanes(admitted).all(|child| self.walk_from(block.first_child + child as u32, sides, admit, visit))
     }
 
     /// The places of all targets of `sides`, if those are exactly one layer.
@@ -208,13 +193,35 @@ impl Index {
 
     /// Calls `visit` with at least every target of `sides` whose body touches a box.
     pub fn for_each_near(&self, min: Vec3, max: Vec3, sides: Sides, mut visit: impl FnMut(u32)) {
-        let admit = |boxes: &Boxes| boxes.touching(min, max, boxes.extent * f32x8::splat(1.0001));
-        self.walk(sides, &admit, &mut |block, packs| {
-            for pack in lanes(packs).map(|child| self.pack(block.first_child + child as u32)) {
-                let points = Boxes { min: pack.position, max: pack.position, extent: pack.extent };
-                lanes(admit(&points) & pack.used_lanes()).for_each(|lane| visit(pack.rows[lane]));
-            }
-            true
+        self.any_near(min, max, sides, |row| {
+            visit(row);
+            false
         });
+    }
+
+    /// As [`for_each_near`](Self::for_each_near), up to the first that passes `test`.
+    pub fn any_near(&self, min: Vec3, max: Vec3, sides: Sides, mut test: impl FnMut(u32) -> bool) -> bool {
+        let ruler = Ruler::of_box(min, max);
+        let mut roots = self.roots.iter().filter(|root| root.sides.meets(sides));
+        roots.any(|root| self.any_under(root.block, &ruler, sides, &mut test))
+    }
+
+    fn any_under(
+        &self,
+        at: u32,
+        ruler: &Ruler<f32x8>,
+        sides: Sides,
+        test: &mut impl FnMut(u32) -> bool,
+    ) -> bool {
+        let block = &self.blocks[at as usize];
+        let near = lanes(ruler.touches(&block.boxes) & block.children);
+        near.filter(|child| block.census[*child].sides.meets(sides)).any(|child| {
+            let number = block.first_child + child as u32;
+            if !self.is_bottom(at) {
+                return self.any_under(number, ruler, sides, test);
+            }
+            let pack = self.pack(number);
+            lanes(ruler.holds(pack)).any(|lane| test(pack.rows[lane]))
+        })
     }
 }

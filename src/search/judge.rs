@@ -161,7 +161,7 @@ impl Seeker<'_> {
         require(!(self.drops_zero_score && score == 0.0), Rejection::ZeroScore)?;
         let choice =
             Choice { row: candidate.row, class, aim: candidate.aim, score, distance: candidate.distance };
-        let rank = Rank { choice, tiebreak: candidate.unit.row.tiebreak() };
+        let rank = Rank { choice, tiebreak: self.scene.crowd.table.tiebreak(candidate.row) };
         require(rank.beats(floor), Rejection::Outranked)?;
         if plan.shortcuts.costly_vetoes && occasion != Occasion::Coasting {
             self.pass_costly_vetoes(candidate, occasion)?;

@@ -15,7 +15,7 @@ use wide::{f32x8, u32x8};
 
 use super::ceiling::Ceilings;
 use super::group::Shortlist;
-use super::hope::Optimist;
+use super::hope::Form;
 use super::index::Index;
 use super::judge::{Occasion, Rejection};
 use super::lanes::{LANES, bits, lanes};
@@ -96,14 +96,9 @@ impl<'a> Search<'a> {
 
     /// As [`best`](Self::best), where `shortlist` holds every target within `covered` that could win.
     #[inline(always)]
-    pub(super) fn best_among(
-        &mut self,
-        shortlist: &Shortlist,
-        optimist: &Optimist<'_>,
-        covered: f32,
-    ) -> Option<&Rank> {
+    pub(super) fn best_among(&mut self, shortlist: &Shortlist, form: Form, covered: f32) -> Option<&Rank> {
         self.each_class(|search| {
-            if !search.scan(shortlist, optimist) || search.reach() > covered {
+            if !search.scan(shortlist, form) || search.reach() > covered {
                 search.descend_roots();
             }
         });
@@ -172,15 +167,14 @@ impl<'a> Search<'a> {
     /// Judges the favourite, which mostly settles it, and then scores whoever still has a hope. Gives up,
     /// returning false, if those are so many that the blocks' tighter bounds will do better.
     #[inline(always)]
-    fn scan(&mut self, shortlist: &Shortlist, optimist: &Optimist<'_>) -> bool {
+    fn scan(&mut self, shortlist: &Shortlist, form: Form) -> bool {
         let (seeker, index, categories) = (self.seeker, self.index, self.categories);
         let is_wanted = |pack| index.census(pack).may_hold(seeker.unit.row.side, seeker.wanted, categories);
         let Some(favourite) = shortlist.favourite(is_wanted) else { return true };
         self.offer(index.row_at(favourite));
         let (mut batch, mut len, mut batches) = (None, 0, 0);
         for (number, hopes, listed) in shortlist.iter().filter(|(pack, ..)| is_wanted(*pack)) {
-            let hopeful =
-                optimist.may_match(hopes, f32x8::splat(self.floor_score()), f32x8::splat(self.reach()));
+            let hopeful = form.may_match(hopes, f32x8::splat(self.floor_score()), f32x8::splat(self.reach()));
             let judged = u8::from(number == favourite / LANES as u32) << (favourite as usize % LANES);
             for lane in lanes(listed & hopeful & !judged) {
                 let batch = batch.get_or_insert_with(Pack::zeroed);

@@ -1,9 +1,10 @@
 //! Sets of SIMD lanes as bits, and small operations across lanes.
 
-use bytemuck::cast;
-use wide::{f32x4, f32x8, u32x8};
+use bytemuck::{Zeroable, cast};
+use wide::{f32x4, f32x8};
 
 use crate::space::real::Real;
+use crate::space::simd::Simd;
 
 pub(crate) const LANES: usize = 8;
 
@@ -42,7 +43,7 @@ pub(super) static LANE_COUNTS: [u8; 256] = {
 };
 
 /// For each set of lanes, their numbers, moved to the front.
-pub(super) static LANE_NUMBERS: [[u32; LANES]; 256] = {
+static LANE_NUMBERS: [[u32; LANES]; 256] = {
     let (mut numbers, mut at) = ([[0; LANES]; 256], 0);
     while at < 256 * LANES {
         let (set, lane) = (at / LANES, at % LANES);
@@ -54,21 +55,109 @@ pub(super) static LANE_NUMBERS: [[u32; LANES]; 256] = {
     numbers
 };
 
-/// All bits set in these lanes.
+/// Of numbers that are not NaN.
 #[inline(always)]
-pub(super) fn mask(lanes: u8) -> f32x8 {
-    let bits = u32x8::from_array([1, 2, 4, 8, 16, 32, 64, 128]);
-    cast((u32x8::splat(lanes.into()) & bits).simd_eq(bits))
-}
-
-/// Of numbers that are not NaN, on which `fast_min` differs between CPUs.
-#[inline(always)]
+#[expect(clippy::disallowed_methods, reason = "it differs between CPUs only on NaN and the sign of zero")]
 pub(super) fn lower(a: f32x4, b: f32x4) -> f32x4 {
     a.fast_min(b)
 }
 
-/// Of numbers that are not NaN, likewise.
+/// Of numbers that are not NaN.
 #[inline(always)]
+#[expect(clippy::disallowed_methods, reason = "it differs between CPUs only on NaN and the sign of zero")]
 pub(super) fn higher(a: f32x4, b: f32x4) -> f32x4 {
     a.fast_max(b)
+}
+
+/// The highest lane of each, among numbers that are not NaN.
+#[inline(always)]
+pub(super) fn highest_of_each<S: Simd>(columns: [S; 4]) -> f32x4 {
+    let [[a, b], [c, d], [e, f], [g, h]]: [[f32x4; 2]; 4] = cast(columns);
+    let [a, b, c, d] = f32x4::transpose([higher(a, b), higher(c, d), higher(e, f), higher(g, h)]);
+    higher(higher(a, b), higher(c, d))
+}
+
+/// A list that takes any set of lanes without a branch on which they are, which no CPU could predict.
+#[derive(Zeroable)]
+pub(super) struct Roll<const ROOM: usize> {
+    numbers: [u32; ROOM],
+    len: usize,
+}
+
+/// A part of a [`Roll`].
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Entries {
+    start: u32,
+    end: u32,
+}
+
+impl Entries {
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        (self.end - self.start) as usize
+    }
+}
+
+impl<const ROOM: usize> Roll<ROOM> {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    pub fn append(&mut self) -> Filling<'_, ROOM> {
+        Filling { len: self.len, roll: self }
+    }
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[u32] {
+        &self.numbers[..self.len]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, entries: Entries) -> &[u32] {
+        &self.numbers[entries.start as usize..entries.end as usize]
+    }
+
+    /// An index beyond the entries gives some other number.
+    #[inline(always)]
+    pub fn wrapped(&self, entries: Entries, index: u32) -> u32 {
+        self.numbers[(entries.start + index) as usize % ROOM]
+    }
+}
+
+/// Keeps the length in a register while a [`Roll`] is written.
+pub(super) struct Filling<'a, const ROOM: usize> {
+    roll: &'a mut Roll<ROOM>,
+    len: usize,
+}
+
+impl<const ROOM: usize> Filling<'_, ROOM> {
+    /// Adds `first + lane` for each of these lanes.
+    #[inline(always)]
+    pub fn push<S: Simd>(&mut self, first: u32, lanes: u8) {
+        let numbers = S::of_word(first).plus_words(S::of_words(LANE_NUMBERS[usize::from(lanes)]));
+        self.roll.numbers[self.len.min(ROOM - LANES)..][..LANES].copy_from_slice(&numbers.words());
+        self.len += usize::from(LANE_COUNTS[usize::from(lanes)]);
+    }
+
+    /// `None` beyond the end, and once there is no more room.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<u32> {
+        (index < self.len && self.fits()).then(|| self.roll.numbers[index % ROOM])
+    }
+
+    #[inline(always)]
+    pub fn fits(&self) -> bool {
+        self.len <= ROOM - LANES
+    }
+
+    /// Keeps what was added, unless there was no room for all.
+    #[inline(always)]
+    pub fn finish(self) -> Option<Entries> {
+        self.fits().then(|| Entries {
+            start: std::mem::replace(&mut self.roll.len, self.len) as u32,
+            end: self.len as u32,
+        })
+    }
 }

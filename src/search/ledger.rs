@@ -26,8 +26,8 @@ impl Need {
     pub fn of(crowd: &Crowd, row: u32, kind: ClaimKind) -> Self {
         let target = crowd.table.unit(row);
         let amount = match kind {
-            ClaimKind::Damage => Some(target.row.health + target.details.shield),
-            ClaimKind::Healing => Some(target.row.missing_health),
+            ClaimKind::Damage => Some(target.sundries.health + target.details.shield),
+            ClaimKind::Healing => Some(target.sundries.missing_health),
             ClaimKind::Slots => target.details.attacker_cap.map(|cap| cap as f32),
         };
         Self { place: crowd.index.place_of(row), amount }
@@ -54,7 +54,7 @@ impl Ledger {
     /// Call once for each new index.
     pub fn attach(&mut self, crowd: &Crowd) {
         self.forget_claims();
-        resize_snugly(&mut self.claimed, crowd.index.octets().len() * LANES, 0);
+        resize_snugly(&mut self.claimed, crowd.index.packs().len() * LANES, 0);
     }
 
     /// Starts a contest with nothing claimed.
@@ -62,7 +62,7 @@ impl Ledger {
         self.forget_claims();
         (self.kind, self.most_slots) = (Some(kind), most_slots);
         self.closed_lanes.clear();
-        self.closed_lanes.resize(crowd.index.octets().len(), 0);
+        self.closed_lanes.resize(crowd.index.packs().len(), 0);
         for pack in crowd.index.roots.iter().map(|root| root.last_pack) {
             self.closed_lanes[pack as usize] = !crowd.index.pack(pack).used_lanes();
         }

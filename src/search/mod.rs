@@ -30,3 +30,4 @@ mod sort;
 mod splash;
 pub(crate) mod squad;
 pub(crate) mod table;
+mod vicinity;

@@ -1,16 +1,18 @@
 //! Eight rows as SIMD columns.
 
-use bytemuck::{Zeroable, cast};
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable, cast, cast_ref, cast_slice};
 use wide::{f32x4, f32x8};
 
 use super::lanes::{LANES, bits, higher, lower};
 use super::table::{Duty, NONE, Row};
-use crate::base::prefetch::prefetch;
-use crate::rules::relation::Side;
+use crate::rules::relation::{Side, Sides};
+use crate::space::simd::Simd;
 
 /// What is needed of eight rows as targets. Unused lanes are at NaN.
-#[derive(Clone, Copy, Debug, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub(crate) struct Pack {
     pub position: [f32x8; 3],
     pub health: f32x8,
@@ -18,22 +20,24 @@ pub(crate) struct Pack {
     pub rows: [u32; LANES],
 }
 
-/// What else is needed of them as seekers.
+/// What else is needed of them as seekers. Unused lanes have no duty.
 #[derive(Clone, Copy, Debug, Zeroable)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Crew {
     pub held: [u32; LANES],
-    pub duties: [Duty; LANES],
-    pub sides: [Side; LANES],
-    pub facing: [f32x8; 3],
+    pub badges: [Badge; LANES],
 }
 
-#[derive(Clone, Copy, Debug, Zeroable)]
-#[repr(C)]
-pub(crate) struct Octet {
-    pub pack: Pack,
-    pub crew: Crew,
+/// The last word of a [`Row`].
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub(crate) struct Badge {
+    pub duty: Duty,
+    pub side: Side,
+    standing: u8,
 }
+
+pub(crate) type Facings = [f32x8; 3];
 
 impl Pack {
     #[inline(always)]
@@ -51,37 +55,24 @@ impl Pack {
         self.rows[lane] = from.rows[from_lane];
     }
 
-    pub(super) fn blank_lane(&mut self, lane: usize) {
-        self.rows[lane] = NONE;
-        self.position.iter_mut().for_each(|axis| axis.as_mut_array()[lane] = f32::NAN);
-    }
-}
-
-impl Crew {
+    /// Takes the rows as points, and returns their lowest and highest position and health.
     #[inline(always)]
-    pub fn lanes_where(&self, test: impl Fn(Duty) -> bool) -> u8 {
-        let mut lanes = 0;
-        for lane in 0..LANES {
-            lanes |= u8::from(test(self.duties[lane])) << lane;
-        }
-        lanes
-    }
-}
-
-impl Octet {
-    /// Returns the lowest and the highest position and health.
-    #[inline(always)]
-    pub(super) fn load(&mut self, rows: [&Row; LANES]) -> [[f32; 4]; 2] {
+    pub(super) fn load(
+        &mut self,
+        crew: &mut Crew,
+        facings: Option<&mut Facings>,
+        rows: [&Row; LANES],
+    ) -> [[f32; 4]; 2] {
         let (mut points, mut poises) = ([f32x4::ZERO; LANES], [f32x4::ZERO; LANES]);
         for (lane, row) in rows.into_iter().enumerate() {
-            points[lane] = f32x4::from_array(row.position.extend(row.health_fraction).to_array());
-            poises[lane] = f32x4::from_array(row.facing.extend(row.radius).to_array());
-            (self.crew.held[lane], self.crew.duties[lane], self.crew.sides[lane]) =
-                (row.held, row.duty, row.side);
+            [points[lane], poises[lane]] = *cast_ref(row);
         }
-        let ([x, y, z, health], [ahead_x, ahead_y, ahead_z, radius]) = (columns(points), columns(poises));
-        (self.pack.position, self.pack.health) = ([x, y, z], health);
-        (self.crew.facing, self.pack.extent) = ([ahead_x, ahead_y, ahead_z], radius);
+        let ([x, y, z, health], [ahead_x, ahead_y, ahead_z, badges]) = (columns(points), columns(poises));
+        (self.position, self.health, self.extent, crew.badges) =
+            ([x, y, z], health, f32x8::ZERO, cast(badges));
+        if let Some(facings) = facings {
+            *facings = [ahead_x, ahead_y, ahead_z];
+        }
         let (mut min, mut max) = (points[0], points[0]);
         for point in points {
             (min, max) = (lower(min, point), higher(max, point));
@@ -89,13 +80,91 @@ impl Octet {
         [min.to_array(), max.to_array()]
     }
 
+    pub(super) fn blank_lane(&mut self, crew: &mut Crew, lane: usize) {
+        (self.rows[lane], crew.badges[lane].duty) = (NONE, Duty::NONE);
+        self.position.iter_mut().for_each(|axis| axis.as_mut_array()[lane] = f32::NAN);
+    }
+}
+
+/// Eight targets, each in any lane of any pack.
+#[derive(Clone, Copy)]
+pub(super) struct Scattered<'a>([&'a [f32; Scattered::SPAN]; LANES]);
+
+impl<'a> Scattered<'a> {
+    /// From a target's first number to its last.
+    const SPAN: usize = offset_of!(Pack, extent) / size_of::<f32>() + 1;
+
     #[inline(always)]
-    pub(super) fn prefetch(&self) {
-        prefetch(&self.pack.position, 0);
-        prefetch(&self.pack.position, 2);
-        prefetch(&self.pack.rows, 0);
-        prefetch(&self.crew.sides, 0);
-        prefetch(&self.crew.facing, 1);
+    pub fn at<S: Simd>(packs: &'a [Pack], places: S) -> Self {
+        const { assert!(size_of::<Pack>() == 6 * size_of::<f32x8>()) };
+        // Each pack before a place adds five more columns to the one that the place counts.
+        let before = places & S::of_word(!(LANES as u32 - 1));
+        let twice = before.plus_words(before);
+        let starts = places.plus_words(before).plus_words(twice.plus_words(twice)).words();
+        let (numbers, mut targets) = (cast_slice::<_, f32>(packs), [&[0.0; Self::SPAN]; LANES]);
+        for (target, start) in targets.iter_mut().zip(starts) {
+            *target =
+                numbers[start as usize..start as usize + Self::SPAN].try_into().expect("it is that long");
+        }
+        Self(targets)
+    }
+
+    #[inline(always)]
+    pub fn position<S: Simd>(&self, axis: usize) -> S {
+        self.column(offset_of!(Pack, position) + axis.min(2) * size_of::<f32x8>())
+    }
+
+    #[inline(always)]
+    pub fn health<S: Simd>(&self) -> S {
+        self.column(offset_of!(Pack, health))
+    }
+
+    #[inline(always)]
+    pub fn extent<S: Simd>(&self) -> S {
+        self.column(offset_of!(Pack, extent))
+    }
+
+    #[inline(always)]
+    fn column<S: Simd>(&self, bytes: usize) -> S {
+        let mut column = [0.0; LANES];
+        for (number, target) in column.iter_mut().zip(self.0) {
+            *number = target[bytes / size_of::<f32>()];
+        }
+        cast(column)
+    }
+}
+
+impl Badge {
+    /// Picks the side out of a badge.
+    pub const SIDE: Self = Self { duty: Duty::BLANK, side: Side::EVERY_BIT, standing: 0 };
+
+    /// Picks these bits of the duty out of a badge.
+    pub const fn of_duty(duty: Duty) -> Self {
+        Self { duty, side: Side::NO_BIT, standing: 0 }
+    }
+
+    #[inline(always)]
+    pub fn splat<S: Simd>(self) -> S {
+        S::of_word(cast(self))
+    }
+}
+
+impl Crew {
+    /// The lanes whose badges equal `badge` in the bits that `part` has.
+    #[inline(always)]
+    pub fn lanes_like<S: Simd>(&self, badge: Badge, part: Badge) -> u8 {
+        (cast::<_, S>(self.badges) & part.splat()).same_words(badge.splat::<S>() & part.splat()).bits()
+    }
+
+    #[inline(always)]
+    pub fn lanes_of(&self, sides: Sides) -> u8 {
+        (0..LANES).fold(0, |all, lane| all | u8::from(sides.contains(self.badges[lane].side)) << lane)
+    }
+
+    /// The side of all its lanes, if they have one.
+    #[inline(always)]
+    pub fn only_side(&self) -> Option<Side> {
+        (self.lanes_like::<f32x8>(self.badges[0], Badge::SIDE) == u8::MAX).then_some(self.badges[0].side)
     }
 }
 

@@ -54,6 +54,12 @@ pub(crate) struct Tiebreak {
 impl Tiebreak {
     pub const FIRST: Self = Self { key: 0, id: 0 };
     pub const LAST: Self = Self { key: u64::MAX, id: u32::MAX };
+
+    /// One that is no later than either.
+    #[inline(always)]
+    pub fn earliest_of(self, other: Self) -> Self {
+        Self { key: self.key.min(other.key), id: self.id.min(other.id) }
+    }
 }
 
 /// A candidate as it is remembered. Neither number is ever NaN.

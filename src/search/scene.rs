@@ -10,11 +10,33 @@ use super::splash::SplashCache;
 use super::table::Table;
 use crate::base::name::Name;
 use crate::base::parallel::Workers;
+use crate::rules::claims::ClaimKind;
 use crate::rules::gate::Verdict;
+use crate::rules::plan::Plan;
 use crate::rules::relation::Diplomacy;
 use crate::space::sight::SightGrid;
 use crate::space::sight_end::SightEnd;
 use crate::space::up::Up;
+
+/// What only some plans make a crowd carry.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Needs {
+    /// Health in its own units, and not only as a fraction.
+    pub health: bool,
+    /// Facings in the index, for the squads.
+    pub facings: bool,
+    pub splash: bool,
+}
+
+impl Needs {
+    pub fn of<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> Self {
+        plans.into_iter().fold(Self::default(), |needs, plan| Self {
+            health: needs.health || plan.claims.is_some_and(|claims| claims.kind != ClaimKind::Slots),
+            facings: needs.facings || plan.shortcuts.plain && plan.shortcuts.angles,
+            splash: needs.splash || plan.shortcuts.splash,
+        })
+    }
+}
 
 /// A table and what is derived from it.
 #[derive(Debug, Default)]
@@ -31,9 +53,9 @@ impl Crowd {
     }
 
     /// Call after changing the table.
-    pub fn reindex(&mut self, up: Up, cache_splash: bool, workers: Workers) {
-        self.index.rebuild(&self.table, up, workers);
-        self.splash.reset(if cache_splash { self.table.rows.len() } else { 0 });
+    pub fn reindex(&mut self, up: Up, needs: Needs, workers: Workers) {
+        self.index.rebuild(&self.table, up, needs.facings, workers);
+        self.splash.reset(if needs.splash { self.table.rows.len() } else { 0 });
     }
 }
 

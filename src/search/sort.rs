@@ -14,9 +14,11 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 
 use super::curve::{CELL_BITS, Grid};
+use super::lanes::LANES;
 use super::table::{Row, Standing, resize_snugly};
 use crate::base::checksum::spread;
 use crate::base::parallel::Workers;
+use crate::base::prefetch::warm;
 use crate::rules::relation::Side;
 use crate::space::up::Up;
 
@@ -78,13 +80,13 @@ impl Sorter {
         let layout = Layout::sample(rows, up);
         let split =
             |_, chunk: &mut Chunk, scratch: &mut [Entry]| layout.split_into_tiles(rows, chunk, scratch);
-        workers.for_parts(&mut self.chunks, &mut self.order, |chunk| chunk.rows.len(), split);
+        workers.for_parts(&mut self.chunks, &mut self.order[..], |chunk| chunk.rows.len(), split);
 
         let chunks = &self.chunks;
         let start = |tile: usize| chunks.iter().map(|chunk| chunk.starts[tile] as usize).sum::<usize>();
         self.tiles.clear();
         self.tiles.extend((0..TILES).map(|tile| start(tile)..start(tile + 1)));
-        workers.for_parts(&mut self.tiles, &mut self.order, Range::len, |tile, _, sorted| {
+        workers.for_parts(&mut self.tiles, &mut self.order[..], Range::len, |tile, _, sorted| {
             sort_tile(chunks, tile, sorted, &|crowd| untangle(crowd, rows, up));
         });
     }
@@ -128,19 +130,36 @@ impl Layout {
     #[inline(never)]
     fn split_into_tiles(&self, rows: &[Row], chunk: &mut Chunk, scratch: &mut [Entry]) {
         let (mut next, Self { up, grid, layers }): (Starts, _) = ([0; TILE_SLOTS], *self);
-        for ((entry, row), number) in
-            scratch.iter_mut().zip(&rows[chunk.rows.clone()]).zip(chunk.rows.clone())
-        {
-            let is_target = row.standing == Standing::Target;
-            let layer = u32::from(if is_target { layers[row.side.index()] } else { TARGET_LAYERS as u8 });
-            let cell = grid.cell(up.ground(row.position));
-            *entry = Entry { place: layer << CELL_BITS | cell, row: number as u32 };
-            next[entry.tile()] += 1;
+        let mut place = |rows: &[Row; LANES], entries: &mut [Entry], first: usize| {
+            let ground = rows.each_ref().map(|row| up.ground(row.position));
+            let cells = grid.cells(ground.map(|point| point.x), ground.map(|point| point.y));
+            for (lane, entry) in entries.iter_mut().enumerate() {
+                let row = &rows[lane];
+                let layer = if row.standing == Standing::Target {
+                    layers[row.side.index()]
+                } else {
+                    TARGET_LAYERS as u8
+                };
+                *entry =
+                    Entry { place: u32::from(layer) << CELL_BITS | cells[lane], row: (first + lane) as u32 };
+                next[entry.tile()] += 1;
+            }
+        };
+        let ((eights, rest), (entries, other)) =
+            (rows[chunk.rows.clone()].as_chunks(), scratch.as_chunks_mut::<LANES>());
+        for ((rows, entries), first) in eights.iter().zip(entries).zip(chunk.rows.clone().step_by(LANES)) {
+            place(rows, entries, first);
         }
+        place(
+            &std::array::from_fn(|lane| *rest.get(lane).unwrap_or(&Row::BLANK)),
+            other,
+            chunk.rows.end - rest.len(),
+        );
         counts_to_starts(&mut next);
         chunk.starts = next;
         resize_snugly(&mut chunk.by_tile, scratch.len(), Entry::default());
         let by_tile = &mut chunk.by_tile[..];
+        warm(by_tile);
         for &mut entry in scratch {
             let next = &mut next[entry.tile()];
             by_tile[*next as usize] = entry;
@@ -173,13 +192,15 @@ fn counts_to_starts(counts: &mut [u32]) -> u32 {
 fn sort_tile(chunks: &[Chunk], tile: usize, sorted: &mut [Entry], untangle: &impl Fn(&mut [Entry])) {
     match sorted.len() {
         0 => {}
-        1..=32 => sort_into_cells::<64>(chunks, tile, sorted, untangle),
-        33..=128 => sort_into_cells::<256>(chunks, tile, sorted, untangle),
-        129..=1024 => sort_into_cells::<1024>(chunks, tile, sorted, untangle),
-        _ => sort_into_cells::<4096>(chunks, tile, sorted, untangle),
+        1..=64 => sort_into_cells::<64>(chunks, tile, sorted, untangle),
+        65..=256 => sort_into_cells::<256>(chunks, tile, sorted, untangle),
+        257..=2048 => sort_into_cells::<1024>(chunks, tile, sorted, untangle),
+        2049..=6144 => sort_into_cells::<4096>(chunks, tile, sorted, untangle),
+        _ => sort_into_cells::<16384>(chunks, tile, sorted, untangle),
     }
 }
 
+#[inline(never)]
 fn sort_into_cells<const CELLS: usize>(
     chunks: &[Chunk],
     tile: usize,
@@ -188,6 +209,7 @@ fn sort_into_cells<const CELLS: usize>(
 ) {
     let cell = |entry: &Entry| (entry.place >> (CELL_BITS - TILE_BITS - CELLS.ilog2())) as usize % CELLS;
     let mut next = [0; CELLS];
+    warm(sorted);
     for chunk in chunks {
         for entry in chunk.tile(tile) {
             next[cell(entry)] += 1;

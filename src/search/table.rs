@@ -1,18 +1,25 @@
 //! The snapshot of a crowd: one row for each entity that can pick or be picked.
 
+use bytemuck::{NoUninit, Pod, Zeroable};
 use glam::Vec3;
+use wide::f32x4;
 
 use super::rank::Tiebreak;
 use crate::base::name::NameSet;
+use crate::base::prefetch::prefetch;
 use crate::rules::gate::{Party, RangeOverride};
 use crate::rules::relation::Side;
 use crate::space::aim::AimPoints;
 use crate::space::range::Body;
+use crate::space::real::Real;
 
 /// Stands for no row, and for no details.
 pub(crate) const NONE: u32 = u32::MAX;
+/// Stands for a held target that has no row.
+pub(crate) const GONE: u32 = NONE - 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit)]
+#[repr(u8)]
 pub(crate) enum Standing {
     Target,
     Untargetable,
@@ -21,35 +28,42 @@ pub(crate) enum Standing {
     Broken,
 }
 
-/// What every search needs of an entity, in one cache line.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, align(64))]
+/// What every search needs of an entity, in two SIMD words.
+#[derive(Clone, Copy, Debug, NoUninit)]
+#[repr(C, align(32))]
 pub(crate) struct Row {
     pub position: Vec3,
     /// From 0 to 1.
     pub health_fraction: f32,
     pub facing: Vec3,
-    pub radius: f32,
-    pub key: u64,
-    pub id: u32,
-    pub details: u32,
-    /// Infinite for an entity without health, which no damage saturates.
-    pub health: f32,
-    pub missing_health: f32,
-    /// The row of the target that it holds, if it has a duty.
-    pub held: u32,
     pub duty: Duty,
     pub side: Side,
     pub standing: Standing,
 }
 
+/// What a crowd of keyless points that claim no health can do without.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sundries {
+    pub key: u64,
+    pub radius: f32,
+    pub details: u32,
+    /// Infinite for an entity without health, which no damage saturates.
+    pub health: f32,
+    pub missing_health: f32,
+}
+
 /// What a [squad](super::squad) is to do for a row: hold its target by a plan, and maybe scan for a better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Duty(u16);
 
 impl Duty {
     pub const NONE: Self = Self(u16::MAX);
     pub const MOST_PLANS: usize = u16::MAX as usize / 2;
+    /// Masks, for comparing packed duties.
+    pub const BLANK: Self = Self(0);
+    pub const SCANS: Self = Self(1);
+    pub const PLAN: Self = Self(!1);
 
     #[inline(always)]
     pub fn new(plan: usize, scans: bool) -> Self {
@@ -57,18 +71,8 @@ impl Duty {
     }
 
     #[inline(always)]
-    pub fn is_some(self) -> bool {
-        self != Self::NONE
-    }
-
-    #[inline(always)]
     pub fn plan(self) -> usize {
         usize::from(self.0 >> 1)
-    }
-
-    #[inline(always)]
-    pub fn scans(self) -> bool {
-        self.0 & 1 == 1
     }
 }
 
@@ -77,32 +81,27 @@ impl Row {
         position: Vec3::ZERO,
         health_fraction: 1.0,
         facing: Vec3::X,
-        radius: 0.0,
-        key: 0,
-        id: 0,
-        details: NONE,
-        health: f32::INFINITY,
-        missing_health: 0.0,
-        held: NONE,
         duty: Duty::NONE,
         side: Side::TEAMLESS,
         standing: Standing::Untargetable,
     };
 
-    #[inline]
+    #[inline(always)]
     pub fn set_health(&mut self, current: f32, max: f32) {
-        use crate::space::real::Real as _;
-        self.health = current;
         self.health_fraction = (current / max).unit_clamped();
-        self.missing_health = max - current;
-        if current <= 0.0 {
-            self.standing = Standing::Dead;
-        }
+        self.standing = if current <= 0.0 { Standing::Dead } else { self.standing };
     }
 
+    /// [`set_health`](Self::set_health) for four rows, with one division.
     #[inline(always)]
-    pub fn has_sound_radius(&self) -> bool {
-        (0.0..=f32::MAX).contains(&self.radius)
+    pub fn set_healths(rows: &mut [Self; 4], current: [f32; 4], max: [f32; 4]) {
+        let fractions = (f32x4::from(current) / f32x4::from(max)).to_array().map(f32::unit_clamped);
+        for (row, fraction) in rows.iter_mut().zip(fractions) {
+            row.health_fraction = fraction;
+        }
+        if f32x4::from(current).simd_le(f32x4::ZERO).any() {
+            (0..4).for_each(|at| rows[at].set_health(current[at], max[at]));
+        }
     }
 
     /// Takes it out of every search, and its position out of the grid's reckoning.
@@ -110,15 +109,25 @@ impl Row {
         (self.position, self.standing, self.duty) = (Vec3::ZERO, Standing::Broken, Duty::NONE);
     }
 
-    #[inline]
-    pub fn tiebreak(&self) -> Tiebreak {
-        Tiebreak { key: self.key, id: self.id }
-    }
-
     /// Whether its own slots may pick.
     #[inline]
     pub fn is_active(&self) -> bool {
         matches!(self.standing, Standing::Target | Standing::Untargetable)
+    }
+}
+
+impl Sundries {
+    pub const BLANK: Self =
+        Self { key: 0, radius: 0.0, details: NONE, health: f32::INFINITY, missing_health: 0.0 };
+
+    #[inline(always)]
+    pub fn set_health(&mut self, current: f32, max: f32) {
+        (self.health, self.missing_health) = (current, max - current);
+    }
+
+    #[inline(always)]
+    pub fn has_sound_radius(&self) -> bool {
+        (0.0..=f32::MAX).contains(&self.radius)
     }
 }
 
@@ -161,17 +170,18 @@ impl Default for Details {
     }
 }
 
-/// A row with its details.
+/// A row with the rest of what is known of it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Unit<'a> {
     pub row: &'a Row,
+    pub sundries: &'a Sundries,
     pub details: &'a Details,
 }
 
 impl<'a> Unit<'a> {
     #[inline]
     pub fn body(self) -> Body {
-        Body { radius: self.row.radius, half_size: self.details.half_size }
+        Body { radius: self.sundries.radius, half_size: self.details.half_size }
     }
 
     #[inline]
@@ -192,6 +202,12 @@ impl<'a> Unit<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Table {
     pub rows: Vec<Row>,
+    /// By row. It is also the key, in a table without sundries.
+    pub ids: Vec<u32>,
+    /// By row: the row of the target that it holds, if it has a duty.
+    pub held: Vec<u32>,
+    /// By row, or else empty.
+    pub sundries: Vec<Sundries>,
     pub details: Vec<Details>,
     /// Whether any body is a box.
     pub has_boxes: bool,
@@ -199,10 +215,31 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    pub fn resize(&mut self, rows: usize, has_sundries: bool, details: usize) {
+        resize_snugly(&mut self.rows, rows, Row::BLANK);
+        resize_snugly(&mut self.ids, rows, 0);
+        resize_snugly(&mut self.held, rows, NONE);
+        resize_snugly(&mut self.sundries, if has_sundries { rows } else { 0 }, Sundries::BLANK);
+        resize_snugly(&mut self.details, details, Details::default());
+    }
+
     #[inline(always)]
     pub fn unit(&self, row: u32) -> Unit<'_> {
-        let row = &self.rows[row as usize];
-        Unit { row, details: self.details.get(row.details as usize).unwrap_or(&self.plain) }
+        let sundries = self.sundries.get(row as usize).unwrap_or(&Sundries::BLANK);
+        let details = self.details.get(sundries.details as usize).unwrap_or(&self.plain);
+        Unit { row: &self.rows[row as usize], sundries, details }
+    }
+
+    #[inline(always)]
+    pub fn tiebreak(&self, row: u32) -> Tiebreak {
+        let id = self.ids[row as usize];
+        Tiebreak { key: self.sundries.get(row as usize).map_or(id.into(), |sundries| sundries.key), id }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, row: u32) {
+        prefetch(&self.rows, row as usize);
+        prefetch(&self.sundries, row as usize);
     }
 }
 

@@ -98,7 +98,7 @@ impl Bidder {
         Some(Self {
             choice: held,
             held,
-            tiebreak: own.tiebreak(),
+            tiebreak: crowd.table.tiebreak(task.row),
             handle,
             row: task.row,
             place: crowd.index.place_of(task.row),

@@ -23,7 +23,7 @@ impl Budget {
         for (number, shift) in shifts.iter().enumerate() {
             for (at, task) in shift.tasks.iter().enumerate() {
                 if task.due.is_now() && !task.plan(stage).budget_exempt {
-                    let tiebreak = stage.scene.crowd.table.rows[task.row as usize].tiebreak();
+                    let tiebreak = stage.scene.crowd.table.tiebreak(task.row);
                     self.queue.push((Reverse(task.waited), tiebreak, task.slot, Handle::new(number, at)));
                 }
             }

@@ -9,7 +9,7 @@ use super::report::Fault;
 use super::selector::Selector;
 use super::snapshot::{RowsById, Run};
 use crate::rules::relation::{Side, Team};
-use crate::search::table::{Details, Row, Standing, is_finite_pose};
+use crate::search::table::{Details, Row, Standing, Sundries, is_finite_pose};
 use crate::space::aim::AimPoints;
 use crate::space::range::Body;
 use crate::world::components::{
@@ -30,51 +30,59 @@ struct Basics<'a> {
 }
 
 impl Basics<'_> {
-    /// Fills the rows a column at a time, so that a missing column costs nothing.
+    /// Fills the rows a column at a time, so that a missing column costs nothing. `sundries` may be empty.
     #[inline(always)]
-    fn write(&self, rows: &mut [Row], mut report: impl FnMut(usize, Fault)) {
-        fn each<T>(rows: &mut [Row], column: Option<&[T]>, mut write: impl FnMut(&mut Row, &T)) {
+    fn write(&self, rows: &mut [Row], sundries: &mut [Sundries], mut report: impl FnMut(usize, Fault)) {
+        fn each<R, T>(rows: &mut [R], column: Option<&[T]>, mut write: impl FnMut(&mut R, &T)) {
             rows.iter_mut()
                 .zip(column.unwrap_or_default())
                 .for_each(|(row, component)| write(row, component));
         }
         // Times 0, only a finite number is not NaN, so one test at the end serves all.
         let mut unsound = f32x4::ZERO;
-        let mut note = |numbers: [f32; 4]| unsound |= f32x4::from_array(numbers) * f32x4::ZERO;
-        if let Some(poses) = self.poses {
-            for ((row, id), pose) in rows.iter_mut().zip(self.ids).zip(poses) {
-                *row = Row {
-                    position: pose.position,
-                    facing: pose.facing,
-                    id: *id,
-                    key: u64::from(*id),
-                    ..Row::BLANK
-                };
-                note([pose.position.x, pose.position.y, pose.position.z, pose.facing.x]);
-                note([pose.position.z, pose.facing.x, pose.facing.y, pose.facing.z]);
-            }
-        } else {
-            each(rows, Some(self.ids), |row, id| *row = Row { id: *id, key: u64::from(*id), ..Row::BLANK });
+        let mut note = |numbers: f32x4| unsound |= numbers * f32x4::ZERO;
+        if self.poses.is_none() {
+            rows.fill(Row::BLANK);
         }
-        each(rows, self.keys, |row, key| row.key = key.0);
-        each(rows, self.targetables, |row, on| {
+        let all_are_targets = self.targetables.is_some_and(|all| all_are(&all[..rows.len()], |on| on.0));
+        let standing = if all_are_targets { Standing::Target } else { Standing::Untargetable };
+        each(rows, self.poses, |row, &Pose { position, facing }| {
+            *row = Row { position, facing, standing, ..Row::BLANK };
+            note([position.x, position.y, position.z, facing.x].into());
+            note([position.z, facing.x, facing.y, facing.z].into());
+        });
+        each(rows, self.targetables.filter(|_| !all_are_targets), |row, on| {
             row.standing = if on.0 { Standing::Target } else { Standing::Untargetable }
         });
-        each(rows, self.healths, |row, health| {
-            row.set_health(health.current, health.max);
-            note([health.current, health.max, 0.0, 0.0]);
-        });
+        if let Some(healths) = self.healths {
+            let ((fours, rest), (healths, other)) = (rows.as_chunks_mut::<4>(), healths.as_chunks::<4>());
+            for (rows, healths) in fours.iter_mut().zip(healths) {
+                let (current, max) = (healths.map(|health| health.current), healths.map(|health| health.max));
+                Row::set_healths(rows, current, max);
+                note(current.into());
+                note(max.into());
+            }
+            for (row, health) in rest.iter_mut().zip(other) {
+                row.set_health(health.current, health.max);
+                note([health.current, health.max, 0.0, 0.0].into());
+            }
+        }
+        each(rows, self.teams, |row, team| row.side = Side::of_valid(*team));
         let mut is_sound = self.poses.is_some() && !unsound.is_nan().any();
-        each(rows, self.teams, |row, team| {
-            row.side = Side::of(Some(*team));
-            is_sound &= team.is_valid();
-        });
-        each(rows, self.bodies, |row, body| {
-            row.radius = body.radius;
-            is_sound &= row.has_sound_radius();
+        if self.teams.is_some_and(|all| !all_are(&all[..rows.len()], |team| team.is_valid())) {
+            each(rows, self.teams, |row, team| row.side = Side::of(Some(*team)));
+            is_sound = false;
+        }
+
+        each(sundries, Some(self.ids), |own, id| *own = Sundries { key: (*id).into(), ..Sundries::BLANK });
+        each(sundries, self.keys, |own, key| own.key = key.0);
+        each(sundries, self.healths, |own, health| own.set_health(health.current, health.max));
+        each(sundries, self.bodies, |own, body| {
+            own.radius = body.radius;
+            is_sound &= own.has_sound_radius();
         });
         for (at, row) in rows.iter_mut().enumerate().take_while(|_| !is_sound) {
-            if let Some(fault) = self.fault(at, row) {
+            if let Some(fault) = self.fault(at, row, sundries.get(at)) {
                 row.set_aside();
                 report(at, fault);
             }
@@ -82,16 +90,22 @@ impl Basics<'_> {
     }
 
     #[cold]
-    fn fault(&self, at: usize, row: &Row) -> Option<Fault> {
+    fn fault(&self, at: usize, row: &Row, sundries: Option<&Sundries>) -> Option<Fault> {
         let faults = [
             (self.poses.is_none(), Fault::NoPose),
             (!is_finite_pose(row.position, row.facing), Fault::Pose),
             (self.healths.is_some_and(|all| !is_finite_health(&all[at])), Fault::Health),
             (self.teams.is_some_and(|all| !all[at].is_valid()), Fault::Team),
-            (!row.has_sound_radius(), Fault::Component),
+            (sundries.is_some_and(|own| !own.has_sound_radius()), Fault::Component),
         ];
         faults.into_iter().find_map(|(applies, fault)| applies.then_some(fault))
     }
+}
+
+/// With no early exit, which lets the compiler test several at a time.
+#[inline(always)]
+fn all_are<T>(items: &[T], test: impl Fn(&T) -> bool) -> bool {
+    items.iter().fold(true, |all, item| all & test(item))
 }
 
 #[inline(always)]
@@ -167,6 +181,10 @@ impl Extras<'_> {
     }
 }
 
+pub(super) fn has_sundries(archetype: &Archetype) -> bool {
+    archetype.has::<Key>() || archetype.has::<Body>()
+}
+
 fn column<T: Component>(archetype: &Archetype) -> Option<ArchetypeColumn<'_, T>> {
     archetype.get::<&T>()
 }
@@ -177,7 +195,7 @@ pub(super) fn read_rows(
     roster: Option<Roster<'_>>,
     by_id: &RowsById,
     run: &mut Run,
-    rows: &mut [Row],
+    (rows, (held, sundries)): (&mut [Row], (&mut [u32], &mut [Sundries])),
 ) {
     /// Small enough for the copies to stay in the nearest cache.
     const BATCH: usize = 256;
@@ -188,29 +206,30 @@ pub(super) fn read_rows(
     let selectors = column::<Selector>(archetype);
     run.faults.clear();
     for (batch, rows) in rows.chunks_mut(BATCH).enumerate() {
-        let start = run.places.start + batch * BATCH;
-        if let (Some(_), Some(selectors)) = (roster, &selectors) {
-            selectors[start..][..rows.len()].iter().for_each(|selector| by_id.prefetch(selector.target));
-        }
+        let (start, within) = (run.places.start + batch * BATCH, batch * BATCH..batch * BATCH + rows.len());
+        let sundries = sundries.get_mut(within.clone()).unwrap_or_default();
         let has_pose = setup.adapters.pose.read_run(archetype, start..start + rows.len(), &mut poses);
         let has_health = setup.adapters.health.read_run(archetype, start..start + rows.len(), &mut healths);
         let basics = Basics {
             ids: &archetype.ids()[start..],
             poses: has_pose.then_some(&poses),
-            healths: has_health.then_some(&healths),
+            healths: has_health.then_some(&healths[..rows.len()]),
             teams: teams.as_ref().map(|all| &all[start..]),
             keys: keys.as_ref().map(|all| &all[start..]),
             targetables: targetables.as_ref().map(|all| &all[start..]),
             bodies: bodies.as_ref().map(|all| &all[start..]),
         };
-        basics.write(rows, |at, fault| run.faults.push(((run.first_row + batch * BATCH + at) as u32, fault)));
+        basics.write(rows, sundries, |at, fault| {
+            run.faults.push(((run.first_row + batch * BATCH + at) as u32, fault))
+        });
         if let (Some(roster), Some(selectors)) = (roster, &selectors) {
-            roster.assign(&selectors[start..][..rows.len()], rows, by_id);
+            let key = |at: usize| basics.keys.map_or(basics.ids[at].into(), |keys| keys[at].0);
+            roster.assign(&selectors[start..], rows, &mut held[within], by_id, key);
         }
     }
     if let Some(first_details) = run.first_details {
         for_extras(archetype, run.places.clone(), |at, extras| {
-            rows[at].details = (first_details + at) as u32;
+            sundries[at].details = (first_details + at) as u32;
             if !extras.is_valid() && rows[at].standing != Standing::Broken {
                 rows[at].set_aside();
                 run.faults.push(((run.first_row + at) as u32, Fault::Component));
@@ -226,7 +245,7 @@ pub(super) fn read_details(world: &World, run: &Run, details: &mut [Details]) {
 }
 
 /// One entity as it is now, whether or not it has a row.
-pub(super) fn read_entity(entity: EntityRef<'_>, setup: &Setup) -> Result<(Row, Details), Fault> {
+pub(super) fn read_entity(entity: EntityRef<'_>, setup: &Setup) -> Result<(Row, Sundries, Details), Fault> {
     fn copy<T: Component + Copy>(entity: EntityRef<'_>) -> Option<[T; 1]> {
         entity.get::<&T>().map(|component| [*component])
     }
@@ -241,10 +260,13 @@ pub(super) fn read_entity(entity: EntityRef<'_>, setup: &Setup) -> Result<(Row, 
         targetables: targetable.as_ref().map(|one| &one[..]),
         bodies: body.as_ref().map(|one| &one[..]),
     };
-    let (mut rows, mut details, mut fault) = ([Row::BLANK], Details::default(), None);
-    basics.write(&mut rows, |_, found| fault = Some(found));
+    let (mut rows, mut sundries) = ([Row::BLANK], [Sundries::BLANK]);
+    let (mut details, mut fault) = (Details::default(), None);
+    basics.write(&mut rows, &mut sundries, |_, found| fault = Some(found));
     with_extras(entity, |extras| {
         extras.copy_to(&mut details);
-        fault.or((!extras.is_valid()).then_some(Fault::Component)).map_or(Ok((rows[0], details)), Err)
+        fault
+            .or((!extras.is_valid()).then_some(Fault::Component))
+            .map_or(Ok((rows[0], sundries[0], details)), Err)
     })
 }

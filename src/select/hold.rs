@@ -129,7 +129,8 @@ impl Task {
             self.attacker = stage.row_of(attacker);
         }
         let seeker = self.seeker(stage, meter, slot.outlook());
-        self.is_scheduled = stage.moment.is_scheduled(slot, plan, seeker.unit.row.key);
+        self.is_scheduled =
+            stage.moment.is_scheduled(slot, plan, stage.scene.crowd.table.tiebreak(self.row).key);
         let forced = slot.steering.as_ref().and_then(|_| forced_choice(stage, &seeker, slot));
         let mut choice = forced;
         self.loss = None;

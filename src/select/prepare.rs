@@ -1,6 +1,8 @@
 //! Sends each selector down one of two paths: to a [squad](crate::search::squad) if its case is plain, and to the
 //! [full rules](super::hold) if it is not, or if its squad leaves it open.
 
+use std::hint::select_unpredictable;
+
 use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
 use super::snapshot::{RowsById, Run, Snapshot};
@@ -12,8 +14,8 @@ use crate::rules::plan::Plan;
 use crate::rules::rulebook::Rulebook;
 use crate::search::rank::Class;
 use crate::search::scene::Meter;
-use crate::search::settled::{Settled, Settlements};
-use crate::search::table::{Duty, NONE, Row};
+use crate::search::settled::Settlements;
+use crate::search::table::{Duty, Row};
 
 /// Gives the rows of plain selectors their duties while they are gathered.
 #[derive(Clone, Copy)]
@@ -25,73 +27,84 @@ pub(crate) struct Roster<'a> {
 }
 
 impl Roster<'_> {
+    /// `selectors` may go on beyond the rows, and `key` gives that of the row at an index.
     #[inline(never)]
-    pub(super) fn assign(self, mut selectors: &[Selector], mut rows: &mut [Row], by_id: &RowsById) {
-        while let Some(profile) = selectors.first().map(|first| first.profile) {
+    pub(super) fn assign(
+        self,
+        selectors: &[Selector],
+        rows: &mut [Row],
+        held: &mut [u32],
+        by_id: &RowsById,
+        key: impl Fn(usize) -> u64,
+    ) {
+        let mut first = 0;
+        while first < rows.len() {
+            let (selectors, rows, held) = (&selectors[first..], &mut rows[first..], &mut held[first..]);
+            let profile = selectors[0].profile;
             let number =
                 self.rulebook.profiles.index_of(profile.0).filter(|number| *number < Duty::MOST_PLANS);
             let plan = number.map(|number| (number, &self.rulebook.profiles[number].plan));
-            let alike = match plan.filter(|(_, plan)| plan.shortcuts.plain) {
-                None => 1,
-                Some((number, plan)) if plan.scan_interval == Span::ZERO => {
-                    self.assign_alike(number, plan, selectors, rows, by_id, |_, _| true)
+            first += match plan.filter(|(_, plan)| plan.shortcuts.plain) {
+                None => selectors[..rows.len()].iter().take_while(|other| other.profile == profile).count(),
+                Some(plan) if plan.1.scan_interval == Span::ZERO && !self.is_budgeted => {
+                    self.assign_alike(plan, selectors, rows, held, by_id, |_, _| Some(true))
                 }
-                Some((number, plan)) => {
-                    let is_scheduled = |slot: &Slot, key| self.moment.is_scheduled(slot, plan, key);
-                    self.assign_alike(number, plan, selectors, rows, by_id, is_scheduled)
-                }
+                Some(plan) => self.assign_alike(plan, selectors, rows, held, by_id, |slot, at| {
+                    Some(self.moment.is_scheduled(slot, plan.1, key(first + at)))
+                        .filter(|scans| !(*scans && self.is_budgeted))
+                }),
             };
-            (selectors, rows) = (&selectors[alike..], &mut rows[alike..]);
         }
     }
 
     /// Serves the selectors that share the first one's profile, up to the next that does not. Returns how many.
+    /// `is_scheduled` gives `None` for a search that a squad cannot make.
     #[inline(always)]
     fn assign_alike(
         self,
-        number: usize,
-        plan: &Plan,
+        (number, plan): (usize, &Plan),
         selectors: &[Selector],
         rows: &mut [Row],
+        held: &mut [u32],
         by_id: &RowsById,
-        is_scheduled: impl Fn(&Slot, u64) -> bool,
+        is_scheduled: impl Fn(&Slot, usize) -> Option<bool>,
     ) -> usize {
         let (profile, now, has_sight) = (selectors[0].profile, self.moment.now, plan.shortcuts.costly_vetoes);
-        for (at, (selector, row)) in selectors.iter().zip(rows).enumerate() {
+        let (count, by_id) = (rows.len(), by_id.lookup());
+        for (at, ((selector, row), held)) in selectors.iter().zip(rows).zip(held).enumerate() {
+            Selector::prefetch_after(selectors, at);
             if selector.profile != profile {
                 return at;
             }
-            let is_scheduled = is_scheduled(selector, row.key);
-            if !selector.is_plain() || !row.is_active() || is_scheduled && self.is_budgeted {
-                continue;
-            }
-            let Some(target) = selector.target else {
-                row.duty = Duty::new(number, is_scheduled);
-                continue;
-            };
-            let is_cooling = !now.has_reached(selector.switch_ready);
-            row.held = by_id.get(target);
-            // A slot that a squad keeps is not written in full, so it must already be in its plain state.
-            if (row.held != NONE)
-                & (selector.class == Class::PLAIN)
-                & (selector.aim == 0)
-                & !selector.claiming
-                & !(is_cooling & has_sight & is_scheduled)
+            *held = by_id.row_of_held(selector.target);
+            if selector.is_plain()
+                && row.is_active()
+                && let Some(is_scheduled) = is_scheduled(selector, at)
             {
-                row.duty = Duty::new(number, is_scheduled & !is_cooling);
+                if now.has_reached(selector.switch_ready) || selector.target.is_none() {
+                    row.duty = Duty::new(number, is_scheduled);
+                } else if !(has_sight && is_scheduled) {
+                    row.duty = Duty::new(number, false);
+                }
             }
         }
-        selectors.len()
+        count
     }
 }
 
 impl Selector {
+    /// A slot that a squad keeps is not written in full, so it must already be in its plain state.
     #[inline(always)]
     fn is_plain(&self) -> bool {
+        // Half a crowd may have a target, at random.
+        let class = select_unpredictable(self.target.is_some(), self.class, Class::PLAIN);
         self.steering.is_none()
-            && self.others().is_empty()
+            && self.has_one_slot()
             && self.stance == Stance::FireAtWill
             && self.demand <= Demand::Scan
+            && class == Class::PLAIN
+            && self.aim == 0
+            && !self.claiming
     }
 }
 
@@ -116,19 +129,19 @@ fn prepare(stage: &Stage<'_>, settlements: &Settlements, run: &Run, shift: &mut 
     const AHEAD: usize = 8;
     let Some(selectors) = run.archetype(stage.world).get::<&Selector>() else { return };
     let (selectors, Snapshot { crowd, .. }) = (&selectors[run.places.clone()], stage.snapshot);
-    let (mut open, mut count) = ([0; Run::MOST + 1], 0);
-    for at in 0..selectors.len() {
-        open[count] = at;
-        count += usize::from(settlements.get(run.first_row + at) == Settled::Open);
+    let (mut open, mut count) = ([0; Run::MOST], 0);
+    for row in settlements.open_among(run.rows()) {
+        open[count] = row - run.first_row;
+        count += 1;
     }
     let (open, meter) = (&open[..count], Meter::default());
     for step in 0..if count == 0 { 0 } else { count + 2 * AHEAD } {
         open.get(step).inspect(|at| {
             prefetch(selectors, **at);
-            prefetch(&crowd.table.rows, run.first_row + **at);
+            crowd.table.prefetch((run.first_row + **at) as u32);
         });
         if let Some(at) = open.get(step.wrapping_sub(AHEAD)) {
-            prefetch(&crowd.table.rows, stage.row_of(selectors[*at].target) as usize);
+            crowd.table.prefetch(stage.row_of(selectors[*at].target));
         }
         if let Some(at) = open.get(step.wrapping_sub(2 * AHEAD)) {
             shift.add_selector(stage, &meter, (run.first_row + at) as u32, &selectors[*at]);

@@ -19,7 +19,7 @@ use crate::search::kernel::{Exclusions, Search};
 use crate::search::rank::{Choice, Class, Rank, Ranks};
 use crate::search::scene::Meter;
 use crate::search::seeker::Seeker;
-use crate::search::table::{Details, NONE, Row, Standing, Unit};
+use crate::search::table::{Details, NONE, Row, Standing, Sundries, Unit};
 use crate::space::range::Band;
 use crate::world::setup::Setup;
 use crate::world::view::{Frame, View};
@@ -155,8 +155,10 @@ impl Finder<'_> {
                 (selector.slot(index)?.profile, Some(entity), selector.slot(index)?.outlook().copied())
             }
         };
-        let (mut row, details) = match query.source {
-            Source::Point(_, position) => (Row { position, ..Row::BLANK }, Details::default()),
+        let (mut row, sundries, details) = match query.source {
+            Source::Point(_, position) => {
+                (Row { position, ..Row::BLANK }, Sundries::BLANK, Details::default())
+            }
             _ => gather::read_entity(self.world.entity(entity?).ok()?, self.setup).ok()?,
         };
         row.facing = query.facing.unwrap_or(row.facing);
@@ -173,7 +175,7 @@ impl Finder<'_> {
         let attacker = row_of(entity.and_then(selector).and_then(|selector| selector.last_attacker()));
         let view = View::new(self.world, self.setup, query.frame);
         let (host, meter) = (WorldHost { view, snapshot: self.snapshot, outsider: entity }, Meter::default());
-        let (scene, unit) = (host.scene(), Unit { row: &row, details: &details });
+        let (scene, unit) = (host.scene(), Unit { row: &row, sundries: &sundries, details: &details });
         Some(search(&Seeker {
             attacker,
             ..Seeker::new(&scene, &meter, plan, outlook.as_ref(), unit, row_of(entity))
@@ -198,7 +200,7 @@ impl Finder<'_> {
     }
 
     pub fn live_aim_point(&self, entity: Entity, aim: u8, viewer: Side) -> Option<Vec3> {
-        let (row, details) = gather::read_entity(self.world.entity(entity).ok()?, self.setup).ok()?;
+        let (row, _, details) = gather::read_entity(self.world.entity(entity).ok()?, self.setup).ok()?;
         (row.standing == Standing::Target && viewer.sees(details.seen_by))
             .then(|| details.aims.as_aims().point(aim.into(), row.position))
     }
@@ -254,13 +256,13 @@ impl Finder<'_> {
     pub fn chain(&self, query: &TargetQuery<'_>, links: usize, jump_range: f32, found: &mut Vec<Found>) {
         found.clear();
         self.with_seeker(query, None, |first| {
-            let mut from = None::<(Row, &Details)>;
+            let mut from = None::<(Row, Unit<'_>)>;
             while found.len() < links {
                 let mut seeker = *first;
-                if let Some((row, details)) = &from {
+                if let Some((row, victim)) = &from {
                     // A jump starts at the last victim's body, but keeps the caster's team.
                     (seeker.unit, seeker.origin, seeker.facing) =
-                        (Unit { row, details }, row.position, row.facing);
+                        (Unit { row, ..*victim }, row.position, row.facing);
                     (seeker.outlook, seeker.band) = (None, Band { min: 0.0, max: jump_range.min(f32::MAX) });
                     seeker.weapon_range = f32::INFINITY;
                 }
@@ -272,7 +274,7 @@ impl Finder<'_> {
                 let victim = self.snapshot.crowd.table.unit(choice.row);
                 let facing = victim.row.position - seeker.origin;
                 found.push(self.found(choice));
-                from = Some((Row { side: first.unit.row.side, facing, ..*victim.row }, victim.details));
+                from = Some((Row { side: first.unit.row.side, facing, ..*victim.row }, victim));
                 if jump_range.is_nan() || jump_range < 0.0 {
                     break;
                 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::task::{Claim, Handle, Shift, Stage, Task};
 use crate::base::parallel::Workers;
-use crate::base::prefetch::prefetch;
+
 use crate::search::group::{GROUP, GroupSearch, Job};
 use crate::search::ledger::Ledger;
 use crate::search::rank::Choice;
@@ -37,7 +37,7 @@ pub(super) fn scan_all(
         for (at, (place, handle)) in scans.iter().enumerate() {
             if let Some((place, handle)) = scans.get(at + GROUP) {
                 handle.prefetch(shifts);
-                prefetch(&stage.scene.crowd.table.rows, stage.scene.crowd.index.row_at(*place) as usize);
+                stage.scene.crowd.table.prefetch(stage.scene.crowd.index.row_at(*place));
             }
             let (shift, task) = handle.of(shifts);
             if task.due.is_now() {

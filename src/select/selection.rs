@@ -13,6 +13,7 @@ use super::task::{Claim, Decision, Handle, Shift, Stage, Task};
 use super::{prepare, scan, verify, write_back};
 use crate::base::parallel::Workers;
 use crate::search::kernel::{Exclusions, Search};
+use crate::search::rank::Tiebreak;
 use crate::search::scene::Meter;
 use crate::search::settled::Settlements;
 use crate::search::squad::Squads;
@@ -44,7 +45,7 @@ impl Selection {
     /// Nothing is written to the world until the game's own code has had its last say, so a panic in that leaves
     /// every selector as it was.
     pub fn run(&mut self, stage: &Stage<'_>, in_flight: &InFlight, workers: Workers) {
-        self.settlements.resize(stage.snapshot.entities.len());
+        self.settlements.reset(stage.snapshot.entities.len());
         let (settlements, plans) =
             (&self.settlements, &|number: usize| &stage.rulebook.profiles[number].plan);
         let squads =
@@ -75,8 +76,8 @@ impl Selection {
         self.event_order.reserve_exact(self.shifts.iter().map(|shift| shift.changes.len()).sum());
         for shift in &self.shifts {
             self.event_order.extend(shift.changes.iter().enumerate().map(|(at, change)| {
-                let row = &stage.scene.crowd.table.rows[change.row as usize];
-                (row.key, row.id, Handle::new(shift.number, at))
+                let Tiebreak { key, id } = stage.scene.crowd.table.tiebreak(change.row);
+                (key, id, Handle::new(shift.number, at))
             }));
         }
         self.event_order.sort_unstable();
@@ -88,7 +89,7 @@ impl Selection {
     }
 
     fn collect_skipped(&mut self, snapshot: &Snapshot) {
-        let tiebreak = |entity| snapshot.crowd.table.rows[snapshot.row_or_none(entity) as usize].tiebreak();
+        let tiebreak = |entity| snapshot.crowd.table.tiebreak(snapshot.row_or_none(entity));
         let of_rows = snapshot.runs.iter().flat_map(|run| &run.faults);
         let faults = of_rows.chain(self.shifts.iter().flat_map(|shift| &shift.faults));
         self.skipped.clear();

@@ -6,6 +6,7 @@ use hecs::Entity;
 
 use super::slot::Slot;
 use crate::base::name::Name;
+use crate::base::prefetch::prefetch;
 use crate::rules::profile::ProfileId;
 use crate::rules::viewpoint::Viewpoint;
 
@@ -83,6 +84,20 @@ impl Selector {
     /// Records who hurt this entity. Damage by abilities does so by itself.
     pub fn set_last_attacker(&mut self, attacker: Option<Entity>) {
         self.last_attacker = attacker;
+    }
+
+    /// For a quick loop down a column. A selector is longer than a cache line, so both its ends are fetched.
+    #[inline(always)]
+    pub(crate) fn prefetch_after(column: &[Self], at: usize) {
+        if let Some(later) = column.get(at + 48) {
+            prefetch(std::slice::from_ref(&later.first), 0);
+            prefetch(std::slice::from_ref(&later.last_attacker), 0);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_one_slot(&self) -> bool {
+        self.others.is_none()
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The world as the last update or refresh found it, and the way between entities and rows.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use hecs::{Archetype, Entity, Or, World};
@@ -9,9 +10,10 @@ use super::prepare::Roster;
 use super::report::Fault;
 use super::selector::Selector;
 use crate::base::parallel::Workers;
-use crate::base::prefetch::prefetch;
-use crate::search::scene::Crowd;
-use crate::search::table::{Details, NONE, Row, resize_snugly};
+
+use crate::base::prefetch::warm;
+use crate::search::scene::{Crowd, Needs};
+use crate::search::table::{GONE, NONE, resize_snugly};
 use crate::world::components::Targetable;
 use crate::world::setup::Setup;
 
@@ -63,20 +65,13 @@ impl RowsById {
         (bits ^ bits >> 32) as u32
     }
 
-    /// The entity's row, or [`NONE`].
     #[inline(always)]
-    pub fn get(&self, entity: Entity) -> u32 {
-        let (rest, row) = self.rows.get(entity.id() as usize).copied().unwrap_or((0, NONE));
-        if rest == Self::rest_of(entity) { row } else { NONE }
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, entity: Option<Entity>) {
-        prefetch(&self.rows, entity.map_or(0, Entity::id) as usize);
+    pub fn lookup(&self) -> Lookup<'_> {
+        Lookup(&self.rows)
     }
 
     /// A query visits archetypes and their entities in the order that rows are laid out in.
-    fn list(&mut self, world: &World, entities: &mut [Entity]) {
+    fn list(&mut self, world: &World, entities: &mut [Entity], ids: &mut [u32]) {
         let mut query = world.query::<Entity>().with::<Member<'_>>();
         if entities.len() == self.listed && query.iter().eq(entities.iter().copied()) {
             return;
@@ -88,8 +83,29 @@ impl RowsById {
             if id >= self.rows.len() {
                 resize_snugly(&mut self.rows, (id + 1).max(world.len() as usize), (0, NONE));
             }
-            (*out, self.rows[id]) = (entity, (Self::rest_of(entity), row));
+            (*out, ids[row as usize], self.rows[id]) = (entity, entity.id(), (Self::rest_of(entity), row));
         }
+    }
+}
+
+/// [`RowsById`] as a hot loop keeps it in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Lookup<'a>(&'a [(u32, u32)]);
+
+impl Lookup<'_> {
+    #[inline(always)]
+    fn row_or(self, entity: Entity, otherwise: u32) -> u32 {
+        let Some(&(rest, row)) = self.0.get(entity.id() as usize) else { return otherwise };
+        select_unpredictable(rest == RowsById::rest_of(entity), row, otherwise)
+    }
+
+    /// [`NONE`] for no target, and [`GONE`] for one without a row.
+    #[inline(always)]
+    pub fn row_of_held(self, target: Option<Entity>) -> u32 {
+        /// Its id is in bounds, so that no branch depends on whether there is a target.
+        const ANY: Entity = Entity::from_bits(1 << 32).unwrap();
+        let row = self.row_or(target.unwrap_or(ANY), GONE);
+        select_unpredictable(target.is_some(), row.min(GONE), NONE)
     }
 }
 
@@ -108,37 +124,42 @@ impl Snapshot {
         world: &World,
         setup: &Setup,
         roster: Option<Roster<'_>>,
-        cache_splash: bool,
+        needs: Needs,
         workers: Workers,
     ) {
         {
             profiling::scope!("swarmlock::gather");
-            self.lay_out(world);
+            self.lay_out(world, needs);
             let (table, runs) = (&mut self.crowd.table, &mut self.runs);
-            self.rows.list(world, &mut self.entities);
-            let read = |_, run: &mut Run, rows: &mut [Row]| {
-                gather::read_rows(world, setup, roster, &self.rows, run, rows)
-            };
-            workers.for_parts(runs, &mut table.rows, |run| run.places.len(), read);
+            self.rows.list(world, &mut self.entities, &mut table.ids);
+            warm(&self.rows.rows);
+            let columns = (&mut table.rows[..], (&mut table.held[..], &mut table.sundries[..]));
+            workers.for_parts(
+                runs,
+                columns,
+                |run| run.places.len(),
+                |_, run, columns| gather::read_rows(world, setup, roster, &self.rows, run, columns),
+            );
             let detailed = |run: &Run| run.first_details.map_or(0, |_| run.places.len());
-            workers.for_parts(runs, &mut table.details, detailed, |_, run, details| {
+            workers.for_parts(runs, &mut table.details[..], detailed, |_, run, details| {
                 gather::read_details(world, run, details)
             });
             table.has_boxes = table.details.iter().any(|details| details.half_size != glam::Vec3::ZERO);
         }
-        self.crowd.reindex(setup.up, cache_splash, workers);
+        self.crowd.reindex(setup.up, needs, workers);
     }
 
     pub fn clear(&mut self, setup: &Setup) {
-        self.refresh(&World::new(), setup, None, false, Workers::ALONE);
+        self.refresh(&World::new(), setup, None, Needs::default(), Workers::ALONE);
     }
 
-    fn lay_out(&mut self, world: &World) {
-        let (mut runs, mut rows, mut details) = (0, 0, 0);
+    fn lay_out(&mut self, world: &World, needs: Needs) {
+        let (mut runs, mut rows, mut details, mut has_sundries) = (0, 0, 0, needs.health);
         for (number, archetype) in
             world.archetypes().enumerate().filter(|(_, kind)| kind.satisfies::<Member<'_>>())
         {
             let (len, has_details) = (archetype.len() as usize, gather::has_details(archetype));
+            has_sundries |= len > 0 && (has_details || gather::has_sundries(archetype));
             for start in (0..len).step_by(Run::MOST) {
                 if runs == self.runs.len() {
                     self.runs.push(Run::default());
@@ -153,15 +174,14 @@ impl Snapshot {
             }
         }
         self.runs.truncate(runs);
-        resize_snugly(&mut self.crowd.table.rows, rows, Row::BLANK);
-        resize_snugly(&mut self.crowd.table.details, details, Details::default());
+        self.crowd.table.resize(rows, has_sundries, details);
         resize_snugly(&mut self.entities, rows, Entity::DANGLING);
     }
 
     /// The entity's row, or [`NONE`].
     #[inline(always)]
     pub fn row_or_none(&self, entity: Entity) -> u32 {
-        self.rows.get(entity)
+        self.rows.lookup().row_or(entity, NONE)
     }
 
     #[inline(always)]

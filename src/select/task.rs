@@ -246,9 +246,7 @@ impl Task {
     pub fn floor(&self, stage: &Stage<'_>, held: Choice) -> Rank {
         match self.due {
             _ if held.row == NONE => Rank::NOTHING,
-            Due::Pick => {
-                Rank { choice: held, tiebreak: stage.scene.crowd.table.rows[held.row as usize].tiebreak() }
-            }
+            Due::Pick => Rank { choice: held, tiebreak: stage.scene.crowd.table.tiebreak(held.row) },
             Due::ScanForClass => Rank::bar(held.class, 2.0),
             _ => Rank::bar(held.class, held.score + self.plan(stage).switch_margin),
         }

@@ -26,7 +26,7 @@ pub(super) fn write_all(
         let write = |at: usize, shift: &mut Shift, selectors: &mut [Selector]| {
             write_run(stage, settlements, runs[at].first_row, shift, selectors);
         };
-        workers.for_parts(shifts, &mut selectors, |shift| shift.len, write);
+        workers.for_parts(shifts, &mut selectors[..], |shift| shift.len, write);
     }
 }
 
@@ -37,22 +37,28 @@ fn write_run(
     shift: &mut Shift,
     selectors: &mut [Selector],
 ) {
-    let (entities, mut others, mut count) = (&stage.snapshot.entities[..], [0; Run::MOST + 1], 0);
-    for (at, selector) in selectors.iter_mut().enumerate() {
-        let (score, distance, new_row) = settlements.raw(first_row + at);
-        // These hold for every slot that a squad settled, and the rest are about to be written again.
-        (selector.score, selector.distance) = (score, distance);
-        let is_kept = Settlements::is_kept(new_row);
-        (selector.demand, selector.waited) =
-            if is_kept { (Demand::None, 0) } else { (selector.demand, selector.waited) };
-        prefetch(entities, (new_row as usize).min(entities.len() - 1));
-        others[count] = at;
-        count += usize::from(!is_kept);
+    let settlements = settlements.of(first_row..first_row + selectors.len());
+    let (mut others, mut count) = ([0; Run::MOST], 0);
+    for (at, settlement) in settlements.iter().enumerate() {
+        Selector::prefetch_after(selectors, at);
+        let selector = &mut selectors[at];
+        if let Some(numbers) = settlement.numbers() {
+            ((selector.score, selector.distance), selector.demand, selector.waited) =
+                (numbers, Demand::None, 0);
+        }
+        others[count % Run::MOST] = at as u16;
+        count += usize::from(!settlement.is_kept());
+    }
+    let others: &[u16] = &others[..count];
+    for at in others {
+        if let Settled::Taken { row, .. } = settlements[usize::from(*at)].get() {
+            prefetch(&stage.snapshot.entities, row as usize);
+        }
     }
     let mut tasks = shift.tasks.iter().peekable();
-    for &at in &others[..count] {
+    for at in others.iter().copied().map(usize::from) {
         let (row, selector) = ((first_row + at) as u32, &mut selectors[at]);
-        if let Settled::Taken { row: target, .. } = settlements.get(first_row + at) {
+        if let Settled::Taken { row: target, .. } = settlements[at].get() {
             shift.changes.push(take_over(stage, row, selector, target));
         }
         while let Some(task) = tasks.next_if(|task| task.row == row) {
@@ -70,7 +76,7 @@ fn take_over(stage: &Stage<'_>, row: u32, slot: &mut Slot, target: u32) -> Turno
     if old.is_some() {
         slot.switch_ready = stage.moment.now.after(plan.switch_cooldown);
     }
-    (slot.target, slot.class, slot.demand, slot.waited) = (new, Class::best_of(plan), Demand::None, 0);
+    (slot.target, slot.class) = (new, Class::PLAIN);
     Turnover { row, slot: 0, loss: None, old, new }
 }
 

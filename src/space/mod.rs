@@ -9,4 +9,5 @@ pub(crate) mod range;
 pub(crate) mod real;
 pub(crate) mod sight;
 pub(crate) mod sight_end;
+pub(crate) mod simd;
 pub(crate) mod up;

@@ -21,6 +21,7 @@ use crate::base::parallel::Workers;
 use crate::player::PlayerSystem;
 use crate::rules::relation::{Side, Team};
 use crate::rules::rulebook::Rulebook;
+use crate::search::scene::Needs;
 use crate::select::host::WorldHost;
 use crate::select::in_flight::{ClaimId, InFlight, Shooter};
 use crate::select::prepare::Roster;
@@ -92,12 +93,12 @@ impl Targeting {
     fn take_snapshot(&mut self, world: &World, update: Option<Moment>) {
         let (rulebook, is_budgeted) = (&self.rulebook, self.selection.is_budgeted());
         let roster = update.map(|moment| Roster { rulebook, moment, is_budgeted });
-        let cache_splash = self.rulebook.plans().any(|plan| plan.shortcuts.splash);
+
         self.snapshot.refresh(
             world,
             &self.setup,
             roster,
-            cache_splash,
+            Needs::of(rulebook.plans()),
             Workers::for_items(world.len() as usize),
         );
     }

@@ -3,15 +3,15 @@
 use smallvec::SmallVec;
 use wide::f32x8;
 
-use super::{Squads, Standings};
+use super::Squads;
 use crate::rules::plan::Plan;
 use crate::rules::relation::Sides;
-use crate::search::hope::Taper;
-use crate::search::lanes::{LANES, highest, lanes, mask};
-use crate::search::nearby::Space;
-use crate::search::pack::{Crew, Pack};
+use crate::search::hope::Form;
+use crate::search::lanes::{LANES, highest, lanes};
+use crate::search::pack::{Badge, Crew, Pack};
 use crate::search::settled::Settled;
 use crate::search::table::Duty;
+use crate::search::vicinity::Space;
 
 /// How some lanes of a pack are to be judged. Neighbouring packs mostly share one.
 #[derive(Clone, Copy)]
@@ -23,8 +23,8 @@ pub(super) struct Drill<'a> {
     /// The places of the targets that every lane wants, if those are one layer that holds none of the lanes.
     pub layer: Option<[u32; 2]>,
     pub space: Space,
+    pub form: Form,
     pub members: u8,
-    pub scanning: u8,
 }
 
 /// The drills of one bottom block.
@@ -35,13 +35,14 @@ impl<'a> Squads<'a> {
     #[inline(never)]
     pub(super) fn add_drills(&self, pack: &Pack, crew: &Crew, drills: &mut Drills<'a>) {
         let (crowd, up) = (self.scene.crowd, self.scene.up);
-        let (mut left, mut open) = (crew.lanes_where(Duty::is_some) & pack.used_lanes(), pack.used_lanes());
+        let with_plan_of = |badge| crew.lanes_like::<f32x8>(badge, Badge::of_duty(Duty::PLAN));
+        let (mut left, mut open) = (!with_plan_of(Badge::of_duty(Duty::NONE)), pack.used_lanes());
         while let Some(first) = lanes(left).next() {
-            let (duty, plan) = (crew.duties[first], (self.plans)(crew.duties[first].plan()));
-            let mut members = crew.lanes_where(|other| other.plan() == duty.plan()) & left;
+            let plan = (self.plans)(crew.badges[first].duty.plan());
+            let mut members = with_plan_of(crew.badges[first]) & left;
             let (mut radius, mut margin) = (f32x8::splat(plan.band.max), f32x8::splat(plan.switch_margin));
             for lane in lanes(left & !members) {
-                let other = (self.plans)(crew.duties[lane].plan());
+                let other = (self.plans)(crew.badges[lane].duty.plan());
                 if plan.scores_like(other) {
                     (radius.as_mut_array()[lane], margin.as_mut_array()[lane]) =
                         (other.band.max, other.switch_margin);
@@ -55,8 +56,8 @@ impl<'a> Squads<'a> {
                 continue;
             }
             open &= !members;
-            let wanted_by = |lane: usize| self.scene.diplomacy.wanted(crew.sides[lane], plan.teams);
-            let is_one_side = crew.sides == [crew.sides[0]; LANES];
+            let wanted_by = |lane: usize| self.scene.diplomacy.wanted(crew.badges[lane].side, plan.teams);
+            let is_one_side = crew.only_side().is_some();
             let wanted = if is_one_side {
                 wanted_by(0)
             } else {
@@ -70,33 +71,12 @@ impl<'a> Squads<'a> {
                 layer: crowd
                     .index
                     .layer_of(wanted)
-                    .filter(|_| is_one_side && !wanted.contains(crew.sides[0])),
-                space: if plan.metric.flat.is_some() || crowd.index.is_level {
-                    Space::Flat(up)
-                } else {
-                    Space::Solid
-                },
+                    .filter(|_| is_one_side && !wanted.contains(crew.badges[0].side)),
+                space: Space { is_solid: plan.metric.flat.is_none() && !crowd.index.is_level, up },
+                form: Form::of(plan, plan.band.min, highest(radius)),
                 members,
-                scanning: crew.lanes_where(Duty::scans) & members,
             });
         }
         lanes(open).for_each(|lane| self.settlements.set(pack.rows[lane], Settled::Open));
-    }
-}
-
-impl Drill<'_> {
-    /// The reach of the most hopeful lane, as a line over a target's health. `None` if distance may not matter.
-    #[inline(always)]
-    pub(super) fn taper(&self, standings: &Standings) -> Option<Taper> {
-        let sketch = &self.plan.sketch;
-        // Beyond a `max` of its own a distance term costs no more, so only the radius is sure to end the line.
-        if sketch.health_slope == 0.0 || self.plan.metric.edge_to_edge || sketch.near_max.is_some() {
-            return None;
-        }
-        let per_score = highest(self.radius) * sketch.inverse_near_share;
-        let floor = -highest(mask(standings.searching).select(-standings.floor, f32x8::splat(f32::MIN)));
-        let spare = (sketch.base + sketch.near_share + sketch.angle_share) - floor;
-        (per_score < 1e30)
-            .then_some(Taper { at_zero: spare * per_score, slope: sketch.health_slope * per_score })
     }
 }

@@ -1,92 +1,92 @@
 //! The judge's verdict on one target in each lane, with the judge's own bits.
 
-use bytemuck::cast;
 use glam::Vec3;
-use wide::{f32x8, u32x8};
 
 use super::{Squad, Squads};
 use crate::rules::term::Measure;
 use crate::search::ceiling::{Scorer, Spans};
-use crate::search::lanes::{LANE_COUNTS, LANES, bits, lanes, mask};
-use crate::search::nearby::Space;
-use crate::search::pack::{Octet, Pack};
+use crate::search::lanes::{LANE_COUNTS, LANES, lanes};
+use crate::search::pack::Scattered;
 use crate::search::rating;
 use crate::search::scene::{Asker, Meter};
 use crate::space::angle::Axis;
 use crate::space::range::{Body, less_radii};
-use crate::space::real::{Real, length};
+use crate::space::real::length;
 use crate::space::sight_end::SightEnd;
+use crate::space::simd::Simd;
 
 /// Exact results for one target in each lane.
-pub(super) struct Scores {
-    pub score: f32x8,
-    pub distance: f32x8,
+pub(super) struct Scores<S> {
+    pub score: S,
+    pub distance: S,
     pub valid: u8,
 }
 
 impl Squads<'_> {
     /// Judges the targets at `places` in the lanes that are `asked`, by all but the costly vetoes.
     #[inline(always)]
-    pub(super) fn score(&self, squad: Squad<'_>, places: &[u32; LANES], asked: u8, meter: &Meter) -> Scores {
-        let (crowd, plan, Octet { pack: own, crew }) = (self.scene.crowd, squad.drill.plan, squad.octet);
-        let places = cast::<_, u32x8>(mask(asked)).select(u32x8::from_array(*places), squad.places());
-        let (octets, mut targets) = (crowd.index.octets(), [(own, 0); LANES]);
-        for (target, place) in targets.iter_mut().zip(places.to_array()) {
-            *target = (&octets[place as usize / LANES].pack, place as usize % LANES);
-        }
-        let mut valid = asked
-            & match squad.drill.layer {
-                Some([first, end]) => {
-                    bits(cast(places.simd_ge(u32x8::splat(first)) & places.simd_lt(u32x8::splat(end))))
-                }
-                None => self.wanted_lanes(squad, places),
-            };
-        if crowd.index.oddities.fog {
-            let seen_by = |(pack, lane): (&Pack, usize)| crowd.table.unit(pack.rows[lane]).details.seen_by;
-            lanes(valid)
-                .filter(|lane| !crew.sides[*lane].sees(seen_by(targets[*lane])))
-                .for_each(|lane| valid ^= 1 << lane);
+    pub(super) fn score<S: Simd>(&self, squad: Squad<'_>, places: S, asked: u8, meter: &Meter) -> Scores<S> {
+        let (crowd, Squad { drill, pack: own, .. }) = (self.scene.crowd, squad);
+        let (plan, packs) = (drill.plan, crowd.index.packs());
+        let places = S::mask(asked).select(places, squad.places());
+        let mut valid = asked;
+        match drill.layer {
+            Some([first, end]) if !crowd.index.oddities.fog => {
+                // A difference's sign is the bit that a mask is read by.
+                let before_first = places.plus_words(S::of_word(first.wrapping_neg())).bits();
+                valid &= places.plus_words(S::of_word(end.wrapping_neg())).bits() & !before_first;
+            }
+            _ => valid = self.recognised(squad, places.words(), asked),
         }
         meter.count_pairs(LANE_COUNTS[usize::from(valid)].into());
-        let along = |axis: usize| match squad.drill.space {
-            Space::Flat(up) if up.axis() == axis => f32x8::ZERO,
-            _ => column(&targets, |pack| &pack.position[axis]) - own.position[axis],
+        let (targets, [_, v, height]) = (Scattered::at(packs, places), drill.space.axes());
+        let across = targets.position::<S>(0) - S::load(&own.position[0]);
+        let along = targets.position::<S>(v) - S::load(&own.position[v]);
+        let rise = if drill.space.is_solid {
+            targets.position::<S>(height) - S::load(&own.position[height])
+        } else {
+            S::of(0.0)
         };
-        let offset = [along(0), along(1), along(2)];
+        let offset = if v == 1 { [across, along, rise] } else { [across, rise, along] };
         let mut distance = length(offset);
         if plan.metric.edge_to_edge {
-            distance = less_radii(distance, own.extent, column(&targets, |pack| &pack.extent));
+            distance = less_radii(distance, S::load(&own.extent), targets.extent());
         }
-        let radius = squad.drill.radius;
-        let max = radius.at_most(f32x8::splat(plan.shortcuts.veto_distance));
-        valid &= bits(distance.simd_ge(f32x8::splat(plan.band.min)) & distance.simd_le(max));
+        let (radius, zero) = (S::load(&drill.radius), S::of(0.0));
+        let max = radius.at_most(S::of(plan.shortcuts.veto_distance));
+        valid &= (distance.simd_ge(S::of(plan.band.min)) & distance.simd_le(max)).bits();
         if plan.terms.is_empty() {
-            return Scores { score: rating::score(f32x8::ZERO, 0.0, distance, radius), distance, valid };
+            return Scores { score: rating::score(zero, 0.0, distance, radius), distance, valid };
         }
-        let axis = plan.shortcuts.angles.then(|| Axis::of_lanes(crew.facing, plan.metric.flat));
-        let health = [column(&targets, |pack| &pack.health); 2];
-        let spans = Spans { distance: [distance; 2], health, centre: offset, spread_degrees: f32x8::ZERO };
-        let exact =
-            Scorer { plan, radius, axis }.ceilings(&spans, valid, 0.0, |_| [f32x8::ZERO; 2], |_| f32x8::ONE);
+        let mut axis = None;
+        if plan.shortcuts.angles {
+            axis = Some(Axis::of_lanes(self.facing(squad), plan.metric.flat));
+        }
+        let health = [targets.health(); 2];
+        let spans = Spans { distance: [distance; 2], health, centre: offset, spread_degrees: zero };
+        let exact = Scorer { plan, radius, axis }.ceilings(&spans, valid, 0.0, |_| [zero; 2], |_| zero);
         Scores { score: exact.score, distance, valid: exact.alive }
     }
 
-    /// The lanes that have another unit at `places`, which is a target of a side that they want.
+    /// Only for a plan with angles.
+    #[inline(always)]
+    pub(super) fn facing<S: Simd>(&self, squad: Squad<'_>) -> [S; 3] {
+        S::load_axes(&self.scene.crowd.index.facings()[squad.number as usize])
+    }
+
+    /// Those of the lanes that are `asked` that have another unit at `places`, a target that they want and see.
     #[inline(never)]
-    fn wanted_lanes(&self, squad: Squad<'_>, places: u32x8) -> u8 {
-        let index = &self.scene.crowd.index;
-        let is_wanted = |lane: usize, place: u32| {
-            let side = index.crew(place / LANES as u32).sides[place as usize % LANES];
+    fn recognised(&self, squad: Squad<'_>, places: [u32; LANES], asked: u8) -> u8 {
+        let (index, table) = (&self.scene.crowd.index, &self.scene.crowd.table);
+        let is_recognised = |lane: usize| {
+            let (place, side) = (places[lane], squad.crew.badges[lane].side);
+            let theirs = index.crew(place / LANES as u32).badges[place as usize % LANES].side;
             index.is_target(place)
-                & self
-                    .scene
-                    .diplomacy
-                    .wanted(squad.octet.crew.sides[lane], squad.drill.plan.teams)
-                    .contains(side)
+                & (place != squad.place(lane))
+                & self.scene.diplomacy.wanted(side, squad.drill.plan.teams).contains(theirs)
+                && (!index.oddities.fog || side.sees(table.unit(index.row_at(place)).details.seen_by))
         };
-        let wanted =
-            (0..LANES).fold(0, |all, lane| all | u8::from(is_wanted(lane, places.as_array()[lane])) << lane);
-        wanted & !bits(cast(places.simd_eq(squad.places())))
+        lanes(asked).fold(0, |all, lane| all | u8::from(is_recognised(lane)) << lane)
     }
 
     /// Those of the lanes that are `asked` whose target at `places` is in sight.
@@ -113,12 +113,9 @@ impl Squads<'_> {
             SightEnd { point, centre, body: unit.body() }
         };
         let is_seen = |lane: &usize| {
-            let (from, to) =
-                (end(squad.number * LANES as u32 + *lane as u32, true), end(places[*lane], false));
-            let (asker, target) = (
-                Asker { row: squad.octet.pack.rows[*lane], origin: from.centre },
-                index.row_at(places[*lane]),
-            );
+            let (from, to) = (end(squad.place(*lane), true), end(places[*lane], false));
+            let (asker, target) =
+                (Asker { row: squad.pack.rows[*lane], origin: from.centre }, index.row_at(places[*lane]));
             squad.drill.plan.terms.iter().all(|term| match term.measure {
                 Measure::Sight { channel, .. } => {
                     meter.count_sight_test();
@@ -129,14 +126,4 @@ impl Squads<'_> {
         };
         lanes(asked).filter(is_seen).fold(0, |seen, lane| seen | 1 << lane)
     }
-}
-
-/// One column of eight targets, each given as its pack and lane.
-#[inline(always)]
-fn column(targets: &[(&Pack, usize); LANES], of: impl Fn(&Pack) -> &f32x8) -> f32x8 {
-    let mut column = [0.0; LANES];
-    for (value, (pack, lane)) in column.iter_mut().zip(targets) {
-        *value = of(pack).as_array()[lane % LANES];
-    }
-    f32x8::from_array(column)
 }

@@ -1,0 +1,148 @@
+//! Eight lanes of `f32`, in the widest registers that this CPU has.
+//!
+//! `wide` picks its instructions when compiling, and most games are built for plain x86-64. So the hottest loops are
+//! written over [`Simd`], and compiled once more for AVX2. Both give the same bits.
+
+#[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
+mod avx2;
+
+use std::ops::{BitAnd, BitOr, Neg, Not};
+
+use bytemuck::{Pod, cast, cast_ref};
+use wide::{f32x8, u32x8};
+
+use super::real::Real;
+
+/// A comparison gives a mask: all bits set in the lanes where it holds.
+///
+/// Code that is generic over this must be `#[inline(always)]`, closures too, up to a [`Kernel`] or to
+/// [`outlined`](Self::outlined). Otherwise it is compiled without AVX2, and each operation becomes a call.
+pub(crate) trait Simd:
+    Real + Pod + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> + Neg<Output = Self>
+{
+    fn simd_lt(self, other: Self) -> Self;
+    fn simd_le(self, other: Self) -> Self;
+    fn simd_eq(self, other: Self) -> Self;
+    /// Of a mask.
+    fn select(self, then: Self, otherwise: Self) -> Self;
+    /// The highest bit of each lane.
+    fn bits(self) -> u8;
+    /// Compares the lanes as whole numbers.
+    fn same_words(self, other: Self) -> Self;
+    /// Adds the lanes as whole numbers.
+    fn plus_words(self, other: Self) -> Self;
+    /// Runs `work` as a function of its own, which keeps a hot loop's registers apart from its caller's.
+    fn outlined<T>(work: impl FnOnce() -> T) -> T;
+
+    #[inline(always)]
+    fn simd_gt(self, other: Self) -> Self {
+        other.simd_lt(self)
+    }
+
+    #[inline(always)]
+    fn simd_ge(self, other: Self) -> Self {
+        other.simd_le(self)
+    }
+
+    #[inline(always)]
+    fn load(column: &f32x8) -> Self {
+        *cast_ref(column)
+    }
+
+    #[inline(always)]
+    fn load_axes(axes: &[f32x8; 3]) -> [Self; 3] {
+        [Self::load(&axes[0]), Self::load(&axes[1]), Self::load(&axes[2])]
+    }
+
+    #[inline(always)]
+    fn of_word(word: u32) -> Self {
+        Self::of(f32::from_bits(word))
+    }
+
+    #[inline(always)]
+    fn of_words(words: [u32; 8]) -> Self {
+        cast(words)
+    }
+
+    #[inline(always)]
+    fn words(self) -> [u32; 8] {
+        cast(self)
+    }
+
+    #[inline(always)]
+    fn numbers(self) -> [f32; 8] {
+        cast(self)
+    }
+
+    /// The mask of these lanes.
+    #[inline(always)]
+    fn mask(lanes: u8) -> Self {
+        let bits = Self::of_words([1, 2, 4, 8, 16, 32, 64, 128]);
+        (Self::of_word(lanes.into()) & bits).same_words(bits)
+    }
+}
+
+impl Simd for f32x8 {
+    #[inline(always)]
+    fn simd_lt(self, other: Self) -> Self {
+        self.simd_lt(other)
+    }
+
+    #[inline(always)]
+    fn simd_le(self, other: Self) -> Self {
+        self.simd_le(other)
+    }
+
+    #[inline(always)]
+    fn simd_eq(self, other: Self) -> Self {
+        self.simd_eq(other)
+    }
+
+    #[inline(always)]
+    fn select(self, then: Self, otherwise: Self) -> Self {
+        self.select(then, otherwise)
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u8 {
+        self.to_bitmask() as u8
+    }
+
+    #[inline(always)]
+    fn same_words(self, other: Self) -> Self {
+        cast(cast::<_, u32x8>(self).simd_eq(cast::<_, u32x8>(other)))
+    }
+
+    #[inline(always)]
+    fn plus_words(self, other: Self) -> Self {
+        cast(cast::<_, u32x8>(self) + cast::<_, u32x8>(other))
+    }
+
+    #[inline(never)]
+    fn outlined<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
+/// Work that is compiled for each kind of [`Simd`].
+pub(crate) trait Kernel {
+    type Output;
+
+    fn run<S: Simd>(self) -> Self::Output;
+}
+
+/// Runs a kernel for a crowd of so many `rows`. Debug builds keep odd crowds off AVX2, so that tests cover both.
+#[inline(always)]
+pub(crate) fn run_widest<K: Kernel>(kernel: K, rows: usize) -> K::Output {
+    #[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
+    let kernel =
+        match if cfg!(debug_assertions) && rows % 2 == 1 { Err(kernel) } else { avx2::try_run(kernel) } {
+            Ok(output) => return output,
+            Err(kernel) => kernel,
+        };
+    let _ = rows;
+    f32x8::outlined(
+        #[inline(always)]
+        || kernel.run::<f32x8>(),
+    )
+}
