@@ -6,7 +6,7 @@ use std::ops::Range;
 pub(crate) trait Stretch: Send + Sized {
     fn rows(&self) -> usize;
     /// Takes the first `rows` away.
-    fn take(&mut self, rows: usize) -> Self;
+    fn take_rows(&mut self, rows: usize) -> Self;
 }
 
 impl<T: Send> Stretch for &mut [T] {
@@ -14,8 +14,19 @@ impl<T: Send> Stretch for &mut [T] {
         self.len()
     }
 
-    fn take(&mut self, rows: usize) -> Self {
+    fn take_rows(&mut self, rows: usize) -> Self {
         self.split_off_mut(..rows).unwrap_or_default()
+    }
+}
+
+impl Stretch for Range<usize> {
+    fn rows(&self) -> usize {
+        self.len()
+    }
+
+    fn take_rows(&mut self, rows: usize) -> Self {
+        self.start += rows;
+        self.start - rows..self.start
     }
 }
 
@@ -24,8 +35,8 @@ impl<A: Stretch, B: Stretch> Stretch for (A, B) {
         self.0.rows()
     }
 
-    fn take(&mut self, rows: usize) -> Self {
-        (self.0.take(rows), self.1.take(rows))
+    fn take_rows(&mut self, rows: usize) -> Self {
+        (self.0.take_rows(rows), self.1.take_rows(rows))
     }
 }
 
@@ -93,7 +104,7 @@ impl Workers {
             return work(first, right);
         }
         let middle = right.rows().div_ceil(chunk) / 2 * chunk;
-        let left = right.take(middle);
+        let left = right.take_rows(middle);
         let (left, right) = self.join(
             || self.fold_from(first, left, chunk, work, merge),
             || self.fold_from(first + middle, right, chunk, work, merge),
@@ -132,36 +143,28 @@ impl Workers {
     ) {
         if !self.shared || parts.len() <= 1 || items.rows() <= Self::SMALL_CROWD / 4 {
             for (index, part) in (first..).zip(parts) {
-                let share = items.take(len(part));
+                let share = items.take_rows(len(part));
                 work(index, part, share);
             }
             return;
         }
         let middle = parts.len() / 2;
         let (left, right) = parts.split_at_mut(middle);
-        let left_items = items.take(left.iter().map(len).sum());
+        let left_items = items.take_rows(left.iter().map(len).sum());
         self.join(
             || self.parts_from(first, left, left_items, len, work),
             || self.parts_from(first + middle, right, items, len, work),
         );
     }
 
-    /// Calls `work` with each chunk of a range of numbers, and sums the results.
-    pub fn sum_ranges<R: Send + std::ops::Add<Output = R>>(
+    /// Calls `work` with each chunk of some columns, or of a range of numbers, and sums the results.
+    pub fn sum_stretches<C: Stretch, R: Send + std::ops::Add<Output = R>>(
         self,
-        range: Range<usize>,
+        columns: C,
         chunk: usize,
-        work: &(impl Fn(Range<usize>) -> R + Sync),
+        work: &(impl Fn(C) -> R + Sync),
     ) -> R {
-        if range.len() <= chunk {
-            return work(range);
-        }
-        let middle = range.start + range.len().div_ceil(chunk) / 2 * chunk;
-        let (left, right) = self.join(
-            || self.sum_ranges(range.start..middle, chunk, work),
-            || self.sum_ranges(middle..range.end, chunk, work),
-        );
-        left + right
+        self.fold_from(0, columns, chunk, &|_, stretch| work(stretch), &R::add)
     }
 
     /// Calls `work` with each item and its index.

@@ -10,6 +10,7 @@ use crate::base::clock::Span;
 use crate::base::error::{Checker, unknown_name};
 use crate::base::name::{Name, NameSet, Registry};
 use crate::space::range::{Band, Metric};
+use crate::space::real::Real;
 use crate::space::up::Up;
 
 const MAX_TIERS: usize = 15;
@@ -66,7 +67,7 @@ pub(crate) struct Shortcuts {
     pub splash: bool,
     /// The term that vetoes whatever the eyes cannot see.
     pub sight_veto: Option<u8>,
-    /// Its only rules are teams, ranges, sight, and terms that have an exact SIMD form.
+    /// Its only rules are teams, ranges, sight, claims, and terms that have an exact SIMD form.
     pub plain: bool,
 }
 
@@ -141,11 +142,19 @@ impl Plan {
 }
 
 impl Plan {
+    /// No candidate farther than this scores as much as `score`, for a seeker with this `radius` in a crowd whose health
+    /// lies between these fractions. Negative if none does.
+    #[inline(always)]
+    pub fn reach<R: Real>(&self, score: R, radius: R, health: [f32; 2]) -> R {
+        radius.at_most(R::of(self.shortcuts.veto_distance)).at_most(self.sketch.reach(score, radius, health))
+    }
+
     /// Whether two plain plans differ in nothing that scores but their radius.
     #[inline]
     pub fn scores_like(&self, other: &Self) -> bool {
         (self.metric, self.teams, self.band.min, self.drop_zero_score)
             == (other.metric, other.teams, other.band.min, other.drop_zero_score)
+            && self.claims.is_some() == other.claims.is_some()
             && self.terms == other.terms
     }
 }
@@ -190,7 +199,6 @@ impl Shortcuts {
             splash: terms.iter().any(|term| matches!(term.measure, Measure::Splash(_))),
             sight_veto: terms.iter().position(is_sight_veto).map(|at| at as u8),
             plain: !(has_categories || ability.is_some() || profile.on_demand)
-                && profile.claims.is_none()
                 && profile.memory_seconds == 0.0
                 && profile.weapon_range.is_none()
                 && terms.iter().all(is_plain),

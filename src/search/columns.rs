@@ -12,6 +12,7 @@ use super::table::{Duty, NONE, Row, Standing, Sundries, is_finite_pose, resize_s
 use crate::base::error::{Checker, Error};
 use crate::base::name::Registry;
 use crate::base::parallel::Workers;
+use crate::rules::claims::Bid;
 use crate::rules::plan::{Known, Plan};
 use crate::rules::profile::Profile;
 use crate::rules::relation::{Diplomacy, Relation, Side, Team};
@@ -233,7 +234,7 @@ impl ColumnSearch {
                 let last = self.picks[at].filter(|last| last.row < self.picks.len());
                 (*row, *id, *held) = (columns.row(at), at as u32, last.map_or(NONE, |last| last.row as u32));
                 if self.plan.shortcuts.plain && columns.does_pick(at, row) {
-                    row.duty = Duty::new(0, true);
+                    row.duty = Duty::new(0, Bid::Bidder, true);
                 }
             }
             (first..).zip(sundries).for_each(|(at, sundries)| *sundries = columns.sundries(at));
@@ -255,7 +256,8 @@ impl ColumnSearch {
         };
         self.settlements.reset(crowd.table.rows.len());
         let settlements = &self.settlements;
-        Squads { scene: &scene, plans: &|_| plan, picks_afresh: true, settlements }.settle_all(workers);
+        Squads { scene: &scene, plans: &|_| plan, picks_afresh: true, settlements }
+            .settle_all(&mut [], workers);
         workers.for_chunks(&mut self.picks, 1024, |first, picks| {
             let meter = Meter::default();
             for (at, pick) in (first..).zip(picks) {
@@ -271,7 +273,7 @@ impl ColumnSearch {
                             .choice;
                         (best.row, best.score + 0.0, best.distance + 0.0)
                     }
-                    Settled::Open => (NONE, 0.0, 0.0),
+                    Settled::Open | Settled::Bid { .. } => (NONE, 0.0, 0.0),
                 };
                 *pick = (row != NONE).then_some(RowPick { row: row as usize, score, distance });
             }

@@ -14,7 +14,7 @@ use super::kernel::{Exclusions, Search};
 use super::lanes::{LANES, Roll, bits, lanes};
 use super::ledger::Ledger;
 use super::nearby::Nearby;
-use super::rank::{Class, Rank};
+use super::rank::{Choice, Class, Rank};
 use super::seeker::Seeker;
 use super::vicinity::{Lookout, Space, Vicinity};
 use crate::rules::relation::Sides;
@@ -33,6 +33,22 @@ pub(crate) struct Job<'a> {
     pub held: u32,
 }
 
+impl Job<'_> {
+    /// Searches alone for whatever takes over, by brute force if the scene asks for that.
+    pub fn challenger(
+        &self,
+        ledger: Option<&Ledger>,
+        others: Option<&dyn Fn(u32) -> bool>,
+    ) -> Option<Choice> {
+        let exclusions = Exclusions { held: self.held, ledger, others };
+        let best = match self.seeker.scene.brute_force {
+            Some(brute_force) => brute_force.best(&self.seeker, self.floor, exclusions),
+            None => Search::new(&self.seeker, self.floor, exclusions).best(),
+        };
+        best.map(|rank| rank.choice)
+    }
+}
+
 impl Seeker<'_> {
     /// The score to match in order to beat `floor`; negative if a higher class could still be found.
     #[inline(always)]
@@ -40,11 +56,9 @@ impl Seeker<'_> {
         if floor.choice.class < Class::best_of(self.plan) { -1.0 } else { floor.choice.score }
     }
 
-    /// No candidate farther than this scores as much as `score`. Negative if none does.
     #[inline(always)]
     pub(super) fn reach(&self, score: f32) -> f32 {
-        let limit = self.band.max.at_most(self.plan.shortcuts.veto_distance);
-        limit.at_most(self.plan.sketch.reach(score, self.band.max, self.scene.crowd.index.health))
+        self.plan.reach(score, self.band.max, self.scene.crowd.index.health)
     }
 }
 
@@ -54,7 +68,7 @@ impl<'a> Seeker<'a> {
         let (plan, index, floor) = (self.plan, &self.scene.crowd.index, self.score_to_match(floor));
         // An origin that a slot has moved may be above or below a level crowd.
         let is_level = index.is_level && self.outlook.is_none();
-        let space = Space { is_solid: !is_level && plan.metric.flat.is_none(), up: self.scene.up };
+        let space = Space::of(plan, is_level, self.scene.up);
         Lookout {
             plan,
             space,

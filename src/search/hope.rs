@@ -43,6 +43,12 @@ pub(super) fn merit<R: Real>(plan: &Plan, health: R) -> R {
     R::of(sketch.base + sketch.near_share + sketch.angle_share) + R::of(sketch.health_slope) * health
 }
 
+/// A hope that carries a `number`, or NaN, which wins no comparison, in the lanes that are `barred`.
+#[inline(always)]
+pub(super) fn numbered<S: Simd>(hope: S, number: S, barred: S) -> S {
+    hope & S::of_word(!(NUMBERS as u32 - 1)) | number | barred
+}
+
 impl Form {
     #[inline(always)]
     pub fn of(plan: &Plan, min_range: f32, radius: f32) -> Self {

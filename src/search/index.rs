@@ -11,7 +11,7 @@ use wide::f32x8;
 
 use super::block::{Block, Census, Oddities};
 use super::lanes::{LANES, lanes};
-use super::pack::{Crew, Facings, Pack};
+use super::pack::{Badge, Crew, Facings, Pack};
 use super::sort::{Entry, Sorter, TARGET_LAYERS};
 use super::table::{NONE, Table, resize_snugly, resize_snugly_with};
 use super::vicinity::Ruler;
@@ -158,6 +158,17 @@ impl Index {
         self.facings.as_flattened()
     }
 
+    /// Only while a plain plan has angles.
+    #[inline(always)]
+    pub fn facings_of(&self, pack: u32) -> &Facings {
+        &self.facings()[pack as usize]
+    }
+
+    #[inline(always)]
+    pub fn badge_at(&self, place: u32) -> Badge {
+        self.crew(place / LANES as u32).badges[place as usize % LANES]
+    }
+
     #[inline(always)]
     pub fn bottom_blocks(&self) -> usize {
         self.packs.len()
@@ -166,6 +177,22 @@ impl Index {
     #[inline(always)]
     pub fn prefetch_place_of(&self, row: u32) {
         prefetch(&self.places, row as usize);
+    }
+
+    /// Fetches what the seeker at a place is to search by.
+    #[inline(always)]
+    pub fn prefetch_seeker(&self, place: u32) {
+        let number = place as usize / LANES;
+        if let Some(pack) = self.packs().get(number) {
+            prefetch(&pack.position, 0);
+            prefetch(&pack.position, 2);
+            prefetch(&pack.rows, 0);
+        }
+        prefetch(self.crews(), number);
+        if let Some(facings) = self.facings().get(number) {
+            prefetch(facings, 0);
+            prefetch(facings, 2);
+        }
     }
 
     #[inline(always)]

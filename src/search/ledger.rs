@@ -6,6 +6,7 @@
 use super::lanes::LANES;
 use super::scene::Crowd;
 use super::table::{NONE, resize_snugly};
+use crate::base::prefetch::prefetch;
 use crate::rules::claims::{ClaimKind, Claims};
 
 /// Steps to one unit of health.
@@ -14,23 +15,35 @@ const FINENESS: f32 = 65_536.0;
 /// A target's place in the index, and how much saturates it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Need {
-    place: u32,
-    /// `None` for slots that the claimant's profile counts. Infinite if nothing does.
-    amount: Option<f32>,
+    pub place: u32,
+    /// Negative for slots that the claimant's profile counts. Infinite if nothing saturates it.
+    amount: f32,
 }
 
 impl Need {
-    pub const NONE: Self = Self { place: NONE, amount: Some(f32::INFINITY) };
+    pub const NONE: Self = Self { place: NONE, amount: f32::INFINITY };
 
     #[inline]
     pub fn of(crowd: &Crowd, row: u32, kind: ClaimKind) -> Self {
-        let target = crowd.table.unit(row);
+        Self::with_row(crowd, crowd.index.place_of(row), || row, kind)
+    }
+
+    #[inline(always)]
+    pub fn at(crowd: &Crowd, place: u32, kind: ClaimKind) -> Self {
+        Self::with_row(crowd, place, || crowd.index.row_at(place), kind)
+    }
+
+    #[inline(always)]
+    fn with_row(crowd: &Crowd, place: u32, row: impl Fn() -> u32, kind: ClaimKind) -> Self {
+        let target = || crowd.table.unit(row());
         let amount = match kind {
-            ClaimKind::Damage => Some(target.sundries.health + target.details.shield),
-            ClaimKind::Healing => Some(target.sundries.missing_health),
-            ClaimKind::Slots => target.details.attacker_cap.map(|cap| cap as f32),
+            _ if place == NONE => return Self::NONE,
+            ClaimKind::Damage => (target().sundries.health + target().details.shield).max(0.0),
+            ClaimKind::Healing => target().sundries.missing_health.max(0.0),
+            ClaimKind::Slots if crowd.table.details.is_empty() => -1.0,
+            ClaimKind::Slots => target().details.attacker_cap.map_or(-1.0, |cap| cap as f32),
         };
-        Self { place: crowd.index.place_of(row), amount }
+        Self { place, amount }
     }
 }
 
@@ -109,11 +122,21 @@ impl Ledger {
         self.covers(Need::of(crowd, row, claims.kind), claims.amount)
     }
 
+    #[inline(always)]
+    pub fn is_saturated_at(&self, crowd: &Crowd, place: u32, claims: Claims) -> bool {
+        self.covers(Need::at(crowd, place, claims.kind), claims.amount)
+    }
+
     /// Whether the need is met, for a claimant whose profile gives a target this many `slots`.
     #[inline]
     pub fn covers(&self, need: Need, slots: f32) -> bool {
-        let amount = need.amount.unwrap_or(slots);
+        let amount = if need.amount < 0.0 { slots } else { need.amount };
         amount.is_finite() && self.claimed[need.place as usize] >= steps(amount)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, need: Need) {
+        prefetch(&self.claimed, need.place as usize);
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ use crate::space::simd::Simd;
 pub(super) struct Nearby {
     /// Room for the queue of blocks above the bottom.
     upper: Roll<64>,
-    blocks: Roll<56>,
+    blocks: Roll<128>,
     /// No listed target is of another side.
     pub sides: Sides,
 }

@@ -7,6 +7,7 @@ use wide::f32x4;
 use super::rank::Tiebreak;
 use crate::base::name::NameSet;
 use crate::base::prefetch::prefetch;
+use crate::rules::claims::Bid;
 use crate::rules::gate::{Party, RangeOverride};
 use crate::rules::relation::Side;
 use crate::space::aim::AimPoints;
@@ -59,20 +60,32 @@ pub(crate) struct Duty(u16);
 
 impl Duty {
     pub const NONE: Self = Self(u16::MAX);
-    pub const MOST_PLANS: usize = u16::MAX as usize / 2;
+    pub const MOST_PLANS: usize = u16::MAX as usize >> 3;
     /// Masks, for comparing packed duties.
     pub const BLANK: Self = Self(0);
     pub const SCANS: Self = Self(1);
-    pub const PLAN: Self = Self(!1);
+    pub const BID: Self = Self(6);
+    pub const PLAN: Self = Self(!7);
 
+    /// A holder that scans only checks its sight. Without claims, that is one whose cooldown runs, and the rest bid.
     #[inline(always)]
-    pub fn new(plan: usize, scans: bool) -> Self {
-        Self((plan as u16) << 1 | u16::from(scans))
+    pub fn new(plan: usize, bid: Bid, scans: bool) -> Self {
+        Self((plan as u16) << 3 | (bid as u16) << 1 | u16::from(scans))
     }
 
     #[inline(always)]
     pub fn plan(self) -> usize {
-        usize::from(self.0 >> 1)
+        usize::from(self.0 >> 3)
+    }
+
+    #[inline(always)]
+    pub fn bid(self) -> Bid {
+        [Bid::Holder, Bid::Bidder, Bid::Expired, Bid::Reloading][usize::from(self.0 >> 1 & 3)]
+    }
+
+    #[inline(always)]
+    pub fn searches(self) -> bool {
+        self.0 & Self::SCANS.0 != 0 && self.bid() != Bid::Holder
     }
 }
 

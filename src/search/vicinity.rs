@@ -23,6 +23,11 @@ pub(super) struct Space {
 }
 
 impl Space {
+    #[inline(always)]
+    pub fn of(plan: &Plan, is_level: bool, up: Up) -> Self {
+        Self { is_solid: !is_level && plan.metric.flat.is_none(), up }
+    }
+
     /// Those of the ground, and then the height's.
     #[inline(always)]
     pub fn axes(self) -> [usize; 3] {

@@ -1,61 +1,76 @@
 //! One slot's part in a [contest](super::contest) over claims.
 //!
-//! Turns come in no order of place or storage, so a bidder carries a copy of all that its turn reads.
+//! Turns come in no order of place or storage, so a bidder carries all that its turn reads, in one cache line.
 
 use super::slot::Slot;
 use super::task::{Claim, Decision, Due, Handle, Stage, Task};
-use crate::base::prefetch::prefetch;
-use crate::rules::claims::{ClaimKind, WhenSaturated};
-use crate::rules::relation::Side;
+use crate::base::clock::Time;
+use crate::rules::claims::{Bid, ClaimKind, Claims, WhenSaturated};
 use crate::search::ledger::{Ledger, Need};
-use crate::search::rank::{Choice, Class, Tiebreak};
+use crate::search::rank::{Choice, Class};
 use crate::search::scene::Crowd;
-use crate::search::table::NONE;
+use crate::search::scout::Find;
+use crate::search::settled::Settled;
+use crate::search::table::{Duty, NONE};
 
-/// Where a slot stands when the contest opens, from the first to be served to the last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Bid {
-    /// It holds a valid claim, and keeps it.
-    Holder,
-    Bidder,
-    /// Its claim has just expired.
-    Expired,
-    /// It aims when all have claimed, and claims nothing.
-    Reloading,
-}
-
-/// A target, which may be [`Choice::NONE`], and what saturates it.
+/// A target, or none, and what saturates it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lot {
-    pub choice: Choice,
-    need: Need,
+    pub need: Need,
+    pub score: f32,
+    pub distance: f32,
+    class: Class,
+    aim: u8,
 }
 
 impl Lot {
-    const NONE: Self = Self { choice: Choice::NONE, need: Need::NONE };
+    const NONE: Self = Self { need: Need::NONE, score: 0.0, distance: 0.0, class: Class(0), aim: 0 };
 
-    fn is_some(&self) -> bool {
-        self.choice.row != NONE
+    #[inline(always)]
+    pub fn of(crowd: &Crowd, Choice { row, class, aim, score, distance }: Choice, kind: ClaimKind) -> Self {
+        Self { need: Need::of(crowd, row, kind), score, distance, class, aim }
+    }
+
+    #[inline(always)]
+    pub fn found(crowd: &Crowd, Find { place, score, distance }: Find, kind: ClaimKind) -> Self {
+        Self { need: Need::at(crowd, place, kind), score, distance, class: Class::PLAIN, aim: 0 }
+    }
+
+    #[inline(always)]
+    pub fn is_some(&self) -> bool {
+        self.need.place != NONE
+    }
+
+    #[inline(always)]
+    pub fn choice(&self, crowd: &Crowd) -> Choice {
+        let Self { need, score, distance, class, aim } = *self;
+        if self.is_some() {
+            Choice { row: crowd.index.row_at(need.place), class, aim, score, distance }
+        } else {
+            Choice::NONE
+        }
     }
 }
 
+/// Who has done the holding for a bidder.
 #[derive(Clone, Copy, Debug)]
+pub(super) enum Source {
+    Task(Handle),
+    Squad(Duty),
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(crate) struct Bidder {
     /// The target that it would now take, and the one that it came with.
-    pub(super) choice: Lot,
+    pub(super) lot: Lot,
     held: Lot,
-    pub(super) tiebreak: Tiebreak,
-    pub(super) handle: Handle,
-    pub(super) row: u32,
+    pub(super) source: Source,
     pub(super) place: u32,
-    amount: f32,
-    /// How many slots its profile gives a target.
-    pub(super) slots: f32,
-    pub(super) contest: (Side, ClaimKind),
-    pub(super) slot: u8,
+    /// The damage or healing that it claims, or the slots that its profile gives a target.
+    pub(super) amount: f32,
+    pub(super) kind: ClaimKind,
     pub(super) bid: Bid,
-    /// From 1, once it has a turn.
-    pub(super) round: u8,
     claim: Claim,
     is_due: bool,
     /// Whether it searches, though not due, when its target turns out to be saturated.
@@ -65,56 +80,96 @@ pub(crate) struct Bidder {
     pub(super) has_searched: bool,
 }
 
+const _: () = assert!(size_of::<Bidder>() == 64);
+
+impl Slot {
+    /// `may_hold` says whether it has a target that it could go on claiming.
+    #[inline(always)]
+    pub(super) fn bid(&self, claims: Claims, now: Time, may_hold: bool) -> Bid {
+        if !self.ready && claims.kind != ClaimKind::Slots {
+            Bid::Reloading
+        } else if self.claiming && now.has_reached(self.claim_ends) {
+            Bid::Expired
+        } else if self.claiming && may_hold {
+            Bid::Holder
+        } else {
+            Bid::Bidder
+        }
+    }
+}
+
 impl Bidder {
+    pub(super) const BLANK: Self = Self {
+        lot: Lot::NONE,
+        held: Lot::NONE,
+        source: Source::Squad(Duty::NONE),
+        place: NONE,
+        amount: 0.0,
+        kind: ClaimKind::Slots,
+        bid: Bid::Bidder,
+        claim: Claim::None,
+        is_due: false,
+        seeks_when_displaced: false,
+        may_pile_on: false,
+        is_unserved: false,
+        has_searched: false,
+    };
+
     /// `None` if the slot has no target and looks for none. A holder keeps its target against any score, so this
     /// may call off the task's search.
     pub(super) fn new(stage: &Stage<'_>, handle: Handle, task: &mut Task, slot: &Slot) -> Option<Self> {
         let (crowd, plan, held) = (stage.scene.crowd, task.plan(stage), task.decision.raw_choice());
         let claims = plan.claims.filter(|_| held.row != NONE || task.due != Due::No)?;
-        let bid = if !slot.ready && claims.kind != ClaimKind::Slots {
-            Bid::Reloading
-        } else if slot.claiming && stage.moment.now.has_reached(slot.claim_ends) {
-            Bid::Expired
-        } else if slot.claiming
-            && held.row != NONE
+        let may_hold = held.row != NONE
             && held.row == task.held
-            && claims.kind.can_claim(held.class.has(Class::HITTABLE))
-        {
-            Bid::Holder
-        } else {
-            Bid::Bidder
-        };
+            && claims.kind.can_claim(held.class.has(Class::HITTABLE));
+        let bid = slot.bid(claims, stage.moment.now, may_hold);
         if bid == Bid::Holder && matches!(task.due, Due::Scan | Due::ScanForClass) {
             task.due = Due::for_higher_class(plan, Some(held.class));
         }
         // One that already piles on looks for a free target only when it scans.
         let is_piling = task.held != NONE && !slot.class.has(Class::UNSATURATED);
-        let own = &crowd.table.rows[task.row as usize];
-        let held = if held.row == NONE {
-            Lot::NONE
-        } else {
-            Lot { choice: held, need: Need::of(crowd, held.row, claims.kind) }
-        };
+        let held = Lot::of(crowd, held, claims.kind);
+        let own_amount = slot.steering().claim_amount.filter(|_| claims.kind != ClaimKind::Slots);
         Some(Self {
-            choice: held,
-            held,
-            tiebreak: crowd.table.tiebreak(task.row),
-            handle,
-            row: task.row,
-            place: crowd.index.place_of(task.row),
-            amount: slot.steering().claim_amount.unwrap_or(claims.amount),
-            slots: claims.amount,
-            contest: (own.side, claims.kind),
-            slot: task.slot,
-            bid,
-            round: 0,
-            claim: Claim::None,
+            amount: own_amount.unwrap_or(claims.amount),
             is_due: task.due.is_now(),
             seeks_when_displaced: held.is_some() && !is_piling && !plan.on_demand,
-            may_pile_on: claims.when_saturated == WhenSaturated::PileOn,
-            is_unserved: false,
-            has_searched: false,
+            ..Self::holding(held, Source::Task(handle), crowd.index.place_of(task.row), claims, bid)
         })
+    }
+
+    /// For a lane that its squad has served as if nothing were claimed.
+    #[inline(always)]
+    pub(super) fn of_offer(
+        crowd: &Crowd,
+        place: u32,
+        duty: Duty,
+        claims: Claims,
+        [held, chosen]: [Find; 2],
+    ) -> Self {
+        let held = Lot::found(crowd, held, claims.kind);
+        Self {
+            lot: Lot::found(crowd, chosen, claims.kind),
+            is_due: duty.searches(),
+            ..Self::holding(held, Source::Squad(duty), place, claims, duty.bid())
+        }
+    }
+
+    #[inline(always)]
+    fn holding(held: Lot, source: Source, place: u32, claims: Claims, bid: Bid) -> Self {
+        Self {
+            lot: held,
+            held,
+            source,
+            place,
+            amount: claims.amount,
+            kind: claims.kind,
+            bid,
+            seeks_when_displaced: held.is_some(),
+            may_pile_on: claims.when_saturated == WhenSaturated::PileOn,
+            ..Self::BLANK
+        }
     }
 
     /// Under a budget, only those that it has let through search.
@@ -123,87 +178,99 @@ impl Bidder {
         self.seeks_when_displaced &= task.plan(stage).budget_exempt;
     }
 
-    /// By contest, and then by place.
-    pub(super) fn roll_order(&self) -> u64 {
-        (self.contest.0.index() as u64) << 40 | (self.contest.1 as u64) << 32 | u64::from(self.place)
-    }
-
     /// Its lateness above the bits of its distance, which is never negative. `None` if it needs no turn.
-    pub(super) fn precedence(&self) -> Option<u64> {
-        let lateness = self.bid.max(Bid::Bidder) as u64;
-        self.needs_turn().then(|| lateness << 32 | u64::from(self.choice.choice.distance.to_bits()))
-    }
-
     #[inline(always)]
-    pub(super) fn prefetch(&self) {
-        prefetch(std::slice::from_ref(&self.choice), 0);
-        prefetch(std::slice::from_ref(&self.held), 0);
-        prefetch(std::slice::from_ref(&self.bid), 0);
+    pub(super) fn precedence(&self) -> Option<u64> {
+        let lateness = self.bid.max(Bid::Bidder) as u64 - Bid::Bidder as u64;
+        self.needs_turn().then(|| lateness << 31 | u64::from((self.lot.distance + 0.0).to_bits()))
     }
 
     /// Whether its claim on `lot` is made before any turn, so that saturation does not apply to it.
+    #[inline(always)]
     fn owns(&self, lot: &Lot) -> bool {
-        (self.bid == Bid::Holder || self.held.choice.class.is_forced())
-            && lot.choice.row == self.held.choice.row
+        (self.bid == Bid::Holder || self.held.class.is_forced()) && lot.need.place == self.held.need.place
     }
 
+    #[inline(always)]
     fn needs_turn(&self) -> bool {
-        self.choice.is_some() && !self.owns(&self.choice)
+        self.lot.is_some() && !self.owns(&self.lot)
     }
 
+    #[inline(always)]
     pub(super) fn is_spoiled(&self, ledger: &Ledger) -> bool {
-        self.needs_turn() && ledger.covers(self.choice.need, self.slots)
+        self.needs_turn() && ledger.covers(self.lot.need, self.amount)
     }
 
-    pub(super) fn choose(&mut self, crowd: &Crowd, choice: Choice) {
-        self.choice = Lot { choice, need: Need::of(crowd, choice.row, self.contest.1) };
+    /// Says whether it searches for its first choice. A squad's is good unless holders have spoiled it.
+    #[inline(always)]
+    pub(super) fn makes_first_choice(&mut self, ledger: &Ledger) -> bool {
+        (matches!(self.source, Source::Task(_)) || self.is_spoiled(ledger)) && self.falls_back(ledger)
     }
 
     /// Goes back to its held target if that is open, and says whether it searches for a better one.
+    #[inline(always)]
     pub(super) fn falls_back(&mut self, ledger: &Ledger) -> bool {
-        self.choice = self.held;
+        self.lot = self.held;
         let is_displaced = self.is_spoiled(ledger);
         if is_displaced {
-            self.choice = Lot::NONE;
+            self.lot = Lot::NONE;
         }
         let searches = self.is_due || is_displaced && self.seeks_when_displaced;
-        self.has_searched |= searches;
+        // A squad has counted the searches that were due.
+        self.has_searched |= searches && !(self.is_due && matches!(self.source, Source::Squad(_)));
         searches
     }
 
     /// Ends the contest for one that found every target saturated, and says whether it searches among those.
+    #[inline(always)]
     pub(super) fn piles_on(&mut self) -> bool {
-        self.is_unserved = !self.choice.is_some();
+        self.is_unserved = !self.lot.is_some();
         if self.is_unserved && self.may_pile_on {
-            self.choice = self.held;
+            self.lot = self.held;
         }
         self.is_unserved && self.may_pile_on && self.is_due
     }
 
+    #[inline(always)]
     pub(super) fn claim_what_it_owns(&mut self, crowd: &Crowd, ledger: &mut Ledger) {
-        if self.held.is_some() && self.owns(&self.held) && self.claims(crowd, ledger) {
+        if self.owns(&self.held) && self.held.is_some() && self.claims(crowd, ledger) {
             self.claim = if self.bid == Bid::Holder { Claim::Kept } else { Claim::Made };
         }
     }
 
+    #[inline(always)]
     pub(super) fn claim_its_choice(&mut self, crowd: &Crowd, ledger: &mut Ledger) {
         if self.needs_turn() {
             self.claim = if self.claims(crowd, ledger) { Claim::Made } else { Claim::None };
         }
     }
 
+    #[inline(always)]
     fn claims(&self, crowd: &Crowd, ledger: &mut Ledger) -> bool {
-        let can_claim = self.bid != Bid::Reloading
-            && self.contest.1.can_claim(self.choice.choice.class.has(Class::HITTABLE));
+        let can_claim =
+            self.bid != Bid::Reloading && self.kind.can_claim(self.lot.class.has(Class::HITTABLE));
         if can_claim {
-            ledger.add(crowd, self.choice.need, self.amount);
+            ledger.add(crowd, self.lot.need, self.amount);
         }
         can_claim
     }
 
-    pub(super) fn decision(&self) -> Decision {
-        let choice = self.choice.choice;
-        let class = choice.class.with(Class::UNSATURATED, !self.is_unserved);
-        Decision { choice: self.choice.is_some().then_some(Choice { class, ..choice }), claim: self.claim }
+    pub(super) fn decision(&self, crowd: &Crowd) -> Decision {
+        let class = self.lot.class.with(Class::UNSATURATED, !self.is_unserved);
+        Decision {
+            choice: self.lot.is_some().then(|| Choice { class, ..self.lot.choice(crowd) }),
+            claim: self.claim,
+        }
+    }
+
+    /// The decision of one that came from a squad.
+    #[inline(always)]
+    pub(super) fn settlement(&self, crowd: &Crowd) -> Settled {
+        let Choice { row, score, distance, .. } = self.lot.choice(crowd);
+        let (score, distance) = (score + 0.0, distance + 0.0);
+        if self.claim == Claim::Kept || !self.lot.is_some() && !self.held.is_some() {
+            return Settled::Kept { score, distance };
+        }
+        Settled::Bid { row, score, distance, claims: self.claim == Claim::Made, piles_on: self.is_unserved }
     }
 }

@@ -12,134 +12,126 @@
 //! runs in rounds: the choices that earlier rounds have spoiled are made anew in parallel, and only those spoiled
 //! within the round itself are made anew one by one.
 
-use super::bidder::{Bid, Bidder};
+use bytemuck::Zeroable;
+
+use super::bidder::{Bidder, Lot, Source};
+use super::entrants::{Contest, Entrants};
 use super::in_flight::InFlight;
 use super::scan::Scanner;
-use super::task::{Shift, Stage};
+use super::task::{Shift, Stage, Task};
+use super::turns::{self, Turn, Turns};
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
-use crate::search::kernel::{Exclusions, Search};
 use crate::search::ledger::Ledger;
-use crate::search::rank::Choice;
 use crate::search::scene::{Meter, Tally};
+use crate::search::scout::{Find, Quest, Scout};
+use crate::search::settled::{Offers, Settlements};
 
-/// Step 3 takes this many rounds. More would spoil fewer choices, but leave each round too sparse to share walks.
-const ROUNDS: usize = 16;
 /// Bidders to one piece of parallel work.
-const BATCH: usize = 512;
+const BATCH: usize = 256;
 /// How many bidders ahead their data is fetched.
 const AHEAD: usize = 12;
 
 #[derive(Debug, Default)]
 pub(super) struct Contests {
-    /// Each bidder's contest and place, and where its shift has it.
-    roll: Vec<(u64, u32, u32)>,
-    bidders: Vec<Bidder>,
-    /// Each bidder's precedence, and its number.
-    turns: Vec<(u64, u32)>,
-    /// The row and slot of each shot that has just expired.
-    expired: Vec<(u32, u8)>,
+    entrants: Entrants,
+    turns: Turns,
+    /// Copies of the bidders of one round whose choices are spoiled, and their numbers.
+    spoiled: Vec<Bidder>,
+    spoiled_numbers: Vec<u32>,
     ledger: Ledger,
 }
 
-/// What one contest reads.
+/// What the contests of an update read, and where they leave the decisions of those who came from squads.
 #[derive(Clone, Copy)]
-struct Arena<'a> {
-    stage: &'a Stage<'a>,
-    shifts: &'a [Shift],
-    workers: Workers,
+pub(super) struct Arena<'a> {
+    pub stage: &'a Stage<'a>,
+    pub shifts: &'a [Shift],
+    pub offers: &'a [Offers],
+    pub settlements: &'a Settlements,
+    pub in_flight: &'a InFlight,
+    pub is_budgeted: bool,
+    pub workers: Workers,
 }
 
 impl Contests {
-    pub fn settle(
-        &mut self,
-        stage: &Stage<'_>,
-        shifts: &[Shift],
-        in_flight: &InFlight,
-        is_budgeted: bool,
-        workers: Workers,
-    ) -> Tally {
-        if shifts.iter().all(|shift| shift.bidders.is_empty()) {
+    pub fn settle(&mut self, arena: Arena<'_>) -> Tally {
+        let Arena { stage, shifts, offers, .. } = arena;
+        if offers.is_empty() && shifts.iter().all(|shift| shift.bidders.is_empty()) {
             return Tally::default();
         }
         profiling::scope!("swarmlock::claims");
-        let arena = Arena { stage, shifts, workers };
-        self.enrol(arena, in_flight, is_budgeted);
+        self.entrants.enrol(stage, shifts, offers);
+        self.entrants.heed_expired_shots(stage, shifts, arena.in_flight);
         self.ledger.attach(stage.scene.crowd);
+        let Self { entrants, turns, spoiled, spoiled_numbers, ledger } = self;
         let mut tally = Tally::default();
-        for bidders in self.bidders.chunk_by_mut(|a, b| a.contest == b.contest) {
-            let ledger = &mut self.ledger;
-            arena.claim_for_holders(bidders, in_flight, ledger);
-            tally = tally + arena.search_where(bidders, Some(ledger), |bidder| bidder.falls_back(ledger));
-            order_turns(bidders, &mut self.turns);
-            for (turns, round) in self.turns.chunks(self.turns.len().div_ceil(ROUNDS).max(1)).zip(1..) {
-                if round > 1 && stage.scene.brute_force.is_none() {
-                    let is_spoiled = |bidder: &Bidder| bidder.round == round && bidder.is_spoiled(ledger);
-                    let searches = |bidder: &mut Bidder| is_spoiled(bidder) && bidder.falls_back(ledger);
-                    tally = tally + arena.search_where(bidders, Some(ledger), searches);
+        for contest in entrants.contests.iter().flatten() {
+            let bidders = &mut entrants.bidders[contest.bidders.clone()];
+            arena.claim_for_holders(contest, bidders, ledger);
+            tally =
+                tally + arena.search_where(bidders, Some(ledger), |bidder| bidder.makes_first_choice(ledger));
+            for round in turns.deal(bidders) {
+                if stage.scene.brute_force.is_none() {
+                    list_spoiled(bidders, round, ledger, spoiled, spoiled_numbers);
+                    tally =
+                        tally + arena.search_where(spoiled, Some(ledger), |bidder| bidder.falls_back(ledger));
+                    spoiled_numbers
+                        .iter()
+                        .zip(&*spoiled)
+                        .for_each(|(at, bidder)| bidders[*at as usize] = *bidder);
                 }
-                tally = tally + arena.take_turns(bidders, turns, ledger);
+                tally = tally + arena.take_turns(bidders, round, ledger);
             }
-            tally = tally + arena.search_where(bidders, None, Bidder::piles_on);
         }
-        workers.for_chunks(&mut self.bidders, BATCH, |_, bidders| {
-            for (at, bidder) in bidders.iter().enumerate() {
-                bidders.get(at + AHEAD).inspect(|later| later.handle.prefetch(shifts));
-                bidder.handle.of(shifts).1.decision.set(bidder.decision());
-            }
+        arena.settlements.warm();
+        let finished = arena.workers.sum_stretches(&mut entrants.bidders[..], BATCH, &|bidders| {
+            let tally = arena.search_among(bidders, None, Bidder::piles_on);
+            Tally { searches: arena.hand_over(bidders), ..tally }
         });
-        Tally { searches: self.bidders.iter().filter(|bidder| bidder.has_searched).count() as u64, ..tally }
-    }
-
-    /// Lists the bidders by contest, neighbours together.
-    fn enrol(&mut self, arena: Arena<'_>, in_flight: &InFlight, is_budgeted: bool) {
-        let (stage, shifts) = (arena.stage, arena.shifts);
-        self.expired.clear();
-        let expired = in_flight.shots().filter(|shot| stage.moment.now.has_reached(shot.expires));
-        self.expired.extend(expired.map(|shot| (stage.row_of(Some(shot.shooter.entity)), shot.shooter.slot)));
-        self.expired.sort_unstable();
-        self.roll.clear();
-        for (shift, number) in shifts.iter().zip(0..) {
-            self.roll
-                .extend(shift.bidders.iter().zip(0..).map(|(bidder, at)| (bidder.roll_order(), number, at)));
-        }
-        self.roll.sort_unstable_by_key(|(order, ..)| *order);
-        self.bidders.clear();
-        self.bidders
-            .extend(self.roll.iter().map(|&(_, shift, at)| shifts[shift as usize].bidders[at as usize]));
-        for bidder in &mut self.bidders {
-            if bidder.bid == Bid::Bidder && self.expired.binary_search(&(bidder.row, bidder.slot)).is_ok() {
-                bidder.bid = Bid::Expired;
-            }
-            if is_budgeted {
-                bidder.heed_budget(stage, bidder.handle.of(shifts).1);
-            }
-        }
+        Tally { searches: finished.searches, ..tally + finished }
     }
 }
 
-/// Sorts the bidders that have a choice to claim, and tells each its round.
-fn order_turns(bidders: &mut [Bidder], turns: &mut Vec<(u64, u32)>) {
-    turns.clear();
-    turns.extend(bidders.iter().zip(0..).filter_map(|(bidder, at)| Some((bidder.precedence()?, at))));
-    turns.sort_unstable_by_key(|(precedence, _)| *precedence);
-    for tied in turns.chunk_by_mut(|a, b| a.0 == b.0).filter(|tied| tied.len() > 1) {
-        tied.sort_unstable_by_key(|(_, at)| (bidders[*at as usize].tiebreak, bidders[*at as usize].slot));
+fn list_spoiled(
+    bidders: &[Bidder],
+    round: &[Turn],
+    ledger: &Ledger,
+    spoiled: &mut Vec<Bidder>,
+    numbers: &mut Vec<u32>,
+) {
+    numbers.resize(round.len(), 0);
+    let mut count = 0;
+    for (step, turn) in round.iter().enumerate() {
+        round.get(step + 2 * AHEAD).inspect(|later| prefetch(bidders, later.bidder()));
+        round.get(step + AHEAD / 2).inspect(|later| ledger.prefetch(bidders[later.bidder()].lot.need));
+        numbers[count] = turn.bidder() as u32;
+        count += usize::from(bidders[turn.bidder()].is_spoiled(ledger));
     }
-    for (turns, round) in turns.chunks(turns.len().div_ceil(ROUNDS).max(1)).zip(1..) {
-        turns.iter().for_each(|(_, at)| bidders[*at as usize].round = round);
-    }
+    numbers.truncate(count);
+    spoiled.clear();
+    spoiled.extend(numbers.iter().map(|at| bidders[*at as usize]));
 }
 
 impl Arena<'_> {
-    fn claim_for_holders(&self, bidders: &mut [Bidder], in_flight: &InFlight, ledger: &mut Ledger) {
-        let (stage, crowd, contest) = (self.stage, self.stage.scene.crowd, bidders[0].contest);
-        ledger.open(crowd, contest.1, bidders.iter().map(|bidder| bidder.slots).fold(0.0, f32::max));
-        let shots = in_flight.shots().filter(|shot| (shot.shooter.side, shot.kind) == contest);
+    fn claim_for_holders(&self, contest: &Contest, bidders: &mut [Bidder], ledger: &mut Ledger) {
+        let (stage, crowd) = (self.stage, self.stage.scene.crowd);
+        ledger.open(crowd, contest.kind, contest.most_slots);
+        let shots = self
+            .in_flight
+            .shots()
+            .filter(|shot| (shot.shooter.side, shot.kind) == (contest.side, contest.kind));
         for shot in shots.filter(|shot| !stage.moment.now.has_reached(shot.expires)) {
             stage.snapshot.row_of(shot.target).inspect(|row| ledger.claim(crowd, *row, shot.amount));
         }
-        bidders.iter_mut().for_each(|bidder| bidder.claim_what_it_owns(crowd, ledger));
+        for bidder in bidders {
+            if self.is_budgeted
+                && let Some(task) = bidder.task(self.shifts)
+            {
+                bidder.heed_budget(stage, task);
+            }
+            bidder.claim_what_it_owns(crowd, ledger);
+        }
     }
 
     /// Replaces the choice of each bidder that `searches` with a challenger that takes over from it.
@@ -149,61 +141,115 @@ impl Arena<'_> {
         ledger: Option<&Ledger>,
         searches: impl Fn(&mut Bidder) -> bool + Sync,
     ) -> Tally {
-        let crowd = self.stage.scene.crowd;
-        let search = |_, bidders: &mut [Bidder]| {
-            let (mut due, mut count) = ([0; BATCH], 0);
-            for (at, bidder) in bidders.iter_mut().enumerate() {
-                due[count] = at;
-                count += usize::from(searches(bidder));
-            }
-            let (due, meter) = (&due[..count], Meter::default());
-            if self.stage.scene.brute_force.is_some() || due.is_empty() {
-                due.iter().for_each(|at| self.search_alone(&mut bidders[*at], ledger, &meter));
-                return meter.tally();
-            }
-            let mut scanner = Scanner::new(self.stage, &meter, ledger);
-            for (step, &at) in due.iter().enumerate() {
-                if let Some(later) = due.get(step + AHEAD).map(|at| &bidders[*at]) {
-                    later.handle.prefetch(self.shifts);
-                    prefetch(&crowd.table.rows, later.row as usize);
-                }
-                let (Bidder { choice, place, .. }, (shift, task)) =
-                    (bidders[at], bidders[at].handle.of(self.shifts));
-                scanner.push(shift, task, choice.choice, place, at, &mut |at, choice| {
-                    bidders[at].choose(crowd, choice)
-                });
-            }
-            scanner.flush(&mut |at, choice| bidders[at].choose(crowd, choice));
-            meter.tally()
-        };
-        self.workers.fold_chunks(bidders, BATCH, &search, &|a, b| a + b)
+        self.workers.sum_stretches(bidders, BATCH, &|bidders| self.search_among(bidders, ledger, &searches))
     }
 
-    fn search_alone(&self, bidder: &mut Bidder, ledger: Option<&Ledger>, meter: &Meter) {
-        let (shift, task) = bidder.handle.of(self.shifts);
-        let job = task.job(self.stage, meter, shift, bidder.choice.choice);
-        let exclusions = Exclusions { held: job.held, ledger, others: None };
-        let challenger: Option<Choice> = match self.stage.scene.brute_force {
-            Some(brute_force) => brute_force.best(&job.seeker, job.floor, exclusions),
-            None => Search::new(&job.seeker, job.floor, exclusions).best(),
+    /// The same for up to a [`BATCH`].
+    #[inline(always)]
+    fn search_among(
+        &self,
+        bidders: &mut [Bidder],
+        ledger: Option<&Ledger>,
+        searches: impl Fn(&mut Bidder) -> bool,
+    ) -> Tally {
+        let (mut due, mut count) = ([0; BATCH], 0);
+        for (at, bidder) in bidders.iter_mut().enumerate() {
+            due[count % BATCH] = at as u8;
+            count += usize::from(searches(bidder));
         }
-        .map(|rank| rank.choice);
-        challenger.inspect(|choice| bidder.choose(self.stage.scene.crowd, *choice));
+        if count == 0 { Tally::default() } else { self.search_each(bidders, &due[..count], ledger) }
     }
 
-    fn take_turns(&self, bidders: &mut [Bidder], turns: &[(u64, u32)], ledger: &mut Ledger) -> Tally {
-        let meter = Meter::default();
-        for (step, (_, at)) in turns.iter().enumerate() {
-            if let Some(later) = turns.get(step + AHEAD).map(|(_, at)| &bidders[*at as usize]) {
-                later.prefetch();
+    fn search_each(&self, bidders: &mut [Bidder], due: &[u8], ledger: Option<&Ledger>) -> Tally {
+        let (crowd, meter, mut scout) = (self.stage.scene.crowd, Meter::default(), Scout::zeroed());
+        let mut scanner = Scanner::new(self.stage, &meter, ledger);
+        let choose = |bidder: &mut Bidder, choice| bidder.lot = Lot::of(crowd, choice, bidder.kind);
+        for (step, at) in due.iter().copied().map(usize::from).enumerate() {
+            due.get(step + AHEAD / 3).inspect(|later| self.prefetch(&bidders[usize::from(**later)]));
+            match bidders[at] {
+                Bidder { source: Source::Task(handle), lot, place, .. }
+                    if self.stage.scene.brute_force.is_none() =>
+                {
+                    let (shift, task) = handle.of(self.shifts);
+                    scanner.push(shift, task, lot.choice(crowd), place, at, &mut |at, choice| {
+                        choose(&mut bidders[at], choice)
+                    });
+                }
+                _ => self.search_alone(&mut bidders[at], ledger, &mut scout, &meter),
             }
-            let bidder = &mut bidders[*at as usize];
+        }
+        scanner.flush(&mut |at, choice| choose(&mut bidders[at], choice));
+        meter.tally()
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, bidder: &Bidder) {
+        let crowd = self.stage.scene.crowd;
+        crowd.index.prefetch_seeker(bidder.place);
+        if let Source::Task(handle) = bidder.source {
+            handle.prefetch(self.shifts);
+        }
+    }
+
+    fn search_alone(&self, bidder: &mut Bidder, ledger: Option<&Ledger>, scout: &mut Scout, meter: &Meter) {
+        let (stage, crowd, lot) = (self.stage, self.stage.scene.crowd, bidder.lot);
+        let job = match bidder.source {
+            Source::Task(handle) => {
+                let (shift, task) = handle.of(self.shifts);
+                task.job(stage, meter, &shift.outlooks, lot.choice(crowd))
+            }
+            Source::Squad(duty) => {
+                let plan = &stage.rulebook.profiles[duty.plan()].plan;
+                let floor = Find::bar(
+                    lot.need.place,
+                    if lot.is_some() { lot.score + plan.switch_margin } else { -1.0 },
+                );
+                match scout
+                    .search(Quest { scene: &stage.scene, meter, ledger, plan, place: bidder.place }, floor)
+                {
+                    Some(best) if best == floor => return,
+                    Some(best) => return bidder.lot = Lot::found(crowd, best, bidder.kind),
+                    None => Task::plain(&crowd.table, crowd.index.row_at(bidder.place)).job(
+                        stage,
+                        meter,
+                        &[],
+                        lot.choice(crowd),
+                    ),
+                }
+            }
+        };
+        job.challenger(ledger, None).inspect(|choice| bidder.lot = Lot::of(crowd, *choice, bidder.kind));
+    }
+
+    fn take_turns(&self, bidders: &mut [Bidder], round: &mut [Turn], ledger: &mut Ledger) -> Tally {
+        let (crowd, meter, mut scout) = (self.stage.scene.crowd, Meter::default(), Scout::zeroed());
+        turns::order(round, |at| {
+            (crowd.table.tiebreak(crowd.index.row_at(bidders[at].place)), bidders[at].slot(self.shifts))
+        });
+        for (step, turn) in round.iter().enumerate() {
+            round.get(step + AHEAD).inspect(|later| prefetch(bidders, later.bidder()));
+            let bidder = &mut bidders[turn.bidder()];
             let is_stale = self.stage.scene.brute_force.is_some() || bidder.is_spoiled(ledger);
             if is_stale && bidder.falls_back(ledger) {
-                self.search_alone(bidder, Some(ledger), &meter);
+                self.search_alone(bidder, Some(ledger), &mut scout, &meter);
             }
-            bidder.claim_its_choice(self.stage.scene.crowd, ledger);
+            bidder.claim_its_choice(crowd, ledger);
         }
         meter.tally()
+    }
+
+    /// Leaves each decision where writing back will find it. Returns how many of the bidders have searched.
+    fn hand_over(&self, bidders: &[Bidder]) -> u64 {
+        let crowd = self.stage.scene.crowd;
+        for (at, bidder) in bidders.iter().enumerate() {
+            if let Some(Source::Task(later)) = bidders.get(at + AHEAD).map(|later| later.source) {
+                later.prefetch(self.shifts);
+            }
+            match bidder.task(self.shifts) {
+                Some(task) => task.decision.set(bidder.decision(crowd)),
+                None => self.settlements.set(crowd.index.row_at(bidder.place), bidder.settlement(crowd)),
+            }
+        }
+        bidders.iter().filter(|bidder| bidder.has_searched).count() as u64
     }
 }

@@ -10,6 +10,7 @@ use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
 use super::task::{Claim, Decision, DecisionCell, Due, Handle, Moment, Shift, Stage, Task};
 use crate::base::checksum::spread;
+use crate::base::clock::Span;
 use crate::rules::gate::Reason;
 use crate::rules::plan::Plan;
 use crate::rules::relation::Sides;
@@ -18,7 +19,7 @@ use crate::search::judge::{Occasion, Rejection};
 use crate::search::rank::{Choice, Class, Rank};
 use crate::search::scene::Meter;
 use crate::search::seeker::Seeker;
-use crate::search::table::NONE;
+use crate::search::table::{NONE, Table};
 use crate::world::components::SeenBy;
 
 impl Shift {
@@ -76,9 +77,11 @@ impl Stage<'_> {
 impl Moment {
     /// Whether it is the slot's turn to scan, or the game has asked for a pick.
     #[inline(always)]
-    pub fn is_scheduled(self, slot: &Slot, plan: &Plan, key: u64) -> bool {
+    pub fn is_scheduled(self, slot: &Slot, plan: &Plan, key: impl Fn() -> u64) -> bool {
         let is_on_beat = || {
-            slot.demand == Demand::Scan || self.now.beat_since(self.before, plan.scan_interval, spread(key))
+            plan.scan_interval == Span::ZERO
+                || slot.demand == Demand::Scan
+                || self.now.beat_since(self.before, plan.scan_interval, spread(key()))
         };
         slot.demand >= Demand::Rejected || !plan.on_demand && is_on_beat()
     }
@@ -96,18 +99,41 @@ impl Task {
     #[inline(always)]
     pub fn idle(row: u32, index: usize, slot: &Slot) -> Self {
         Self {
+            slot: index as u8,
+            loss: slot.target.map(|_| Loss::SelectorDown),
+            waited: slot.waited,
+            ..Self::blank(row)
+        }
+    }
+
+    #[inline(always)]
+    fn blank(row: u32) -> Self {
+        Self {
             row,
             plan: NONE,
             attacker: NONE,
             held: NONE,
             outlook: None,
-            slot: index as u8,
+            slot: 0,
             only_attacker: false,
             is_scheduled: false,
             due: Due::No,
-            loss: slot.target.map(|_| Loss::SelectorDown),
-            waited: slot.waited,
+            loss: None,
+            waited: 0,
             decision: DecisionCell::of_choice(Choice::NONE, Claim::None),
+        }
+    }
+
+    /// The task that a squad has begun for a row.
+    #[inline(always)]
+    pub fn plain(table: &Table, row: u32) -> Self {
+        let duty = table.rows[row as usize].duty;
+        Self {
+            plan: duty.plan() as u32,
+            held: table.held[row as usize],
+            is_scheduled: duty.searches(),
+            due: if duty.searches() { Due::Scan } else { Due::No },
+            ..Self::blank(row)
         }
     }
 
@@ -130,7 +156,7 @@ impl Task {
         }
         let seeker = self.seeker(stage, meter, slot.outlook());
         self.is_scheduled =
-            stage.moment.is_scheduled(slot, plan, stage.scene.crowd.table.tiebreak(self.row).key);
+            stage.moment.is_scheduled(slot, plan, || stage.scene.crowd.table.tiebreak(self.row).key);
         let forced = slot.steering.as_ref().and_then(|_| forced_choice(stage, &seeker, slot));
         let mut choice = forced;
         self.loss = None;

@@ -6,6 +6,7 @@
 mod bidder;
 mod budget;
 mod contest;
+mod entrants;
 mod gather;
 pub(crate) mod hold;
 pub(crate) mod host;
@@ -19,5 +20,6 @@ pub(crate) mod selector;
 pub(crate) mod slot;
 pub(crate) mod snapshot;
 pub(crate) mod task;
+mod turns;
 mod verify;
 mod write_back;

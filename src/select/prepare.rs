@@ -5,12 +5,12 @@ use std::hint::select_unpredictable;
 
 use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
-use super::snapshot::{RowsById, Run, Snapshot};
+use super::snapshot::{Lookup, RowsById, Run, Snapshot};
 use super::task::{Moment, Shift, Stage};
 use crate::base::clock::Span;
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
-use crate::rules::plan::Plan;
+use crate::rules::claims::{Bid, Claims};
 use crate::rules::rulebook::Rulebook;
 use crate::search::rank::Class;
 use crate::search::scene::Meter;
@@ -46,50 +46,72 @@ impl Roster<'_> {
             let plan = number.map(|number| (number, &self.rulebook.profiles[number].plan));
             first += match plan.filter(|(_, plan)| plan.shortcuts.plain) {
                 None => selectors[..rows.len()].iter().take_while(|other| other.profile == profile).count(),
-                Some(plan) if plan.1.scan_interval == Span::ZERO && !self.is_budgeted => {
-                    self.assign_alike(plan, selectors, rows, held, by_id, |_, _| Some(true))
+                Some((number, plan))
+                    if plan.scan_interval == Span::ZERO && plan.claims.is_none() && !self.is_budgeted =>
+                {
+                    let duty = |slot: &Slot, _| self.duty_without_claims(number, slot, true);
+                    assign_alike(selectors, rows, held, by_id.lookup(), duty)
                 }
-                Some(plan) => self.assign_alike(plan, selectors, rows, held, by_id, |slot, at| {
-                    Some(self.moment.is_scheduled(slot, plan.1, key(first + at)))
-                        .filter(|scans| !(*scans && self.is_budgeted))
-                }),
+                Some((number, plan)) => {
+                    let duty = |slot: &Slot, at| {
+                        let scans = self.moment.is_scheduled(slot, plan, || key(first + at));
+                        match plan.claims {
+                            None if scans && self.is_budgeted => Duty::NONE,
+                            None => self.duty_without_claims(number, slot, scans),
+                            Some(claims) => self.duty_with_claims(number, claims, slot, scans),
+                        }
+                    };
+                    assign_alike(selectors, rows, held, by_id.lookup(), duty)
+                }
             };
         }
     }
 
-    /// Serves the selectors that share the first one's profile, up to the next that does not. Returns how many.
-    /// `is_scheduled` gives `None` for a search that a squad cannot make.
     #[inline(always)]
-    fn assign_alike(
-        self,
-        (number, plan): (usize, &Plan),
-        selectors: &[Selector],
-        rows: &mut [Row],
-        held: &mut [u32],
-        by_id: &RowsById,
-        is_scheduled: impl Fn(&Slot, usize) -> Option<bool>,
-    ) -> usize {
-        let (profile, now, has_sight) = (selectors[0].profile, self.moment.now, plan.shortcuts.costly_vetoes);
-        let (count, by_id) = (rows.len(), by_id.lookup());
-        for (at, ((selector, row), held)) in selectors.iter().zip(rows).zip(held).enumerate() {
-            Selector::prefetch_after(selectors, at);
-            if selector.profile != profile {
-                return at;
-            }
-            *held = by_id.row_of_held(selector.target);
-            if selector.is_plain()
-                && row.is_active()
-                && let Some(is_scheduled) = is_scheduled(selector, at)
-            {
-                if now.has_reached(selector.switch_ready) || selector.target.is_none() {
-                    row.duty = Duty::new(number, is_scheduled);
-                } else if !(has_sight && is_scheduled) {
-                    row.duty = Duty::new(number, false);
-                }
-            }
-        }
-        count
+    fn is_cooling(self, slot: &Slot) -> bool {
+        !self.moment.now.has_reached(slot.switch_ready) && slot.target.is_some()
     }
+
+    #[inline(always)]
+    fn duty_without_claims(self, plan: usize, slot: &Slot, scans: bool) -> Duty {
+        let bid = if self.is_cooling(slot) { Bid::Holder } else { Bid::Bidder };
+        if slot.claiming { Duty::NONE } else { Duty::new(plan, bid, scans) }
+    }
+
+    #[inline(always)]
+    fn duty_with_claims(self, plan: usize, claims: Claims, slot: &Slot, scans: bool) -> Duty {
+        let bid = slot.bid(claims, self.moment.now, true);
+        let is_plain = !self.is_budgeted
+            && (bid == Bid::Holder || !(scans && self.is_cooling(slot)))
+            && (!slot.claiming || slot.target.is_some());
+        if is_plain { Duty::new(plan, bid, scans) } else { Duty::NONE }
+    }
+}
+
+/// Serves the selectors that share the first one's profile, up to the next that does not. Returns how many.
+#[inline(always)]
+fn assign_alike(
+    selectors: &[Selector],
+    rows: &mut [Row],
+    held: &mut [u32],
+    by_id: Lookup<'_>,
+    duty: impl Fn(&Slot, usize) -> Duty,
+) -> usize {
+    /// How many selectors ahead the row of a target is fetched.
+    const AHEAD: usize = 24;
+    let (profile, count) = (selectors[0].profile, rows.len());
+    for (at, ((selector, row), held)) in selectors.iter().zip(rows).zip(held).enumerate() {
+        Selector::prefetch_after(selectors, at);
+        selectors.get(at + AHEAD).inspect(|later| by_id.prefetch(later.target));
+        if selector.profile != profile {
+            return at;
+        }
+        *held = by_id.row_of_held(selector.target);
+        if selector.is_plain() && row.is_active() {
+            row.duty = duty(selector, at);
+        }
+    }
+    count
 }
 
 impl Selector {
@@ -104,7 +126,6 @@ impl Selector {
             && self.demand <= Demand::Scan
             && class == Class::PLAIN
             && self.aim == 0
-            && !self.claiming
     }
 }
 
@@ -130,10 +151,10 @@ fn prepare(stage: &Stage<'_>, settlements: &Settlements, run: &Run, shift: &mut 
     let Some(selectors) = run.archetype(stage.world).get::<&Selector>() else { return };
     let (selectors, Snapshot { crowd, .. }) = (&selectors[run.places.clone()], stage.snapshot);
     let (mut open, mut count) = ([0; Run::MOST], 0);
-    for row in settlements.open_among(run.rows()) {
-        open[count] = row - run.first_row;
+    settlements.for_each_open(run.rows(), |at| {
+        open[count] = at;
         count += 1;
-    }
+    });
     let (open, meter) = (&open[..count], Meter::default());
     for step in 0..if count == 0 { 0 } else { count + 2 * AHEAD } {
         open.get(step).inspect(|at| {

@@ -29,7 +29,7 @@ pub(super) fn scan_all(
     scans.clear();
     shifts.iter().for_each(|shift| scans.extend_from_slice(&shift.scans));
     scans.sort_unstable_by_key(|(place, _)| *place);
-    workers.sum_ranges(0..scans.len(), BATCH, &|range| {
+    workers.sum_stretches(0..scans.len(), BATCH, &|range| {
         let (scans, meter) = (&scans[range], Meter::default());
         let mut scanner = Scanner::new(stage, &meter, None);
         let settle =
@@ -65,7 +65,7 @@ impl<'a> Scanner<'a> {
         Self { stage, meter, search, jobs: SmallVec::new(), labels: [0; GROUP], first_place: 0 }
     }
 
-    /// Searches for whatever may take over from `held`, which may be [`Choice::NONE`]. Places must not fall.
+    /// Searches for whatever may take over from `held`, which may be [`Choice::NONE`].
     #[inline(always)]
     pub fn push(
         &mut self,
@@ -76,13 +76,13 @@ impl<'a> Scanner<'a> {
         label: usize,
         found: &mut dyn FnMut(usize, Choice),
     ) {
-        if self.jobs.len() == GROUP || place - self.first_place > CLOSE {
+        if self.jobs.len() == GROUP || place.abs_diff(self.first_place) > CLOSE {
             self.flush(found);
         }
         self.first_place = if self.jobs.is_empty() { place } else { self.first_place };
         self.meter.count_searches(1);
         self.labels[self.jobs.len()] = label;
-        self.jobs.push(task.job(self.stage, self.meter, shift, held));
+        self.jobs.push(task.job(self.stage, self.meter, &shift.outlooks, held));
     }
 
     pub fn flush(&mut self, found: &mut dyn FnMut(usize, Choice)) {

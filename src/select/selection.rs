@@ -1,9 +1,10 @@
 //! Owns the buffers of selection, and runs its stages.
 
+use bytemuck::Zeroable;
 use hecs::Entity;
 
 use super::budget::Budget;
-use super::contest::Contests;
+use super::contest::{Arena, Contests};
 use super::in_flight::InFlight;
 use super::report::{Counters, Event, Skipped};
 use super::selector::Selector;
@@ -12,16 +13,20 @@ use super::snapshot::Snapshot;
 use super::task::{Claim, Decision, Handle, Shift, Stage, Task};
 use super::{prepare, scan, verify, write_back};
 use crate::base::parallel::Workers;
-use crate::search::kernel::{Exclusions, Search};
+use crate::search::group::Job;
+use crate::search::lanes::LANES;
 use crate::search::rank::Tiebreak;
 use crate::search::scene::Meter;
-use crate::search::settled::Settlements;
+use crate::search::settled::{Offers, Settlements};
 use crate::search::squad::Squads;
+use crate::search::table::resize_snugly;
 
 #[derive(Debug, Default)]
 pub(crate) struct Selection {
     shifts: Vec<Shift>,
     settlements: Settlements,
+    /// For each bottom block, if any plain plan has claims.
+    offers: Vec<[Offers; LANES]>,
     scans: Vec<scan::Scan>,
     budget: Budget,
     contests: Contests,
@@ -46,16 +51,21 @@ impl Selection {
     /// every selector as it was.
     pub fn run(&mut self, stage: &Stage<'_>, in_flight: &InFlight, workers: Workers) {
         self.settlements.reset(stage.snapshot.entities.len());
+        let has_offers = stage.rulebook.plans().any(|plan| plan.shortcuts.plain && plan.claims.is_some());
+        let blocks = if has_offers { stage.scene.crowd.index.bottom_blocks() } else { 0 };
+        resize_snugly(&mut self.offers, blocks, Zeroable::zeroed());
         let (settlements, plans) =
             (&self.settlements, &|number: usize| &stage.rulebook.profiles[number].plan);
-        let squads =
-            Squads { scene: &stage.scene, plans, picks_afresh: false, settlements }.settle_all(workers);
+        let squads = Squads { scene: &stage.scene, plans, picks_afresh: false, settlements }
+            .settle_all(&mut self.offers, workers);
         prepare::prepare_all(stage, settlements, &mut self.shifts, workers);
         let (waiting, budget) = (self.budget.apply(stage, &mut self.shifts), self.budget.searches);
-        let searches = scan::scan_all(stage, &self.shifts, &mut self.scans, workers)
-            + self.contests.settle(stage, &self.shifts, in_flight, budget.is_some(), workers);
+        let (shifts, offers) = (&self.shifts[..], self.offers.as_flattened());
+        let arena =
+            Arena { stage, shifts, offers, settlements, in_flight, is_budgeted: budget.is_some(), workers };
+        let searches = scan::scan_all(stage, shifts, &mut self.scans, workers) + self.contests.settle(arena);
         let tally = self.shifts.iter().fold(squads + searches, |sum, shift| sum + shift.tally);
-        let verify = || verify::mismatches(stage, settlements, &self.shifts, in_flight, budget);
+        let verify = || verify::mismatches(arena, budget);
         let mismatches = if self.verifies { verify() } else { 0 };
         write_back::write_all(stage, settlements, &mut self.shifts, workers);
         self.collect_events(stage);
@@ -122,9 +132,8 @@ impl Selection {
         if task.due.is_now() {
             let seeker = task.seeker(stage, &meter, slot.outlook());
             let floor = task.floor(stage, task.decision.raw_choice());
-            let exclusions = Exclusions { held: task.held, ledger: None, others: Some(&is_gone) };
             decision.choice =
-                Search::new(&seeker, floor, exclusions).best().map(|rank| rank.choice).or(decision.choice);
+                Job { seeker, floor, held: task.held }.challenger(None, Some(&is_gone)).or(decision.choice);
         }
         if slot.claiming && decision.choice.is_some_and(|choice| choice.row == task.held) {
             decision = Decision { claim: Claim::Kept, ..decision };

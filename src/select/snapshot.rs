@@ -11,7 +11,7 @@ use super::report::Fault;
 use super::selector::Selector;
 use crate::base::parallel::Workers;
 
-use crate::base::prefetch::warm;
+use crate::base::prefetch::{prefetch, warm};
 use crate::search::scene::{Crowd, Needs};
 use crate::search::table::{GONE, NONE, resize_snugly};
 use crate::world::components::Targetable;
@@ -93,6 +93,11 @@ impl RowsById {
 pub(super) struct Lookup<'a>(&'a [(u32, u32)]);
 
 impl Lookup<'_> {
+    #[inline(always)]
+    pub fn prefetch(self, target: Option<Entity>) {
+        prefetch(self.0, target.map_or(0, Entity::id) as usize);
+    }
+
     #[inline(always)]
     fn row_or(self, entity: Entity, otherwise: u32) -> u32 {
         let Some(&(rest, row)) = self.0.get(entity.id() as usize) else { return otherwise };

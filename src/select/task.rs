@@ -235,9 +235,14 @@ impl Task {
 
     /// The search for whatever may take over from `held`.
     #[inline(always)]
-    pub fn job<'a>(&self, stage: &'a Stage<'a>, meter: &'a Meter, shift: &'a Shift, held: Choice) -> Job<'a> {
-        let seeker =
-            self.seeker(stage, meter, self.outlook.map(|at| &shift.outlooks[usize::from(at.get()) - 1]));
+    pub fn job<'a>(
+        &self,
+        stage: &'a Stage<'a>,
+        meter: &'a Meter,
+        outlooks: &'a [Outlook],
+        held: Choice,
+    ) -> Job<'a> {
+        let seeker = self.seeker(stage, meter, self.outlook.map(|at| &outlooks[usize::from(at.get()) - 1]));
         Job { seeker, floor: self.floor(stage, held), held: held.row }
     }
 

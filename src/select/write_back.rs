@@ -4,10 +4,11 @@ use super::report::{Change, Event, Loss};
 use super::selector::Selector;
 use super::slot::{Demand, Memory, Slot};
 use super::snapshot::Run;
-use super::task::{Claim, Due, Shift, Stage, Task, Turnover};
+use super::task::{Claim, DecisionCell, Due, Shift, Stage, Task, Turnover};
 use crate::base::clock::{Span, Time};
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
+use crate::rules::claims::Bid;
 use crate::search::rank::{Choice, Class};
 use crate::search::settled::{Settled, Settlements};
 use crate::search::table::NONE;
@@ -51,15 +52,19 @@ fn write_run(
     }
     let others: &[u16] = &others[..count];
     for at in others {
-        if let Settled::Taken { row, .. } = settlements[usize::from(*at)].get() {
+        if let Settled::Taken { row, .. } | Settled::Bid { row, .. } = settlements[usize::from(*at)].get() {
             prefetch(&stage.snapshot.entities, row as usize);
         }
     }
     let mut tasks = shift.tasks.iter().peekable();
     for at in others.iter().copied().map(usize::from) {
         let (row, selector) = ((first_row + at) as u32, &mut selectors[at]);
-        if let Settled::Taken { row: target, .. } = settlements[at].get() {
-            shift.changes.push(take_over(stage, row, selector, target));
+        match settlements[at].get() {
+            Settled::Taken { row: target, .. } => shift.changes.push(take_over(stage, row, selector, target)),
+            bid @ Settled::Bid { .. } => {
+                shift.changes.extend(write_slot(stage, &Task::settled(stage, row, bid), selector));
+            }
+            _ => {}
         }
         while let Some(task) = tasks.next_if(|task| task.row == row) {
             let slot = selector.slot_mut(task.slot.into()).expect("a task is made from its slot");
@@ -81,6 +86,34 @@ fn take_over(stage: &Stage<'_>, row: u32, slot: &mut Slot, target: u32) -> Turno
 }
 
 impl Task {
+    /// The decided task that a settlement stands for.
+    #[inline(always)]
+    pub(super) fn settled(stage: &Stage<'_>, row: u32, settled: Settled) -> Self {
+        let (table, task) = (&stage.scene.crowd.table, Self::plain(&stage.scene.crowd.table, row));
+        let choice = |row, score, distance, class| {
+            (row != NONE).then_some(Choice { row, class, aim: 0, score, distance })
+        };
+        let (choice, claim) = match settled {
+            Settled::Open => (None, Claim::None),
+            Settled::Kept { score, distance } => {
+                let claims =
+                    task.plan(stage).claims.is_some() && table.rows[row as usize].duty.bid() == Bid::Holder;
+                (
+                    choice(task.held, score, distance, Class::PLAIN),
+                    if claims { Claim::Kept } else { Claim::None },
+                )
+            }
+            Settled::Taken { row, score, distance } => {
+                (choice(row, score, distance, Class::PLAIN), Claim::None)
+            }
+            Settled::Bid { row, score, distance, claims, piles_on } => {
+                let class = Class::PLAIN.with(Class::UNSATURATED, !piles_on);
+                (choice(row, score, distance, class), if claims { Claim::Made } else { Claim::None })
+            }
+        };
+        Self { decision: DecisionCell::of_choice(choice.unwrap_or(Choice::NONE), claim), ..task }
+    }
+
     /// Why the target that it came with was lost, unless that was kept or simply outranked.
     #[inline(always)]
     fn final_loss(&self, choice: Choice) -> Option<Loss> {

@@ -4,9 +4,9 @@ use bytemuck::Zeroable;
 
 use super::standings::Standings;
 use crate::rules::relation::Sides;
-use crate::search::hope::{Form, NUMBERS, Optimist, merit};
+use crate::search::hope::{Form, NUMBERS, Optimist, merit, numbered};
 use crate::search::index::Index;
-use crate::search::lanes::{Entries, LANES, Roll};
+use crate::search::lanes::{Entries, LANE_COUNTS, LANES, Roll};
 use crate::search::nearby::Nearby;
 use crate::search::pack::Pack;
 use crate::search::vicinity::{Lookout, Ruler, Taper};
@@ -14,6 +14,9 @@ use crate::space::simd::Simd;
 
 /// Up to this many, a taper costs more than it saves.
 const FEW_PACKS: usize = 3;
+/// With more contenders than this for each lane that searches, scouts are quicker.
+const PER_LANE: usize = 48;
+const _: () = assert!(PER_LANE * LANES <= NUMBERS);
 
 /// The two highest hopes in each lane, each with a number in its lowest bits.
 #[derive(Clone, Copy, Zeroable)]
@@ -24,15 +27,12 @@ pub(super) struct Leaders<S> {
 
 impl<S: Simd> Leaders<S> {
     #[inline(always)]
-    pub fn none() -> Self {
+    fn none() -> Self {
         Self { first: S::of(f32::MIN), second: S::of(f32::MIN) }
     }
 
-    /// Takes a hope, but in the lanes that are `barred`.
     #[inline(always)]
-    pub fn admit(&mut self, hope: S, number: S, barred: S) {
-        // All bits set is NaN, which wins no comparison.
-        let hope = hope & S::of_word(!(NUMBERS as u32 - 1)) | number | barred;
+    fn admit(&mut self, hope: S) {
         self.second = self.first.at_most(hope).at_least(self.second);
         self.first = hope.at_least(self.first);
     }
@@ -80,7 +80,8 @@ impl Contenders {
         let (Standings { vicinity, listed: packs, searching, .. }, plan) = (standings, lookout.plan);
         let (ruler, floor) = (vicinity.ruler::<S>(lookout.space.up), S::of(vicinity.floor()));
         let rates_health = plan.sketch.health_slope != 0.0;
-        if rates_health
+        let most = PER_LANE * usize::from(LANE_COUNTS[usize::from(*searching)]);
+        let targets = if rates_health
             && packs.len() > FEW_PACKS
             && let Some(taper) = Taper::of(lookout, *searching, vicinity)
         {
@@ -110,7 +111,8 @@ impl Contenders {
                     ruler.holds(pack) & if rates_health { is_worthy } else { u8::MAX }
                 },
             )
-        }
+        };
+        targets.filter(|targets| targets.len() <= most)
     }
 
     #[inline(always)]
@@ -126,7 +128,7 @@ impl Contenders {
             let wanted = only.map_or(u8::MAX, |sides| index.crew(number).lanes_of(sides));
             places.push::<S>(number * LANES as u32, is_near(&packs[number as usize]) & wanted);
         }
-        places.finish().filter(|entries| entries.len() <= NUMBERS)
+        places.finish()
     }
 
     /// Leaves out, in each lane, the place that is `held`, and its `own` if that may be among them.
@@ -177,7 +179,7 @@ impl Contenders {
             if let Some(own) = own {
                 barred = barred | S::of_word(place).same_words(own);
             }
-            leaders.admit(hope, number, barred);
+            leaders.admit(numbered(hope, number, barred));
             number = number.plus_words(S::of_word(1));
         }
         leaders

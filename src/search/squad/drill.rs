@@ -72,7 +72,7 @@ impl<'a> Squads<'a> {
                     .index
                     .layer_of(wanted)
                     .filter(|_| is_one_side && !wanted.contains(crew.badges[0].side)),
-                space: Space { is_solid: plan.metric.flat.is_none() && !crowd.index.is_level, up },
+                space: Space::of(plan, crowd.index.is_level, up),
                 form: Form::of(plan, plan.band.min, highest(radius)),
                 members,
             });

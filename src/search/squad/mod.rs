@@ -12,8 +12,8 @@
 
 mod contenders;
 mod drill;
-mod exact;
 mod standings;
+mod verdict;
 
 use std::ops::Range;
 
@@ -27,7 +27,8 @@ use super::lanes::{LANE_COUNTS, LANES, highest, lanes};
 use super::nearby::Nearby;
 use super::pack::{Badge, Crew, Pack};
 use super::scene::{Meter, Scene, Tally};
-use super::settled::{Settled, Settlements};
+use super::scout::Scout;
+use super::settled::{Offers, Settled, Settlements};
 use super::table::Duty;
 use super::vicinity::Vicinity;
 use crate::base::parallel::Workers;
@@ -63,28 +64,41 @@ struct Squad<'a> {
 struct Scratch<S> {
     nearby: Nearby,
     contenders: Contenders,
+    scout: Scout,
     standings: [Standings<S>; LANES],
 }
 
 /// Some bottom blocks to settle.
-struct Batch<'a>(Squads<'a>, Range<usize>);
+struct Batch<'a, 'b>(Squads<'a>, Range<usize>, &'b mut [[Offers; LANES]]);
 
-impl Kernel for Batch<'_> {
+impl Kernel for Batch<'_, '_> {
     type Output = Tally;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Tally {
-        let Self(squads, blocks) = self;
+        let Self(squads, blocks, offers) = self;
         let (meter, mut scratch, mut covered) = (Meter::default(), Scratch::<S>::zeroed(), f32::INFINITY);
         let (mut drills, mut roll) = (Drills::new(), [(0, 0); LANES * LANES]);
-        for block in blocks {
+        for (at, block) in blocks.enumerate() {
+            offers.get_mut(at).into_iter().flatten().for_each(|offers| offers.lanes = 0);
             let count = squads.call_roll::<S>(block, &mut drills, &mut roll);
             for roll in roll[..count].chunks(LANES) {
                 let mut platoon = [squads.squad(roll[0].0, &drills[roll[0].1]); LANES];
                 for (squad, &(number, drill)) in platoon.iter_mut().zip(roll) {
                     *squad = squads.squad(number, &drills[drill]);
                 }
-                covered = squads.settle_platoon(&platoon[..roll.len()], covered, &mut scratch, &meter);
+                let platoon = &platoon[..roll.len()];
+                covered = squads.search_platoon(platoon, covered, &mut scratch, &meter);
+                for (squad, standings) in platoon.iter().zip(&scratch.standings) {
+                    if squad.drill.plan.claims.is_some() {
+                        standings.offer(&mut offers[at][squad.number as usize % LANES]);
+                    } else {
+                        squads.settle(*squad, standings);
+                    }
+                    let open = lanes(squad.drill.members & !standings.sure);
+                    open.for_each(|lane| squads.settlements.set(squad.pack.rows[lane], Settled::Open));
+                    meter.count_searches(LANE_COUNTS[usize::from(standings.sure & standings.due)].into());
+                }
             }
         }
         meter.tally()
@@ -92,12 +106,12 @@ impl Kernel for Batch<'_> {
 }
 
 impl<'a> Squads<'a> {
-    /// Writes a settlement for every row.
-    pub fn settle_all(&self, workers: Workers) -> Tally {
+    /// Gives every row a settlement, or an offer if it claims. There are `offers` for each bottom block if any does.
+    pub fn settle_all(&self, offers: &mut [[Offers; LANES]], workers: Workers) -> Tally {
         profiling::scope!("swarmlock::search");
         let crowd = self.scene.crowd;
-        workers.sum_ranges(0..crowd.index.bottom_blocks(), BATCH, &|blocks| {
-            run_widest(Batch(*self, blocks), crowd.table.rows.len())
+        workers.sum_stretches((0..crowd.index.bottom_blocks(), offers), BATCH, &|(blocks, offers)| {
+            run_widest(Batch(*self, blocks, offers), crowd.table.rows.len())
         })
     }
 
@@ -109,8 +123,12 @@ impl<'a> Squads<'a> {
         for child in lanes(index.blocks[block].children) {
             let number = (block * LANES + child) as u32;
             let crew = index.crew(number);
-            let (kind, mut first) =
-                (cast::<_, S>(crew.badges) | Badge::of_duty(Duty::SCANS).splat(), drills.len());
+            let (kind, mut first) = (
+                cast::<_, S>(crew.badges)
+                    | Badge::of_duty(Duty::SCANS).splat()
+                    | Badge::of_duty(Duty::BID).splat(),
+                drills.len(),
+            );
             // One drill that served a whole pack serves the next one like it.
             if let Some(last) = last
                 && kind.same_words(last).bits() == u8::MAX
@@ -164,7 +182,7 @@ impl<'a> Squads<'a> {
     ///
     /// Each step is taken for all the squads before the next, so that their waits for memory and roots overlap.
     #[inline(always)]
-    fn settle_platoon<S: Simd>(
+    fn search_platoon<S: Simd>(
         &self,
         squads: &[Squad<'_>],
         mut covered: f32,
@@ -200,15 +218,13 @@ impl<'a> Squads<'a> {
             }
             for at in lanes(searching) {
                 let standings = &mut scratch.standings[at];
-                standings.sure &= standings.reach.simd_le(S::of(covered)).bits() | !standings.searching;
+                standings.doubtful |= standings.searching & !standings.reach.simd_le(S::of(covered)).bits();
+                self.send_scouts(squads[at], standings, &mut scratch.scout, meter);
                 reaches = reaches + (standings.reach.at_least(S::of(0.0)) & S::mask(standings.searching));
             }
         }
-        for (squad, standings) in squads.iter().zip(&scratch.standings) {
-            self.settle(*squad, standings, meter);
-        }
         let total: f32 = reaches.numbers().iter().sum();
-        if total > 0.0 { 4.0 * total / f32::from(searchers) } else { f32::INFINITY }
+        if total > 0.0 { 3.0 * total / f32::from(searchers) } else { f32::INFINITY }
     }
 
     /// Lists the blocks near the squads that are `searching`, and returns the reach that this covers; negative if none.
@@ -238,7 +254,7 @@ impl<'a> Squads<'a> {
         -1.0
     }
 
-    /// Returns the squads that have any. One that has too many is left open.
+    /// Returns the squads that have any. One that has too many is left in doubt.
     #[inline(always)]
     fn list_contenders<S: Simd>(
         &self,
@@ -247,7 +263,7 @@ impl<'a> Squads<'a> {
         covered: f32,
         scratch: &mut Scratch<S>,
     ) -> u8 {
-        let (index, Scratch { nearby, contenders, standings }) = (&self.scene.crowd.index, scratch);
+        let (index, Scratch { nearby, contenders, standings, .. }) = (&self.scene.crowd.index, scratch);
         contenders.clear();
         for at in lanes(left) {
             let packs =
@@ -293,7 +309,7 @@ impl<'a> Squads<'a> {
     }
 
     #[inline(always)]
-    fn settle<S: Simd>(&self, squad: Squad<'_>, standings: &Standings<S>, meter: &Meter) {
+    fn settle<S: Simd>(&self, squad: Squad<'_>, standings: &Standings<S>) {
         let (rows, members) = (&squad.pack.rows, squad.drill.members);
         let (score, distance) =
             ((standings.score + S::of(0.0)).numbers(), (standings.distance + S::of(0.0)).numbers());
@@ -310,8 +326,6 @@ impl<'a> Squads<'a> {
             self.settlements
                 .set(rows[lane], Settled::Taken { row, score: score[lane], distance: distance[lane] });
         }
-        lanes(members & !standings.sure).for_each(|lane| self.settlements.set(rows[lane], Settled::Open));
-        meter.count_searches(LANE_COUNTS[usize::from(standings.sure & standings.scanning)].into());
     }
 }
 

@@ -1,13 +1,16 @@
 //! Where a squad's lanes stand: first by their held targets, and then by the challengers that take over.
 
-use bytemuck::{Zeroable, cast_mut, cast_ref};
+use bytemuck::{Zeroable, cast, cast_mut, cast_ref};
 
 use super::drill::Drill;
 use super::{Squad, Squads};
+use crate::rules::claims::Bid;
 use crate::search::hope::heading;
-use crate::search::lanes::{Entries, LANES};
+use crate::search::lanes::{Entries, LANES, lanes};
 use crate::search::pack::Badge;
 use crate::search::scene::Meter;
+use crate::search::scout::{Find, Quest, Scout};
+use crate::search::settled::Offers;
 use crate::search::table::{Duty, GONE, NONE};
 use crate::search::vicinity::{Lookout, Vicinity};
 use crate::space::simd::Simd;
@@ -18,6 +21,8 @@ pub(super) struct Standings<S> {
     pub target: S,
     pub score: S,
     pub distance: S,
+    /// The same three, as they came.
+    held: [S; 3],
     /// The score that a challenger must exceed, and how far away one could be.
     pub floor: S,
     pub reach: S,
@@ -30,21 +35,38 @@ pub(super) struct Standings<S> {
     pub runner_up: S,
     /// The lanes that can still be settled.
     pub sure: u8,
-    /// Those that are due to scan, and those of them that must really look for challengers.
-    pub scanning: u8,
+    /// Those that scan, those of them that are due to search, and those that must really look for challengers.
+    scanning: u8,
+    pub due: u8,
     pub searching: u8,
+    /// Those that the squad cannot search for.
+    pub doubtful: u8,
     /// Those whose favourite may take over, and those in which it has.
     pub hopeful: u8,
     pub won: u8,
 }
 
-impl<S> Standings<S> {
-    /// Returns whether the list has anything. Without one, no lane that searches can be settled.
+impl<S: Simd> Standings<S> {
+    #[inline(always)]
+    pub fn offer(&self, offers: &mut Offers) {
+        let is_sure = S::mask(self.sure);
+        let chosen = [self.target, self.score, self.distance];
+        for (finds, [places, scores, distances]) in
+            [(&mut offers.held, self.held), (&mut offers.chosen, chosen)]
+        {
+            finds.places = is_sure.select(places, cast(finds.places)).words();
+            finds.scores = is_sure.select(scores, cast(finds.scores)).numbers();
+            finds.distances = is_sure.select(distances, cast(finds.distances)).numbers();
+        }
+        offers.lanes |= self.sure;
+    }
+
+    /// Returns whether the list has anything. Without one, every lane that searches is in doubt.
     #[inline(always)]
     pub fn take_list(&mut self, listed: Option<Entries>) -> bool {
         match listed {
             Some(listed) => self.listed = listed,
-            None => self.sure &= !self.searching,
+            None => self.doubtful = self.searching,
         }
         listed.is_some_and(|listed| listed.len() > 0)
     }
@@ -62,6 +84,10 @@ impl Squads<'_> {
         }
         standings.sure = members & !S::of_words(squad.crew.held).same_words(S::of_word(GONE)).bits();
         standings.scanning = squad.crew.lanes_like::<S>(scans, scans) & members;
+        let holders = squad
+            .crew
+            .lanes_like::<S>(Badge::of_duty(Duty::new(0, Bid::Holder, false)), Badge::of_duty(Duty::BID));
+        standings.due = standings.scanning & !holders;
     }
 
     /// Judges the targets that the lanes hold.
@@ -79,20 +105,23 @@ impl Squads<'_> {
             floor = is_holding.select(scores.score + S::load(&drill.margin), floor);
         }
         (standings.score, standings.distance, standings.floor) = (score, distance, floor);
-        (standings.sure, standings.hopeful, standings.won) = (sure, 0, 0);
+        (standings.sure, standings.doubtful, standings.hopeful, standings.won) = (sure, 0, 0, 0);
         standings.reach = self.reach(drill, floor);
-        standings.searching = sure & scanning & standings.reach.simd_ge(S::of(0.0)).bits();
+        standings.held = [target, score, distance];
+        standings.searching = sure & standings.due & standings.reach.simd_ge(S::of(0.0)).bits();
         if drill.plan.shortcuts.angles {
-            standings.heading = heading(drill.plan, drill.space, self.facing(squad));
+            standings.heading = heading(
+                drill.plan,
+                drill.space,
+                S::load_axes(self.scene.crowd.index.facings_of(squad.number)),
+            );
         }
     }
 
     /// Negative where nothing can beat the floor.
     #[inline(always)]
     fn reach<S: Simd>(&self, drill: &Drill<'_>, floor: S) -> S {
-        let (plan, radius) = (drill.plan, S::load(&drill.radius));
-        let limit = radius.at_most(S::of(plan.shortcuts.veto_distance));
-        let reach = limit.at_most(plan.sketch.reach(floor, radius, self.scene.crowd.index.health));
+        let reach = drill.plan.reach(floor, S::load(&drill.radius), self.scene.crowd.index.health);
         if self.picks_afresh { reach } else { floor.if_less(S::of(1.0), reach, S::of(-1.0)) }
     }
 
@@ -119,7 +148,7 @@ impl Squads<'_> {
         }
     }
 
-    /// Judges the favourites of the hopeful lanes, and gives up those whose runner-up might be better.
+    /// Judges the favourites of the hopeful lanes, and doubts those whose runner-up might be better.
     #[inline(always)]
     pub(super) fn challenge<S: Simd>(&self, squad: Squad<'_>, standings: &mut Standings<S>, meter: &Meter) {
         let Standings { favourites, hopeful, runner_up, .. } = *standings;
@@ -137,6 +166,43 @@ impl Squads<'_> {
         standings.reach = self.reach(squad.drill, standings.floor);
         let doubtful =
             favourite.valid & tied | squad.drill.form.may_match(runner_up, standings.floor, standings.reach);
-        standings.sure &= !(doubtful & hopeful);
+        standings.doubtful = doubtful & hopeful;
+    }
+
+    /// Goes on with the search of each lane that is in doubt, alone. Those that even so find no answer are left open.
+    #[inline(always)]
+    pub(super) fn send_scouts<S: Simd>(
+        &self,
+        squad: Squad<'_>,
+        standings: &mut Standings<S>,
+        scout: &mut Scout,
+        meter: &Meter,
+    ) {
+        for lane in lanes(standings.doubtful) {
+            let (target, plan) =
+                (standings.target.words()[lane], (self.plans)(squad.crew.badges[lane].duty.plan()));
+            let floor = if standings.won >> lane & 1 == 1 || self.picks_afresh && target != NONE {
+                Find {
+                    place: target,
+                    score: standings.score.numbers()[lane],
+                    distance: standings.distance.numbers()[lane],
+                }
+            } else {
+                Find::bar(target, standings.floor.numbers()[lane])
+            };
+            let quest = Quest { scene: self.scene, meter, ledger: None, plan, place: squad.place(lane) };
+            let Some(best) = scout.search(quest, floor) else {
+                standings.sure &= !(1 << lane);
+                continue;
+            };
+            let is_it = S::mask(1 << lane);
+            standings.reach = is_it.select(self.reach(squad.drill, S::of(best.score)), standings.reach);
+            if best != floor {
+                standings.won |= 1 << lane;
+                standings.target = is_it.select(S::of_word(best.place), standings.target);
+                standings.score = is_it.select(S::of(best.score), standings.score);
+                standings.distance = is_it.select(S::of(best.distance), standings.distance);
+            }
+        }
     }
 }
