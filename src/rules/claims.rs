@@ -35,6 +35,7 @@ pub(crate) enum Bid {
 
 impl ClaimKind {
     /// A unit that is still closing in takes its place in the ring, but its damage is not yet on the way.
+    #[inline]
     pub(crate) fn can_claim(self, can_hit: bool) -> bool {
         can_hit || self == Self::Slots
     }
@@ -88,6 +89,7 @@ impl Claims {
     }
 
     /// When a claim that is made `now` expires.
+    #[inline]
     pub(crate) fn deadline(&self, now: Time) -> Time {
         let by_default = (self.kind != ClaimKind::Slots).then_some(Self::DEFAULT_EXPIRY_SECONDS);
         self.expiry_seconds

@@ -106,14 +106,6 @@ impl Bounds {
 
 impl Block {
     #[inline(always)]
-    pub(super) fn prefetch(&self) {
-        prefetch(std::slice::from_ref(&self.children), 0);
-        prefetch(&self.boxes.min, 1);
-        prefetch(&self.boxes.max, 0);
-        prefetch(&self.boxes.max, 2);
-    }
-
-    #[inline(always)]
     pub(super) fn reset(&mut self, first_child: usize) {
         (self.first_child, self.parent, self.children) = (first_child as u32, NONE, 0);
         self.oddities = Oddities::default();

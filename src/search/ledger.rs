@@ -52,7 +52,7 @@ pub(crate) struct Ledger {
     kind: Option<ClaimKind>,
     /// The most slots that any profile in the contest gives a target.
     most_slots: f32,
-    /// By place.
+    /// By place: steps of health, or slots.
     claimed: Vec<u64>,
     touched: Vec<u32>,
     closed_lanes: Vec<u8>,
@@ -73,7 +73,7 @@ impl Ledger {
     /// Starts a contest with nothing claimed.
     pub fn open(&mut self, crowd: &Crowd, kind: ClaimKind, most_slots: f32) {
         self.forget_claims();
-        (self.kind, self.most_slots) = (Some(kind), most_slots);
+        (self.kind, self.most_slots) = (Some(kind), if kind == ClaimKind::Slots { most_slots } else { 0.0 });
         self.closed_lanes.clear();
         self.closed_lanes.resize(crowd.index.packs().len(), 0);
         for pack in crowd.index.roots.iter().map(|root| root.last_pack) {
@@ -93,19 +93,26 @@ impl Ledger {
     }
 
     /// As [`claim`](Self::claim), where the need is already known.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, crowd: &Crowd, need: Need, amount: f32) {
         let claimed = &mut self.claimed[need.place as usize];
         if *claimed == 0 {
             self.touched.push(need.place);
         }
-        *claimed =
-            claimed.saturating_add(steps(if self.kind == Some(ClaimKind::Slots) { 1.0 } else { amount }));
-        if self.covers(need, self.most_slots) {
+        let is_covered = if self.kind == Some(ClaimKind::Slots) {
+            *claimed += 1;
+            f64::from(*claimed as u32)
+                >= f64::from(if need.amount < 0.0 { self.most_slots } else { need.amount })
+        } else {
+            *claimed = claimed.saturating_add(steps(amount));
+            need.amount.is_finite() && *claimed >= steps(need.amount)
+        };
+        if is_covered {
             self.close(crowd, need.place);
         }
     }
 
+    #[inline(always)]
     fn close(&mut self, crowd: &Crowd, place: u32) {
         let mut child = place / LANES as u32;
         self.closed_lanes[child as usize] |= 1 << (place as usize % LANES);
@@ -128,10 +135,15 @@ impl Ledger {
     }
 
     /// Whether the need is met, for a claimant whose profile gives a target this many `slots`.
-    #[inline]
+    #[inline(always)]
     pub fn covers(&self, need: Need, slots: f32) -> bool {
-        let amount = if need.amount < 0.0 { slots } else { need.amount };
-        amount.is_finite() && self.claimed[need.place as usize] >= steps(amount)
+        let place = need.place as usize;
+        if slots < self.most_slots && need.amount < 0.0 {
+            return self.claimed[place] >= slots as u64;
+        }
+        self.closed_lanes
+            .get(place / LANES)
+            .is_some_and(|closed| (closed >> (place % LANES) & 1 == 1) | (need.amount == 0.0))
     }
 
     #[inline(always)]

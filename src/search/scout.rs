@@ -9,20 +9,22 @@ use wide::f32x8;
 
 use super::exact::{self, Pairs};
 use super::hope::{Form, NUMBERS, Optimist, heading, numbered};
+use super::index::Index;
 use super::lanes::{LANE_COUNTS, LANES, Roll, highest, lanes};
 use super::ledger::Ledger;
 use super::nearby::Nearby;
 use super::pack::Pack;
 use super::rank::{Choice, Rank, Tiebreak};
 use super::scene::{Meter, Scene};
-use super::vicinity::{Lookout, Space};
+use super::vicinity::{Lookout, Ruler, Space};
 use crate::rules::plan::Plan;
 use crate::rules::relation::{Side, Sides};
 use crate::space::real::Real;
 use crate::space::simd::{Kernel, Simd, run_widest};
 
 const MOST_PACKS: usize = 56;
-const MOST_ATTEMPTS: usize = 5;
+const MOST_ATTEMPTS: usize = 7;
+const PATIENCE: u32 = 4;
 /// After so many candidates out of sight, looking for the wall is quicker.
 const MOST_UNSEEN: u32 = 6;
 
@@ -62,6 +64,8 @@ pub(crate) struct Scout {
     hopes: [f32x8; MOST_PACKS],
     /// How far recent searches had to look; 0 before the first.
     usual_reach: f32,
+    /// How many searches in a row have been given up.
+    failures: u32,
 }
 
 /// A quest under way.
@@ -91,23 +95,35 @@ impl Scout {
     /// The best target, or `floor` if none beats that. `None` if it gives up.
     #[inline]
     pub fn search(&mut self, quest: Quest<'_>, floor: Find) -> Option<Find> {
-        run_widest(Errand(self, quest, floor), quest.scene.crowd.table.rows.len())
+        // Where it keeps failing, as among stacked units, it tries only now and then.
+        let tries = self.failures < PATIENCE || self.failures.is_multiple_of(4 * PATIENCE);
+        let best = if tries {
+            run_widest(Errand(self, quest, floor), quest.scene.crowd.table.rows.len())
+        } else {
+            None
+        };
+        self.failures = if best.is_some() { 0 } else { self.failures + 1 };
+        best
     }
 
     #[inline(always)]
     fn search_with<S: Simd>(&mut self, quest: Quest<'_>, floor: Find) -> Option<Find> {
         let mut trail = Trail::<S>::new(quest, floor);
         let is_bounded = self.usual_reach > 0.0 && quest.plan.sketch.near_share > 0.0;
-        let (mut covered, mut was_crowded) =
-            (if is_bounded { 2.0 * self.usual_reach } else { f32::INFINITY }, false);
+        let mut covered = if is_bounded { 2.0 * self.usual_reach } else { f32::INFINITY };
+        // The least reach within which there were too many, and the floor at that time.
+        let mut crowded = (f32::INFINITY, f32::NEG_INFINITY);
         for _ in 0..MOST_ATTEMPTS {
             let needed = trail.lookout.reach;
             if needed < 0.0 {
                 return Some(trail.best);
             }
             covered = if needed <= 1.5 * covered { needed } else { covered };
+            if covered >= crowded.0 && trail.best.score <= crowded.1 {
+                break;
+            }
             if !self.list(&trail, covered) {
-                (covered, was_crowded) = (0.3 * covered, true);
+                (crowded, covered) = ((covered, trail.best.score), 0.3 * covered);
                 continue;
             }
             self.judge_the_hopeful(&mut trail)?;
@@ -116,9 +132,6 @@ impl Scout {
                 let last = if is_bounded { self.usual_reach } else { needed };
                 self.usual_reach = 0.875 * last + 0.125 * needed.at_least(0.0);
                 return Some(trail.best);
-            }
-            if was_crowded {
-                break;
             }
             covered *= 3.0;
         }
@@ -131,19 +144,33 @@ impl Scout {
         let (Quest { scene, ledger, .. }, index) = (trail.quest, &trail.quest.scene.crowd.index);
         let ruler = Lookout { reach, ..trail.lookout }.vicinity().ruler::<S>(scene.up);
         self.packs.clear();
-        if ruler.is_simple() {
-            self.nearby.list(index, &ruler.simple(), trail.wanted, ledger)
-                && self.nearby.packs(index, &ruler.simple(), ledger, &mut self.packs).is_some()
-        } else {
-            self.nearby.list(index, &ruler, trail.wanted, ledger)
-                && self.nearby.packs(index, &ruler, ledger, &mut self.packs).is_some()
+        match ledger {
+            Some(ledger) if ruler.is_simple() => {
+                self.list_by(index, &ruler.simple(), trail.wanted, Some(ledger))
+            }
+            _ => self.list_by(index, &ruler, trail.wanted, ledger),
         }
+    }
+
+    #[inline(always)]
+    fn list_by<S: Simd>(
+        &mut self,
+        index: &Index,
+        ruler: &Ruler<S>,
+        wanted: Sides,
+        ledger: Option<&Ledger>,
+    ) -> bool {
+        self.nearby.list(index, ruler, wanted, ledger)
+            && self.nearby.packs(index, ruler, ledger, &mut self.packs).is_some()
     }
 
     /// Takes the listed packs by their highest hope, for as long as any has one.
     #[inline(always)]
     fn judge_the_hopeful<S: Simd>(&mut self, trail: &mut Trail<'_, S>) -> Option<()> {
         let (optimist, count) = (trail.optimist, self.packs.as_slice().len());
+        if count == 0 {
+            return Some(());
+        }
         let mut highest_hopes = match (optimist.form, optimist.space.is_solid) {
             (Form::Nearest, false) => self.hope(trail, optimist.known_as(Form::Nearest, false)),
             (Form::Weighted, false) => self.hope(trail, optimist.known_as(Form::Weighted, false)),
@@ -177,9 +204,13 @@ impl Scout {
                 barred |= !index.crew(number).lanes_of(trail.wanted);
             }
             let pack = index.pack(number);
-            let is_used = S::load(&pack.position[0]).simd_eq(S::load(&pack.position[0]));
+            let (mut barred, across) = (S::mask(barred), S::load(&pack.position[0]));
+            if optimist.form != Form::Nearest {
+                // Only in that form is the hope of an unused lane NaN by itself.
+                barred = barred | !across.simd_eq(across);
+            }
             let hopes: &mut S = cast_mut(hopes);
-            *hopes = numbered(optimist.hopes(pack), at, S::mask(barred) | !is_used);
+            *hopes = numbered(optimist.hopes(pack), at, barred);
             (highest, at) = (hopes.at_least(highest), at.plus_words(S::of_word(1)));
         }
         highest

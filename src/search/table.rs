@@ -80,7 +80,12 @@ impl Duty {
 
     #[inline(always)]
     pub fn bid(self) -> Bid {
-        [Bid::Holder, Bid::Bidder, Bid::Expired, Bid::Reloading][usize::from(self.0 >> 1 & 3)]
+        match self.0 >> 1 & 3 {
+            0 => Bid::Holder,
+            1 => Bid::Bidder,
+            2 => Bid::Expired,
+            _ => Bid::Reloading,
+        }
     }
 
     #[inline(always)]

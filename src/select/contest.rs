@@ -69,9 +69,9 @@ impl Contests {
         for contest in entrants.contests.iter().flatten() {
             let bidders = &mut entrants.bidders[contest.bidders.clone()];
             arena.claim_for_holders(contest, bidders, ledger);
-            tally =
-                tally + arena.search_where(bidders, Some(ledger), |bidder| bidder.makes_first_choice(ledger));
-            for round in turns.deal(bidders) {
+            let listed = turns.list(bidders.len());
+            tally = tally + arena.make_first_choices(bidders, listed, ledger);
+            for round in turns.deal() {
                 if stage.scene.brute_force.is_none() {
                     list_spoiled(bidders, round, ledger, spoiled, spoiled_numbers);
                     tally =
@@ -104,7 +104,7 @@ fn list_spoiled(
     let mut count = 0;
     for (step, turn) in round.iter().enumerate() {
         round.get(step + 2 * AHEAD).inspect(|later| prefetch(bidders, later.bidder()));
-        round.get(step + AHEAD / 2).inspect(|later| ledger.prefetch(bidders[later.bidder()].lot.need));
+
         numbers[count] = turn.bidder() as u32;
         count += usize::from(bidders[turn.bidder()].is_spoiled(ledger));
     }
@@ -124,7 +124,7 @@ impl Arena<'_> {
         for shot in shots.filter(|shot| !stage.moment.now.has_reached(shot.expires)) {
             stage.snapshot.row_of(shot.target).inspect(|row| ledger.claim(crowd, *row, shot.amount));
         }
-        for bidder in bidders {
+        for bidder in bidders.iter_mut().take_while(|_| !contest.is_all_fresh) {
             if self.is_budgeted
                 && let Some(task) = bidder.task(self.shifts)
             {
@@ -132,6 +132,19 @@ impl Arena<'_> {
             }
             bidder.claim_what_it_owns(crowd, ledger);
         }
+    }
+
+    fn make_first_choices(&self, bidders: &mut [Bidder], turns: &mut [Turn], ledger: &Ledger) -> Tally {
+        self.workers.sum_stretches((0..bidders.len(), (bidders, turns)), BATCH, &|(
+            numbers,
+            (bidders, turns),
+        )| {
+            let tally = self.search_among(bidders, Some(ledger), |bidder| bidder.makes_first_choice(ledger));
+            for (number, (bidder, turn)) in numbers.zip(bidders.iter().zip(turns)) {
+                *turn = Turn::of(bidder, number);
+            }
+            tally
+        })
     }
 
     /// Replaces the choice of each bidder that `searches` with a challenger that takes over from it.
@@ -227,7 +240,7 @@ impl Arena<'_> {
             (crowd.table.tiebreak(crowd.index.row_at(bidders[at].place)), bidders[at].slot(self.shifts))
         });
         for (step, turn) in round.iter().enumerate() {
-            round.get(step + AHEAD).inspect(|later| prefetch(bidders, later.bidder()));
+            round.get(step + AHEAD).inspect(|later| ledger.prefetch(bidders[later.bidder()].lot.need));
             let bidder = &mut bidders[turn.bidder()];
             let is_stale = self.stage.scene.brute_force.is_some() || bidder.is_spoiled(ledger);
             if is_stale && bidder.falls_back(ledger) {

@@ -22,6 +22,8 @@ pub(super) struct Contest {
     pub kind: ClaimKind,
     /// The most slots that any profile in it gives a target.
     pub most_slots: f32,
+    /// Whether all came from squads and hold no claim.
+    pub is_all_fresh: bool,
     pub bidders: Range<usize>,
 }
 
@@ -53,6 +55,7 @@ impl Entrants {
                 side,
                 kind,
                 most_slots: 0.0,
+                is_all_fresh: true,
                 bidders: 0..0,
             });
             (contest.most_slots, contest.bidders.end) =
@@ -80,24 +83,28 @@ impl Entrants {
         }
         resize_snugly(&mut self.bidders, total, Bidder::BLANK);
         let Self { bidders, contests, roll, .. } = self;
-        let mut add = |number: usize, bidder| {
-            let own = &mut contests[number].as_mut().expect("it was counted").bidders;
-            bidders[own.end] = bidder;
-            own.end += 1;
-        };
+
         roll.sort_unstable_by_key(|(order, ..)| *order);
         for &mut (order, shift, at) in roll {
-            add((order >> 32) as usize, shifts[shift as usize].bidders[at as usize]);
+            let contest = contests[(order >> 32) as usize].as_mut().expect("it was counted");
+            bidders[contest.bidders.end] = shifts[shift as usize].bidders[at as usize];
+            (contest.bidders.end, contest.is_all_fresh) = (contest.bidders.end + 1, false);
         }
         for_each_alike(stage, offers, |pack, side, claims, alike| {
             let (offers, crew) = (&offers[pack as usize], crowd.index.crew(pack));
-            for lane in lanes(alike) {
-                let (place, finds) =
-                    (pack * LANES as u32 + lane as u32, [offers.held.get(lane), offers.chosen.get(lane)]);
-                add(
-                    contest_number(side, claims.kind),
-                    Bidder::of_offer(crowd, place, crew.badges[lane].duty, claims, finds),
+            let contest = contests[contest_number(side, claims.kind)].as_mut().expect("it was counted");
+            let first = contest.bidders.end;
+            contest.bidders.end += alike.count_ones() as usize;
+            for (lane, bidder) in lanes(alike).zip(&mut bidders[first..]) {
+                let (place, duty) = (pack * LANES as u32 + lane as u32, crew.badges[lane].duty);
+                *bidder = Bidder::of_offer(
+                    crowd,
+                    place,
+                    duty,
+                    claims,
+                    [offers.held.get(lane), offers.chosen.get(lane)],
                 );
+                contest.is_all_fresh &= duty.bid() != Bid::Holder;
             }
         });
     }

@@ -15,6 +15,13 @@ const NUMBER_BITS: u32 = 31;
 pub(super) struct Turn(u64);
 
 impl Turn {
+    const NONE: Self = Self(u64::MAX);
+
+    #[inline(always)]
+    pub fn of(bidder: &Bidder, number: usize) -> Self {
+        bidder.precedence().map_or(Self::NONE, |precedence| Self(precedence << NUMBER_BITS | number as u64))
+    }
+
     #[inline(always)]
     pub fn bidder(self) -> usize {
         (self.0 % (1 << NUMBER_BITS)) as usize
@@ -27,8 +34,8 @@ impl Turn {
 
     /// Equal precedences are equal in this too, and so share a round.
     #[inline(always)]
-    fn coarse(self) -> i16 {
-        (self.0 >> 49) as i16
+    fn coarse(self) -> u16 {
+        (self.0 >> 49) as u16
     }
 }
 
@@ -40,25 +47,29 @@ pub(super) struct Turns {
 }
 
 impl Turns {
-    /// The turns of the bidders that have a choice to claim, round by round. Within a round, neighbours stay together.
-    pub fn deal<'a>(&'a mut self, bidders: &[Bidder]) -> impl Iterator<Item = &'a mut [Turn]> + use<'a> {
-        let turn = |(bidder, at): (&Bidder, u64)| Some(Turn(bidder.precedence()? << NUMBER_BITS | at));
-        self.listed.clear();
-        self.listed.reserve_exact(bidders.len());
-        self.listed.extend(bidders.iter().zip(0..).filter_map(turn));
+    /// Room for the turn of each bidder.
+    pub fn list(&mut self, bidders: usize) -> &mut [Turn] {
+        resize_snugly(&mut self.listed, bidders, Turn::NONE);
+        &mut self.listed
+    }
+
+    /// The turns that were listed, round by round. Within a round, neighbours stay together.
+    pub fn deal(&mut self) -> impl Iterator<Item = &mut [Turn]> {
+        self.listed.retain(|turn| *turn != Turn::NONE);
         let mut sample = [0; SAMPLE];
         for (draw, drawn) in sample.iter_mut().enumerate() {
             *drawn = self.listed.get(draw * self.listed.len() / SAMPLE).map_or(0, |turn| turn.coarse());
         }
         sample.sort_unstable();
-        let borders: [i16; ROUNDS] =
-            std::array::from_fn(|round| if round == 0 { i16::MAX } else { sample[round * SAMPLE / ROUNDS] });
+        let borders: [u16; ROUNDS] = std::array::from_fn(|round| {
+            sample.get((round + 1) * SAMPLE / ROUNDS).copied().unwrap_or(u16::MAX)
+        });
 
         let mut sizes = [0; ROUNDS];
         self.rounds.clear();
         self.rounds.extend(self.listed.iter().map(|turn| {
-            let round: i16 = borders.iter().map(|border| i16::from(*border < turn.coarse())).sum();
-            sizes[round as usize % ROUNDS] += 1;
+            let round = borders.partition_point(|border| *border < turn.coarse());
+            sizes[round % ROUNDS] += 1;
             round as u8
         }));
         let mut total = 0;

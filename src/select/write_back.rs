@@ -9,6 +9,7 @@ use crate::base::clock::{Span, Time};
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
 use crate::rules::claims::Bid;
+use crate::rules::plan::Plan;
 use crate::search::rank::{Choice, Class};
 use crate::search::settled::{Settled, Settlements};
 use crate::search::table::NONE;
@@ -56,11 +57,15 @@ fn write_run(
             prefetch(&stage.snapshot.entities, row as usize);
         }
     }
-    let mut tasks = shift.tasks.iter().peekable();
+    let (table, mut tasks) = (&stage.scene.crowd.table, shift.tasks.iter().peekable());
     for at in others.iter().copied().map(usize::from) {
         let (row, selector) = ((first_row + at) as u32, &mut selectors[at]);
         match settlements[at].get() {
             Settled::Taken { row: target, .. } => shift.changes.push(take_over(stage, row, selector, target)),
+            Settled::Bid { row: target, claims: true, .. } if target == table.held[row as usize] => {
+                let plan = &stage.rulebook.profiles[table.rows[row as usize].duty.plan()].plan;
+                make_claim(stage, plan, selector);
+            }
             bid @ Settled::Bid { .. } => {
                 shift.changes.extend(write_slot(stage, &Task::settled(stage, row, bid), selector));
             }
@@ -70,6 +75,13 @@ fn write_run(
             let slot = selector.slot_mut(task.slot.into()).expect("a task is made from its slot");
             shift.changes.extend(write_slot(stage, task, slot));
         }
+    }
+}
+
+#[inline(always)]
+fn make_claim(stage: &Stage<'_>, plan: &Plan, slot: &mut Slot) {
+    if let Some(claims) = &plan.claims {
+        (slot.claiming, slot.claim_ends) = (true, claims.deadline(stage.moment.now));
     }
 }
 
@@ -145,9 +157,12 @@ pub(super) fn write_slot(stage: &Stage<'_>, task: &Task, slot: &mut Slot) -> Opt
     (slot.class, slot.aim) = (choice.class, choice.aim);
     (slot.score, slot.distance, slot.claiming) =
         (choice.score + 0.0, choice.distance + 0.0, claim != Claim::None);
+    if claim == Claim::Made {
+        make_claim(stage, task.plan(stage), slot);
+    }
     if task.plan == NONE {
         slot.steering.iter_mut().for_each(|steering| steering.memory = None);
-    } else if claim == Claim::Made || slot.steering.is_some() || task.plan(stage).memory > Span::ZERO {
+    } else if slot.steering.is_some() || task.plan(stage).memory > Span::ZERO {
         write_rarities(stage, task, slot, task.final_loss(choice));
     }
     is_changed.then(|| Turnover {
@@ -174,10 +189,8 @@ impl Turnover {
 
 #[inline(never)]
 fn write_rarities(stage: &Stage<'_>, task: &Task, slot: &mut Slot, loss: Option<Loss>) {
-    let (plan, decision) = (task.plan(stage), task.decision.get());
-    if let (Claim::Made, Some(claims)) = (decision.claim, plan.claims) {
-        slot.claim_ends = claims.deadline(stage.moment.now);
-    }
+    let plan = task.plan(stage);
+
     if slot.order().is_some() && !slot.class.has(Class::ORDERED) && !slot.class.has(Class::LOCKED) {
         slot.steering_mut().order = None;
     }
