@@ -38,7 +38,17 @@ fn simd_equals_scalar_in_crowds() {
 
 #[test]
 fn simd_equals_scalar_in_plain_armies() {
-    check(400, |seed| Arena::plain(seed, 9 + seed as usize % 400));
+    check(400, |seed| Arena::plain(seed, 9 + seed as usize % 400, false));
+}
+
+#[test]
+fn simd_equals_scalar_in_plain_armies_that_claim() {
+    check(400, |seed| Arena::plain(seed, 9 + seed as usize % 400, true));
+}
+
+#[test]
+fn simd_equals_scalar_in_plain_armies_of_many_blocks() {
+    check(8, |seed| Arena::plain(seed, 1500 + seed as usize, seed % 4 < 2));
 }
 
 #[test]

@@ -69,6 +69,10 @@ pub struct Arena {
     /// Whether to use more than the basic rules of selection.
     rich: bool,
     is_plain: bool,
+    /// Whether plain profiles may claim.
+    has_claims: bool,
+    /// Whether units are points without keys or values, which are stored in less.
+    is_bare: bool,
     shape: usize,
     /// The usual distance between neighbours.
     pub scale: f32,
@@ -97,6 +101,8 @@ impl Arena {
             entities,
             rich,
             is_plain: false,
+            has_claims: false,
+            is_bare: false,
             shape,
             scale,
             side,
@@ -114,9 +120,9 @@ impl Arena {
     }
 
     /// Single slots with nothing overridden, on level ground or not, as most armies are.
-    pub fn plain(seed: u64, units: usize) -> Self {
+    pub fn plain(seed: u64, units: usize, has_claims: bool) -> Self {
         let mut arena = Self::new(seed, 0, false);
-        arena.is_plain = true;
+        (arena.is_plain, arena.has_claims, arena.is_bare) = (true, has_claims, arena.dice.one_in(2));
         for (number, id) in arena.profiles.clone().into_iter().enumerate() {
             let profile = arena.profile();
             assert_eq!(arena.targeting.add_profile(&format!("profile {number}"), profile), Ok(id));
@@ -214,13 +220,37 @@ impl Arena {
             .switch_margin(self.dice.pick(&[0.0, 0.0, 0.05, 0.3]))
             .switch_cooldown_seconds(self.dice.pick(&[0.0, 0.0, 0.1]))
             .scan_interval_seconds(self.dice.pick(&[0.0, 0.0, 0.15]));
-        for _ in 0..self.dice.below(4) {
+        // Distance, angle and health together have the tightest bounds, and so the most to get wrong.
+        if self.is_plain && self.dice.one_in(2) {
+            let degrees = self.dice.pick(&[1.0, 30.0, 90.0, 90.0, 120.0, 180.0]);
+            let (distance, hurt) = (Distance::new(), Hurt::new());
+            let max = self.length();
+            let usual: [Policy; 3] = [
+                self.dice.pick(&[distance.clone(), distance.clone(), distance.max(max)]).into(),
+                ViewAngle::new().max_degrees(degrees).into(),
+                self.dice.pick(&[hurt.clone(), hurt.prefer_healthy()]).into(),
+            ];
+            for mut policy in usual {
+                policy.set_weight(self.dice.pick(&[0.1, 1.0, 1.0, 2.0, 5.0]));
+                profile = profile.policy(policy);
+            }
+        }
+        for _ in 0..self.dice.below(if profile.policies().is_empty() { 4 } else { 2 }) {
             let mut policy =
                 if self.rich && self.dice.one_in(3) { self.rich_policy() } else { self.basic_policy() };
             policy.set_weight(self.dice.pick(&[0.0, 1.0, 1.0, 2.0, 0.37, 1e-4, 1e5]));
             profile = profile.policy(policy);
         }
+        if self.has_claims && !self.dice.one_in(5) {
+            profile = profile.claims(self.claims());
+        }
         if self.rich { self.enrich(profile) } else { profile }
+    }
+
+    fn claims(&mut self) -> Claims {
+        let kinds = [Claims::damage(40.0), Claims::healing(30.0), Claims::slots(1), Claims::slots(3)];
+        let claims = self.dice.pick(&kinds);
+        self.dice.pick(&[claims, claims.pile_on(), claims.expiry_seconds(0.1)])
     }
 
     fn enrich(&mut self, mut profile: Profile) -> Profile {
@@ -233,12 +263,7 @@ impl Arena {
                 3 => profile.keep_radius((radius * 1.5).min(f32::MAX)).memory_seconds(0.1),
                 4 => profile.min_range(0.0).weapon_range(radius * 0.5),
                 5 => profile.on_demand(self.dice.one_in(3)),
-                _ => {
-                    let kinds =
-                        [Claims::damage(40.0), Claims::healing(30.0), Claims::slots(1), Claims::slots(3)];
-                    let claims = self.dice.pick(&kinds);
-                    profile.claims(self.dice.pick(&[claims, claims.pile_on(), claims.expiry_seconds(0.1)]))
-                }
+                _ => profile.claims(self.claims()),
             };
         }
         profile
@@ -297,7 +322,10 @@ impl Arena {
         let mut unit = EntityBuilder::new();
         let facing = self.dice.vector();
         let facing = self.dice.pick(&[facing, facing, facing * 1e25, Vec3::X, Vec3::ZERO]);
-        unit.add(Pose::at(self.position()).facing(facing)).add(Key(self.dice.below(5000) as u64));
+        unit.add(Pose::at(self.position()).facing(facing));
+        if !self.is_bare {
+            unit.add(Key(self.dice.below(5000) as u64));
+        }
         self.team().map(|team| unit.add(team));
         if !self.dice.one_in(10) {
             unit.add(Targetable(!self.dice.one_in(12)));
@@ -306,12 +334,12 @@ impl Arena {
             let health = self.dice.unit() * 100.0;
             unit.add(Health::new(self.dice.pick(&[health, health, health, 100.0, 100.0, 50.0, 0.0]), 100.0));
         }
-        if self.dice.one_in(2) {
+        if !self.is_bare && self.dice.one_in(2) {
             let size = self.scale * self.dice.pick(&[0.5, 0.5, 0.5, 0.25, 0.0, 6.0]);
             let is_box = self.has_boxes && self.dice.one_in(4);
             unit.add(if is_box { Body::boxed(self.dice.vector().abs() * size) } else { Body::round(size) });
         }
-        if self.dice.one_in(3) {
+        if !self.is_bare && self.dice.one_in(3) {
             unit.add(Values([0.0, self.dice.signed() * 1.5, 0.0, 0.0].map(|value| value + self.dice.unit())));
         }
         if self.rich && self.dice.one_in(2) {
@@ -320,7 +348,10 @@ impl Arena {
             unit.add(AttackerCap(self.dice.below(4) as u32)).add(Eyes(self.dice.vector() * self.scale));
             unit.add(AimPoints::offsets((0..self.dice.below(3)).map(|_| self.dice.vector() * self.scale)));
         }
-        if self.rich && self.dice.one_in(3) {
+        if self.has_claims && !self.is_bare && self.dice.one_in(4) {
+            unit.add(AttackerCap(self.dice.below(4) as u32)).add(Shield(self.dice.pick(&[0.0, 60.0])));
+        }
+        if (self.rich || self.is_plain && !self.is_bare && self.teams > 2) && self.dice.one_in(3) {
             unit.add(SeenBy(self.dice.below(256) as u64));
         }
         if !self.dice.one_in(5) {
@@ -353,8 +384,11 @@ impl Arena {
                 (7, _, Some(selector)) => selector.request_pick(),
                 (8..=10, _, Some(selector)) if self.rich => selector.set_last_attacker(Some(other)),
                 (11, _, Some(selector)) if self.rich => selector.set_order(Some(other)),
-                (12..=14, _, Some(selector)) if self.rich => selector.set_ready(roll != 12),
-                (15..=17, _, Some(_)) if self.rich => {
+                (12..=14, _, Some(selector)) if self.rich || self.has_claims => {
+                    selector.set_ready(roll != 12)
+                }
+                (20..=29, _, Some(selector)) if self.has_claims => selector.release_claim(),
+                (15..=17, _, Some(_)) if self.rich || self.has_claims => {
                     _ = self.targeting.launch_claim(&mut self.world, entity, 0)
                 }
                 (18, ..) => _ = team.map(|team| self.world.insert_one(entity, team)),
