@@ -81,36 +81,6 @@ impl Cast {
     }
 }
 
-/// The sources and targets of a few casts.
-///
-/// Casts name entities at random, and the code for one is too long for the processor to reach the next one's cache
-/// misses while it waits. So a batch goes block by block, and first touches what a block will read, in short loops.
-pub(super) struct Block {
-    entities: [Entity; 2 * Self::SIZE],
-    casts: usize,
-}
-
-impl Block {
-    pub const SIZE: usize = 64;
-
-    #[inline]
-    pub fn of<'a>(casts: impl ExactSizeIterator<Item = &'a Cast>) -> Self {
-        let mut block = Self { entities: [Entity::DANGLING; 2 * Self::SIZE], casts: casts.len() };
-        for (index, cast) in casts.enumerate() {
-            (block.entities[index], block.entities[block.casts + index]) = (cast.source, cast.target);
-        }
-        block
-    }
-
-    pub fn sources(&self) -> &[Entity] {
-        &self.entities[..self.casts]
-    }
-
-    pub fn everyone(&self) -> &[Entity] {
-        &self.entities[..2 * self.casts]
-    }
-}
-
 /// A number too large for a byte becomes one that no valid selector has.
 pub(super) fn slot_number(slot: usize) -> u8 {
     u8::try_from(slot).unwrap_or(u8::MAX)

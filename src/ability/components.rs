@@ -113,10 +113,8 @@ impl Attributes {
     }
 
     #[inline]
-    pub(super) fn put(&mut self, id: AttributeId, value: f32) {
-        if let Some(amount) = self.0.iter_mut().find(|amount| amount.id == id) {
-            amount.value = value;
-        }
+    pub(super) fn value_mut(&mut self, id: AttributeId) -> Option<&mut f32> {
+        self.0.iter_mut().find(|amount| amount.id == id).map(|amount| &mut amount.value)
     }
 }
 

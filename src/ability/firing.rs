@@ -57,7 +57,7 @@ impl Context<'_> {
             && rule
                 .check_means(|attribute| {
                     if attribute.id == AttributeId::HEALTH || attribute.custom.is_some() {
-                        Some(Stores::loose(*self, world).read(entity, attribute)?.value)
+                        Stores::loose(*self, world).value(entity, attribute)
                     } else {
                         attributes?.value(attribute.id)
                     }

@@ -74,6 +74,7 @@ impl Grant {
     }
 
     /// With the charges that have come back by `now`, and no more spent than there are.
+    #[inline(never)]
     fn recharged(mut self, pace: &Pace, now: Time) -> Self {
         self.spent = self.spent.min(pace.charges.unwrap_or(0));
         let Some(period) = pace.recharge.filter(|_| self.spent > 0 && now.has_reached(self.next_charge))

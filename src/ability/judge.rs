@@ -3,11 +3,12 @@
 use hecs::{Entity, World};
 
 use super::Context;
+use super::access::{Column, Loose, Mode};
 use super::attribute::Attribute;
 use super::cast::Cast;
 use super::components::Abilities;
 use super::grant::{AbilityStatus, Grant};
-use super::report::{CastReport, Cause, Finding, Outcome};
+use super::report::{CastReport, Cause, Denial, Outcome};
 use super::rule::Rule;
 use super::stores::Stores;
 use super::survey::{Survey, Surveyor};
@@ -24,8 +25,7 @@ impl<'a> Context<'a> {
     /// The outcome that activating would have.
     pub fn preview(&self, world: &World, cast: Cast) -> CastReport {
         let survey = Surveyor::loose(*self, world).survey(&cast);
-        let finding = self.judge(&mut Stores::loose(*self, world), &cast, &survey).err();
-        CastReport { cast, finding: finding.unwrap_or(Finding::Activated(None)) }
+        CastReport::new(cast, self.judge(&mut Stores::loose(*self, world), &cast, &survey).map(|_| None))
     }
 
     /// Checks the two entities and the policies, and nothing else.
@@ -40,9 +40,9 @@ impl<'a> Context<'a> {
             let rule = self.surveyed_rule(&survey)?;
             let fault = || stores.vitality(cast.target).fault(rule.target.may_be_dead);
             refuse(Outcome::InvalidTarget, survey.target.or_else(fault))?;
-            survey.rejection(self, world, &cast, rule).map_or(Ok(()), |no| Err(Finding::Rejected(no)))
+            survey.check_policies::<Loose>(self, world, &cast, rule)
         };
-        CastReport { cast, finding: check().err().unwrap_or(Finding::Activated(None)) }
+        CastReport::new(cast, check().map(|()| None))
     }
 
     pub fn status(&self, world: &World, entity: Entity, ability: AbilityId) -> Option<AbilityStatus> {
@@ -51,13 +51,13 @@ impl<'a> Context<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn judge(
+    pub(super) fn judge<M: Mode>(
         &self,
-        stores: &mut Stores<'_>,
+        stores: &mut Stores<'_, M>,
         cast: &Cast,
         survey: &Survey,
-    ) -> Result<Pass<'a>, Finding> {
-        let failed = |outcome| Finding::Failed(outcome, None);
+    ) -> Result<Pass<'a>, Denial<'a>> {
+        let failed = |outcome| Denial::Failed(outcome, None);
 
         refuse(Outcome::InvalidSource, survey.source)?;
         let source = stores.vitality(cast.source);
@@ -72,45 +72,49 @@ impl<'a> Context<'a> {
         refuse(Outcome::InvalidTarget, survey.target)?;
         refuse(Outcome::InvalidTarget, stores.vitality(cast.target).unfit_for(&rule.target))?;
 
-        if let Some(rejection) = survey.rejection(self, stores.world, cast, rule) {
-            return Err(Finding::Rejected(rejection));
-        }
+        survey.check_policies::<M>(self, stores.world, cast, rule)?;
         if !(stores.admits_tags(cast.source, &rule.source) && stores.admits_tags(cast.target, &rule.target)) {
             return Err(failed(Outcome::BlockedByTags));
         }
         let grant = grant.used(&rule.pace, self.now).map_err(failed)?;
-        rule.check_means(|attribute| Some(stores.read(cast.source, attribute)?.value)).map_err(failed)?;
+        rule.check_means(
+            #[inline(always)]
+            |attribute| stores.value(cast.source, attribute),
+        )
+        .map_err(failed)?;
         Ok(Pass { rule, grant })
     }
 
     #[inline(always)]
-    fn surveyed_rule(&self, survey: &Survey) -> Result<&'a Rule, Finding> {
-        match survey.rule {
-            Some(index) => Ok(&self.book.rules[index as usize]),
-            None => Err(Finding::Failed(Outcome::NotGranted, Some(Cause::UnknownAbility))),
+    fn surveyed_rule(&self, survey: &Survey) -> Result<&'a Rule, Denial<'a>> {
+        match survey.rule(self.book) {
+            Some(rule) => Ok(rule),
+            None => Err(Denial::Failed(Outcome::NotGranted, Some(Cause::UnknownAbility))),
         }
     }
 }
 
 impl Rule {
-    /// Checks the requirements and then the costs. A missing attribute is 0, and NaN is never enough.
+    /// Checks the requirements and then the costs.
     #[inline(always)]
     pub(super) fn check_means(&self, mut value: impl FnMut(Attribute) -> Option<f32>) -> Result<(), Outcome> {
-        for (amounts, otherwise) in
-            [(&self.requires, Outcome::RequirementNotMet), (&self.costs, Outcome::CannotAfford)]
-        {
-            for (attribute, amount) in amounts {
-                let enough = value(*attribute).unwrap_or(0.0) >= *amount;
-                if !enough {
-                    return Err(otherwise);
-                }
-            }
+        for (attribute, amount) in &self.requires {
+            is_enough(value(*attribute), *amount).then_some(()).ok_or(Outcome::RequirementNotMet)?;
+        }
+        for (attribute, amount) in &self.costs {
+            is_enough(value(*attribute), *amount).then_some(()).ok_or(Outcome::CannotAfford)?;
         }
         Ok(())
     }
 }
 
+/// A missing attribute is 0, and NaN is never enough.
 #[inline]
-fn refuse(outcome: Outcome, cause: Option<Cause>) -> Result<(), Finding> {
-    if cause.is_some() { Err(Finding::Failed(outcome, cause)) } else { Ok(()) }
+fn is_enough(value: Option<f32>, amount: f32) -> bool {
+    value.unwrap_or(0.0) >= amount
+}
+
+#[inline]
+fn refuse(outcome: Outcome, cause: Option<Cause>) -> Result<(), Denial<'static>> {
+    if cause.is_some() { Err(Denial::Failed(outcome, cause)) } else { Ok(()) }
 }

@@ -1,19 +1,23 @@
 //! Commits casts and lands tickets, each wholly or not at all.
 //!
-//! The game's own code runs inside a commit, to read and write its resources and health, and may panic. So each
-//! change is noted before it is made, and the steps that cannot fail come last.
+//! The game's own code runs inside a commit, to read and write its resources and health, and may panic. So where
+//! it can, each change is noted before it is made, and the steps that cannot fail come last.
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use hecs::{Entity, World};
 
 use super::Context;
+use super::access::{Column, Loose, Mode};
+use super::attribute::{Attribute, AttributeId};
 use super::cast::Cast;
 use super::effect::{Deed, EffectChange, EffectEvent, Recipient, TagId};
 use super::judge::Pass;
-use super::report::{CastReport, Cause, Finding};
+use super::report::{CastReport, Cause, Denial};
 use super::rule::Rule;
-use super::stores::{Place, Reading, Stores};
+use super::runs::{Job, serve};
+use super::stores::{Reading, Stores};
 use super::survey::{Survey, Surveyor};
 use super::tickets::{Landing, Pending, Ticket, Tickets};
 use crate::rules::claims::ClaimKind;
@@ -45,7 +49,7 @@ pub(crate) struct Ledger<'a> {
     pub in_flight: &'a mut InFlight,
 }
 
-impl Ledger<'_> {
+impl<'a> Ledger<'a> {
     /// Forgets the events of the last tick, and closes the tickets that have expired.
     pub fn begin_tick(&mut self) {
         self.records.events.clear();
@@ -54,10 +58,7 @@ impl Ledger<'_> {
 
     pub fn activate(&mut self, world: &mut World, cast: Cast) -> CastReport {
         let survey = Surveyor::loose(self.context, world).survey(&cast);
-        CastReport {
-            cast,
-            finding: self.alone(world, |ledger, stores| ledger.attempt(stores, &cast, &survey)),
-        }
+        CastReport::new(cast, self.alone(world, |ledger, stores| ledger.attempt(stores, &cast, &survey)))
     }
 
     pub fn land(&mut self, world: &mut World, ticket: Ticket) -> Landing {
@@ -78,17 +79,10 @@ impl Ledger<'_> {
                 rule.has_custom_attribute || rule.source.gains_tags || rule.target.gains_tags
             })
         }));
-        let mut hits = 0;
-        self.guarded(world, |ledger, world| {
-            Stores::serve(
-                context,
-                world,
-                needs_world.len(),
-                |place| needs_world[place],
-                |stores, run| {
-                    hits += run.filter(|place| ledger.land_at(stores, *place) == Landing::Hit).count();
-                },
-            );
+        let hits = self.guarded(world, |ledger, world| {
+            let mut landings = Landings { ledger, hits: 0 };
+            serve(context, world, needs_world.len(), |place| needs_world[place], &mut landings);
+            landings.hits
         });
         self.records.needs_world = needs_world;
         hits
@@ -101,30 +95,33 @@ impl Ledger<'_> {
     }
 
     /// Runs one commit.
-    fn alone<R>(&mut self, world: &mut World, work: impl Fn(&mut Self, &mut Stores<'_>) -> R) -> R {
-        let mut result = None;
+    fn alone<R>(
+        &mut self,
+        world: &mut World,
+        work: impl FnOnce(&mut Self, &mut Stores<'_, Loose>) -> R,
+    ) -> R {
         self.guarded(world, |ledger, world| {
-            Stores::serve(
-                ledger.context,
-                world,
-                1,
-                |_| true,
-                |stores, _| result = Some(work(ledger, stores)),
-            );
-        });
-        result.expect("the one item was served")
+            Stores::scope(ledger.context, world, |stores| work(ledger, stores))
+        })
     }
 
     /// Runs commits. If one panics, it is taken back before the panic goes on.
-    pub(super) fn guarded(&mut self, world: &mut World, work: impl FnOnce(&mut Self, &mut World)) {
-        let Err(panic) = catch_unwind(AssertUnwindSafe(|| work(self, world))) else { return };
+    pub(super) fn guarded<R>(
+        &mut self,
+        world: &mut World,
+        work: impl FnOnce(&mut Self, &mut World) -> R,
+    ) -> R {
+        let panic = match catch_unwind(AssertUnwindSafe(|| work(self, world))) {
+            Ok(result) => return result,
+            Err(panic) => panic,
+        };
         let Records { events, journal, unsettled_events, .. } = self.records;
         events.truncate(events.len() - std::mem::take(unsettled_events));
         let mut stores = Stores::loose(self.context, world);
         while let Some(undo) = journal.pop() {
             // The setter that panicked may do so again, which must not keep the others from their refund.
             _ = catch_unwind(AssertUnwindSafe(|| match undo {
-                Undo::Value(reading) => stores.write(reading),
+                Undo::Value(reading) => stores.restore(reading),
                 Undo::Tag { entity, tag, present } => _ = stores.set_tag(entity, tag, present),
             }));
         }
@@ -133,32 +130,32 @@ impl Ledger<'_> {
 
     /// Judges a cast, and commits it if it passes.
     #[inline(always)]
-    pub(super) fn attempt(&mut self, stores: &mut Stores<'_>, cast: &Cast, survey: &Survey) -> Finding {
-        let Pass { rule, grant } = match self.context.judge(stores, cast, survey) {
-            Ok(pass) => pass,
-            Err(finding) => return finding,
-        };
+    pub(super) fn attempt<M: Mode>(
+        &mut self,
+        stores: &mut Stores<'_, M>,
+        cast: &Cast,
+        survey: &Survey,
+    ) -> Result<Option<Ticket>, Denial<'a>> {
+        let Pass { rule, grant } = self.context.judge(stores, cast, survey)?;
         for (attribute, amount) in &rule.costs {
-            if let Some(reading) = stores.read(cast.source, *attribute) {
-                self.add(stores, reading, -amount);
-            }
+            self.add(stores, cast.source, *attribute, -amount);
         }
         if !cast.deferred {
             self.apply_effects(stores, cast, rule, true);
         }
-        self.settle();
+        self.settle::<M>();
 
         stores.abilities.write(cast.source, |abilities| abilities.put(grant));
         let claim = survey.slot.and_then(|slot| {
             self.spend_claim(stores, cast, Shooter { entity: cast.source, slot, side: survey.side })
         });
-        Finding::Activated(cast.deferred.then(|| {
+        Ok(cast.deferred.then(|| {
             let expires = self.context.now.after(rule.ticket_life);
             self.records.tickets.issue(Pending { cast: *cast, side: survey.side, claim, expires })
         }))
     }
 
-    fn land_at(&mut self, stores: &mut Stores<'_>, place: usize) -> Landing {
+    fn land_at<M: Mode>(&mut self, stores: &mut Stores<'_, M>, place: usize) -> Landing {
         let Some(Pending { cast, side, .. }) = self.records.tickets.close(place, self.in_flight) else {
             return Landing::Closed;
         };
@@ -179,13 +176,19 @@ impl Ledger<'_> {
                 unfit => unfit.is_none(),
             };
         self.apply_effects(stores, &cast, rule, on_source);
-        self.settle();
+        self.settle::<M>();
         Landing::Hit
     }
 
     /// It must be the last step of a commit that can panic.
     #[inline(always)]
-    fn apply_effects(&mut self, stores: &mut Stores<'_>, cast: &Cast, rule: &Rule, on_source: bool) {
+    fn apply_effects<M: Mode>(
+        &mut self,
+        stores: &mut Stores<'_, M>,
+        cast: &Cast,
+        rule: &Rule,
+        on_source: bool,
+    ) {
         let mut hurt = false;
         for action in &rule.actions {
             let entity = match action.on {
@@ -195,17 +198,15 @@ impl Ledger<'_> {
             };
             let change = match action.deed {
                 Deed::Add(attribute, add) => {
-                    let Some(reading) = stores.read(entity, attribute) else { continue };
-                    hurt |=
-                        add < 0.0 && entity != cast.source && matches!(reading.place, Place::Health { .. });
-                    let after = self.add(stores, reading, add);
-                    EffectChange::Attribute { attribute: attribute.id, add, before: reading.value, after }
+                    let Some([before, after]) = self.add(stores, entity, attribute, add) else { continue };
+                    hurt |= add < 0.0 && entity != cast.source && attribute.id == AttributeId::HEALTH;
+                    EffectChange::Attribute { attribute: attribute.id, add, before, after }
                 }
                 Deed::Tag { tag, present } => {
                     if !stores.set_tag(entity, tag, present) {
                         continue;
                     }
-                    self.records.journal.push(Undo::Tag { entity, tag, present: !present });
+                    self.note::<M>(Undo::Tag { entity, tag, present: !present });
                     if present { EffectChange::TagAdded(tag) } else { EffectChange::TagRemoved(tag) }
                 }
             };
@@ -215,34 +216,51 @@ impl Ledger<'_> {
                 entity,
                 change,
             });
-            self.records.unsettled_events += 1;
+            if M::RUNS_GAME_CODE {
+                self.records.unsettled_events += 1;
+            }
         }
         if hurt {
             stores.selectors.write(cast.target, |selector| selector.set_last_attacker(Some(cast.source)));
         }
     }
 
-    /// Returns the new value.
+    /// Returns the values before and after, if the entity has the attribute.
     #[inline(always)]
-    fn add(&mut self, stores: &mut Stores<'_>, reading: Reading, amount: f32) -> f32 {
-        let value = match reading.place {
-            Place::Health { max } => (reading.value + amount).min(max).max(0.0) + 0.0,
-            _ => reading.value + amount,
-        };
-        self.records.journal.push(Undo::Value(reading));
-        stores.write(Reading { value, ..reading });
-        value
+    fn add<M: Mode>(
+        &mut self,
+        stores: &mut Stores<'_, M>,
+        entity: Entity,
+        attribute: Attribute,
+        amount: f32,
+    ) -> Option<[f32; 2]> {
+        stores.add(entity, attribute, amount, |before| self.note::<M>(Undo::Value(before)))
+    }
+
+    #[inline(always)]
+    fn note<M: Mode>(&mut self, undo: Undo) {
+        if M::RUNS_GAME_CODE {
+            self.records.journal.push(undo);
+        }
     }
 
     /// From here on, the commit is not taken back.
-    #[inline]
-    fn settle(&mut self) {
-        self.records.journal.clear();
-        self.records.unsettled_events = 0;
+    #[inline(always)]
+    fn settle<M: Mode>(&mut self) {
+        if M::RUNS_GAME_CODE {
+            self.records.journal.clear();
+            self.records.unsettled_events = 0;
+        }
     }
 
     /// A slot that fired at its own target hands its claim to the shot, or ends it if the effects were instant.
-    fn spend_claim(&mut self, stores: &mut Stores<'_>, cast: &Cast, shooter: Shooter) -> Option<ClaimId> {
+    #[inline(never)]
+    fn spend_claim(
+        &mut self,
+        stores: &mut Stores<'_, impl Mode>,
+        cast: &Cast,
+        shooter: Shooter,
+    ) -> Option<ClaimId> {
         let Context { rulebook, now, .. } = self.context;
         stores.selectors.write(cast.source, |selector| {
             let slot =
@@ -255,5 +273,17 @@ impl Ledger<'_> {
             }
             None
         })?
+    }
+}
+
+/// Lands the tickets at a range of places.
+struct Landings<'a, 'l> {
+    ledger: &'a mut Ledger<'l>,
+    hits: usize,
+}
+
+impl Job for Landings<'_, '_> {
+    fn run<M: Mode>(&mut self, stores: &mut Stores<'_, M>, places: Range<usize>) {
+        self.hits += places.filter(|place| self.ledger.land_at(stores, *place) == Landing::Hit).count();
     }
 }

@@ -6,26 +6,33 @@
 //! 2. [`judge`] checks the rest against the live world, and gives the first rejection in the order of the contract.
 //! 3. [`ledger`] commits a cast that passed. Nothing before it writes.
 //!
-//! A [`batch`] surveys all its casts in parallel, and then judges and commits them one at a time. The steps
-//! of one cast are inlined by force: passing their small results through memory stalls a batch.
+//! A [`batch`] puts its casts in [`order`], surveys them all in parallel, and then judges and commits them one at a
+//! time. The steps of one cast are inlined by force, and compiled for each mode of [`access`] to the world, since a
+//! batch is bound by its count of instructions.
 
+mod access;
 pub(crate) mod attribute;
 pub(crate) mod authored;
 mod batch;
+mod block;
 mod book;
 pub(crate) mod cast;
 pub(crate) mod components;
 pub(crate) mod effect;
+mod facts;
 mod firing;
 pub(crate) mod grant;
 mod judge;
 mod ledger;
+mod order;
 pub(crate) mod policy;
 pub(crate) mod report;
 mod rule;
+mod runs;
 mod stores;
 mod survey;
 pub(crate) mod tickets;
+mod vetoes;
 
 pub(crate) use self::batch::Batch;
 pub(crate) use self::book::AbilityBook;

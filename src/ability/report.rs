@@ -69,7 +69,30 @@ pub(super) enum Finding {
     Failed(Outcome, Option<Cause>),
 }
 
+/// Why a cast fails. Unlike a [`Finding`] it owns nothing, so it can stay in registers.
+#[derive(Clone, Copy)]
+pub(super) enum Denial<'a> {
+    Rejected(&'a Arc<PolicyLabel>, Refusal),
+    Failed(Outcome, Option<Cause>),
+}
+
+impl From<Denial<'_>> for Finding {
+    #[inline(always)]
+    fn from(denial: Denial<'_>) -> Self {
+        match denial {
+            Denial::Rejected(policy, refusal) => {
+                Self::Rejected(Rejection { policy: Arc::clone(policy), refusal })
+            }
+            Denial::Failed(outcome, cause) => Self::Failed(outcome, cause),
+        }
+    }
+}
+
 impl CastReport {
+    pub(super) fn new(cast: Cast, result: Result<Option<Ticket>, Denial<'_>>) -> Self {
+        Self { cast, finding: result.map_or_else(Finding::from, Finding::Activated) }
+    }
+
     /// What was asked.
     #[inline]
     pub fn cast(&self) -> Cast {
@@ -130,10 +153,6 @@ pub struct Rejection {
 }
 
 impl Rejection {
-    pub(super) fn new(policy: &Arc<PolicyLabel>, refusal: Refusal) -> Self {
-        Self { policy: Arc::clone(policy), refusal }
-    }
-
     /// The policy's place in the ability's list, from 0.
     pub fn policy_index(&self) -> usize {
         self.policy.index

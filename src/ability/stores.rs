@@ -1,59 +1,28 @@
 //! Reads and writes the components that a cast can change.
 
 use std::hint::black_box;
-use std::ops::Range;
 
-use hecs::{Component, Entity, ViewBorrow, World};
+use hecs::{Entity, World};
 use smallvec::SmallVec;
 
 use super::Context;
+use super::access::{Column, HealthColumn, Loose, Mode};
 use super::attribute::{Attribute, AttributeId};
-use super::cast::Block;
+use super::cast::Cast;
 use super::components::{Abilities, Attributes};
 use super::effect::TagId;
 use super::report::Cause;
 use super::rule::Role;
 use crate::base::name::NameSet;
 use crate::select::selector::Selector;
-use crate::world::adapters::{Editor, Held};
+use crate::world::adapters::Held;
 use crate::world::components::{Health, Tags};
 use crate::world::view::View;
 
-/// From this many casts on, borrowing whole columns is quicker than borrowing for each read.
-pub(super) const WORTH_HOLDING: usize = 64;
-
-/// One component type, of any entity.
-pub(super) struct Column<'a, T: Component> {
-    world: &'a World,
-    held: Option<ViewBorrow<'a, &'static mut T>>,
-}
-
-impl<'a, T: Component> Column<'a, T> {
-    fn new(world: &'a World, hold: bool) -> Self {
-        Self { world, held: hold.then(|| world.view()) }
-    }
-
-    #[inline(always)]
-    pub fn read<R>(&mut self, entity: Entity, read: impl FnOnce(&T) -> R) -> Option<R> {
-        match &mut self.held {
-            Some(held) => held.get_mut(entity).map(|component| read(component)),
-            None => self.world.get::<&T>(entity).ok().map(|component| read(&component)),
-        }
-    }
-
-    #[inline(always)]
-    pub fn write<R>(&mut self, entity: Entity, write: impl FnOnce(&mut T) -> R) -> Option<R> {
-        match &mut self.held {
-            Some(held) => held.get_mut(entity).map(write),
-            None => self.world.get::<&mut T>(entity).ok().map(|mut component| write(&mut component)),
-        }
-    }
-}
-
 /// Where the value of an attribute is kept.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
-    Health { max: f32 },
+enum Place {
+    Health,
     Listed(AttributeId),
     Custom(u32),
 }
@@ -61,91 +30,96 @@ pub(super) enum Place {
 /// One attribute of one entity, as it was read.
 #[derive(Clone, Copy)]
 pub(super) struct Reading {
-    pub holder: Entity,
-    pub place: Place,
-    pub value: f32,
+    holder: Entity,
+    place: Place,
+    value: f32,
 }
 
-pub(super) struct Stores<'a> {
+pub(super) struct Stores<'a, M: Mode> {
     context: Context<'a>,
     pub world: &'a World,
-    pub abilities: Column<'a, Abilities>,
-    pub selectors: Column<'a, Selector>,
-    attributes: Column<'a, Attributes>,
-    tags: Column<'a, Tags>,
-    health: Option<Editor<'a, Health, f32>>,
+    pub abilities: M::Column<'a, Abilities>,
+    pub selectors: M::Column<'a, Selector>,
+    attributes: M::Column<'a, Attributes>,
+    tags: M::Column<'a, Tags>,
+    health: M::Health<'a>,
     /// For entities that had no `Tags`, to insert once the world is no longer borrowed.
     new_tags: SmallVec<[(Entity, Tags); 2]>,
 }
 
-impl<'a> Stores<'a> {
-    /// Borrows for each read or write, so the game's own code may read anything in between.
+impl<'a> Stores<'a, Loose> {
     pub fn loose(context: Context<'a>, world: &'a World) -> Self {
-        Self::new(context, world, false)
+        Self::new(context, world)
     }
 
-    fn new(context: Context<'a>, world: &'a World, hold: bool) -> Self {
+    /// Puts an attribute back as it was.
+    pub fn restore(&mut self, Reading { holder, place, value }: Reading) {
+        match place {
+            Place::Health => _ = self.context.setup.adapters.health.write(self.world, holder, value),
+            Place::Listed(id) => {
+                _ = self
+                    .attributes
+                    .write(holder, |all: &mut Attributes| all.value_mut(id).map(|old| *old = value))
+            }
+            Place::Custom(index) => {
+                self.context.book.custom_attribute(index).write(self.world, holder, value)
+            }
+        }
+    }
+}
+
+impl<'a, M: Mode> Stores<'a, M> {
+    fn new(context: Context<'a>, world: &'a World) -> Self {
         Self {
             context,
             world,
-            abilities: Column::new(world, hold),
-            selectors: Column::new(world, hold),
-            attributes: Column::new(world, hold),
-            tags: Column::new(world, hold),
-            health: hold.then(|| context.setup.adapters.health.editor(world)),
+            abilities: Column::of(world),
+            selectors: Column::of(world),
+            attributes: Column::of(world),
+            tags: Column::of(world),
+            health: HealthColumn::of(world, &context.setup.adapters.health),
             new_tags: SmallVec::new(),
         }
     }
 
-    /// Calls `work` with runs of items, in order. A long run in which none needs the world holds its columns.
-    pub fn serve(
+    /// Lends the stores to `work`, and then adds the components that it has made.
+    pub fn scope<R>(
         context: Context<'_>,
         world: &mut World,
-        items: usize,
-        needs_world: impl Fn(usize) -> bool,
-        mut work: impl FnMut(&mut Stores<'_>, Range<usize>),
-    ) {
-        let mut next = 0;
-        while next < items {
-            let run = next..(next..items).find(|item| needs_world(*item)).unwrap_or(items).max(next + 1);
-            next = run.end;
-            let new_tags = {
-                let mut stores = Stores::new(context, world, run.len() >= WORTH_HOLDING);
-                work(&mut stores, run);
-                stores.new_tags
-            };
-            for (entity, tags) in new_tags {
-                world.insert_one(entity, tags).expect("it was found to exist, and no cast despawns");
-            }
+        work: impl FnOnce(&mut Stores<'_, M>) -> R,
+    ) -> R {
+        let (result, new_tags) = {
+            let mut stores = Stores::new(context, world);
+            (work(&mut stores), stores.new_tags)
+        };
+        for (entity, tags) in new_tags {
+            world.insert_one(entity, tags).expect("it was found to exist, and no cast despawns");
         }
+        result
     }
 
-    pub fn prefetch(&mut self, block: &Block) {
-        let Some(health) = &mut self.health else { return };
-        health.prefetch(block.everyone());
-        for source in block.sources() {
-            black_box(self.abilities.read(*source, |abilities| abilities.iter().next()));
-            black_box(self.attributes.read(*source, |attributes| attributes.value(AttributeId::HEALTH)));
-        }
-    }
-
-    #[inline(always)]
-    fn health(&mut self, entity: Entity) -> Option<Held<Health>> {
-        match &mut self.health {
-            Some(health) => health.get(entity),
-            None => self.loose_health(entity),
-        }
-    }
-
+    /// Draws in the world's record of where each entity is, which can only be read, not prefetched. The loop is
+    /// so short that its misses overlap.
     #[inline(never)]
-    fn loose_health(&self, entity: Entity) -> Option<Held<Health>> {
-        self.context.setup.adapters.health.read_held(self.world.entity(entity).ok()?)
+    pub fn locate(&mut self, casts: &[Cast]) {
+        for cast in casts {
+            black_box([cast.source, cast.target].map(|entity| self.tags.read(entity, |_| ())));
+        }
+    }
+
+    /// Asks for what most casts read.
+    #[inline(always)]
+    pub fn prefetch(&mut self, cast: &Cast) {
+        self.health.prefetch(cast.source);
+        self.health.prefetch(cast.target);
+        self.abilities.prefetch(cast.source);
+        self.attributes.prefetch(cast.source);
     }
 
     /// The state of an entity's health, to be asked what it is fit for.
     #[inline(always)]
     pub fn vitality(&mut self, entity: Entity) -> Vitality {
-        Vitality(self.health(entity))
+        Vitality::of(self.health.get(entity))
     }
 
     #[inline(always)]
@@ -158,6 +132,7 @@ impl<'a> Stores<'a> {
     }
 
     /// Returns whether that changed anything.
+    #[inline(never)]
     pub fn set_tag(&mut self, entity: Entity, tag: TagId, present: bool) -> bool {
         let set = |tags: &mut Tags| {
             let changes = tags.0.contains(tag.0) != present;
@@ -176,64 +151,85 @@ impl<'a> Stores<'a> {
         })
     }
 
-    /// `None` if the entity lacks the attribute. The game's own store wins over [`Attributes`].
+    /// `None` if the entity lacks the attribute.
     #[inline(always)]
-    pub fn read(&mut self, entity: Entity, attribute: Attribute) -> Option<Reading> {
+    pub fn value(&mut self, entity: Entity, attribute: Attribute) -> Option<f32> {
         if attribute.id == AttributeId::HEALTH {
-            let Health { current, max } = self.health(entity)?.value;
-            return Some(Reading { holder: entity, place: Place::Health { max }, value: current });
+            return Some(self.health.get(entity)?.value.current);
         }
-        if let Some(reading) = attribute.custom.and_then(|index| self.read_custom(entity, index)) {
-            return Some(reading);
+        if let Some((_, _, value)) = self.find_custom(entity, attribute) {
+            return Some(value);
         }
-        let value = self.attributes.read(entity, |attributes| attributes.value(attribute.id))??;
-        Some(Reading { holder: entity, place: Place::Listed(attribute.id), value })
+        self.attributes.read(entity, |attributes| attributes.value(attribute.id))?
     }
 
-    #[inline(never)]
-    fn read_custom(&self, entity: Entity, index: u32) -> Option<Reading> {
+    /// Returns the values before and after, if the entity has the attribute. `note` is told before any change.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        entity: Entity,
+        attribute: Attribute,
+        amount: f32,
+        note: impl FnOnce(Reading),
+    ) -> Option<[f32; 2]> {
+        if attribute.id == AttributeId::HEALTH {
+            return self.health.change(entity, |Health { current, max }| {
+                note(Reading { holder: entity, place: Place::Health, value: current });
+                (current + amount).min(max).max(0.0) + 0.0
+            });
+        }
+        if let Some((index, holder, value)) = self.find_custom(entity, attribute) {
+            note(Reading { holder, place: Place::Custom(index), value });
+            self.context.book.custom_attribute(index).write(self.world, holder, value + amount);
+            return Some([value, value + amount]);
+        }
+        self.attributes.write(entity, |attributes| {
+            let value = attributes.value_mut(attribute.id)?;
+            note(Reading { holder: entity, place: Place::Listed(attribute.id), value: *value });
+            Some([std::mem::replace(value, *value + amount), *value])
+        })?
+    }
+
+    /// The attribute's place in the book, its holder and its value, if it is in a store of the game's own. That
+    /// wins over [`Attributes`].
+    #[inline(always)]
+    fn find_custom(&self, entity: Entity, attribute: Attribute) -> Option<(u32, Entity, f32)> {
+        let index = attribute.custom.filter(|_| M::LENDS_WORLD)?;
         let view = View::new(self.world, self.context.setup, self.context.frame);
         let (holder, value) = self.context.book.custom_attribute(index).find(entity, &view)?;
-        Some(Reading { holder, place: Place::Custom(index), value })
-    }
-
-    #[inline(always)]
-    pub fn write(&mut self, Reading { holder, place, value }: Reading) {
-        match (place, &mut self.health) {
-            (Place::Health { .. }, Some(health)) => health.set(holder, value),
-            (Place::Health { .. }, None) => {
-                _ = self.context.setup.adapters.health.write(self.world, holder, value)
-            }
-            (Place::Listed(id), _) => {
-                _ = self.attributes.write(holder, |attributes| attributes.put(id, value))
-            }
-            (Place::Custom(index), _) => {
-                self.context.book.custom_attribute(index).write(self.world, holder, value)
-            }
-        }
+        Some((index, holder, value))
     }
 }
 
-/// An entity's health, if it has any.
+/// What an entity's health allows. One without health is alive.
 #[derive(Clone, Copy)]
-pub(super) struct Vitality(Option<Held<Health>>);
+pub(super) struct Vitality {
+    flaw: Option<Cause>,
+    read_only: bool,
+}
 
 impl Vitality {
+    #[inline(always)]
+    fn of(health: Option<Held<Health>>) -> Self {
+        let Some(Held { value, writable }) = health else { return Self { flaw: None, read_only: false } };
+        let flaw = if value.current.is_finite() && value.max.is_finite() {
+            (!value.is_alive()).then_some(Cause::Dead)
+        } else {
+            Some(Cause::BadData)
+        };
+        Self { flaw, read_only: !writable }
+    }
+
     /// Why the entity cannot take part at all.
     #[inline(always)]
     pub fn fault(self, may_be_dead: bool) -> Option<Cause> {
-        let health = self.0?.value;
-        if health.current.is_finite() && health.max.is_finite() {
-            (!may_be_dead && !health.is_alive()).then_some(Cause::Dead)
-        } else {
-            Some(Cause::BadData)
-        }
+        self.flaw.filter(|flaw| !(may_be_dead && *flaw == Cause::Dead))
     }
 
     /// Why the entity cannot play this role.
     #[inline(always)]
     pub fn unfit_for(self, role: &Role) -> Option<Cause> {
-        let read_only = role.health_changes && !self.0?.writable;
+        let read_only = self.read_only && role.health_changes;
         self.fault(role.may_be_dead).or(read_only.then_some(Cause::ReadOnlyHealth))
     }
 }

@@ -85,7 +85,34 @@ impl RangeOverride {
     }
 }
 
-/// What a gate knows of a source or a target.
+/// What a gate may ask of a source or a target. Most gates ask little, so the answers can be found on demand.
+pub(crate) trait Participant {
+    fn position(&self) -> Option<Vec3>;
+    fn actor(&self) -> Option<Vec3>;
+    fn facing(&self) -> Vec3;
+    fn eye_offset(&self) -> Vec3;
+    fn test_aims(&self, test: impl FnMut(Aims<'_>) -> bool) -> bool;
+    fn body(&self) -> Body;
+    fn side(&self) -> Side;
+    fn ranges(&self) -> RangeOverride;
+
+    #[inline(always)]
+    fn place(&self, positions: Positions) -> Option<Vec3> {
+        let transform = self.position().filter(|at| positions != Positions::Actor && is_finite(*at));
+        if transform.is_some() || positions == Positions::Transform {
+            return transform;
+        }
+        self.actor().filter(|at| is_finite(*at))
+    }
+}
+
+/// As [`Vec3::is_finite`], in a third of the instructions: zero times anything else is NaN.
+#[inline(always)]
+fn is_finite(point: Vec3) -> bool {
+    (point * 0.0).element_sum() == 0.0
+}
+
+/// A [`Participant`] with all its answers at hand.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Party<'a> {
     pub position: Option<Vec3>,
@@ -99,6 +126,20 @@ pub(crate) struct Party<'a> {
 }
 
 impl Party<'_> {
+    /// Without the aim points, which no gate asks of a source.
+    pub fn source(participant: &impl Participant) -> Self {
+        Self {
+            position: participant.position(),
+            actor: participant.actor(),
+            facing: participant.facing(),
+            eye_offset: participant.eye_offset(),
+            aims: Aims::default(),
+            body: participant.body(),
+            side: participant.side(),
+            ranges: participant.ranges(),
+        }
+    }
+
     /// The party as one of its weapons sees the world.
     pub fn armed(mut self, up: Up, mount: Option<&Mount>, ranges: RangeOverride) -> Self {
         if let Some(mount) = mount {
@@ -109,11 +150,47 @@ impl Party<'_> {
         }
         Self { ranges, ..self }
     }
+}
+
+impl Participant for Party<'_> {
+    #[inline]
+    fn position(&self) -> Option<Vec3> {
+        self.position
+    }
 
     #[inline]
-    fn place(&self, positions: Positions) -> Option<Vec3> {
-        let transform = self.position.filter(|at| positions != Positions::Actor && at.is_finite());
-        transform.or_else(|| self.actor.filter(|at| positions != Positions::Transform && at.is_finite()))
+    fn actor(&self) -> Option<Vec3> {
+        self.actor
+    }
+
+    #[inline]
+    fn facing(&self) -> Vec3 {
+        self.facing
+    }
+
+    #[inline]
+    fn eye_offset(&self) -> Vec3 {
+        self.eye_offset
+    }
+
+    #[inline]
+    fn test_aims(&self, mut test: impl FnMut(Aims<'_>) -> bool) -> bool {
+        test(self.aims)
+    }
+
+    #[inline]
+    fn body(&self) -> Body {
+        self.body
+    }
+
+    #[inline]
+    fn side(&self) -> Side {
+        self.side
+    }
+
+    #[inline]
+    fn ranges(&self) -> RangeOverride {
+        self.ranges
     }
 }
 
@@ -154,21 +231,21 @@ impl Gate {
     #[inline(always)]
     pub fn check(
         &self,
-        source: &Party<'_>,
-        target: &Party<'_>,
+        source: &impl Participant,
+        target: &impl Participant,
         diplomacy: &Diplomacy,
         host: &impl GateHost,
     ) -> Result<(), Refusal> {
-        let places = |positions| -> Result<_, Reason> {
-            let from = source.place(positions).ok_or(Reason::MissingSourcePosition)?;
-            Ok((from, target.place(positions).ok_or(Reason::MissingTargetPosition)?))
-        };
         let require = |passes: bool, reason: Reason| if passes { Ok(()) } else { Err(reason.into()) };
         match *self {
             Self::Range { band, metric, positions } => {
-                let (from, to) = places(positions)?;
-                let distance = metric.distance(to - from, &source.body, &target.body);
-                source.ranges.apply(band).check(distance).map_err(|miss| Refusal {
+                let (from, to) = places(source, target, positions)?;
+                let distance = if metric.edge_to_edge {
+                    metric.distance(to - from, &source.body(), &target.body())
+                } else {
+                    metric.distance(to - from, &Body::POINT, &Body::POINT)
+                };
+                source.ranges().apply(band).check(distance).map_err(|miss| Refusal {
                     distance: Some(distance),
                     ..Refusal::from(match miss {
                         Miss::TooNear => Reason::BelowMinimumRange,
@@ -177,23 +254,11 @@ impl Gate {
                 })
             }
             Self::Relation(teams) => {
-                require(diplomacy.wanted(source.side, teams).contains(target.side), Reason::WrongRelation)
+                require(diplomacy.wanted(source.side(), teams).contains(target.side()), Reason::WrongRelation)
             }
-            Self::Sight { channel } => {
-                let (from, to) = places(Positions::TransformOrActor)?;
-                let eye = SightEnd { point: from + source.eye_offset, centre: from, body: source.body };
-                let aim =
-                    |index| SightEnd { point: target.aims.point(index, to), centre: to, body: target.body };
-                let seen = (0..target.aims.len()).any(|index| !host.is_blocked(&eye, &aim(index), channel));
-                require(seen, Reason::SightBlocked)
-            }
+            Self::Sight { channel } => require(sees(source, target, channel, host)?, Reason::SightBlocked),
             Self::Cone { max_degrees, flat } => {
-                let (from, to) = places(Positions::TransformOrActor)?;
-                let degrees = Axis::new(source.facing, flat).degrees_to(to - from);
-                require(
-                    source.facing.is_finite() && degrees <= widest_within(max_degrees),
-                    Reason::OutsideCone,
-                )
+                require(faces(source, target, max_degrees, flat)?, Reason::OutsideCone)
             }
             Self::Custom(name) => match host.custom(name) {
                 Verdict::Allow => Ok(()),
@@ -202,6 +267,44 @@ impl Gate {
             },
         }
     }
+}
+
+#[inline(always)]
+fn places(
+    source: &impl Participant,
+    target: &impl Participant,
+    positions: Positions,
+) -> Result<(Vec3, Vec3), Reason> {
+    let from = source.place(positions).ok_or(Reason::MissingSourcePosition)?;
+    Ok((from, target.place(positions).ok_or(Reason::MissingTargetPosition)?))
+}
+
+#[inline(always)]
+fn sees(
+    source: &impl Participant,
+    target: &impl Participant,
+    channel: u32,
+    host: &impl GateHost,
+) -> Result<bool, Reason> {
+    let (from, to) = places(source, target, Positions::TransformOrActor)?;
+    let eye = SightEnd { point: from + source.eye_offset(), centre: from, body: source.body() };
+    let body = target.body();
+    Ok(target.test_aims(|aims| {
+        let aim = |index| SightEnd { point: aims.point(index, to), centre: to, body };
+        (0..aims.len()).any(|index| !host.is_blocked(&eye, &aim(index), channel))
+    }))
+}
+
+#[inline(always)]
+fn faces(
+    source: &impl Participant,
+    target: &impl Participant,
+    max_degrees: f32,
+    flat: Option<Up>,
+) -> Result<bool, Reason> {
+    let (from, to) = places(source, target, Positions::TransformOrActor)?;
+    let degrees = Axis::new(source.facing(), flat).degrees_to(to - from);
+    Ok(source.facing().is_finite() && degrees <= widest_within(max_degrees))
 }
 
 /// Tags that an entity must have, and must not have.

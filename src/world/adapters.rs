@@ -3,13 +3,13 @@
 //! A registered type is erased to a table of functions. The bulk ones take a whole run of an archetype.
 
 use std::any::TypeId;
-use std::hint::black_box;
 use std::ops::Range;
 
 use glam::Vec3;
 use hecs::{Archetype, Component, Entity, EntityBuilder, EntityRef, ViewBorrow, World};
 
 use super::components::{Health, Pose};
+use crate::base::prefetch::prefetch;
 
 /// A game's own transform. Register it with [`Targeting::read_pose`](crate::Targeting::read_pose).
 pub trait ReadPose: Component {
@@ -126,6 +126,11 @@ impl<Read, Written: Copy> AdapterList<Read, Written> {
         self.0.insert(0, adapter);
     }
 
+    /// Whether `T` is the only type, so that it can be borrowed without an adapter.
+    pub fn has_only<T: Component>(&self) -> bool {
+        self.0.iter().all(|adapter| adapter.component == TypeId::of::<T>())
+    }
+
     /// Reads `rows` of an archetype into `out`, and returns whether it has the quantity at all.
     pub fn read_run(&self, archetype: &Archetype, rows: Range<usize>, out: &mut [Read]) -> bool {
         let adapter = self.0.iter().find(|adapter| archetype.has_dynamic(adapter.component));
@@ -184,6 +189,10 @@ impl<Read> Reader<'_, Read> {
     pub fn gather(&self, entities: &[Entity], out: &mut [Option<Read>]) {
         self.0.iter().for_each(|column| column.gather(entities, out));
     }
+
+    pub fn prefetch(&self, entities: &[Entity]) {
+        self.0.iter().for_each(|column| column.prefetch(entities));
+    }
 }
 
 /// One quantity of every entity, borrowed for a batch that changes it.
@@ -209,12 +218,13 @@ impl<Read, Written: Copy> Editor<'_, Read, Written> {
         None
     }
 
-    /// Draws these entities' writable values into the cache, in a loop so short that its misses overlap.
-    pub fn prefetch(&mut self, entities: &[Entity]) {
-        for access in &mut self.0 {
-            if let Access::Write(column) = access {
-                column.prefetch(entities);
-            }
+    /// Only for the type that is tried first, which most entities have.
+    #[inline]
+    pub fn prefetch(&mut self, entity: Entity) {
+        match self.0.first_mut() {
+            Some(Access::Read(column)) => column.prefetch(&[entity]),
+            Some(Access::Write(column)) => column.prefetch(entity),
+            None => {}
         }
     }
 
@@ -230,10 +240,15 @@ impl<Read, Written: Copy> Editor<'_, Read, Written> {
 
 trait Column<Read>: Sync {
     fn read(&self, entity: Entity) -> Option<Read>;
+    fn prefetch(&self, entities: &[Entity]);
 
     fn gather(&self, entities: &[Entity], out: &mut [Option<Read>]) {
-        for (entity, out) in entities.iter().zip(out).filter(|(_, out)| out.is_none()) {
-            *out = self.read(*entity);
+        for (entity, out) in entities.iter().zip(out) {
+            if out.is_none()
+                && let Some(value) = self.read(*entity)
+            {
+                *out = Some(value);
+            }
         }
     }
 }
@@ -243,16 +258,17 @@ impl<T: Component, Read: ReadFrom<T>> Column<Read> for ViewBorrow<'_, &T> {
     fn read(&self, entity: Entity) -> Option<Read> {
         self.get(entity).map(Read::read_from)
     }
+
+    fn prefetch(&self, entities: &[Entity]) {
+        entities.iter().filter_map(|entity| self.get(*entity)).for_each(prefetch_component);
+    }
 }
 
 trait ColumnMut<Read, Written> {
     fn read(&mut self, entity: Entity) -> Option<Read>;
     /// Returns whether the entity has the component.
     fn write(&mut self, entity: Entity, value: Written) -> bool;
-
-    fn prefetch(&mut self, entities: &[Entity]) {
-        entities.iter().for_each(|entity| _ = black_box(self.read(*entity)));
-    }
+    fn prefetch(&mut self, entity: Entity);
 }
 
 impl<T: Component, Read: ReadFrom<T>, Written: WriteTo<T>> ColumnMut<Read, Written>
@@ -265,6 +281,20 @@ impl<T: Component, Read: ReadFrom<T>, Written: WriteTo<T>> ColumnMut<Read, Writt
 
     fn write(&mut self, entity: Entity, value: Written) -> bool {
         self.get_mut(entity).map(|own| value.write_to(own)).is_some()
+    }
+
+    fn prefetch(&mut self, entity: Entity) {
+        self.get_mut(entity).inspect(|own| prefetch_component::<T>(own));
+    }
+}
+
+/// Asks for both ends of a component that may lie across two cache lines.
+#[inline(always)]
+pub(crate) fn prefetch_component<T>(component: &T) {
+    let component = std::slice::from_ref(component);
+    prefetch(component, 0);
+    if size_of::<T>() > size_of::<u64>() {
+        prefetch(component.last_chunk::<0>().map_or(&[], std::slice::from_ref), 0);
     }
 }
 

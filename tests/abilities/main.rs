@@ -7,6 +7,7 @@ mod effects;
 mod files;
 mod firing;
 mod gate;
+mod long_batches;
 mod own_code;
 mod policies;
 #[cfg(feature = "serde")]
