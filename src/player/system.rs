@@ -19,8 +19,9 @@ use crate::world::components::Key;
 pub(crate) struct PlayerSystem {
     /// In order of key.
     players: Vec<(u64, Entity)>,
-    /// Whether `players` lists those of the last update. It is not saved, so a restore loses it.
-    has_roll: bool,
+    /// Whether there has been a player, a lock or a restore, and so a slot may carry a lock. `None` before the first
+    /// update. It spares a game without players the search for stray locks.
+    may_have_locks: Option<bool>,
     /// The shared locks, with the team that may read each.
     board: Vec<(Team, SharedLock)>,
     readable: Vec<SharedLock>,
@@ -32,7 +33,7 @@ pub(crate) struct PlayerSystem {
 impl PlayerSystem {
     pub fn reset(&mut self) {
         self.players.clear();
-        self.has_roll = false;
+        self.may_have_locks = Some(true);
         self.clear_news();
     }
 
@@ -71,7 +72,9 @@ impl PlayerSystem {
             let Ok(mut player) = world.get::<&mut Player>(entity) else { continue };
             player.state = turn.state;
             player.commands.clear();
-            steer(world, entity, player.lock().map(|target| (player.slot, target)));
+            if let Ok(mut selector) = world.get::<&mut Selector>(entity) {
+                steer(&mut selector, player.lock().map(|target| (player.slot, target)));
+            }
         }
     }
 
@@ -94,20 +97,22 @@ impl PlayerSystem {
         self.watch.run(finder, now, &mut self.events);
     }
 
-    /// Lists the players, and frees the slots of those that no longer are.
+    /// Lists the players, and frees the locked slots of all others: former players, and copies of their selectors.
     fn call_roll(&mut self, world: &World) {
-        if !std::mem::replace(&mut self.has_roll, true) {
-            // A lock on a slot is then the only trace of a player who left just before the save.
-            let mut query = world.query::<(Entity, &Selector)>().without::<&Player>();
-            let locked = query.iter().filter(|(_, it)| it.slots().any(|slot| slot.steering().lock.is_some()));
-            self.players.extend(locked.map(|(entity, _)| (0, entity)));
-        }
-        for (_, entity) in self.players.drain(..).filter(|(_, entity)| !world.satisfies::<&Player>(*entity)) {
-            steer(world, entity, None);
+        self.players.clear();
+        let mut had_strays = false;
+        if self.may_have_locks != Some(false) {
+            for selector in &mut world.query::<&mut Selector>().without::<&Player>() {
+                if selector.slots().any(|slot| slot.steering().lock.is_some()) {
+                    steer(selector, None);
+                    had_strays = true;
+                }
+            }
         }
         let mut query = world.query::<(Entity, Option<&Key>)>().with::<&Player>();
         self.players.extend(query.iter().map(|(entity, key)| (Key::or_id(key.copied(), entity), entity)));
         self.players.sort_unstable_by_key(|(key, entity)| (*key, entity.id()));
+        *self.may_have_locks.get_or_insert(false) |= had_strays || !self.players.is_empty();
     }
 
     /// Brings what one player knows of its teammates' locks up to date.
@@ -130,8 +135,7 @@ impl PlayerSystem {
 }
 
 /// Forces one slot's target, and frees the others. A slot that is freed picks afresh, even on demand.
-fn steer(world: &World, entity: Entity, lock: Option<(usize, Entity)>) {
-    let Ok(mut selector) = world.get::<&mut Selector>(entity) else { return };
+fn steer(selector: &mut Selector, lock: Option<(usize, Entity)>) {
     for (index, slot) in selector.slots_mut().enumerate() {
         let target = lock.filter(|(locking, _)| *locking == index).map(|(_, target)| target);
         if slot.steering().lock != target {

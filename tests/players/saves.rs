@@ -49,3 +49,28 @@ fn input_and_timers_survive_a_save_before_any_update() {
     assert_eq!(play(true), play(false));
     assert_eq!(play(true).concat().len(), 8);
 }
+
+#[test]
+fn a_copy_of_a_locked_selector_is_free_whether_or_not_the_game_was_restored() {
+    let play = |restores: bool, player_leaves: bool| {
+        let mut game = Game::new(plain().policy(Distance::new()));
+        let near = game.enemy(at(0.0, 2.0));
+        game.locked_enemy(at(0.0, 9.0));
+        let copy = game.selector().clone();
+        if player_leaves {
+            game.world.despawn(game.hero).unwrap();
+            game.quiet_for(2);
+        }
+        let decoy = game.world.spawn((Pose::at([0.0; 3]), Team(1), copy));
+        if restores {
+            game.targeting.restore(game.targeting.state());
+        }
+        game.tick();
+        let selector = Selector::clone(&game.world.get::<&Selector>(decoy).unwrap());
+        assert_eq!(selector.target(), Some(near), "restores: {restores}, player leaves: {player_leaves}");
+        selector
+    };
+    for player_leaves in [false, true] {
+        assert_eq!(play(true, player_leaves), play(false, player_leaves));
+    }
+}
