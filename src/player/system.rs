@@ -19,9 +19,6 @@ use crate::world::components::Key;
 pub(crate) struct PlayerSystem {
     /// In order of key.
     players: Vec<(u64, Entity)>,
-    /// Whether there has been a player, a lock or a restore, and so a slot may carry a lock. `None` before the first
-    /// update. It spares a game without players the search for stray locks.
-    may_have_locks: Option<bool>,
     /// The shared locks, with the team that may read each.
     board: Vec<(Team, SharedLock)>,
     readable: Vec<SharedLock>,
@@ -33,7 +30,7 @@ pub(crate) struct PlayerSystem {
 impl PlayerSystem {
     pub fn reset(&mut self) {
         self.players.clear();
-        self.may_have_locks = Some(true);
+
         self.clear_news();
     }
 
@@ -54,7 +51,7 @@ impl PlayerSystem {
         self.clear_news();
         self.board.clear();
         let world = arena.finder.world;
-        self.call_roll(world);
+        self.call_roll(arena.finder);
         for &(_, entity) in &self.players {
             let Ok(player) = world.get::<&Player>(entity) else { continue };
             let mut turn = Turn { player: entity, state: player.state, now, events: &mut self.events };
@@ -98,21 +95,16 @@ impl PlayerSystem {
     }
 
     /// Lists the players, and frees the locked slots of all others: former players, and copies of their selectors.
-    fn call_roll(&mut self, world: &World) {
-        self.players.clear();
-        let mut had_strays = false;
-        if self.may_have_locks != Some(false) {
-            for selector in &mut world.query::<&mut Selector>().without::<&Player>() {
-                if selector.slots().any(|slot| slot.steering().lock.is_some()) {
-                    steer(selector, None);
-                    had_strays = true;
-                }
+    fn call_roll(&mut self, Finder { world, snapshot, .. }: Finder<'_>) {
+        for entity in snapshot.locked().filter(|entity| !world.satisfies::<&Player>(*entity)) {
+            if let Ok(mut selector) = world.get::<&mut Selector>(entity) {
+                steer(&mut selector, None);
             }
         }
+        self.players.clear();
         let mut query = world.query::<(Entity, Option<&Key>)>().with::<&Player>();
         self.players.extend(query.iter().map(|(entity, key)| (Key::or_id(key.copied(), entity), entity)));
         self.players.sort_unstable_by_key(|(key, entity)| (*key, entity.id()));
-        *self.may_have_locks.get_or_insert(false) |= had_strays || !self.players.is_empty();
     }
 
     /// Brings what one player knows of its teammates' locks up to date.

@@ -4,9 +4,9 @@
 
 use bytemuck::cast;
 use glam::Vec2;
-use wide::{f32x8, u32x8};
+use wide::{f32x4, u32x4};
 
-use super::lanes::LANES;
+use super::lanes::lower;
 use crate::space::real::Real;
 
 pub(super) const CELL_BITS: u32 = 20;
@@ -26,25 +26,32 @@ impl Grid {
     }
 
     pub fn cell(&self, point: Vec2) -> u32 {
-        self.cells([point.x; LANES], [point.y; LANES])[0]
+        let [coarse, fine] = self.squares(f32x4::splat(point.x), f32x4::splat(point.y));
+        Self::number(coarse[0], fine[0])
     }
 
+    /// The index of each point in [`STEPS`], for the first five levels and for the rest.
     #[inline(always)]
-    pub fn cells(&self, xs: [f32; LANES], ys: [f32; LANES]) -> [u32; LANES] {
-        let along = |values: [f32; LANES], corner: f32| -> u32x8 {
-            let cells = (f32x8::from(values) - f32x8::of(corner)) * f32x8::of(self.cells_per_unit);
+    pub fn squares(&self, xs: f32x4, ys: f32x4) -> [[u32; 4]; 2] {
+        let along = |offsets: f32x4| -> u32x4 {
+            let cells = offsets * f32x4::splat(self.cells_per_unit);
             // Adding 2^23 leaves the rounded value in the low bits, which is quicker than a saturating cast.
-            cast(cells.at_least(f32x8::ZERO).at_most(f32x8::of(LAST_CELL)) + f32x8::of(8_388_608.0))
+            cast(
+                lower(cells.simd_gt(f32x4::ZERO) & cells, f32x4::splat(LAST_CELL))
+                    + f32x4::splat(8_388_608.0),
+            )
         };
-        let (x, y, five_bits) = (along(xs, self.corner.x), along(ys, self.corner.y), u32x8::splat(31));
-        let [coarse, fine] = [5, 0].map(|shift: u32| {
-            let square: u32x8 = (x >> shift & five_bits) << 5 | y >> shift & five_bits;
-            square.to_array()
-        });
-        std::array::from_fn(|lane| {
-            let first = u32::from(STEPS[coarse[lane] as usize % 1024]);
-            first << 10 & 0xffc00 | u32::from(STEPS[(first & 0xc00 | fine[lane] & 0x3ff) as usize]) & 0x3ff
-        })
+        let (x, y) = (along(xs - f32x4::splat(self.corner.x)), along(ys - f32x4::splat(self.corner.y)));
+        let (low, high) = (u32x4::splat(0x1f), u32x4::splat(0x3e0));
+        let (coarse, fine): (u32x4, u32x4) = (x & high | (y & high) >> 5, (x & low) << 5 | y & low);
+        [coarse.to_array(), fine.to_array()]
+    }
+
+    /// The cell that a point's [`squares`](Self::squares) stand for.
+    #[inline(always)]
+    pub fn number(coarse: u32, fine: u32) -> u32 {
+        let first = u32::from(STEPS[coarse as usize % 1024]);
+        (first & 0x3ff) << 10 | u32::from(STEPS[(first & 0xc00 | fine & 0x3ff) as usize]) & 0x3ff
     }
 }
 

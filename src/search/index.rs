@@ -19,6 +19,7 @@ use crate::base::parallel::Workers;
 use crate::base::prefetch::{prefetch, warm};
 use crate::rules::relation::Sides;
 use crate::space::real::Real;
+
 use crate::space::up::Up;
 
 #[derive(Clone, Copy, Debug)]
@@ -91,7 +92,8 @@ impl Index {
                 for (at, block) in blocks.iter_mut().enumerate() {
                     let own = (&mut packs[at], &mut crews[at], facings.get_mut(at));
                     block.reset((level.start + first + at) * LANES);
-                    block.fill(own, &entries[(first + at) * LANES * LANES..], &self.places, table, up);
+                    let entries = &entries[(first + at) * LANES * LANES..];
+                    block.fill(own, entries, &self.places, table, up);
                 }
             });
             while level.len() > 1 {

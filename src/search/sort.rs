@@ -11,15 +11,18 @@
 
 use std::ops::Range;
 
+use bytemuck::{cast, cast_ref};
 use glam::{Vec2, Vec3};
+use wide::f32x4;
 
 use super::curve::{CELL_BITS, Grid};
-use super::lanes::LANES;
+
 use super::table::{Row, Standing, resize_snugly};
 use crate::base::checksum::spread;
 use crate::base::parallel::Workers;
 use crate::base::prefetch::warm;
 use crate::rules::relation::Side;
+
 use crate::space::up::Up;
 
 /// Up to four large teams, and one layer for the rest.
@@ -101,7 +104,8 @@ impl Sorter {
 struct Layout {
     up: Up,
     grid: Grid,
-    layers: [u8; Side::COUNT],
+    /// By standing and side.
+    layers: [[u8; 256]; 4],
 }
 
 impl Layout {
@@ -119,42 +123,44 @@ impl Layout {
         let [(left, right), (bottom, top)] = [&mut xs[..taken], &mut ys[..taken]].map(span_of_most);
         let targets: usize = members.iter().sum();
         let mut next_layer = 0;
-        let layers = members.map(|count| {
+        let mut layers = [[TARGET_LAYERS as u8; 256]; 4];
+        for (layer, count) in layers[Standing::Target as usize].iter_mut().zip(members) {
             let is_large = count * TARGET_LAYERS > targets;
             next_layer += u8::from(is_large);
-            if is_large { next_layer } else { 0 }
-        });
+            *layer = if is_large { next_layer } else { 0 };
+        }
         Self { up, grid: Grid::covering(Vec2::new(left, bottom), Vec2::new(right, top)), layers }
+    }
+
+    #[inline(always)]
+    fn squares(&self, rows: &[Row; 4]) -> [[u32; 4]; 2] {
+        let [xs, ys, zs, _] = f32x4::transpose(rows.each_ref().map(|row| cast_ref::<_, [f32x4; 2]>(row)[0]));
+        self.grid.squares(xs, if self.up == Up::Y { zs } else { ys })
     }
 
     #[inline(never)]
     fn split_into_tiles(&self, rows: &[Row], chunk: &mut Chunk, scratch: &mut [Entry]) {
-        let (mut next, Self { up, grid, layers }): (Starts, _) = ([0; TILE_SLOTS], *self);
-        let mut place = |rows: &[Row; LANES], entries: &mut [Entry], first: usize| {
-            let ground = rows.each_ref().map(|row| up.ground(row.position));
-            let cells = grid.cells(ground.map(|point| point.x), ground.map(|point| point.y));
-            for (lane, entry) in entries.iter_mut().enumerate() {
-                let row = &rows[lane];
-                let layer = if row.standing == Standing::Target {
-                    layers[row.side.index()]
-                } else {
-                    TARGET_LAYERS as u8
-                };
-                *entry =
-                    Entry { place: u32::from(layer) << CELL_BITS | cells[lane], row: (first + lane) as u32 };
-                next[entry.tile()] += 1;
+        /// Rows whose squares are found before any is looked up, which keeps both loops short.
+        const BATCH: usize = 64;
+        let (mut next, mut row): (Starts, _) = ([0; TILE_SLOTS], chunk.rows.start as u32);
+        let (mut coarse, mut fine) = ([[0; 4]; BATCH / 4], [[0; 4]; BATCH / 4]);
+        for (rows, entries) in rows[chunk.rows.clone()].chunks(BATCH).zip(scratch.chunks_mut(BATCH)) {
+            let (fours, rest) = rows.as_chunks::<4>();
+            for (four, (coarse, fine)) in fours.iter().zip(coarse.iter_mut().zip(&mut fine)) {
+                [*coarse, *fine] = self.squares(four);
             }
-        };
-        let ((eights, rest), (entries, other)) =
-            (rows[chunk.rows.clone()].as_chunks(), scratch.as_chunks_mut::<LANES>());
-        for ((rows, entries), first) in eights.iter().zip(entries).zip(chunk.rows.clone().step_by(LANES)) {
-            place(rows, entries, first);
+            if !rest.is_empty() {
+                let padded = std::array::from_fn(|at| rest[at % rest.len()]);
+                [coarse[fours.len()], fine[fours.len()]] = self.squares(&padded);
+            }
+            let squares = coarse.as_flattened().iter().zip(fine.as_flattened());
+            for ((own, entry), (coarse, fine)) in rows.iter().zip(entries).zip(squares) {
+                let layer = self.layers[own.standing as usize][usize::from(cast::<_, u8>(own.side))];
+                *entry = Entry { place: u32::from(layer) << CELL_BITS | Grid::number(*coarse, *fine), row };
+                next[entry.tile()] += 1;
+                row += 1;
+            }
         }
-        place(
-            &std::array::from_fn(|lane| *rest.get(lane).unwrap_or(&Row::BLANK)),
-            other,
-            chunk.rows.end - rest.len(),
-        );
         counts_to_starts(&mut next);
         chunk.starts = next;
         resize_snugly(&mut chunk.by_tile, scratch.len(), Entry::default());

@@ -4,6 +4,7 @@ use bytemuck::{NoUninit, Pod, Zeroable};
 use glam::Vec3;
 use wide::f32x4;
 
+use super::lanes::lower;
 use super::rank::Tiebreak;
 use crate::base::name::NameSet;
 use crate::base::prefetch::prefetch;
@@ -113,7 +114,8 @@ impl Row {
     /// [`set_health`](Self::set_health) for four rows, with one division.
     #[inline(always)]
     pub fn set_healths(rows: &mut [Self; 4], current: [f32; 4], max: [f32; 4]) {
-        let fractions = (f32x4::from(current) / f32x4::from(max)).to_array().map(f32::unit_clamped);
+        let fractions = f32x4::from(current) / f32x4::from(max);
+        let fractions = lower(fractions.simd_gt(f32x4::ZERO) & fractions, f32x4::ONE).to_array();
         for (row, fraction) in rows.iter_mut().zip(fractions) {
             row.health_fraction = fraction;
         }

@@ -1,5 +1,7 @@
 //! Copies components into rows, a run of one archetype at a time, and sets bad data aside.
 
+use std::ops::Range;
+
 use glam::Vec3;
 use hecs::{Archetype, ArchetypeColumn, Component, EntityRef, World};
 use wide::f32x4;
@@ -12,6 +14,7 @@ use crate::rules::relation::{Side, Team};
 use crate::search::table::{Details, Row, Standing, Sundries, is_finite_pose};
 use crate::space::aim::AimPoints;
 use crate::space::range::Body;
+use crate::world::adapters::AdapterList;
 use crate::world::components::{
     ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, SeenBy, Shield, Tags, Targetable,
     Values, Velocity,
@@ -126,7 +129,7 @@ macro_rules! extras {
             $(archetype.has::<$type>())||+ || column::<Body>(archetype).is_some_and(|all| all.iter().any(Body::is_box))
         }
 
-        fn for_extras(archetype: &Archetype, places: std::ops::Range<usize>, mut visit: impl FnMut(usize, Extras<'_>)) {
+        fn for_extras(archetype: &Archetype, places: Range<usize>, mut visit: impl FnMut(usize, Extras<'_>)) {
             let (body, $($field,)+) = (column::<Body>(archetype), $(column::<$type>(archetype),)+);
             for (at, place) in places.enumerate() {
                 visit(at, Extras { body: body.as_ref().map(|all| &all[place]), $($field: $field.as_ref().map(|all| &all[place]),)+ });
@@ -189,6 +192,37 @@ fn column<T: Component>(archetype: &Archetype) -> Option<ArchetypeColumn<'_, T>>
     archetype.get::<&T>()
 }
 
+/// Rows that are gathered together: few enough to stay in the nearest cache.
+const BATCH: usize = 256;
+
+/// Where an archetype's poses or healths are read from.
+#[expect(clippy::large_enum_variant, reason = "it lives on the stack")]
+enum Source<'a, T: Component> {
+    Column(Option<ArchetypeColumn<'a, T>>),
+    /// Copies of the game's own type.
+    Adapted([T; BATCH]),
+}
+
+impl<'a, T: Component + Copy> Source<'a, T> {
+    fn new<W: Copy>(adapters: &AdapterList<T, W>, archetype: &'a Archetype, blank: T) -> Self {
+        if adapters.has_only::<T>() { Self::Column(column(archetype)) } else { Self::Adapted([blank; BATCH]) }
+    }
+
+    fn read<W: Copy>(
+        &mut self,
+        adapters: &AdapterList<T, W>,
+        archetype: &Archetype,
+        places: Range<usize>,
+    ) -> Option<&[T]> {
+        match self {
+            Self::Column(column) => column.as_ref().map(|all| &all[places]),
+            Self::Adapted(copies) => {
+                adapters.read_run(archetype, places.clone(), copies).then(|| &copies[..places.len()])
+            }
+        }
+    }
+}
+
 pub(super) fn read_rows(
     world: &World,
     setup: &Setup,
@@ -197,23 +231,22 @@ pub(super) fn read_rows(
     run: &mut Run,
     (rows, (held, sundries)): (&mut [Row], (&mut [u32], &mut [Sundries])),
 ) {
-    /// Small enough for the copies to stay in the nearest cache.
-    const BATCH: usize = 256;
     let archetype = run.archetype(world);
     let (teams, keys) = (column::<Team>(archetype), column::<Key>(archetype));
     let (targetables, bodies) = (column::<Targetable>(archetype), column::<Body>(archetype));
-    let (mut poses, mut healths) = ([Pose::at(Vec3::ZERO); BATCH], [Health::full(1.0); BATCH]);
+    let mut poses = Source::new(&setup.adapters.pose, archetype, Pose::at(Vec3::ZERO));
+    let mut healths = Source::new(&setup.adapters.health, archetype, Health::full(1.0));
     let selectors = column::<Selector>(archetype);
     run.faults.clear();
+    run.locked.clear();
     for (batch, rows) in rows.chunks_mut(BATCH).enumerate() {
         let (start, within) = (run.places.start + batch * BATCH, batch * BATCH..batch * BATCH + rows.len());
         let sundries = sundries.get_mut(within.clone()).unwrap_or_default();
-        let has_pose = setup.adapters.pose.read_run(archetype, start..start + rows.len(), &mut poses);
-        let has_health = setup.adapters.health.read_run(archetype, start..start + rows.len(), &mut healths);
+        let places = start..start + rows.len();
         let basics = Basics {
             ids: &archetype.ids()[start..],
-            poses: has_pose.then_some(&poses),
-            healths: has_health.then_some(&healths[..rows.len()]),
+            poses: poses.read(&setup.adapters.pose, archetype, places.clone()),
+            healths: healths.read(&setup.adapters.health, archetype, places.clone()),
             teams: teams.as_ref().map(|all| &all[start..]),
             keys: keys.as_ref().map(|all| &all[start..]),
             targetables: targetables.as_ref().map(|all| &all[start..]),
@@ -224,7 +257,12 @@ pub(super) fn read_rows(
         });
         if let (Some(roster), Some(selectors)) = (roster, &selectors) {
             let key = |at: usize| basics.keys.map_or(basics.ids[at].into(), |keys| keys[at].0);
-            roster.assign(&selectors[start..], rows, &mut held[within], by_id, key);
+            let first_row = run.first_row + within.start;
+            if !roster.assign(&selectors[start..], rows, &mut held[within], by_id, key) {
+                let locked =
+                    (first_row as u32..).zip(&selectors[places]).filter(|(_, selector)| selector.has_lock());
+                run.locked.extend(locked.map(|(row, _)| row));
+            }
         }
     }
     if let Some(first_details) = run.first_details {

@@ -27,7 +27,7 @@ pub(crate) struct Roster<'a> {
 }
 
 impl Roster<'_> {
-    /// `selectors` may go on beyond the rows, and `key` gives that of the row at an index.
+    /// `selectors` may go on beyond the rows, and `key` gives that of the row at an index. Returns whether all are plain.
     #[inline(never)]
     pub(super) fn assign(
         self,
@@ -36,8 +36,8 @@ impl Roster<'_> {
         held: &mut [u32],
         by_id: &RowsById,
         key: impl Fn(usize) -> u64,
-    ) {
-        let mut first = 0;
+    ) -> bool {
+        let (mut first, mut are_plain) = (0, true);
         while first < rows.len() {
             let (selectors, rows, held) = (&selectors[first..], &mut rows[first..], &mut held[first..]);
             let profile = selectors[0].profile;
@@ -45,12 +45,15 @@ impl Roster<'_> {
                 self.rulebook.profiles.index_of(profile.0).filter(|number| *number < Duty::MOST_PLANS);
             let plan = number.map(|number| (number, &self.rulebook.profiles[number].plan));
             first += match plan.filter(|(_, plan)| plan.shortcuts.plain) {
-                None => selectors[..rows.len()].iter().take_while(|other| other.profile == profile).count(),
+                None => {
+                    are_plain = false;
+                    selectors[..rows.len()].iter().take_while(|other| other.profile == profile).count()
+                }
                 Some((number, plan))
                     if plan.scan_interval == Span::ZERO && plan.claims.is_none() && !self.is_budgeted =>
                 {
-                    let duty = |slot: &Slot, _| self.duty_without_claims(number, slot, true);
-                    assign_alike(selectors, rows, held, by_id.lookup(), duty)
+                    let duty = move |slot: &Slot, _| self.duty_without_claims(number, slot, true);
+                    assign_alike(selectors, rows, held, by_id.lookup(), duty, &mut are_plain)
                 }
                 Some((number, plan)) => {
                     let duty = |slot: &Slot, at| {
@@ -61,10 +64,11 @@ impl Roster<'_> {
                             Some(claims) => self.duty_with_claims(number, claims, slot, scans),
                         }
                     };
-                    assign_alike(selectors, rows, held, by_id.lookup(), duty)
+                    assign_alike(selectors, rows, held, by_id.lookup(), duty, &mut are_plain)
                 }
             };
         }
+        are_plain
     }
 
     #[inline(always)]
@@ -89,25 +93,29 @@ impl Roster<'_> {
 }
 
 /// Serves the selectors that share the first one's profile, up to the next that does not. Returns how many.
-#[inline(always)]
+#[inline(never)]
 fn assign_alike(
     selectors: &[Selector],
     rows: &mut [Row],
     held: &mut [u32],
     by_id: Lookup<'_>,
     duty: impl Fn(&Slot, usize) -> Duty,
+    are_plain: &mut bool,
 ) -> usize {
-    /// How many selectors ahead the row of a target is fetched.
-    const AHEAD: usize = 24;
     let (profile, count) = (selectors[0].profile, rows.len());
     for (at, ((selector, row), held)) in selectors.iter().zip(rows).zip(held).enumerate() {
-        Selector::prefetch_after(selectors, at);
-        selectors.get(at + AHEAD).inspect(|later| by_id.prefetch(later.target));
+        if at + 48 < selectors.len() {
+            let (soon, later) = (&selectors[at + 24], &selectors[at + 48]);
+            by_id.prefetch(soon.target);
+            later.prefetch();
+        }
         if selector.profile != profile {
             return at;
         }
         *held = by_id.row_of_held(selector.target);
-        if selector.is_plain() && row.is_active() {
+        if !selector.is_plain() {
+            *are_plain = false;
+        } else if row.is_active() {
             row.duty = duty(selector, at);
         }
     }

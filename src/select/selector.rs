@@ -6,9 +6,10 @@ use hecs::Entity;
 
 use super::slot::Slot;
 use crate::base::name::Name;
-use crate::base::prefetch::prefetch;
+
 use crate::rules::profile::ProfileId;
 use crate::rules::viewpoint::Viewpoint;
+use crate::world::adapters::prefetch_component;
 
 /// Component: picks a target for each of its [`Slot`]s, such as weapons or named searches.
 ///
@@ -86,13 +87,15 @@ impl Selector {
         self.last_attacker = attacker;
     }
 
-    /// For a quick loop down a column. A selector is longer than a cache line, so both its ends are fetched.
+    /// It is longer than a cache line, so both its ends are fetched.
     #[inline(always)]
-    pub(crate) fn prefetch_after(column: &[Self], at: usize) {
-        if let Some(later) = column.get(at + 48) {
-            prefetch(std::slice::from_ref(&later.first), 0);
-            prefetch(std::slice::from_ref(&later.last_attacker), 0);
-        }
+    pub(crate) fn prefetch(&self) {
+        prefetch_component(self);
+    }
+
+    #[inline]
+    pub(crate) fn has_lock(&self) -> bool {
+        self.slots().any(|slot| slot.steering().lock.is_some())
     }
 
     #[inline]

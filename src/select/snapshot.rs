@@ -31,6 +31,8 @@ pub(crate) struct Run {
     pub first_details: Option<usize>,
     /// The rows that were set aside.
     pub faults: Vec<(u32, Fault)>,
+    /// The rows that had a locked slot, after an update's gather.
+    pub locked: Vec<u32>,
 }
 
 impl Run {
@@ -77,11 +79,11 @@ impl RowsById {
             return;
         }
         self.listed = entities.len();
-        self.rows.fill((0, NONE));
+        self.rows.fill((0, GONE));
         for ((row, out), entity) in (0..).zip(entities).zip(query.iter()) {
             let id = entity.id() as usize;
             if id >= self.rows.len() {
-                resize_snugly(&mut self.rows, (id + 1).max(world.len() as usize), (0, NONE));
+                resize_snugly(&mut self.rows, (id + 1).max(world.len() as usize), (0, GONE));
             }
             (*out, ids[row as usize], self.rows[id]) = (entity, entity.id(), (Self::rest_of(entity), row));
         }
@@ -99,9 +101,9 @@ impl Lookup<'_> {
     }
 
     #[inline(always)]
-    fn row_or(self, entity: Entity, otherwise: u32) -> u32 {
-        let Some(&(rest, row)) = self.0.get(entity.id() as usize) else { return otherwise };
-        select_unpredictable(rest == RowsById::rest_of(entity), row, otherwise)
+    fn row(self, entity: Entity) -> u32 {
+        let Some(&(rest, row)) = self.0.get(entity.id() as usize) else { return GONE };
+        select_unpredictable(rest == RowsById::rest_of(entity), row, GONE)
     }
 
     /// [`NONE`] for no target, and [`GONE`] for one without a row.
@@ -109,8 +111,8 @@ impl Lookup<'_> {
     pub fn row_of_held(self, target: Option<Entity>) -> u32 {
         /// Its id is in bounds, so that no branch depends on whether there is a target.
         const ANY: Entity = Entity::from_bits(1 << 32).unwrap();
-        let row = self.row_or(target.unwrap_or(ANY), GONE);
-        select_unpredictable(target.is_some(), row.min(GONE), NONE)
+        let row = self.row(target.unwrap_or(ANY));
+        select_unpredictable(target.is_some(), row, NONE)
     }
 }
 
@@ -186,12 +188,17 @@ impl Snapshot {
     /// The entity's row, or [`NONE`].
     #[inline(always)]
     pub fn row_or_none(&self, entity: Entity) -> u32 {
-        self.rows.lookup().row_or(entity, NONE)
+        Some(self.rows.lookup().row(entity)).filter(|row| *row != GONE).unwrap_or(NONE)
     }
 
     #[inline(always)]
     pub fn row_of(&self, entity: Entity) -> Option<u32> {
         Some(self.row_or_none(entity)).filter(|row| *row != NONE)
+    }
+
+    /// The selectors that came into this update with a locked slot.
+    pub fn locked(&self) -> impl Iterator<Item = Entity> {
+        self.runs.iter().flat_map(|run| &run.locked).map(|row| self.entity(*row))
     }
 
     #[inline(always)]

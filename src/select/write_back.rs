@@ -42,7 +42,7 @@ fn write_run(
     let settlements = settlements.of(first_row..first_row + selectors.len());
     let (mut others, mut count) = ([0; Run::MOST], 0);
     for (at, settlement) in settlements.iter().enumerate() {
-        Selector::prefetch_after(selectors, at);
+        selectors.get(at + 48).inspect(|later| later.prefetch());
         let selector = &mut selectors[at];
         if let Some(numbers) = settlement.numbers() {
             ((selector.score, selector.distance), selector.demand, selector.waited) =
