@@ -13,7 +13,7 @@ use super::index::Index;
 use super::kernel::{Exclusions, Search};
 use super::lanes::{LANES, Roll, bits, lanes};
 use super::ledger::Ledger;
-use super::nearby::Nearby;
+use super::nearby::{Nearby, Walk};
 use super::rank::{Choice, Class, Rank};
 use super::seeker::Seeker;
 use super::vicinity::{Lookout, Space, Vicinity};
@@ -122,18 +122,17 @@ impl<'a> GroupSearch<'a> {
             }
         }
         let Some((_, first, _)) = searching.first() else { return };
-        let is_listed =
-            self.nearby.list(self.index, &all.ruler::<f32x8>(first.space.up), wanted, self.ledger);
+        let (walk, ruler) = (Walk::new(self.index, self.ledger), all.ruler::<f32x8>(first.space.up));
+        let is_listed = self.nearby.list(walk, wanted, 1, |_| ruler, MOST_PACKS);
         let mut total_reach = 0.0;
         for (at, lookout, vicinity) in &searching {
             let Job { seeker, floor, held } = &jobs[*at];
             let form = Form::of(seeker.plan, seeker.band.min, seeker.band.max);
-            let optimist = Optimist::new(&lookout.splat(), form, seeker.band.min);
+            let optimist = Optimist::new(lookout, form, seeker.band.min).splat();
             self.shortlist.len = 0;
             let ruler = vicinity.ruler::<f32x8>(lookout.space.up);
             self.packs.clear();
-            let is_drawn =
-                is_listed && self.nearby.packs(self.index, &ruler, self.ledger, &mut self.packs).is_some();
+            let is_drawn = is_listed && self.nearby.packs(walk, |_| ruler, &mut self.packs).is_some();
             if is_drawn {
                 let known = [seeker.row, *held];
                 self.shortlist.draw(

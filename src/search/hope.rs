@@ -3,12 +3,14 @@
 //! A hope is the plan's [sketch](crate::rules::sketch) of the score. Where only distance counts it is the negated
 //! square of the distance, which is in the same order and needs no root.
 
+use bytemuck::Zeroable;
+
 use super::pack::Pack;
 use super::vicinity::{Lookout, Space};
 use crate::rules::plan::Plan;
 use crate::space::range::outward;
 use crate::space::real::{Real, dot};
-use crate::space::simd::Simd;
+use crate::space::simd::{Simd, splat_axes};
 
 /// So many numbers fit in the lowest bits of a hope.
 pub(super) const NUMBERS: usize = 1024;
@@ -93,7 +95,7 @@ pub(super) struct Optimist<'a, S> {
     angle_share: S,
 }
 
-impl<'a, S: Simd> Optimist<'a, S> {
+impl<'a, S: Real> Optimist<'a, S> {
     #[inline(always)]
     pub fn new(lookout: &Lookout<'a, S>, form: Form, min_range: f32) -> Self {
         let Lookout { plan, space, origin, heading, extent, radius, .. } = *lookout;
@@ -114,12 +116,34 @@ impl<'a, S: Simd> Optimist<'a, S> {
         }
     }
 
-    /// Lets the compiler know its form and space. Any form may be taken for the full one, but for its hopes' scale.
+    /// Lets the compiler know its form and space.
     #[inline(always)]
-    pub fn known_as(self, form: Form, is_solid: bool) -> Self {
-        Self { form, space: Space { is_solid, ..self.space }, ..self }
+    pub fn known_as(self, form: Form, space: Space) -> Self {
+        Self { form, space, ..self }
     }
+}
 
+impl<'a> Optimist<'a, f32> {
+    #[inline(always)]
+    pub fn splat<S: Simd>(&self) -> Optimist<'a, S> {
+        Optimist {
+            plan: self.plan,
+            form: self.form,
+            space: self.space,
+            origin: splat_axes(self.origin),
+            heading: splat_axes(self.heading),
+            extent: S::of(self.extent),
+            min_range: S::of(self.min_range),
+            radius: S::of(self.radius),
+            near_slope: S::of(self.near_slope),
+            angle_slope: S::of(self.angle_slope),
+            near_share: S::of(self.near_share),
+            angle_share: S::of(self.angle_share),
+        }
+    }
+}
+
+impl<S: Simd> Optimist<'_, S> {
     /// NaN where a target is sure to be out of range or vetoed. `to` is [picked](Space::pick).
     #[inline(always)]
     pub fn hope(&self, to: [S; 3], merit: S, extent: S) -> S {
@@ -156,5 +180,25 @@ impl<'a, S: Simd> Optimist<'a, S> {
         let position =
             [S::load(&pack.position[u]), S::load(&pack.position[v]), S::load(&pack.position[height])];
         self.hope(position, merit(self.plan, S::load(&pack.health)), S::load(&pack.extent))
+    }
+}
+
+/// The two highest hopes in each lane, each with a number in its lowest bits.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Leaders<S> {
+    pub first: S,
+    pub second: S,
+}
+
+impl<S: Simd> Leaders<S> {
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self { first: S::of(f32::MIN), second: S::of(f32::MIN) }
+    }
+
+    #[inline(always)]
+    pub fn admit(&mut self, hope: S) {
+        self.second = self.first.at_most(hope).at_least(self.second);
+        self.first = hope.at_least(self.first);
     }
 }

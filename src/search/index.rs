@@ -135,6 +135,15 @@ impl Index {
         self.pack(place / LANES as u32).rows[place as usize % LANES]
     }
 
+    /// [`place_of`](Self::place_of) for eight rows.
+    #[inline(always)]
+    pub fn find_places(&self, rows: &[u32; LANES], places: &mut [u32; LANES]) {
+        let all = &self.places[..];
+        for (place, row) in places.iter_mut().zip(rows) {
+            *place = all.get(*row as usize).map_or(NONE, |place| place.load(Relaxed));
+        }
+    }
+
     #[inline(always)]
     pub fn is_target(&self, place: u32) -> bool {
         place < self.targets_end
@@ -176,18 +185,12 @@ impl Index {
         self.packs.len()
     }
 
+    /// Fetches what the seekers of a pack are to search by.
     #[inline(always)]
-    pub fn prefetch_place_of(&self, row: u32) {
-        prefetch(&self.places, row as usize);
-    }
-
-    /// Fetches what the seeker at a place is to search by.
-    #[inline(always)]
-    pub fn prefetch_seeker(&self, place: u32) {
-        let number = place as usize / LANES;
+    pub fn prefetch_seekers(&self, pack: u32) {
+        let number = pack as usize;
         if let Some(pack) = self.packs().get(number) {
-            prefetch(&pack.position, 0);
-            prefetch(&pack.position, 2);
+            pack.prefetch();
             prefetch(&pack.rows, 0);
         }
         prefetch(self.crews(), number);

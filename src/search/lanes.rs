@@ -141,6 +141,12 @@ impl<const ROOM: usize> Filling<'_, ROOM> {
         self.len += usize::from(LANE_COUNTS[usize::from(lanes)]);
     }
 
+    #[inline(always)]
+    pub fn push_one(&mut self, number: u32) {
+        self.roll.numbers[self.len.min(ROOM - 1)] = number;
+        self.len += 1;
+    }
+
     /// `None` beyond the end, and once there is no more room.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<u32> {

@@ -151,6 +151,18 @@ impl Ledger {
         prefetch(&self.claimed, need.place as usize);
     }
 
+    /// By pack.
+    #[inline(always)]
+    pub(super) fn all_closed_lanes(&self) -> &[u8] {
+        &self.closed_lanes
+    }
+
+    /// By block.
+    #[inline(always)]
+    pub(super) fn all_closed_children(&self) -> &[u8] {
+        &self.closed_children
+    }
+
     #[inline(always)]
     pub(super) fn closed_lanes(&self, pack: u32) -> u8 {
         self.closed_lanes[pack as usize]

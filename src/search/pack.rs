@@ -7,6 +7,7 @@ use wide::{f32x4, f32x8};
 
 use super::lanes::{LANES, bits, higher, lower};
 use super::table::{Duty, NONE, Row};
+use crate::base::prefetch::prefetch;
 use crate::rules::relation::{Side, Sides};
 use crate::space::simd::Simd;
 
@@ -53,6 +54,13 @@ impl Pack {
         self.health.as_mut_array()[lane] = from.health.as_array()[from_lane];
         self.extent.as_mut_array()[lane] = from.extent.as_array()[from_lane];
         self.rows[lane] = from.rows[from_lane];
+    }
+
+    /// Fetches its positions and health.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.position, 0);
+        prefetch(&self.position, 2);
     }
 
     /// Takes the rows as points, and returns their lowest and highest position and health.

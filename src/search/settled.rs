@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use super::lanes::LANES;
 use super::scout::Find;
 use super::table::{NONE, resize_snugly_with};
-use crate::base::prefetch::warm;
+use crate::base::prefetch::{prefetch, warm};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Settled {
@@ -72,6 +72,12 @@ impl Settlements {
         self.warm();
         self.is_open.clear();
         resize_snugly_with(&mut self.is_open, rows, AtomicBool::default);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, rows: &[u32; LANES]) {
+        let cells = &self.cells[..];
+        rows.iter().for_each(|row| prefetch(cells, *row as usize));
     }
 
     /// Call before setting many.

@@ -11,7 +11,7 @@ use super::pack::Pack;
 use crate::rules::plan::Plan;
 use crate::space::range::outward;
 use crate::space::real::{Real, dot};
-use crate::space::simd::Simd;
+use crate::space::simd::{Simd, splat_axes};
 use crate::space::up::Up;
 
 /// The axes along which a prefilter measures.
@@ -26,6 +26,11 @@ impl Space {
     #[inline(always)]
     pub fn of(plan: &Plan, is_level: bool, up: Up) -> Self {
         Self { is_solid: !is_level && plan.metric.flat.is_none(), up }
+    }
+
+    #[inline(always)]
+    pub fn flat(self) -> Self {
+        Self { is_solid: false, ..self }
     }
 
     /// Those of the ground, and then the height's.
@@ -94,24 +99,7 @@ impl<R: Real> Lookout<'_, R> {
     }
 }
 
-impl<'a> Lookout<'a, f32> {
-    #[inline(always)]
-    pub fn splat<S: Simd>(&self) -> Lookout<'a, S> {
-        let Self { plan, space, origin: [u, v, height], heading: [ahead_u, ahead_v, rise], health, .. } =
-            *self;
-        Lookout {
-            plan,
-            space,
-            origin: [S::of(u), S::of(v), S::of(height)],
-            heading: [S::of(ahead_u), S::of(ahead_v), S::of(rise)],
-            extent: S::of(self.extent),
-            radius: S::of(self.radius),
-            floor: S::of(self.floor),
-            reach: S::of(self.reach),
-            health,
-        }
-    }
-
+impl Lookout<'_, f32> {
     #[inline(always)]
     pub fn vicinity(&self) -> Vicinity {
         let [[left, right], [back, front], [bottom, top]] = self.spans();
@@ -239,7 +227,7 @@ impl Vicinity {
     }
 
     #[inline(always)]
-    pub fn ruler<S: Simd>(&self, up: Up) -> Ruler<S> {
+    pub fn ruler<S: Real>(&self, up: Up) -> Ruler<S> {
         let ([left, back, right, front], [bottom, top, _, by_edges]) =
             (self.ground.as_array(), self.rest.as_array());
         Ruler {
@@ -260,6 +248,18 @@ pub(super) struct Ruler<S> {
     pub by_edges: bool,
 }
 
+impl Ruler<f32> {
+    #[inline(always)]
+    pub fn splat<S: Simd>(&self) -> Ruler<S> {
+        Ruler {
+            space: self.space,
+            min: splat_axes(self.min),
+            max: splat_axes(self.max),
+            by_edges: self.by_edges,
+        }
+    }
+}
+
 impl Ruler<f32x8> {
     /// For bodies that touch the box.
     pub fn of_box(min: Vec3, max: Vec3) -> Self {
@@ -277,8 +277,8 @@ impl<S: Simd> Ruler<S> {
 
     /// Lets the compiler know that it [is simple](Self::is_simple).
     #[inline(always)]
-    pub fn simple(self) -> Self {
-        Self { space: Space { is_solid: false, ..self.space }, by_edges: false, ..self }
+    pub fn simple_in(self, space: Space) -> Self {
+        Self { space: space.flat(), by_edges: false, ..self }
     }
 
     /// The boxes that may hold a target inside this one.

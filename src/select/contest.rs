@@ -13,6 +13,7 @@
 //! within the round itself are made anew one by one.
 
 use bytemuck::Zeroable;
+use smallvec::SmallVec;
 
 use super::bidder::{Bidder, Lot, Source};
 use super::entrants::{Contest, Entrants};
@@ -22,10 +23,12 @@ use super::task::{Shift, Stage, Task};
 use super::turns::{self, Turn, Turns};
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
+use crate::search::lanes::LANES;
 use crate::search::ledger::Ledger;
 use crate::search::scene::{Meter, Tally};
-use crate::search::scout::{Find, Quest, Scout};
+use crate::search::scout::{Country, Find, PARTY, Quest, Scout};
 use crate::search::settled::{Offers, Settlements};
+use crate::search::table::Duty;
 
 /// Bidders to one piece of parallel work.
 const BATCH: usize = 256;
@@ -174,61 +177,93 @@ impl Arena<'_> {
     }
 
     fn search_each(&self, bidders: &mut [Bidder], due: &[u8], ledger: Option<&Ledger>) -> Tally {
-        let (crowd, meter, mut scout) = (self.stage.scene.crowd, Meter::default(), Scout::zeroed());
-        let mut scanner = Scanner::new(self.stage, &meter, ledger);
+        let (meter, mut scout) = (Meter::default(), Scout::zeroed());
+        let (crowd, country) =
+            (self.stage.scene.crowd, Country { scene: &self.stage.scene, meter: &meter, ledger });
+        let mut scanner = None;
+        let (mut party, mut quests) = ([0; PARTY], SmallVec::<[Quest<'_>; PARTY]>::new());
         let choose = |bidder: &mut Bidder, choice| bidder.lot = Lot::of(crowd, choice, bidder.kind);
+        let mut send = |bidders: &mut [Bidder], party: &[usize], quests: &[_]| {
+            scout.search_together(country, quests, |at, best| {
+                self.take_report(country, &mut bidders[party[at]], quests[at].floor, best)
+            });
+        };
         for (step, at) in due.iter().copied().map(usize::from).enumerate() {
-            due.get(step + AHEAD / 3).inspect(|later| self.prefetch(&bidders[usize::from(**later)]));
-            match bidders[at] {
-                Bidder { source: Source::Task(handle), lot, place, .. }
-                    if self.stage.scene.brute_force.is_none() =>
-                {
+            due.get(step + AHEAD).inspect(|later| self.prefetch(&bidders[usize::from(**later)]));
+            let Bidder { source, lot, place, .. } = bidders[at];
+            match source {
+                Source::Task(_) if self.stage.scene.brute_force.is_some() => {
+                    self.search_by_task(country, &mut bidders[at])
+                }
+                Source::Task(handle) => {
                     let (shift, task) = handle.of(self.shifts);
+                    let scanner = scanner.get_or_insert_with(|| Scanner::new(self.stage, &meter, ledger));
                     scanner.push(shift, task, lot.choice(crowd), place, at, &mut |at, choice| {
                         choose(&mut bidders[at], choice)
                     });
                 }
-                _ => self.search_alone(&mut bidders[at], ledger, &mut scout, &meter),
+                Source::Squad(duty) => {
+                    let quest = self.quest(&bidders[at], duty);
+                    if quests.len() == PARTY
+                        || quests.first().is_some_and(|first| !quest.can_join(first, crowd))
+                    {
+                        send(bidders, &party, &quests);
+                        quests.clear();
+                    }
+                    party[quests.len()] = at;
+                    quests.push(quest);
+                }
             }
         }
-        scanner.flush(&mut |at, choice| choose(&mut bidders[at], choice));
+        send(bidders, &party, &quests);
+        scanner
+            .iter_mut()
+            .for_each(|scanner| scanner.flush(&mut |at, choice| choose(&mut bidders[at], choice)));
         meter.tally()
     }
 
     #[inline(always)]
     fn prefetch(&self, bidder: &Bidder) {
-        let crowd = self.stage.scene.crowd;
-        crowd.index.prefetch_seeker(bidder.place);
+        self.stage.scene.crowd.index.prefetch_seekers(bidder.place / LANES as u32);
         if let Source::Task(handle) = bidder.source {
             handle.prefetch(self.shifts);
         }
     }
 
-    fn search_alone(&self, bidder: &mut Bidder, ledger: Option<&Ledger>, scout: &mut Scout, meter: &Meter) {
-        let (stage, crowd, lot) = (self.stage, self.stage.scene.crowd, bidder.lot);
+    #[inline(always)]
+    fn quest(&self, bidder: &Bidder, duty: Duty) -> Quest<'_> {
+        let (plan, lot) = (&self.stage.rulebook.profiles[duty.plan()].plan, &bidder.lot);
+        let floor =
+            Find::bar(lot.need.place, if lot.is_some() { lot.score + plan.switch_margin } else { -1.0 });
+        Quest { plan, place: bidder.place, floor }
+    }
+
+    #[inline(always)]
+    fn take_report(&self, country: Country<'_>, bidder: &mut Bidder, floor: Find, best: Option<Find>) {
+        match best {
+            Some(best) if best == floor => {}
+            Some(best) => bidder.lot = Lot::found(country.scene.crowd, best, bidder.kind),
+            None => self.search_by_task(country, bidder),
+        }
+    }
+
+    fn search_alone(&self, country: Country<'_>, bidder: &mut Bidder, scout: &mut Scout) {
+        let Source::Squad(duty) = bidder.source else { return self.search_by_task(country, bidder) };
+        let quest = self.quest(bidder, duty);
+        self.take_report(country, bidder, quest.floor, scout.search(country, quest));
+    }
+
+    /// By the full rules.
+    fn search_by_task(&self, Country { meter, ledger, .. }: Country<'_>, bidder: &mut Bidder) {
+        let (stage, crowd) = (self.stage, self.stage.scene.crowd);
+        let held = bidder.lot.choice(crowd);
         let job = match bidder.source {
             Source::Task(handle) => {
                 let (shift, task) = handle.of(self.shifts);
-                task.job(stage, meter, &shift.outlooks, lot.choice(crowd))
+                task.job(stage, meter, &shift.outlooks, held)
             }
-            Source::Squad(duty) => {
-                let plan = &stage.rulebook.profiles[duty.plan()].plan;
-                let floor = Find::bar(
-                    lot.need.place,
-                    if lot.is_some() { lot.score + plan.switch_margin } else { -1.0 },
-                );
-                match scout
-                    .search(Quest { scene: &stage.scene, meter, ledger, plan, place: bidder.place }, floor)
-                {
-                    Some(best) if best == floor => return,
-                    Some(best) => return bidder.lot = Lot::found(crowd, best, bidder.kind),
-                    None => Task::plain(&crowd.table, crowd.index.row_at(bidder.place)).job(
-                        stage,
-                        meter,
-                        &[],
-                        lot.choice(crowd),
-                    ),
-                }
+            Source::Squad(_) => {
+                Task::plain(&crowd.table, crowd.index.row_at(bidder.place)).job(stage, meter, &[], held)
             }
         };
         job.challenger(ledger, None).inspect(|choice| bidder.lot = Lot::of(crowd, *choice, bidder.kind));
@@ -244,7 +279,11 @@ impl Arena<'_> {
             let bidder = &mut bidders[turn.bidder()];
             let is_stale = self.stage.scene.brute_force.is_some() || bidder.is_spoiled(ledger);
             if is_stale && bidder.falls_back(ledger) {
-                self.search_alone(bidder, Some(ledger), &mut scout, &meter);
+                self.search_alone(
+                    Country { scene: &self.stage.scene, meter: &meter, ledger: Some(ledger) },
+                    bidder,
+                    &mut scout,
+                );
             }
             bidder.claim_its_choice(crowd, ledger);
         }

@@ -4,9 +4,10 @@ use super::bidder::Bidder;
 use crate::search::table::resize_snugly;
 
 /// More rounds would spoil fewer choices, but leave each too small to share out among threads.
-const ROUNDS: usize = 32;
+const ROUNDS: usize = 64;
+const SMALLEST_ROUND: usize = 256;
 /// The precedences from which the borders between rounds are drawn.
-const SAMPLE: usize = 8 * ROUNDS;
+const SAMPLE: usize = 4 * ROUNDS;
 /// A precedence has 33 bits, which leaves these for the bidder's number.
 const NUMBER_BITS: u32 = 31;
 
@@ -61,8 +62,9 @@ impl Turns {
             *drawn = self.listed.get(draw * self.listed.len() / SAMPLE).map_or(0, |turn| turn.coarse());
         }
         sample.sort_unstable();
+        let rounds = (self.listed.len() / SMALLEST_ROUND).clamp(1, ROUNDS);
         let borders: [u16; ROUNDS] = std::array::from_fn(|round| {
-            sample.get((round + 1) * SAMPLE / ROUNDS).copied().unwrap_or(u16::MAX)
+            sample.get((round + 1) * SAMPLE / rounds).copied().unwrap_or(u16::MAX)
         });
 
         let mut sizes = [0; ROUNDS];

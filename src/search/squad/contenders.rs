@@ -4,39 +4,19 @@ use bytemuck::Zeroable;
 
 use super::standings::Standings;
 use crate::rules::relation::Sides;
-use crate::search::hope::{Form, NUMBERS, Optimist, merit, numbered};
+use crate::search::hope::{Form, Leaders, NUMBERS, Optimist, merit, numbered};
 use crate::search::index::Index;
 use crate::search::lanes::{Entries, LANE_COUNTS, LANES, Roll};
-use crate::search::nearby::Nearby;
+use crate::search::nearby::{Nearby, Walk};
 use crate::search::pack::Pack;
 use crate::search::vicinity::{Lookout, Ruler, Taper};
 use crate::space::simd::Simd;
 
 /// Up to this many, a taper costs more than it saves.
-const FEW_PACKS: usize = 3;
+const FEW_PACKS: usize = 8;
 /// With more contenders than this for each lane that searches, scouts are quicker.
 const PER_LANE: usize = 48;
 const _: () = assert!(PER_LANE * LANES <= NUMBERS);
-
-/// The two highest hopes in each lane, each with a number in its lowest bits.
-#[derive(Clone, Copy, Zeroable)]
-pub(super) struct Leaders<S> {
-    pub first: S,
-    pub second: S,
-}
-
-impl<S: Simd> Leaders<S> {
-    #[inline(always)]
-    fn none() -> Self {
-        Self { first: S::of(f32::MIN), second: S::of(f32::MIN) }
-    }
-
-    #[inline(always)]
-    fn admit(&mut self, hope: S) {
-        self.second = self.first.at_most(hope).at_least(self.second);
-        self.first = hope.at_least(self.first);
-    }
-}
 
 /// Those of all the squads of a block.
 #[derive(Zeroable)]
@@ -61,9 +41,9 @@ impl Contenders {
         ruler: Ruler<S>,
     ) -> Option<Entries> {
         if ruler.is_simple() {
-            nearby.packs(index, &ruler.simple(), None, &mut self.packs)
+            nearby.packs(Walk::new(index, None), |_| ruler.simple_in(ruler.space), &mut self.packs)
         } else {
-            nearby.packs(index, &ruler, None, &mut self.packs)
+            nearby.packs(Walk::new(index, None), |_| ruler, &mut self.packs)
         }
     }
 
@@ -98,7 +78,7 @@ impl Contenders {
                 *packs,
                 None,
                 #[inline(always)]
-                |pack| ruler.simple().holds(pack),
+                |pack| ruler.simple_in(ruler.space).holds(pack),
             )
         } else {
             self.sift::<S>(
@@ -142,17 +122,17 @@ impl Contenders {
         own: Option<S>,
     ) -> Leaders<S> {
         use Form::{Full, Nearest, Weighted};
-        let (places, is_solid) = (self.places.get(listed), optimist.space.is_solid);
-        match (optimist.form, is_solid, own) {
+        let (places, space) = (self.places.get(listed), optimist.space);
+        match (optimist.form, space.is_solid, own) {
             (Nearest, false, None) => {
-                Self::rank(index, places, optimist.known_as(Nearest, false), held, None)
+                Self::rank(index, places, optimist.known_as(Nearest, space.flat()), held, None)
             }
-            (Nearest, ..) => Self::rank(index, places, optimist.known_as(Nearest, is_solid), held, own),
+            (Nearest, ..) => Self::rank(index, places, optimist.known_as(Nearest, space), held, own),
             (Weighted, false, None) => {
-                Self::rank(index, places, optimist.known_as(Weighted, false), held, None)
+                Self::rank(index, places, optimist.known_as(Weighted, space.flat()), held, None)
             }
-            (Weighted, ..) => Self::rank(index, places, optimist.known_as(Weighted, is_solid), held, own),
-            (Full, ..) => Self::rank(index, places, optimist.known_as(Full, is_solid), held, own),
+            (Weighted, ..) => Self::rank(index, places, optimist.known_as(Weighted, space), held, own),
+            (Full, ..) => Self::rank(index, places, optimist.known_as(Full, space), held, own),
         }
     }
 

@@ -24,7 +24,7 @@ use self::drill::{Drill, Drills};
 use self::standings::Standings;
 use super::hope::Optimist;
 use super::lanes::{LANE_COUNTS, LANES, highest, lanes};
-use super::nearby::Nearby;
+use super::nearby::{Nearby, Walk};
 use super::pack::{Badge, Crew, Pack};
 use super::scene::{Meter, Scene, Tally};
 use super::scout::Scout;
@@ -39,6 +39,8 @@ use crate::space::simd::{Kernel, Simd, run_widest};
 
 /// Bottom blocks to one piece of parallel work.
 const BATCH: usize = 32;
+/// With more bottom blocks than this near a platoon, it looks less far.
+const MOST_BLOCKS: usize = 120;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Squads<'a> {
@@ -120,6 +122,7 @@ impl<'a> Squads<'a> {
     fn call_roll<S: Simd>(&self, block: usize, drills: &mut Drills<'a>, roll: &mut [(u32, usize)]) -> usize {
         let (index, mut last, mut count) = (&self.scene.crowd.index, None, 0);
         drills.clear();
+        index.blocks.get(block + 2).inspect(|later| prefetch(std::slice::from_ref(&later.children), 0));
         for child in lanes(index.blocks[block].children) {
             let number = (block * LANES + child) as u32;
             let crew = index.crew(number);
@@ -152,29 +155,15 @@ impl<'a> Squads<'a> {
         Squad { drill, number, pack: index.pack(number), crew: index.crew(number) }
     }
 
-    /// Fetches what the packs after this one will need, each a step further ahead than the fetch that needs it.
+    /// Fetches a later pack, and the first and last target of a sooner one.
     #[inline(always)]
-    fn prefetch_after(&self, number: usize) {
+    fn prefetch_after(&self, number: u32) {
         let index = &self.scene.crowd.index;
-        let Some(crews) = index.crews().get(number..).and_then(<[_]>::first_chunk::<25>) else { return };
-        prefetch(crews, 24);
-        for row in crews[16].held {
-            index.prefetch_place_of(row);
-        }
-        for pack in [
-            number + 16,
-            index.place_of(crews[8].held[0]) as usize / LANES,
-            index.place_of(crews[8].held[7]) as usize / LANES,
-        ] {
-            if let Some(pack) = index.packs().get(pack) {
-                prefetch(&pack.position, 0);
-                prefetch(&pack.position, 2);
-                prefetch(&pack.rows, 0);
+        index.prefetch_seekers(number + 2 * LANES as u32);
+        if let Some(soon) = index.crews().get(number as usize + LANES) {
+            for row in [soon.held[0], soon.held[LANES - 1]] {
+                index.packs().get(index.place_of(row) as usize / LANES).inspect(|pack| pack.prefetch());
             }
-        }
-        if let Some(facings) = index.facings().get(number + 16) {
-            prefetch(facings, 0);
-            prefetch(facings, 2);
         }
     }
 
@@ -190,8 +179,9 @@ impl<'a> Squads<'a> {
         meter: &Meter,
     ) -> f32 {
         for (squad, standings) in squads.iter().zip(&mut scratch.standings) {
-            self.prefetch_after(squad.number as usize);
+            self.prefetch_after(squad.number);
             self.muster(*squad, standings);
+            self.settlements.prefetch(&squad.pack.rows);
         }
         let (mut searching, mut searchers) = (0, 0);
         for (at, (squad, standings)) in squads.iter().zip(&mut scratch.standings).enumerate() {
@@ -246,7 +236,9 @@ impl<'a> Squads<'a> {
                 (all, wanted) = (all.union(standings.vicinity), wanted.union(squads[at].drill.wanted));
                 farthest = farthest.at_least(lookout.reach & S::mask(standings.searching));
             }
-            if scratch.nearby.list(&self.scene.crowd.index, &all.ruler::<S>(self.scene.up), wanted, None) {
+            let (walk, ruler) = (Walk::new(&self.scene.crowd.index, None), all.ruler::<S>(self.scene.up));
+            if scratch.nearby.list(walk, wanted, 1, |_| ruler, MOST_BLOCKS) {
+                scratch.nearby.prefetch(&self.scene.crowd.index);
                 return covered;
             }
             covered = highest(cast(farthest)) * 0.4;
@@ -273,8 +265,8 @@ impl<'a> Squads<'a> {
         for at in lanes(left) {
             let (lookout, wanted) =
                 (self.lookout(squads[at], &standings[at], covered), squads[at].drill.wanted);
-            let only = Some(wanted).filter(|_| nearby.sides.union(wanted) != wanted);
-            let targets = contenders.list_targets(index, &lookout, &standings[at], only);
+
+            let targets = contenders.list_targets(index, &lookout, &standings[at], nearby.unless_all(wanted));
             left ^= u8::from(!standings[at].take_list(targets)) << at;
         }
         left

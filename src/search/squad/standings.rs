@@ -9,7 +9,7 @@ use crate::search::hope::heading;
 use crate::search::lanes::{Entries, LANES, lanes};
 use crate::search::pack::Badge;
 use crate::search::scene::Meter;
-use crate::search::scout::{Find, Quest, Scout};
+use crate::search::scout::{Country, Find, Quest, Scout};
 use crate::search::settled::Offers;
 use crate::search::table::{Duty, GONE, NONE};
 use crate::search::vicinity::{Lookout, Vicinity};
@@ -78,10 +78,7 @@ impl Squads<'_> {
     pub(super) fn muster<S: Simd>(&self, squad: Squad<'_>, standings: &mut Standings<S>) {
         let (index, members, scans) =
             (&self.scene.crowd.index, squad.drill.members, Badge::of_duty(Duty::SCANS));
-        for (place, row) in cast_mut::<_, [u32; LANES]>(&mut standings.target).iter_mut().zip(squad.crew.held)
-        {
-            *place = index.place_of(row);
-        }
+        index.find_places(&squad.crew.held, cast_mut(&mut standings.target));
         standings.sure = members & !S::of_words(squad.crew.held).same_words(S::of_word(GONE)).bits();
         standings.scanning = squad.crew.lanes_like::<S>(scans, scans) & members;
         let holders = squad
@@ -190,8 +187,8 @@ impl Squads<'_> {
             } else {
                 Find::bar(target, standings.floor.numbers()[lane])
             };
-            let quest = Quest { scene: self.scene, meter, ledger: None, plan, place: squad.place(lane) };
-            let Some(best) = scout.search(quest, floor) else {
+            let country = Country { scene: self.scene, meter, ledger: None };
+            let Some(best) = scout.search(country, Quest { plan, place: squad.place(lane), floor }) else {
                 standings.sure &= !(1 << lane);
                 continue;
             };

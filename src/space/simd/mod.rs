@@ -146,3 +146,8 @@ pub(crate) fn run_widest<K: Kernel>(kernel: K, rows: usize) -> K::Output {
         || kernel.run::<f32x8>(),
     )
 }
+
+#[inline(always)]
+pub(crate) fn splat_axes<S: Simd>([x, y, z]: [f32; 3]) -> [S; 3] {
+    [S::of(x), S::of(y), S::of(z)]
+}
