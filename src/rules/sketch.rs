@@ -84,14 +84,38 @@ impl Sketch {
 
     /// Nothing farther than this scores as much as `score`, in a crowd whose health lies between these fractions.
     #[inline(always)]
-    pub fn reach<R: Real>(&self, score: R, radius: R, [least_health, most_health]: [f32; 2]) -> R {
-        let health = self.health_slope * if self.health_slope < 0.0 { least_health } else { most_health };
+    pub fn reach<R: Real>(&self, score: R, radius: R, health: [f32; 2]) -> R {
+        let health = self.best_for_health(health);
         let nearness =
             (score - R::of(self.base + self.angle_share + health)) * R::of(self.inverse_near_share);
         let reach = (R::of(1.0) - nearness) * self.near_max_or(radius);
         // Beyond a `max` of its own a distance costs no more. Beyond the radius there are no candidates to mind.
         let least = R::of(if self.near_max.is_some() { 0.0 } else { f32::MIN });
         R::of(1.0).if_less(nearness, R::of(-1.0), least.if_less(nearness, reach, R::of(f32::INFINITY)))
+    }
+
+    /// How far below the best possible a score is, as the distance that would cost as much.
+    #[inline(always)]
+    pub fn depth<R: Real>(&self, score: R, radius: R, health: [f32; 2]) -> R {
+        let shortfall = R::of(self.best(health)) - score.at_least(R::of(0.0));
+        (shortfall * R::of(self.inverse_near_share) * self.near_max_or(radius)).at_least(R::of(0.0))
+    }
+
+    /// The score at that [`depth`](Self::depth), or -1 if that is no more than 0.
+    #[inline(always)]
+    pub fn score_at<R: Real>(&self, depth: R, radius: R, health: [f32; 2]) -> R {
+        let score = R::of(self.best(health)) - depth * R::of(self.near_share) / self.near_max_or(radius);
+        R::of(0.0).if_less(score, score, R::of(-1.0))
+    }
+
+    #[inline(always)]
+    fn best(&self, health: [f32; 2]) -> f32 {
+        self.base + self.near_share + self.angle_share + self.best_for_health(health)
+    }
+
+    #[inline(always)]
+    fn best_for_health(&self, [least, most]: [f32; 2]) -> f32 {
+        self.health_slope * if self.health_slope < 0.0 { least } else { most }
     }
 
     /// Whatever scores enough for this `reach` lies in a ball that is `lead` ahead of the seeker, and as much smaller.

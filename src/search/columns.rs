@@ -273,7 +273,7 @@ impl ColumnSearch {
                             .choice;
                         (best.row, best.score + 0.0, best.distance + 0.0)
                     }
-                    Settled::Open | Settled::Bid { .. } => (NONE, 0.0, 0.0),
+                    _ => (NONE, 0.0, 0.0),
                 };
                 *pick = (row != NONE).then_some(RowPick { row: row as usize, score, distance });
             }

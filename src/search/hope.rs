@@ -66,6 +66,13 @@ impl Form {
         }
     }
 
+    /// How many times the usual [depth](crate::rules::sketch::Sketch::depth) it pays to look at first. The more terms
+    /// a score has, the less the best varies.
+    #[inline(always)]
+    pub fn leeway(self) -> f32 {
+        if self == Self::Nearest { 3.0 } else { 2.1 }
+    }
+
     /// The lanes whose hope may stand for a score of `floor` or more, which has this `reach`.
     #[inline(always)]
     pub fn may_match<S: Simd>(self, hope: S, floor: S, reach: S) -> u8 {

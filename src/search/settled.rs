@@ -16,9 +16,11 @@ pub(crate) enum Settled {
     Open,
     /// It keeps the target that it has, or stays without one.
     Kept { score: f32, distance: f32 },
+    /// It keeps the target that it has, and makes a claim on it.
+    Claimed { score: f32, distance: f32 },
     /// This row takes over from a target that is still valid, or from none.
     Taken { row: u32, score: f32, distance: f32 },
-    /// What a contest left it with, if that is more than keeping. The row may be [`NONE`].
+    /// What a contest left it with, if it is none of the above. The row may be [`NONE`].
     Bid { row: u32, score: f32, distance: f32, claims: bool, piles_on: bool },
 }
 
@@ -49,6 +51,7 @@ impl Finds {
 
 const OPEN: u32 = u32::MAX;
 const KEPT: u32 = u32::MAX - 1;
+const CLAIMED: u32 = u32::MAX - 2;
 /// Flags above the row in the state of a bid, which leave room for more rows than memory does.
 const BID: u32 = 1 << 30;
 const CLAIMS: u32 = 1 << 29;
@@ -69,20 +72,15 @@ pub(crate) struct Settlement([AtomicU32; 3]);
 impl Settlements {
     pub fn reset(&mut self, rows: usize) {
         resize_snugly_with(&mut self.cells, rows, Settlement::default);
-        self.warm();
+        warm(&self.cells);
         self.is_open.clear();
         resize_snugly_with(&mut self.is_open, rows, AtomicBool::default);
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, rows: &[u32; LANES]) {
+    pub fn prefetch(&self, rows: &[u32]) {
         let cells = &self.cells[..];
         rows.iter().for_each(|row| prefetch(cells, *row as usize));
-    }
-
-    /// Call before setting many.
-    pub fn warm(&self) {
-        warm(&self.cells);
     }
 
     #[inline(always)]
@@ -93,6 +91,7 @@ impl Settlements {
                 (OPEN, 0.0, 0.0)
             }
             Settled::Kept { score, distance } => (KEPT, score, distance),
+            Settled::Claimed { score, distance } => (CLAIMED, score, distance),
             Settled::Taken { row, score, distance } => (row, score, distance),
             Settled::Bid { row, score, distance, claims, piles_on } => (
                 BID | (u32::from(claims) * CLAIMS) | (u32::from(piles_on) * PILES_ON) | row & NO_ROW,
@@ -140,6 +139,12 @@ impl Settlement {
         (state != OPEN).then_some((f32::from_bits(score), f32::from_bits(distance)))
     }
 
+    /// The row that takes over, if any; otherwise some other number.
+    #[inline(always)]
+    pub fn row_hint(&self) -> u32 {
+        self.0[0].load(Relaxed) & NO_ROW
+    }
+
     #[inline(always)]
     pub fn is_kept(&self) -> bool {
         self.0[0].load(Relaxed) == KEPT
@@ -150,6 +155,7 @@ impl Settlement {
         match (self.numbers(), self.0[0].load(Relaxed)) {
             (None, _) => Settled::Open,
             (Some((score, distance)), KEPT) => Settled::Kept { score, distance },
+            (Some((score, distance)), CLAIMED) => Settled::Claimed { score, distance },
             (Some((score, distance)), row @ ..BID) => Settled::Taken { row, score, distance },
             (Some((score, distance)), state) => {
                 let row = if state & NO_ROW == NO_ROW { NONE } else { state & NO_ROW };

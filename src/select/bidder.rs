@@ -198,7 +198,7 @@ impl Bidder {
 
     #[inline(always)]
     pub(super) fn is_spoiled(&self, ledger: &Ledger) -> bool {
-        self.needs_turn() && ledger.covers(self.lot.need, self.amount)
+        !self.owns(&self.lot) && ledger.covers(self.lot.need, self.amount)
     }
 
     /// Says whether it searches for its first choice. A squad's is good unless holders have spoiled it.
@@ -266,11 +266,21 @@ impl Bidder {
     /// The decision of one that came from a squad.
     #[inline(always)]
     pub(super) fn settlement(&self, crowd: &Crowd) -> Settled {
-        let Choice { row, score, distance, .. } = self.lot.choice(crowd);
-        let (score, distance) = (score + 0.0, distance + 0.0);
-        if self.claim == Claim::Kept || !self.lot.is_some() && !self.held.is_some() {
-            return Settled::Kept { score, distance };
+        let (score, distance, claims) =
+            (self.lot.score + 0.0, self.lot.distance + 0.0, self.claim == Claim::Made);
+        let is_same = self.lot.need.place == self.held.need.place;
+        if is_same && claims {
+            Settled::Claimed { score, distance }
+        } else if is_same && (self.claim == Claim::Kept || !self.lot.is_some()) {
+            Settled::Kept { score, distance }
+        } else {
+            Settled::Bid {
+                row: self.lot.choice(crowd).row,
+                score,
+                distance,
+                claims,
+                piles_on: self.is_unserved,
+            }
         }
-        Settled::Bid { row, score, distance, claims: self.claim == Claim::Made, piles_on: self.is_unserved }
     }
 }

@@ -13,27 +13,25 @@
 //! within the round itself are made anew one by one.
 
 use bytemuck::Zeroable;
-use smallvec::SmallVec;
 
-use super::bidder::{Bidder, Lot, Source};
+use super::bidder::{Bidder, Source};
 use super::entrants::{Contest, Entrants};
 use super::in_flight::InFlight;
-use super::scan::Scanner;
-use super::task::{Shift, Stage, Task};
+
+use super::task::{Shift, Stage};
 use super::turns::{self, Turn, Turns};
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
-use crate::search::lanes::LANES;
+
 use crate::search::ledger::Ledger;
 use crate::search::scene::{Meter, Tally};
-use crate::search::scout::{Country, Find, PARTY, Quest, Scout};
+use crate::search::scout::{Country, Scout};
 use crate::search::settled::{Offers, Settlements};
-use crate::search::table::Duty;
 
 /// Bidders to one piece of parallel work.
-const BATCH: usize = 256;
+pub(super) const BATCH: usize = 256;
 /// How many bidders ahead their data is fetched.
-const AHEAD: usize = 12;
+pub(super) const AHEAD: usize = 12;
 
 #[derive(Debug, Default)]
 pub(super) struct Contests {
@@ -87,7 +85,7 @@ impl Contests {
                 tally = tally + arena.take_turns(bidders, round, ledger);
             }
         }
-        arena.settlements.warm();
+
         let finished = arena.workers.sum_stretches(&mut entrants.bidders[..], BATCH, &|bidders| {
             let tally = arena.search_among(bidders, None, Bidder::piles_on);
             Tally { searches: arena.hand_over(bidders), ..tally }
@@ -150,125 +148,6 @@ impl Arena<'_> {
         })
     }
 
-    /// Replaces the choice of each bidder that `searches` with a challenger that takes over from it.
-    fn search_where(
-        &self,
-        bidders: &mut [Bidder],
-        ledger: Option<&Ledger>,
-        searches: impl Fn(&mut Bidder) -> bool + Sync,
-    ) -> Tally {
-        self.workers.sum_stretches(bidders, BATCH, &|bidders| self.search_among(bidders, ledger, &searches))
-    }
-
-    /// The same for up to a [`BATCH`].
-    #[inline(always)]
-    fn search_among(
-        &self,
-        bidders: &mut [Bidder],
-        ledger: Option<&Ledger>,
-        searches: impl Fn(&mut Bidder) -> bool,
-    ) -> Tally {
-        let (mut due, mut count) = ([0; BATCH], 0);
-        for (at, bidder) in bidders.iter_mut().enumerate() {
-            due[count % BATCH] = at as u8;
-            count += usize::from(searches(bidder));
-        }
-        if count == 0 { Tally::default() } else { self.search_each(bidders, &due[..count], ledger) }
-    }
-
-    fn search_each(&self, bidders: &mut [Bidder], due: &[u8], ledger: Option<&Ledger>) -> Tally {
-        let (meter, mut scout) = (Meter::default(), Scout::zeroed());
-        let (crowd, country) =
-            (self.stage.scene.crowd, Country { scene: &self.stage.scene, meter: &meter, ledger });
-        let mut scanner = None;
-        let (mut party, mut quests) = ([0; PARTY], SmallVec::<[Quest<'_>; PARTY]>::new());
-        let choose = |bidder: &mut Bidder, choice| bidder.lot = Lot::of(crowd, choice, bidder.kind);
-        let mut send = |bidders: &mut [Bidder], party: &[usize], quests: &[_]| {
-            scout.search_together(country, quests, |at, best| {
-                self.take_report(country, &mut bidders[party[at]], quests[at].floor, best)
-            });
-        };
-        for (step, at) in due.iter().copied().map(usize::from).enumerate() {
-            due.get(step + AHEAD).inspect(|later| self.prefetch(&bidders[usize::from(**later)]));
-            let Bidder { source, lot, place, .. } = bidders[at];
-            match source {
-                Source::Task(_) if self.stage.scene.brute_force.is_some() => {
-                    self.search_by_task(country, &mut bidders[at])
-                }
-                Source::Task(handle) => {
-                    let (shift, task) = handle.of(self.shifts);
-                    let scanner = scanner.get_or_insert_with(|| Scanner::new(self.stage, &meter, ledger));
-                    scanner.push(shift, task, lot.choice(crowd), place, at, &mut |at, choice| {
-                        choose(&mut bidders[at], choice)
-                    });
-                }
-                Source::Squad(duty) => {
-                    let quest = self.quest(&bidders[at], duty);
-                    if quests.len() == PARTY
-                        || quests.first().is_some_and(|first| !quest.can_join(first, crowd))
-                    {
-                        send(bidders, &party, &quests);
-                        quests.clear();
-                    }
-                    party[quests.len()] = at;
-                    quests.push(quest);
-                }
-            }
-        }
-        send(bidders, &party, &quests);
-        scanner
-            .iter_mut()
-            .for_each(|scanner| scanner.flush(&mut |at, choice| choose(&mut bidders[at], choice)));
-        meter.tally()
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, bidder: &Bidder) {
-        self.stage.scene.crowd.index.prefetch_seekers(bidder.place / LANES as u32);
-        if let Source::Task(handle) = bidder.source {
-            handle.prefetch(self.shifts);
-        }
-    }
-
-    #[inline(always)]
-    fn quest(&self, bidder: &Bidder, duty: Duty) -> Quest<'_> {
-        let (plan, lot) = (&self.stage.rulebook.profiles[duty.plan()].plan, &bidder.lot);
-        let floor =
-            Find::bar(lot.need.place, if lot.is_some() { lot.score + plan.switch_margin } else { -1.0 });
-        Quest { plan, place: bidder.place, floor }
-    }
-
-    #[inline(always)]
-    fn take_report(&self, country: Country<'_>, bidder: &mut Bidder, floor: Find, best: Option<Find>) {
-        match best {
-            Some(best) if best == floor => {}
-            Some(best) => bidder.lot = Lot::found(country.scene.crowd, best, bidder.kind),
-            None => self.search_by_task(country, bidder),
-        }
-    }
-
-    fn search_alone(&self, country: Country<'_>, bidder: &mut Bidder, scout: &mut Scout) {
-        let Source::Squad(duty) = bidder.source else { return self.search_by_task(country, bidder) };
-        let quest = self.quest(bidder, duty);
-        self.take_report(country, bidder, quest.floor, scout.search(country, quest));
-    }
-
-    /// By the full rules.
-    fn search_by_task(&self, Country { meter, ledger, .. }: Country<'_>, bidder: &mut Bidder) {
-        let (stage, crowd) = (self.stage, self.stage.scene.crowd);
-        let held = bidder.lot.choice(crowd);
-        let job = match bidder.source {
-            Source::Task(handle) => {
-                let (shift, task) = handle.of(self.shifts);
-                task.job(stage, meter, &shift.outlooks, held)
-            }
-            Source::Squad(_) => {
-                Task::plain(&crowd.table, crowd.index.row_at(bidder.place)).job(stage, meter, &[], held)
-            }
-        };
-        job.challenger(ledger, None).inspect(|choice| bidder.lot = Lot::of(crowd, *choice, bidder.kind));
-    }
-
     fn take_turns(&self, bidders: &mut [Bidder], round: &mut [Turn], ledger: &mut Ledger) -> Tally {
         let (crowd, meter, mut scout) = (self.stage.scene.crowd, Meter::default(), Scout::zeroed());
         turns::order(round, |at| {
@@ -294,8 +173,10 @@ impl Arena<'_> {
     fn hand_over(&self, bidders: &[Bidder]) -> u64 {
         let crowd = self.stage.scene.crowd;
         for (at, bidder) in bidders.iter().enumerate() {
-            if let Some(Source::Task(later)) = bidders.get(at + AHEAD).map(|later| later.source) {
-                later.prefetch(self.shifts);
+            match bidders.get(at + 2 * AHEAD) {
+                Some(Bidder { source: Source::Task(later), .. }) => later.prefetch(self.shifts),
+                Some(later) => self.settlements.prefetch(&[crowd.index.row_at(later.place)]),
+                None => {}
             }
             match bidder.task(self.shifts) {
                 Some(task) => task.decision.set(bidder.decision(crowd)),

@@ -13,6 +13,7 @@ pub(crate) mod host;
 pub(crate) mod in_flight;
 pub(crate) mod prepare;
 pub(crate) mod query;
+mod rebid;
 pub(crate) mod report;
 mod scan;
 pub(crate) mod selection;

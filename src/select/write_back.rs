@@ -51,25 +51,26 @@ fn write_run(
         others[count % Run::MOST] = at as u16;
         count += usize::from(!settlement.is_kept());
     }
-    let others: &[u16] = &others[..count];
+    let (others, entities): (&[u16], _) = (&others[..count], &stage.snapshot.entities);
     for at in others {
-        if let Settled::Taken { row, .. } | Settled::Bid { row, .. } = settlements[usize::from(*at)].get() {
-            prefetch(&stage.snapshot.entities, row as usize);
-        }
+        prefetch(entities, (settlements[usize::from(*at)].row_hint() as usize).min(entities.len() - 1));
     }
-    let (table, mut tasks) = (&stage.scene.crowd.table, shift.tasks.iter().peekable());
+    let (mut tasks, mut last_plan) = (shift.tasks.iter().peekable(), None);
+    let mut plan_of = |slot: &Slot| match last_plan {
+        Some((profile, plan)) if profile == slot.profile => plan,
+        _ => last_plan.insert((slot.profile, stage.rulebook.plan(slot.profile).expect("a squad used it"))).1,
+    };
     for at in others.iter().copied().map(usize::from) {
         let (row, selector) = ((first_row + at) as u32, &mut selectors[at]);
         match settlements[at].get() {
-            Settled::Taken { row: target, .. } => shift.changes.push(take_over(stage, row, selector, target)),
-            Settled::Bid { row: target, claims: true, .. } if target == table.held[row as usize] => {
-                let plan = &stage.rulebook.profiles[table.rows[row as usize].duty.plan()].plan;
-                make_claim(stage, plan, selector);
+            Settled::Claimed { .. } => make_claim(stage, plan_of(selector), selector),
+            Settled::Taken { row: target, .. } => {
+                shift.changes.push(take_over(stage, plan_of(selector), row, selector, target))
             }
             bid @ Settled::Bid { .. } => {
                 shift.changes.extend(write_slot(stage, &Task::settled(stage, row, bid), selector));
             }
-            _ => {}
+            Settled::Open | Settled::Kept { .. } => {}
         }
         while let Some(task) = tasks.next_if(|task| task.row == row) {
             let slot = selector.slot_mut(task.slot.into()).expect("a task is made from its slot");
@@ -87,8 +88,7 @@ fn make_claim(stage: &Stage<'_>, plan: &Plan, slot: &mut Slot) {
 
 /// Writes what a squad found.
 #[inline(always)]
-fn take_over(stage: &Stage<'_>, row: u32, slot: &mut Slot, target: u32) -> Turnover {
-    let plan = stage.rulebook.plan(slot.profile).expect("a squad searched by it");
+fn take_over(stage: &Stage<'_>, plan: &Plan, row: u32, slot: &mut Slot, target: u32) -> Turnover {
     let (old, new) = (slot.target, Some(stage.snapshot.entity(target)));
     if old.is_some() {
         slot.switch_ready = stage.moment.now.after(plan.switch_cooldown);
@@ -114,6 +114,9 @@ impl Task {
                     choice(task.held, score, distance, Class::PLAIN),
                     if claims { Claim::Kept } else { Claim::None },
                 )
+            }
+            Settled::Claimed { score, distance } => {
+                (choice(task.held, score, distance, Class::PLAIN), Claim::Made)
             }
             Settled::Taken { row, score, distance } => {
                 (choice(row, score, distance, Class::PLAIN), Claim::None)

@@ -20,7 +20,6 @@ use super::nearby::{MOST_BOXES, Nearby, Walk, box_and_number};
 use super::scene::{Crowd, Meter, Scene};
 use super::vicinity::{Ruler, Space};
 use crate::rules::plan::Plan;
-use crate::space::real::Real;
 use crate::space::simd::{Kernel, Simd, run_widest};
 
 /// The most quests that go together.
@@ -79,8 +78,8 @@ pub(crate) struct Country<'a> {
 pub(crate) struct Scout {
     nearby: Nearby,
     packs: Roll<NUMBERS>,
-    /// How far recent searches had to look; 0 before the first.
-    usual_reach: f32,
+    /// How deep recent searches had to look; 0 before the first.
+    usual_depth: f32,
     /// How many searches in a row have been given up.
     failures: u32,
 }
@@ -99,7 +98,7 @@ impl Kernel for Attempt<'_, '_> {
 impl Scout {
     /// The best target, or the floor if none beats that. `None` if it gives up.
     pub fn search<'a>(&mut self, country: Country<'a>, quest: Quest<'a>) -> Option<Find> {
-        self.finish(country, &mut Trail::new(country.scene, quest, self.usual_reach))
+        self.finish(country, &mut Trail::new(country.scene, quest, self.usual_depth))
     }
 
     /// As [`search`](Self::search), for up to a [`PARTY`] that [can join](Quest::can_join) the first.
@@ -110,7 +109,9 @@ impl Scout {
         mut found: impl FnMut(usize, Option<Find>),
     ) {
         let mut trails = SmallVec::<[_; PARTY]>::new();
-        trails.extend(quests.iter().map(|quest| Trail::new(country.scene, *quest, self.usual_reach)));
+        for quest in quests {
+            trails.push(Trail::new(country.scene, *quest, self.usual_depth));
+        }
         if self.failures < PATIENCE && trails.len() > 1 {
             self.attempt(country, &mut trails);
         }
@@ -121,34 +122,42 @@ impl Scout {
 
     #[inline(always)]
     fn finish<'a>(&mut self, country: Country<'a>, trail: &mut Trail<'a>) -> Option<Find> {
-        if !trail.is_complete() && (self.failures < PATIENCE || self.failures.is_multiple_of(4 * PATIENCE)) {
+        if !trail.is_complete() && (self.failures < PATIENCE || self.failures.is_power_of_two()) {
             self.go_on_alone(country, trail);
         }
         if !trail.is_complete() {
             self.failures += 1;
             return None;
         }
-        let needed = trail.lookout.reach.at_least(0.0);
-        let usual = if self.usual_reach > 0.0 { self.usual_reach } else { needed };
-        (self.usual_reach, self.failures) = (0.875 * usual + 0.125 * needed, 0);
+        let needed = trail.depth();
+        let usual = if self.usual_depth > 0.0 { self.usual_depth } else { needed };
+        (self.usual_depth, self.failures) = (0.875 * usual + 0.125 * needed, 0);
         Some(trail.best)
     }
 
     fn go_on_alone<'a>(&mut self, country: Country<'a>, trail: &mut Trail<'a>) {
-        // The least reach within which there were too many, and the floor at that time.
-        let mut crowded = (f32::INFINITY, f32::NEG_INFINITY);
+        // The last limit down to which there were too many.
+        let mut crowded = f32::NEG_INFINITY;
+        let mut is_covered = trail.covered.is_finite();
         for _ in 0..MOST_ATTEMPTS {
-            let (reach, floor) = (trail.next_reach(), trail.best.score);
-            if trail.is_complete() || trail.is_walled_in() || reach >= crowded.0 && floor <= crowded.1 {
+            if trail.is_complete() || trail.is_walled_in() {
                 break;
             }
-            if !self.attempt(country, std::slice::from_mut(trail)) {
-                (crowded, trail.guess) = ((reach, floor), 0.3 * reach);
+            if is_covered {
+                trail.look_deeper();
+            }
+            if trail.limit <= crowded {
+                break;
+            }
+            is_covered = self.attempt(country, std::slice::from_mut(trail));
+            if !is_covered {
+                crowded = trail.limit;
+                trail.look_less_deep();
             }
         }
     }
 
-    /// Takes each trail as far as its next reach. Returns false if the packs within those are too many.
+    /// Takes each trail down to its limit. Returns false if the packs for that are too many.
     fn attempt<'a>(&mut self, country: Country<'a>, trails: &mut [Trail<'a>]) -> bool {
         run_widest(Attempt(self, country, trails), country.scene.crowd.table.rows.len())
     }
@@ -176,8 +185,7 @@ impl Scout {
             },
         );
         for (number, (trail, leaders)) in trails.iter_mut().zip(&leaders).enumerate() {
-            trail.covered = trail.next_reach();
-            trail.guess = 3.0 * trail.covered;
+            trail.covered = trail.limit;
             self.judge_the_hopeful(country, number, trail, leaders);
         }
         true

@@ -1,5 +1,7 @@
 //! One [quest](super::Quest) under way.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::cast;
 use wide::f32x8;
 
@@ -13,6 +15,7 @@ use crate::search::pack::Pack;
 use crate::search::rank::{Choice, Rank, Tiebreak};
 use crate::search::scene::{Crowd, Scene};
 use crate::search::vicinity::{Lookout, Ruler, Space};
+use crate::space::real::Real;
 use crate::space::simd::{Simd, splat_axes};
 
 /// After so many candidates out of sight, looking for the wall is quicker.
@@ -24,10 +27,12 @@ pub(super) struct Trail<'a> {
     pub optimist: Optimist<'a, f32>,
     pub wanted: Sides,
     pub best: Find,
-    /// Everything within this has been looked at; negative before any attempt.
+    /// Everything that scores this much has been looked at.
     pub covered: f32,
-    /// How far the next attempt should look.
-    pub guess: f32,
+    /// How [deep](crate::rules::sketch::Sketch::depth) the next attempt should look.
+    guess: f32,
+    /// The score down to which that is.
+    pub limit: f32,
     place: u32,
     side: Side,
     facing: [f32; 3],
@@ -36,7 +41,7 @@ pub(super) struct Trail<'a> {
 
 impl<'a> Trail<'a> {
     #[inline(always)]
-    pub fn new(scene: &Scene<'_>, Quest { plan, place, floor }: Quest<'a>, usual_reach: f32) -> Self {
+    pub fn new(scene: &Scene<'_>, Quest { plan, place, floor }: Quest<'a>, usual_depth: f32) -> Self {
         let (index, number, lane) = (&scene.crowd.index, place / LANES as u32, place as usize % LANES);
         let (pack, side, space) =
             (index.pack(number), index.badge_at(place).side, Space::of(plan, index.is_level, scene.up));
@@ -55,27 +60,45 @@ impl<'a> Trail<'a> {
             reach: plan.reach(floor.score, plan.band.max, index.health),
             health: index.health,
         };
-        Self {
+        let form = Form::of(plan, plan.band.min, plan.band.max);
+        let mut trail = Self {
             lookout,
-            optimist: Optimist::new(&lookout, Form::of(plan, plan.band.min, plan.band.max), plan.band.min),
+            optimist: Optimist::new(&lookout, form, plan.band.min),
             wanted: scene.diplomacy.wanted(side, plan.teams),
             best: floor,
-            covered: -1.0,
-            guess: if usual_reach > 0.0 && plan.sketch.near_share > 0.0 {
-                2.0 * usual_reach
-            } else {
-                f32::INFINITY
-            },
+            covered: f32::INFINITY,
+            guess: 0.0,
+            limit: 0.0,
             place,
             side,
             facing,
             unseen: 0,
-        }
+        };
+        trail.aim(if usual_depth > 0.0 { 0.75 * form.leeway() * usual_depth } else { f32::INFINITY });
+        trail
+    }
+
+    /// Sets the next attempt's depth: all the way, if that is not much more than the guess.
+    #[inline(always)]
+    fn aim(&mut self, guess: f32) {
+        let Lookout { plan, radius, health, floor, .. } = self.lookout;
+        let limited = plan.sketch.score_at(guess, radius, health).at_least(floor);
+        (self.guess, self.limit) = (guess, select_unpredictable(self.depth() <= 1.3 * guess, floor, limited));
+    }
+
+    /// After an attempt that did not settle it.
+    pub fn look_deeper(&mut self) {
+        self.aim(3.0 * self.guess);
+    }
+
+    /// After one that met too many targets.
+    pub fn look_less_deep(&mut self) {
+        self.aim(0.3 * self.guess.min(self.depth()));
     }
 
     #[inline(always)]
     pub fn is_complete(&self) -> bool {
-        self.lookout.reach <= self.covered && !self.is_walled_in()
+        (self.best.score >= self.covered || self.lookout.reach < 0.0) && !self.is_walled_in()
     }
 
     #[inline(always)]
@@ -83,15 +106,15 @@ impl<'a> Trail<'a> {
         self.unseen >= MOST_UNSEEN
     }
 
-    /// All that is needed, if that is not much more than the guess.
     #[inline(always)]
-    pub fn next_reach(&self) -> f32 {
-        if self.lookout.reach <= 1.5 * self.guess { self.lookout.reach } else { self.guess }
+    pub fn depth(&self) -> f32 {
+        self.lookout.plan.sketch.depth(self.best.score, self.lookout.radius, self.lookout.health)
     }
 
     #[inline(always)]
     pub fn ruler(&self) -> Ruler<f32> {
-        Lookout { reach: self.next_reach(), ..self.lookout }.vicinity().ruler(self.lookout.space.up)
+        let (Lookout { plan, radius, health, space, .. }, floor) = (self.lookout, self.limit);
+        Lookout { floor, reach: plan.reach(floor, radius, health), ..self.lookout }.vicinity().ruler(space.up)
     }
 
     #[inline(always)]

@@ -79,7 +79,7 @@ impl Kernel for Batch<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self) -> Tally {
         let Self(squads, blocks, offers) = self;
-        let (meter, mut scratch, mut covered) = (Meter::default(), Scratch::<S>::zeroed(), f32::INFINITY);
+        let (meter, mut scratch, mut depth) = (Meter::default(), Scratch::<S>::zeroed(), f32::INFINITY);
         let (mut drills, mut roll) = (Drills::new(), [(0, 0); LANES * LANES]);
         for (at, block) in blocks.enumerate() {
             offers.get_mut(at).into_iter().flatten().for_each(|offers| offers.lanes = 0);
@@ -90,7 +90,7 @@ impl Kernel for Batch<'_, '_> {
                     *squad = squads.squad(number, &drills[drill]);
                 }
                 let platoon = &platoon[..roll.len()];
-                covered = squads.search_platoon(platoon, covered, &mut scratch, &meter);
+                depth = squads.search_platoon(platoon, depth, &mut scratch, &meter);
                 for (squad, standings) in platoon.iter().zip(&scratch.standings) {
                     if squad.drill.plan.claims.is_some() {
                         standings.offer(&mut offers[at][squad.number as usize % LANES]);
@@ -167,14 +167,15 @@ impl<'a> Squads<'a> {
         }
     }
 
-    /// Looks no farther than `covered`, and returns how far the next squads should.
+    /// Looks no [deeper](crate::rules::sketch::Sketch::depth) than `depth` at first, and returns how deep the next
+    /// squads should.
     ///
     /// Each step is taken for all the squads before the next, so that their waits for memory and roots overlap.
     #[inline(always)]
     fn search_platoon<S: Simd>(
         &self,
         squads: &[Squad<'_>],
-        mut covered: f32,
+        depth: f32,
         scratch: &mut Scratch<S>,
         meter: &Meter,
     ) -> f32 {
@@ -189,15 +190,15 @@ impl<'a> Squads<'a> {
             searching |= u8::from(standings.searching != 0) << at;
             searchers += u16::from(LANE_COUNTS[usize::from(standings.searching)]);
         }
-        let mut reaches = S::of(0.0);
+        let mut depths = S::of(0.0);
         if searching != 0 {
-            covered = S::outlined(
+            let listed = S::outlined(
                 #[inline(always)]
-                || self.list_blocks(squads, searching, covered, scratch),
+                || self.list_blocks(squads, searching, depth, scratch),
             );
             let contested = S::outlined(
                 #[inline(always)]
-                || self.list_contenders(squads, searching, covered, scratch),
+                || self.list_contenders(squads, listed, scratch),
             );
             let hopeful = S::outlined(
                 #[inline(always)]
@@ -208,53 +209,54 @@ impl<'a> Squads<'a> {
             }
             for at in lanes(searching) {
                 let standings = &mut scratch.standings[at];
-                standings.doubtful |= standings.searching & !standings.reach.simd_le(S::of(covered)).bits();
+                standings.doubtful |= standings.searching & standings.floor.simd_lt(standings.limit).bits();
                 self.send_scouts(squads[at], standings, &mut scratch.scout, meter);
-                reaches = reaches + (standings.reach.at_least(S::of(0.0)) & S::mask(standings.searching));
+                depths = depths + self.depths(squads[at].drill, standings);
             }
         }
-        let total: f32 = reaches.numbers().iter().sum();
-        if total > 0.0 { 3.0 * total / f32::from(searchers) } else { f32::INFINITY }
+        let total: f32 = depths.numbers().iter().sum();
+        if total > 0.0 { squads[0].drill.form.leeway() * total / f32::from(searchers) } else { f32::INFINITY }
     }
 
-    /// Lists the blocks near the squads that are `searching`, and returns the reach that this covers; negative if none.
-    /// Where they are too many it tries a shorter reach, which serves all who find a good target nearby.
+    /// Lists the blocks near the squads that are `searching`, and returns those; none if the blocks are too many.
+    /// Before it gives up it tries to look less deep, which serves all who find a good target nearby.
     #[inline(always)]
     fn list_blocks<S: Simd>(
         &self,
         squads: &[Squad<'_>],
         searching: u8,
-        mut covered: f32,
+        mut depth: f32,
         scratch: &mut Scratch<S>,
-    ) -> f32 {
+    ) -> u8 {
+        let index = &self.scene.crowd.index;
         for _ in 0..4 {
-            let (mut all, mut wanted, mut farthest) = (Vicinity::NOWHERE, Sides::NONE, S::of(0.0));
+            let (mut all, mut wanted) = (Vicinity::NOWHERE, Sides::NONE);
             for at in lanes(searching) {
-                let standings = &mut scratch.standings[at];
-                let lookout = self.lookout(squads[at], standings, covered);
-                standings.vicinity = lookout.vicinity_of(standings.searching);
-                (all, wanted) = (all.union(standings.vicinity), wanted.union(squads[at].drill.wanted));
-                farthest = farthest.at_least(lookout.reach & S::mask(standings.searching));
+                let (standings, drill) = (&mut scratch.standings[at], squads[at].drill);
+                standings.limit =
+                    drill.plan.sketch.score_at(S::of(depth), S::load(&drill.radius), index.health);
+                standings.vicinity = self.lookout(squads[at], standings).vicinity_of(standings.searching);
+                (all, wanted) = (all.union(standings.vicinity), wanted.union(drill.wanted));
             }
-            let (walk, ruler) = (Walk::new(&self.scene.crowd.index, None), all.ruler::<S>(self.scene.up));
-            if scratch.nearby.list(walk, wanted, 1, |_| ruler, MOST_BLOCKS) {
-                scratch.nearby.prefetch(&self.scene.crowd.index);
-                return covered;
+            let ruler = all.ruler::<S>(self.scene.up);
+            if scratch.nearby.list(Walk::new(index, None), wanted, 1, |_| ruler, MOST_BLOCKS) {
+                scratch.nearby.prefetch(index);
+                return searching;
             }
-            covered = highest(cast(farthest)) * 0.4;
+            let mut deepest = S::of(0.0);
+            for at in lanes(searching) {
+                let standings = &scratch.standings[at];
+                deepest = deepest.at_least(self.depths(squads[at].drill, standings));
+            }
+            depth = 0.4 * depth.min(highest(cast(deepest)));
         }
-        -1.0
+        lanes(searching).for_each(|at| _ = scratch.standings[at].take_list(None));
+        0
     }
 
     /// Returns the squads that have any. One that has too many is left in doubt.
     #[inline(always)]
-    fn list_contenders<S: Simd>(
-        &self,
-        squads: &[Squad<'_>],
-        mut left: u8,
-        covered: f32,
-        scratch: &mut Scratch<S>,
-    ) -> u8 {
+    fn list_contenders<S: Simd>(&self, squads: &[Squad<'_>], mut left: u8, scratch: &mut Scratch<S>) -> u8 {
         let (index, Scratch { nearby, contenders, standings, .. }) = (&self.scene.crowd.index, scratch);
         contenders.clear();
         for at in lanes(left) {
@@ -263,8 +265,7 @@ impl<'a> Squads<'a> {
             left ^= u8::from(!standings[at].take_list(packs)) << at;
         }
         for at in lanes(left) {
-            let (lookout, wanted) =
-                (self.lookout(squads[at], &standings[at], covered), squads[at].drill.wanted);
+            let (lookout, wanted) = (self.lookout(squads[at], &standings[at]), squads[at].drill.wanted);
 
             let targets = contenders.list_targets(index, &lookout, &standings[at], nearby.unless_all(wanted));
             left ^= u8::from(!standings[at].take_list(targets)) << at;
@@ -278,8 +279,7 @@ impl<'a> Squads<'a> {
         let mut hopeful = 0;
         for at in lanes(contested) {
             let (squad, drill, standings) = (squads[at], squads[at].drill, &mut scratch.standings[at]);
-            let optimist =
-                Optimist::new(&self.lookout(squad, standings, 0.0), drill.form, drill.plan.band.min);
+            let optimist = Optimist::new(&self.lookout(squad, standings), drill.form, drill.plan.band.min);
             let own = if drill.layer.is_none() { Some(squad.places()) } else { None };
             let leaders = scratch.contenders.leaders(
                 &self.scene.crowd.index,

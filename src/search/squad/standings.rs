@@ -26,6 +26,8 @@ pub(super) struct Standings<S> {
     /// The score that a challenger must exceed, and how far away one could be.
     pub floor: S,
     pub reach: S,
+    /// The floor down to which the squad looks, where that is higher.
+    pub limit: S,
     heading: [S; 3],
     pub vicinity: Vicinity,
     /// The packs in that, and then the targets.
@@ -115,6 +117,13 @@ impl Squads<'_> {
         }
     }
 
+    /// That of each lane that searches, and 0 in the rest.
+    #[inline(always)]
+    pub(super) fn depths<S: Simd>(&self, drill: &Drill<'_>, standings: &Standings<S>) -> S {
+        drill.plan.sketch.depth(standings.floor, S::load(&drill.radius), self.scene.crowd.index.health)
+            & S::mask(standings.searching)
+    }
+
     /// Negative where nothing can beat the floor.
     #[inline(always)]
     fn reach<S: Simd>(&self, drill: &Drill<'_>, floor: S) -> S {
@@ -123,15 +132,10 @@ impl Squads<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn lookout<'a, S: Simd>(
-        &self,
-        squad: Squad<'a>,
-        standings: &Standings<S>,
-        covered: f32,
-    ) -> Lookout<'a, S> {
+    pub(super) fn lookout<'a, S: Simd>(&self, squad: Squad<'a>, standings: &Standings<S>) -> Lookout<'a, S> {
         let Drill { plan, space, ref radius, .. } = *squad.drill;
         let [u, v, height] = space.axes();
-        let position = &squad.pack.position;
+        let (position, floor) = (&squad.pack.position, standings.floor.at_least(standings.limit));
         Lookout {
             plan,
             space,
@@ -139,8 +143,8 @@ impl Squads<'_> {
             heading: standings.heading,
             extent: S::load(&squad.pack.extent),
             radius: S::load(radius),
-            floor: standings.floor,
-            reach: standings.reach.at_most(S::of(covered)),
+            floor,
+            reach: plan.reach(floor, S::load(radius), self.scene.crowd.index.health),
             health: self.scene.crowd.index.health,
         }
     }
@@ -193,7 +197,7 @@ impl Squads<'_> {
                 continue;
             };
             let is_it = S::mask(1 << lane);
-            standings.reach = is_it.select(self.reach(squad.drill, S::of(best.score)), standings.reach);
+            standings.floor = is_it.select(S::of(best.score), standings.floor);
             if best != floor {
                 standings.won |= 1 << lane;
                 standings.target = is_it.select(S::of_word(best.place), standings.target);
