@@ -100,6 +100,9 @@ pub(super) struct Optimist<'a, S> {
     angle_slope: S,
     near_share: S,
     angle_share: S,
+    /// The [merit] of a health of 0, and what each unit adds.
+    least_merit: S,
+    merit_slope: S,
 }
 
 impl<'a, S: Real> Optimist<'a, S> {
@@ -120,6 +123,8 @@ impl<'a, S: Real> Optimist<'a, S> {
             angle_slope: S::of(sketch.angle_share * sketch.inverse_max_radians),
             near_share: S::of(sketch.near_share),
             angle_share: S::of(sketch.angle_share),
+            least_merit: S::of(merit(plan, 0.0)),
+            merit_slope: S::of(sketch.health_slope),
         }
     }
 
@@ -146,14 +151,22 @@ impl<'a> Optimist<'a, f32> {
             angle_slope: S::of(self.angle_slope),
             near_share: S::of(self.near_share),
             angle_share: S::of(self.angle_share),
+            least_merit: S::of(self.least_merit),
+            merit_slope: S::of(self.merit_slope),
         }
     }
 }
 
 impl<S: Simd> Optimist<'_, S> {
+    /// The same for another seeker with that plan.
+    #[inline(always)]
+    pub fn moved(self, origin: [f32; 3], heading: [f32; 3], extent: f32) -> Self {
+        Self { origin: splat_axes(origin), heading: splat_axes(heading), extent: S::of(extent), ..self }
+    }
+
     /// NaN where a target is sure to be out of range or vetoed. `to` is [picked](Space::pick).
     #[inline(always)]
-    pub fn hope(&self, to: [S; 3], merit: S, extent: S) -> S {
+    pub fn hope(&self, to: [S; 3], health: S, extent: S) -> S {
         let (from, form, space) = (&self.origin, self.form, self.space);
         let offset = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
         let squared = space.dot(offset, offset);
@@ -177,7 +190,7 @@ impl<S: Simd> Optimist<'_, S> {
         }
         let cost = (distance * self.near_slope).at_most(self.near_share)
             + (radians * self.angle_slope).at_most(self.angle_share);
-        (merit - cost) | is_out | distance.simd_gt(self.radius)
+        (self.least_merit + self.merit_slope * health - cost) | is_out | distance.simd_gt(self.radius)
     }
 
     /// One seeker's hopes about a pack.
@@ -186,7 +199,7 @@ impl<S: Simd> Optimist<'_, S> {
         let [u, v, height] = self.space.axes();
         let position =
             [S::load(&pack.position[u]), S::load(&pack.position[v]), S::load(&pack.position[height])];
-        self.hope(position, merit(self.plan, S::load(&pack.health)), S::load(&pack.extent))
+        self.hope(position, S::load(&pack.health), S::load(&pack.extent))
     }
 }
 

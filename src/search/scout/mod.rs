@@ -10,16 +10,16 @@
 mod trail;
 
 use bytemuck::{Zeroable, cast};
-use smallvec::SmallVec;
 
-use self::trail::Trail;
+use self::trail::{Brief, Trail};
 use super::hope::{Form, Leaders, NUMBERS, numbered};
 use super::lanes::{LANES, Roll, highest};
 use super::ledger::Ledger;
 use super::nearby::{MOST_BOXES, Nearby, Walk, box_and_number};
 use super::scene::{Crowd, Meter, Scene};
-use super::vicinity::{Ruler, Space};
+use super::vicinity::{Ruler, Space, Vicinity};
 use crate::rules::plan::Plan;
+use crate::rules::relation::Sides;
 use crate::space::simd::{Kernel, Simd, run_widest};
 
 /// The most quests that go together.
@@ -57,10 +57,8 @@ pub(crate) struct Quest<'a> {
 impl Quest<'_> {
     #[inline(always)]
     pub fn can_join(&self, first: &Self, crowd: &Crowd) -> bool {
-        let form = |plan: &Plan| Form::of(plan, plan.band.min, plan.band.max);
-        crowd.index.badge_at(self.place).side == crowd.index.badge_at(first.place).side
-            && (std::ptr::eq(self.plan, first.plan)
-                || self.plan.scores_like(first.plan) && form(self.plan) == form(first.plan))
+        std::ptr::eq(self.plan, first.plan)
+            && crowd.index.badge_at(self.place).side == crowd.index.badge_at(first.place).side
     }
 }
 
@@ -84,9 +82,9 @@ pub(crate) struct Scout {
     failures: u32,
 }
 
-struct Attempt<'a, 'b>(&'b mut Scout, Country<'a>, &'b mut [Trail<'a>]);
+struct Attempt<'a>(&'a mut Scout, &'a Brief<'a>, &'a mut [Trail]);
 
-impl Kernel for Attempt<'_, '_> {
+impl Kernel for Attempt<'_> {
     type Output = bool;
 
     #[inline(always)]
@@ -97,117 +95,132 @@ impl Kernel for Attempt<'_, '_> {
 
 impl Scout {
     /// The best target, or the floor if none beats that. `None` if it gives up.
-    pub fn search<'a>(&mut self, country: Country<'a>, quest: Quest<'a>) -> Option<Find> {
-        self.finish(country, &mut Trail::new(country.scene, quest, self.usual_depth))
+    pub fn search(&mut self, country: Country<'_>, quest: Quest<'_>) -> Option<Find> {
+        let brief = Brief::new(country, quest);
+        self.finish(&brief, &mut Trail::new(&brief, quest, self.usual_depth))
     }
 
     /// As [`search`](Self::search), for up to a [`PARTY`] that [can join](Quest::can_join) the first.
-    pub fn search_together<'a>(
+    pub fn search_together(
         &mut self,
-        country: Country<'a>,
-        quests: &[Quest<'a>],
+        country: Country<'_>,
+        quests: &[Quest<'_>],
         mut found: impl FnMut(usize, Option<Find>),
     ) {
-        let mut trails = SmallVec::<[_; PARTY]>::new();
-        for quest in quests {
-            trails.push(Trail::new(country.scene, *quest, self.usual_depth));
+        let Some(brief) = quests.first().map(|first| Brief::new(country, *first)) else { return };
+        let trails = &mut [Trail::zeroed(); PARTY][..quests.len()];
+        for (trail, quest) in trails.iter_mut().zip(quests) {
+            *trail = Trail::new(&brief, *quest, self.usual_depth);
         }
         if self.failures < PATIENCE && trails.len() > 1 {
-            self.attempt(country, &mut trails);
+            self.attempt(&brief, trails);
         }
         for (at, trail) in trails.iter_mut().enumerate() {
-            found(at, self.finish(country, trail));
+            found(at, self.finish(&brief, trail));
         }
     }
 
     #[inline(always)]
-    fn finish<'a>(&mut self, country: Country<'a>, trail: &mut Trail<'a>) -> Option<Find> {
-        if !trail.is_complete() && (self.failures < PATIENCE || self.failures.is_power_of_two()) {
-            self.go_on_alone(country, trail);
-        }
+    fn finish(&mut self, brief: &Brief<'_>, trail: &mut Trail) -> Option<Find> {
         if !trail.is_complete() {
-            self.failures += 1;
-            return None;
+            if self.failures < PATIENCE || self.failures.is_power_of_two() {
+                self.go_on_alone(brief, trail);
+            }
+            if !trail.is_complete() {
+                self.failures += 1;
+                return None;
+            }
         }
-        let needed = trail.depth();
+        let needed = trail.depth(brief);
         let usual = if self.usual_depth > 0.0 { self.usual_depth } else { needed };
         (self.usual_depth, self.failures) = (0.875 * usual + 0.125 * needed, 0);
         Some(trail.best)
     }
 
-    fn go_on_alone<'a>(&mut self, country: Country<'a>, trail: &mut Trail<'a>) {
+    #[inline(never)]
+    fn go_on_alone(&mut self, brief: &Brief<'_>, trail: &mut Trail) {
         // The last limit down to which there were too many.
-        let mut crowded = f32::NEG_INFINITY;
-        let mut is_covered = trail.covered.is_finite();
+        let (mut crowded, mut is_covered) = (f32::NEG_INFINITY, trail.covered.is_finite());
         for _ in 0..MOST_ATTEMPTS {
-            if trail.is_complete() || trail.is_walled_in() {
-                break;
-            }
             if is_covered {
-                trail.look_deeper();
+                trail.look_deeper(brief);
             }
-            if trail.limit <= crowded {
+            if trail.is_complete() || trail.is_walled_in() || trail.limit <= crowded {
                 break;
             }
-            is_covered = self.attempt(country, std::slice::from_mut(trail));
+            is_covered = self.attempt(brief, std::slice::from_mut(trail));
             if !is_covered {
                 crowded = trail.limit;
-                trail.look_less_deep();
+                trail.look_less_deep(brief);
             }
         }
     }
 
     /// Takes each trail down to its limit. Returns false if the packs for that are too many.
-    fn attempt<'a>(&mut self, country: Country<'a>, trails: &mut [Trail<'a>]) -> bool {
-        run_widest(Attempt(self, country, trails), country.scene.crowd.table.rows.len())
+    fn attempt(&mut self, brief: &Brief<'_>, trails: &mut [Trail]) -> bool {
+        run_widest(Attempt(self, brief, trails), brief.country.scene.crowd.table.rows.len())
     }
 
     #[inline(always)]
-    fn attempt_with<S: Simd>(&mut self, country: Country<'_>, trails: &mut [Trail<'_>]) -> bool {
+    fn attempt_with<S: Simd>(&mut self, brief: &Brief<'_>, trails: &mut [Trail]) -> bool {
         if !S::outlined(
             #[inline(always)]
-            || self.list::<S>(country, trails),
+            || self.list::<S>(*brief, trails),
         ) {
             return false;
         }
         let mut leaders = [Leaders::<S>::none(); PARTY];
-        let (form, space) = (trails[0].optimist.form, trails[0].lookout.space);
         S::outlined(
             #[inline(always)]
-            || match (form, space.is_solid) {
-                (Form::Nearest, false) => {
-                    self.hope(country, trails, Form::Nearest, space.flat(), &mut leaders)
+            || {
+                let Brief { form, space, wanted, country, .. } = *brief;
+                match (form, country.ledger, self.nearby.unless_all(wanted)) {
+                    (Form::Nearest, Some(ledger), None) if !space.is_solid => {
+                        self.hope(
+                            brief,
+                            trails,
+                            (Form::Nearest, space.flat(), Some(ledger), None),
+                            &mut leaders,
+                        );
+                    }
+                    (Form::Weighted, Some(ledger), None) if !space.is_solid => {
+                        self.hope(
+                            brief,
+                            trails,
+                            (Form::Weighted, space.flat(), Some(ledger), None),
+                            &mut leaders,
+                        );
+                    }
+                    (_, ledger, only) => self.hope(brief, trails, (form, space, ledger, only), &mut leaders),
                 }
-                (Form::Weighted, false) => {
-                    self.hope(country, trails, Form::Weighted, space.flat(), &mut leaders)
-                }
-                _ => self.hope(country, trails, form, space, &mut leaders),
             },
         );
         for (number, (trail, leaders)) in trails.iter_mut().zip(&leaders).enumerate() {
             trail.covered = trail.limit;
-            self.judge_the_hopeful(country, number, trail, leaders);
+            self.judge_the_hopeful(brief, number, trail, leaders);
         }
         true
     }
 
     #[inline(always)]
-    fn list<S: Simd>(&mut self, country: Country<'_>, trails: &[Trail<'_>]) -> bool {
-        let mut rulers = [trails[0].ruler(); PARTY];
-        for (ruler, trail) in rulers.iter_mut().zip(trails).skip(1) {
-            *ruler = trail.ruler();
+    fn list<S: Simd>(&mut self, brief: Brief<'_>, trails: &[Trail]) -> bool {
+        let mut rulers = [Vicinity::NOWHERE.ruler::<f32>(brief.space.up); PARTY];
+        for (ruler, trail) in rulers.iter_mut().zip(trails) {
+            *ruler = trail.lookout(&brief).vicinity().ruler(brief.space.up);
         }
-        let (index, first) = (&country.scene.crowd.index, rulers[0].splat::<S>());
-        match country.ledger {
-            Some(ledger) if first.is_simple() => self.list_by(
+        let (index, wanted, count) = (&brief.country.scene.crowd.index, brief.wanted, trails.len());
+        match brief.country.ledger {
+            Some(ledger) if !brief.space.is_solid && !brief.plan.metric.edge_to_edge => self.list_by(
                 Walk::new(index, Some(ledger)),
-                trails,
+                wanted,
+                count,
                 #[inline(always)]
-                |at| rulers[at % PARTY].splat::<S>().simple_in(first.space),
+                |at| rulers[at % PARTY].splat::<S>().simple_in(brief.space),
             ),
             ledger => self.list_by(
                 Walk::new(index, ledger),
-                trails,
+                wanted,
+                count,
                 #[inline(always)]
                 |at| rulers[at % PARTY].splat::<S>(),
             ),
@@ -218,41 +231,40 @@ impl Scout {
     fn list_by<S: Simd>(
         &mut self,
         walk: Walk<'_>,
-        trails: &[Trail<'_>],
+        wanted: Sides,
+        trails: usize,
         ruler: impl Fn(usize) -> Ruler<S> + Copy,
     ) -> bool {
-        let most = MOST_PACKS * trails.len();
+        let most = MOST_PACKS * trails;
         self.packs.clear();
-        self.nearby.list(walk, trails[0].wanted, trails.len(), ruler, most)
+        self.nearby.list(walk, wanted, trails, ruler, most)
             && self.nearby.packs(walk, ruler, &mut self.packs).is_some_and(|packs| packs.len() <= most)
     }
 
-    /// Finds each trail's highest hopes, numbered by their place in the list of packs.
+    /// Finds each trail's highest hopes, numbered by their place in the list of packs. The tuple repeats what the
+    /// brief says, where the compiler can see it.
     #[inline(always)]
     fn hope<S: Simd>(
         &self,
-        country: Country<'_>,
-        trails: &[Trail<'_>],
-        form: Form,
-        space: Space,
+        brief: &Brief<'_>,
+        trails: &[Trail],
+        (form, space, ledger, only): (Form, Space, Option<&Ledger>, Option<Sides>),
         leaders: &mut [Leaders<S>; PARTY],
     ) {
-        let (index, mut at) = (&country.scene.crowd.index, S::of_word(0));
-        let (packs, only) = (index.packs(), self.nearby.unless_all(trails[0].wanted));
-        let closed = country.ledger.map(|ledger| &ledger.all_closed_lanes()[..packs.len()]);
+        let (index, mut at) = (&brief.country.scene.crowd.index, S::of_word(0));
+        let optimist = trails[0].optimist::<S>(brief).known_as(form, space);
+        let packs = index.packs();
+        let closed = ledger.map(|ledger| &ledger.all_closed_lanes()[..packs.len()]);
         for &entry in self.packs.as_slice() {
-            let (trail, number) = box_and_number(entry);
-            let (pack, mut barred) = (&packs[number as usize], closed.map_or(0, |all| all[number as usize]));
+            let (own, number) = box_and_number(entry);
+            let (pack, Trail { origin, heading, extent, .. }) = (&packs[number as usize], trails[own]);
+            // A ledger closes unused lanes too.
+            let mut barred = closed.map_or_else(|| !pack.used_lanes(), |all| all[number as usize]);
             if let Some(wanted) = only {
                 barred |= !index.crew(number).lanes_of(wanted);
             }
-            let (mut barred, across) = (S::mask(barred), S::load(&pack.position[0]));
-            if form != Form::Nearest {
-                // Only in that form is the hope of an unused lane NaN by itself.
-                barred = barred | !across.simd_eq(across);
-            }
-            let hopes = trails[trail].optimist.splat::<S>().known_as(form, space).hopes(pack);
-            leaders[trail % PARTY].admit(numbered(hopes, at, barred));
+            let hopes = optimist.moved(origin, heading, extent).hopes(pack);
+            leaders[own % PARTY].admit(numbered(hopes, at, S::mask(barred)));
             at = at.plus_words(S::of_word(1));
         }
     }
@@ -261,43 +273,42 @@ impl Scout {
     #[inline(always)]
     fn judge_the_hopeful<S: Simd>(
         &self,
-        country: Country<'_>,
+        brief: &Brief<'_>,
         own: usize,
-        trail: &mut Trail<'_>,
+        trail: &mut Trail,
         leaders: &Leaders<S>,
     ) {
         let (entries, mut first) = (self.packs.as_slice(), leaders.first);
+        let mut hopeful = trail.may_match(brief, first);
         for _ in 0..LANES {
-            let hopeful = trail.may_match(first);
             if hopeful == 0 {
                 break;
             }
             let top = highest(cast(first)).to_bits() % NUMBERS as u32;
             let in_pack = (first & S::of_word(NUMBERS as u32 - 1)).same_words(S::of_word(top));
-            trail.judge::<S>(country, box_and_number(entries[top as usize]).1, in_pack.bits() & hopeful);
+            trail.judge::<S>(brief, box_and_number(entries[top as usize]).1, in_pack.bits() & hopeful);
             first = in_pack.select(S::of(f32::MIN), first);
+            hopeful = trail.may_match(brief, first);
         }
-        if trail.may_match(first) | trail.may_match(leaders.second) != 0 {
+        if hopeful | trail.may_match(brief, leaders.second) != 0 {
             S::outlined(
                 #[inline(always)]
-                || self.judge_all::<S>(country, own, trail),
+                || self.judge_all::<S>(brief, own, trail),
             );
         }
     }
 
     /// For ties and near misses, which one lane's two leaders cannot settle.
     #[inline(always)]
-    fn judge_all<S: Simd>(&self, country: Country<'_>, own: usize, trail: &mut Trail<'_>) {
-        let (index, optimist) = (&country.scene.crowd.index, trail.optimist.splat::<S>());
+    fn judge_all<S: Simd>(&self, brief: &Brief<'_>, own: usize, trail: &mut Trail) {
+        let (index, optimist) = (&brief.country.scene.crowd.index, trail.optimist::<S>(brief));
         for (of, number) in self.packs.as_slice().iter().copied().map(box_and_number) {
             if of == own {
-                let closed = country.ledger.map_or(0, |ledger| ledger.closed_lanes(number));
-                let wanted = self
-                    .nearby
-                    .unless_all(trail.wanted)
-                    .map_or(u8::MAX, |sides| index.crew(number).lanes_of(sides));
-                let hopeful = trail.may_match(optimist.hopes(index.pack(number)));
-                trail.judge::<S>(country, number, hopeful & wanted & !closed);
+                let (pack, only) = (index.pack(number), self.nearby.unless_all(brief.wanted));
+                let closed = brief.country.ledger.map_or(0, |ledger| ledger.closed_lanes(number));
+                let wanted = only.map_or(u8::MAX, |sides| index.crew(number).lanes_of(sides));
+                let hopeful = trail.may_match(brief, optimist.hopes(pack));
+                trail.judge::<S>(brief, number, hopeful & wanted & pack.used_lanes() & !closed);
             }
         }
     }

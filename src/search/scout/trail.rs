@@ -2,10 +2,11 @@
 
 use std::hint::select_unpredictable;
 
-use bytemuck::cast;
+use bytemuck::{Zeroable, cast};
 use wide::f32x8;
 
 use super::{Country, Find, Quest};
+use crate::rules::plan::Plan;
 use crate::rules::relation::{Side, Sides};
 use crate::search::exact::{self, Pairs};
 use crate::search::hope::{Form, Optimist, heading};
@@ -13,92 +14,112 @@ use crate::search::lanes::{LANE_COUNTS, LANES, highest, lanes};
 use crate::search::ledger::Ledger;
 use crate::search::pack::Pack;
 use crate::search::rank::{Choice, Rank, Tiebreak};
-use crate::search::scene::{Crowd, Scene};
-use crate::search::vicinity::{Lookout, Ruler, Space};
+use crate::search::scene::Crowd;
+use crate::search::vicinity::{Lookout, Space};
 use crate::space::real::Real;
 use crate::space::simd::{Simd, splat_axes};
 
 /// After so many candidates out of sight, looking for the wall is quicker.
 const MOST_UNSEEN: u32 = 6;
 
-pub(super) struct Trail<'a> {
-    /// Its floor and its reach follow the best so far.
-    pub lookout: Lookout<'a, f32>,
-    pub optimist: Optimist<'a, f32>,
+/// What the quests of a party share.
+#[derive(Clone, Copy)]
+pub(super) struct Brief<'a> {
+    pub country: Country<'a>,
+    pub plan: &'a Plan,
+    pub space: Space,
+    pub form: Form,
     pub wanted: Sides,
+    side: Side,
+    /// The lowest and the highest fraction in the crowd.
+    health: [f32; 2],
+}
+
+impl<'a> Brief<'a> {
+    #[inline(always)]
+    pub fn new(country: Country<'a>, Quest { plan, place, .. }: Quest<'a>) -> Self {
+        let (scene, index) = (country.scene, &country.scene.crowd.index);
+        let (side, space) = (index.badge_at(place).side, Space::of(plan, index.is_level, scene.up));
+        let (form, wanted) =
+            (Form::of(plan, plan.band.min, plan.band.max), scene.diplomacy.wanted(side, plan.teams));
+        Self { country, plan, space, form, wanted, side, health: index.health }
+    }
+
+    #[inline(always)]
+    fn reach(&self, score: f32) -> f32 {
+        self.plan.reach(score, self.plan.band.max, self.health)
+    }
+}
+
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Trail {
+    /// Both are [picked](Space::pick).
+    pub origin: [f32; 3],
+    pub heading: [f32; 3],
+    facing: [f32; 3],
+    pub extent: f32,
     pub best: Find,
+    /// Nothing farther beats the best.
+    reach: f32,
     /// Everything that scores this much has been looked at.
     pub covered: f32,
-    /// How [deep](crate::rules::sketch::Sketch::depth) the next attempt should look.
+    /// How [deep](crate::rules::sketch::Sketch::depth) the next attempt should look, and down to which score that is.
     guess: f32,
-    /// The score down to which that is.
     pub limit: f32,
     place: u32,
-    side: Side,
-    facing: [f32; 3],
     unseen: u32,
 }
 
-impl<'a> Trail<'a> {
+impl Trail {
     #[inline(always)]
-    pub fn new(scene: &Scene<'_>, Quest { plan, place, floor }: Quest<'a>, usual_depth: f32) -> Self {
-        let (index, number, lane) = (&scene.crowd.index, place / LANES as u32, place as usize % LANES);
-        let (pack, side, space) =
-            (index.pack(number), index.badge_at(place).side, Space::of(plan, index.is_level, scene.up));
-        let own = |axes: &[f32x8; 3]| {
+    pub fn new(brief: &Brief<'_>, Quest { place, floor, .. }: Quest<'_>, usual_depth: f32) -> Self {
+        let (plan, index) = (brief.plan, &brief.country.scene.crowd.index);
+        let (number, lane) = (place / LANES as u32, place as usize % LANES);
+        let (pack, own) = (index.pack(number), |axes: &[f32x8; 3]| {
             [axes[0].as_array()[lane], axes[1].as_array()[lane], axes[2].as_array()[lane]]
-        };
-        let facing = if plan.shortcuts.angles { own(index.facings_of(number)) } else { [0.0; 3] };
-        let lookout = Lookout {
-            plan,
-            space,
-            origin: space.pick(&own(&pack.position)),
-            heading: if plan.shortcuts.angles { heading(plan, space, facing) } else { facing },
-            extent: if plan.metric.edge_to_edge { pack.extent.as_array()[lane] } else { 0.0 },
-            radius: plan.band.max,
-            floor: floor.score,
-            reach: plan.reach(floor.score, plan.band.max, index.health),
-            health: index.health,
-        };
-        let form = Form::of(plan, plan.band.min, plan.band.max);
+        });
         let mut trail = Self {
-            lookout,
-            optimist: Optimist::new(&lookout, form, plan.band.min),
-            wanted: scene.diplomacy.wanted(side, plan.teams),
+            origin: brief.space.pick(&own(&pack.position)),
+            extent: if plan.metric.edge_to_edge { pack.extent.as_array()[lane] } else { 0.0 },
             best: floor,
+            reach: brief.reach(floor.score),
             covered: f32::INFINITY,
-            guess: 0.0,
-            limit: 0.0,
             place,
-            side,
-            facing,
-            unseen: 0,
+            ..Self::zeroed()
         };
-        trail.aim(if usual_depth > 0.0 { 0.75 * form.leeway() * usual_depth } else { f32::INFINITY });
+        if plan.shortcuts.angles {
+            trail.facing = own(index.facings_of(number));
+            trail.heading = heading(plan, brief.space, trail.facing);
+        }
+        trail.aim(
+            brief,
+            if usual_depth > 0.0 { 0.75 * brief.form.leeway() * usual_depth } else { f32::INFINITY },
+        );
         trail
     }
 
     /// Sets the next attempt's depth: all the way, if that is not much more than the guess.
     #[inline(always)]
-    fn aim(&mut self, guess: f32) {
-        let Lookout { plan, radius, health, floor, .. } = self.lookout;
-        let limited = plan.sketch.score_at(guess, radius, health).at_least(floor);
-        (self.guess, self.limit) = (guess, select_unpredictable(self.depth() <= 1.3 * guess, floor, limited));
+    fn aim(&mut self, brief: &Brief<'_>, guess: f32) {
+        let (plan, floor) = (brief.plan, self.best.score);
+        let limited = plan.sketch.score_at(guess, plan.band.max, brief.health).at_least(floor);
+        (self.guess, self.limit) =
+            (guess, select_unpredictable(self.depth(brief) <= 1.3 * guess, floor, limited));
     }
 
     /// After an attempt that did not settle it.
-    pub fn look_deeper(&mut self) {
-        self.aim(3.0 * self.guess);
+    pub fn look_deeper(&mut self, brief: &Brief<'_>) {
+        self.aim(brief, 3.0 * self.guess);
     }
 
     /// After one that met too many targets.
-    pub fn look_less_deep(&mut self) {
-        self.aim(0.3 * self.guess.min(self.depth()));
+    pub fn look_less_deep(&mut self, brief: &Brief<'_>) {
+        self.aim(brief, 0.3 * self.guess.min(self.depth(brief)));
     }
 
     #[inline(always)]
     pub fn is_complete(&self) -> bool {
-        (self.best.score >= self.covered || self.lookout.reach < 0.0) && !self.is_walled_in()
+        (self.best.score >= self.covered || self.reach < 0.0) && !self.is_walled_in()
     }
 
     #[inline(always)]
@@ -107,30 +128,43 @@ impl<'a> Trail<'a> {
     }
 
     #[inline(always)]
-    pub fn depth(&self) -> f32 {
-        self.lookout.plan.sketch.depth(self.best.score, self.lookout.radius, self.lookout.health)
+    pub fn depth(&self, brief: &Brief<'_>) -> f32 {
+        brief.plan.sketch.depth(self.best.score, brief.plan.band.max, brief.health)
+    }
+
+    /// For the next attempt.
+    #[inline(always)]
+    pub fn lookout<'a>(&self, brief: &Brief<'a>) -> Lookout<'a, f32> {
+        let (Brief { plan, space, health, .. }, Self { origin, heading, extent, limit, .. }) =
+            (*brief, *self);
+        Lookout {
+            plan,
+            space,
+            origin,
+            heading,
+            extent,
+            radius: plan.band.max,
+            floor: limit,
+            reach: brief.reach(limit),
+            health,
+        }
     }
 
     #[inline(always)]
-    pub fn ruler(&self) -> Ruler<f32> {
-        let (Lookout { plan, radius, health, space, .. }, floor) = (self.lookout, self.limit);
-        Lookout { floor, reach: plan.reach(floor, radius, health), ..self.lookout }.vicinity().ruler(space.up)
+    pub fn optimist<'a, S: Simd>(&self, brief: &Brief<'a>) -> Optimist<'a, S> {
+        Optimist::new(&self.lookout(brief), brief.form, brief.plan.band.min).splat()
     }
 
     #[inline(always)]
-    pub fn may_match<S: Simd>(&self, hopes: S) -> u8 {
-        self.optimist.form.may_match(hopes, S::of(self.lookout.floor), S::of(self.lookout.reach))
+    pub fn may_match<S: Simd>(&self, brief: &Brief<'_>, hopes: S) -> u8 {
+        brief.form.may_match(hopes, S::of(self.best.score), S::of(self.reach))
     }
 
     /// Offers the lanes of a pack that are `asked`, the best first.
     #[inline(always)]
-    pub fn judge<S: Simd>(
-        &mut self,
-        Country { scene, meter, ledger }: Country<'_>,
-        number: u32,
-        mut asked: u8,
-    ) {
-        let (plan, own) = (self.lookout.plan, self.place);
+    pub fn judge<S: Simd>(&mut self, brief: &Brief<'_>, number: u32, mut asked: u8) {
+        let (Brief { country: Country { scene, meter, ledger }, plan, space, side, .. }, own) =
+            (*brief, self.place);
         for known in [own, self.best.place] {
             asked &= !(u8::from(known / LANES as u32 == number) << (known as usize % LANES));
         }
@@ -138,9 +172,8 @@ impl<'a> Trail<'a> {
             return;
         }
         meter.count_pairs(LANE_COUNTS[usize::from(asked)].into());
-        let sighting =
-            Sighting { lookout: &self.lookout, facing: self.facing, pack: scene.crowd.index.pack(number) };
-        let scores = exact::score(plan, self.lookout.space, S::of(plan.band.max), &sighting, asked);
+        let sighting = Sighting { trail: self, space, pack: scene.crowd.index.pack(number) };
+        let scores = exact::score(plan, space, S::of(plan.band.max), &sighting, asked);
         let mut left = scores.valid;
         loop {
             left &= scores.score.simd_ge(S::of(self.best.score)).bits();
@@ -156,7 +189,7 @@ impl<'a> Trail<'a> {
                 plan.claims.is_some_and(|claims| ledger.is_saturated_at(scene.crowd, place, claims))
             };
             if !self.is_beaten_by(scene.crowd, find)
-                || !scene.shows(place, self.side)
+                || !scene.shows(place, side)
                 || ledger.is_some_and(is_saturated)
             {
                 continue;
@@ -166,8 +199,7 @@ impl<'a> Trail<'a> {
 
                 continue;
             }
-            (self.best, self.lookout.floor) = (find, top);
-            self.lookout.reach = plan.reach(top, plan.band.max, self.lookout.health);
+            (self.best, self.reach) = (find, brief.reach(top));
         }
     }
 
@@ -185,8 +217,8 @@ impl<'a> Trail<'a> {
 
 /// One seeker and a pack.
 struct Sighting<'a> {
-    lookout: &'a Lookout<'a, f32>,
-    facing: [f32; 3],
+    trail: &'a Trail,
+    space: Space,
     pack: &'a Pack,
 }
 
@@ -194,17 +226,17 @@ impl<S: Simd> Pairs<S> for Sighting<'_> {
     #[inline(always)]
     fn offset(&self, axis: usize) -> S {
         // Picking twice gives back the world's order.
-        S::load(&self.pack.position[axis]) - S::of(self.lookout.space.pick(&self.lookout.origin)[axis])
+        S::load(&self.pack.position[axis]) - S::of(self.space.pick(&self.trail.origin)[axis])
     }
 
     #[inline(always)]
     fn extents(&self) -> [S; 2] {
-        [S::of(self.lookout.extent), S::load(&self.pack.extent)]
+        [S::of(self.trail.extent), S::load(&self.pack.extent)]
     }
 
     #[inline(always)]
     fn facing(&self) -> [S; 3] {
-        splat_axes(self.facing)
+        splat_axes(self.trail.facing)
     }
 
     #[inline(always)]

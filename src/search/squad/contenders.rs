@@ -153,8 +153,8 @@ impl Contenders {
                 S::of(pack.position[v].as_array()[lane]),
                 S::of(pack.position[height].as_array()[lane]),
             ];
-            let merit = merit(optimist.plan, S::of(pack.health.as_array()[lane]));
-            let hope = optimist.hope(position, merit, S::of(pack.extent.as_array()[lane]));
+            let health = S::of(pack.health.as_array()[lane]);
+            let hope = optimist.hope(position, health, S::of(pack.extent.as_array()[lane]));
             let mut barred = S::of_word(place).same_words(held);
             if let Some(own) = own {
                 barred = barred | S::of_word(place).same_words(own);
