@@ -32,6 +32,8 @@ pub(crate) struct Offers {
     pub chosen: Finds,
     /// The lanes that have an offer.
     pub lanes: u8,
+    /// Those whose chosen target is the only one that beats the held.
+    pub unrivalled: u8,
 }
 
 /// A [`Find`] in each lane, or a place of [`NONE`].

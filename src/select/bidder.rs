@@ -6,11 +6,12 @@ use super::slot::Slot;
 use super::task::{Claim, Decision, Due, Handle, Stage, Task};
 use crate::base::clock::Time;
 use crate::rules::claims::{Bid, ClaimKind, Claims, WhenSaturated};
+use crate::search::lanes::LANES;
 use crate::search::ledger::{Ledger, Need};
 use crate::search::rank::{Choice, Class};
 use crate::search::scene::Crowd;
 use crate::search::scout::Find;
-use crate::search::settled::Settled;
+use crate::search::settled::{Offers, Settled};
 use crate::search::table::{Duty, NONE};
 
 /// A target, or none, and what saturates it.
@@ -56,7 +57,8 @@ impl Lot {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Source {
     Task(Handle),
-    Squad(Duty),
+    /// With whether its first choice is the only target that beats the held one.
+    Squad(Duty, bool),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -102,7 +104,7 @@ impl Bidder {
     pub(super) const BLANK: Self = Self {
         lot: Lot::NONE,
         held: Lot::NONE,
-        source: Source::Squad(Duty::NONE),
+        source: Source::Squad(Duty::NONE, false),
         place: NONE,
         amount: 0.0,
         kind: ClaimKind::Slots,
@@ -141,18 +143,20 @@ impl Bidder {
 
     /// For a lane that its squad has served as if nothing were claimed.
     #[inline(always)]
-    pub(super) fn of_offer(
-        crowd: &Crowd,
-        place: u32,
-        duty: Duty,
-        claims: Claims,
-        [held, chosen]: [Find; 2],
-    ) -> Self {
+    pub(super) fn of_offer(crowd: &Crowd, place: u32, duty: Duty, claims: Claims, offers: &Offers) -> Self {
+        let lane = place as usize % LANES;
+        let (held, chosen) = (offers.held.get(lane), offers.chosen.get(lane));
         let held = Lot::found(crowd, held, claims.kind);
         Self {
             lot: Lot::found(crowd, chosen, claims.kind),
             is_due: duty.searches(),
-            ..Self::holding(held, Source::Squad(duty), place, claims, duty.bid())
+            ..Self::holding(
+                held,
+                Source::Squad(duty, offers.unrivalled >> lane & 1 == 1),
+                place,
+                claims,
+                duty.bid(),
+            )
         }
     }
 
@@ -215,9 +219,10 @@ impl Bidder {
         if is_displaced {
             self.lot = Lot::NONE;
         }
-        let searches = self.is_due || is_displaced && self.seeks_when_displaced;
+        let may_be_beaten = is_displaced || !matches!(self.source, Source::Squad(_, true));
+        let searches = self.is_due && may_be_beaten || is_displaced && self.seeks_when_displaced;
         // A squad has counted the searches that were due.
-        self.has_searched |= searches && !(self.is_due && matches!(self.source, Source::Squad(_)));
+        self.has_searched |= searches && !(self.is_due && matches!(self.source, Source::Squad(..)));
         searches
     }
 

@@ -97,13 +97,7 @@ impl Entrants {
             contest.bidders.end += alike.count_ones() as usize;
             for (lane, bidder) in lanes(alike).zip(&mut bidders[first..]) {
                 let (place, duty) = (pack * LANES as u32 + lane as u32, crew.badges[lane].duty);
-                *bidder = Bidder::of_offer(
-                    crowd,
-                    place,
-                    duty,
-                    claims,
-                    [offers.held.get(lane), offers.chosen.get(lane)],
-                );
+                *bidder = Bidder::of_offer(crowd, place, duty, claims, offers);
                 contest.is_all_fresh &= duty.bid() != Bid::Holder;
             }
         });
@@ -147,7 +141,7 @@ impl Bidder {
     pub(super) fn task<'a>(&self, shifts: &'a [Shift]) -> Option<&'a Task> {
         match self.source {
             Source::Task(handle) => Some(handle.of(shifts).1),
-            Source::Squad(_) => None,
+            Source::Squad(..) => None,
         }
     }
 

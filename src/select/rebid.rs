@@ -66,7 +66,7 @@ impl Arena<'_> {
                         choose(&mut bidders[at], choice)
                     });
                 }
-                Source::Squad(duty) => {
+                Source::Squad(duty, _) => {
                     let quest = self.quest(&bidders[at], duty);
                     if quests.len() == PARTY
                         || quests.first().is_some_and(|first| !quest.can_join(first, crowd))
@@ -112,7 +112,7 @@ impl Arena<'_> {
     }
 
     pub(super) fn search_alone(&self, country: Country<'_>, bidder: &mut Bidder, scout: &mut Scout) {
-        let Source::Squad(duty) = bidder.source else { return self.search_by_task(country, bidder) };
+        let Source::Squad(duty, _) = bidder.source else { return self.search_by_task(country, bidder) };
         let quest = self.quest(bidder, duty);
         self.take_report(country, bidder, quest.floor, scout.search(country, quest));
     }
@@ -126,7 +126,7 @@ impl Arena<'_> {
                 let (shift, task) = handle.of(self.shifts);
                 task.job(stage, meter, &shift.outlooks, held)
             }
-            Source::Squad(_) => {
+            Source::Squad(..) => {
                 Task::plain(&crowd.table, crowd.index.row_at(bidder.place)).job(stage, meter, &[], held)
             }
         };

@@ -26,6 +26,8 @@ use crate::space::simd::{Kernel, Simd, run_widest};
 pub(crate) const PARTY: usize = MOST_BOXES;
 /// For each of them.
 const MOST_PACKS: usize = (NUMBERS - LANES) / PARTY;
+/// How many packs ahead they are fetched.
+const AHEAD: usize = 12;
 const MOST_ATTEMPTS: usize = 6;
 /// After so many searches in a row are given up, as among stacked units, it tries only now and then.
 const PATIENCE: u32 = 4;
@@ -253,9 +255,12 @@ impl Scout {
     ) {
         let (index, mut at) = (&brief.country.scene.crowd.index, S::of_word(0));
         let optimist = trails[0].optimist::<S>(brief).known_as(form, space);
-        let packs = index.packs();
+        let (packs, entries) = (index.packs(), self.packs.as_slice());
         let closed = ledger.map(|ledger| &ledger.all_closed_lanes()[..packs.len()]);
-        for &entry in self.packs.as_slice() {
+        for (step, &entry) in entries.iter().enumerate() {
+            if let Some(later) = entries.get(step + AHEAD) {
+                packs[box_and_number(*later).1 as usize].prefetch();
+            }
             let (own, number) = box_and_number(entry);
             let (pack, Trail { origin, heading, extent, .. }) = (&packs[number as usize], trails[own]);
             // A ledger closes unused lanes too.

@@ -82,7 +82,11 @@ impl Kernel for Batch<'_, '_> {
         let (meter, mut scratch, mut depth) = (Meter::default(), Scratch::<S>::zeroed(), f32::INFINITY);
         let (mut drills, mut roll) = (Drills::new(), [(0, 0); LANES * LANES]);
         for (at, block) in blocks.enumerate() {
-            offers.get_mut(at).into_iter().flatten().for_each(|offers| offers.lanes = 0);
+            offers
+                .get_mut(at)
+                .into_iter()
+                .flatten()
+                .for_each(|offers| (offers.lanes, offers.unrivalled) = (0, 0));
             let count = squads.call_roll::<S>(block, &mut drills, &mut roll);
             for roll in roll[..count].chunks(LANES) {
                 let mut platoon = [squads.squad(roll[0].0, &drills[roll[0].1]); LANES];

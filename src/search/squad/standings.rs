@@ -46,6 +46,8 @@ pub(super) struct Standings<S> {
     /// Those whose favourite may take over, and those in which it has.
     pub hopeful: u8,
     pub won: u8,
+    /// Those in which nobody else could have taken over.
+    unrivalled: u8,
 }
 
 impl<S: Simd> Standings<S> {
@@ -61,6 +63,7 @@ impl<S: Simd> Standings<S> {
             finds.distances = is_sure.select(distances, cast(finds.distances)).numbers();
         }
         offers.lanes |= self.sure;
+        offers.unrivalled |= self.sure & self.won & self.unrivalled & !self.doubtful;
     }
 
     /// Returns whether the list has anything. Without one, every lane that searches is in doubt.
@@ -159,6 +162,8 @@ impl Squads<'_> {
         let won = self.seen(squad, &standings.favourites, better, meter);
         let is_won = S::mask(won);
         standings.won = won;
+        standings.unrivalled = standings.floor.simd_ge(standings.limit).bits()
+            & !squad.drill.form.may_match(runner_up, standings.floor, standings.reach);
         standings.target = is_won.select(S::of_words(favourites), standings.target);
         standings.score = is_won.select(favourite.score, standings.score);
         standings.distance = is_won.select(favourite.distance, standings.distance);
