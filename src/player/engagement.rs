@@ -7,7 +7,6 @@ use super::pilot::box_within;
 use crate::base::clock::Time;
 use crate::base::parallel::Workers;
 use crate::rules::relation::{Sides, Teams};
-
 use crate::search::rank::Tiebreak;
 use crate::search::table::Standing;
 use crate::select::query::Finder;

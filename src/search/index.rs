@@ -19,7 +19,6 @@ use crate::base::parallel::Workers;
 use crate::base::prefetch::{prefetch, warm};
 use crate::rules::relation::Sides;
 use crate::space::real::Real;
-
 use crate::space::up::Up;
 
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 //!
 //! [`judge`] holds the rules for one pair. [`reference`] applies them to every row. [`kernel`] gets the same
 //! answer from an [`index`], by using SIMD [`ceiling`]s to pass over whatever could not win.
-//! [`squad`] does the commonest cases eight seekers at a time.
+//! [`squad`] does the commonest cases eight seekers at a time, and [`scout`] those of them that stand alone.
 
 pub(crate) mod area;
 pub(crate) mod block;

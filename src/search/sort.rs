@@ -16,13 +16,11 @@ use glam::{Vec2, Vec3};
 use wide::f32x4;
 
 use super::curve::{CELL_BITS, Grid};
-
 use super::table::{Row, Standing, resize_snugly};
 use crate::base::checksum::spread;
 use crate::base::parallel::Workers;
 use crate::base::prefetch::warm;
 use crate::rules::relation::Side;
-
 use crate::space::up::Up;
 
 /// Up to four large teams, and one layer for the rest.

@@ -81,10 +81,10 @@ impl<R: Real> Lookout<'_, R> {
             let lead = sketch.lead(reach, self.radius);
             // At the scales where squares vanish or overflow, an exact angle may be anything.
             let ball = outward(reach - lead) + R::of(1e-12) + R::of(1e-13) * reach * reach;
-            for axis in 0..3 {
+            for (gaps, heading) in gaps.iter_mut().zip(self.heading) {
                 // A heading of NaN leaves the whole reach.
-                let ahead = self.heading[axis] * (lead * R::of(0.5));
-                gaps[axis] = [(ball - ahead).at_most(most), (ball + ahead).at_most(most)];
+                let ahead = heading * (lead * R::of(0.5));
+                *gaps = [(ball - ahead).at_most(most), (ball + ahead).at_most(most)];
             }
         }
         for (axis, [behind, beyond]) in gaps.iter_mut().enumerate() {

@@ -17,12 +17,10 @@ use bytemuck::Zeroable;
 use super::bidder::{Bidder, Source};
 use super::entrants::{Contest, Entrants};
 use super::in_flight::InFlight;
-
 use super::task::{Shift, Stage};
 use super::turns::{self, Turn, Turns};
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
-
 use crate::search::ledger::Ledger;
 use crate::search::scene::{Meter, Tally};
 use crate::search::scout::{Country, Scout};
@@ -77,10 +75,9 @@ impl Contests {
                     list_spoiled(bidders, round, ledger, spoiled, spoiled_numbers);
                     tally =
                         tally + arena.search_where(spoiled, Some(ledger), |bidder| bidder.falls_back(ledger));
-                    spoiled_numbers
-                        .iter()
-                        .zip(&*spoiled)
-                        .for_each(|(at, bidder)| bidders[*at as usize] = *bidder);
+                    for (at, bidder) in spoiled_numbers.iter().zip(&*spoiled) {
+                        bidders[*at as usize] = *bidder;
+                    }
                 }
                 tally = tally + arena.take_turns(bidders, round, ledger);
             }
@@ -105,7 +102,6 @@ fn list_spoiled(
     let mut count = 0;
     for (step, turn) in round.iter().enumerate() {
         round.get(step + 2 * AHEAD).inspect(|later| prefetch(bidders, later.bidder()));
-
         numbers[count] = turn.bidder() as u32;
         count += usize::from(bidders[turn.bidder()].is_spoiled(ledger));
     }
@@ -136,10 +132,8 @@ impl Arena<'_> {
     }
 
     fn make_first_choices(&self, bidders: &mut [Bidder], turns: &mut [Turn], ledger: &Ledger) -> Tally {
-        self.workers.sum_stretches((0..bidders.len(), (bidders, turns)), BATCH, &|(
-            numbers,
-            (bidders, turns),
-        )| {
+        let columns = (0..bidders.len(), (bidders, turns));
+        self.workers.sum_stretches(columns, BATCH, &|(numbers, (bidders, turns))| {
             let tally = self.search_among(bidders, Some(ledger), |bidder| bidder.makes_first_choice(ledger));
             for (number, (bidder, turn)) in numbers.zip(bidders.iter().zip(turns)) {
                 *turn = Turn::of(bidder, number);
@@ -158,11 +152,8 @@ impl Arena<'_> {
             let bidder = &mut bidders[turn.bidder()];
             let is_stale = self.stage.scene.brute_force.is_some() || bidder.is_spoiled(ledger);
             if is_stale && bidder.falls_back(ledger) {
-                self.search_alone(
-                    Country { scene: &self.stage.scene, meter: &meter, ledger: Some(ledger) },
-                    bidder,
-                    &mut scout,
-                );
+                let country = Country { scene: &self.stage.scene, meter: &meter, ledger: Some(ledger) };
+                self.search_alone(country, bidder, &mut scout);
             }
             bidder.claim_its_choice(crowd, ledger);
         }

@@ -7,7 +7,6 @@ use wide::f32x8;
 use super::bidder::{Bidder, Source};
 use super::in_flight::InFlight;
 use super::task::{Shift, Stage, Task};
-
 use crate::rules::claims::{Bid, ClaimKind, Claims};
 use crate::rules::relation::Side;
 use crate::search::lanes::{LANES, lanes};

@@ -32,6 +32,7 @@ impl Arena<'_> {
         ledger: Option<&Ledger>,
         searches: impl Fn(&mut Bidder) -> bool,
     ) -> Tally {
+        const { assert!(BATCH <= 1 << u8::BITS) };
         let (mut due, mut count) = ([0; BATCH], 0);
         for (at, bidder) in bidders.iter_mut().enumerate() {
             due[count % BATCH] = at as u8;

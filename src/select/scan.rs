@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::task::{Claim, Handle, Shift, Stage, Task};
 use crate::base::parallel::Workers;
-
 use crate::search::group::{GROUP, GroupSearch, Job};
 use crate::search::ledger::Ledger;
 use crate::search::rank::Choice;

@@ -6,7 +6,6 @@ use hecs::Entity;
 
 use super::slot::Slot;
 use crate::base::name::Name;
-
 use crate::rules::profile::ProfileId;
 use crate::rules::viewpoint::Viewpoint;
 use crate::world::adapters::prefetch_component;

@@ -10,7 +10,6 @@ use super::prepare::Roster;
 use super::report::Fault;
 use super::selector::Selector;
 use crate::base::parallel::Workers;
-
 use crate::base::prefetch::{prefetch, warm};
 use crate::search::scene::{Crowd, Needs};
 use crate::search::table::{GONE, NONE, resize_snugly};

@@ -5,7 +5,6 @@ use super::contest::{Arena, Contests};
 use super::prepare;
 use super::task::{Claim, Stage, Task};
 use crate::base::parallel::Workers;
-
 use crate::search::reference::BruteForce;
 use crate::search::scene::{Meter, Scene};
 use crate::search::settled::{Settled, Settlements};

@@ -31,7 +31,8 @@ pub(crate) trait Simd:
     fn same_words(self, other: Self) -> Self;
     /// Adds the lanes as whole numbers.
     fn plus_words(self, other: Self) -> Self;
-    /// Runs `work` as a function of its own, which keeps a hot loop's registers apart from its caller's.
+    /// Runs `work` as a function of its own. That keeps a hot loop's registers apart from its caller's, and the stack
+    /// of an unoptimised build small.
     fn outlined<T>(work: impl FnOnce() -> T) -> T;
 
     #[inline(always)]
