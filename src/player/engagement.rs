@@ -104,7 +104,7 @@ impl Sentry {
         };
 
         let (min, max) = box_within(metric, unit, unit.row.position, radius);
-        if crowd.index.any_near(min, max, sides, engages) {
+        if crowd.any_near(min, max, sides, engages) {
             Some(now)
         } else {
             self.state.last_contact.filter(|last| !now.has_reached(last.after(rule.linger)))

@@ -55,8 +55,8 @@ impl Pilot<'_> {
                 Some(Rank { choice, tiebreak: seeker.scene.crowd.table.tiebreak(candidate.row) })
                     .filter(|rank| rank.beats(floor))
             };
-            // Sight is asked only of those that could win.
-            scored(1.0)?;
+            // Sight and the world are asked only of those that could win.
+            scored(1.0).filter(|_| self.finder.world.contains(self.finder.snapshot.entity(candidate.row)))?;
             let judged = seeker.rank_aim(&candidate, Class::default(), Occasion::Acquiring, &Rank::NOTHING);
             scored(judged.ok()?.choice.score)
         };
@@ -64,12 +64,9 @@ impl Pilot<'_> {
         let Self { finder, .. } = self;
         let mut best = None::<Rank>;
         let (min, max) = box_within(seeker.plan.metric, seeker.unit, seeker.origin, seeker.band.max);
-        seeker.scene.crowd.index.for_each_near(min, max, seeker.wanted, |row| {
+        seeker.scene.crowd.for_each_near(min, max, seeker.wanted, |row| {
             let candidate = seeker.candidate(row);
-            if row != present.row
-                && seeker.admit(&candidate, Occasion::Acquiring).is_ok()
-                && finder.world.contains(finder.snapshot.entity(row))
-            {
+            if row != present.row && seeker.admit(&candidate, Occasion::Acquiring).is_ok() {
                 for candidate in candidate.at_each_aim() {
                     best = rank(candidate, best.as_ref().unwrap_or(&Rank::NOTHING)).or(best);
                 }

@@ -86,7 +86,7 @@ impl Area {
         let (min, max) = self.bounds(seeker);
         let seeker = &Seeker { drops_zero_score: false, ..*seeker };
         let unlimited = Seeker { band: Band { min: 0.0, max: f32::MAX }, ..*seeker };
-        seeker.scene.crowd.index.for_each_near(min, max, seeker.wanted, |row| {
+        seeker.scene.crowd.for_each_near(min, max, seeker.wanted, |row| {
             let candidate = seeker.candidate(row);
             if let Some(distance) = self.catches(seeker, candidate.unit, candidate.distance)
                 && let Ok(class) = unlimited.admit(&candidate, Occasion::Acquiring)

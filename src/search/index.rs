@@ -6,15 +6,12 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
-use glam::Vec3;
-use wide::f32x8;
 
 use super::block::{Block, Census, Oddities};
-use super::lanes::{LANES, lanes};
+use super::lanes::LANES;
 use super::pack::{Badge, Crew, Facings, Pack};
 use super::sort::{Entry, Sorter, TARGET_LAYERS};
 use super::table::{NONE, Table, resize_snugly, resize_snugly_with};
-use super::vicinity::Ruler;
 use crate::base::parallel::Workers;
 use crate::base::prefetch::{prefetch, warm};
 use crate::rules::relation::Sides;
@@ -220,39 +217,5 @@ impl Index {
         let mut roots = self.roots.iter().filter(|root| root.sides.meets(sides));
         let only = roots.next().filter(|root| root.sides.union(sides) == sides && roots.next().is_none());
         only.map(|root| root.places)
-    }
-
-    /// Calls `visit` with at least every target of `sides` whose body touches a box.
-    pub fn for_each_near(&self, min: Vec3, max: Vec3, sides: Sides, mut visit: impl FnMut(u32)) {
-        self.any_near(min, max, sides, |row| {
-            visit(row);
-            false
-        });
-    }
-
-    /// As [`for_each_near`](Self::for_each_near), up to the first that passes `test`.
-    pub fn any_near(&self, min: Vec3, max: Vec3, sides: Sides, mut test: impl FnMut(u32) -> bool) -> bool {
-        let ruler = Ruler::of_box(min, max);
-        let mut roots = self.roots.iter().filter(|root| root.sides.meets(sides));
-        roots.any(|root| self.any_under(root.block, &ruler, sides, &mut test))
-    }
-
-    fn any_under(
-        &self,
-        at: u32,
-        ruler: &Ruler<f32x8>,
-        sides: Sides,
-        test: &mut impl FnMut(u32) -> bool,
-    ) -> bool {
-        let block = &self.blocks[at as usize];
-        let near = lanes(ruler.touches(&block.boxes) & block.children);
-        near.filter(|child| block.census[*child].sides.meets(sides)).any(|child| {
-            let number = block.first_child + child as u32;
-            if !self.is_bottom(at) {
-                return self.any_under(number, ruler, sides, test);
-            }
-            let pack = self.pack(number);
-            lanes(ruler.holds(pack)).any(|lane| test(pack.rows[lane]))
-        })
     }
 }

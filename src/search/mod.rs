@@ -5,6 +5,7 @@
 //! [`squad`] does the commonest cases eight seekers at a time, and [`scout`] those of them that stand alone.
 
 pub(crate) mod area;
+mod around;
 pub(crate) mod block;
 mod ceiling;
 pub(crate) mod columns;

@@ -75,7 +75,7 @@ impl Seeker<'_> {
             (0..crowd.table.rows.len() as u32).for_each(count);
         } else {
             let (min, max) = metric.box_around(centre, radius);
-            crowd.index.for_each_near(min, max, enemies.union(friends), count);
+            crowd.for_each_near(min, max, enemies.union(friends), count);
         }
         counts
     }
