@@ -40,6 +40,10 @@ impl Pilot<'_> {
 
         let rank = |candidate: Candidate<'_>, floor: &Rank| {
             let step = on_screen(candidate.aim_point())? - start;
+            // Half are on the wrong side, which takes no angle to tell.
+            if rule.cone_half_degrees <= 89.0 && step.truncate().dot(direction) < 0.0 {
+                return None;
+            }
             let (degrees, gap) = (flicked.degrees_to(step), step.length());
             let is_inside = gap > 0.0
                 && degrees <= widest_within(rule.cone_half_degrees)

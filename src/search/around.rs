@@ -32,16 +32,17 @@ impl Crowd {
         test: &mut impl FnMut(u32) -> bool,
     ) -> bool {
         let block = &self.index.blocks[at as usize];
-        let near = lanes(ruler.touches(&block.boxes) & block.children);
-        near.filter(|child| block.census[*child].sides.meets(sides)).any(|child| {
-            let number = block.first_child + child as u32;
-            if !self.index.is_bottom(at) {
-                return self.any_under(number, ruler, sides, test);
-            }
-            let pack = self.index.pack(number);
-            let inside = ruler.holds(pack);
-            lanes(inside).for_each(|lane| self.table.prefetch(pack.rows[lane]));
-            lanes(inside).any(|lane| test(pack.rows[lane]))
-        })
+        let mut near = ruler.touches(&block.boxes) & block.children;
+        lanes(near).for_each(|child| near ^= u8::from(!block.census[child].sides.meets(sides)) << child);
+        let children = || lanes(near).map(|child| block.first_child + child as u32);
+        if !self.index.is_bottom(at) {
+            return children().any(|child| self.any_under(child, ruler, sides, test));
+        }
+        let rows = || {
+            let packs = children().map(|number| self.index.pack(number));
+            packs.flat_map(|pack| lanes(ruler.holds(pack)).map(|lane| pack.rows[lane]))
+        };
+        rows().for_each(|row| self.table.prefetch(row));
+        rows().any(test)
     }
 }
