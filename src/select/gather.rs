@@ -196,7 +196,6 @@ fn column<T: Component>(archetype: &Archetype) -> Option<ArchetypeColumn<'_, T>>
 const BATCH: usize = 256;
 
 /// Where an archetype's poses or healths are read from.
-
 enum Source<'a, T: Component> {
     Column(Option<ArchetypeColumn<'a, T>>),
     /// Copies of the game's own type.
