@@ -32,8 +32,7 @@ impl Crowd {
         test: &mut impl FnMut(u32) -> bool,
     ) -> bool {
         let block = &self.index.blocks[at as usize];
-        let mut near = ruler.touches(&block.boxes) & block.children;
-        lanes(near).for_each(|child| near ^= u8::from(!block.census[child].sides.meets(sides)) << child);
+        let near = block.holding(sides, ruler.touches(&block.boxes) & block.children);
         let children = || lanes(near).map(|child| block.first_child + child as u32);
         if !self.index.is_bottom(at) {
             return children().any(|child| self.any_under(child, ruler, sides, test));

@@ -131,6 +131,12 @@ impl Block {
         self.children |= 1 << child;
     }
 
+    /// Those of these `children` that hold a target of any of `sides`.
+    #[inline(always)]
+    pub(super) fn holding(&self, sides: Sides, children: u8) -> u8 {
+        lanes(children).fold(0, |all, child| all | u8::from(self.census[child].sides.meets(sides)) << child)
+    }
+
     pub(super) fn bounds(&self) -> Bounds {
         let mut all = Bounds::EMPTY;
         for child in lanes(self.children) {

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::block::Block;
 use super::index::Index;
-use super::lanes::{Entries, LANES, Roll, lanes};
+use super::lanes::{Entries, LANES, Roll};
 use super::ledger::Ledger;
 use super::pack::Pack;
 use super::vicinity::Ruler;
@@ -83,8 +83,7 @@ impl Nearby {
             let (number, at) = box_and_number(entry);
             let (block, mut near) = walk.children_near(at, &ruler(number));
             if is_mixed {
-                lanes(near)
-                    .for_each(|child| near ^= u8::from(!block.census[child].sides.meets(wanted)) << child);
+                near = block.holding(wanted, near);
             }
             let first = entry - at + block.first_child;
             if block.first_child < first_upper {
