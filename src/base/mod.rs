@@ -1,5 +1,6 @@
 //! Small tools that every other module stands on.
 
+pub(crate) mod buffer;
 pub(crate) mod checksum;
 pub(crate) mod clock;
 pub(crate) mod error;

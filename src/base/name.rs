@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::checksum::{Checksum, spread};
+use super::checksum::Checksum;
 
 /// The hash of a name. At 64 bits, a game's few thousand names do not collide by chance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,12 +55,6 @@ impl NameSet {
         self.0.iter().any(|name| other.contains(*name))
     }
 
-    /// One bit for each name. Sets whose summaries share no bit do not meet.
-    #[inline]
-    pub fn summary(&self) -> u64 {
-        self.0.iter().fold(0, |bits, name| bits | 1 << (spread(name.0) >> 58))
-    }
-
     /// Copies without giving up the buffer.
     pub fn copy_from(&mut self, other: Option<&Self>) {
         self.0.clear();
@@ -83,16 +77,69 @@ impl NameSet {
     }
 }
 
+/// A hash table from names to numbers. It is kept sparse, so that a lookup seldom takes a second step.
+#[derive(Clone, Debug)]
+pub(crate) struct NameMap {
+    /// Its length is a power of two.
+    buckets: Vec<(Name, u32)>,
+    len: usize,
+    /// The number of every name that is not in it.
+    absent: u32,
+}
+
+impl NameMap {
+    const BUCKETS_PER_NAME: usize = 16;
+
+    pub fn new(absent: u32) -> Self {
+        Self { buckets: vec![(Name(0), absent)], len: 0, absent }
+    }
+
+    /// The name's bucket, or the empty one that it would take.
+    #[inline(always)]
+    fn bucket(&self, name: Name) -> usize {
+        let mut at = (name.0 ^ name.0 >> 32) as usize;
+        loop {
+            at &= self.buckets.len() - 1;
+            let (held, number) = self.buckets[at];
+            // One branch, which does not depend on whether the name is there.
+            if (held.0 ^ name.0).min((number ^ self.absent).into()) == 0 {
+                return at;
+            }
+            at += 1;
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, name: Name) -> u32 {
+        self.buckets[self.bucket(name)].1
+    }
+
+    /// For a name that is not in it yet.
+    pub fn insert(&mut self, name: Name, number: u32) {
+        self.len += 1;
+        let mut entries = vec![(name, number)];
+        if self.len * Self::BUCKETS_PER_NAME > self.buckets.len() {
+            let empty = vec![(Name(0), self.absent); (self.len * Self::BUCKETS_PER_NAME).next_power_of_two()];
+            let old = std::mem::replace(&mut self.buckets, empty);
+            entries.extend(old.into_iter().filter(|(_, number)| *number != self.absent));
+        }
+        for entry in entries {
+            let at = self.bucket(entry.0);
+            self.buckets[at] = entry;
+        }
+    }
+}
+
 /// Values registered by name. An entry keeps its index when it is replaced.
 #[derive(Clone, Debug)]
 pub(crate) struct Registry<T> {
     entries: Vec<(String, T)>,
-    sorted: Vec<(Name, u32)>,
+    indices: NameMap,
 }
 
 impl<T> Default for Registry<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), sorted: Vec::new() }
+        Self { entries: Vec::new(), indices: NameMap::new(u32::MAX) }
     }
 }
 
@@ -100,20 +147,18 @@ impl<T> Registry<T> {
     /// Adds or replaces the entry, and returns its index.
     pub fn insert(&mut self, text: &str, value: T) -> usize {
         let name = Name::of(text);
-        match self.sorted.binary_search_by_key(&name, |entry| entry.0) {
-            Ok(at) => self.entries[self.sorted[at].1 as usize] = (text.to_owned(), value),
-            Err(at) => {
-                self.sorted.insert(at, (name, self.entries.len() as u32));
-                self.entries.push((text.to_owned(), value));
-            }
+        if let Some(index) = self.index_of(name) {
+            self.entries[index] = (text.to_owned(), value);
+            return index;
         }
-        self.index_of(name).expect("it was just inserted")
+        self.indices.insert(name, self.entries.len() as u32);
+        self.entries.push((text.to_owned(), value));
+        self.entries.len() - 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn index_of(&self, name: Name) -> Option<usize> {
-        let at = self.sorted.binary_search_by_key(&name, |entry| entry.0).ok()?;
-        Some(self.sorted[at].1 as usize)
+        Some(self.indices.get(name) as usize).filter(|index| *index < self.entries.len())
     }
 
     #[inline]

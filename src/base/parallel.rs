@@ -15,7 +15,7 @@ impl<T: Send> Stretch for &mut [T] {
     }
 
     fn take_rows(&mut self, rows: usize) -> Self {
-        self.split_off_mut(..rows).unwrap_or_default()
+        self.split_off_mut(..rows.min(self.len())).unwrap_or_default()
     }
 }
 
@@ -37,6 +37,16 @@ impl<A: Stretch, B: Stretch> Stretch for (A, B) {
 
     fn take_rows(&mut self, rows: usize) -> Self {
         (self.0.take_rows(rows), self.1.take_rows(rows))
+    }
+}
+
+impl<T: Stretch, const N: usize> Stretch for [T; N] {
+    fn rows(&self) -> usize {
+        self[0].rows()
+    }
+
+    fn take_rows(&mut self, rows: usize) -> Self {
+        self.each_mut().map(|column| column.take_rows(rows))
     }
 }
 

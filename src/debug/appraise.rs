@@ -9,21 +9,23 @@ use super::Inspector;
 use super::explanation::{Appraisal, Explanation, Mistake, PolicyWeight};
 use super::ruled_out::{Check, RuledOut};
 use super::saturation::Saturation;
+use crate::index::row::Flag;
+use crate::index::table::Tiebreak;
 use crate::rules::claims::WhenSaturated;
 use crate::rules::profile::Profile;
 use crate::rules::relation::Team;
-use crate::search::judge::{Occasion, Rejection};
-use crate::search::measure::Candidate;
-use crate::search::rank::{Class, Rank, Tiebreak};
-use crate::search::seeker::Seeker;
-use crate::search::table::Standing;
+use crate::scoring::candidate::Candidate;
+use crate::scoring::judge::{self, Occasion, Rejection};
+use crate::scoring::policies;
+use crate::scoring::rank::{Class, Pick};
+use crate::scoring::seeker::Seeker;
 use crate::space::range::{Body, Miss};
 use crate::world::components::{Key, Targetable};
 
 /// How many entities beyond the range are listed.
 const LISTED_BEYOND: usize = 32;
 
-/// A seeker, and what sets its search apart from a plain one.
+/// A seeker, and what sets its search apart from a query's.
 pub(super) struct Appraiser<'a> {
     pub inspector: &'a Inspector<'a>,
     pub seeker: &'a Seeker<'a>,
@@ -59,20 +61,20 @@ impl Neighbour {
 
 impl Appraiser<'_> {
     /// Fills in the policies and the candidates. Returns the candidates' ranks, the best first.
-    pub fn fill(&self, explanation: &mut Explanation) -> Vec<Rank> {
+    pub fn fill(&self, explanation: &mut Explanation) -> Vec<Pick> {
         let policies = self.profile.policies.iter();
         explanation.policies = policies
             .map(|policy| PolicyWeight { policy: policy.to_string(), weight: policy.weight() })
             .collect();
-        let rows = &self.seeker.scene.crowd.table.rows;
-        if !rows.iter().zip(0..).any(|(row, at)| row.standing == Standing::Target && at != self.seeker.row) {
+        let rows = &self.seeker.scene.table.rows;
+        if !rows.iter().zip(0..).any(|(row, at)| row.is_target() && at != self.seeker.row) {
             explanation.mistakes.push(Mistake::NothingTargetable);
         }
 
         let (listed, unlisted) = self.neighbours();
         let mut judged: Vec<_> = listed.iter().map(|neighbour| (neighbour, self.judge(neighbour))).collect();
         judged.sort_by(|a, b| match (&a.1, &b.1) {
-            (Ok(a), Ok(b)) => a.best_first(b),
+            (Ok(a), Ok(b)) => a.best_first(b, self.seeker.scene.table),
             // A crowd of friends would otherwise bury the rejections that say something.
             (Err(ours), Err(theirs)) => {
                 (ours.check == Check::Team).cmp(&(theirs.check == Check::Team)).then(a.0.nearest_first(b.0))
@@ -103,7 +105,7 @@ impl Appraiser<'_> {
         let rest = beyond.split_off(LISTED_BEYOND.min(beyond.len()));
         // In a crowd of friends, the nearest enemy says more than any of them.
         let is_only_too_far = |neighbour: &&Neighbour| {
-            let admit = |row| seeker.admit(&seeker.candidate(row), Occasion::Acquiring);
+            let admit = |row| judge::admit(seeker, &Candidate::new(seeker, row), Occasion::Acquiring);
             neighbour.row.is_some_and(|row| admit(row) == Err(Rejection::Range(Miss::TooFar)))
         };
         let needs_one = !beyond.iter().any(|neighbour| is_only_too_far(&neighbour));
@@ -118,9 +120,9 @@ impl Appraiser<'_> {
         let rows =
             (0..).zip(&self.inspector.finder.snapshot.entities).filter(|(row, _)| *row != self.seeker.row);
         rows.map(|(row, &entity)| {
-            let Candidate { unit, distance, .. } = self.seeker.candidate(row);
-            let place = (unit.row.standing != Standing::Broken).then_some((unit.row.position, distance));
-            Neighbour { entity, row: Some(row), place, tiebreak: self.seeker.scene.crowd.table.tiebreak(row) }
+            let Candidate { unit, distance, .. } = Candidate::new(self.seeker, row);
+            let place = (!unit.row.is(Flag::Broken)).then_some((unit.row.position, distance));
+            Neighbour { entity, row: Some(row), place, tiebreak: self.seeker.scene.table.tiebreak(row) }
         })
     }
 
@@ -135,18 +137,15 @@ impl Appraiser<'_> {
             let is_unit = unit.has::<Team>() || unit.has::<Targetable>() || view.health(entity).is_some();
             let position = view.pose(entity).filter(|pose| is_unit && pose.position.is_finite())?.position;
             let body = unit.get::<&Body>().map_or(Body::POINT, |body| *body);
-            let distance = self.seeker.plan.metric.distance(
-                position - self.seeker.origin,
-                &self.seeker.unit.body(),
-                &body,
-            );
+            let distance =
+                self.seeker.plan.metric.distance(position - self.seeker.origin, &self.seeker.body, &body);
             let key = unit.get::<&Key>().map_or(entity.id().into(), |key| key.0);
             let tiebreak = Tiebreak { key, id: entity.id() };
             Some(Neighbour { entity, row: None, place: Some((position, distance)), tiebreak })
         })
     }
 
-    fn judge(&self, neighbour: &Neighbour) -> Result<Rank, RuledOut> {
+    fn judge(&self, neighbour: &Neighbour) -> Result<Pick, RuledOut> {
         let Some(row) = neighbour.row else {
             return Err(if self.inspector.finder.world.satisfies::<&Targetable>(neighbour.entity) {
                 RuledOut::by(Check::Snapshot, "it is new since the last update")
@@ -156,7 +155,7 @@ impl Appraiser<'_> {
         };
         (self.exclusion)(row).map_or(Ok(()), Err)?;
         let occasion = if self.held == Some(row) { Occasion::Holding } else { Occasion::Acquiring };
-        let mut rank = self.seeker.judge(row, occasion, &Rank::NOTHING).map_err(|rejection| {
+        let mut rank = judge::judge(self.seeker, row, occasion, &Pick::NONE).map_err(|rejection| {
             let fault = neighbour.place.is_none().then(|| self.inspector.fault_of(row)).flatten();
             RuledOut::of(rejection, self.seeker, self.profile, occasion, fault)
         })?;
@@ -164,13 +163,13 @@ impl Appraiser<'_> {
             if self.seeker.plan.claims.is_some_and(|claims| claims.when_saturated == WhenSaturated::Hold) {
                 return Err(RuledOut::by(Check::Saturation, "others have claimed all of it"));
             }
-            rank.choice.class = rank.choice.class.with(Class::UNSATURATED, false);
+            rank.class = rank.class.with(Class::UNSATURATED, false);
         }
         Ok(rank)
     }
 
-    fn appraisal(&self, neighbour: &Neighbour, verdict: Result<Rank, RuledOut>) -> Appraisal {
-        let choice = verdict.as_ref().ok().map(|rank| rank.choice);
+    fn appraisal(&self, neighbour: &Neighbour, verdict: Result<Pick, RuledOut>) -> Appraisal {
+        let choice = verdict.as_ref().ok().copied();
         let rejected_by = verdict.err();
         let tier = choice.map(|choice| usize::from(choice.class.tier())).filter(|tier| *tier > 0);
         Appraisal {
@@ -189,13 +188,13 @@ impl Appraiser<'_> {
     }
 
     fn ratings(&self, row: u32, aim: u8) -> Vec<f32> {
-        let (seeker, candidate) = (self.seeker, Candidate { aim, ..self.seeker.candidate(row) });
+        let (seeker, candidate) = (self.seeker, Candidate { aim, ..Candidate::new(self.seeker, row) });
         let ratings = seeker.plan.terms.iter().map(|term| {
             // The search does not trouble to rate a costly term that has no weight.
             if term.weight == 0.0 {
-                seeker.measure(&term.measure, &candidate)
+                policies::measure(seeker, &term.measure, &candidate)
             } else {
-                seeker.rate(term, &candidate)
+                policies::rate(seeker, term, &candidate)
             }
         });
         ratings.map(|rating| rating.unwrap_or(0.0) + 0.0).collect()

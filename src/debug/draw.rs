@@ -6,15 +6,18 @@ use hecs::Entity;
 use super::Inspector;
 use super::canvas::{Canvas, Drawing, Layer};
 use super::inspector::Resumed;
-use super::pen::Pen;
+use super::painter::Painter;
 use super::ruled_out::Check;
+use crate::base::parallel::Workers;
 use crate::rules::gate::Gate;
+use crate::rules::relation::Sides;
 use crate::rules::term::{Curve, Measure};
-use crate::search::lanes::lanes;
-use crate::search::seeker::Seeker;
+use crate::scoring::seeker::Seeker;
+use crate::search::crowd::Crowd;
 use crate::select::selector::Selector;
 use crate::space::angle::Axis;
 use crate::space::sight::SightGrid;
+use crate::space::simd::lanes::set_bits;
 
 /// A cross on every friend would bury those that say something.
 const MOST_WRONG_TEAMS: usize = 8;
@@ -25,9 +28,9 @@ const SLOT_LAYERS: [Layer; 7] = {
 
 impl Inspector<'_> {
     pub fn draw(&self, drawing: Drawing<'_>, canvas: &mut dyn Canvas) {
-        let pen = &mut Pen { canvas, drawing, up: self.finder.setup.up };
-        let slots = self.slots_to_draw(pen);
-        let mut cells = Pen { canvas: pen.canvas, drawing, up: pen.up };
+        let painter = &mut Painter { canvas, drawing, up: self.finder.setup.up };
+        let slots = self.slots_to_draw(painter);
+        let mut cells = Painter { canvas: painter.canvas, drawing, up: painter.up };
         if drawing.selector.is_some() {
             cells.drawing.region = self.reach_of(&slots, &drawing);
         }
@@ -37,22 +40,22 @@ impl Inspector<'_> {
             return;
         }
         for (entity, index) in slots {
-            let size = self.resume(entity, index, |resumed| self.draw_slot(&resumed, pen));
+            let size = self.resume(entity, index, |resumed| self.draw_slot(&resumed, painter));
             if let Ok(size) = size
                 && (drawing.shows(Layer::Scores) || drawing.shows(Layer::Rejections))
             {
-                self.draw_verdicts(entity, index, size, pen);
+                self.draw_verdicts(entity, index, size, painter);
             }
         }
     }
 
     /// In order of key.
-    fn slots_to_draw(&self, pen: &Pen<'_>) -> Vec<(Entity, usize)> {
+    fn slots_to_draw(&self, painter: &Painter<'_>) -> Vec<(Entity, usize)> {
         let snapshot = self.finder.snapshot;
         let rows = snapshot.crowd.table.rows.iter().zip(&snapshot.entities);
         let mut rows: Vec<_> = rows
             .filter(|(row, entity)| {
-                pen.drawing.selector.is_none_or(|only| only == **entity) && pen.reaches(row.position)
+                painter.drawing.selector.is_none_or(|only| only == **entity) && painter.reaches(row.position)
             })
             .collect();
         rows.sort_unstable_by_key(|(_, entity)| {
@@ -79,53 +82,60 @@ impl Inspector<'_> {
     }
 
     /// Returns the size for marks that suits the slot.
-    fn draw_slot(&self, Resumed { stage, slot, seeker, .. }: &Resumed<'_>, pen: &mut Pen<'_>) -> f32 {
-        draw_ranges(seeker, pen);
-        if let Some(half_arc) = seeker.outlook.and_then(|outlook| outlook.mount?.half_arc_degrees) {
-            pen.sector(seeker.origin, seeker.facing, seeker.band.max, half_arc, Layer::Cones);
+    fn draw_slot(
+        &self,
+        Resumed { context, slot, seeker, .. }: &Resumed<'_>,
+        painter: &mut Painter<'_>,
+    ) -> f32 {
+        draw_ranges(seeker, painter);
+        if let Some(half_arc) = seeker.overrides.and_then(|overrides| overrides.mount?.half_arc_degrees) {
+            painter.sector(seeker.origin, seeker.facing, seeker.band.max, half_arc, Layer::Cones);
         }
         for (_, gate) in seeker.plan.ability.iter().flat_map(|rules| &rules.gates) {
             if let Gate::Cone { max_degrees, .. } = gate {
-                pen.sector(seeker.origin, seeker.facing, seeker.band.max, *max_degrees, Layer::Cones);
+                painter.sector(seeker.origin, seeker.facing, seeker.band.max, *max_degrees, Layer::Cones);
             }
         }
-        seeker.plan.terms.iter().for_each(|term| draw_measure(&term.measure, seeker, pen));
+        seeker.plan.terms.iter().for_each(|term| draw_measure(&term.measure, seeker, painter));
 
-        let Some(row) = slot.target.and_then(|target| stage.snapshot.row_of(target)) else {
+        let Some(row) = slot.target.and_then(|target| context.snapshot.row_of(target)) else {
             return mark_size(seeker);
         };
-        let target = stage.scene.crowd.table.unit(row);
-        let aim_point = target.details.aims.as_aims().point(slot.aim.into(), target.row.position);
-        pen.line(seeker.origin, aim_point, Layer::Targets);
+        let target = context.scene.table.unit(row);
+        let aim_point = target.aim_point(slot.aim);
+        painter.line(seeker.origin, aim_point, Layer::Targets);
         if slot.class.is_forced() {
-            pen.diamond(aim_point, target.body().extent() + 4.0 * mark_size(seeker), Layer::Locks);
+            painter.diamond(aim_point, target.body().extent() + 4.0 * mark_size(seeker), Layer::Locks);
         }
         mark_size(seeker)
     }
 
-    fn draw_verdicts(&self, entity: Entity, index: usize, size: f32, pen: &mut Pen<'_>) {
+    fn draw_verdicts(&self, entity: Entity, index: usize, size: f32, painter: &mut Painter<'_>) {
         let mut wrong_teams = 0;
         for line in self.explain_slot(entity, index).candidates {
-            let Some(at) = line.position.filter(|at| pen.reaches(*at)) else { continue };
-            line.score.inspect(|score| pen.text(at, &format!("{score:.2}"), Layer::Scores));
+            let Some(at) = line.position.filter(|at| painter.reaches(*at)) else { continue };
+            line.score.inspect(|score| painter.text(at, &format!("{score:.2}"), Layer::Scores));
             if let Some(ruled_out) = line.rejected_by {
                 wrong_teams += usize::from(ruled_out.check == Check::Team);
                 if wrong_teams <= MOST_WRONG_TEAMS {
-                    pen.cross(at, size, Layer::Rejections);
-                    pen.text(at, &ruled_out.rule, Layer::Rejections);
+                    painter.cross(at, size, Layer::Rejections);
+                    painter.text(at, &ruled_out.rule, Layer::Rejections);
                 }
             }
         }
     }
 
-    fn draw_index(&self, pen: &mut Pen<'_>) {
-        if !pen.drawing.shows(Layer::IndexCells) {
+    fn draw_index(&self, painter: &mut Painter<'_>) {
+        if !painter.drawing.shows(Layer::IndexCells) {
             return;
         }
-        for block in &self.finder.snapshot.crowd.index.blocks {
-            for (min, max) in lanes(block.children).map(|child| block.boxes.corners(child)) {
-                if pen.drawing.touches(pen.up.ground(min), pen.up.ground(max)) {
-                    pen.cuboid(min, max, Layer::IndexCells);
+        let Crowd { table, index, .. } = &self.finder.snapshot.crowd;
+        for node in
+            index.layers_of(Sides::ALL).flat_map(|layer| &index.build(layer, table, Workers::ALONE).nodes)
+        {
+            for [min, max] in set_bits(node.children).map(|child| node.corners(child)) {
+                if painter.drawing.touches(painter.up.ground(min), painter.up.ground(max)) {
+                    painter.cuboid(min, max, Layer::IndexCells);
                 }
             }
         }
@@ -137,23 +147,23 @@ fn mark_size(seeker: &Seeker<'_>) -> f32 {
     seeker.band.max.min(1000.0) / 80.0
 }
 
-fn draw_ranges(seeker: &Seeker<'_>, pen: &mut Pen<'_>) {
-    let own_edge = if seeker.plan.metric.edge_to_edge { seeker.unit.body().radius() } else { 0.0 };
+fn draw_ranges(seeker: &Seeker<'_>, painter: &mut Painter<'_>) {
+    let own_edge = if seeker.plan.metric.edge_to_edge { seeker.body.radius() } else { 0.0 };
     let mut ranges = vec![seeker.band.min, seeker.weapon_range, seeker.band.max, seeker.keep_radius()];
     ranges.retain(|range| *range > 0.0 && range.is_finite());
     ranges.dedup();
-    ranges.into_iter().for_each(|range| pen.circle(seeker.origin, range + own_edge, Layer::Ranges));
-    if let Some(leash) = seeker.outlook.and_then(|outlook| outlook.leash) {
-        pen.circle(leash.post, leash.length, Layer::Ranges);
+    ranges.into_iter().for_each(|range| painter.circle(seeker.origin, range + own_edge, Layer::Ranges));
+    if let Some(leash) = seeker.overrides.and_then(|overrides| overrides.leash) {
+        painter.circle(leash.post, leash.length, Layer::Ranges);
     }
 }
 
-fn draw_measure(measure: &Measure, seeker: &Seeker<'_>, pen: &mut Pen<'_>) {
+fn draw_measure(measure: &Measure, seeker: &Seeker<'_>, painter: &mut Painter<'_>) {
     match measure {
-        Measure::Distance { max: Some(max), .. } => pen.circle(seeker.origin, *max, Layer::Ranges),
+        Measure::Distance { max: Some(max), .. } => painter.circle(seeker.origin, *max, Layer::Ranges),
         Measure::Angle { pointer, curve: Curve::Linear { max_degrees } } => {
             if let Some((apex, axis)) = seeker.pointer(*pointer) {
-                pen.sector(apex, direction_of(axis), seeker.band.max, *max_degrees, Layer::Cones);
+                painter.sector(apex, direction_of(axis), seeker.band.max, *max_degrees, Layer::Cones);
             }
         }
         Measure::ScreenBox { center, half_size } => {
@@ -161,13 +171,13 @@ fn draw_measure(measure: &Measure, seeker: &Seeker<'_>, pen: &mut Pen<'_>) {
             let corners = [Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
             let depth = seeker.band.max + (seeker.origin - camera.position).length();
             let corners = corners.map(|corner| camera.to_world(*center + corner * *half_size, depth));
-            pen.outline(corners, Layer::ScreenBoxes);
-            corners.into_iter().for_each(|corner| pen.line(camera.position, corner, Layer::ScreenBoxes));
+            painter.outline(corners, Layer::ScreenBoxes);
+            corners.into_iter().for_each(|corner| painter.line(camera.position, corner, Layer::ScreenBoxes));
         }
         Measure::All(parts) | Measure::Any(parts) => {
-            parts.iter().for_each(|part| draw_measure(&part.measure, seeker, pen));
+            parts.iter().for_each(|part| draw_measure(&part.measure, seeker, painter));
         }
-        Measure::Not(part) => draw_measure(&part.measure, seeker, pen),
+        Measure::Not(part) => draw_measure(&part.measure, seeker, painter),
         _ => {}
     }
 }
@@ -180,11 +190,11 @@ fn direction_of(axis: Axis) -> Vec3 {
     Vec3::from(Vec3::AXES.map(part))
 }
 
-fn draw_sight_grid(grid: &SightGrid, pen: &mut Pen<'_>) {
-    if !pen.drawing.shows(Layer::SightCells) {
+fn draw_sight_grid(grid: &SightGrid, painter: &mut Painter<'_>) {
+    if !painter.drawing.shows(Layer::SightCells) {
         return;
     }
-    let (min, max) = pen.drawing.region;
+    let (min, max) = painter.drawing.region;
     let [first, last] = [min, max].map(|corner| ((corner - grid.origin()) / grid.cell_size()).floor());
     let end = (last + 1.0).as_uvec2().min([grid.columns(), grid.rows()].into());
     for row in first.y as u32..end.y {
@@ -193,9 +203,11 @@ fn draw_sight_grid(grid: &SightGrid, pen: &mut Pen<'_>) {
                 if grid.is_blocked(column, row) { Some((0.0, 0.0)) } else { grid.heights(column, row) };
             if let Some((ground, obstacle)) = heights {
                 let low = grid.origin() + Vec2::new(column as f32, row as f32) * grid.cell_size();
-                let (min, max) =
-                    (pen.up.point(low, ground), pen.up.point(low + grid.cell_size(), ground + obstacle));
-                pen.cuboid(min, max, Layer::SightCells);
+                let (min, max) = (
+                    painter.up.point(low, ground),
+                    painter.up.point(low + grid.cell_size(), ground + obstacle),
+                );
+                painter.cuboid(min, max, Layer::SightCells);
             }
         }
     }

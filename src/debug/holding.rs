@@ -3,9 +3,11 @@
 use std::fmt;
 
 use crate::base::keyword::keywords;
-use crate::search::rank::{Class, Rank};
+use crate::rules::plan::Plan;
+use crate::scoring::rank::{Class, Pick};
+use crate::select::context::Context;
 use crate::select::slot::{Demand, Slot};
-use crate::select::task::{Due, Stage, Task};
+use crate::select::task::{self, Due};
 
 keywords! {
     /// Why a slot's target is not the best candidate.
@@ -33,18 +35,17 @@ keywords! {
 }
 
 impl PassedOver {
-    /// `held` is the target's rank, if it is still a candidate. `task` has been started for `slot`.
+    /// `held` is the target's rank, if it is still a candidate.
     pub(super) fn of(
-        stage: &Stage<'_>,
-        mut task: Task,
+        context: &Context<'_>,
+        plan: &Plan,
         slot: &Slot,
-        held: Option<Rank>,
-        best: Option<Rank>,
+        held: Option<Pick>,
+        best: Option<Pick>,
     ) -> Self {
-        let plan = task.plan(stage);
-        let mut withstands = |due| {
-            task.due = due;
-            held.zip(best).is_some_and(|(held, best)| !best.beats(&task.floor(stage, held.choice)))
+        let withstands = |due| {
+            held.zip(best)
+                .is_some_and(|(held, best)| !best.beats(&task::floor(due, plan, held), context.scene.table))
         };
         if slot.class.has(Class::LOCKED) {
             Self::Lock
@@ -56,7 +57,7 @@ impl PassedOver {
             Self::Budget
         } else if withstands(Due::Scan) {
             Self::Margin
-        } else if !stage.moment.now.has_reached(slot.switch_ready) && withstands(Due::ScanForClass) {
+        } else if !context.now.has_reached(slot.switch_ready) && withstands(Due::ScanForClass) {
             Self::Cooldown
         } else if slot.claiming && withstands(Due::ScanForClass) {
             Self::Claim

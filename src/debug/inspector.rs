@@ -8,16 +8,18 @@ use super::holding::PassedOver;
 use super::ruled_out::{Check, RuledOut};
 use super::saturation::Saturation;
 use crate::base::clock::Time;
+use crate::query::finder::Finder;
+use crate::query::request::{QuerySource, TargetQuery};
 use crate::rules::profile::{Profile, ProfileId};
-use crate::search::scene::Meter;
-use crate::search::seeker::Seeker;
+use crate::scoring::seeker::Seeker;
+use crate::scoring::work::WorkCounter;
+use crate::select::context::Context;
 use crate::select::host::WorldHost;
 use crate::select::in_flight::InFlight;
-use crate::select::query::{Finder, Source, TargetQuery};
 use crate::select::report::{Event, Fault};
 use crate::select::selector::Selector;
 use crate::select::slot::Slot;
-use crate::select::task::{Moment, Stage, Task};
+use crate::select::task::apply_slot;
 use crate::world::view::{Frame, View};
 
 /// What explaining and drawing read.
@@ -32,8 +34,7 @@ pub(crate) struct Inspector<'a> {
 
 /// A slot, set up as an update sets it up.
 pub(super) struct Resumed<'a> {
-    pub stage: &'a Stage<'a>,
-    pub task: Task,
+    pub context: &'a Context<'a>,
     pub slot: &'a Slot,
     pub seeker: Seeker<'a>,
 }
@@ -41,9 +42,9 @@ pub(super) struct Resumed<'a> {
 impl<'a> Inspector<'a> {
     pub fn explain_slot(&self, entity: Entity, index: usize) -> Explanation {
         let mut explanation = Explanation::default();
-        let outcome = self.resume(entity, index, |Resumed { stage, task, slot, seeker }| {
-            let held = slot.target.and_then(|target| stage.snapshot.row_of(target));
-            let side = seeker.unit.row.side;
+        let outcome = self.resume(entity, index, |Resumed { context, slot, seeker }| {
+            let held = slot.target.and_then(|target| context.snapshot.row_of(target));
+            let side = seeker.side;
             let saturation =
                 seeker.plan.claims.map(|claims| Saturation::new(self, (entity, index), slot, side, claims));
             let appraiser = Appraiser {
@@ -58,9 +59,9 @@ impl<'a> Inspector<'a> {
             let ranks = appraiser.fill(&mut explanation);
             (explanation.target, explanation.can_hit) = (slot.target, slot.can_hit());
             if explanation.target != explanation.best {
-                let held = ranks.iter().copied().find(|rank| held == Some(rank.choice.row));
+                let held = ranks.iter().copied().find(|rank| held == Some(rank.row));
                 explanation.passed_over =
-                    Some(PassedOver::of(stage, task, slot, held, ranks.first().copied()));
+                    Some(PassedOver::of(context, seeker.plan, slot, held, ranks.first().copied()));
             }
         });
         explanation.mistakes.extend(outcome.err());
@@ -77,9 +78,9 @@ impl<'a> Inspector<'a> {
 
     fn appraise_query(&self, query: &TargetQuery<'_>, explanation: &mut Explanation) -> Result<(), Mistake> {
         let (profile, asker) = match query.source {
-            Source::Point(profile, _) => (profile, None),
-            Source::Entity(profile, entity) => (profile, Some(entity)),
-            Source::Slot(entity, index) => (self.slot(entity, index)?.0.profile, Some(entity)),
+            QuerySource::Point(profile, _) => (profile, None),
+            QuerySource::Entity(profile, entity) => (profile, Some(entity)),
+            QuerySource::Slot(entity, index) => (self.slot(entity, index)?.0.profile, Some(entity)),
         };
         explanation.profile = self.profile_name(Some(profile));
         asker.map_or(Ok(()), |entity| self.check_placed(entity))?;
@@ -93,12 +94,20 @@ impl<'a> Inspector<'a> {
                 }
             })
         };
-        let appraise = |seeker: &Seeker<'_>| {
+        let appraise = |seeker: Seeker<'_>| {
             let (profile, exclusion) = (self.profile(profile), &exclusion);
-            Appraiser { inspector: self, seeker, profile, asker, held: None, saturation: None, exclusion }
-                .fill(explanation);
+            Appraiser {
+                inspector: self,
+                seeker: &seeker,
+                profile,
+                asker,
+                held: None,
+                saturation: None,
+                exclusion,
+            }
+            .fill(explanation);
         };
-        self.finder.with_seeker(query, None, appraise).ok_or(Mistake::BadQuery)?;
+        self.finder.with_seeker(query, appraise).ok_or(Mistake::BadQuery)?;
         if let Some(found) = self.finder.best(query) {
             (explanation.target, explanation.can_hit) = (Some(found.entity), found.can_hit);
         }
@@ -124,20 +133,19 @@ impl<'a> Inspector<'a> {
         let Finder { world, rulebook, snapshot, .. } = self.finder;
         let (slot, attacker) = self.slot(entity, index)?;
         self.check_placed(entity)?;
-        let plan =
-            rulebook.profiles.index_of(slot.profile.0).ok_or(Mistake::Skipped(Fault::UnknownProfile))?;
+        let plan = rulebook.plan(slot.profile).ok_or(Mistake::Skipped(Fault::UnknownProfile))?;
         let row = snapshot.row_of(entity).ok_or(Mistake::NotUpdated)?;
         if !snapshot.crowd.table.rows[row as usize].is_active() {
             return Err(self.fault_of(row).map_or(Mistake::Dead, Mistake::Skipped));
         }
 
-        let (host, meter) = (WorldHost { view: self.view(), snapshot, outsider: None }, Meter::default());
-        let moment = Moment { before: self.now, now: self.now };
-        let stage = &Stage { scene: host.scene(), world, snapshot, rulebook, moment };
-        let mut task = Task::idle(row, index, &slot);
-        task.start(stage, &meter, plan, attacker, &slot, stage.row_of(slot.target));
-        let seeker = task.seeker(stage, &meter, slot.outlook());
-        Ok(read(Resumed { stage, task, slot: &slot, seeker }))
+        let (host, counter) =
+            (WorldHost { view: self.view(), snapshot, outsider: None }, WorkCounter::default());
+        let (scene, now) = (host.scene(), self.now);
+        let context = &Context { scene, world, snapshot, rulebook, before: now, now, brute_force: None };
+        let mut seeker = Seeker::of_row(&scene, &counter, plan, row);
+        apply_slot(context, &mut seeker, &slot, attacker);
+        Ok(read(Resumed { context, slot: &slot, seeker }))
     }
 
     /// A copy of a sound slot, and its selector's last attacker.
@@ -164,8 +172,7 @@ impl<'a> Inspector<'a> {
 
     /// What a row was set aside for.
     pub(super) fn fault_of(&self, row: u32) -> Option<Fault> {
-        let run = self.finder.snapshot.runs.iter().find(|run| run.rows().contains(&(row as usize)))?;
-        run.faults.iter().find(|(at, _)| *at == row).map(|(_, fault)| *fault)
+        self.finder.snapshot.faults().find(|(at, _)| *at == row).map(|(_, fault)| *fault)
     }
 
     pub(super) fn view(&self) -> View<'a> {

@@ -9,7 +9,7 @@ mod draw;
 pub(crate) mod explanation;
 pub(crate) mod holding;
 mod inspector;
-mod pen;
+mod painter;
 pub(crate) mod ruled_out;
 mod saturation;
 mod spawn_areas;

@@ -5,8 +5,8 @@ use std::fmt;
 use crate::base::keyword::keywords;
 use crate::rules::policy::Kind;
 use crate::rules::profile::Profile;
-use crate::search::judge::{Occasion, Rejection};
-use crate::search::seeker::Seeker;
+use crate::scoring::judge::{Occasion, Rejection};
+use crate::scoring::seeker::Seeker;
 use crate::select::report::Fault;
 use crate::space::range::Miss;
 

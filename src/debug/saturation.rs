@@ -9,8 +9,8 @@ use hecs::Entity;
 use super::Inspector;
 use crate::rules::claims::Claims;
 use crate::rules::relation::Side;
+use crate::scoring::rank::{Class, Pick};
 use crate::search::ledger::Ledger;
-use crate::search::rank::{Choice, Class, Rank};
 use crate::select::report::Change;
 use crate::select::selector::Selector;
 use crate::select::slot::Slot;
@@ -20,7 +20,7 @@ pub(super) struct Saturation<'a> {
     snapshot: &'a Snapshot,
     claims: Claims,
     /// The slot's target, as the update ranked it.
-    target: Option<Rank>,
+    target: Option<Pick>,
     /// The shots in flight, and the claims of other slots.
     standing: Ledger,
     /// Those, and what the slots that have just switched may have held.
@@ -41,8 +41,8 @@ impl<'a> Saturation<'a> {
         let claim_of = |rival: (Entity, usize), slot: &Slot, target: Option<Entity>| {
             let theirs =
                 finder.rulebook.plan(slot.profile)?.claims.filter(|theirs| theirs.kind == claims.kind)?;
-            let competes = rival != own && rows[snapshot.row_of(rival.0)? as usize].side == side;
-            Some((target.filter(|_| competes)?, slot.steering().claim_amount.unwrap_or(theirs.amount)))
+            let competes = rival != own && rows[snapshot.row_of(rival.0)? as usize].side() == side;
+            Some((target.filter(|_| competes)?, slot.extras().claim_amount.unwrap_or(theirs.amount)))
         };
         let shots =
             inspector.in_flight.shots().filter(|shot| (shot.shooter.side, shot.kind) == (side, claims.kind));
@@ -57,31 +57,29 @@ impl<'a> Saturation<'a> {
             claim_of((event.selector, event.slot), selector.slot(event.slot)?, Some(from))
         });
 
-        let target = slot.target.and_then(|target| snapshot.row_of(target)).map(|row| Rank {
-            choice: Choice {
-                row,
-                class: slot.class,
-                aim: slot.aim,
-                score: slot.score,
-                distance: slot.distance,
-            },
-            tiebreak: snapshot.crowd.table.tiebreak(row),
+        let Slot { class, aim, score, distance, .. } = *slot;
+        let target = slot.target.and_then(|target| snapshot.row_of(target)).map(|row| Pick {
+            row,
+            class,
+            aim,
+            score,
+            distance,
         });
         let with_released = ledger_of(snapshot, claims, standing.iter().copied().chain(released));
         Self { snapshot, claims, target, standing: ledger_of(snapshot, claims, standing), with_released }
     }
 
     /// `rank` takes the candidate for unsaturated.
-    pub fn covers(&self, rank: &Rank) -> bool {
+    pub fn covers(&self, rank: &Pick) -> bool {
         let ledger = match self.target {
             // Those who came later may have covered the target, but they did not take it from this slot.
-            Some(target) if target.choice.row == rank.choice.row => {
-                return !target.choice.class.has(Class::UNSATURATED);
+            Some(target) if target.row == rank.row => {
+                return !target.class.has(Class::UNSATURATED);
             }
-            Some(target) if !rank.beats(&target) => &self.standing,
+            Some(target) if !rank.beats(&target, &self.snapshot.crowd.table) => &self.standing,
             _ => &self.with_released,
         };
-        ledger.is_saturated(&self.snapshot.crowd, rank.choice.row, self.claims)
+        ledger.is_saturated(&self.snapshot.crowd.table, rank.row, self.claims.amount)
     }
 }
 
@@ -91,7 +89,6 @@ fn ledger_of(
     amounts: impl IntoIterator<Item = (Entity, f32)>,
 ) -> Ledger {
     let mut ledger = Ledger::default();
-    ledger.attach(&snapshot.crowd);
     ledger.open(&snapshot.crowd, claims.kind, claims.amount);
     for (target, amount) in amounts {
         snapshot.row_of(target).into_iter().for_each(|row| ledger.claim(&snapshot.crowd, row, amount));

@@ -3,7 +3,7 @@
 use glam::{UVec3, Vec3};
 
 use super::canvas::{Canvas, Drawing, Layer};
-use super::pen::Pen;
+use super::painter::Painter;
 use crate::director::state::Director;
 use crate::space::up::Up;
 
@@ -16,21 +16,21 @@ impl Director {
         if !drawing.shows(layer) || !drawing.touches(up.ground(min), up.ground(max)) {
             return;
         }
-        let mut pen = Pen { canvas, drawing, up };
-        pen.cuboid(min, max, layer);
+        let mut painter = Painter { canvas, drawing, up };
+        painter.cuboid(min, max, layer);
         let size = ((max - min) / UVec3::from(self.area_counts()).as_vec3()).max_element() / 4.0;
         let is_present = |at: Vec3| at.clamp(min, max).distance(at) <= size;
         for area in (0..).map_while(|number| self.area(number)) {
-            if !pen.reaches(area.position) || area.target.is_none() && !is_present(area.position) {
+            if !painter.reaches(area.position) || area.target.is_none() && !is_present(area.position) {
                 continue;
             }
             if area.target.is_some() {
-                pen.diamond(area.position, size, layer);
+                painter.diamond(area.position, size, layer);
             } else {
-                pen.cross(area.position, size / 2.0, layer);
+                painter.cross(area.position, size / 2.0, layer);
             }
             if area.activated || area.recent {
-                pen.text(area.position, if area.activated { "active" } else { "recent" }, layer);
+                painter.text(area.position, if area.activated { "active" } else { "recent" }, layer);
             }
         }
     }

@@ -3,10 +3,13 @@
 use hecs::Entity;
 
 use crate::base::error::{Checker, Error};
+use crate::index::row::Flag;
+use crate::query::finder::Finder;
+use crate::query::request::TargetQuery;
 use crate::rules::policy::Policy;
 use crate::rules::term::compile_terms;
-use crate::search::table::Standing;
-use crate::select::query::{Finder, TargetQuery};
+use crate::scoring::candidate::Candidate;
+use crate::scoring::policies;
 
 /// What one policy makes of one entity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,16 +30,22 @@ pub(crate) fn ask(
 ) -> Result<Answer, Error> {
     let (customs, mut checker): (Vec<_>, _) =
         (finder.setup.custom_policies.names().collect(), Checker::default());
-    let terms = compile_terms(&[policy], "policies", &customs, &mut checker);
+    let mut terms = compile_terms(&[policy], "policies", &customs, &mut checker);
     checker.finish()?;
-    let row = finder.snapshot.row_of(target).filter(|row| !finder.excludes(query, *row));
-    let rating = finder.with_seeker(query, None, |seeker| {
-        let (candidate, term) = (seeker.candidate(row?), &terms[0]);
-        let unit = candidate.unit;
-        (unit.row.standing != Standing::Broken && seeker.unit.row.side.sees(unit.details.seen_by))
-            .then_some(())?;
-        let ratings =
-            candidate.at_each_aim().filter_map(|candidate| seeker.measure(&term.measure, &candidate));
+    let (snapshot, mut name_bits) = (finder.snapshot, finder.rulebook.name_bits.clone());
+    let (needs, term) = (terms[0].bind(&mut name_bits), &terms[0]);
+    let row = snapshot.row_of(target).filter(|row| !finder.excludes(query, *row));
+    let rating = finder.with_seeker(query, |seeker| {
+        // The policy may read what no profile does.
+        let mut table = snapshot.crowd.table.only(row?);
+        snapshot.widen(&mut table, &[target], (finder.world, finder.setup), needs, &name_bits);
+        let candidate = Candidate { unit: table.unit(0), ..Candidate::new(&seeker, row?) };
+        if candidate.unit.row.is(Flag::Broken) || !candidate.unit.is_seen_by(seeker.side) {
+            return None;
+        }
+        let ratings = candidate
+            .at_each_aim()
+            .filter_map(|candidate| policies::measure(&seeker, &term.measure, &candidate));
         ratings.reduce(f32::max).or(term.optional.then_some(0.0))
     });
     let rating = rating.flatten();

@@ -3,13 +3,11 @@
 use hecs::Entity;
 
 use super::event::{PlayerChange, PlayerEvent};
-use super::pilot::box_within;
 use crate::base::clock::Time;
 use crate::base::parallel::Workers;
+use crate::index::table::Tiebreak;
+use crate::query::finder::Finder;
 use crate::rules::relation::{Sides, Teams};
-use crate::search::rank::Tiebreak;
-use crate::search::table::Standing;
-use crate::select::query::Finder;
 use crate::select::selector::Selector;
 
 /// Component: whether a selector is in a fight, by the first of its slots whose profile has an
@@ -34,49 +32,43 @@ impl Engaged {
 }
 
 #[derive(Default)]
-pub(super) struct Watch {
+pub(super) struct Engagements {
     /// In the order of a query.
-    sentries: Vec<Sentry>,
+    watched: Vec<Watched>,
     changes: Vec<(Tiebreak, PlayerEvent)>,
 }
 
-struct Sentry {
+struct Watched {
     row: u32,
     /// Its profile's place in the rulebook.
     profile: Option<usize>,
     state: Engaged,
 }
 
-impl Watch {
+impl Engagements {
     const CHUNK: usize = 256;
 
     pub fn run(&mut self, finder: Finder<'_>, now: Time, events: &mut Vec<PlayerEvent>) {
         let Finder { world, rulebook, snapshot, .. } = finder;
         let mut query = world.query::<(Entity, &Selector, &mut Engaged)>();
-        self.sentries.clear();
-        self.sentries.extend(query.iter().map(|(entity, selector, state)| {
+        self.watched.clear();
+        self.watched.extend(query.iter().map(|(entity, selector, state)| {
             let mut profiles = selector.slots().filter_map(|slot| rulebook.profiles.index_of(slot.profile.0));
             let profile = profiles.find(|at| rulebook.profiles[*at].player.engagement.is_some());
-            Sentry { row: snapshot.row_or_none(entity), profile, state: *state }
+            Watched { row: snapshot.row_or_none(entity), profile, state: *state }
         }));
         drop(query);
-        Workers::for_items(world.len() as usize).for_chunks(
-            &mut self.sentries,
-            Self::CHUNK,
-            |_, sentries| {
-                sentries
-                    .iter_mut()
-                    .for_each(|sentry| sentry.state.last_contact = sentry.last_contact(finder, now));
-            },
-        );
+        Workers::for_items(world.len() as usize).for_chunks(&mut self.watched, Self::CHUNK, |_, watched| {
+            watched.iter_mut().for_each(|unit| unit.state.last_contact = unit.last_contact(finder, now));
+        });
 
         let mut query = world.query::<&mut Engaged>().with::<&Selector>();
-        for (state, sentry) in query.iter().zip(&self.sentries) {
-            if std::mem::replace(state, sentry.state).is_engaged() != state.is_engaged() {
+        for (state, unit) in query.iter().zip(&self.watched) {
+            if std::mem::replace(state, unit.state).is_engaged() != state.is_engaged() {
                 let change =
                     if state.is_engaged() { PlayerChange::Engaged } else { PlayerChange::Disengaged };
-                let event = PlayerEvent { selector: snapshot.entity(sentry.row), change };
-                self.changes.push((snapshot.crowd.table.tiebreak(sentry.row), event));
+                let event = PlayerEvent { selector: snapshot.entity(unit.row), change };
+                self.changes.push((snapshot.crowd.table.tiebreak(unit.row), event));
             }
         }
         self.changes.sort_unstable_by_key(|(tiebreak, _)| *tiebreak);
@@ -84,27 +76,27 @@ impl Watch {
     }
 }
 
-impl Sentry {
+impl Watched {
     fn last_contact(&self, finder: Finder<'_>, now: Time) -> Option<Time> {
         let (entry, crowd) = (&finder.rulebook.profiles[self.profile?], &finder.snapshot.crowd);
         let (rule, metric) = (entry.player.engagement?, entry.plan.metric);
         let unit = Some(crowd.table.unit(self.row)).filter(|unit| unit.row.is_active())?;
-        let wanted = |teams| finder.setup.diplomacy.wanted(unit.row.side, teams);
+        let wanted = |teams| finder.setup.diplomacy.wanted(unit.row.side(), teams);
         let sides =
             wanted(Teams::Hostile).union(if rule.neutrals { wanted(Teams::Neutral) } else { Sides::NONE });
         let radius = if self.state.is_engaged() { rule.exit_radius } else { rule.radius };
         let engages = |row: u32| {
             let other = crowd.table.unit(row);
-            sides.contains(other.row.side)
+            sides.contains(other.row.side())
                 && metric.distance(other.row.position - unit.row.position, &unit.body(), &other.body())
                     <= radius
                 && row != self.row
-                && other.row.standing == Standing::Target
-                && unit.row.side.sees(other.details.seen_by)
+                && other.row.is_target()
+                && other.is_seen_by(unit.row.side())
         };
 
-        let (min, max) = box_within(metric, unit, unit.row.position, radius);
-        if crowd.any_near(min, max, sides, engages) {
+        let reach = radius + if metric.edge_to_edge { unit.row.extent } else { 0.0 };
+        if crowd.any_near(metric.box_around(unit.row.position, reach), sides, engages) {
             Some(now)
         } else {
             self.state.last_contact.filter(|last| !now.has_reached(last.after(rule.linger)))

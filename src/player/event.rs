@@ -4,7 +4,7 @@ use hecs::Entity;
 
 use super::component::SharedLock;
 use crate::base::keyword::keywords;
-use crate::search::judge::Rejection;
+use crate::scoring::judge::Rejection;
 
 /// A change to a [`Player`](crate::Player), or to a selector that can be [`Engaged`](crate::Engaged).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -83,7 +83,7 @@ keywords! {
 }
 
 impl LockReason {
-    /// For the rejections of [`Seeker::recognise`](crate::search::seeker::Seeker::recognise).
+    /// For the rejections of [`recognise`](crate::scoring::judge::recognise).
     pub(super) fn of(rejection: Rejection) -> Self {
         match rejection {
             Rejection::Itself => Self::Itself,

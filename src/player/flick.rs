@@ -4,22 +4,22 @@ use glam::{Vec2, Vec3};
 use hecs::Entity;
 
 use super::component::{Player, finite_or_resting};
-use super::pilot::{Arena, Pilot, box_within};
+use super::context::{PlayerContext, PlayerInputs};
 use crate::rules::viewpoint::DEAD_ZONE;
-use crate::search::judge::Occasion;
-use crate::search::measure::Candidate;
-use crate::search::rank::{Choice, Class, Rank};
+use crate::scoring::candidate::Candidate;
+use crate::scoring::judge::{self, Occasion};
+use crate::scoring::rank::{Class, Pick};
 use crate::space::angle::{Axis, widest_within};
 use crate::space::real::Real;
 
 /// Whom the stick would flick to.
-pub(crate) fn preview(arena: Arena<'_>, entity: Entity, stick: [f32; 2]) -> Option<Entity> {
-    let player = arena.finder.world.get::<&Player>(entity).ok()?;
+pub(crate) fn preview(inputs: PlayerInputs<'_>, entity: Entity, stick: [f32; 2]) -> Option<Entity> {
+    let player = inputs.finder.world.get::<&Player>(entity).ok()?;
     let from = player.lock()?;
-    arena.pilot(entity, player.slot, |pilot| pilot.flick(from, finite_or_resting(stick)))?
+    inputs.with_player(entity, player.slot, |context| context.flick(from, finite_or_resting(stick)))?
 }
 
-impl Pilot<'_> {
+impl PlayerContext<'_> {
     pub fn flick(&self, from: Entity, stick: Vec2) -> Option<Entity> {
         let rule = Some(&self.rules.flick).filter(|rule| rule.enabled)?;
         self.next_toward(from, stick * rule.signs)
@@ -30,7 +30,7 @@ impl Pilot<'_> {
         let present = self.recognise(from).ok().filter(|_| direction.length() >= DEAD_ZONE)?;
         let present = Candidate { aim: self.aim_at(from), ..present };
         let (rule, seeker) = (&self.rules.flick, self.seeker_by(&self.rules.switching));
-        let (camera, character) = (seeker.camera(), seeker.unit.row.position);
+        let (camera, character) = (seeker.camera(), seeker.position());
         // Both axes in one unit, so that angles are as the player sees them.
         let on_screen = |point: Vec3| Some((camera.to_screen(point)? * camera.half_screen).extend(0.0));
         let (start, diagonal) =
@@ -38,7 +38,7 @@ impl Pilot<'_> {
         let flicked = Axis::new(direction.extend(0.0), None);
         let toward_lock = Axis::new(present.offset, seeker.plan.metric.flat);
 
-        let rank = |candidate: Candidate<'_>, floor: &Rank| {
+        let rank = |candidate: Candidate<'_>, best: Option<Pick>| {
             let step = on_screen(candidate.aim_point())? - start;
             // Half are on the wrong side, which takes no angle to tell.
             if rule.cone_half_degrees <= 89.0 && step.truncate().dot(direction) < 0.0 {
@@ -54,28 +54,27 @@ impl Pilot<'_> {
                 + rule.proximity_weight * (1.0 - gap / diagonal).unit_clamped();
             let scored = |policies: f32| {
                 let score = placing + seeker.plan.total_weight * policies;
-                let choice =
-                    Choice { row: candidate.row, class: Class::default(), aim: 0, score, distance: gap };
-                Some(Rank { choice, tiebreak: seeker.scene.crowd.table.tiebreak(candidate.row) })
-                    .filter(|rank| rank.beats(floor))
+                let pick = Pick { row: candidate.row, class: Class::default(), aim: 0, score, distance: gap };
+                Some(pick).filter(|pick| best.is_none_or(|best| pick.beats(&best, seeker.scene.table)))
             };
             // Sight and the world are asked only of those that could win.
             scored(1.0).filter(|_| self.finder.world.contains(self.finder.snapshot.entity(candidate.row)))?;
-            let judged = seeker.rank_aim(&candidate, Class::default(), Occasion::Acquiring, &Rank::NOTHING);
-            scored(judged.ok()?.choice.score)
+            let judged =
+                judge::rank_aim(&seeker, &candidate, Class::UNSATURATED, Occasion::Acquiring, &Pick::NONE);
+            scored(judged.ok()?.score)
         };
 
         let Self { finder, .. } = self;
-        let mut best = None::<Rank>;
-        let (min, max) = box_within(seeker.plan.metric, seeker.unit, seeker.origin, seeker.band.max);
-        seeker.scene.crowd.for_each_near(min, max, seeker.wanted, |row| {
-            let candidate = seeker.candidate(row);
-            if row != present.row && seeker.admit(&candidate, Occasion::Acquiring).is_ok() {
+        let mut best = None::<Pick>;
+        let corners = seeker.plan.metric.box_around(seeker.origin, seeker.band.max + seeker.extent());
+        finder.snapshot.crowd.for_each_near(corners, seeker.wanted, |row| {
+            let candidate = Candidate::new(&seeker, row);
+            if row != present.row && judge::admit(&seeker, &candidate, Occasion::Acquiring).is_ok() {
                 for candidate in candidate.at_each_aim() {
-                    best = rank(candidate, best.as_ref().unwrap_or(&Rank::NOTHING)).or(best);
+                    best = rank(candidate, best).or(best);
                 }
             }
         });
-        best.map(|rank| finder.snapshot.entity(rank.choice.row))
+        best.map(|rank| finder.snapshot.entity(rank.row))
     }
 }

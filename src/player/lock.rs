@@ -4,30 +4,30 @@ use glam::Vec2;
 use hecs::Entity;
 
 use super::component::{Command, Lock, LockState};
+use super::context::PlayerContext;
 use super::event::{LockReason, PlayerChange, PlayerEvent};
-use super::pilot::Pilot;
 use super::report::TargetReport;
 use crate::base::clock::Time;
 
-pub(super) struct Turn<'a> {
+pub(super) struct LockUpdate<'a> {
     pub player: Entity,
     pub state: LockState,
     pub now: Time,
     pub events: &'a mut Vec<PlayerEvent>,
 }
 
-impl Turn<'_> {
-    pub fn play(&mut self, pilot: &Pilot<'_>, commands: &[Command], flick_stick: Vec2) {
+impl LockUpdate<'_> {
+    pub fn play(&mut self, context: &PlayerContext<'_>, commands: &[Command], flick_stick: Vec2) {
         let was_locked = self.state.lock.is_some();
-        self.state.reported.take_if(|target| pilot.recognise(*target).is_err());
-        let mut broke = self.keep(pilot).map_err(|reason| self.end(reason)).is_err();
+        self.state.reported.take_if(|target| context.recognise(*target).is_err());
+        let mut broke = self.keep(context).map_err(|reason| self.end(reason)).is_err();
         for command in commands {
             // That press was meant to release the lock that has just broken, and must not take another.
             if !(std::mem::take(&mut broke) && *command == Command::Press) {
-                self.obey(pilot, *command).unwrap_or_else(|reason| self.refuse(*command, reason));
+                self.obey(context, *command).unwrap_or_else(|reason| self.refuse(*command, reason));
             }
         }
-        self.read_stick(pilot, flick_stick, was_locked);
+        self.read_stick(context, flick_stick, was_locked);
     }
 
     /// The turn of a player that is down.
@@ -37,11 +37,11 @@ impl Turn<'_> {
         commands.iter().for_each(|command| self.refuse(*command, LockReason::SelectorDown));
     }
 
-    fn keep(&mut self, pilot: &Pilot<'_>) -> Result<(), LockReason> {
-        let (rule, now) = (&pilot.rules.lock, self.now);
+    fn keep(&mut self, context: &PlayerContext<'_>) -> Result<(), LockReason> {
+        let (rule, now) = (&context.rules.lock, self.now);
         let Some(lock) = &mut self.state.lock else { return Ok(()) };
         require(rule.enabled, LockReason::Disabled)?;
-        let candidate = pilot.recognise(lock.target)?;
+        let candidate = context.recognise(lock.target)?;
         let within_grace = |holds: bool, last_held: &mut Time| {
             *last_held = if holds { now } else { *last_held };
             holds || !now.has_reached(last_held.after(rule.grace))
@@ -49,39 +49,43 @@ impl Turn<'_> {
         let in_range = candidate.distance <= rule.break_distance;
         require(within_grace(in_range, &mut lock.last_in_range), LockReason::OutOfRange)?;
         // The authority does not know a remote player's camera.
-        let in_sight = self.state.remote || rule.break_sight.is_none_or(|sight| pilot.sees(candidate, sight));
+        let in_sight =
+            self.state.remote || rule.break_sight.is_none_or(|sight| context.sees(candidate, sight));
         require(within_grace(in_sight, &mut lock.last_in_sight), LockReason::SightBlocked)
     }
 
-    fn obey(&mut self, pilot: &Pilot<'_>, command: Command) -> Result<(), LockReason> {
-        let enabled = require(pilot.rules.lock.enabled, LockReason::Disabled);
+    fn obey(&mut self, context: &PlayerContext<'_>, command: Command) -> Result<(), LockReason> {
+        let enabled = require(context.rules.lock.enabled, LockReason::Disabled);
         match command {
             Command::Press if self.target().is_none() => {
                 enabled?;
-                self.take(pilot.best_to_lock().ok_or(LockReason::NoCandidate)?);
+                self.take(context.best_to_lock().ok_or(LockReason::NoCandidate)?);
             }
             Command::Press | Command::Release => self.end(LockReason::Released),
             Command::Lock(target) => {
                 enabled?;
-                pilot.recognise(target)?;
+                context.recognise(target)?;
                 self.take(target);
             }
             Command::Switch(direction) => {
                 let from = self.target().ok_or(LockReason::NotLocked)?;
-                self.take(pilot.next_toward(from, direction.0).ok_or(LockReason::NoCandidate)?);
+                self.take(context.next_toward(from, direction.0).ok_or(LockReason::NoCandidate)?);
             }
             Command::ShakeOff(target) if self.target() == Some(target) => self.end(LockReason::ShakenOff),
             Command::ShakeOff(_) => {}
-            Command::Receive(report) => self.receive(pilot, report)?,
+            Command::Receive(report) => self.receive(context, report)?,
         }
         Ok(())
     }
 
-    fn receive(&mut self, pilot: &Pilot<'_>, report: TargetReport) -> Result<(), LockReason> {
+    fn receive(&mut self, context: &PlayerContext<'_>, report: TargetReport) -> Result<(), LockReason> {
         let target = report.target().copied();
         if let Some(target) = target {
-            require(pilot.rules.lock.enabled || !report.is_locked(), LockReason::Disabled)?;
-            require(pilot.recognise(target)?.distance <= pilot.rules.report_range, LockReason::OutOfRange)?;
+            require(context.rules.lock.enabled || !report.is_locked(), LockReason::Disabled)?;
+            require(
+                context.recognise(target)?.distance <= context.rules.report_range,
+                LockReason::OutOfRange,
+            )?;
         }
         (self.state.remote, self.state.reported) = (true, target);
         match target.filter(|_| report.is_locked()) {
@@ -104,8 +108,8 @@ impl Turn<'_> {
     }
 
     /// A push that began with no lock is spent, or turning the camera would move a lock as it was taken.
-    fn read_stick(&mut self, pilot: &Pilot<'_>, stick: Vec2, was_locked: bool) {
-        let (rule, push) = (&pilot.rules.flick, stick.length());
+    fn read_stick(&mut self, context: &PlayerContext<'_>, stick: Vec2, was_locked: bool) {
+        let (rule, push) = (&context.rules.flick, stick.length());
         self.state.flick_spent &= push > rule.rearm;
         if self.state.flick_spent || push < rule.activation {
             return;
@@ -115,7 +119,7 @@ impl Turn<'_> {
             return;
         }
         self.state.flick_spent = true;
-        if let Some(next) = from.and_then(|from| pilot.flick(from, stick)) {
+        if let Some(next) = from.and_then(|from| context.flick(from, stick)) {
             self.take(next);
             self.state.flick_ready = self.now.after(rule.cooldown);
         }

@@ -5,14 +5,14 @@
 
 pub(crate) mod ask;
 pub(crate) mod component;
+mod context;
 pub(crate) mod engagement;
 pub(crate) mod event;
 mod flick;
 mod lock;
-mod pilot;
 pub(crate) mod report;
 mod system;
 
+pub(crate) use self::context::PlayerInputs;
 pub(crate) use self::flick::preview as preview_flick;
-pub(crate) use self::pilot::Arena;
 pub(crate) use self::system::PlayerSystem;

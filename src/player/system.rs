@@ -3,14 +3,14 @@
 use hecs::{Entity, World};
 
 use super::component::{Player, SharedLock};
-use super::engagement::Watch;
+use super::context::PlayerInputs;
+use super::engagement::Engagements;
 use super::event::{PlayerChange, PlayerEvent};
-use super::lock::Turn;
-use super::pilot::Arena;
+use super::lock::LockUpdate;
 use super::report::TargetReport;
 use crate::base::clock::Time;
+use crate::query::finder::Finder;
 use crate::rules::relation::Team;
-use crate::select::query::Finder;
 use crate::select::selector::Selector;
 use crate::select::slot::Demand;
 use crate::world::components::Key;
@@ -22,7 +22,7 @@ pub(crate) struct PlayerSystem {
     /// The shared locks, with the team that may read each.
     board: Vec<(Team, SharedLock)>,
     readable: Vec<SharedLock>,
-    watch: Watch,
+    engagements: Engagements,
     pub events: Vec<PlayerEvent>,
     pub reports: Vec<(Entity, TargetReport)>,
 }
@@ -39,38 +39,41 @@ impl PlayerSystem {
         self.reports.clear();
     }
 
-    /// Keeps players off the squads' path, which is chosen before this update's locks are known.
-    pub fn before_snapshot(world: &mut World) {
-        for selector in world.query_mut::<&mut Selector>().with::<&Player>() {
-            selector.steering_mut();
-        }
+    /// Frees the locked slots of one that is no player: a former player, or a copy of one's selector.
+    pub fn free_stray_lock(world: &World, entity: Entity) -> bool {
+        let selector =
+            world.get::<&mut Selector>(entity).ok().filter(|_| !world.satisfies::<&Player>(entity));
+        selector.map(|mut selector| set_lock(&mut selector, None)).is_some()
     }
 
-    pub fn before_selection(&mut self, arena: Arena<'_>, now: Time) {
+    pub fn before_selection(&mut self, inputs: PlayerInputs<'_>, now: Time) {
         profiling::scope!("swarmlock::locks");
         self.clear_news();
         self.board.clear();
-        let world = arena.finder.world;
-        self.call_roll(arena.finder);
+        let world = inputs.finder.world;
+        self.list_players(world);
         for &(_, entity) in &self.players {
             let Ok(player) = world.get::<&Player>(entity) else { continue };
-            let mut turn = Turn { player: entity, state: player.state, now, events: &mut self.events };
-            let played = arena.pilot(entity, player.slot, |pilot| {
-                turn.play(pilot, &player.commands, player.flick_stick);
-                let (unit, side) = (pilot.seeker.unit, pilot.seeker.unit.row.side);
-                let is_shared = pilot.rules.lock.shared && side.sees(unit.details.seen_by);
-                if let (true, Some(team), Some(lock)) = (is_shared, side.team(), turn.state.lock) {
+            let mut update =
+                LockUpdate { player: entity, state: player.state, now, events: &mut self.events };
+            let played = inputs.with_player(entity, player.slot, |context| {
+                update.play(context, &player.commands, player.flick_stick);
+                let (unit, side) = (context.seeker.scene.table.unit(context.seeker.row), context.seeker.side);
+                let is_shared = context.rules.lock.shared && unit.is_seen_by(side);
+                if let (true, Some(team), Some(lock)) = (is_shared, side.team(), update.state.lock) {
                     self.board.push((team, SharedLock { teammate: entity, target: lock.target }));
                 }
             });
-            played.unwrap_or_else(|| turn.forfeit(&player.commands));
+            played.unwrap_or_else(|| update.forfeit(&player.commands));
             drop(player);
 
             let Ok(mut player) = world.get::<&mut Player>(entity) else { continue };
-            player.state = turn.state;
+            player.state = update.state;
             player.commands.clear();
             if let Ok(mut selector) = world.get::<&mut Selector>(entity) {
-                steer(&mut selector, player.lock().map(|target| (player.slot, target)));
+                // Every player has room for a lock, so that taking one allocates nothing.
+                selector.extras_mut();
+                set_lock(&mut selector, player.lock().map(|target| (player.slot, target)));
             }
         }
     }
@@ -91,16 +94,10 @@ impl PlayerSystem {
             }
             self.share(entity, team.copied(), &mut player.shared);
         }
-        self.watch.run(finder, now, &mut self.events);
+        self.engagements.run(finder, now, &mut self.events);
     }
 
-    /// Lists the players, and frees the locked slots of all others: former players, and copies of their selectors.
-    fn call_roll(&mut self, Finder { world, snapshot, .. }: Finder<'_>) {
-        for entity in snapshot.locked().filter(|entity| !world.satisfies::<&Player>(*entity)) {
-            if let Ok(mut selector) = world.get::<&mut Selector>(entity) {
-                steer(&mut selector, None);
-            }
-        }
+    fn list_players(&mut self, world: &World) {
         self.players.clear();
         let mut query = world.query::<(Entity, Option<&Key>)>().with::<&Player>();
         self.players.extend(query.iter().map(|(entity, key)| (Key::or_id(key.copied(), entity), entity)));
@@ -127,11 +124,11 @@ impl PlayerSystem {
 }
 
 /// Forces one slot's target, and frees the others. A slot that is freed picks afresh, even on demand.
-fn steer(selector: &mut Selector, lock: Option<(usize, Entity)>) {
+fn set_lock(selector: &mut Selector, lock: Option<(usize, Entity)>) {
     for (index, slot) in selector.slots_mut().enumerate() {
         let target = lock.filter(|(locking, _)| *locking == index).map(|(_, target)| target);
-        if slot.steering().lock != target {
-            slot.steering_mut().lock = target;
+        if slot.extras().lock != target {
+            slot.extras_mut().lock = target;
             slot.demand(Demand::Pick);
         }
     }

@@ -21,19 +21,9 @@ keywords! {
     }
 }
 
-/// Where a slot stands when a contest opens, from the first to be served to the last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Bid {
-    /// It keeps its target against any score.
-    Holder,
-    Bidder,
-    /// Its claim has just expired.
-    Expired,
-    /// It aims when all have claimed, and claims nothing.
-    Reloading,
-}
-
 impl ClaimKind {
+    pub const EACH: [Self; 3] = [Self::Damage, Self::Healing, Self::Slots];
+
     /// A unit that is still closing in takes its place in the ring, but its damage is not yet on the way.
     #[inline]
     pub(crate) fn can_claim(self, can_hit: bool) -> bool {

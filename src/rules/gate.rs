@@ -126,6 +126,20 @@ pub(crate) struct Party<'a> {
 }
 
 impl Party<'_> {
+    /// A teamless point that faces +x.
+    pub fn at(position: Vec3) -> Self {
+        Self {
+            position: Some(position),
+            actor: None,
+            facing: Vec3::X,
+            eye_offset: Vec3::ZERO,
+            aims: Aims::default(),
+            body: Body::POINT,
+            side: Side::TEAMLESS,
+            ranges: RangeOverride::default(),
+        }
+    }
+
     /// Without the aim points, which no gate asks of a source.
     pub fn source(participant: &impl Participant) -> Self {
         Self {

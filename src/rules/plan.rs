@@ -1,16 +1,17 @@
 //! A profile, checked and compiled into what the search runs.
 
 use super::claims::Claims;
-use super::gate::TargetRules;
+use super::gate::{Gate, Positions, TargetRules};
+use super::linear_bound::LinearBound;
+use super::name_bits::{NameBits, NameMask};
+use super::needs::{NameKind, Needs};
 use super::profile::Profile;
 use super::relation::Teams;
-use super::sketch::Sketch;
 use super::term::{Measure, Pointer, Term, Veto, compile_terms};
 use crate::base::clock::Span;
 use crate::base::error::{Checker, unknown_name};
 use crate::base::name::{Name, NameSet, Registry};
 use crate::space::range::{Band, Metric};
-use crate::space::real::Real;
 use crate::space::up::Up;
 
 const MAX_TIERS: usize = 15;
@@ -31,7 +32,7 @@ pub(crate) struct Plan {
     pub keep_radius: Option<f32>,
     pub weapon_range: Option<f32>,
     pub teams: Teams,
-    pub categories: CategoryRule,
+    pub names: NameRules,
     pub terms: Vec<Term>,
     /// Summed in authored order.
     pub total_weight: f32,
@@ -45,51 +46,63 @@ pub(crate) struct Plan {
     pub budget_exempt: bool,
     pub claims: Option<Claims>,
     pub shortcuts: Shortcuts,
-    pub sketch: Sketch,
+    pub linear_bound: LinearBound,
 }
 
 /// Facts about a plan that let the search skip work. None changes a result.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shortcuts {
-    /// Categories, tiers or an ability apply.
-    pub filters: bool,
+    /// `allow`, `forbid` or tiers apply.
+    pub categories: bool,
+    /// A term rates by the game's own code.
+    pub custom_ratings: bool,
     /// A term or a gate has a costly veto.
     pub costly_vetoes: bool,
-    /// A term reads the aim point.
+    /// A term may read the aim point.
     pub aims: bool,
+    pub last_attacker: bool,
     /// A distance term vetoes everything beyond this.
     pub veto_distance: f32,
     /// A term measures an angle from the facing.
     pub angles: bool,
     /// A term prefers far targets.
     pub farness: bool,
-    /// A term counts the crowd around a target.
-    pub splash: bool,
     /// The term that vetoes whatever the eyes cannot see.
     pub sight_veto: Option<u8>,
-    /// Its only rules are teams, ranges, sight, claims, and terms that have an exact SIMD form.
-    pub plain: bool,
 }
 
 fn total_weight(terms: &[Term]) -> f32 {
     terms.iter().fold(0.0, |sum, term| sum + term.weight)
 }
 
+/// What a target's categories and tags must be.
 #[derive(Clone, Debug)]
-pub(crate) struct CategoryRule {
-    pub allow: NameSet,
-    pub forbid: NameSet,
+pub(crate) struct NameRules {
+    /// Empty if all are allowed.
+    pub allow: NameMask,
+    pub forbid: NameMask,
     /// The lowest first: a target of `tiers[n]` is in tier `n + 1`, and one of none in tier 0.
-    pub tiers: Vec<NameSet>,
+    pub tiers: Vec<NameMask>,
+    /// Those of the profile's ability.
+    pub required_tags: NameMask,
+    pub forbidden_tags: NameMask,
 }
 
-impl CategoryRule {
-    /// The tier of a target of these categories, or `None` if it may not be picked.
-    #[inline]
-    pub fn tier_of(&self, categories: &NameSet) -> Option<u8> {
-        let allowed = self.allow.as_slice().is_empty() || self.allow.meets(categories);
-        let tier = self.tiers.iter().rposition(|tier| tier.meets(categories)).map_or(0, |at| at as u8 + 1);
-        (allowed && !self.forbid.meets(categories)).then_some(tier)
+impl NameRules {
+    fn new(profile: &Profile, ability: Option<&TargetRules>) -> Self {
+        let tags = ability.map(|rules| rules.tags.clone()).unwrap_or_default();
+        Self {
+            allow: NameMask::categories(&profile.allow),
+            forbid: NameMask::categories(&profile.forbid),
+            tiers: profile.tiers.iter().rev().map(NameMask::categories).collect(),
+            required_tags: NameMask::new(NameKind::Tag, tags.required),
+            forbidden_tags: NameMask::new(NameKind::Tag, tags.forbidden),
+        }
+    }
+
+    fn bind(&mut self, bits: &mut NameBits) -> Needs {
+        let masks = [&mut self.allow, &mut self.forbid, &mut self.required_tags, &mut self.forbidden_tags];
+        masks.into_iter().chain(&mut self.tiers).map(|mask| mask.bind(bits)).sum()
     }
 }
 
@@ -119,11 +132,7 @@ impl Plan {
             keep_radius: profile.keep_radius,
             weapon_range: profile.weapon_range,
             teams: profile.teams,
-            categories: CategoryRule {
-                allow: NameSet::of(&profile.allow),
-                forbid: NameSet::of(&profile.forbid),
-                tiers: profile.tiers.iter().rev().map(NameSet::of).collect(),
-            },
+            names: NameRules::new(profile, ability.as_ref()),
             total_weight: total_weight(&terms),
             drop_zero_score: profile.drop_zero_score,
             switch_margin,
@@ -134,28 +143,20 @@ impl Plan {
             budget_exempt: profile.budget_exempt,
             claims: profile.claims,
             shortcuts: Shortcuts::of(profile, &terms, ability.as_ref()),
-            sketch: Sketch::of(&terms, total_weight(&terms)),
+            linear_bound: LinearBound::of(&terms, total_weight(&terms)),
             ability,
             terms,
         }
     }
-}
 
-impl Plan {
-    /// No candidate farther than this scores as much as `score`, for a seeker with this `radius` in a crowd whose health
-    /// lies between these fractions. Negative if none does.
-    #[inline(always)]
-    pub fn reach<R: Real>(&self, score: R, radius: R, health: [f32; 2]) -> R {
-        radius.at_most(R::of(self.shortcuts.veto_distance)).at_most(self.sketch.reach(score, radius, health))
-    }
-
-    /// Whether two plain plans differ in nothing that scores but their radius.
-    #[inline]
-    pub fn scores_like(&self, other: &Self) -> bool {
-        (self.metric, self.teams, self.band.min, self.drop_zero_score)
-            == (other.metric, other.teams, other.band.min, other.drop_zero_score)
-            && self.claims.is_some() == other.claims.is_some()
-            && self.terms == other.terms
+    /// Gives its names their bits, and returns the columns that it reads.
+    pub fn bind(&mut self, bits: &mut NameBits) -> Needs {
+        let terms: Needs = self.terms.iter_mut().map(|term| term.bind(bits)).sum();
+        let gates = self.ability.iter().flat_map(|rules| &rules.gates);
+        let actors =
+            gates.filter(|(_, gate)| matches!(gate, Gate::Range { positions: Positions::Actor, .. }));
+        let claims = self.claims.map(|claims| Needs::capacity(claims.kind));
+        [terms, self.names.bind(bits)].into_iter().chain(claims).chain(actors.map(|_| Needs::ACTOR)).sum()
     }
 }
 
@@ -172,11 +173,6 @@ impl Shortcuts {
         let is_sight_veto = |term: &Term| {
             matches!(term.measure, Measure::Sight { from_camera: false, .. }) && term.veto != Veto::Never
         };
-        let is_plain = |term: &Term| match term.measure {
-            Measure::Distance { .. } | Measure::Angle { pointer: Pointer::Facing, .. } => !term.optional,
-            Measure::Health { below, .. } => term.veto != Veto::Never || below == f32::INFINITY,
-            _ => is_sight_veto(term),
-        };
         let ignores_aim = |term: &Term| {
             use Measure::{Angle, Distance, Health, Value};
             matches!(
@@ -185,9 +181,13 @@ impl Shortcuts {
             )
         };
         Self {
-            filters: has_categories || ability.is_some(),
+            categories: has_categories,
             costly_vetoes: terms.iter().any(|term| term.costly && term.veto != Veto::Never)
                 || ability.is_some_and(|rules| rules.gates.iter().any(|(_, gate)| gate.is_costly())),
+            custom_ratings: terms
+                .iter()
+                .any(|term| matches!(term.measure, Measure::Custom(_)) && term.weight > 0.0),
+            last_attacker: terms.iter().any(|term| term.has(&|measure| *measure == Measure::LastAttacker)),
             aims: !terms.iter().all(ignores_aim),
             veto_distance: distances()
                 .filter_map(|(term, max, _)| max.filter(|_| term.veto != Veto::Never))
@@ -196,12 +196,7 @@ impl Shortcuts {
                 .iter()
                 .any(|term| matches!(term.measure, Measure::Angle { pointer: Pointer::Facing, .. })),
             farness: distances().any(|(_, _, far)| far),
-            splash: terms.iter().any(|term| matches!(term.measure, Measure::Splash(_))),
             sight_veto: terms.iter().position(is_sight_veto).map(|at| at as u8),
-            plain: !(has_categories || ability.is_some() || profile.on_demand)
-                && profile.memory_seconds == 0.0
-                && profile.weapon_range.is_none()
-                && terms.iter().all(is_plain),
         }
     }
 }

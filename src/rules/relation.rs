@@ -57,9 +57,6 @@ pub(crate) struct Side(u8);
 impl Side {
     pub const TEAMLESS: Self = Self(TEAM_COUNT);
     pub const COUNT: usize = TEAM_COUNT as usize + 1;
-    /// Masks, for comparing packed sides.
-    pub const NO_BIT: Self = Self(0);
-    pub const EVERY_BIT: Self = Self(u8::MAX);
 
     /// A team beyond the limit counts as none; callers that must refuse it check first.
     #[inline]
@@ -67,9 +64,9 @@ impl Side {
         team.map_or(Self::TEAMLESS, |team| Self(team.0.min(TEAM_COUNT)))
     }
 
-    #[inline]
-    pub fn of_valid(team: Team) -> Self {
-        Self(team.0)
+    /// Every side, in the order of [`index`](Self::index).
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..=TEAM_COUNT).map(Self)
     }
 
     #[inline]
@@ -115,10 +112,24 @@ impl Sides {
         Self { teams: self.teams | other.teams, teamless: self.teamless | other.teamless }
     }
 
+    /// Bit `n` stands for every side whose index is `n` modulo 8.
+    #[inline]
+    pub fn folded(self) -> u8 {
+        fold_teams(self.teams) | u8::from(self.teamless)
+    }
+
     #[inline]
     pub fn meets(self, other: Self) -> bool {
         (self.teams & other.teams != 0) | (self.teamless & other.teamless)
     }
+}
+
+/// Bit `n` of the result is set if that of any team `n` modulo 8 is.
+#[inline]
+pub(crate) fn fold_teams(teams: u64) -> u8 {
+    let half = (teams | teams >> 32) as u32;
+    let quarter = half | half >> 16;
+    (quarter | quarter >> 8) as u8
 }
 
 /// How each team regards each other one, as a pair of masks a team.

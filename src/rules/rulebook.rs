@@ -1,6 +1,8 @@
 //! Every profile that has been added, with its compiled plan.
 
 use super::gate::TargetRules;
+use super::name_bits::NameBits;
+use super::needs::Needs;
 use super::plan::{Known, Plan};
 use super::player_plan::PlayerPlan;
 use super::profile::{Profile, ProfileId};
@@ -15,12 +17,16 @@ pub(crate) struct Entry {
     pub plan: Plan,
     pub player: Box<PlayerPlan>,
     pub warnings: Vec<Problem>,
+    needs: Needs,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rulebook {
     pub profiles: Registry<Entry>,
     abilities: Registry<TargetRules>,
+    pub name_bits: NameBits,
+    /// The columns that any profile reads.
+    pub needs: Needs,
 }
 
 impl Rulebook {
@@ -34,10 +40,13 @@ impl Rulebook {
     ) -> Result<ProfileId, Error> {
         let mut checker = Checker::at(&["profiles", name]);
         let known = self.known(up, custom_policies);
-        let plan = Plan::compile(&profile, known, &mut checker);
-        let player = Box::new(PlayerPlan::compile(&profile, known, &mut checker)?);
+        let mut plan = Plan::compile(&profile, known, &mut checker);
+        let mut player = Box::new(PlayerPlan::compile(&profile, known, &mut checker)?);
         let warnings = warnings(name, &profile);
-        self.profiles.insert(name, Entry { profile, plan, player, warnings });
+        let plans = [&mut plan, &mut player.switching].into_iter().chain(&mut player.pressing);
+        let needs = plans.map(|plan| plan.bind(&mut self.name_bits)).sum();
+        self.profiles.insert(name, Entry { profile, plan, player, warnings, needs });
+        self.needs = self.profiles.iter().map(|(_, entry)| entry.needs).sum();
         Ok(ProfileId::of(name))
     }
 
@@ -54,10 +63,6 @@ impl Rulebook {
         for (name, profile) in users {
             self.add(&name, profile, up, custom_policies).expect("nothing that it names is ever removed");
         }
-    }
-
-    pub fn plans(&self) -> impl Iterator<Item = &Plan> {
-        self.profiles.iter().map(|(_, entry)| &entry.plan)
     }
 
     #[inline]

@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 
+use super::name_bits::{NameBits, NameMask};
+use super::needs::{NameKind, Needs};
 use super::policy::{Kind, Policy, Prefer, Vantage};
 use crate::base::error::{Checker, unknown_name};
 use crate::base::name::{Name, NameSet};
@@ -54,7 +56,7 @@ pub(crate) enum Measure {
         channel: u32,
     },
     CategoryTable {
-        table: Vec<(Name, f32)>,
+        table: Vec<(NameMask, f32)>,
         otherwise: f32,
     },
     LastAttacker,
@@ -67,9 +69,9 @@ pub(crate) enum Measure {
         center: Vec2,
         half_size: Vec2,
     },
-    Category(NameSet),
-    AllTags(NameSet),
-    AnyTag(NameSet),
+    /// The target has any of these categories, or any of these tags.
+    AnyName(NameMask),
+    AllNames(NameMask),
     All(Vec<Term>),
     Any(Vec<Term>),
     Not(Box<Term>),
@@ -97,6 +99,31 @@ pub(crate) struct SplashRule {
     pub radius: f32,
     pub max: f32,
     pub friend_penalty: f32,
+}
+
+impl Term {
+    /// Whether it, or any part of it, passes `test`.
+    pub fn has(&self, test: &impl Fn(&Measure) -> bool) -> bool {
+        match &self.measure {
+            Measure::All(parts) | Measure::Any(parts) => parts.iter().any(|part| part.has(test)),
+            Measure::Not(part) => part.has(test),
+            measure => test(measure),
+        }
+    }
+
+    /// Gives its names their bits, and returns the columns that it reads.
+    pub fn bind(&mut self, bits: &mut NameBits) -> Needs {
+        match &mut self.measure {
+            Measure::Value { index, .. } => Needs::value(*index),
+            Measure::Lead { .. } => Needs::VELOCITY,
+            Measure::Splash(_) => Needs::SPLASH,
+            Measure::AnyName(names) | Measure::AllNames(names) => names.bind(bits),
+            Measure::CategoryTable { table, .. } => table.iter_mut().map(|(names, _)| names.bind(bits)).sum(),
+            Measure::All(parts) | Measure::Any(parts) => parts.iter_mut().map(|part| part.bind(bits)).sum(),
+            Measure::Not(part) => part.bind(bits),
+            _ => Needs::NONE,
+        }
+    }
 }
 
 /// Checks and compiles a list of policies, whose mistakes are reported under `key`.
@@ -226,9 +253,9 @@ impl Compiler<'_> {
                 half_size.iter().for_each(|part| checker.positive("half_size", *part));
                 Measure::ScreenBox { center: centre.into(), half_size: half_size.into() }
             }
-            Kind::Category => Measure::Category(names(policy, checker)),
-            Kind::AllTags => Measure::AllTags(names(policy, checker)),
-            Kind::AnyTag => Measure::AnyTag(names(policy, checker)),
+            Kind::Category => Measure::AnyName(names(NameKind::Category, policy, checker)),
+            Kind::AllTags => Measure::AllNames(names(NameKind::Tag, policy, checker)),
+            Kind::AnyTag => Measure::AnyName(names(NameKind::Tag, policy, checker)),
             Kind::All => Measure::All(self.parts(policy, checker)),
             Kind::Any => Measure::Any(self.parts(policy, checker)),
             Kind::Not => {
@@ -280,16 +307,16 @@ fn category_table(policy: &Policy, checker: &mut Checker) -> Measure {
         table.iter().for_each(|(name, rating)| checker.between(name, *rating, 0.0, 1.0))
     });
     Measure::CategoryTable {
-        table: table.iter().map(|(name, rating)| (Name::of(name), *rating)).collect(),
+        table: table.iter().map(|(name, rating)| (NameMask::categories([name]), *rating)).collect(),
         otherwise,
     }
 }
 
-fn names(policy: &Policy, checker: &mut Checker) -> NameSet {
+fn names(kind: NameKind, policy: &Policy, checker: &mut Checker) -> NameMask {
     if policy.names().is_empty() {
         checker.report("names", "no names are listed; add at least one");
     }
-    NameSet::of(policy.names())
+    NameMask::new(kind, NameSet::of(policy.names()))
 }
 
 fn required<T: Default>(checker: &mut Checker, key: &str, value: Option<T>) -> T {

@@ -1,36 +1,16 @@
-//! The search over columns. It knows nothing of hecs.
+//! Finds the candidate that [brute force](reference) would, while judging as few targets as it can.
 //!
-//! [`judge`] holds the rules for one pair. [`reference`] applies them to every row. [`kernel`] gets the same
-//! answer from an [`index`], by using SIMD [`ceiling`]s to pass over whatever could not win.
-//! [`squad`] does the commonest cases eight seekers at a time, and [`scout`] those of them that stand alone.
+//! A search's [`state`] holds the rank to beat. Two kernels bring targets to it, eight at a time: [`batch`] takes many
+//! searches down a tree together, each with a [`probe`] around all that could win, and [`descent`] takes one search
+//! down it, the most promising node first. Both only rule out, and the judge confirms whatever is left.
 
-pub(crate) mod area;
-mod around;
-pub(crate) mod block;
-mod ceiling;
-pub(crate) mod columns;
-mod curve;
-mod exact;
-pub(crate) mod group;
-mod hope;
-pub(crate) mod index;
-pub(crate) mod judge;
-pub(crate) mod kernel;
-pub(crate) mod lanes;
+pub(crate) mod batch;
+pub(crate) mod crowd;
+pub(crate) mod descent;
 pub(crate) mod ledger;
-pub(crate) mod measure;
-mod nearby;
-pub(crate) mod pack;
-pub(crate) mod rank;
-mod rating;
+mod probe;
 pub(crate) mod reference;
-pub(crate) mod scene;
-pub(crate) mod scout;
-pub(crate) mod seeker;
-pub(crate) mod settled;
+mod schedule;
 mod shadow;
-mod sort;
 mod splash;
-pub(crate) mod squad;
-pub(crate) mod table;
-mod vicinity;
+pub(crate) mod state;

@@ -1,34 +1,45 @@
 //! Brute force: the answer that every fast path must give.
 
-use super::judge::Occasion;
-use super::kernel::Exclusions;
-use super::rank::Rank;
-use super::seeker::Seeker;
-use super::table::Table;
-use crate::rules::relation::Side;
+use super::splash;
+use super::state::Search;
+use crate::index::table::Table;
+use crate::rules::relation::{Diplomacy, Side};
+use crate::scoring::judge::{Occasion, judge};
+use crate::scoring::scene::{SplashCounter, SplashQuery};
 
-/// Every row, listed by side, so that a siege need not compare each attacker with all the others.
-pub(crate) struct BruteForce(Vec<(Side, Vec<u32>)>);
+pub(crate) struct BruteForce<'a> {
+    table: &'a Table,
+    /// Every row, listed by side, so that a siege need not compare each attacker with all the others.
+    by_side: Vec<(Side, Vec<u32>)>,
+}
 
-impl BruteForce {
-    pub fn new(table: &Table) -> Self {
-        let side = |row: &u32| table.rows[*row as usize].side;
+impl<'a> BruteForce<'a> {
+    pub fn new(table: &'a Table) -> Self {
+        let side = |row: &u32| table.rows[*row as usize].side();
         let mut rows: Vec<_> = (0..table.rows.len() as u32).collect();
         rows.sort_by_key(side);
-        Self(rows.chunk_by(|a, b| side(a) == side(b)).map(|rows| (side(&rows[0]), rows.to_vec())).collect())
+        let by_side = rows.chunk_by(|a, b| side(a) == side(b)).map(|rows| (side(&rows[0]), rows.to_vec()));
+        Self { table, by_side: by_side.collect() }
     }
 
-    /// The best candidate that beats `floor`, by judging every row of a wanted side.
-    pub fn best(&self, seeker: &Seeker<'_>, floor: Rank, exclusions: Exclusions<'_>) -> Option<Rank> {
-        let mut best = None;
-        for &row in self.0.iter().filter(|(side, _)| seeker.wanted.contains(*side)).flat_map(|(_, rows)| rows)
+    /// Judges every row of a wanted side.
+    pub fn run(&self, search: &mut Search<'_>) {
+        let wanted = search.seeker.wanted;
+        for &row in self.by_side.iter().filter(|(side, _)| wanted.contains(*side)).flat_map(|(_, rows)| rows)
         {
-            if let Ok(rank) = seeker.judge(row, Occasion::Acquiring, best.as_ref().unwrap_or(&floor))
-                && !exclusions.excludes(seeker, row)
+            if let Ok(pick) = judge(&search.seeker, row, Occasion::Acquiring, &search.floor)
+                && !search.excludes(row)
             {
-                best = Some(rank);
+                search.floor = pick;
             }
         }
-        best
+    }
+}
+
+impl SplashCounter for BruteForce<'_> {
+    fn count(&self, diplomacy: &Diplomacy, query: SplashQuery, row: u32) -> [u64; 2] {
+        splash::count(self.table, diplomacy, query, row, |_, _, visit| {
+            (0..self.table.rows.len() as u32).for_each(visit)
+        })
     }
 }

@@ -3,9 +3,10 @@
 use glam::Vec3;
 use wide::f32x8;
 
-use super::lanes::bits;
-use super::seeker::Seeker;
+use crate::index::row::Flag;
+use crate::scoring::seeker::Seeker;
 use crate::space::real::Real;
+use crate::space::simd::Simd;
 
 /// The points beyond a wall whose line from the eye crosses the wall's middle. That is a convex region, so a box
 /// is inside if its corners are. It is shrunk a little, so that rounding cannot hide what can be seen.
@@ -29,11 +30,9 @@ impl Shadow {
     /// The shadow of a wall that stands between the seeker's eyes and a point.
     pub fn toward(seeker: &Seeker<'_>, point: Vec3) -> Option<Self> {
         let (scene, eye) = (seeker.scene, seeker.eyes());
-        let grid = scene
-            .grid
-            .filter(|grid| !grid.has_footprint(scene.up, seeker.unit.row.position, &seeker.unit.body()))?;
-        let wall =
-            grid.wall_between(scene.up, eye, point).filter(|_| !scene.crowd.index.oddities.side_aims)?;
+        let grid =
+            scene.grid.filter(|grid| !grid.has_footprint(scene.up, seeker.position(), &seeker.body))?;
+        let wall = grid.wall_between(scene.up, eye, point)?;
         let (min, max) = (scene.up.point(wall.min, 0.0) - eye, scene.up.point(wall.max, 0.0) - eye);
         let (first, second) = (0, 3 - scene.up.axis());
         let is_along_first = max[first] - min[first] > max[second] - min[second];
@@ -59,15 +58,18 @@ impl Shadow {
 
     /// The boxes that lie wholly in the shadow.
     #[inline]
-    pub fn hides(&self, min: &[f32x8; 3], max: &[f32x8; 3], extent: f32x8) -> u8 {
+    pub fn hides(&self, aabb: &[[f32x8; 2]; 3], extent: f32x8, status: f32x8) -> u8 {
         let of = f32x8::splat;
-        let [a, b] =
-            [min, max].map(|corner| (corner[self.across] - of(self.eye[self.across])) * of(self.sign));
-        let [left, right] = [min, max].map(|corner| corner[self.along] - of(self.eye[self.along]));
+        let [a, b] = aabb[self.across].map(|end| (end - of(self.eye[self.across])) * of(self.sign));
+        let [left, right] = aabb[self.along].map(|end| end - of(self.eye[self.along]));
         let [low, high] = self.slopes.map(of);
         let is_beyond = a.at_most(b).simd_gt(of(self.depth)) & a.at_least(b).simd_lt(of(1e20));
         let is_between =
             left.simd_gt((low * a).at_least(low * b)) & right.simd_lt((high * a).at_most(high * b));
-        bits(is_beyond & is_between & extent.simd_le(of(self.largest_extent)))
+        (is_beyond
+            & is_between
+            & extent.simd_le(of(self.largest_extent))
+            & status.lacks(Flag::SideAims.mask()))
+        .bits()
     }
 }

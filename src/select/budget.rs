@@ -2,29 +2,29 @@
 
 use std::cmp::Reverse;
 
-use super::task::{Due, Handle, Shift, Stage};
-use crate::search::rank::Tiebreak;
+use super::chunk_tasks::ChunkTasks;
+use super::chunk_tasks::TaskId;
+use super::context::Context;
+use super::task::Due;
+use crate::index::table::Tiebreak;
 
 #[derive(Debug, Default)]
 pub(super) struct Budget {
-    pub searches: Option<usize>,
-    queue: Vec<(Reverse<u16>, Tiebreak, u8, Handle)>,
+    queue: Vec<(Reverse<u16>, Tiebreak, u8, TaskId)>,
 }
 
 impl Budget {
-    pub fn of(searches: Option<usize>) -> Self {
-        Self { searches, queue: Vec::new() }
-    }
-
-    /// Lets the longest waiting search, then the lowest keys. Returns how many must wait.
-    pub fn apply(&mut self, stage: &Stage<'_>, shifts: &mut [Shift]) -> usize {
-        let Some(allowed) = self.searches else { return 0 };
+    /// Lets so many search: the longest waiting, then the lowest keys. Returns how many must wait.
+    pub fn apply(&mut self, allowed: usize, context: &Context<'_>, chunks: &mut [ChunkTasks]) -> usize {
         self.queue.clear();
-        for (number, shift) in shifts.iter().enumerate() {
-            for (at, task) in shift.tasks.iter().enumerate() {
-                if task.due.is_now() && !task.plan(stage).budget_exempt {
-                    let tiebreak = stage.scene.crowd.table.tiebreak(task.row);
-                    self.queue.push((Reverse(task.waited), tiebreak, task.slot, Handle::new(number, at)));
+        for (number, chunk) in chunks.iter().enumerate() {
+            for (at, task) in chunk.tasks.iter().enumerate() {
+                if task.due.is_now() && !context.plan(task.plan).budget_exempt {
+                    let (waited, tiebreak) = (
+                        chunk.settings.get(at).map_or(0, |settings| settings.waited),
+                        context.scene.table.tiebreak(task.row),
+                    );
+                    self.queue.push((Reverse(waited), tiebreak, task.slot, TaskId::new(number, at)));
                 }
             }
         }
@@ -32,8 +32,10 @@ impl Budget {
             return 0;
         }
         self.queue.select_nth_unstable(allowed);
-        for (.., handle) in &self.queue[allowed..] {
-            shifts[handle.shift()].tasks[handle.task()].due = Due::Later;
+        for (number, at) in self.queue[allowed..].iter().map(|(.., id)| id.split()) {
+            let chunk = &mut chunks[number];
+            chunk.tasks[at].due = Due::Later;
+            chunk.scans -= usize::from(context.plan(chunk.tasks[at].plan).claims.is_none());
         }
         self.queue.len() - allowed
     }

@@ -1,219 +1,225 @@
-//! Decides, for each slot, whether its target is still valid and whether it searches now.
-
-use std::num::NonZeroU16;
+//! Decides, for each slot in the order of storage, whether its target is still valid and whether it searches now.
 
 use hecs::Entity;
 
-use super::bidder::Bidder;
+use super::chunk_tasks::ChunkTasks;
+use super::context::Context;
 use super::report::{Fault, Loss};
 use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
-use super::task::{Claim, Decision, DecisionCell, Due, Handle, Moment, Shift, Stage, Task};
+use super::snapshot::Chunk;
+use super::task::{Claim, Due, SlotSettings, Task, apply_slot};
+use crate::base::buffer::reserve_snugly;
 use crate::base::checksum::spread;
 use crate::base::clock::Span;
+use crate::base::prefetch::prefetch;
+use crate::index::row::NONE;
 use crate::rules::gate::Reason;
 use crate::rules::plan::Plan;
 use crate::rules::relation::Sides;
 use crate::rules::term::Measure;
-use crate::search::judge::{Occasion, Rejection};
-use crate::search::rank::{Choice, Class, Rank};
-use crate::search::scene::Meter;
-use crate::search::seeker::Seeker;
-use crate::search::table::{NONE, Table};
+use crate::scoring::judge::{Occasion, Rejection, judge, judge_forced};
+use crate::scoring::rank::{Class, Pick, PickCell};
+use crate::scoring::seeker::Seeker;
+use crate::scoring::work::WorkCounter;
 use crate::world::components::SeenBy;
 
-impl Shift {
-    /// Adds a task for each slot of the selector in `row`.
-    #[inline(never)]
-    pub(super) fn add_selector(&mut self, stage: &Stage<'_>, meter: &Meter, row: u32, selector: &Selector) {
-        for (index, slot) in selector.slots().take(Selector::MAX_SLOTS).enumerate() {
-            let handle = Handle::new(self.number, self.tasks.len());
-            self.tasks.push(Task::idle(row, index, slot));
-            let is_valid = selector.others().len() < Selector::MAX_SLOTS && slot.is_valid();
-            let Some(plan) = stage.rulebook.profiles.index_of(slot.profile.0).filter(|_| is_valid) else {
-                self.faults.push((row, if is_valid { Fault::UnknownProfile } else { Fault::Slot }));
-                continue;
-            };
-            if !stage.scene.crowd.table.rows[row as usize].is_active() {
-                continue;
-            }
-            let task = &mut self.tasks[handle.task()];
-            task.start(stage, meter, plan, selector.last_attacker(), slot, stage.row_of(slot.target));
-            if let Some(outlook) = slot.outlook() {
-                self.outlooks.push(*outlook);
-                task.outlook = NonZeroU16::new(self.outlooks.len() as u16);
-            }
-            if task.plan(stage).claims.is_some() {
-                self.bidders.extend(Bidder::new(stage, handle, task, slot));
-            } else if task.due.is_now() {
-                self.scans.push((stage.scene.crowd.index.place_of(row), handle));
+/// Selectors whose targets are fetched together, so that the waits overlap.
+const BATCH: usize = 64;
+
+pub(super) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Chunk) {
+    out.clear();
+    let Some(selectors) = chunk.archetype(context.world).get::<&Selector>() else { return };
+    let (selectors, counter) = (&selectors[chunk.entities.clone()], WorkCounter::default());
+    if out.tasks.capacity() < selectors.len() {
+        reserve_snugly(&mut out.tasks, selectors.iter().map(|selector| 1 + selector.others().len()).sum());
+    }
+    for (batch, first_row) in selectors.chunks(BATCH).zip((chunk.first_row as u32..).step_by(BATCH)) {
+        let mut held = [NONE; BATCH];
+        for (held, selector) in held.iter_mut().zip(batch) {
+            *held = context.snapshot.row_or_none(selector.target);
+            // With no target this fetches row 0, which is cheaper than a branch.
+            prefetch(&context.scene.table.rows, (*held as i32).max(0) as usize);
+        }
+        for ((selector, held), row) in batch.iter().zip(held).zip(first_row..) {
+            hold_slot(out, context, &counter, SlotAt { row, index: 0, selector, slot: selector }, held);
+            if !selector.others().is_empty() {
+                hold_other_slots(out, context, &counter, row, selector);
             }
         }
     }
+    out.work = counter.total();
 }
 
-impl Stage<'_> {
-    #[inline(always)]
-    pub fn row_of(&self, entity: Option<Entity>) -> u32 {
-        entity.map_or(NONE, |entity| self.snapshot.row_or_none(entity))
-    }
-
-    /// The kind of search that the slot makes, if it makes one. `held` is the class of a target that it keeps.
-    #[inline(always)]
-    fn kind_of_search(&self, slot: &Slot, plan: &Plan, held: Option<Class>) -> Due {
-        if slot.demand >= Demand::Rejected || slot.class.is_forced() {
-            Due::Pick
-        } else if held.is_none() || self.moment.now.has_reached(slot.switch_ready) {
-            Due::Scan
-        } else if plan.claims.is_some() {
-            // Its target may yet turn out to be saturated.
-            Due::ScanForClass
-        } else {
-            Due::for_higher_class(plan, held)
-        }
+#[inline(never)]
+fn hold_other_slots(
+    out: &mut ChunkTasks,
+    context: &Context<'_>,
+    counter: &WorkCounter,
+    row: u32,
+    selector: &Selector,
+) {
+    for (index, slot) in (1..Selector::MAX_SLOTS as u8).zip(selector.others()) {
+        let held = context.snapshot.row_or_none(slot.target);
+        hold_slot(out, context, counter, SlotAt { row, index, selector, slot }, held);
     }
 }
 
-impl Moment {
-    /// Whether it is the slot's turn to scan, or the game has asked for a pick.
-    #[inline(always)]
-    pub fn is_scheduled(self, slot: &Slot, plan: &Plan, key: impl Fn() -> u64) -> bool {
-        let is_on_beat = || {
-            plan.scan_interval == Span::ZERO
-                || slot.demand == Demand::Scan
-                || self.now.beat_since(self.before, plan.scan_interval, spread(key()))
-        };
-        slot.demand >= Demand::Rejected || !plan.on_demand && is_on_beat()
+#[inline(always)]
+fn hold_slot(out: &mut ChunkTasks, context: &Context<'_>, counter: &WorkCounter, at: SlotAt<'_>, held: u32) {
+    let SlotAt { row, selector, slot, .. } = at;
+    if slot.extras.as_ref().is_some_and(|extras| extras.lock.is_some()) {
+        out.locked.push(row);
     }
+    let is_valid = selector.others().len() < Selector::MAX_SLOTS && slot.is_valid();
+    let number = context.rulebook.profiles.index_of(slot.profile.0);
+    let Some(number) = number.filter(|_| is_valid && context.scene.table.rows[row as usize].is_active())
+    else {
+        return add_down(out, at, is_valid, number.is_some());
+    };
+    let plan = context.plan(number as u32);
+    let is_scheduled = is_scheduled(context, plan, slot, row);
+    if !is_scheduled & slot.is_idle() {
+        return;
+    }
+    let mut seeker = Seeker::of_row(&context.scene, counter, plan, row);
+    let mut task = start(context, &mut seeker, (at, number as u32), held, is_scheduled);
+    let may_search = match plan.claims {
+        Some(claims) => out.entrants.enter(out.tasks.len(), &mut task, (&seeker, slot), claims, context.now),
+        None => {
+            out.scans += usize::from(task.due.is_now());
+            task.due.is_now()
+        }
+    };
+    out.searches.add_if(may_search, seeker.wanted);
+    if let Some(settings) = SlotSettings::of(&seeker, slot, may_search) {
+        out.push_settings(settings);
+    }
+    out.tasks.push(task);
 }
 
-impl Due {
-    #[inline(always)]
-    pub(super) fn for_higher_class(plan: &Plan, held: Option<Class>) -> Self {
-        if held >= Some(Class::best_of(plan)) { Self::No } else { Self::ScanForClass }
+/// For a slot that cannot pick.
+#[cold]
+fn add_down(
+    out: &mut ChunkTasks,
+    SlotAt { row, index, slot, .. }: SlotAt<'_>,
+    is_valid: bool,
+    is_known: bool,
+) {
+    if !(is_valid && is_known) {
+        out.faults.push((row, if is_valid { Fault::UnknownProfile } else { Fault::Slot }));
     }
+    let (loss, result) =
+        (slot.target.map(|_| Loss::SelectorDown), PickCell::new(Pick::NONE, Claim::None as u8));
+    out.tasks.push(Task {
+        row,
+        plan: NONE,
+        held: NONE,
+        slot: index,
+        due: Due::No,
+        loss,
+        is_scheduled: false,
+        result,
+    });
 }
 
-impl Task {
-    /// The task of a slot that cannot pick.
-    #[inline(always)]
-    pub fn idle(row: u32, index: usize, slot: &Slot) -> Self {
-        Self {
-            slot: index as u8,
-            loss: slot.target.map(|_| Loss::SelectorDown),
-            waited: slot.waited,
-            ..Self::blank(row)
+/// A slot, and where it is.
+#[derive(Clone, Copy)]
+pub(crate) struct SlotAt<'a> {
+    pub row: u32,
+    pub index: u8,
+    pub selector: &'a Selector,
+    pub slot: &'a Slot,
+}
+
+/// Whether it is the slot's turn to scan, or the game has asked for a pick.
+#[inline(always)]
+pub(crate) fn is_scheduled(context: &Context<'_>, plan: &Plan, slot: &Slot, row: u32) -> bool {
+    let is_on_beat = plan.scan_interval == Span::ZERO
+        || context.now.beat_since(context.before, plan.scan_interval, spread(context.scene.table.key(row)));
+    (slot.demand >= Demand::Rejected) | !plan.on_demand & (is_on_beat | (slot.demand == Demand::Scan))
+}
+
+/// Applies the slot to its seeker, judges its lock, order or target, whose row is `held`, and says whether it searches.
+#[inline(always)]
+pub(crate) fn start<'a>(
+    context: &Context<'_>,
+    seeker: &mut Seeker<'a>,
+    (SlotAt { row, index, selector, slot }, plan_number): (SlotAt<'a>, u32),
+    held: u32,
+    is_scheduled: bool,
+) -> Task {
+    apply_slot(context, seeker, slot, selector.last_attacker());
+    let (seeker, plan) = (&*seeker, seeker.plan);
+    let forced = if slot.is_forced() { forced_pick(context, seeker, slot) } else { Pick::NONE };
+    let (mut kept, mut loss) = (Pick::NONE, None);
+    if held == NONE {
+        loss = slot.target.map(|target| why_absent(context, seeker, target));
+    } else if held == forced.row {
+        kept = forced;
+    } else {
+        match keep(seeker, slot, held, is_scheduled) {
+            Ok(pick) => kept = pick,
+            Err(rejection) => loss = Some(loss_of(plan, rejection)),
         }
     }
+    let is_owed = !plan.on_demand & (loss.is_some() | slot.class.is_forced());
+    let searches = !forced.is_some() & (slot.stance != Stance::HoldFire) & (is_scheduled | is_owed);
+    let due = std::hint::select_unpredictable(searches, kind_of_search(context, plan, slot, &kept), Due::No);
+    let result = PickCell::new(if forced.is_some() { forced } else { kept }, Claim::None as u8);
+    Task { row, plan: plan_number, held: kept.row, slot: index, due, loss, is_scheduled, result }
+}
 
-    #[inline(always)]
-    fn blank(row: u32) -> Self {
-        Self {
-            row,
-            plan: NONE,
-            attacker: NONE,
-            held: NONE,
-            outlook: None,
-            slot: 0,
-            only_attacker: false,
-            is_scheduled: false,
-            due: Due::No,
-            loss: None,
-            waited: 0,
-            decision: DecisionCell::of_choice(Choice::NONE, Claim::None),
-        }
+#[inline(always)]
+fn keep(seeker: &Seeker<'_>, slot: &Slot, held: u32, is_scheduled: bool) -> Result<Pick, Rejection> {
+    if seeker.plan.on_demand && !is_scheduled && slot.stance == Stance::FireAtWill {
+        // A pick on demand stays readable for as long as it is a target at all.
+        return judge_forced(seeker, held, seeker.wanted, Occasion::Coasting);
     }
+    // A target that was forced until now has never had to pass the costly vetoes.
+    let occasion = if is_scheduled | slot.class.is_forced() { Occasion::Holding } else { Occasion::Coasting };
+    judge(seeker, held, occasion, &Pick::NONE)
+}
 
-    /// The task that a squad has begun for a row.
-    #[inline(always)]
-    pub fn plain(table: &Table, row: u32) -> Self {
-        let duty = table.rows[row as usize].duty;
-        Self {
-            plan: duty.plan() as u32,
-            held: table.held[row as usize],
-            is_scheduled: duty.searches(),
-            due: if duty.searches() { Due::Scan } else { Due::No },
-            ..Self::blank(row)
-        }
-    }
-
-    /// Judges the slot's lock, order or held target, whose row is `held`, and says whether it searches.
-    #[inline(always)]
-    pub fn start(
-        &mut self,
-        stage: &Stage<'_>,
-        meter: &Meter,
-        plan: usize,
-        attacker: Option<Entity>,
-        slot: &Slot,
-        held: u32,
-    ) {
-        self.plan = plan as u32;
-        let plan = self.plan(stage);
-        self.only_attacker = slot.stance != Stance::FireAtWill;
-        if slot.stance == Stance::ReturnFire || slot.stance == Stance::FireAtWill && plan.shortcuts.aims {
-            self.attacker = stage.row_of(attacker);
-        }
-        let seeker = self.seeker(stage, meter, slot.outlook());
-        self.is_scheduled =
-            stage.moment.is_scheduled(slot, plan, || stage.scene.crowd.table.tiebreak(self.row).key);
-        let forced = slot.steering.as_ref().and_then(|_| forced_choice(stage, &seeker, slot));
-        let mut choice = forced;
-        self.loss = None;
-        if let Some(target) = slot.target {
-            let kept = match forced {
-                Some(forced) if forced.row == held => Ok(forced),
-                _ if held == NONE => Err(why_absent(stage, &seeker, target)),
-                _ => self.keep(&seeker, slot, held).map_err(|why| loss(plan, why)),
-            };
-            match kept {
-                Ok(kept) => (self.held, choice) = (held, forced.or(Some(kept))),
-                Err(loss) => self.loss = Some(loss),
-            }
-        }
-        let is_owed = !plan.on_demand && (self.loss.is_some() || slot.class.is_forced());
-        if forced.is_none() && slot.stance != Stance::HoldFire && (self.is_scheduled || is_owed) {
-            self.due = stage.kind_of_search(slot, plan, choice.map(|choice| choice.class));
-        }
-        self.decision.set(Decision { choice, claim: Claim::None });
-    }
-
-    #[inline(always)]
-    fn keep(&self, seeker: &Seeker<'_>, slot: &Slot, held: u32) -> Result<Choice, Rejection> {
-        if seeker.plan.on_demand && !self.is_scheduled && slot.stance == Stance::FireAtWill {
-            // A pick on demand stays readable for as long as it is a target at all.
-            return seeker.judge_kept(held, seeker.wanted, Occasion::Coasting);
-        }
-        // A target that was forced until now has never had to pass the costly vetoes.
-        let occasion =
-            if self.is_scheduled || slot.class.is_forced() { Occasion::Holding } else { Occasion::Coasting };
-        seeker.judge(held, occasion, &Rank::NOTHING).map(|rank| rank.choice)
+#[inline(always)]
+fn kind_of_search(context: &Context<'_>, plan: &Plan, slot: &Slot, kept: &Pick) -> Due {
+    if slot.demand >= Demand::Rejected || slot.class.is_forced() {
+        Due::Pick
+    } else if !kept.is_some() | context.now.has_reached(slot.switch_ready) {
+        Due::Scan
+    } else if plan.claims.is_some() {
+        // Its target may yet turn out to be saturated.
+        Due::ScanForClass
+    } else {
+        Due::for_higher_class(plan, kept.class)
     }
 }
 
 /// The slot's lock, or else its order, if that is still there to be picked.
 #[inline(never)]
-fn forced_choice(stage: &Stage<'_>, seeker: &Seeker<'_>, slot: &Slot) -> Option<Choice> {
+fn forced_pick(context: &Context<'_>, seeker: &Seeker<'_>, slot: &Slot) -> Pick {
     let force = |target: Option<Entity>, class| {
-        let choice =
-            seeker.judge_kept(stage.snapshot.row_of(target?)?, Sides::ALL, Occasion::Holding).ok()?;
-        Some(Choice { class: choice.class.with(class, true), ..choice })
+        let pick =
+            judge_forced(seeker, context.snapshot.row_of(target?)?, Sides::ALL, Occasion::Holding).ok()?;
+        Some(Pick { class: pick.class.with(class, true), ..pick })
     };
-    force(slot.steering().lock, Class::LOCKED).or_else(|| force(slot.steering().order, Class::ORDERED))
+    force(slot.extras().lock, Class::LOCKED)
+        .or_else(|| force(slot.extras().order, Class::ORDERED))
+        .unwrap_or(Pick::NONE)
 }
 
 /// Why a target has no row: it is gone, or it has lost its `Targetable`.
 #[cold]
-fn why_absent(stage: &Stage<'_>, seeker: &Seeker<'_>, target: Entity) -> Loss {
-    let is_seen = |seen_by: &SeenBy| seeker.unit.row.side.sees(seen_by.0);
-    match stage.world.entity(target) {
+fn why_absent(context: &Context<'_>, seeker: &Seeker<'_>, target: Entity) -> Loss {
+    let is_seen = |seen_by: &SeenBy| seeker.side.sees(seen_by.0);
+    match context.world.entity(target) {
         Ok(entity) if entity.get::<&SeenBy>().as_deref().is_none_or(is_seen) => Loss::Untargetable,
         _ => Loss::Gone,
     }
 }
 
 #[cold]
-pub(crate) fn loss(plan: &Plan, rejection: Rejection) -> Loss {
+fn loss_of(plan: &Plan, rejection: Rejection) -> Loss {
     match rejection {
         Rejection::Fog | Rejection::Itself => Loss::Gone,
         Rejection::Dead => Loss::Died,

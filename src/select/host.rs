@@ -6,9 +6,9 @@ use hecs::Entity;
 use super::snapshot::Snapshot;
 use crate::base::name::Name;
 use crate::rules::gate::{GateHost, Verdict};
-use crate::search::lanes::LANES;
-use crate::search::scene::{Asker, Host, Scene};
+use crate::scoring::scene::{Asker, Host, Scene};
 use crate::space::sight_end::SightEnd;
+use crate::space::simd::lanes::LANES;
 use crate::world::custom::{Batch, CustomPolicy, Pair};
 use crate::world::setup::Between;
 use crate::world::view::View;
@@ -25,11 +25,11 @@ impl WorldHost<'_> {
         let setup = self.view.setup;
         Scene {
             up: setup.up,
-            crowd: &self.snapshot.crowd,
+            table: &self.snapshot.crowd.table,
             diplomacy: &setup.diplomacy,
             grid: setup.grid.as_deref(),
             host: self,
-            brute_force: None,
+            splash: &self.snapshot.crowd,
         }
     }
 

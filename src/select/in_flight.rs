@@ -56,7 +56,7 @@ impl InFlight {
     ) -> Option<ClaimId> {
         let claims = rulebook.plan(slot.profile)?.claims.filter(|claims| claims.kind != ClaimKind::Slots)?;
         let (id, target) = (ClaimId(self.next_id), slot.target?);
-        let amount = slot.steering().claim_amount.unwrap_or(claims.amount);
+        let amount = slot.extras().claim_amount.unwrap_or(claims.amount);
         self.next_id = self.next_id.wrapping_add(1);
         let expires = claims.deadline(now);
         self.shots.push(Shot { id, shooter, target, kind: claims.kind, amount, expires, ended: false });

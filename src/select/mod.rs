@@ -1,26 +1,25 @@
-//! Selectors in a hecs world. One update runs these stages in order:
+//! Selectors in a hecs world. [`selection`] runs these stages in order:
 //!
 //! [`gather`] the world into a [`snapshot`], [`hold`] what is still valid, apply the [`budget`], [`scan`] for
-//! challengers, settle the [`contest`]s over claims, and [`write_back`] with events.
+//! challengers, settle the [`claims`], [`write_back`], and order the [`events`].
 
-mod bidder;
 mod budget;
-mod contest;
-mod entrants;
-mod gather;
+mod change;
+mod chunk_tasks;
+mod claims;
+pub(crate) mod context;
+mod events;
+pub(crate) mod gather;
 pub(crate) mod hold;
 pub(crate) mod host;
 pub(crate) mod in_flight;
-pub(crate) mod prepare;
-pub(crate) mod query;
-mod rebid;
+mod pipeline;
 pub(crate) mod report;
+mod rows_by_id;
 mod scan;
 pub(crate) mod selection;
 pub(crate) mod selector;
 pub(crate) mod slot;
 pub(crate) mod snapshot;
 pub(crate) mod task;
-mod turns;
-mod verify;
 mod write_back;

@@ -1,91 +1,75 @@
-//! Runs the searches that are due by the full rules, neighbours together.
+//! Runs the searches that are due and make no claims, neighbours together.
 
-use smallvec::SmallVec;
-
-use super::task::{Claim, Handle, Shift, Stage, Task};
+use super::chunk_tasks::ChunkTasks;
+use super::chunk_tasks::TaskId;
+use super::context::Context;
+use super::task::Claim;
 use crate::base::parallel::Workers;
-use crate::search::group::{GROUP, GroupSearch, Job};
-use crate::search::ledger::Ledger;
-use crate::search::rank::Choice;
-use crate::search::scene::{Meter, Tally};
+use crate::base::prefetch::prefetch;
+use crate::index::sort::{Entry, MOST_PARTS, Sorter, share};
+use crate::scoring::work::{Work, WorkCounter};
+use crate::search::batch::BATCH_SIZE;
 
 /// Searches to one piece of parallel work.
-const BATCH: usize = 256;
-/// A group that spans more places of the index than this is too spread out to share a walk.
-const CLOSE: u32 = 96;
+const SEARCHES_PER_JOB: usize = 8 * BATCH_SIZE;
 
-/// A search that is due, and its seeker's place in the index.
-pub(crate) type Scan = (u32, Handle);
-
-/// Searches for every task that is due and makes no claims.
 pub(super) fn scan_all(
-    stage: &Stage<'_>,
-    shifts: &[Shift],
-    scans: &mut Vec<Scan>,
+    context: &Context<'_>,
+    chunks: &[ChunkTasks],
+    sorter: &mut Sorter,
     workers: Workers,
-) -> Tally {
+) -> Work {
     profiling::scope!("swarmlock::search");
-    scans.clear();
-    shifts.iter().for_each(|shift| scans.extend_from_slice(&shift.scans));
-    scans.sort_unstable_by_key(|(place, _)| *place);
-    workers.sum_stretches(0..scans.len(), BATCH, &|range| {
-        let (scans, meter) = (&scans[range], Meter::default());
-        let mut scanner = Scanner::new(stage, &meter, None);
-        let settle =
-            &mut |at: usize, choice| scans[at].1.of(shifts).1.decision.set_choice(choice, Claim::None);
-        for (at, (place, handle)) in scans.iter().enumerate() {
-            if let Some((place, handle)) = scans.get(at + GROUP) {
-                handle.prefetch(shifts);
-                stage.scene.crowd.table.prefetch(stage.scene.crowd.index.row_at(*place));
-            }
-            let (shift, task) = handle.of(shifts);
-            if task.due.is_now() {
-                scanner.push(shift, task, task.decision.raw_choice(), *place, at, settle);
-            }
-        }
-        scanner.flush(settle);
-        meter.tally()
-    })
+    list_due(context, chunks, sorter, workers);
+    context.snapshot.crowd.order_searches(sorter, workers, &|id| TaskId(id).of(chunks).row);
+    let due = sorter.order();
+    if due.is_empty() {
+        return Work::default();
+    }
+    let work =
+        workers.sum_stretches(0..due.len(), SEARCHES_PER_JOB, &|range| search(context, chunks, &due[range]));
+    Work { searches: due.len() as u64, ..work }
 }
 
-/// Collects searches into groups. Each has a label, for whoever is told of a challenger that takes over.
-pub(super) struct Scanner<'a> {
-    stage: &'a Stage<'a>,
-    meter: &'a Meter,
-    search: GroupSearch<'a>,
-    jobs: SmallVec<[Job<'a>; GROUP]>,
-    labels: [usize; GROUP],
-    first_place: u32,
+fn list_due(context: &Context<'_>, chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
+    let parts = chunks.len().min(MOST_PARTS);
+    let of_part = |part| share(chunks.len(), part, parts);
+    let sizes = (0..parts).map(|part| chunks[of_part(part)].iter().map(|chunk| chunk.scans).sum());
+    sorter.list(sizes, workers, |part, entries| {
+        let mut count = 0;
+        for (number, chunk) in
+            of_part(part).map(|number| (number, &chunks[number])).filter(|(_, chunk)| chunk.scans > 0)
+        {
+            let has_claims = !chunk.entrants.is_empty();
+            for (at, task) in chunk.tasks.iter().enumerate() {
+                // Each task is written, and kept only if it is due, since no CPU could predict a branch on that.
+                let Some(entry) = entries.get_mut(count) else { break };
+                *entry = Entry::new(TaskId::new(number, at).0, task.row);
+                let claims = has_claims && task.due.is_now() && context.plan(task.plan).claims.is_some();
+                count += usize::from(task.due.is_now() & !claims);
+            }
+        }
+    });
 }
 
-impl<'a> Scanner<'a> {
-    pub fn new(stage: &'a Stage<'a>, meter: &'a Meter, ledger: Option<&'a Ledger>) -> Self {
-        let search = GroupSearch::new(&stage.scene.crowd.index, ledger);
-        Self { stage, meter, search, jobs: SmallVec::new(), labels: [0; GROUP], first_place: 0 }
-    }
-
-    /// Searches for whatever may take over from `held`, which may be [`Choice::NONE`].
-    #[inline(always)]
-    pub fn push(
-        &mut self,
-        shift: &'a Shift,
-        task: &Task,
-        held: Choice,
-        place: u32,
-        label: usize,
-        found: &mut dyn FnMut(usize, Choice),
-    ) {
-        if self.jobs.len() == GROUP || place.abs_diff(self.first_place) > CLOSE {
-            self.flush(found);
+fn search(context: &Context<'_>, chunks: &[ChunkTasks], due: &[Entry]) -> Work {
+    let (counter, table) = (WorkCounter::default(), context.scene.table);
+    let (mut batch, task) = (context.batch(None), |entry: &Entry| TaskId(entry.item).of(chunks));
+    due.iter().take(2 * BATCH_SIZE).for_each(|entry| TaskId(entry.item).prefetch(chunks));
+    for (first, entries) in (0..).step_by(BATCH_SIZE).zip(due.chunks(BATCH_SIZE)) {
+        for (at, entry) in (first..).zip(entries) {
+            // Tasks lie in storage order. Those two batches ahead are fetched, and then the rows of the next.
+            if let Some(later) = due.get(at + 2 * BATCH_SIZE) {
+                TaskId(later.item).prefetch(chunks);
+            }
+            if let Some(row) = due.get(at + BATCH_SIZE).map(|soon| task(soon).row as usize) {
+                prefetch(&table.rows, row);
+                prefetch(&table.facings, row);
+            }
+            let task = task(entry);
+            batch.push(TaskId(entry.item).search(context, chunks, &counter, task.pick()), task.had_target());
         }
-        self.first_place = if self.jobs.is_empty() { place } else { self.first_place };
-        self.meter.count_searches(1);
-        self.labels[self.jobs.len()] = label;
-        self.jobs.push(task.job(self.stage, self.meter, &shift.outlooks, held));
+        batch.run(|at, pick| task(&entries[at]).set(pick, Claim::None));
     }
-
-    pub fn flush(&mut self, found: &mut dyn FnMut(usize, Choice)) {
-        self.search.run(&self.jobs, &mut |at, rank| found(self.labels[at], rank.choice));
-        self.jobs.clear();
-    }
+    counter.total()
 }

@@ -1,37 +1,29 @@
-//! Owns the buffers of selection, and runs its stages.
+//! Owns the buffers and the reports of selection, and runs its stages.
 
-use bytemuck::Zeroable;
 use hecs::Entity;
 
-use super::budget::Budget;
-use super::contest::{Arena, Contests};
+use super::context::Context;
+use super::events::EventOrder;
+use super::hold::{self, SlotAt};
 use super::in_flight::InFlight;
+use super::pipeline::Pipeline;
 use super::report::{Counters, Event, Skipped};
 use super::selector::Selector;
 use super::slot::Demand;
 use super::snapshot::Snapshot;
-use super::task::{Claim, Decision, Handle, Shift, Stage, Task};
-use super::{prepare, scan, verify, write_back};
+use super::task::Claim;
+use super::write_back;
 use crate::base::parallel::Workers;
-use crate::search::group::Job;
-use crate::search::lanes::LANES;
-use crate::search::rank::Tiebreak;
-use crate::search::scene::Meter;
-use crate::search::settled::{Offers, Settlements};
-use crate::search::squad::Squads;
-use crate::search::table::resize_snugly;
+use crate::scoring::seeker::Seeker;
+use crate::scoring::work::WorkCounter;
+use crate::search::descent;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Selection {
-    shifts: Vec<Shift>,
-    settlements: Settlements,
-    /// For each bottom block, if any plain plan has claims.
-    offers: Vec<[Offers; LANES]>,
-    scans: Vec<scan::Scan>,
-    budget: Budget,
-    contests: Contests,
-    /// Key, id, and the place of a change in its shift.
-    event_order: Vec<(u64, u32, Handle)>,
+    pipeline: Pipeline,
+    event_order: EventOrder,
+    /// The most searches of one update.
+    pub budget: Option<usize>,
     pub verifies: bool,
     pub events: Vec<Event>,
     pub skipped: Vec<Skipped>,
@@ -39,69 +31,42 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
-    pub fn set_budget(&mut self, searches: Option<usize>) {
-        self.budget.searches = searches;
-    }
-
-    pub fn is_budgeted(&self) -> bool {
-        self.budget.searches.is_some()
-    }
-
     /// Nothing is written to the world until the game's own code has had its last say, so a panic in that leaves
     /// every selector as it was.
-    pub fn run(&mut self, stage: &Stage<'_>, in_flight: &InFlight, workers: Workers) {
-        self.settlements.reset(stage.snapshot.entities.len());
-        let has_offers = stage.rulebook.plans().any(|plan| plan.shortcuts.plain && plan.claims.is_some());
-        let blocks = if has_offers { stage.scene.crowd.index.bottom_blocks() } else { 0 };
-        resize_snugly(&mut self.offers, blocks, Zeroable::zeroed());
-        let (settlements, plans) =
-            (&self.settlements, &|number: usize| &stage.rulebook.profiles[number].plan);
-        let squads = Squads { scene: &stage.scene, plans, picks_afresh: false, settlements }
-            .settle_all(&mut self.offers, workers);
-        prepare::prepare_all(stage, settlements, &mut self.shifts, workers);
-        let (waiting, budget) = (self.budget.apply(stage, &mut self.shifts), self.budget.searches);
-        let (shifts, offers) = (&self.shifts[..], self.offers.as_flattened());
-        let arena =
-            Arena { stage, shifts, offers, settlements, in_flight, is_budgeted: budget.is_some(), workers };
-        let searches = scan::scan_all(stage, shifts, &mut self.scans, workers) + self.contests.settle(arena);
-        let tally = self.shifts.iter().fold(squads + searches, |sum, shift| sum + shift.tally);
-        let verify = || verify::mismatches(arena, budget);
-        let mismatches = if self.verifies { verify() } else { 0 };
-        write_back::write_all(stage, settlements, &mut self.shifts, workers);
-        self.collect_events(stage);
-        self.collect_skipped(stage.snapshot);
+    ///
+    /// `free_stray_lock` is told each selector with a locked slot, and says whether it has changed that.
+    pub fn run(
+        &mut self,
+        context: &Context<'_>,
+        in_flight: &InFlight,
+        workers: Workers,
+        free_stray_lock: impl Fn(Entity) -> bool,
+    ) {
+        let Self { pipeline, budget, .. } = self;
+        pipeline.hold(context, workers);
+        // Stray locks are too rare to be worth a pass of their own.
+        let locked = pipeline.chunks.iter().flat_map(|chunk| &chunk.locked);
+        if locked.filter(|row| free_stray_lock(context.snapshot.entity(**row))).count() > 0 {
+            pipeline.hold(context, workers);
+        }
+        let (work, waiting) = pipeline.search(context, in_flight, *budget, workers);
+        let mismatches = if self.verifies { pipeline.mismatches(context, in_flight, *budget) } else { 0 };
+        write_back::write_all(context, &mut pipeline.chunks, workers);
+        self.event_order.list_events(context.snapshot, &pipeline.chunks, &mut self.events);
+        self.list_skipped(context.snapshot);
         self.counters = Counters {
-            selectors_searched: tally.searches,
+            selectors_searched: work.searches,
             selectors_waiting: waiting as u64,
-            pairs_scored: tally.pairs_scored,
-            sight_tests: tally.sight_tests,
+            pairs_scored: work.pairs_scored,
+            sight_tests: work.sight_tests,
             entities_skipped: self.skipped.len() as u64,
             mismatches,
         };
     }
 
-    fn collect_events(&mut self, stage: &Stage<'_>) {
-        profiling::scope!("swarmlock::events");
-        self.event_order.clear();
-        self.event_order.reserve_exact(self.shifts.iter().map(|shift| shift.changes.len()).sum());
-        for shift in &self.shifts {
-            self.event_order.extend(shift.changes.iter().enumerate().map(|(at, change)| {
-                let Tiebreak { key, id } = stage.scene.crowd.table.tiebreak(change.row);
-                (key, id, Handle::new(shift.number, at))
-            }));
-        }
-        self.event_order.sort_unstable();
-        self.events.clear();
-        self.events.reserve_exact(self.event_order.len());
-        for (.., place) in &self.event_order {
-            self.shifts[place.shift()].changes[place.task()].add_events(stage, &mut self.events);
-        }
-    }
-
-    fn collect_skipped(&mut self, snapshot: &Snapshot) {
+    fn list_skipped(&mut self, snapshot: &Snapshot) {
         let tiebreak = |entity| snapshot.crowd.table.tiebreak(snapshot.row_or_none(entity));
-        let of_rows = snapshot.runs.iter().flat_map(|run| &run.faults);
-        let faults = of_rows.chain(self.shifts.iter().flat_map(|shift| &shift.faults));
+        let faults = snapshot.faults().chain(self.pipeline.chunks.iter().flat_map(|chunk| &chunk.faults));
         self.skipped.clear();
         self.skipped.extend(faults.map(|&(row, fault)| Skipped { entity: snapshot.entity(row), fault }));
         self.skipped.sort_unstable_by_key(|skipped| (tiebreak(skipped.entity), skipped.fault));
@@ -109,42 +74,39 @@ impl Selection {
     }
 
     /// Picks for one slot at once, as a request would at the next update, but making no claim.
-    pub fn pick_now(&mut self, stage: &Stage<'_>, entity: Entity, index: usize) -> Option<Entity> {
-        let world = stage.world;
-        let row = stage
-            .snapshot
-            .row_of(entity)
-            .filter(|row| stage.scene.crowd.table.rows[*row as usize].is_active())?;
+    pub fn pick_now(&mut self, context: &Context<'_>, entity: Entity, index: usize) -> Option<Entity> {
+        let Context { world, snapshot, .. } = *context;
+        let row =
+            snapshot.row_of(entity).filter(|row| context.scene.table.rows[*row as usize].is_active())?;
         let selector = world.get::<&Selector>(entity).ok()?;
         let mut slot = selector.slot(index).filter(|slot| slot.is_valid())?.clone();
-        let plan = stage.rulebook.profiles.index_of(slot.profile.0)?;
-        let is_gone = |row| !world.contains(stage.snapshot.entity(row));
-        if let Some(steering) = &mut slot.steering {
-            steering.order.take_if(|target| !world.contains(*target));
-            steering.lock.take_if(|target| !world.contains(*target));
+        let plan = context.rulebook.profiles.index_of(slot.profile.0)? as u32;
+        if let Some(extras) = &mut slot.extras {
+            extras.order.take_if(|target| !world.contains(*target));
+            extras.lock.take_if(|target| !world.contains(*target));
         }
         slot.demand(Demand::Pick);
 
-        let (meter, mut task) = (Meter::default(), Task::idle(row, index, &slot));
-        let held = stage.row_of(slot.target.filter(|target| world.contains(*target)));
-        task.start(stage, &meter, plan, selector.last_attacker(), &slot, held);
-        let mut decision = task.decision.get();
+        let (counter, is_gone) = (WorkCounter::default(), |row| !world.contains(snapshot.entity(row)));
+        let mut seeker = Seeker::of_row(&context.scene, &counter, context.plan(plan), row);
+        let held = snapshot.row_or_none(slot.target.filter(|target| world.contains(*target)));
+        let at = SlotAt { row, index: index as u8, selector: &selector, slot: &slot };
+        let task = hold::start(context, &mut seeker, (at, plan), held, true);
+        let mut pick = task.pick();
         if task.due.is_now() {
-            let seeker = task.seeker(stage, &meter, slot.outlook());
-            let floor = task.floor(stage, task.decision.raw_choice());
-            decision.choice =
-                Job { seeker, floor, held: task.held }.challenger(None, Some(&is_gone)).or(decision.choice);
+            let mut search = task.search(seeker, pick);
+            search.excluded = Some(&is_gone);
+            pick = descent::best(&snapshot.crowd, &mut search).unwrap_or(pick);
         }
-        if slot.claiming && decision.choice.is_some_and(|choice| choice.row == task.held) {
-            decision = Decision { claim: Claim::Kept, ..decision };
-        }
-        task.decision.set(decision);
+        let keeps_claim = slot.claiming && pick.is_some() && pick.row == task.held;
+        task.set(pick, if keeps_claim { Claim::Kept } else { Claim::None });
         drop(selector);
 
         let mut selector = world.get::<&mut Selector>(entity).ok()?;
         let slot = selector.slot_mut(index)?;
-        write_back::write_slot(stage, &task, slot)
-            .inspect(|turnover| turnover.add_events(stage, &mut self.events));
+        if let Some(change) = write_back::write_slot(context, &task, slot) {
+            change.add_events(snapshot, &mut self.events);
+        }
         slot.target
     }
 }

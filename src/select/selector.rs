@@ -8,7 +8,6 @@ use super::slot::Slot;
 use crate::base::name::Name;
 use crate::rules::profile::ProfileId;
 use crate::rules::viewpoint::Viewpoint;
-use crate::world::adapters::prefetch_component;
 
 /// Component: picks a target for each of its [`Slot`]s, such as weapons or named searches.
 ///
@@ -68,7 +67,7 @@ impl Selector {
 
     /// The number of the slot that was [`named`](Slot::named) so.
     pub fn slot_index(&self, name: &str) -> Option<usize> {
-        self.slots().position(|slot| slot.steering().name == Some(Name::of(name)))
+        self.slots().position(|slot| slot.extras().name == Some(Name::of(name)))
     }
 
     /// Gives every slot this viewpoint.
@@ -84,22 +83,6 @@ impl Selector {
     /// Records who hurt this entity. Damage by abilities does so by itself.
     pub fn set_last_attacker(&mut self, attacker: Option<Entity>) {
         self.last_attacker = attacker;
-    }
-
-    /// It is longer than a cache line, so both its ends are fetched.
-    #[inline(always)]
-    pub(crate) fn prefetch(&self) {
-        prefetch_component(self);
-    }
-
-    #[inline]
-    pub(crate) fn has_lock(&self) -> bool {
-        self.slots().any(|slot| slot.steering().lock.is_some())
-    }
-
-    #[inline]
-    pub(crate) fn has_one_slot(&self) -> bool {
-        self.others.is_none()
     }
 
     #[inline]

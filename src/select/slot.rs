@@ -1,4 +1,6 @@
-//! One weapon or named search: its result, and the plain data through which it is steered.
+//! One weapon or named search: its result, and the settings that the game gives it.
+
+use std::sync::Arc;
 
 use glam::Vec3;
 use hecs::Entity;
@@ -7,10 +9,10 @@ use crate::base::checksum::impl_hash;
 use crate::base::clock::Time;
 use crate::base::keyword::keywords;
 use crate::base::name::Name;
-use crate::rules::outlook::{Leash, Outlook};
+use crate::rules::overrides::{Leash, SlotOverrides};
 use crate::rules::profile::ProfileId;
 use crate::rules::viewpoint::Viewpoint;
-use crate::search::rank::Class;
+use crate::scoring::rank::Class;
 use crate::space::mount::Mount;
 
 keywords! {
@@ -48,12 +50,13 @@ pub struct Slot {
     pub(crate) waited: u16,
     pub(crate) stance: Stance,
     pub(crate) ready: bool,
-    pub(crate) steering: Option<Box<Steering>>,
+    #[cfg_attr(feature = "serde", serde(rename = "steering"))]
+    pub(crate) extras: Option<Box<SlotExtras>>,
 }
 
 impl_hash!(Slot {
     floats: score, distance;
-    others: profile, target, class, aim, switch_ready, claiming, claim_ends, demand, waited, stance, ready, steering
+    others: profile, target, class, aim, switch_ready, claiming, claim_ends, demand, waited, stance, ready, extras
 });
 
 /// A search that is owed whatever the scan interval, from the weakest reason to the strongest.
@@ -71,18 +74,19 @@ pub(crate) enum Demand {
 
 /// What few slots use, kept out of line so that the rest stay small.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Steering {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename = "Steering"))]
+pub(crate) struct SlotExtras {
     pub name: Option<Name>,
     pub order: Option<Entity>,
     /// Beats an order. Whoever sets it decides when it breaks.
     pub lock: Option<Entity>,
     pub claim_amount: Option<f32>,
     pub memory: Option<Memory>,
-    pub outlook: Option<Box<Outlook>>,
+    #[cfg_attr(feature = "serde", serde(rename = "outlook"))]
+    pub overrides: Option<Arc<SlotOverrides>>,
 }
 
-impl_hash!(Steering { floats: claim_amount; others: name, order, lock, memory, outlook });
+impl_hash!(SlotExtras { floats: claim_amount; others: name, order, lock, memory, overrides });
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -94,8 +98,8 @@ pub(crate) struct Memory {
 
 impl_hash!(Memory { floats: position; others: target, fades });
 
-static UNSTEERED: Steering =
-    Steering { name: None, order: None, lock: None, claim_amount: None, memory: None, outlook: None };
+static NO_EXTRAS: SlotExtras =
+    SlotExtras { name: None, order: None, lock: None, claim_amount: None, memory: None, overrides: None };
 
 impl Slot {
     /// A slot that picks by this profile.
@@ -114,21 +118,21 @@ impl Slot {
             waited: 0,
             stance: Stance::FireAtWill,
             ready: true,
-            steering: None,
+            extras: None,
         }
     }
 
     /// Names the slot, for [`Selector::slot_index`](crate::Selector::slot_index).
     #[must_use]
     pub fn named(mut self, name: &str) -> Self {
-        self.steering_mut().name = Some(Name::of(name));
+        self.extras_mut().name = Some(Name::of(name));
         self
     }
 
     /// Places the slot on its unit: ranges, angles and sight start from there.
     #[must_use]
     pub fn mounted(mut self, mount: Mount) -> Self {
-        self.outlook_mut().mount = Some(mount);
+        self.overrides_mut().mount = Some(mount);
         self
     }
 
@@ -166,15 +170,12 @@ impl Slot {
 
     /// The lost target and where it was last seen, while the profile's memory lasts and there is no new one.
     pub fn last_seen(&self) -> Option<(Entity, Vec3)> {
-        self.steering()
-            .memory
-            .filter(|_| self.target.is_none())
-            .map(|memory| (memory.target, memory.position))
+        self.extras().memory.filter(|_| self.target.is_none()).map(|memory| (memory.target, memory.position))
     }
 
     /// The forced target.
     pub fn order(&self) -> Option<Entity> {
-        self.steering().order
+        self.extras().order
     }
 
     /// Whom it picks when it has no order.
@@ -199,7 +200,7 @@ impl Slot {
     /// or stops being targetable or of an allowed category. See [`can_hit`](Self::can_hit) before firing.
     pub fn set_order(&mut self, target: Option<Entity>) {
         if self.order() != target {
-            self.steering_mut().order = target;
+            self.extras_mut().order = target;
             self.demand(Demand::Scan);
         }
     }
@@ -213,33 +214,33 @@ impl Slot {
 
     /// Picks and holds only targets whose centre is within `length` of `post`.
     pub fn set_leash(&mut self, post: impl Into<[f32; 3]>, length: f32) {
-        self.outlook_mut().leash = Some(Leash { post: post.into().into(), length });
+        self.overrides_mut().leash = Some(Leash { post: post.into().into(), length });
     }
 
     /// Removes the leash.
     pub fn clear_leash(&mut self) {
-        self.outlook_mut().leash = None;
+        self.overrides_mut().leash = None;
     }
 
     /// Replaces the profile's radius, and moves its keep radius by as much. Unless the profile has a weapon
     /// range, it also replaces the maximum range of the abilities that this slot uses.
     pub fn set_radius(&mut self, radius: Option<f32>) {
-        self.outlook_mut().ranges.max = radius;
+        self.overrides_mut().ranges.max = radius;
     }
 
     /// Replaces the minimum range of the profile, and of the abilities that this slot uses.
     pub fn set_min_range(&mut self, range: Option<f32>) {
-        self.outlook_mut().ranges.min = range;
+        self.overrides_mut().ranges.min = range;
     }
 
     /// Replaces the profile's weapon range, and the maximum range of the abilities that this slot uses.
     pub fn set_weapon_range(&mut self, range: Option<f32>) {
-        self.outlook_mut().weapon_range = range;
+        self.overrides_mut().weapon_range = range;
     }
 
     /// Sets the camera, stick and overrides that picks are judged against.
     pub fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
-        self.outlook_mut().viewpoint = viewpoint;
+        self.overrides_mut().viewpoint = viewpoint;
     }
 
     /// Says whether the weapon could fire. One that is reloading still aims, but claims no damage or healing.
@@ -250,7 +251,7 @@ impl Slot {
 
     /// Replaces the damage or healing that the profile's [`Claims`](crate::Claims) expect of this slot.
     pub fn set_claim_amount(&mut self, amount: Option<f32>) {
-        self.steering_mut().claim_amount = amount;
+        self.extras_mut().claim_amount = amount;
     }
 
     /// Ends its claim, as when a hit has landed at once. It competes for a new one at the next update.
@@ -260,10 +261,25 @@ impl Slot {
 
     #[inline]
     pub(crate) fn is_valid(&self) -> bool {
-        self.steering.as_deref().is_none_or(|steering| {
-            steering.claim_amount.is_none_or(|amount| (0.0..=f32::MAX).contains(&amount))
-                && steering.outlook.as_deref().is_none_or(Outlook::is_valid)
+        self.extras.as_deref().is_none_or(|extras| {
+            extras.claim_amount.is_none_or(|amount| (0.0..=f32::MAX).contains(&amount))
+                && extras.overrides.as_deref().is_none_or(SlotOverrides::is_valid)
         })
+    }
+
+    /// Whether it has a lock or an order.
+    #[inline(always)]
+    pub(crate) fn is_forced(&self) -> bool {
+        self.extras.as_deref().is_some_and(|extras| extras.lock.is_some() | extras.order.is_some())
+    }
+
+    /// Whether an update in which it does not scan leaves it as it is.
+    #[inline(always)]
+    pub(crate) fn is_idle(&self) -> bool {
+        self.target.is_none()
+            & (self.demand == Demand::None)
+            & !self.is_forced()
+            & self.extras().memory.is_none()
     }
 
     #[inline]
@@ -272,20 +288,20 @@ impl Slot {
     }
 
     #[inline]
-    pub(crate) fn steering(&self) -> &Steering {
-        self.steering.as_deref().unwrap_or(&UNSTEERED)
+    pub(crate) fn extras(&self) -> &SlotExtras {
+        self.extras.as_deref().unwrap_or(&NO_EXTRAS)
     }
 
-    pub(crate) fn steering_mut(&mut self) -> &mut Steering {
-        self.steering.get_or_insert_default()
+    pub(crate) fn extras_mut(&mut self) -> &mut SlotExtras {
+        self.extras.get_or_insert_default()
     }
 
     #[inline]
-    pub(crate) fn outlook(&self) -> Option<&Outlook> {
-        self.steering.as_ref()?.outlook.as_deref()
+    pub(crate) fn overrides(&self) -> Option<&SlotOverrides> {
+        self.extras.as_ref()?.overrides.as_deref()
     }
 
-    fn outlook_mut(&mut self) -> &mut Outlook {
-        self.steering_mut().outlook.get_or_insert_default()
+    fn overrides_mut(&mut self) -> &mut SlotOverrides {
+        Arc::make_mut(self.extras_mut().overrides.get_or_insert_default())
     }
 }

@@ -1,117 +1,49 @@
-//! The world as the last update or refresh found it, and the way between entities and rows.
+//! The world as the last update or refresh found it.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use hecs::{Archetype, Entity, Or, World};
+use hecs::{Archetype, Component, Entity, Or, World};
 
-use super::gather;
-use super::prepare::Roster;
+use super::gather::components;
+use super::gather::rows::{Copying, Findings};
 use super::report::Fault;
+use super::rows_by_id::RowsById;
 use super::selector::Selector;
-use crate::base::parallel::Workers;
-use crate::base::prefetch::{prefetch, warm};
-use crate::search::scene::{Crowd, Needs};
-use crate::search::table::{GONE, NONE, resize_snugly};
-use crate::world::components::Targetable;
+use crate::base::buffer::resize_snugly;
+use crate::base::parallel::{Stretch, Workers};
+use crate::index::row::NONE;
+use crate::index::table::{Present, Table, TableSlice};
+use crate::rules::name_bits::NameBits;
+use crate::rules::needs::Needs;
+use crate::rules::rulebook::Rulebook;
+use crate::search::crowd::Crowd;
+use crate::space::aim::AimPoints;
+use crate::world::components::{Eyes, Key, SeenBy, Targetable};
 use crate::world::setup::Setup;
 
 /// The entities that have a row.
 type Member<'a> = Or<&'a Targetable, &'a Selector>;
 
-/// Up to [`Run::MOST`] entities that lie next to each other in one archetype: the unit of parallel work.
+/// Up to [`Chunk::MOST`] entities that lie next to each other in one archetype: the unit of parallel work.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Run {
+pub(crate) struct Chunk {
     archetype: usize,
-    /// Their places in the archetype.
-    pub places: Range<usize>,
+    /// Their indices in the archetype.
+    pub entities: Range<usize>,
     pub first_row: usize,
-    /// Where their details start, if they have any.
-    pub first_details: Option<usize>,
-    /// The rows that were set aside.
-    pub faults: Vec<(u32, Fault)>,
-    /// The rows that had a locked slot, after an update's gather.
-    pub locked: Vec<u32>,
+    findings: Findings,
 }
 
-impl Run {
+impl Chunk {
     pub const MOST: usize = 1024;
 
     pub fn archetype<'a>(&self, world: &'a World) -> &'a Archetype {
         world.archetypes().nth(self.archetype).expect("hecs never removes an archetype")
     }
 
-    pub fn is_followed_by(&self, next: &Self) -> bool {
-        self.archetype == next.archetype
-    }
-
-    pub fn rows(&self) -> Range<usize> {
-        self.first_row..self.first_row + self.places.len()
-    }
-}
-
-/// For each entity id, the rest of the handle that has it, and its row.
-#[derive(Debug, Default)]
-pub(super) struct RowsById {
-    rows: Vec<(u32, u32)>,
-    /// How many entities there were.
-    listed: usize,
-}
-
-impl RowsById {
-    /// Tells apart the handles that share an id.
-    #[inline(always)]
-    fn rest_of(entity: Entity) -> u32 {
-        let bits = entity.to_bits().get();
-        (bits ^ bits >> 32) as u32
-    }
-
-    #[inline(always)]
-    pub fn lookup(&self) -> Lookup<'_> {
-        Lookup(&self.rows)
-    }
-
-    /// A query visits archetypes and their entities in the order that rows are laid out in.
-    fn list(&mut self, world: &World, entities: &mut [Entity], ids: &mut [u32]) {
-        let mut query = world.query::<Entity>().with::<Member<'_>>();
-        if entities.len() == self.listed && query.iter().eq(entities.iter().copied()) {
-            return;
-        }
-        self.listed = entities.len();
-        self.rows.fill((0, GONE));
-        for ((row, out), entity) in (0..).zip(entities).zip(query.iter()) {
-            let id = entity.id() as usize;
-            if id >= self.rows.len() {
-                resize_snugly(&mut self.rows, (id + 1).max(world.len() as usize), (0, GONE));
-            }
-            (*out, ids[row as usize], self.rows[id]) = (entity, entity.id(), (Self::rest_of(entity), row));
-        }
-    }
-}
-
-/// [`RowsById`] as a hot loop keeps it in registers.
-#[derive(Clone, Copy)]
-pub(super) struct Lookup<'a>(&'a [(u32, u32)]);
-
-impl Lookup<'_> {
-    #[inline(always)]
-    pub fn prefetch(self, target: Option<Entity>) {
-        prefetch(self.0, target.map_or(0, Entity::id) as usize);
-    }
-
-    #[inline(always)]
-    fn row(self, entity: Entity) -> u32 {
-        let Some(&(rest, row)) = self.0.get(entity.id() as usize) else { return GONE };
-        select_unpredictable(rest == RowsById::rest_of(entity), row, GONE)
-    }
-
-    /// [`NONE`] for no target, and [`GONE`] for one without a row.
-    #[inline(always)]
-    pub fn row_of_held(self, target: Option<Entity>) -> u32 {
-        /// Its id is in bounds, so that no branch depends on whether there is a target.
-        const ANY: Entity = Entity::from_bits(1 << 32).unwrap();
-        let row = self.row(target.unwrap_or(ANY));
-        select_unpredictable(target.is_some(), row, NONE)
+    pub fn starts_archetype(&self) -> bool {
+        self.entities.start == 0
     }
 }
 
@@ -121,73 +53,135 @@ pub(crate) struct Snapshot {
     /// By row.
     pub entities: Vec<Entity>,
     rows: RowsById,
-    pub runs: Vec<Run>,
+    pub chunks: Vec<Chunk>,
+    /// The optional columns that it has.
+    needs: Needs,
+    /// A copy with the columns of the profiles that were added since it was taken.
+    widened: OnceLock<Box<Snapshot>>,
 }
 
 impl Snapshot {
-    pub fn refresh(
-        &mut self,
-        world: &World,
-        setup: &Setup,
-        roster: Option<Roster<'_>>,
-        needs: Needs,
-        workers: Workers,
-    ) {
-        {
-            profiling::scope!("swarmlock::gather");
-            self.lay_out(world, needs);
-            let (table, runs) = (&mut self.crowd.table, &mut self.runs);
-            self.rows.list(world, &mut self.entities, &mut table.ids);
-            warm(&self.rows.rows);
-            let columns = (&mut table.rows[..], (&mut table.held[..], &mut table.sundries[..]));
-            workers.for_parts(
-                runs,
-                columns,
-                |run| run.places.len(),
-                |_, run, columns| gather::read_rows(world, setup, roster, &self.rows, run, columns),
-            );
-            let detailed = |run: &Run| run.first_details.map_or(0, |_| run.places.len());
-            workers.for_parts(runs, &mut table.details[..], detailed, |_, run, details| {
-                gather::read_details(world, run, details)
+    pub fn refresh(&mut self, world: &World, setup: &Setup, rulebook: &Rulebook, workers: Workers) {
+        profiling::scope!("swarmlock::gather");
+        self.forget_widened();
+        self.needs = rulebook.needs;
+        self.lay_out(world);
+        let Self { crowd, entities, rows, chunks, .. } = self;
+        let copying = Copying { up: setup.up, needs: rulebook.needs, name_bits: &rulebook.name_bits };
+        let copy = |_, chunk: &mut Chunk, mut table: TableSlice<'_>| {
+            let (archetype, mut first_row) = (chunk.archetype(world), chunk.first_row);
+            let pick = archetype.has::<Selector>();
+            chunk.findings.clear();
+            components::for_batches(archetype, chunk.entities.clone(), &setup.adapters, |from| {
+                copying.copy(
+                    from,
+                    pick,
+                    &mut table.take_rows(from.ids.len()),
+                    first_row,
+                    &mut chunk.findings,
+                );
+                first_row += from.ids.len();
             });
-            table.has_boxes = table.details.iter().any(|details| details.half_size != glam::Vec3::ZERO);
+        };
+        workers.join(
+            || workers.for_parts(chunks, crowd.table.as_slice(), |chunk| chunk.entities.len(), copy),
+            || list_entities(world, entities, rows),
+        );
+        for &(row, body) in chunks.iter().flat_map(|chunk| &chunk.findings.boxes) {
+            crowd.table.set_box(row, body);
         }
-        self.crowd.reindex(setup.up, needs, workers);
+        self.reset_index(setup);
     }
 
-    pub fn clear(&mut self, setup: &Setup) {
-        self.refresh(&World::new(), setup, None, Needs::default(), Workers::ALONE);
+    pub fn clear(&mut self, setup: &Setup, rulebook: &Rulebook) {
+        self.refresh(&World::new(), setup, rulebook, Workers::ALONE);
     }
 
-    fn lay_out(&mut self, world: &World, needs: Needs) {
-        let (mut runs, mut rows, mut details, mut has_sundries) = (0, 0, 0, needs.health);
-        for (number, archetype) in
-            world.archetypes().enumerate().filter(|(_, kind)| kind.satisfies::<Member<'_>>())
-        {
-            let (len, has_details) = (archetype.len() as usize, gather::has_details(archetype));
-            has_sundries |= len > 0 && (has_details || gather::has_sundries(archetype));
-            for start in (0..len).step_by(Run::MOST) {
-                if runs == self.runs.len() {
-                    self.runs.push(Run::default());
+    fn lay_out(&mut self, world: &World) {
+        let members = || {
+            let archetypes = world.archetypes().enumerate();
+            archetypes.filter(|(_, archetype)| !archetype.is_empty() && archetype.satisfies::<Member<'_>>())
+        };
+        let (mut count, mut rows, mut present) = (0, 0, Present::default());
+        for (number, archetype) in members() {
+            fn note<T: Component>(is_present: &mut bool, archetype: &Archetype) {
+                *is_present = *is_present || archetype.has::<T>();
+            }
+            note::<Key>(&mut present.keys, archetype);
+            note::<SeenBy>(&mut present.seen_by, archetype);
+            note::<Eyes>(&mut present.eyes, archetype);
+            note::<AimPoints>(&mut present.aims, archetype);
+            let len = archetype.len() as usize;
+            for start in (0..len).step_by(Chunk::MOST) {
+                if count == self.chunks.len() {
+                    self.chunks.push(Chunk::default());
                 }
-                let run = &mut self.runs[runs];
-                (run.archetype, run.places, run.first_row) =
-                    (number, start..len.min(start + Run::MOST), rows);
-                run.first_details = has_details.then_some(details);
-                details += if has_details { run.places.len() } else { 0 };
-                rows += run.places.len();
-                runs += 1;
+                let chunk = &mut self.chunks[count];
+                (chunk.archetype, chunk.entities, chunk.first_row) =
+                    (number, start..len.min(start + Chunk::MOST), rows);
+                (count, rows) = (count + 1, rows + chunk.entities.len());
             }
         }
-        self.runs.truncate(runs);
-        self.crowd.table.resize(rows, has_sundries, details);
+        self.chunks.truncate(count);
+        self.crowd.table.resize(rows, present, self.needs);
         resize_snugly(&mut self.entities, rows, Entity::DANGLING);
+    }
+
+    fn reset_index(&mut self, setup: &Setup) {
+        let counts = self.chunks.iter().map(|chunk| &chunk.findings.targets);
+        self.crowd.reset_index(counts, (&setup.diplomacy, setup.up), self.needs);
+    }
+
+    /// Itself, with whatever the rulebook has come to read since it was taken filled in from the live world.
+    #[inline]
+    pub fn for_rulebook(&self, world: &World, setup: &Setup, rulebook: &Rulebook) -> &Self {
+        if self.needs.covers(rulebook.needs) {
+            return self;
+        }
+        let widened = self.widened.get_or_init(|| {
+            let (mut table, needs) = (self.crowd.table.clone(), self.needs.union(rulebook.needs));
+            self.widen(&mut table, &self.entities, (world, setup), needs, &rulebook.name_bits);
+            let (entities, rows, chunks) = (self.entities.clone(), self.rows.clone(), self.chunks.clone());
+            let mut copy = Self { crowd: Crowd::of(table), entities, rows, chunks, needs, ..Self::default() };
+            copy.reset_index(setup);
+            Box::new(copy)
+        });
+        widened.for_rulebook(world, setup, rulebook)
+    }
+
+    /// Call after changing who is whose enemy.
+    pub fn forget_widened(&mut self) {
+        self.widened.take();
+    }
+
+    /// Adds what it lacks of `needs` to a copy of the rows of `entities`. One that is gone or holds bad data has none.
+    pub fn widen(
+        &self,
+        table: &mut Table,
+        entities: &[Entity],
+        (world, setup): (&World, &Setup),
+        needs: Needs,
+        name_bits: &NameBits,
+    ) {
+        table.resize_for(self.needs.union(needs));
+        let copying = Copying { up: setup.up, needs: needs.missing_from(self.needs), name_bits };
+        let mut rows = table.as_slice();
+        for entity in entities {
+            let mut row = rows.take_rows(1);
+            if let Ok(entity) = world.entity(*entity) {
+                components::with_entity(entity, &setup.adapters, |from| {
+                    if from.fault(0..1).is_none() {
+                        copying.copy_needs(from, &mut row);
+                    }
+                });
+            }
+        }
     }
 
     /// The entity's row, or [`NONE`].
     #[inline(always)]
-    pub fn row_or_none(&self, entity: Entity) -> u32 {
-        Some(self.rows.lookup().row(entity)).filter(|row| *row != GONE).unwrap_or(NONE)
+    pub fn row_or_none(&self, entity: impl Into<Option<Entity>>) -> u32 {
+        self.rows.get(entity.into())
     }
 
     #[inline(always)]
@@ -195,13 +189,23 @@ impl Snapshot {
         Some(self.row_or_none(entity)).filter(|row| *row != NONE)
     }
 
-    /// The selectors that came into this update with a locked slot.
-    pub fn locked(&self) -> impl Iterator<Item = Entity> {
-        self.runs.iter().flat_map(|run| &run.locked).map(|row| self.entity(*row))
-    }
-
     #[inline(always)]
     pub fn entity(&self, row: u32) -> Entity {
         self.entities[row as usize]
     }
+
+    /// The rows that were set aside.
+    pub fn faults(&self) -> impl Iterator<Item = &(u32, Fault)> {
+        self.chunks.iter().flat_map(|chunk| &chunk.findings.faults)
+    }
+}
+
+/// A query visits archetypes and their entities in the order that rows are laid out in.
+fn list_entities(world: &World, entities: &mut [Entity], rows: &mut RowsById) {
+    rows.reset(world.len() as usize);
+    world.query::<Entity>().with::<Member<'_>>().iter().fold(0, |row, entity| {
+        entities[row as usize] = entity;
+        rows.insert(entity, row);
+        row + 1
+    });
 }

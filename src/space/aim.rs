@@ -49,14 +49,23 @@ impl AimPoints {
         self.0.iter().all(|point| point.follows_position && up.flatten(point.vector) == Vec3::ZERO)
     }
 
+    #[inline]
     pub(crate) fn is_valid(&self) -> bool {
         self.0.len() <= 256 && self.0.iter().all(|point| point.vector.is_finite())
     }
 
     /// Copies without giving up the buffer.
+    #[inline]
     pub(crate) fn copy_from(&mut self, other: Option<&Self>) {
-        self.0.clear();
-        self.0.extend_from_slice(other.map_or(&[], |other| &other.0));
+        match (&mut self.0[..], other.map_or(&[][..], |other| &other.0)) {
+            // The usual case needs no call to `memcpy`.
+            ([own], [other]) => *own = *other,
+            ([], []) => {}
+            (_, others) => {
+                self.0.clear();
+                self.0.extend_from_slice(others);
+            }
+        }
     }
 }
 

@@ -1,12 +1,9 @@
 //! Portable angles, true to within 0.002 degrees.
 
-use bytemuck::cast;
 use glam::Vec3;
-use wide::f32x8;
 
 use super::range::Metric;
 use super::real::{Real, dot, length};
-use super::simd::Simd;
 use super::up::Up;
 
 /// Lets a target at exactly the limit pass, whatever rounding its coordinates suffered.
@@ -42,35 +39,14 @@ impl Axis {
     }
 
     #[inline(always)]
-    pub fn splat(&self) -> Axis<f32x8> {
-        Axis { direction: self.direction.map(f32x8::splat), metric: self.metric }
+    pub fn splat<R: Real>(&self) -> Axis<R> {
+        let [x, y, z] = self.direction;
+        Axis { direction: [R::of(x), R::of(y), R::of(z)], metric: self.metric }
     }
 
     #[inline(always)]
     pub fn degrees_to(&self, offset: Vec3) -> f32 {
         self.bearing(offset.to_array()).degrees()
-    }
-}
-
-impl<S: Simd> Axis<S> {
-    /// What [`Axis::new`] makes of each lane.
-    #[inline(always)]
-    pub fn of_lanes(direction: [S; 3], flat: Option<Up>) -> Self {
-        #[cold]
-        fn scaled(mut axes: [[f32; 8]; 3], flat: Option<Up>) -> [[f32; 8]; 3] {
-            for lane in 0..8 {
-                let one = Axis::new(Vec3::from(axes.map(|axis| axis[lane])), flat);
-                (0..3).for_each(|axis| axes[axis][lane] = one.direction[axis]);
-            }
-            axes
-        }
-        let metric = Metric { flat, edge_to_edge: false };
-        let mut direction = metric.project(direction);
-        let squared = dot(direction, direction);
-        if (squared.simd_ge(S::of(ORDINARY.0)) & squared.simd_le(S::of(ORDINARY.1))).bits() != u8::MAX {
-            direction = cast(scaled(cast(direction), flat));
-        }
-        Self { direction, metric }
     }
 }
 

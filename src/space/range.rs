@@ -81,7 +81,7 @@ impl Metric {
 
     /// The corners of a box that holds every centre within `reach` of `centre`.
     #[inline(always)]
-    pub fn box_around(self, centre: Vec3, reach: f32) -> (Vec3, Vec3) {
+    pub fn box_around(self, centre: Vec3, reach: f32) -> [Vec3; 2] {
         // The first term keeps the corners from rounding inward where coordinates are large.
         let mut half_size = centre.abs() * (2.0 * f32::EPSILON) + outward(reach);
         match self.flat {
@@ -89,7 +89,7 @@ impl Metric {
             Some(Up::Y) => half_size.y = f32::INFINITY,
             Some(Up::Z) => half_size.z = f32::INFINITY,
         }
-        (centre - half_size, centre + half_size)
+        [centre - half_size, centre + half_size]
     }
 
     /// The distance between two bodies whose centres are `offset` apart. Infinite if it overflows.

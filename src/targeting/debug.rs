@@ -9,7 +9,7 @@ use crate::ability::report::CastReport;
 use crate::debug::Inspector;
 use crate::debug::canvas::{Canvas, Drawing};
 use crate::debug::explanation::{AbilityPreview, Explanation};
-use crate::select::query::TargetQuery;
+use crate::query::request::TargetQuery;
 use crate::world::view::Frame;
 
 impl Targeting {

@@ -16,20 +16,18 @@ use hecs::{Entity, World};
 
 pub use self::state::State;
 use crate::ability::AbilitySystem;
-use crate::base::clock::Clock;
+use crate::base::clock::{Clock, Time};
 use crate::base::parallel::Workers;
 use crate::player::PlayerSystem;
 use crate::rules::relation::{Side, Team};
 use crate::rules::rulebook::Rulebook;
-use crate::search::scene::Needs;
+use crate::select::context::Context;
 use crate::select::host::WorldHost;
 use crate::select::in_flight::{ClaimId, InFlight, Shooter};
-use crate::select::prepare::Roster;
 use crate::select::report::{Counters, Event, Skipped};
 use crate::select::selection::Selection;
 use crate::select::selector::Selector;
 use crate::select::snapshot::Snapshot;
-use crate::select::task::{Moment, Stage};
 use crate::space::up::Up;
 use crate::world::setup::Setup;
 use crate::world::view::{Frame, View};
@@ -70,37 +68,23 @@ impl Targeting {
     pub fn update_with(&mut self, world: &mut World, dt: Duration, frame: Frame<'_>) {
         let before = self.clock.now();
         self.clock.advance(dt);
-        let moment = Moment { before, now: self.clock.now() };
         let workers = Workers::for_items(world.len() as usize);
         workers.enter(|| {
             self.abilities_before_selection(world, frame);
-            PlayerSystem::before_snapshot(world);
-            self.take_snapshot(world, Some(moment));
+            self.refresh(world);
             self.players_before_selection(world, frame);
-            self.with_stage(world, frame, moment, |selection, stage, in_flight| {
-                selection.run(stage, in_flight, workers);
+            self.with_context(world, frame, before, |selection, context, in_flight| {
+                selection
+                    .run(context, in_flight, workers, |entity| PlayerSystem::free_stray_lock(world, entity));
             });
             self.in_flight.sweep(self.clock.now());
-            self.players_after_selection(world, frame);
+            self.players_after_selection(world);
         });
     }
 
     /// Takes a new snapshot for queries, and picks nothing. Every update does this too.
     pub fn refresh(&mut self, world: &World) {
-        self.take_snapshot(world, None);
-    }
-
-    fn take_snapshot(&mut self, world: &World, update: Option<Moment>) {
-        let (rulebook, is_budgeted) = (&self.rulebook, self.selection.is_budgeted());
-        let roster = update.map(|moment| Roster { rulebook, moment, is_budgeted });
-
-        self.snapshot.refresh(
-            world,
-            &self.setup,
-            roster,
-            Needs::of(rulebook.plans()),
-            Workers::for_items(world.len() as usize),
-        );
+        self.snapshot.refresh(world, &self.setup, &self.rulebook, Workers::for_items(world.len() as usize));
     }
 
     /// Picks for one slot at once, from the last snapshot, ignoring margin, cooldown, interval and claims.
@@ -119,23 +103,25 @@ impl Targeting {
         slot: usize,
         frame: Frame<'_>,
     ) -> Option<Entity> {
-        let now = self.clock.now();
-        self.with_stage(world, frame, Moment { before: now, now }, |selection, stage, _| {
-            selection.pick_now(stage, selector, slot)
+        self.with_context(world, frame, self.clock.now(), |selection, context, _| {
+            selection.pick_now(context, selector, slot)
         })
     }
 
-    fn with_stage<T>(
+    /// For the time from `before` until now.
+    fn with_context<T>(
         &mut self,
         world: &World,
         frame: Frame<'_>,
-        moment: Moment,
-        run: impl FnOnce(&mut Selection, &Stage<'_>, &InFlight) -> T,
+        before: Time,
+        run: impl FnOnce(&mut Selection, &Context<'_>, &InFlight) -> T,
     ) -> T {
-        let (snapshot, rulebook) = (&self.snapshot, &self.rulebook);
-        let host = WorldHost { view: View::new(world, &self.setup, frame), snapshot, outsider: None };
-        let stage = Stage { scene: host.scene(), world, snapshot, rulebook, moment };
-        run(&mut self.selection, &stage, &self.in_flight)
+        let (setup, rulebook, now) = (&self.setup, &self.rulebook, self.clock.now());
+        let snapshot = self.snapshot.for_rulebook(world, setup, rulebook);
+        let host = WorldHost { view: View::new(world, setup, frame), snapshot, outsider: None };
+        let context =
+            Context { scene: host.scene(), world, snapshot, rulebook, before, now, brute_force: None };
+        run(&mut self.selection, &context, &self.in_flight)
     }
 
     /// Says that a slot's own weapon has fired: its claim now lasts until [`end_claim`](Self::end_claim) or
@@ -176,7 +162,7 @@ impl Targeting {
 
     /// Limits the searches of one update. The rest wait their turn, the longest waiting first.
     pub fn set_search_budget(&mut self, searches: Option<usize>) {
-        self.selection.set_budget(searches);
+        self.selection.budget = searches;
     }
 }
 

@@ -8,10 +8,11 @@ use crate::player::ask::Answer;
 use crate::player::component::Player;
 use crate::player::event::PlayerEvent;
 use crate::player::report::TargetReport;
-use crate::player::{Arena, ask, preview_flick};
+use crate::player::{PlayerInputs, ask, preview_flick};
+use crate::query::finder::Finder;
+use crate::query::request::TargetQuery;
 use crate::rules::policy::Policy;
 use crate::rules::profile::ProfileId;
-use crate::select::query::{Finder, TargetQuery};
 use crate::world::view::Frame;
 
 impl Targeting {
@@ -43,7 +44,7 @@ impl Targeting {
         stick: impl Into<[f32; 2]>,
         frame: Frame<'_>,
     ) -> Option<Entity> {
-        preview_flick(Arena { finder: self.finder(world), frame }, player, stick.into())
+        preview_flick(PlayerInputs { finder: self.finder(world), frame }, player, stick.into())
     }
 
     /// Asks one policy or condition about one entity, whatever its team and range and the profile's own policies.
@@ -65,12 +66,12 @@ impl Targeting {
     }
 
     pub(super) fn players_before_selection(&mut self, world: &mut World, frame: Frame<'_>) {
-        let finder = Finder { world, setup: &self.setup, rulebook: &self.rulebook, snapshot: &self.snapshot };
-        self.players.before_selection(Arena { finder, frame }, self.clock.now());
+        let finder = Finder::new(world, &self.setup, &self.rulebook, &self.snapshot);
+        self.players.before_selection(PlayerInputs { finder, frame }, self.clock.now());
     }
 
-    pub(super) fn players_after_selection(&mut self, world: &mut World, _frame: Frame<'_>) {
-        let finder = Finder { world, setup: &self.setup, rulebook: &self.rulebook, snapshot: &self.snapshot };
+    pub(super) fn players_after_selection(&mut self, world: &mut World) {
+        let finder = Finder::new(world, &self.setup, &self.rulebook, &self.snapshot);
         self.players.after_selection(finder, self.clock.now());
     }
 }

@@ -4,9 +4,10 @@ use glam::Vec3;
 use hecs::{Entity, World};
 
 use super::Targeting;
+use crate::query::area::Area;
+use crate::query::finder::Finder;
+use crate::query::request::{Found, TargetQuery};
 use crate::rules::relation::Side;
-use crate::search::area::Area;
-use crate::select::query::{Finder, Found, TargetQuery};
 
 impl Targeting {
     /// The best target of a query.
@@ -41,7 +42,7 @@ impl Targeting {
 
     /// How a query rates one entity, or `None` if that is no candidate.
     pub fn evaluate(&self, world: &World, query: &TargetQuery<'_>, target: Entity) -> Option<Found> {
-        self.finder(world).evaluate(query, None, target)
+        self.finder(world).evaluate(query, target)
     }
 
     /// Where a slot should aim now: the point that it picked, on its target as that is in the live world.
@@ -55,6 +56,6 @@ impl Targeting {
     }
 
     pub(super) fn finder<'a>(&'a self, world: &'a World) -> Finder<'a> {
-        Finder { world, setup: &self.setup, rulebook: &self.rulebook, snapshot: &self.snapshot }
+        Finder::new(world, &self.setup, &self.rulebook, &self.snapshot)
     }
 }

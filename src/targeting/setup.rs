@@ -41,6 +41,7 @@ impl Targeting {
     /// Sets how two teams regard each other. Fails for a team above 63.
     pub fn set_relation(&mut self, a: Team, b: Team, relation: Relation) -> Result<(), Error> {
         self.snapshot.crowd.forget_splash();
+        self.snapshot.forget_widened();
         self.setup.diplomacy.set(a, b, relation)
     }
 

@@ -50,7 +50,7 @@ impl Targeting {
     /// Forgets every entity. Call it after `World::clear`, which makes handles repeat.
     pub fn reset(&mut self) {
         self.in_flight.clear();
-        self.snapshot.clear(&self.setup);
+        self.snapshot.clear(&self.setup, &self.rulebook);
         self.selection.events.clear();
         self.selection.skipped.clear();
         self.abilities.reset();

@@ -6,7 +6,7 @@ use std::any::TypeId;
 use std::ops::Range;
 
 use glam::Vec3;
-use hecs::{Archetype, Component, Entity, EntityBuilder, EntityRef, ViewBorrow, World};
+use hecs::{Archetype, ArchetypeColumn, Component, Entity, EntityBuilder, EntityRef, ViewBorrow, World};
 
 use super::components::{Health, Pose};
 use crate::base::prefetch::prefetch;
@@ -131,10 +131,22 @@ impl<Read, Written: Copy> AdapterList<Read, Written> {
         self.0.iter().all(|adapter| adapter.component == TypeId::of::<T>())
     }
 
-    /// Reads `rows` of an archetype into `out`, and returns whether it has the quantity at all.
-    pub fn read_run(&self, archetype: &Archetype, rows: Range<usize>, out: &mut [Read]) -> bool {
-        let adapter = self.0.iter().find(|adapter| archetype.has_dynamic(adapter.component));
-        adapter.map(|adapter| (adapter.read_run)(archetype, rows, out)).is_some()
+    /// The quantity in one archetype, to read up to `N` entities at a time.
+    #[inline(always)]
+    pub fn column<'a, const N: usize>(
+        &self,
+        archetype: &'a Archetype,
+        blank: Read,
+    ) -> ArchetypeReader<'a, Read, N>
+    where
+        Read: Component + Copy,
+    {
+        match self.0.iter().find(|adapter| archetype.has_dynamic(adapter.component)) {
+            Some(adapter) if adapter.component != TypeId::of::<Read>() => {
+                ArchetypeReader::Adapted(archetype, adapter.read_run, [blank; N])
+            }
+            _ => ArchetypeReader::InPlace(archetype.get::<&Read>()),
+        }
     }
 
     pub fn read(&self, entity: EntityRef<'_>) -> Option<Read> {
@@ -178,6 +190,26 @@ impl<Read, Written: Copy> AdapterList<Read, Written> {
 
     fn writers(&self) -> impl Iterator<Item = &Writer<Read, Written>> {
         self.0.iter().filter_map(|adapter| adapter.writer.as_ref())
+    }
+}
+
+/// One quantity of an archetype's entities: the ready-made component, or copies of the game's own.
+pub(crate) enum ArchetypeReader<'a, Read: Component, const N: usize> {
+    InPlace(Option<ArchetypeColumn<'a, Read>>),
+    Adapted(&'a Archetype, fn(&Archetype, Range<usize>, &mut [Read]), [Read; N]),
+}
+
+impl<Read: Component, const N: usize> ArchetypeReader<'_, Read, N> {
+    /// `None` if the archetype lacks the quantity.
+    #[inline(always)]
+    pub fn read(&mut self, entities: Range<usize>) -> Option<&[Read]> {
+        match self {
+            Self::InPlace(column) => column.as_ref().map(|all| &all[entities]),
+            Self::Adapted(archetype, read_run, copies) => {
+                read_run(archetype, entities.clone(), copies);
+                Some(&copies[..entities.len()])
+            }
+        }
     }
 }
 

@@ -20,6 +20,7 @@ pub(super) fn try_run<K: Kernel>(kernel: K) -> Result<K::Output, K> {
     if is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
     {
         Ok(Avx2::outlined(
             #[inline(always)]
@@ -30,7 +31,7 @@ pub(super) fn try_run<K: Kernel>(kernel: K) -> Result<K::Output, K> {
     }
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 #[inline(never)]
 fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
     work()

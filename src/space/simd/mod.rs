@@ -5,11 +5,12 @@
 
 #[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
 mod avx2;
+pub(crate) mod lanes;
 
 use std::ops::{BitAnd, BitOr, Neg, Not};
 
 use bytemuck::{Pod, cast, cast_ref};
-use wide::{f32x8, u32x8};
+use wide::{f32x4, f32x8, u32x8};
 
 use super::real::Real;
 
@@ -25,7 +26,7 @@ pub(crate) trait Simd:
     fn simd_eq(self, other: Self) -> Self;
     /// Of a mask.
     fn select(self, then: Self, otherwise: Self) -> Self;
-    /// The highest bit of each lane.
+    /// One bit for each lane of a mask.
     fn bits(self) -> u8;
     /// Compares the lanes as whole numbers.
     fn same_words(self, other: Self) -> Self;
@@ -50,9 +51,18 @@ pub(crate) trait Simd:
         *cast_ref(column)
     }
 
+    /// The mask of the lanes that share no bit with `word`.
     #[inline(always)]
-    fn load_axes(axes: &[f32x8; 3]) -> [Self; 3] {
-        [Self::load(&axes[0]), Self::load(&axes[1]), Self::load(&axes[2])]
+    fn lacks(self, word: u32) -> Self {
+        (self & Self::of_word(word)).same_words(Self::of_word(0))
+    }
+
+    /// The lowest of eight numbers that are not NaN.
+    #[inline(always)]
+    fn lowest(self) -> f32 {
+        let [low, high]: [f32x4; 2] = cast(self);
+        let [a, b, c, d] = lanes::lower(low, high).to_array();
+        a.at_most(c).at_most(b.at_most(d))
     }
 
     #[inline(always)]
@@ -146,9 +156,4 @@ pub(crate) fn run_widest<K: Kernel>(kernel: K, rows: usize) -> K::Output {
         #[inline(always)]
         || kernel.run::<f32x8>(),
     )
-}
-
-#[inline(always)]
-pub(crate) fn splat_axes<S: Simd>([x, y, z]: [f32; 3]) -> [S; 3] {
-    [S::of(x), S::of(y), S::of(z)]
 }

@@ -1,0 +1,212 @@
+//! Splits a table's targets by alliance, and gives each layer a [tree](super::tree) once that is worth its cost.
+//!
+//! Layers keep friends out of a search. A layer that few searches look at, such as a horde that four players shoot
+//! into, is read row by row and never sorted. Queries share the index, so any of them may be the one to build a tree.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::row::Row;
+use super::sort::{Entry, MOST_PARTS, Sorter, share};
+use super::table::Table;
+use super::tree::Tree;
+use crate::base::buffer::resize_snugly_with;
+use crate::base::parallel::Workers;
+use crate::rules::relation::{Diplomacy, Side, Sides, Teams};
+use crate::space::simd::lanes::LANES;
+use crate::space::up::Up;
+
+/// Up to four large alliances, and one layer for the rest.
+pub(crate) const MOST_LAYERS: usize = 5;
+/// Sorting a target costs about as much as reading this many rows.
+const ROWS_PER_SORTED_TARGET: usize = 8;
+
+/// How many targets each side has in some consecutive rows.
+#[derive(Clone, Debug)]
+pub(crate) struct TargetCounts {
+    rows: usize,
+    /// The last is for the rows that are no targets.
+    by_side: [u32; Side::COUNT + 1],
+}
+
+impl Default for TargetCounts {
+    fn default() -> Self {
+        Self { rows: 0, by_side: [0; Side::COUNT + 1] }
+    }
+}
+
+impl TargetCounts {
+    #[inline(always)]
+    pub fn add(&mut self, rows: &[Row]) {
+        self.rows += rows.len();
+        for row in rows {
+            self.by_side[if row.is_target() { row.side().index() } else { Side::COUNT }] += 1;
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.rows += other.rows;
+        self.by_side.iter_mut().zip(other.by_side).for_each(|(ours, theirs)| *ours += theirs);
+    }
+
+    fn of(&self, sides: Sides) -> usize {
+        Side::all().filter(|side| sides.contains(*side)).map(|side| self.by_side[side.index()] as usize).sum()
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Layer {
+    /// Its place among all layers.
+    pub number: usize,
+    /// Those that have a target in it.
+    pub sides: Sides,
+    pub targets: usize,
+    tree: OnceLock<Tree>,
+    /// The tree's buffers while it is not built.
+    spare: Mutex<Tree>,
+    /// How often it has been read row by row.
+    scans: AtomicUsize,
+}
+
+impl Layer {
+    #[inline(always)]
+    pub fn tree(&self) -> Option<&Tree> {
+        self.tree.get()
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, row: &Row) -> bool {
+        row.is_target() & self.sides.contains(row.side())
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Index {
+    pub up: Up,
+    layers: [Layer; MOST_LAYERS],
+    /// Consecutive shares of the rows, for threads to list.
+    parts: Vec<TargetCounts>,
+    sorter: Mutex<Sorter>,
+    /// By row, if a profile has claims: `leaf * 8 + lane` in its layer's tree.
+    places: Vec<AtomicU32>,
+}
+
+impl Index {
+    /// Starts anew for a table whose consecutive chunks have these counts. No tree is built yet, but each has room.
+    pub fn reset<'a>(
+        &mut self,
+        table: &Table,
+        chunks: impl ExactSizeIterator<Item = &'a TargetCounts>,
+        diplomacy: &Diplomacy,
+        up: Up,
+    ) {
+        let (count, mut chunks, mut all) = (chunks.len(), chunks, TargetCounts::default());
+        let parts = (table.rows.len() / 2048).clamp(1, MOST_PARTS);
+        self.parts.clear();
+        self.parts.reserve(MOST_PARTS);
+        for number in 0..parts {
+            let mut part = TargetCounts::default();
+            chunks.by_ref().take(share(count, number, parts).len()).for_each(|chunk| part.merge(chunk));
+            all.merge(&part);
+            self.parts.push(part);
+        }
+        self.up = up;
+        let sorter = self.sorter.get_mut().unwrap_or_else(PoisonError::into_inner);
+        for (number, (layer, sides)) in self.layers.iter_mut().zip(alliances(&all, diplomacy)).enumerate() {
+            let spare = layer.spare.get_mut().unwrap_or_else(PoisonError::into_inner);
+            if let Some(tree) = layer.tree.take() {
+                *spare = tree;
+            }
+            (layer.number, layer.sides, layer.targets) = (number, sides, all.of(sides));
+            *layer.scans.get_mut() = 0;
+            spare.resize(layer.targets, table);
+            sorter.reserve(layer.targets);
+        }
+        let places = table.capacities.iter().map(Vec::len).max().unwrap_or(0);
+        resize_snugly_with(&mut self.places, places, AtomicU32::default);
+    }
+
+    /// The layers that have a target of any of `sides`.
+    #[inline(always)]
+    pub fn layers_of(&self, sides: Sides) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().filter(move |layer| layer.sides.meets(sides))
+    }
+
+    /// Builds the trees that are worth it for the searches to come, which `searches` counts for a layer's sides.
+    pub fn prepare(&self, table: &Table, workers: Workers, searches: impl Fn(Sides) -> usize) {
+        for layer in self.layers_of(Sides::ALL) {
+            if is_worth_sorting(layer, searches(layer.sides), table) {
+                self.build(layer, table, workers);
+            }
+        }
+    }
+
+    /// The layer's tree, or `None` if this search is to read its rows instead.
+    #[inline(always)]
+    pub fn tree_for_search<'a>(&self, layer: &'a Layer, table: &Table) -> Option<&'a Tree> {
+        layer.tree().or_else(|| {
+            let scans = layer.scans.fetch_add(1, Relaxed) + 1;
+            is_worth_sorting(layer, scans, table).then(|| self.build(layer, table, Workers::ALONE))
+        })
+    }
+
+    /// Only one thread may be asking for a tree if `workers` are several.
+    #[inline(never)]
+    pub fn build<'a>(&self, layer: &'a Layer, table: &Table, workers: Workers) -> &'a Tree {
+        layer.tree.get_or_init(|| {
+            profiling::scope!("swarmlock::index");
+            let mut sorter = self.sorter.lock().unwrap_or_else(PoisonError::into_inner);
+            sorter.list(self.parts.iter().map(|part| part.of(layer.sides)), workers, |number, entries| {
+                let first = self.parts[..number].iter().map(|part| part.rows).sum();
+                list_targets(layer, &table.rows, first..first + self.parts[number].rows, entries);
+            });
+            if layer.targets > LANES {
+                sorter.sort(&table.rows, self.up, workers, &|row| row);
+            }
+            let mut tree = std::mem::take(&mut *layer.spare.lock().unwrap_or_else(PoisonError::into_inner));
+            tree.build(sorter.order(), table, &self.places, workers);
+            tree
+        })
+    }
+
+    /// A target's `leaf * 8 + lane` in its layer's tree, once that is built, if a profile has claims.
+    #[inline(always)]
+    pub fn place_of(&self, row: u32) -> u32 {
+        self.places[row as usize].load(Relaxed)
+    }
+}
+
+fn is_worth_sorting(layer: &Layer, searches: usize, table: &Table) -> bool {
+    searches.saturating_mul(table.rows.len()) > ROWS_PER_SORTED_TARGET * layer.targets
+}
+
+#[inline(never)]
+fn list_targets(layer: &Layer, rows: &[Row], range: Range<usize>, entries: &mut [Entry]) {
+    let mut count = 0;
+    for (at, row) in (range.start as u32..).zip(&rows[range]) {
+        // Each row is written, and kept only if it belongs, since no CPU could predict a branch on that.
+        let Some(entry) = entries.get_mut(count) else { break };
+        *entry = Entry::new(at, at);
+        count += usize::from(layer.holds(row));
+    }
+}
+
+/// The sides of each layer. Teams that have the same friends are one alliance, and small alliances share layer 0.
+fn alliances(counts: &TargetCounts, diplomacy: &Diplomacy) -> [Sides; MOST_LAYERS] {
+    let present = || Side::all().filter(|side| counts.by_side[side.index()] > 0);
+    let friends = |side| diplomacy.wanted(side, Teams::Friends);
+    let (mut layers, mut large, mut placed) = ([Sides::NONE; MOST_LAYERS], 0, Sides::NONE);
+    for side in present() {
+        if placed.contains(side) {
+            continue;
+        }
+        let allies = present().filter(|other| friends(*other) == friends(side));
+        let alliance = allies.map(Sides::only).fold(Sides::NONE, Sides::union);
+        let is_large = counts.of(alliance) * MOST_LAYERS > counts.rows - counts.by_side[Side::COUNT] as usize;
+        large += usize::from(is_large);
+        let layer = &mut layers[if is_large { large } else { 0 }];
+        (*layer, placed) = (layer.union(alliance), placed.union(alliance));
+    }
+    layers
+}

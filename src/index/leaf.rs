@@ -1,0 +1,72 @@
+//! Eight targets as SIMD columns.
+
+use bytemuck::{Zeroable, cast, cast_ref};
+use wide::{f32x4, f32x8};
+
+use super::row::NONE;
+use super::table::Table;
+use crate::space::simd::Simd;
+use crate::space::simd::lanes::LANES;
+
+/// The columns of a [`Row`](super::row::Row). An unused lane repeats the first, and has the row [`NONE`].
+#[derive(Clone, Copy, Debug, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Leaf {
+    pub position: [f32x8; 3],
+    pub health: f32x8,
+    pub extent: f32x8,
+    pub rows: [u32; LANES],
+    /// These two hold whole numbers.
+    pub names: f32x8,
+    pub status: f32x8,
+}
+
+/// The two halves of each of eight rows.
+pub(super) type RowWords = [[f32x4; LANES]; 2];
+
+impl Leaf {
+    /// Of one to eight rows.
+    #[inline(always)]
+    pub fn of(table: &Table, rows: impl ExactSizeIterator<Item = u32>) -> Self {
+        let mut leaf = Self::zeroed();
+        leaf.load(table, rows);
+        leaf
+    }
+
+    #[inline(always)]
+    pub(super) fn load(&mut self, table: &Table, rows: impl ExactSizeIterator<Item = u32>) -> RowWords {
+        self.rows = [NONE; LANES];
+        self.rows.iter_mut().zip(rows).for_each(|(lane, row)| *lane = row);
+        let mut words = [[f32x4::ZERO; LANES]; 2];
+        for lane in 0..LANES {
+            [words[0][lane], words[1][lane]] = *cast_ref(&table.rows[self.row_or_first(lane)]);
+        }
+        let ([x, y, z, health], [extent, names, _, status]) = (transposed(words[0]), transposed(words[1]));
+        *self = Self { position: [x, y, z], health, extent, rows: self.rows, names, status };
+        words
+    }
+
+    #[inline(always)]
+    fn row_or_first(&self, lane: usize) -> usize {
+        (if self.rows[lane] == NONE { self.rows[0] } else { self.rows[lane] }) as usize
+    }
+
+    /// The mask of the lanes that are unused, or hold one of these rows.
+    #[inline(always)]
+    pub fn unused_or<S: Simd>(&self, [a, b]: [u32; 2]) -> S {
+        let rows = S::of_words(self.rows);
+        rows.same_words(S::of_word(a)) | rows.same_words(S::of_word(b)) | rows.same_words(S::of_word(NONE))
+    }
+
+    /// Its rows' items of another column of the table.
+    #[inline(always)]
+    pub fn gather(&self, column: &[f32]) -> f32x8 {
+        f32x8::from_array(std::array::from_fn(|lane| column[self.row_or_first(lane)]))
+    }
+}
+
+#[inline(always)]
+fn transposed([a, b, c, d, e, f, g, h]: [f32x4; LANES]) -> [f32x8; 4] {
+    let (low, high) = (f32x4::transpose([a, b, c, d]), f32x4::transpose([e, f, g, h]));
+    [cast([low[0], high[0]]), cast([low[1], high[1]]), cast([low[2], high[2]]), cast([low[3], high[3]])]
+}

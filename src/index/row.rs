@@ -1,0 +1,137 @@
+//! What every search needs of an entity.
+
+use bytemuck::{Pod, Zeroable, cast};
+use glam::Vec3;
+
+use crate::rules::name_bits::ANYONE;
+use crate::rules::relation::{Side, fold_teams};
+use crate::space::real::Real;
+
+/// Stands for no row.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// Two SIMD words, which a [leaf](super::leaf) transposes.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Row {
+    pub position: Vec3,
+    /// From 0 to 1.
+    pub health: f32,
+    /// The radius of its body, or of a sphere around its box.
+    pub extent: f32,
+    /// Its [categories and tags](crate::rules::name_bits).
+    pub names: u32,
+    /// The entity's.
+    pub id: u32,
+    pub status: Status,
+}
+
+/// A row's team, fog and flags, in one word that SIMD lanes test with masks.
+///
+/// Teams share eight bits, so a mask only rules out; `side` and the table's `seen_by` are exact.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub(crate) struct Status {
+    side_bit: u8,
+    seen_by_bits: u8,
+    side: Side,
+    flags: u8,
+}
+
+/// One bit of a [`Status`].
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub(crate) enum Flag {
+    /// It holds bad data.
+    Broken = 1,
+    Dead = 2,
+    Untargetable = 4,
+    Boxed = 8,
+    /// It is aimed at elsewhere than straight above or below its position.
+    SideAims = 16,
+}
+
+impl Status {
+    /// The mask of these [folded](crate::rules::relation::Sides::folded) sides.
+    #[inline(always)]
+    pub fn mask_of_sides(folded: u8) -> u32 {
+        cast(Self { side_bit: folded, ..Self::zeroed() })
+    }
+
+    /// The mask of those that `side` may see.
+    #[inline(always)]
+    pub fn mask_seen_by(side: Side) -> u32 {
+        match side.team() {
+            Some(team) => cast(Self { seen_by_bits: 1 << (team.0 % 8), ..Self::zeroed() }),
+            None => Self::mask_of_sides(u8::MAX),
+        }
+    }
+}
+
+impl Flag {
+    #[inline(always)]
+    pub fn mask(self) -> u32 {
+        cast(Status { flags: self as u8, ..Status::zeroed() })
+    }
+}
+
+impl Row {
+    /// A teamless, unhurt point that all see and can pick.
+    pub const BLANK: Self = Self {
+        position: Vec3::ZERO,
+        health: 1.0,
+        extent: 0.0,
+        names: ANYONE,
+        id: 0,
+        status: Status { side_bit: 1, seen_by_bits: u8::MAX, side: Side::TEAMLESS, flags: 0 },
+    };
+
+    #[inline(always)]
+    pub fn side(&self) -> Side {
+        self.status.side
+    }
+
+    #[inline(always)]
+    pub fn set_side(&mut self, side: Side) {
+        (self.status.side, self.status.side_bit) = (side, 1 << (side.index() % 8));
+    }
+
+    #[inline(always)]
+    pub fn set_seen_by(&mut self, teams: u64) {
+        self.status.seen_by_bits = fold_teams(teams);
+    }
+
+    #[inline(always)]
+    pub fn set_health(&mut self, current: f32, max: f32) {
+        self.health = (current / max).unit_clamped();
+        self.mark_if(current <= 0.0, Flag::Dead);
+    }
+
+    /// Takes it out of every search, and its bad numbers out of the index.
+    pub fn set_aside(&mut self) {
+        (self.position, self.extent) = (Vec3::ZERO, 0.0);
+        self.status.flags = Flag::Broken as u8;
+    }
+
+    #[inline(always)]
+    pub fn mark_if(&mut self, condition: bool, flag: Flag) {
+        self.status.flags |= u8::from(condition) * flag as u8;
+    }
+
+    #[inline(always)]
+    pub fn is(&self, flag: Flag) -> bool {
+        self.status.flags & flag as u8 != 0
+    }
+
+    /// Whether its own slots may pick.
+    #[inline(always)]
+    pub fn is_active(&self) -> bool {
+        !(self.is(Flag::Broken) | self.is(Flag::Dead))
+    }
+
+    /// Whether it may be picked.
+    #[inline(always)]
+    pub fn is_target(&self) -> bool {
+        self.is_active() & !self.is(Flag::Untargetable)
+    }
+}

@@ -1,0 +1,255 @@
+//! Sorts rows or searches by the cell of a uniform grid that they stand in.
+//!
+//! It must size itself, and survive strays and distant clusters. Its order affects speed alone.
+//!
+//! 1. A sample of the rows sizes the grid, leaving out its few extremes.
+//! 2. Each part of the items is counting-sorted into coarse tiles; then each tile into cells of about one item.
+//!    Parts and tiles are independent, so both steps run in parallel.
+//! 3. A cell that is still crowded gets a grid of its own.
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec3};
+use wide::f32x4;
+
+use super::curve::{CELL_BITS, Grid};
+use super::row::Row;
+use crate::base::buffer::{reserve_snugly, resize_snugly};
+use crate::base::checksum::spread;
+use crate::base::parallel::Workers;
+use crate::space::up::Up;
+
+const TILE_BITS: u32 = 6;
+const TILES: usize = 1 << TILE_BITS;
+pub(crate) const MOST_PARTS: usize = 8;
+const SAMPLE: usize = 64;
+const CROWDED: usize = 12;
+
+/// What is sorted: a number of the caller's, and the cell that the sort gives it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Entry {
+    /// The row that it stands at, until it is sorted.
+    cell: u32,
+    pub item: u32,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn new(item: u32, row: u32) -> Self {
+        Self { cell: row, item }
+    }
+
+    #[inline(always)]
+    fn tile(self) -> usize {
+        (self.cell >> (CELL_BITS - TILE_BITS)) as usize % TILES
+    }
+}
+
+/// The items that one thread lists.
+#[derive(Clone, Debug)]
+struct Part {
+    entries: Range<usize>,
+    /// Where each tile starts within it, and where the last ends.
+    starts: [u32; TILES + 1],
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Sorter {
+    order: Vec<Entry>,
+    by_tile: Vec<Entry>,
+    parts: Vec<Part>,
+}
+
+impl Sorter {
+    /// Makes room for so many items, so that sorting them allocates nothing.
+    pub fn reserve(&mut self, items: usize) {
+        reserve_snugly(&mut self.order, items);
+        reserve_snugly(&mut self.by_tile, items);
+        reserve_snugly(&mut self.parts, MOST_PARTS);
+    }
+
+    /// Takes the items in up to [`MOST_PARTS`] of these `sizes`. `list` fills in those of the part with a number.
+    pub fn list(
+        &mut self,
+        sizes: impl Iterator<Item = usize>,
+        workers: Workers,
+        list: impl Fn(usize, &mut [Entry]) + Sync,
+    ) {
+        self.parts.clear();
+        let mut total = 0;
+        for size in sizes {
+            self.parts.push(Part { entries: total..total + size, starts: [0; TILES + 1] });
+            total += size;
+        }
+        resize_snugly(&mut self.order, total, Entry::default());
+        let size = |part: &Part| part.entries.len();
+        workers.for_parts(&mut self.parts, &mut self.order[..], size, |number, _, entries| {
+            list(number, entries)
+        });
+    }
+
+    /// Sorts what was listed. `row_of` gives the row that an item was listed with.
+    pub fn sort(&mut self, rows: &[Row], up: Up, workers: Workers, row_of: &(dyn Fn(u32) -> u32 + Sync)) {
+        let grid = grid_around(&self.order, rows, up);
+        resize_snugly(&mut self.by_tile, self.order.len(), Entry::default());
+        let buffers = (&mut self.order[..], &mut self.by_tile[..]);
+        workers.for_parts(
+            &mut self.parts,
+            buffers,
+            |part| part.entries.len(),
+            |_, part, (entries, by_tile)| {
+                find_cells(entries, rows, grid, up);
+                part.starts = split_into_tiles(entries, by_tile);
+            },
+        );
+
+        let (parts, by_tile) = (&self.parts, &self.by_tile);
+        let of_tile = |tile: usize| {
+            parts.iter().map(move |part| {
+                &by_tile[part.entries.clone()][part.starts[tile] as usize..part.starts[tile + 1] as usize]
+            })
+        };
+        let mut sizes: [usize; TILES] = std::array::from_fn(|tile| of_tile(tile).map(<[_]>::len).sum());
+        let position = |entry: &Entry| rows[row_of(entry.item) as usize].position;
+        workers.for_parts(
+            &mut sizes,
+            &mut self.order[..],
+            |size| *size,
+            |tile, _, sorted| {
+                sort_tile(of_tile(tile), sorted, &|crowd| sort_crowd(crowd, &position, up));
+            },
+        );
+    }
+
+    pub fn order(&self) -> &[Entry] {
+        &self.order
+    }
+}
+
+/// The `number`th of `parts` nearly equal shares of so many items.
+pub(crate) fn share(items: usize, number: usize, parts: usize) -> Range<usize> {
+    items * number / parts..items * (number + 1) / parts
+}
+
+/// A grid that covers all but the strays among unsorted entries.
+fn grid_around(entries: &[Entry], rows: &[Row], up: Up) -> Grid {
+    let (mut xs, mut ys, taken) = ([0.0; SAMPLE], [0.0; SAMPLE], SAMPLE.min(entries.len()));
+    for draw in 0..taken {
+        let entry = entries[(((spread(draw as u64) >> 32) * entries.len() as u64) >> 32) as usize];
+        [xs[draw], ys[draw]] = up.ground(rows[entry.cell as usize].position).to_array();
+    }
+    let [(left, right), (bottom, top)] = [&mut xs[..taken], &mut ys[..taken]].map(span_of_most);
+    Grid::covering(Vec2::new(left, bottom), Vec2::new(right, top))
+}
+
+/// A span that holds all but the strays of the crowd that `sample` was drawn from.
+fn span_of_most(sample: &mut [f32]) -> (f32, f32) {
+    let Some(last) = sample.len().checked_sub(1) else { return (0.0, 0.0) };
+    let strays = sample.len() / 50;
+    let low = *sample.select_nth_unstable_by(strays, f32::total_cmp).1;
+    let high = *sample.select_nth_unstable_by(last - strays, f32::total_cmp).1;
+    let margin = high / 8.0 - low / 8.0;
+    ((low - margin).max(f32::MIN), (high + margin).min(f32::MAX))
+}
+
+#[inline(never)]
+fn find_cells(entries: &mut [Entry], rows: &[Row], grid: Grid, up: Up) {
+    let (fours, rest) = entries.as_chunks_mut::<4>();
+    for four in fours {
+        let word = |at: usize| bytemuck::cast_ref::<_, [f32x4; 2]>(&rows[four[at].cell as usize])[0];
+        let [xs, ys, zs, _] = f32x4::transpose([word(0), word(1), word(2), word(3)]);
+        let [coarse, fine] = grid.squares(xs, if up == Up::Y { zs } else { ys });
+        (0..4).for_each(|at| four[at].cell = Grid::number(coarse[at], fine[at]));
+    }
+    for entry in rest {
+        entry.cell = grid.cell(up.ground(rows[entry.cell as usize].position));
+    }
+}
+
+/// Returns where each tile starts.
+#[inline(never)]
+fn split_into_tiles(entries: &[Entry], by_tile: &mut [Entry]) -> [u32; TILES + 1] {
+    let mut starts = [0; TILES + 1];
+    entries.iter().for_each(|entry| starts[entry.tile()] += 1);
+    counts_to_starts(&mut starts);
+    let mut next = starts;
+    for &entry in entries {
+        by_tile[next[entry.tile()] as usize] = entry;
+        next[entry.tile()] += 1;
+    }
+    starts
+}
+
+/// Returns the largest count.
+#[inline]
+fn counts_to_starts(counts: &mut [u32]) -> u32 {
+    let (mut total, mut largest) = (0, 0);
+    for count in counts {
+        largest = largest.max(*count);
+        total += std::mem::replace(count, total);
+    }
+    largest
+}
+
+fn sort_tile<'a>(
+    parts: impl Iterator<Item = &'a [Entry]> + Clone,
+    sorted: &mut [Entry],
+    sort_crowd: &dyn Fn(&mut [Entry]),
+) {
+    match sorted.len() {
+        0 => {}
+        1..=16 => sort_into_cells::<16>(parts, sorted, sort_crowd),
+        17..=64 => sort_into_cells::<64>(parts, sorted, sort_crowd),
+        65..=384 => sort_into_cells::<256>(parts, sorted, sort_crowd),
+        385..=2048 => sort_into_cells::<1024>(parts, sorted, sort_crowd),
+        2049..=6144 => sort_into_cells::<4096>(parts, sorted, sort_crowd),
+        _ => sort_into_cells::<16384>(parts, sorted, sort_crowd),
+    }
+}
+
+#[inline(never)]
+fn sort_into_cells<'a, const CELLS: usize>(
+    parts: impl Iterator<Item = &'a [Entry]> + Clone,
+    sorted: &mut [Entry],
+    sort_crowd: &dyn Fn(&mut [Entry]),
+) {
+    let cell = |entry: &Entry| (entry.cell >> (CELL_BITS - TILE_BITS - CELLS.ilog2())) as usize % CELLS;
+    let mut next = [0; CELLS];
+    parts.clone().flatten().for_each(|entry| next[cell(entry)] += 1);
+    let largest = counts_to_starts(&mut next);
+    parts.flatten().for_each(|entry| {
+        let next = &mut next[cell(entry)];
+        sorted[*next as usize] = *entry;
+        *next += 1;
+    });
+    if largest as usize > CROWDED {
+        let mut start = 0;
+        for end in next.iter().map(|end| *end as usize) {
+            if end - start > CROWDED {
+                sort_crowd(&mut sorted[start..end]);
+            }
+            start = end;
+        }
+    }
+}
+
+/// Sorts a crowd fully, on ever finer grids wherever many share a cell.
+fn sort_crowd(crowd: &mut [Entry], position: &dyn Fn(&Entry) -> Vec3, up: Up) {
+    crowd.sort_unstable_by_key(|entry| entry.cell);
+    for stack in crowd.chunk_by_mut(|a, b| a.cell == b.cell).filter(|stack| stack.len() > 2 * CROWDED) {
+        let (min, max) = stack
+            .iter()
+            .map(position)
+            .fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
+        // A tower on one spot is told apart by height.
+        let is_tower = up.ground(min) == up.ground(max);
+        let flat = |at: Vec3| if is_tower { Vec2::new(up.height(at), 0.0) } else { up.ground(at) };
+        if flat(min) != flat(max) {
+            let grid = Grid::covering(flat(min), flat(max));
+            stack.iter_mut().for_each(|entry| entry.cell = grid.cell(flat(position(entry))));
+            if stack.iter().any(|entry| entry.cell != stack[0].cell) {
+                sort_crowd(stack, position, up);
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Shapes that catch every target inside them.
+
+use glam::Vec3;
+
+use crate::index::table::Unit;
+use crate::scoring::candidate::Candidate;
+use crate::scoring::judge::{self, Occasion};
+use crate::scoring::rank::{Class, Pick, Picks};
+use crate::scoring::seeker::Seeker;
+use crate::search::crowd::Crowd;
+use crate::space::angle::{Axis, widest_within};
+use crate::space::range::{Band, Body, Metric};
+
+/// A shape for [`Targeting::in_area`](crate::Targeting::in_area), placed at the query's origin.
+///
+/// It is flat under a planar profile, and catches bodies by their edge under an edge-to-edge one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area(Shape);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Shape {
+    Cone { radius: f32, half_degrees: f32 },
+    Box { half_size: Vec3 },
+    Segment { end: Vec3, radius: f32 },
+}
+
+impl Area {
+    /// A sphere, or under a planar profile a circle.
+    pub fn sphere(radius: f32) -> Self {
+        Self::cone(radius, 360.0)
+    }
+
+    /// The part of a sphere that is within half of `width_degrees` of the query's facing.
+    /// The angle is always to a body's centre.
+    pub fn cone(radius: f32, width_degrees: f32) -> Self {
+        Self(Shape::Cone { radius, half_degrees: width_degrees / 2.0 })
+    }
+
+    /// A box that reaches `half_size` from the origin along each world axis.
+    pub fn boxed(half_size: impl Into<[f32; 3]>) -> Self {
+        Self(Shape::Box { half_size: half_size.into().into() })
+    }
+
+    /// A beam of this radius from the origin to `end`. It always hits bodies by their edge, and a hit's distance
+    /// is how far along the beam it is first touched.
+    pub fn segment(end: impl Into<[f32; 3]>, radius: f32) -> Self {
+        Self(Shape::Segment { end: end.into().into(), radius })
+    }
+
+    fn bounds(&self, seeker: &Seeker<'_>) -> [Vec3; 2] {
+        let around = |centre, reach| seeker.plan.metric.box_around(centre, reach);
+        match self.0 {
+            Shape::Cone { radius, .. } => around(seeker.origin, radius + seeker.body.extent()),
+            Shape::Box { half_size } => around(seeker.origin, half_size.max_element()),
+            Shape::Segment { end, radius } => {
+                // A box is widened by the beam's radius along all three axes at once.
+                let (start, end) = (around(seeker.origin, radius * 2.0), around(end, radius * 2.0));
+                [start[0].min(end[0]), start[1].max(end[1])]
+            }
+        }
+    }
+
+    /// The distance at which the area catches a target, if it does.
+    fn catches(&self, seeker: &Seeker<'_>, target: Unit<'_>, distance: f32) -> Option<f32> {
+        let (metric, offset) = (seeker.plan.metric, target.row.position - seeker.origin);
+        match self.0 {
+            Shape::Cone { radius, half_degrees } => {
+                let degrees = Axis::new(seeker.facing, metric.flat).degrees_to(offset);
+                (distance <= radius && degrees <= widest_within(half_degrees)).then_some(distance)
+            }
+            Shape::Box { half_size } => {
+                let (area, body) =
+                    (Body::boxed(half_size), if metric.edge_to_edge { target.body() } else { Body::POINT });
+                let gap = Metric { edge_to_edge: true, ..metric }.distance(offset, &area, &body);
+                (area.is_valid() && gap == 0.0).then_some(distance)
+            }
+            Shape::Segment { end, radius } => {
+                let flat = |vector: Vec3| Vec3::from(metric.project(vector.to_array()));
+                first_touch(flat(end - seeker.origin), flat(offset), target.body(), radius)
+                    .filter(|_| radius >= 0.0)
+            }
+        }
+    }
+
+    /// Fills `hits` with the candidates inside, the nearest first. The area takes the place of the range.
+    pub(crate) fn collect(
+        &self,
+        crowd: &Crowd,
+        mut seeker: Seeker<'_>,
+        excluded: &dyn Fn(u32) -> bool,
+        hits: &mut Picks,
+    ) {
+        hits.clear();
+        seeker.drops_zero_score = false;
+        let (mut unlimited, occasion) = (seeker, Occasion::Acquiring);
+        unlimited.band = Band { min: 0.0, max: f32::MAX };
+        crowd.for_each_near(self.bounds(&seeker), seeker.wanted, |row| {
+            let candidate = Candidate::new(&seeker, row);
+            if let Some(distance) = self.catches(&seeker, candidate.unit, candidate.distance)
+                && let Ok(class) = judge::admit(&unlimited, &candidate, occasion)
+                && !excluded(row)
+                && let Ok(pick) = judge::rank(&seeker, &candidate, class, occasion, &Pick::NONE)
+            {
+                hits.push(Pick { class: class.with(Class::HITTABLE, true), distance, ..pick });
+            }
+        });
+        let tiebreak = |hit: &Pick| crowd.table.tiebreak(hit.row);
+        hits.sort_unstable_by(|a, b| {
+            a.distance.total_cmp(&b.distance).then_with(|| tiebreak(a).cmp(&tiebreak(b)))
+        });
+    }
+}
+
+/// How far along `path`, which starts at zero, a ball of `radius` first touches a body at `centre`.
+/// A box is widened with square corners.
+fn first_touch(path: Vec3, centre: Vec3, body: Body, radius: f32) -> Option<f32> {
+    let (path, centre, radius) = (path.as_dvec3(), centre.as_dvec3(), f64::from(radius + body.radius));
+    let (length, direction) = (path.length(), path.normalize_or(glam::DVec3::X));
+    let (enter, leave) = if body.is_box() {
+        let half_size = body.half_size.as_dvec3() + radius;
+        (0..3).try_fold((f64::MIN, f64::MAX), |(enter, leave): (f64, f64), axis| {
+            if direction[axis] == 0.0 {
+                return (centre[axis].abs() <= half_size[axis]).then_some((enter, leave));
+            }
+            let (middle, half) = (centre[axis] / direction[axis], half_size[axis] / direction[axis].abs());
+            Some((enter.max(middle - half), leave.min(middle + half)))
+        })?
+    } else {
+        let along = centre.dot(direction);
+        let half_chord = (radius * radius - (centre - direction * along).length_squared()).sqrt();
+        (along - half_chord, along + half_chord)
+    };
+    (enter <= leave && enter <= length && leave >= 0.0).then(|| enter.max(0.0) as f32 + 0.0)
+}

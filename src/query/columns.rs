@@ -1,0 +1,309 @@
+//! The search for games that keep their units in plain arrays.
+
+use glam::Vec3;
+
+use crate::base::buffer::{resize_snugly, resize_snugly_with};
+use crate::base::error::{Checker, Error};
+use crate::base::name::Registry;
+use crate::base::parallel::Workers;
+use crate::index::layers::TargetCounts;
+use crate::index::row::{Flag, NONE, Row};
+use crate::index::sort::{Entry, Sorter};
+use crate::index::table::{Present, TableSlice};
+use crate::rules::name_bits::NameBits;
+use crate::rules::needs::Needs;
+use crate::rules::plan::{Known, Plan};
+use crate::rules::profile::Profile;
+use crate::rules::relation::{Diplomacy, Relation, Side, Team};
+use crate::scoring::judge::{Occasion, judge};
+use crate::scoring::rank::{Pick, PickCell};
+use crate::scoring::scene::{Asker, Host, Scene};
+use crate::scoring::seeker::Seeker;
+use crate::scoring::work::WorkCounter;
+use crate::search::batch::{BATCH_SIZE, Batch};
+use crate::search::crowd::Crowd;
+use crate::search::state::Search;
+use crate::space::range::Body;
+use crate::space::sight::SightGrid;
+use crate::space::sight_end::SightEnd;
+use crate::space::up::Up;
+
+/// Rows to one piece of parallel work.
+const CHUNK: usize = 1024;
+
+/// A crowd as slices of one length. Only the positions are needed.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct Columns<'a> {
+    positions: &'a [[f32; 3]],
+    facings: Option<&'a [[f32; 3]]>,
+    teams: Option<&'a [Team]>,
+    health: Option<&'a [f32]>,
+    radii: Option<&'a [f32]>,
+    values: Option<&'a [[f32; 4]]>,
+    keys: Option<&'a [u64]>,
+    targetable: Option<&'a [bool]>,
+    selectors: Option<&'a [bool]>,
+    grid: Option<&'a SightGrid>,
+}
+
+impl<'a> Columns<'a> {
+    /// Teamless, unhurt points that face +x, all of which pick and can be picked.
+    pub fn new(positions: &'a [[f32; 3]]) -> Self {
+        Self { positions, ..Self::default() }
+    }
+
+    /// Directions of any length.
+    pub fn facings(self, facings: &'a [[f32; 3]]) -> Self {
+        Self { facings: Some(facings), ..self }
+    }
+
+    /// Each row's team.
+    pub fn teams(self, teams: &'a [Team]) -> Self {
+        Self { teams: Some(teams), ..self }
+    }
+
+    /// Health as a fraction of the maximum. A row at 0 or below is dead.
+    pub fn health(self, fractions: &'a [f32]) -> Self {
+        Self { health: Some(fractions), ..self }
+    }
+
+    /// The radii of round bodies.
+    pub fn radii(self, radii: &'a [f32]) -> Self {
+        Self { radii: Some(radii), ..self }
+    }
+
+    /// The numbers that the [`Value`](crate::Value) policy rates.
+    pub fn values(self, values: &'a [[f32; 4]]) -> Self {
+        Self { values: Some(values), ..self }
+    }
+
+    /// Stable ids that break ties, in place of row numbers.
+    pub fn keys(self, keys: &'a [u64]) -> Self {
+        Self { keys: Some(keys), ..self }
+    }
+
+    /// Which rows can be picked.
+    pub fn targetable(self, targetable: &'a [bool]) -> Self {
+        Self { targetable: Some(targetable), ..self }
+    }
+
+    /// Which rows pick.
+    pub fn selectors(self, selectors: &'a [bool]) -> Self {
+        Self { selectors: Some(selectors), ..self }
+    }
+
+    /// The terrain for [`LineOfSight`](crate::LineOfSight).
+    pub fn sight_grid(self, grid: &'a SightGrid) -> Self {
+        Self { grid: Some(grid), ..self }
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let lengths = [
+            ("facings", self.facings.map(<[_]>::len)),
+            ("teams", self.teams.map(<[_]>::len)),
+            ("health", self.health.map(<[_]>::len)),
+            ("radii", self.radii.map(<[_]>::len)),
+            ("values", self.values.map(<[_]>::len)),
+            ("keys", self.keys.map(<[_]>::len)),
+            ("targetable", self.targetable.map(<[_]>::len)),
+            ("selectors", self.selectors.map(<[_]>::len)),
+        ];
+        let rows = self.positions.len();
+        match lengths.into_iter().find(|(_, len)| len.is_some_and(|len| len != rows)) {
+            Some((name, Some(len))) => Err(Error::at(
+                &["columns", name],
+                format_args!("it has {len} rows; give it {rows}, like the positions"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn does_pick(&self, at: usize, row: &Row) -> bool {
+        row.is_active() && self.selectors.is_none_or(|all| all[at])
+    }
+
+    /// Copies the rows from `first` on.
+    fn copy(&self, first: usize, table: &mut TableSlice<'_>) {
+        for (at, (row, facing)) in (first..).zip(table.rows.iter_mut().zip(&mut *table.facings)) {
+            *facing = self.facings.map_or(Vec3::X, |all| all[at].into());
+            *row = self.row(at, *facing);
+        }
+        if let Some(keys) = self.keys {
+            table.keys.copy_from_slice(&keys[first..][..table.keys.len()]);
+        }
+        for (index, values) in table.values.iter_mut().enumerate() {
+            (first..)
+                .zip(&mut **values)
+                .for_each(|(at, value)| *value = self.values.map_or(0.0, |all| all[at][index]));
+        }
+    }
+
+    fn row(&self, at: usize, facing: Vec3) -> Row {
+        let (team, health) = (self.teams.map(|all| all[at]), self.health.map_or(1.0, |all| all[at]));
+        let (position, extent) = (Vec3::from(self.positions[at]), self.radii.map_or(0.0, |all| all[at]));
+        let mut row = Row { position, extent, id: at as u32, ..Row::BLANK };
+        row.set_side(Side::of(team));
+        row.set_health(health, 1.0);
+        row.mark_if(self.targetable.is_some_and(|all| !all[at]), Flag::Untargetable);
+        let is_sound = position.is_finite()
+            && facing.is_finite()
+            && Body::round(extent).is_valid()
+            && health.is_finite()
+            && team.is_none_or(Team::is_valid)
+            && self.values.is_none_or(|all| all[at].iter().all(|value| value.is_finite()));
+        if !is_sound {
+            row.set_aside();
+        }
+        row
+    }
+}
+
+/// The target that a row picked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RowPick {
+    /// The target's row.
+    pub row: usize,
+    /// From 0 to 1.
+    pub score: f32,
+    /// By the profile's range rule.
+    pub distance: f32,
+}
+
+/// Picks targets for a crowd in [`Columns`], with no hecs world.
+///
+/// Every call gives each row its best target afresh, so margins, cooldowns and intervals play no part. Keep one
+/// value from tick to tick: it reuses its buffers, and starts from the last picks, which is quicker.
+#[derive(Debug)]
+pub struct ColumnSearch {
+    up: Up,
+    plan: Plan,
+    diplomacy: Diplomacy,
+    crowd: Crowd,
+    needs: Needs,
+    counts: Vec<TargetCounts>,
+    sorter: Sorter,
+    results: Vec<PickCell>,
+    picks: Vec<Option<RowPick>>,
+}
+
+impl ColumnSearch {
+    /// Fails if the profile is invalid, or needs a world: claims, an ability or a custom policy.
+    pub fn new(up: Up, profile: &Profile) -> Result<Self, Error> {
+        let mut checker = Checker::at(&["profile"]);
+        let mut plan = Plan::compile(
+            profile,
+            Known { up, custom_policies: &[], abilities: &Registry::default() },
+            &mut checker,
+        );
+        if plan.claims.is_some() {
+            checker.report("claims", "claims last from tick to tick; remove them, or use `Targeting`");
+        }
+        checker.finish()?;
+        let needs = plan.bind(&mut NameBits::default());
+        let (diplomacy, crowd, counts, sorter, results, picks) = Default::default();
+        Ok(Self { up, plan, diplomacy, crowd, needs, counts, sorter, results, picks })
+    }
+
+    /// Sets how two teams regard each other. Fails for a team above 63.
+    pub fn set_relation(&mut self, a: Team, b: Team, relation: Relation) -> Result<(), Error> {
+        self.diplomacy.set(a, b, relation)
+    }
+
+    /// How two teams regard each other. `None` for a team above 63.
+    pub fn relation(&self, a: Team, b: Team) -> Option<Relation> {
+        self.diplomacy.get(a, b)
+    }
+
+    /// The pick of each row. Fails if the columns differ in length.
+    pub fn pick_all(&mut self, columns: &Columns<'_>) -> Result<&[Option<RowPick>], Error> {
+        columns.check()?;
+        let workers = Workers::for_items(columns.positions.len());
+        workers.enter(|| {
+            self.load(columns, workers);
+            self.search(columns, workers);
+        });
+        Ok(&self.picks)
+    }
+
+    /// The rows that the last call set aside for a number that is not finite, a negative radius or a bad team.
+    pub fn skipped(&self) -> impl Iterator<Item = usize> {
+        self.crowd.table.rows.iter().enumerate().filter(|(_, row)| row.is(Flag::Broken)).map(|(at, _)| at)
+    }
+
+    fn load(&mut self, columns: &Columns<'_>, workers: Workers) {
+        let rows = columns.positions.len();
+        resize_snugly(&mut self.picks, rows, None);
+        resize_snugly_with(&mut self.results, rows, PickCell::default);
+        self.counts.resize(rows.div_ceil(CHUNK), TargetCounts::default());
+        self.crowd.table.resize(
+            rows,
+            Present { keys: columns.keys.is_some(), ..Present::default() },
+            self.needs,
+        );
+        workers.for_parts(
+            &mut self.counts,
+            self.crowd.table.as_slice(),
+            |_| CHUNK,
+            |number, counts, mut table| {
+                columns.copy(number * CHUNK, &mut table);
+                *counts = TargetCounts::default();
+                counts.add(table.rows);
+            },
+        );
+        self.crowd.reset_index(self.counts.iter(), (&self.diplomacy, self.up), self.needs);
+    }
+
+    fn search(&mut self, columns: &Columns<'_>, workers: Workers) {
+        let Self { up, plan, diplomacy, crowd, sorter, results, picks, .. } = self;
+        let (table, host) = (&crowd.table, Terrain { up: *up, grid: columns.grid });
+        let scene = Scene { up: *up, table, diplomacy, grid: columns.grid, host: &host, splash: crowd };
+        let seekers = || (0..).zip(&table.rows).filter(|(at, row)| columns.does_pick(*at as usize, row));
+        sorter.list([seekers().count()].into_iter(), workers, |_, entries| {
+            entries.iter_mut().zip(seekers()).for_each(|(entry, (at, _))| *entry = Entry::new(at, at));
+        });
+        crowd.index.prepare(table, workers, |_| sorter.order().len());
+        crowd.order_searches(sorter, workers, &|row| row);
+        workers.for_stretches(0..sorter.order().len(), CHUNK, |_, range| {
+            let counter = WorkCounter::default();
+            let mut batch = Batch::new(crowd, None, None);
+            for entries in sorter.order()[range].chunks(BATCH_SIZE) {
+                for row in entries.iter().map(|entry| entry.item) {
+                    let seeker = Seeker::of_row(&scene, &counter, plan, row);
+                    let last = picks[row as usize].filter(|last| last.row < picks.len());
+                    let floor = last.and_then(|last| {
+                        judge(&seeker, last.row as u32, Occasion::Acquiring, &Pick::NONE).ok()
+                    });
+                    let floor = floor.unwrap_or(Pick::NONE);
+                    results[row as usize].set(floor, 0);
+                    batch.push(Search::new(seeker, floor, floor.row), last.is_some());
+                }
+                batch.run(|at, pick| results[entries[at].item as usize].set(pick, 0));
+            }
+        });
+        workers.for_chunks(picks, CHUNK, |first, picks| {
+            for (at, pick) in (first..).zip(picks) {
+                let Pick { row, score, distance, .. } = results[at].get().0;
+                let has_target = columns.does_pick(at, &table.rows[at]) && row != NONE;
+                *pick = has_target.then_some(RowPick {
+                    row: row as usize,
+                    score: score + 0.0,
+                    distance: distance + 0.0,
+                });
+            }
+        });
+    }
+}
+
+/// A host with nothing but a grid. [`ColumnSearch::new`] refuses the profiles that would ask it more.
+struct Terrain<'a> {
+    up: Up,
+    grid: Option<&'a SightGrid>,
+}
+
+impl Host for Terrain<'_> {
+    fn is_blocked(&self, _: Asker, _: u32, from: &SightEnd, to: &SightEnd, _: u32) -> bool {
+        self.grid.is_some_and(|grid| grid.blocks_between(self.up, from, to))
+    }
+}

@@ -1,0 +1,114 @@
+//! What a one-off search asks, and what it finds.
+
+use glam::Vec3;
+use hecs::Entity;
+
+use crate::rules::profile::ProfileId;
+use crate::rules::relation::Team;
+use crate::rules::viewpoint::Viewpoint;
+use crate::world::view::Frame;
+
+/// Who asks, from where, and by which profile, in a one-off search.
+///
+/// It searches the crowd as the last update or refresh found it, less those despawned since. It finds nothing if
+/// its profile is unknown or its data is bad, and it neither makes nor heeds claims, orders and stances.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct TargetQuery<'a> {
+    pub(crate) source: QuerySource,
+    pub(super) team: Option<Team>,
+    pub(super) facing: Option<Vec3>,
+    pub(super) radius: Option<f32>,
+    pub(super) viewpoint: Option<Viewpoint>,
+    pub(crate) excluded: &'a [Entity],
+    pub(crate) frame: Frame<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum QuerySource {
+    Point(ProfileId, Vec3),
+    Entity(ProfileId, Entity),
+    Slot(Entity, usize),
+}
+
+impl<'a> TargetQuery<'a> {
+    /// From a point, with no team and facing +x.
+    pub fn at(profile: ProfileId, point: impl Into<[f32; 3]>) -> Self {
+        Self::of(QuerySource::Point(profile, point.into().into()))
+    }
+
+    /// From a point in a 2D game.
+    pub fn at_2d(profile: ProfileId, point: impl Into<[f32; 2]>) -> Self {
+        let [x, y] = point.into();
+        Self::at(profile, [x, y, 0.0])
+    }
+
+    /// From an entity as it is now, with its pose, team, body and eyes. It needs no selector, and is never found.
+    pub fn by(profile: ProfileId, entity: Entity) -> Self {
+        Self::of(QuerySource::Entity(profile, entity))
+    }
+
+    /// From a selector's slot as it is now, with its profile, mount, ranges and viewpoint.
+    pub fn by_slot(entity: Entity, slot: usize) -> Self {
+        Self::of(QuerySource::Slot(entity, slot))
+    }
+
+    fn of(source: QuerySource) -> Self {
+        Self {
+            source,
+            team: None,
+            facing: None,
+            radius: None,
+            viewpoint: None,
+            excluded: &[],
+            frame: Frame::new(),
+        }
+    }
+
+    /// Asks as a member of this team.
+    pub fn team(self, team: Team) -> Self {
+        Self { team: Some(team), ..self }
+    }
+
+    /// Faces this way.
+    pub fn facing(self, direction: impl Into<[f32; 3]>) -> Self {
+        Self { facing: Some(direction.into().into()), ..self }
+    }
+
+    /// Replaces the profile's radius.
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius: Some(radius), ..self }
+    }
+
+    /// Judges against this camera and stick.
+    pub fn viewpoint(self, viewpoint: Viewpoint) -> Self {
+        Self { viewpoint: Some(viewpoint), ..self }
+    }
+
+    /// Never finds these.
+    pub fn excluding(self, excluded: &'a [Entity]) -> Self {
+        Self { excluded, ..self }
+    }
+
+    /// Lends this frame's data to the game's own policies and occluder.
+    pub fn frame(self, frame: Frame<'a>) -> Self {
+        Self { frame, ..self }
+    }
+}
+
+/// A target that a [`TargetQuery`] found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Found {
+    /// The target.
+    pub entity: Entity,
+    /// From 0 to 1.
+    pub score: f32,
+    /// By the profile's range rule.
+    pub distance: f32,
+    /// Its best aim point.
+    pub aim_point: Vec3,
+    /// Whether it is within the profile's weapon range, if there is one.
+    pub can_hit: bool,
+}

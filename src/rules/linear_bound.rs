@@ -1,0 +1,141 @@
+//! A cheap bound on a plan's score, with which a search passes over most targets.
+//!
+//! A target's *cost* is the sum of what it is sure to lose for its distance, angle, health and value. No score is above
+//! [`LinearBound::best`] less the cost. Policies that have no part in the cost are taken to rate 1.
+
+use std::f32::consts::FRAC_PI_2;
+
+use super::term::{Curve, Measure, Pointer, Term, Veto};
+use crate::space::angle::widest_within;
+use crate::space::real::Real;
+
+/// Covers the rounding in a sum of up to 64 terms.
+const SLACK: f32 = 2e-5;
+
+/// A share of the score that is lost in proportion to a number.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ramp {
+    pub share: f32,
+    slope: f32,
+    at_zero: f32,
+}
+
+impl Ramp {
+    const FREE: Self = Self { share: 0.0, slope: 0.0, at_zero: 0.0 };
+
+    /// For a rating that goes from 1 to 0 as the number goes from 0 to `max`, or from 0 to 1 if it `rises`.
+    fn new(share: f32, max: f32, rises: bool) -> Self {
+        let slope = share / max;
+        match (slope.is_normal(), rises) {
+            (false, _) => Self::FREE,
+            (true, true) => Self { share, slope: -slope, at_zero: share },
+            (true, false) => Self { share, slope, at_zero: 0.0 },
+        }
+    }
+
+    /// Whether higher numbers cost less.
+    #[inline(always)]
+    pub fn prefers_high(&self) -> bool {
+        self.slope < 0.0
+    }
+
+    #[inline(always)]
+    pub fn cost<R: Real>(&self, number: R) -> R {
+        (R::of(self.at_zero) + R::of(self.slope) * number).at_least(R::of(0.0)).at_most(R::of(self.share))
+    }
+}
+
+/// The heaviest policy of each kind has a part in the cost.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LinearBound {
+    pub best: f32,
+    pub near_share: f32,
+    /// The distance at which all of that share is lost; the seeker's radius if `None`.
+    pub near_max: Option<f32>,
+    /// By the radians from the facing.
+    pub angle: Ramp,
+    /// Everything at a wider angle is vetoed.
+    pub veto_radians: f32,
+    pub health: Ramp,
+    pub value: Ramp,
+    pub value_index: usize,
+    /// Whether nothing but nearness has weight, so that a farther target never wins.
+    pub is_by_distance: bool,
+    /// What a right angle costs.
+    pub right_angle_cost: f32,
+}
+
+impl LinearBound {
+    /// Nothing costs anything.
+    pub const NONE: Self = Self {
+        best: 1.0 + SLACK,
+        near_share: 0.0,
+        near_max: None,
+        angle: Ramp::FREE,
+        veto_radians: f32::INFINITY,
+        health: Ramp::FREE,
+        value: Ramp::FREE,
+        value_index: 0,
+        is_by_distance: false,
+        right_angle_cost: 0.0,
+    };
+
+    pub fn of(terms: &[Term], total_weight: f32) -> Self {
+        let weighted = || terms.iter().filter(|term| term.weight > 0.0);
+        let mut bound = Self {
+            near_share: if total_weight == 0.0 { 1.0 } else { 0.0 },
+            veto_radians: terms.iter().filter_map(veto_radians).fold(f32::INFINITY, f32::min),
+            is_by_distance: weighted()
+                .all(|term| matches!(term.measure, Measure::Distance { far: false, .. })),
+            ..Self::NONE
+        };
+        // Weights so small that their products lose precision bound nothing.
+        if total_weight > 1e-20 {
+            weighted().for_each(|term| bound.add(&term.measure, term.weight / total_weight));
+        }
+        Self { right_angle_cost: bound.angle.cost(FRAC_PI_2), ..bound }
+    }
+
+    fn add(&mut self, measure: &Measure, share: f32) {
+        match *measure {
+            Measure::Distance { max, far: false } if share > self.near_share => {
+                (self.near_share, self.near_max) = (share, max);
+            }
+            Measure::Angle { pointer: Pointer::Facing, curve: Curve::Linear { max_degrees } }
+                if share > self.angle.share =>
+            {
+                self.angle = Ramp::new(share, max_degrees.to_radians(), false);
+            }
+            Measure::Health { high, .. } if share > self.health.share => {
+                self.health = Ramp::new(share, 1.0, high)
+            }
+            Measure::Value { index, max, low } if share > self.value.share && max >= f32::MIN_POSITIVE => {
+                (self.value, self.value_index) = (Ramp::new(share, max, !low), index);
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether it reads the angle from the facing.
+    #[inline(always)]
+    pub fn has_angles(&self) -> bool {
+        self.angle.share > 0.0 || self.veto_radians < f32::INFINITY
+    }
+
+    /// What each unit of distance costs a seeker with this radius.
+    #[inline(always)]
+    pub fn near_slope(&self, radius: f32) -> f32 {
+        self.near_share / self.near_max.unwrap_or(radius).at_least(1e-30)
+    }
+}
+
+fn veto_radians(term: &Term) -> Option<f32> {
+    match term.measure {
+        Measure::Angle { pointer: Pointer::Facing, curve: Curve::Linear { max_degrees } }
+            if term.veto != Veto::Never =>
+        {
+            Some(widest_within(max_degrees).to_radians())
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,92 @@
+//! Categories and tags as the bits of one word, so that SIMD lanes can test them.
+//!
+//! A name gets its bit when a profile first uses it. Those that come too late for one are *surplus*, and are looked
+//! up in the entity's own set. Bits depend on the order of adding, so they never enter a save or decide a result.
+
+use super::needs::{NameKind, Needs};
+use crate::base::name::{Name, NameMap, NameSet};
+
+/// Every entity has this bit, so a mask of it admits all.
+pub(crate) const ANYONE: u32 = 1;
+/// The entity has a name without a bit of its own.
+const OTHER_NAME: u32 = 2;
+
+/// The bit of each name that has one.
+#[derive(Clone, Debug)]
+pub(crate) struct NameBits {
+    by_kind: [NameMap; 2],
+    /// 0 once all are taken.
+    next: u32,
+}
+
+impl Default for NameBits {
+    fn default() -> Self {
+        Self { by_kind: [NameMap::new(OTHER_NAME), NameMap::new(OTHER_NAME)], next: OTHER_NAME << 1 }
+    }
+}
+
+impl NameBits {
+    #[inline(always)]
+    pub fn of(&self, kind: NameKind, names: &NameSet) -> u32 {
+        names.as_slice().iter().fold(0, |bits, name| bits | self.by_kind[kind as usize].get(*name))
+    }
+
+    /// The name's bit, which it is given now if any is left.
+    fn assign(&mut self, kind: NameKind, name: Name) -> Option<u32> {
+        let known = &mut self.by_kind[kind as usize];
+        if known.get(name) == OTHER_NAME && self.next != 0 {
+            known.insert(name, self.next);
+            self.next <<= 1;
+        }
+        Some(known.get(name)).filter(|bit| *bit != OTHER_NAME)
+    }
+}
+
+/// Names that a rule lists. All are surplus until it is [bound](Self::bind).
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct NameMask {
+    pub kind: NameKind,
+    /// Those of the names that have one.
+    pub bits: u32,
+    /// An entity with any of the names has one of these bits. 0 for no names.
+    pub possible_bits: u32,
+    pub surplus: NameSet,
+}
+
+impl NameMask {
+    pub fn new(kind: NameKind, names: NameSet) -> Self {
+        let possible_bits = if names.as_slice().is_empty() { 0 } else { OTHER_NAME };
+        Self { kind, bits: 0, possible_bits, surplus: names }
+    }
+
+    pub fn categories(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self::new(NameKind::Category, NameSet::of(names))
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.possible_bits == 0
+    }
+
+    #[inline(always)]
+    pub fn has_surplus(&self) -> bool {
+        self.possible_bits != self.bits
+    }
+
+    /// Gives its names their bits, and returns what a snapshot must hold to test it.
+    pub fn bind(&mut self, bits: &mut NameBits) -> Needs {
+        if self.is_empty() {
+            return Needs::NONE;
+        }
+        for &name in std::mem::take(&mut self.surplus).as_slice() {
+            match bits.assign(self.kind, name) {
+                Some(bit) => self.bits |= bit,
+                None => self.surplus.insert(name),
+            }
+        }
+        let has_surplus = !self.surplus.as_slice().is_empty();
+        self.possible_bits = self.bits | if has_surplus { OTHER_NAME } else { 0 };
+        let sets = if has_surplus { Needs::name_set(self.kind) } else { Needs::NONE };
+        Needs::names(self.kind, self.possible_bits).union(sets)
+    }
+}

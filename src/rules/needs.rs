@@ -1,0 +1,75 @@
+//! The optional data that profiles read. A snapshot copies only this.
+
+use std::iter::Sum;
+
+use super::claims::ClaimKind;
+
+/// The two sets of names that an entity has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NameKind {
+    Category,
+    Tag,
+}
+
+/// A set of optional columns, and of name bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Needs {
+    columns: u32,
+    pub name_bits: u32,
+}
+
+impl Needs {
+    pub const NONE: Self = Self { columns: 0, name_bits: 0 };
+    pub const VELOCITY: Self = Self::column(0);
+    pub const ACTOR: Self = Self::column(1);
+    pub const SPLASH: Self = Self::column(2);
+
+    const fn column(number: usize) -> Self {
+        Self { columns: 1 << number, name_bits: 0 }
+    }
+
+    /// One of the four `Values`.
+    pub const fn value(index: usize) -> Self {
+        Self::column(3 + index)
+    }
+
+    /// How much of a kind of claim saturates each target.
+    pub const fn capacity(kind: ClaimKind) -> Self {
+        Self::column(7 + kind as usize)
+    }
+
+    /// These bits, which stand for names of this kind.
+    pub const fn names(kind: NameKind, bits: u32) -> Self {
+        Self { name_bits: bits, ..Self::column(10 + kind as usize) }
+    }
+
+    /// The whole set of names, for those that have no bit.
+    pub const fn name_set(kind: NameKind) -> Self {
+        Self::column(12 + kind as usize)
+    }
+
+    #[inline]
+    pub fn covers(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    /// What must be read to add these to a table that has `present`.
+    pub fn missing_from(self, present: Self) -> Self {
+        let name_columns = Self::names(NameKind::Category, 0).union(Self::names(NameKind::Tag, 0)).columns;
+        Self {
+            columns: self.columns & (!present.columns | name_columns),
+            name_bits: self.name_bits & !present.name_bits,
+        }
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { columns: self.columns | other.columns, name_bits: self.name_bits | other.name_bits }
+    }
+}
+
+impl Sum for Needs {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::NONE, Self::union)
+    }
+}

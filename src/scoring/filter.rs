@@ -1,0 +1,66 @@
+//! The SIMD twin of the judge's checks of team, fog, categories and tags, for eight targets or eight nodes.
+
+use super::seeker::Seeker;
+use crate::index::leaf::Leaf;
+use crate::index::node::Node;
+use crate::index::row::Status;
+use crate::rules::name_bits::ANYONE;
+use crate::space::simd::Simd;
+
+/// Masks that every candidate passes. A target that passes them may still be none.
+#[derive(Clone, Copy)]
+pub(crate) struct Filter {
+    /// A candidate has a bit of each of these four.
+    sides: u32,
+    seen_by: u32,
+    allowed: u32,
+    tier: u32,
+    /// It has all of these, and none of those.
+    required: u32,
+    forbidden: u32,
+}
+
+impl Filter {
+    /// Passes nobody.
+    pub const NONE: Self = Self { sides: 0, seen_by: 0, allowed: 0, tier: 0, required: 0, forbidden: 0 };
+
+    /// For the candidates of one tier, or of any.
+    #[inline(always)]
+    pub fn new(seeker: &Seeker<'_>, tier: Option<u8>) -> Self {
+        let names = &seeker.plan.names;
+        let mut filter = Self {
+            sides: Status::mask_of_sides(seeker.wanted.folded()),
+            seen_by: Status::mask_seen_by(seeker.side),
+            allowed: if names.allow.is_empty() { ANYONE } else { names.allow.possible_bits },
+            tier: ANYONE,
+            required: names.required_tags.bits,
+            forbidden: names.forbid.bits | names.forbidden_tags.bits,
+        };
+        if let Some(tier) = tier {
+            let (own, higher) = names.tiers.split_at(tier.into());
+            filter.tier = own.last().map_or(ANYONE, |own| own.possible_bits);
+            filter.forbidden |= higher.iter().fold(0, |bits, tier| bits | tier.bits);
+        }
+        filter
+    }
+
+    #[inline(always)]
+    pub fn lanes_of<S: Simd>(&self, leaf: &Leaf) -> u8 {
+        self.passes(S::load(&leaf.status), S::load(&leaf.names), S::load(&leaf.names))
+    }
+
+    #[inline(always)]
+    pub fn children_of<S: Simd>(&self, node: &Node) -> u8 {
+        self.passes(S::load(&node.any_status), S::load(&node.any_names), S::load(&node.all_names))
+    }
+
+    #[inline(always)]
+    fn passes<S: Simd>(&self, any_status: S, any_names: S, all_names: S) -> u8 {
+        let misses = any_status.lacks(self.sides)
+            | any_status.lacks(self.seen_by)
+            | any_names.lacks(self.allowed)
+            | any_names.lacks(self.tier);
+        let offending = !any_names & S::of_word(self.required) | all_names & S::of_word(self.forbidden);
+        (!misses & offending.same_words(S::of_word(0))).bits()
+    }
+}

@@ -1,0 +1,279 @@
+//! The rules that make one target a candidate, and give it its rank. Every pick passes through here.
+
+use super::candidate::Candidate;
+use super::rank::{Class, Pick};
+use super::seeker::Seeker;
+use super::{policies, rating};
+use crate::base::name::Name;
+use crate::index::row::Flag;
+use crate::index::table::Unit;
+use crate::rules::gate::{GateHost, Reason, TargetRules, Verdict};
+use crate::rules::overrides::SlotOverrides;
+use crate::rules::plan::NameRules;
+use crate::rules::relation::Sides;
+use crate::rules::term::{Term, Veto};
+use crate::space::angle::{Axis, widest_within};
+use crate::space::range::{Band, Body, Metric, Miss};
+use crate::space::sight_end::SightEnd;
+
+/// The first thing that rules a target out, in the order of checking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rejection {
+    Itself,
+    Fog,
+    Dead,
+    Untargetable,
+    Broken,
+    Team,
+    Category,
+    Stance,
+    Range(Miss),
+    Leash,
+    Arc,
+    AbilityTags,
+    /// By the policy with this index in the profile's ability.
+    Gate(u16, Reason),
+    /// By the policy with this index in the profile.
+    Veto(u8),
+    ZeroScore,
+    /// It does not beat the rank that it had to, so costly vetoes were not asked.
+    Outranked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Occasion {
+    Acquiring,
+    /// A held target, at a scan.
+    Holding,
+    /// A held target between scans, when costly vetoes are not asked.
+    Coasting,
+}
+
+impl Occasion {
+    #[inline(always)]
+    pub fn enforces(self, term: &Term) -> bool {
+        term.veto == Veto::Always || term.veto == Veto::OnAcquiring && self == Self::Acquiring
+    }
+}
+
+/// The target's rank, if it is a candidate and beats `floor`.
+#[inline(always)]
+pub(crate) fn judge(
+    seeker: &Seeker<'_>,
+    row: u32,
+    occasion: Occasion,
+    floor: &Pick,
+) -> Result<Pick, Rejection> {
+    let candidate = Candidate::new(seeker, row);
+    let class = admit(seeker, &candidate, occasion)?;
+    rank(seeker, &candidate, class, occasion, floor)
+}
+
+/// Ranks a target that is kept whatever the range and the vetoes say. Those decide only whether it can be hit.
+#[inline(never)]
+pub(crate) fn judge_forced(
+    seeker: &Seeker<'_>,
+    row: u32,
+    wanted: Sides,
+    occasion: Occasion,
+) -> Result<Pick, Rejection> {
+    let candidate = Candidate::new(seeker, row);
+    let class = recognise(seeker, &candidate, wanted)?;
+    let unleashed = seeker.overrides.map(|overrides| SlotOverrides { leash: None, ..*overrides });
+    let mut free = *seeker;
+    (free.wanted, free.only_attacker, free.overrides) = (wanted, false, unleashed.as_ref());
+    judge(&free, row, occasion, &Pick::NONE).or_else(|_| {
+        let score = score(seeker, &candidate, |_| false)?;
+        Ok(Pick { row, class, aim: 0, score, distance: candidate.distance.min(f32::MAX) })
+    })
+}
+
+/// The checks that no order or lock overrides, apart from the team. Returns the tier.
+#[inline(always)]
+pub(crate) fn recognise(
+    seeker: &Seeker<'_>,
+    candidate: &Candidate<'_>,
+    wanted: Sides,
+) -> Result<Class, Rejection> {
+    let unit = candidate.unit;
+    require(candidate.row != seeker.row, Rejection::Itself)?;
+    require(unit.is_seen_by(seeker.side), Rejection::Fog)?;
+    if !unit.row.is_target() {
+        require(!unit.row.is(Flag::Broken), Rejection::Broken)?;
+        return Err(if unit.row.is(Flag::Dead) { Rejection::Dead } else { Rejection::Untargetable });
+    }
+    require(wanted.contains(unit.row.side()), Rejection::Team)?;
+    let tier = if seeker.plan.shortcuts.categories { tier_of(&seeker.plan.names, unit)? } else { 0 };
+    Ok(Class(tier).with(Class::UNSATURATED, true))
+}
+
+#[inline(always)]
+fn tier_of(rules: &NameRules, unit: Unit<'_>) -> Result<u8, Rejection> {
+    require(
+        (rules.allow.is_empty() | unit.has_any(&rules.allow)) & !unit.has_any(&rules.forbid),
+        Rejection::Category,
+    )?;
+    Ok((1..).zip(&rules.tiers).fold(0, |best, (tier, names)| best.max(tier * u8::from(unit.has_any(names)))))
+}
+
+/// Every check that comes before scoring. Returns the class, taking the target for unsaturated.
+#[inline(always)]
+pub(crate) fn admit(
+    seeker: &Seeker<'_>,
+    candidate: &Candidate<'_>,
+    occasion: Occasion,
+) -> Result<Class, Rejection> {
+    let class = recognise(seeker, candidate, seeker.wanted)?;
+    require(!seeker.only_attacker || candidate.row == seeker.attacker, Rejection::Stance)?;
+    let max = if occasion == Occasion::Acquiring { seeker.band.max } else { seeker.keep_radius() };
+    Band { min: seeker.band.min, max }.check(candidate.distance).map_err(Rejection::Range)?;
+    if seeker.overrides.is_some() || seeker.plan.ability.is_some() {
+        admit_by_slot_and_ability(seeker, candidate)?;
+    }
+    Ok(class.with(Class::HITTABLE, candidate.distance <= seeker.weapon_range))
+}
+
+#[inline(never)]
+fn admit_by_slot_and_ability(seeker: &Seeker<'_>, candidate: &Candidate<'_>) -> Result<(), Rejection> {
+    if let Some(leash) = seeker.overrides.and_then(|overrides| overrides.leash) {
+        let between_centres = Metric { edge_to_edge: false, ..seeker.plan.metric };
+        let offset = candidate.unit.row.position - leash.post;
+        require(
+            between_centres.distance(offset, &Body::POINT, &Body::POINT) <= leash.length,
+            Rejection::Leash,
+        )?;
+    }
+    if let Some(half_arc) = seeker.overrides.and_then(|overrides| overrides.mount?.half_arc_degrees) {
+        let degrees = Axis::new(seeker.facing, Some(seeker.scene.up)).degrees_to(candidate.offset);
+        require(degrees <= widest_within(half_arc), Rejection::Arc)?;
+    }
+    let Some(rules) = &seeker.plan.ability else { return Ok(()) };
+    let (unit, names) = (candidate.unit, &seeker.plan.names);
+    require(
+        unit.has_all(&names.required_tags) && !unit.has_any(&names.forbidden_tags),
+        Rejection::AbilityTags,
+    )?;
+    pass_gates(seeker, rules, candidate, false)
+}
+
+/// The rank of an admitted candidate's best aim point that passes every veto, if that beats `floor`.
+#[inline(always)]
+pub(crate) fn rank(
+    seeker: &Seeker<'_>,
+    candidate: &Candidate<'_>,
+    class: Class,
+    occasion: Occasion,
+    floor: &Pick,
+) -> Result<Pick, Rejection> {
+    if seeker.plan.shortcuts.aims && candidate.unit.aims().len() > 1 {
+        return rank_each_aim(seeker, candidate, class, occasion, floor);
+    }
+    rank_aim(seeker, candidate, class, occasion, floor)
+}
+
+/// If all fail, the reason is that of the first.
+#[cold]
+fn rank_each_aim(
+    seeker: &Seeker<'_>,
+    candidate: &Candidate<'_>,
+    class: Class,
+    occasion: Occasion,
+    floor: &Pick,
+) -> Result<Pick, Rejection> {
+    let first = rank_aim(seeker, candidate, class, occasion, floor);
+    candidate.at_each_aim().skip(1).fold(first, |best, candidate| {
+        rank_aim(seeker, &candidate, class, occasion, best.as_ref().unwrap_or(floor)).or(best)
+    })
+}
+
+#[inline(always)]
+pub(crate) fn rank_aim(
+    seeker: &Seeker<'_>,
+    candidate: &Candidate<'_>,
+    class: Class,
+    occasion: Occasion,
+    floor: &Pick,
+) -> Result<Pick, Rejection> {
+    let score = score(seeker, candidate, |term| occasion.enforces(term))?;
+    require(!(seeker.drops_zero_score && score == 0.0), Rejection::ZeroScore)?;
+    let pick = Pick { row: candidate.row, class, aim: candidate.aim, score, distance: candidate.distance };
+    require(pick.beats(floor, seeker.scene.table), Rejection::Outranked)?;
+    if seeker.plan.shortcuts.costly_vetoes && occasion != Occasion::Coasting {
+        pass_costly_vetoes(seeker, candidate, occasion)?;
+    }
+    Ok(pick)
+}
+
+/// The score, unless a term that is `enforced` fails.
+#[inline(always)]
+fn score(
+    seeker: &Seeker<'_>,
+    candidate: &Candidate<'_>,
+    enforced: impl Fn(&Term) -> bool,
+) -> Result<f32, Rejection> {
+    seeker.counter.count_pairs(1);
+    let mut sum = 0.0;
+    for (at, term) in seeker.plan.terms.iter().enumerate() {
+        let rating = policies::rate(seeker, term, candidate);
+        require(!enforced(term) || rating.is_some(), Rejection::Veto(at as u8))?;
+        sum += term.weight * rating.unwrap_or(0.0);
+    }
+    Ok(rating::score(sum, seeker.plan.total_weight, candidate.distance, seeker.band.max))
+}
+
+#[inline(never)]
+fn pass_costly_vetoes(
+    seeker: &Seeker<'_>,
+    candidate: &Candidate<'_>,
+    occasion: Occasion,
+) -> Result<(), Rejection> {
+    for (at, term) in seeker.plan.terms.iter().enumerate() {
+        if term.costly && occasion.enforces(term) && policies::fails_costly(seeker, term, candidate) {
+            return Err(Rejection::Veto(at as u8));
+        }
+    }
+    seeker.plan.ability.as_ref().map_or(Ok(()), |rules| pass_gates(seeker, rules, candidate, true))
+}
+
+#[inline(always)]
+fn pass_gates(
+    seeker: &Seeker<'_>,
+    rules: &TargetRules,
+    candidate: &Candidate<'_>,
+    costly: bool,
+) -> Result<(), Rejection> {
+    let mut source = seeker.party();
+    if let Some(overrides) = seeker.overrides {
+        source =
+            source.armed(seeker.scene.up, overrides.mount.as_ref(), overrides.weapon_ranges(seeker.plan));
+    }
+    let (target, host) = (candidate.unit.party(), Toward { seeker, row: candidate.row });
+    for (at, (_, gate)) in rules.gates.iter().enumerate() {
+        if gate.is_costly() == costly {
+            let verdict = gate.check(&source, &target, seeker.scene.diplomacy, &host);
+            verdict.map_err(|refusal| Rejection::Gate(at as u16, refusal.reason))?;
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn require(passes: bool, otherwise: Rejection) -> Result<(), Rejection> {
+    if passes { Ok(()) } else { Err(otherwise) }
+}
+
+struct Toward<'a> {
+    seeker: &'a Seeker<'a>,
+    row: u32,
+}
+
+impl GateHost for Toward<'_> {
+    fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
+        self.seeker.counter.count_sight_test();
+        self.seeker.scene.host.is_blocked(self.seeker.asker(), self.row, from, to, channel)
+    }
+
+    fn custom(&self, name: Name) -> Verdict {
+        self.seeker.scene.host.custom_gate(name, self.seeker.asker(), self.row)
+    }
+}

@@ -1,0 +1,71 @@
+//! All that the judge may read, and the questions that it passes to whoever owns the entities.
+
+use glam::Vec3;
+
+use crate::base::name::Name;
+use crate::index::table::Table;
+use crate::rules::gate::Verdict;
+use crate::rules::relation::{Diplomacy, Side, Teams};
+use crate::space::sight::SightGrid;
+use crate::space::sight_end::SightEnd;
+use crate::space::up::Up;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub up: Up,
+    pub table: &'a Table,
+    pub diplomacy: &'a Diplomacy,
+    pub grid: Option<&'a SightGrid>,
+    pub host: &'a dyn Host,
+    pub splash: &'a dyn SplashCounter,
+}
+
+/// Who asks: a row, or [`NONE`](crate::index::row::NONE) in a query, and where it measures from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Asker {
+    pub row: u32,
+    pub origin: Vec3,
+}
+
+/// The game's side of a search. The defaults are those of a game with no rules of its own.
+pub(crate) trait Host: Sync {
+    fn is_blocked(&self, asker: Asker, target: u32, from: &SightEnd, to: &SightEnd, channel: u32) -> bool;
+
+    fn custom_rating(&self, _policy: Name, _asker: Asker, _target: u32, _distance: f32) -> f32 {
+        1.0
+    }
+
+    /// At most eight targets.
+    fn custom_ratings(
+        &self,
+        _policy: Name,
+        _asker: Asker,
+        _targets: &[u32],
+        _distances: &[f32],
+        ratings: &mut [f32],
+    ) {
+        ratings.fill(1.0);
+    }
+
+    fn custom_veto(&self, _policy: Name, _asker: Asker, _target: u32, _distance: f32) -> bool {
+        false
+    }
+
+    fn custom_gate(&self, _gate: Name, _asker: Asker, _target: u32) -> Verdict {
+        Verdict::Allow
+    }
+}
+
+/// Whom a splash around a target counts.
+#[derive(Clone, Copy)]
+pub(crate) struct SplashQuery {
+    pub side: Side,
+    pub teams: Teams,
+    pub flat: Option<Up>,
+    pub radius: f32,
+}
+
+pub(crate) trait SplashCounter: Sync {
+    /// How many around the row are of the sides that the profile picks, and how many of the rest are friends.
+    fn count(&self, diplomacy: &Diplomacy, query: SplashQuery, row: u32) -> [u64; 2];
+}

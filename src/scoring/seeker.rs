@@ -1,0 +1,177 @@
+//! One search's point of view: a unit, its profile and its slot's overrides, resolved.
+
+use glam::Vec3;
+
+use super::scene::{Asker, Scene};
+use super::work::WorkCounter;
+use crate::index::row::NONE;
+use crate::rules::gate::Party;
+use crate::rules::overrides::SlotOverrides;
+use crate::rules::plan::Plan;
+use crate::rules::relation::{Side, Sides};
+use crate::rules::term::Pointer;
+use crate::space::angle::Axis;
+use crate::space::camera::Camera;
+use crate::space::range::{Band, Body};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Seeker<'a> {
+    pub scene: &'a Scene<'a>,
+    pub counter: &'a WorkCounter,
+    pub plan: &'a Plan,
+    pub overrides: Option<&'a SlotOverrides>,
+    /// Its unit, if that is not as its row has it: in a query.
+    pub outsider: Option<&'a Party<'a>>,
+    /// Its own row, which it never picks; [`NONE`] in a query from a point.
+    pub row: u32,
+    pub side: Side,
+    pub body: Body,
+    /// Where ranges start.
+    pub origin: Vec3,
+    pub facing: Vec3,
+    pub wanted: Sides,
+    /// The range for acquiring.
+    pub band: Band,
+    /// Infinite if every candidate can be hit.
+    pub weapon_range: f32,
+    /// The row of its last attacker.
+    pub attacker: u32,
+    /// Whether nobody else is a candidate.
+    pub only_attacker: bool,
+    pub drops_zero_score: bool,
+}
+
+impl<'a> Seeker<'a> {
+    /// The unit in a row of the scene.
+    #[inline(always)]
+    pub fn of_row(scene: &'a Scene<'a>, counter: &'a WorkCounter, plan: &'a Plan, row: u32) -> Self {
+        let unit = scene.table.unit(row);
+        let pose = [unit.row.position, unit.facing()];
+        Self { row, ..Self::new(scene, counter, plan, pose, unit.row.side(), unit.body()) }
+    }
+
+    /// A unit that has a position, and need not be in the scene.
+    pub fn of_party(
+        scene: &'a Scene<'a>,
+        counter: &'a WorkCounter,
+        plan: &'a Plan,
+        party: &'a Party<'a>,
+    ) -> Self {
+        let pose = [party.position.unwrap_or_default(), party.facing];
+        Self { outsider: Some(party), ..Self::new(scene, counter, plan, pose, party.side, party.body) }
+    }
+
+    #[inline(always)]
+    fn new(
+        scene: &'a Scene<'a>,
+        counter: &'a WorkCounter,
+        plan: &'a Plan,
+        [origin, facing]: [Vec3; 2],
+        side: Side,
+        body: Body,
+    ) -> Self {
+        Self {
+            scene,
+            counter,
+            plan,
+            overrides: None,
+            outsider: None,
+            row: NONE,
+            side,
+            body,
+            origin,
+            facing,
+            wanted: scene.diplomacy.wanted(side, plan.teams),
+            band: plan.band,
+            weapon_range: plan.weapon_range.unwrap_or(f32::INFINITY),
+            attacker: NONE,
+            only_attacker: false,
+            drops_zero_score: plan.drop_zero_score && plan.total_weight > 0.0,
+        }
+    }
+
+    /// Call it once at most.
+    #[inline(always)]
+    pub fn apply(&mut self, overrides: Option<&'a SlotOverrides>) {
+        let Some(overrides) = overrides else { return };
+        self.overrides = Some(overrides);
+        self.facing = overrides.viewpoint.facing.unwrap_or(self.facing);
+        if let Some(mount) = &overrides.mount {
+            let (offset, facing) = mount.place(self.scene.up, self.facing);
+            (self.origin, self.facing) = (self.origin + offset, facing);
+        }
+        self.origin = overrides.viewpoint.origin.unwrap_or(self.origin);
+        self.band = overrides.ranges.apply(self.band);
+        self.weapon_range = overrides.weapon_range.unwrap_or(self.weapon_range);
+    }
+
+    /// Its unit, with none of the slot's overrides.
+    #[inline(always)]
+    pub fn party(&self) -> Party<'a> {
+        match self.outsider {
+            Some(party) => *party,
+            None => self.scene.table.unit(self.row).party(),
+        }
+    }
+
+    /// Its unit's, wherever ranges start.
+    #[inline(always)]
+    pub fn position(&self) -> Vec3 {
+        self.party().position.unwrap_or_default()
+    }
+
+    /// How far its own body adds to its ranges.
+    #[inline(always)]
+    pub fn extent(&self) -> f32 {
+        if self.plan.metric.edge_to_edge { self.body.extent() } else { 0.0 }
+    }
+
+    #[inline(always)]
+    pub fn asker(&self) -> Asker {
+        Asker { row: self.row, origin: self.origin }
+    }
+
+    /// How far a held target is kept.
+    #[inline(always)]
+    pub fn keep_radius(&self) -> f32 {
+        match self.plan.keep_radius {
+            None => self.band.max,
+            Some(keep) if self.band.max == self.plan.band.max => keep,
+            Some(keep) => (self.band.max + (keep - self.plan.band.max)).min(f32::MAX),
+        }
+    }
+
+    /// Where sight starts. Moving the start of the search does not move the eyes.
+    #[inline(always)]
+    pub fn eyes(&self) -> Vec3 {
+        let (position, Party { facing, eye_offset, .. }) = (self.position(), self.party());
+        let Some(overrides) = self.overrides else { return position + eye_offset };
+        let facing = overrides.viewpoint.facing.unwrap_or(facing);
+        let mounted =
+            overrides.mount.map_or(position, |mount| position + mount.place(self.scene.up, facing).0);
+        overrides.viewpoint.eyes.unwrap_or(mounted + eye_offset)
+    }
+
+    /// The game's camera, or else one at the eyes that looks along the facing.
+    pub fn camera(&self) -> Camera {
+        let given = self.overrides.and_then(|overrides| overrides.viewpoint.camera);
+        given.unwrap_or_else(|| Camera::new(self.eyes(), self.facing, self.scene.up.unit()))
+    }
+
+    /// Where the stick points on the ground, unless it rests.
+    pub fn stick(&self) -> Option<Vec3> {
+        self.overrides?.viewpoint.stick_direction(self.scene.up)
+    }
+
+    /// Where an angle is measured from and along, or `None` for a stick that rests.
+    pub fn pointer(&self, pointer: Pointer) -> Option<(Vec3, Axis)> {
+        let along = |from, direction| Some((from, Axis::new(direction, self.plan.metric.flat)));
+        match pointer {
+            Pointer::Facing => along(self.origin, self.facing),
+            Pointer::Camera => along(self.camera().position, self.camera().forward),
+            Pointer::CameraDirection => along(self.origin, self.camera().forward),
+            Pointer::Stick => self.stick().map(|stick| (self.origin, Axis::new(stick, Some(self.scene.up)))),
+            Pointer::StickOrCamera => self.pointer(Pointer::Stick).or_else(|| self.pointer(Pointer::Camera)),
+        }
+    }
+}

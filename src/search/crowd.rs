@@ -1,0 +1,163 @@
+//! A table with its index, and the visits of a box that areas, splash, flicks and engagement make.
+
+use glam::Vec3;
+use wide::f32x8;
+
+use super::splash::{self, SplashCache};
+use crate::base::parallel::Workers;
+use crate::index::layers::{Index, TargetCounts};
+use crate::index::row::{NONE, Status};
+use crate::index::sort::Sorter;
+use crate::index::table::Table;
+use crate::index::tree::Tree;
+use crate::rules::needs::Needs;
+use crate::rules::relation::{Diplomacy, Sides};
+use crate::scoring::scene::{SplashCounter, SplashQuery};
+use crate::space::range::outward;
+use crate::space::real::Real;
+use crate::space::simd::Simd;
+use crate::space::simd::lanes::set_bits;
+use crate::space::up::Up;
+
+/// Counts the first few searches of a chunk by what they want, to tell which layers are worth a tree.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SearchCounts {
+    first: [Sides; Self::FEW],
+    count: usize,
+    /// What any of the rest wants.
+    rest: Sides,
+}
+
+impl SearchCounts {
+    const FEW: usize = 8;
+
+    #[inline(always)]
+    pub fn add_if(&mut self, searches: bool, wanted: Sides) {
+        if let Some(first) = self.first.get_mut(self.count) {
+            *first = wanted;
+            self.count += usize::from(searches);
+        } else if self.rest.union(wanted) != self.rest && searches {
+            self.rest = self.rest.union(wanted);
+        }
+    }
+
+    /// About how many want any of `sides`.
+    fn of(&self, sides: Sides) -> usize {
+        let first = self.first[..self.count].iter().filter(|wanted| wanted.meets(sides)).count();
+        first + usize::from(self.rest.meets(sides))
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Crowd {
+    pub table: Table,
+    pub index: Index,
+    splash: SplashCache,
+}
+
+impl Crowd {
+    pub fn of(table: Table) -> Self {
+        Self { table, ..Self::default() }
+    }
+
+    /// Call after changing the table, whose consecutive chunks have these counts.
+    pub fn reset_index<'a>(
+        &mut self,
+        chunks: impl ExactSizeIterator<Item = &'a TargetCounts>,
+        (diplomacy, up): (&Diplomacy, Up),
+        needs: Needs,
+    ) {
+        self.index.reset(&self.table, chunks, diplomacy, up);
+        self.splash.reset(if needs.covers(Needs::SPLASH) { self.table.rows.len() } else { 0 });
+    }
+
+    /// Builds the trees that these searches are worth.
+    pub fn prepare_for<'a>(&self, counts: impl Iterator<Item = &'a SearchCounts> + Clone, workers: Workers) {
+        self.index.prepare(&self.table, workers, |sides| counts.clone().map(|counts| counts.of(sides)).sum());
+    }
+
+    /// Puts the listed searches in cell order, unless the trees fit the cache anyway. `row_of` gives a search's seeker.
+    pub fn order_searches(
+        &self,
+        searches: &mut Sorter,
+        workers: Workers,
+        row_of: &(dyn Fn(u32) -> u32 + Sync),
+    ) {
+        const FEW_TARGETS: usize = 4096;
+        const FEW_SEARCHES: usize = 256;
+        let sorted = self.index.layers_of(Sides::ALL).filter(|layer| layer.tree().is_some());
+        if sorted.map(|layer| layer.targets).sum::<usize>() > FEW_TARGETS
+            && searches.order().len() > FEW_SEARCHES
+        {
+            searches.sort(&self.table.rows, self.index.up, workers, row_of);
+        }
+    }
+
+    /// Call after changing who is whose enemy.
+    pub fn forget_splash(&mut self) {
+        self.splash.reset(0);
+    }
+
+    /// Calls `visit` with at least every target of `sides` whose body touches a box.
+    pub fn for_each_near(&self, corners: [Vec3; 2], sides: Sides, mut visit: impl FnMut(u32)) {
+        self.any_near(corners, sides, |row| {
+            visit(row);
+            false
+        });
+    }
+
+    /// As [`for_each_near`](Self::for_each_near), up to the first that passes `test`.
+    pub fn any_near(&self, corners: [Vec3; 2], sides: Sides, mut test: impl FnMut(u32) -> bool) -> bool {
+        let mask = Status::mask_of_sides(sides.folded());
+        self.index.layers_of(sides).any(|layer| match self.index.tree_for_search(layer, &self.table) {
+            Some(tree) => any_under(tree, tree.root(), &corners, mask, &mut test),
+            None => (0..).zip(&self.table.rows).any(|(at, row)| {
+                let gap = |axis: usize| gap(&corners, axis, [row.position[axis]; 2]);
+                layer.holds(row) & (gap(0).at_least(gap(1)).at_least(gap(2)) <= outward(row.extent))
+                    && test(at)
+            }),
+        })
+    }
+}
+
+/// How far a span of coordinates lies outside the box, along one axis.
+#[inline(always)]
+fn gap<R: Real>([min, max]: &[Vec3; 2], axis: usize, [low, high]: [R; 2]) -> R {
+    (low - R::of(max[axis])).at_least(R::of(min[axis]) - high)
+}
+
+#[inline(always)]
+fn touches(corners: &[Vec3; 2], [x, y, z]: [[f32x8; 2]; 3], extent: f32x8) -> u8 {
+    let widest = gap(corners, 0, x).at_least(gap(corners, 1, y)).at_least(gap(corners, 2, z));
+    widest.simd_le(outward(extent)).bits()
+}
+
+fn any_under(
+    tree: &Tree,
+    number: u32,
+    corners: &[Vec3; 2],
+    sides: u32,
+    test: &mut impl FnMut(u32) -> bool,
+) -> bool {
+    let node = &tree.nodes[number as usize];
+    let near =
+        touches(corners, node.aabb, node.extent) & node.children & !node.any_status.lacks(sides).bits();
+    set_bits(near).map(|child| node.first_child + child as u32).any(|child| {
+        if !tree.is_bottom(number) {
+            return any_under(tree, child, corners, sides, test);
+        }
+        let leaf = &tree.leaves()[child as usize];
+        let near = touches(corners, leaf.position.map(|axis| [axis; 2]), leaf.extent);
+        set_bits(near).map(|lane| leaf.rows[lane]).any(|row| row != NONE && test(row))
+    })
+}
+
+impl SplashCounter for Crowd {
+    fn count(&self, diplomacy: &Diplomacy, query: SplashQuery, row: u32) -> [u64; 2] {
+        self.splash.get_or_count(query, row, || {
+            splash::count(&self.table, diplomacy, query, row, |corners, sides, visit| {
+                self.for_each_near(corners, sides, visit);
+            })
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! The kernel for one search: it descends each tree, the most promising child first, and skips every node whose
+//! [bound](crate::scoring::bounds) is too low.
+//!
+//! Its bounds are exact, so it copes with any crowd. It serves queries, and whatever a [batch](super::batch) finds too
+//! crowded.
+
+use super::crowd::Crowd;
+use super::ledger::Closed;
+use super::probe;
+use super::state::{Offers, Search};
+use crate::index::layers::Layer;
+use crate::index::leaf::Leaf;
+use crate::index::row::NONE;
+use crate::index::tree::Tree;
+use crate::scoring::bounds;
+use crate::scoring::filter::Filter;
+use crate::scoring::rank::{Pick, Picks};
+use crate::space::range::outward;
+use crate::space::simd::lanes::LANES;
+use crate::space::simd::{Kernel, Simd, run_widest};
+
+/// The best candidate that beats the floor.
+pub(crate) fn best(crowd: &Crowd, search: &mut Search<'_>) -> Option<Pick> {
+    run_widest(Descent { crowd, search, offers: Offers::default() }, crowd.table.rows.len());
+    search.found()
+}
+
+/// Fills `best` with up to `count` candidates, the best first.
+pub(crate) fn best_n(crowd: &Crowd, search: &mut Search<'_>, count: usize, best: &mut Picks) {
+    best.clear();
+    if count > 0 {
+        let mut offers = Offers::default();
+        offers.best_n = Some((best, count));
+        run_widest(Descent { crowd, search, offers }, crowd.table.rows.len());
+        best.sort_unstable_by(|a, b| a.best_first(b, &crowd.table));
+        best.truncate(count);
+    }
+}
+
+struct Descent<'a, 'b> {
+    crowd: &'a Crowd,
+    search: &'a mut Search<'b>,
+    offers: Offers<'a>,
+}
+
+impl Kernel for Descent<'_, '_> {
+    type Output = ();
+
+    /// Runs the search's present pass and those after it.
+    #[inline(always)]
+    fn run<S: Simd>(mut self) {
+        loop {
+            self.run_pass::<S>();
+            let Some(class) = self.search.next_class() else { break };
+            self.search.class = class;
+        }
+    }
+}
+
+impl Descent<'_, '_> {
+    #[inline(always)]
+    fn run_pass<S: Simd>(&mut self) {
+        let (crowd, seeker) = (self.crowd, &self.search.seeker);
+        if seeker.only_attacker {
+            if seeker.attacker != NONE {
+                self.search.offer(seeker.attacker, &mut self.offers);
+            }
+            return;
+        }
+        let filter = Filter::new(seeker, Some(self.search.class.tier()));
+        for layer in crowd.index.layers_of(seeker.wanted) {
+            let closed = self.search.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
+            match crowd.index.tree_for_search(layer, &crowd.table) {
+                Some(tree) => self.descend::<S>(&(tree, closed, filter), tree.root()),
+                None => self.scan::<S>(layer, &filter),
+            }
+        }
+    }
+
+    fn descend<S: Simd>(&mut self, walk @ (tree, closed, filter): &(&Tree, &Closed, Filter), number: u32) {
+        S::outlined(
+            #[inline(always)]
+            || {
+                let node = &tree.nodes[number as usize];
+                let open = node.children & filter.children_of::<S>(node) & !closed.children_of(number);
+                let mut bounds =
+                    bounds::of_node::<S>(&self.search.seeker, (tree, number), open, self.search.pass_range());
+                while bounds.lanes != 0 {
+                    if let Some(shadow) = &self.offers.shadow {
+                        bounds.lanes &= !shadow.hides(&node.aabb, node.extent, node.any_status);
+                    }
+                    let Some(best) = self.search.take_best(&mut bounds, |child| node.tiebreak(child)) else {
+                        break;
+                    };
+                    let child = node.first_child + best as u32;
+                    if tree.is_bottom(number) {
+                        self.offer_leaf::<S>(&tree.leaves()[child as usize], filter, closed.lanes_of(child));
+                    } else {
+                        self.descend::<S>(walk, child);
+                    }
+                }
+            },
+        );
+    }
+
+    /// Reads a layer that has no tree, and makes leaves of the rows that are near enough.
+    #[inline(always)]
+    fn scan<S: Simd>(&mut self, layer: &Layer, filter: &Filter) {
+        let (table, seeker) = (&self.crowd.table, self.search.seeker);
+        let reach = |search: &Search<'_>| outward(probe::reach(search) + seeker.extent());
+        let (mut near, mut count, mut most) = ([0; LANES], 0, reach(self.search));
+        for (at, row) in (0..).zip(&table.rows) {
+            let gaps = seeker.scene.up.ground(row.position - seeker.origin).abs();
+            let is_far = (gaps.x > most + outward(row.extent)) | (gaps.y > most + outward(row.extent));
+            if !is_far && layer.holds(row) {
+                near[count] = at;
+                count += 1;
+                if count == LANES {
+                    self.offer_leaf::<S>(&Leaf::of(table, near.into_iter()), filter, 0);
+                    (count, most) = (0, reach(self.search));
+                }
+            }
+        }
+        if count > 0 {
+            self.offer_leaf::<S>(&Leaf::of(table, near[..count].iter().copied()), filter, 0);
+        }
+    }
+
+    #[inline(always)]
+    fn offer_leaf<S: Simd>(&mut self, leaf: &Leaf, filter: &Filter, closed: u8) {
+        let known = leaf.unused_or::<S>([self.search.seeker.row, self.search.held]).bits();
+        let lanes = filter.lanes_of::<S>(leaf) & !(known | closed);
+        if lanes != 0 {
+            S::outlined(
+                #[inline(always)]
+                || self.search.offer_lanes::<S>(leaf, lanes, &mut self.offers),
+            );
+        }
+    }
+}

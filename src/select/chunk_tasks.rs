@@ -1,0 +1,102 @@
+//! The tasks of an update, kept by chunk in the order of storage.
+
+use super::change::TargetChange;
+use super::claims::entrant::Entrants;
+use super::context::Context;
+use super::report::Fault;
+use super::selector::Selector;
+use super::snapshot::Chunk;
+use super::task::{SlotSettings, Task};
+use crate::base::buffer::reserve_snugly;
+use crate::base::prefetch::prefetch;
+use crate::scoring::rank::Pick;
+use crate::scoring::seeker::Seeker;
+use crate::scoring::work::{Work, WorkCounter};
+use crate::search::crowd::SearchCounts;
+use crate::search::state::Search;
+
+/// The tasks of one [`Chunk`], and what else holding has found in it.
+#[derive(Debug, Default)]
+pub(crate) struct ChunkTasks {
+    /// By row, then by slot.
+    pub tasks: Vec<Task>,
+    /// By task, up to the last that may search and has any. They share the slots' overrides until these are written back.
+    pub settings: Vec<SlotSettings>,
+    pub entrants: Entrants,
+    /// How many of the tasks that make no claims are due.
+    pub scans: usize,
+    /// The searches that may follow, by layer.
+    pub searches: SearchCounts,
+    pub faults: Vec<(u32, Fault)>,
+    /// The rows that have a locked slot.
+    pub locked: Vec<u32>,
+    pub work: Work,
+    /// What writing back has changed, by row and then by slot.
+    pub changes: Vec<TargetChange>,
+}
+
+impl ChunkTasks {
+    pub fn clear(&mut self) {
+        self.tasks.clear();
+        self.settings.clear();
+        self.entrants.clear();
+        self.faults.clear();
+        self.locked.clear();
+        self.changes.clear();
+        (self.scans, self.searches, self.work) = Default::default();
+    }
+
+    /// For the next task.
+    #[inline(never)]
+    pub fn push_settings(&mut self, settings: SlotSettings) {
+        reserve_snugly(&mut self.settings, self.tasks.capacity());
+        self.settings.resize(self.tasks.len(), SlotSettings::DEFAULT);
+        self.settings.push(settings);
+    }
+}
+
+/// Finds a task among those of all chunks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct TaskId(pub u32);
+
+impl TaskId {
+    const PER_CHUNK: usize = Chunk::MOST * Selector::MAX_SLOTS;
+
+    #[inline(always)]
+    pub fn new(chunk: usize, task: usize) -> Self {
+        Self((chunk * Self::PER_CHUNK + task) as u32)
+    }
+
+    /// Its chunk's number, and its own within that.
+    #[inline(always)]
+    pub fn split(self) -> (usize, usize) {
+        (self.0 as usize / Self::PER_CHUNK, self.0 as usize % Self::PER_CHUNK)
+    }
+
+    #[inline(always)]
+    pub fn of(self, chunks: &[ChunkTasks]) -> &Task {
+        &chunks[self.split().0].tasks[self.split().1]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, chunks: &[ChunkTasks]) {
+        prefetch(&chunks[self.split().0].tasks, self.split().1);
+    }
+
+    /// The task's search for whatever may take over from `held`, which may be [`Pick::NONE`].
+    #[inline(always)]
+    pub fn search<'a>(
+        self,
+        context: &'a Context<'a>,
+        chunks: &'a [ChunkTasks],
+        counter: &'a WorkCounter,
+        held: Pick,
+    ) -> Search<'a> {
+        let task = self.of(chunks);
+        let mut seeker = Seeker::of_row(&context.scene, counter, context.plan(task.plan), task.row);
+        if let Some(settings) = chunks[self.split().0].settings.get(self.split().1) {
+            settings.apply_to(&mut seeker);
+        }
+        task.search(seeker, held)
+    }
+}

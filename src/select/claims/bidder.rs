@@ -1,0 +1,108 @@
+//! One slot's choices in a [contest](super::contest).
+
+use super::entrant::{Entrant, Priority};
+use crate::index::table::Table;
+use crate::rules::claims::ClaimKind;
+use crate::scoring::rank::{Class, Pick};
+use crate::search::ledger::Ledger;
+use crate::select::chunk_tasks::TaskId;
+use crate::select::task::{Claim, Task};
+
+/// Its task keeps the pick that it came with until [`finish`](Self::finish).
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bidder {
+    /// The target that it would now take.
+    pub choice: Pick,
+    pub task: TaskId,
+    pub amount: f32,
+    pub priority: Priority,
+    claim: Claim,
+    /// Whether its choice is the target that it claimed before any turn, to which saturation does not apply.
+    owns_choice: bool,
+    is_due: bool,
+    seeks_when_displaced: bool,
+    may_pile_on: bool,
+    is_unserved: bool,
+    pub has_searched: bool,
+}
+
+impl Bidder {
+    /// `None` if nothing can change what it holds.
+    #[inline(always)]
+    pub fn new(entrant: &Entrant, id: TaskId, task: &Task, may_seek: bool) -> Option<Self> {
+        let (choice, is_due) = (task.pick(), task.due.is_now());
+        let owns_choice = entrant.priority == Priority::Holder || choice.class.is_forced();
+        let bidder = Self {
+            choice,
+            task: id,
+            amount: entrant.amount,
+            priority: entrant.priority,
+            claim: task.claim(),
+            owns_choice,
+            is_due,
+            seeks_when_displaced: entrant.seeks_when_displaced && may_seek,
+            may_pile_on: entrant.may_pile_on,
+            is_unserved: false,
+            has_searched: false,
+        };
+        (is_due || !owns_choice).then_some(bidder)
+    }
+
+    #[inline(always)]
+    pub fn needs_turn(&self) -> bool {
+        self.choice.is_some() && !self.owns_choice
+    }
+
+    /// Whether others have saturated its choice.
+    #[inline(always)]
+    pub fn is_outbid(&self, ledger: &Ledger, table: &Table) -> bool {
+        self.needs_turn() && ledger.is_saturated(table, self.choice.row, self.amount)
+    }
+
+    /// Goes back to its held target if that is open, and says whether it searches for a better one.
+    #[inline(always)]
+    pub fn fall_back(&mut self, task: &Task, ledger: &Ledger, table: &Table) -> bool {
+        (self.choice, self.owns_choice) = (task.pick(), self.priority == Priority::Holder);
+        let is_displaced = self.is_outbid(ledger, table);
+        if is_displaced {
+            self.choice = Pick::NONE;
+        }
+        let searches = self.is_due || is_displaced && self.seeks_when_displaced;
+        self.has_searched |= searches;
+        searches
+    }
+
+    #[inline(always)]
+    pub fn choose(&mut self, challenger: Pick) {
+        (self.choice, self.owns_choice) = (challenger, false);
+    }
+
+    /// Takes its choice, and says whether it claims that.
+    #[inline(always)]
+    pub fn take_turn(&mut self, kind: ClaimKind) -> bool {
+        if self.needs_turn() {
+            self.claim = if kind.can_claim(self.choice.class.has(Class::HITTABLE)) {
+                Claim::Made
+            } else {
+                Claim::None
+            };
+        }
+        self.needs_turn() && self.claim == Claim::Made
+    }
+
+    /// Ends the contest for one that found every target saturated, and says whether it searches among those.
+    #[inline(always)]
+    pub fn pile_on(&mut self, task: &Task) -> bool {
+        self.is_unserved = !self.choice.is_some();
+        if self.is_unserved && self.may_pile_on {
+            self.choice = task.pick();
+        }
+        self.is_unserved && self.may_pile_on && self.is_due
+    }
+
+    #[inline(always)]
+    pub fn finish(&self, task: &Task) {
+        let class = self.choice.class.with(Class::UNSATURATED, self.choice.is_some() && !self.is_unserved);
+        task.set(Pick { class, ..self.choice }, self.claim);
+    }
+}

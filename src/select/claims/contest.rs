@@ -1,0 +1,297 @@
+//! Settles the contests of an update. The result of each must equal this sequence:
+//!
+//! 1. Shots in flight, valid holders and forced targets are claimed.
+//! 2. Everyone else makes a first choice among the targets that this leaves unsaturated.
+//! 3. Nearest to that choice first, and then by key, each takes its best target that is still unsaturated, and
+//!    claims it. Those whose claim has just expired go last.
+//! 4. Reloading weapons aim at what is left.
+//! 5. Those who found none hold, or pile on the best saturated one.
+//!
+//! Claims only grow within an update, so a choice that is still unsaturated is still the best. Step 3 therefore
+//! runs in rounds: the choices that earlier rounds have saturated are made anew together, and only those saturated
+//! within the round itself are made anew one by one. Step 4 claims nothing, so it needs no order and no first choice.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::bidder::Bidder;
+use super::entrant::{ContestId, Priority};
+use crate::base::buffer::reserve_snugly;
+use crate::base::parallel::Workers;
+use crate::scoring::work::{Work, WorkCounter};
+use crate::search::batch::BATCH_SIZE;
+use crate::search::descent;
+use crate::search::ledger::Ledger;
+use crate::search::state::Search;
+use crate::select::chunk_tasks::{ChunkTasks, TaskId};
+use crate::select::context::Context;
+use crate::select::in_flight::InFlight;
+use crate::select::task::{Claim, Task};
+
+/// Bidders to one piece of parallel work.
+const BIDDERS_PER_JOB: usize = 256;
+/// More rounds would leave fewer choices to be made one by one, but each too small to share out.
+const MOST_ROUNDS: usize = 64;
+const SMALLEST_ROUND: usize = 64;
+
+/// What the contests of an update read.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'a> {
+    pub context: &'a Context<'a>,
+    pub chunks: &'a [ChunkTasks],
+    pub in_flight: &'a InFlight,
+    pub is_budgeted: bool,
+    pub workers: Workers,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Contests {
+    entered: Vec<ContestId>,
+    /// The row and slot of each shot that has just expired.
+    expired: Vec<(u32, u8)>,
+    /// One for each contest that has run at the same time as others.
+    spare: Mutex<Vec<Buffers>>,
+}
+
+#[derive(Debug, Default)]
+struct Buffers {
+    ledger: Ledger,
+    /// The reloading come last.
+    bidders: Vec<Bidder>,
+    turns: Vec<Turn>,
+    /// Copies of the bidders of one round that are outbid, and their numbers.
+    outbid: Vec<Bidder>,
+    outbid_numbers: Vec<usize>,
+}
+
+impl Contests {
+    pub fn settle(&mut self, inputs: Inputs<'_>) -> Work {
+        let Inputs { context, chunks, .. } = inputs;
+        let known = chunks.iter().map(|chunk| chunk.entrants.contests()).max().unwrap_or(0);
+        self.entered.clear();
+        self.entered.reserve(known);
+        let has_entrants = |id: &ContestId| chunks.iter().any(|chunk| !chunk.entrants.of(*id).is_empty());
+        self.entered.extend(ContestId::all().take(known).filter(has_entrants));
+        if self.entered.is_empty() {
+            return Work::default();
+        }
+        profiling::scope!("swarmlock::claims");
+        let expired = inputs.in_flight.shots().filter(|shot| context.now.has_reached(shot.expires));
+        self.expired.clear();
+        self.expired.extend(
+            expired.map(|shot| (context.snapshot.row_or_none(shot.shooter.entity), shot.shooter.slot)),
+        );
+        self.expired.sort_unstable();
+
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        inputs.workers.sum_stretches(0..self.entered.len(), 1, &|numbers| {
+            let mut buffers = spare().pop().unwrap_or_default();
+            let work = Contest { inputs, id: self.entered[numbers.start], expired: &self.expired }
+                .settle(&mut buffers);
+            spare().push(buffers);
+            work
+        })
+    }
+}
+
+/// Sort key: priority, then the bits of the distance to the first choice, then the bidder's number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn(u64);
+
+impl Turn {
+    #[inline(always)]
+    fn new(bidder: &Bidder, number: usize) -> Self {
+        // A distance is never negative, so its highest bit is free.
+        let precedence =
+            u32::from(bidder.priority == Priority::Expired) << 31 | (bidder.choice.distance + 0.0).to_bits();
+        Self(u64::from(precedence) << 32 | number as u64)
+    }
+
+    #[inline(always)]
+    fn bidder(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    #[inline(always)]
+    fn ties_with(&self, other: &Self) -> bool {
+        self.0 >> 32 == other.0 >> 32
+    }
+}
+
+struct Contest<'a> {
+    inputs: Inputs<'a>,
+    id: ContestId,
+    expired: &'a [(u32, u8)],
+}
+
+impl<'a> Contest<'a> {
+    fn settle(&self, buffers: &mut Buffers) -> Work {
+        let table = self.inputs.context.scene.table;
+        let ready = self.open(buffers);
+        let Buffers { ledger, bidders, .. } = buffers;
+        let mut work = self.search_where(&mut bidders[..ready], Some(ledger), |bidder, task| {
+            bidder.fall_back(task, ledger, table)
+        });
+        work = work + self.take_turns(buffers, ready);
+        let Buffers { ledger, bidders, .. } = buffers;
+        work = work
+            + self.search_where(&mut bidders[ready..], Some(ledger), |bidder, task| {
+                bidder.fall_back(task, ledger, table)
+            });
+        work = work + self.search_where(bidders, None, Bidder::pile_on);
+        bidders.iter().for_each(|bidder| bidder.finish(self.task(bidder)));
+        Work { searches: bidders.iter().filter(|bidder| bidder.has_searched).count() as u64, ..work }
+    }
+
+    #[inline(always)]
+    fn task(&self, bidder: &Bidder) -> &'a Task {
+        bidder.task.of(self.inputs.chunks)
+    }
+
+    /// Makes the claims that come before any turn, and lists the bidders. Returns how many are not reloading.
+    fn open(&self, Buffers { ledger, bidders, .. }: &mut Buffers) -> usize {
+        let (Inputs { context, chunks, in_flight, is_budgeted, .. }, ContestId { side, kind }) =
+            (self.inputs, self.id);
+        let (crowd, lists) =
+            (&context.snapshot.crowd, || chunks.iter().map(|chunk| chunk.entrants.of(self.id)));
+        ledger.open(crowd, kind, lists().flatten().fold(0.0, |most, entrant| entrant.amount.max(most)));
+        for shot in in_flight.shots().filter(|shot| (shot.shooter.side, shot.kind) == (side, kind)) {
+            if let Some(row) =
+                context.snapshot.row_of(shot.target).filter(|_| !context.now.has_reached(shot.expires))
+            {
+                ledger.claim(crowd, row, shot.amount);
+            }
+        }
+        bidders.clear();
+        reserve_snugly(bidders, lists().map(<[_]>::len).sum());
+        let mut ready = 0;
+        for (number, chunk) in chunks.iter().enumerate() {
+            for entrant in chunk.entrants.of(self.id) {
+                let (id, task) =
+                    (TaskId::new(number, entrant.task.into()), &chunk.tasks[usize::from(entrant.task)]);
+                if task.claim() != Claim::None {
+                    ledger.claim(crowd, task.pick().row, entrant.amount);
+                }
+                // Under a budget, only those that it has let through search.
+                let may_seek = !is_budgeted || context.plan(task.plan).budget_exempt;
+                let Some(mut bidder) = Bidder::new(entrant, id, task, may_seek) else { continue };
+                if bidder.priority == Priority::Normal
+                    && self.expired.binary_search(&(task.row, task.slot)).is_ok()
+                {
+                    bidder.priority = Priority::Expired;
+                }
+                bidders.push(bidder);
+                if bidder.priority != Priority::Reloading {
+                    let last = bidders.len() - 1;
+                    bidders.swap(ready, last);
+                    ready += 1;
+                }
+            }
+        }
+        ready
+    }
+
+    fn take_turns(
+        &self,
+        Buffers { ledger, bidders, turns, outbid, outbid_numbers }: &mut Buffers,
+        ready: usize,
+    ) -> Work {
+        let (context, counter) = (self.inputs.context, WorkCounter::default());
+        let (crowd, table) = (&context.snapshot.crowd, context.scene.table);
+        self.order_turns(&bidders[..ready], turns);
+        let (round_size, mut work) = ((turns.len() / MOST_ROUNDS).max(SMALLEST_ROUND), Work::default());
+        reserve_snugly(outbid, round_size);
+        reserve_snugly(outbid_numbers, round_size);
+        for round in turns.chunks(round_size) {
+            // The reference takes each turn strictly alone.
+            if context.brute_force.is_none() {
+                outbid_numbers.clear();
+                outbid_numbers.extend(
+                    round.iter().map(|turn| turn.bidder()).filter(|at| bidders[*at].is_outbid(ledger, table)),
+                );
+                outbid.clear();
+                outbid.extend(outbid_numbers.iter().map(|at| bidders[*at]));
+                work = work
+                    + self.search_where(outbid, Some(ledger), |bidder, task| {
+                        bidder.fall_back(task, ledger, table)
+                    });
+                outbid_numbers.iter().zip(&*outbid).for_each(|(at, bidder)| bidders[*at] = *bidder);
+            }
+            for turn in round {
+                let bidder = &mut bidders[turn.bidder()];
+                let is_stale = context.brute_force.is_some() || bidder.is_outbid(ledger, table);
+                if is_stale && bidder.fall_back(self.task(bidder), ledger, table) {
+                    self.search_alone(bidder, ledger, &counter);
+                }
+                if bidder.take_turn(self.id.kind) {
+                    ledger.claim(crowd, bidder.choice.row, bidder.amount);
+                }
+            }
+        }
+        work + counter.total()
+    }
+
+    fn order_turns(&self, bidders: &[Bidder], turns: &mut Vec<Turn>) {
+        turns.clear();
+        reserve_snugly(turns, bidders.len());
+        let numbered = bidders.iter().enumerate().filter(|(_, bidder)| bidder.needs_turn());
+        turns.extend(numbered.map(|(number, bidder)| Turn::new(bidder, number)));
+        turns.sort_unstable();
+        for tied in turns.chunk_by_mut(Turn::ties_with).filter(|tied| tied.len() > 1) {
+            tied.sort_unstable_by_key(|turn| {
+                let task = self.task(&bidders[turn.bidder()]);
+                (self.inputs.context.scene.table.tiebreak(task.row), task.slot)
+            });
+        }
+    }
+
+    /// The search for whatever may take over from the bidder's choice.
+    #[inline(always)]
+    fn search<'b>(&'b self, bidder: &Bidder, counter: &'b WorkCounter) -> Search<'b> {
+        bidder.task.search(self.inputs.context, self.inputs.chunks, counter, bidder.choice)
+    }
+
+    fn search_alone(&self, bidder: &mut Bidder, ledger: &Ledger, counter: &WorkCounter) {
+        let (context, mut search) = (self.inputs.context, self.search(bidder, counter));
+        search.ledger = Some(ledger);
+        match context.brute_force {
+            Some(brute_force) => brute_force.run(&mut search),
+            None => _ = descent::best(&context.snapshot.crowd, &mut search),
+        }
+        if let Some(challenger) = search.found() {
+            bidder.choose(challenger);
+        }
+    }
+
+    /// Replaces the choice of each bidder that `searches` with a challenger that takes over from it.
+    fn search_where(
+        &self,
+        bidders: &mut [Bidder],
+        ledger: Option<&Ledger>,
+        searches: impl Fn(&mut Bidder, &Task) -> bool + Sync,
+    ) -> Work {
+        self.inputs.workers.sum_stretches(bidders, BIDDERS_PER_JOB, &|bidders| {
+            let (mut due, mut count) = ([0; BIDDERS_PER_JOB], 0);
+            for (at, bidder) in bidders.iter_mut().enumerate() {
+                due[count % BIDDERS_PER_JOB] = at as u16;
+                count += usize::from(searches(bidder, self.task(bidder)));
+            }
+            if count == 0 { Work::default() } else { self.search_each(bidders, &due[..count], ledger) }
+        })
+    }
+
+    #[inline(never)]
+    fn search_each(&self, bidders: &mut [Bidder], due: &[u16], ledger: Option<&Ledger>) -> Work {
+        let counter = WorkCounter::default();
+        let mut batch = self.inputs.context.batch(ledger);
+        for due in due.chunks(BATCH_SIZE) {
+            for bidder in due.iter().map(|at| &bidders[usize::from(*at)]) {
+                batch.push(
+                    self.search(bidder, &counter),
+                    self.task(bidder).had_target() || bidder.choice.is_some(),
+                );
+            }
+            batch.run(|at, challenger| bidders[usize::from(due[at])].choose(challenger));
+        }
+        counter.total()
+    }
+}

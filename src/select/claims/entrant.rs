@@ -1,0 +1,136 @@
+//! The slots of one chunk that take part in a contest, and how each stands when it opens.
+
+use crate::base::clock::Time;
+use crate::index::row::NONE;
+use crate::rules::claims::{ClaimKind, Claims, WhenSaturated};
+use crate::rules::relation::Side;
+use crate::scoring::rank::Class;
+use crate::scoring::seeker::Seeker;
+use crate::select::slot::Slot;
+use crate::select::task::{Claim, Due, Task};
+
+/// From the first to be served to the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Priority {
+    /// It keeps its target against any score.
+    Holder,
+    Normal,
+    /// Its claim has just expired.
+    Expired,
+    /// It aims when all have claimed, and claims nothing.
+    Reloading,
+}
+
+/// One team and one kind of claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct ContestId {
+    pub side: Side,
+    pub kind: ClaimKind,
+}
+
+impl ContestId {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Side::all().flat_map(|side| ClaimKind::EACH.map(|kind| Self { side, kind }))
+    }
+
+    #[inline(always)]
+    fn number(self) -> usize {
+        self.side.index() * ClaimKind::EACH.len() + self.kind as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entrant {
+    /// The damage or healing that it claims, or the slots that its profile gives a target.
+    pub amount: f32,
+    /// Its number in its chunk.
+    pub task: u16,
+    pub priority: Priority,
+    pub may_pile_on: bool,
+    /// Whether it searches, though not due, when its target turns out to be saturated.
+    pub seeks_when_displaced: bool,
+}
+
+/// By contest.
+#[derive(Debug, Default)]
+pub(crate) struct Entrants(Vec<Vec<Entrant>>);
+
+impl Entrants {
+    pub fn clear(&mut self) {
+        self.0.iter_mut().for_each(Vec::clear);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(Vec::is_empty)
+    }
+
+    /// No contest with a higher number has any.
+    pub(super) fn contests(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn of(&self, contest: ContestId) -> &[Entrant] {
+        self.0.get(contest.number()).map_or(&[], |entrants| entrants)
+    }
+
+    /// Enters the task with this `number`, unless it has no target and looks for none. Returns whether it may search.
+    ///
+    /// A holder keeps its target against any score, so this may call off its search.
+    #[inline(always)]
+    pub fn enter(
+        &mut self,
+        number: usize,
+        task: &mut Task,
+        (seeker, slot): (&Seeker<'_>, &Slot),
+        claims: Claims,
+        now: Time,
+    ) -> bool {
+        let pick = task.pick();
+        if !pick.is_some() && task.due == Due::No {
+            return false;
+        }
+        let can_claim = claims.kind.can_claim(pick.class.has(Class::HITTABLE));
+        let priority = priority(slot, claims, now, pick.is_some() && pick.row == task.held && can_claim);
+        if priority == Priority::Holder {
+            task.set(pick, Claim::Kept);
+            if matches!(task.due, Due::Scan | Due::ScanForClass) {
+                task.due = Due::for_higher_class(seeker.plan, pick.class);
+            }
+        } else if pick.class.is_forced() && can_claim && priority != Priority::Reloading {
+            task.set(pick, Claim::Made);
+        }
+        // One that already piles on looks for a free target only when it scans.
+        let is_piling = task.held != NONE && !slot.class.has(Class::UNSATURATED);
+        let entrant = Entrant {
+            amount: slot
+                .extras()
+                .claim_amount
+                .filter(|_| claims.kind != ClaimKind::Slots)
+                .unwrap_or(claims.amount),
+            task: number as u16,
+            priority,
+            may_pile_on: claims.when_saturated == WhenSaturated::PileOn,
+            seeks_when_displaced: pick.is_some() && !is_piling && !seeker.plan.on_demand,
+        };
+        let contest = ContestId { side: seeker.side, kind: claims.kind }.number();
+        if contest >= self.0.len() {
+            self.0.resize_with(contest + 1, Vec::new);
+        }
+        self.0[contest].push(entrant);
+        task.due.is_now() || priority != Priority::Holder
+    }
+}
+
+/// `may_hold` says whether the slot has a target that it could go on claiming.
+#[inline(always)]
+fn priority(slot: &Slot, claims: Claims, now: Time, may_hold: bool) -> Priority {
+    if !slot.ready && claims.kind != ClaimKind::Slots {
+        Priority::Reloading
+    } else if slot.claiming && now.has_reached(slot.claim_ends) {
+        Priority::Expired
+    } else if slot.claiming && may_hold {
+        Priority::Holder
+    } else {
+        Priority::Normal
+    }
+}

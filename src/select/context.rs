@@ -1,0 +1,37 @@
+//! What the stages of an update read.
+
+use hecs::World;
+
+use super::snapshot::Snapshot;
+use crate::base::clock::Time;
+use crate::rules::plan::Plan;
+use crate::rules::rulebook::Rulebook;
+use crate::scoring::scene::Scene;
+use crate::search::batch::Batch;
+use crate::search::ledger::Ledger;
+use crate::search::reference::BruteForce;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub scene: Scene<'a>,
+    pub world: &'a World,
+    pub snapshot: &'a Snapshot,
+    pub rulebook: &'a Rulebook,
+    /// The update covers the time between these.
+    pub before: Time,
+    pub now: Time,
+    /// Set for the reference, which must not lean on the index.
+    pub brute_force: Option<&'a BruteForce<'a>>,
+}
+
+impl<'a> Context<'a> {
+    #[inline(always)]
+    pub fn plan(&self, number: u32) -> &'a Plan {
+        &self.rulebook.profiles[number as usize].plan
+    }
+
+    #[inline(always)]
+    pub(super) fn batch(&self, ledger: Option<&'a Ledger>) -> Batch<'a> {
+        Batch::new(&self.snapshot.crowd, ledger, self.brute_force)
+    }
+}

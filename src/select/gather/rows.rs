@@ -1,0 +1,183 @@
+//! Copies components into a table a column at a time, so that a missing or unread column costs nothing.
+
+use glam::Vec3;
+
+use super::components::Components;
+use crate::index::layers::TargetCounts;
+use crate::index::row::{Flag, Row};
+use crate::index::table::TableSlice;
+use crate::rules::claims::ClaimKind;
+use crate::rules::name_bits::NameBits;
+use crate::rules::needs::{NameKind, Needs};
+use crate::rules::relation::Side;
+use crate::select::report::Fault;
+use crate::space::range::Body;
+use crate::space::up::Up;
+
+/// What is to be copied.
+#[derive(Clone, Copy)]
+pub(crate) struct Copying<'a> {
+    pub up: Up,
+    pub needs: Needs,
+    pub name_bits: &'a NameBits,
+}
+
+/// What copying some rows has found, by row.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Findings {
+    /// Those that were set aside.
+    pub faults: Vec<(u32, Fault)>,
+    pub boxes: Vec<(u32, Body)>,
+    pub targets: TargetCounts,
+}
+
+impl Findings {
+    pub fn clear(&mut self) {
+        self.faults.clear();
+        self.boxes.clear();
+        self.targets = TargetCounts::default();
+    }
+}
+
+/// Writes each item of a column, if there is one, to its place in `out`.
+#[inline(always)]
+fn each<O, T>(out: &mut [O], column: Option<&[T]>, mut write: impl FnMut(&mut O, &T)) {
+    out.iter_mut().zip(column.unwrap_or_default()).for_each(|(out, item)| write(out, item));
+}
+
+/// Fills `out`, which may be empty, from a column or else with `absent`.
+#[inline(always)]
+fn fill<O: Copy, T>(out: &mut [O], column: Option<&[T]>, absent: O, read: impl Fn(&T) -> O) {
+    match column {
+        Some(_) => each(out, column, |out, item| *out = read(item)),
+        None => out.fill(absent),
+    }
+}
+
+impl Copying<'_> {
+    /// Fills the rows from `first_row` on. Facings are copied only for those that `pick`.
+    #[inline(never)]
+    pub fn copy(
+        self,
+        from: &Components<'_>,
+        pick: bool,
+        to: &mut TableSlice<'_>,
+        first_row: usize,
+        found: &mut Findings,
+    ) {
+        self.copy_rows(from, to.rows);
+        if pick {
+            fill(to.facings, from.poses, Vec3::X, |pose| pose.facing);
+        }
+        match from.keys {
+            Some(_) => each(to.keys, from.keys, |out, key| *out = key.0),
+            None => each(to.keys, Some(from.ids), |out, id| *out = (*id).into()),
+        }
+        fill(to.seen_by, from.seen_by, u64::MAX, |teams| teams.0);
+        fill(to.eyes, from.eyes, Vec3::ZERO, |eyes| eyes.0);
+        for (at, aims) in to.aims.iter_mut().enumerate() {
+            aims.copy_from(from.aims.map(|all| &all[at]));
+        }
+        self.copy_needs(from, to);
+        if from.bodies.is_some_and(|all| all.iter().fold(false, |any, body| any | body.is_box())) {
+            note_boxes(from, to.rows, first_row, found);
+        }
+        if from.fault(0..to.rows.len()).is_some() {
+            set_aside(from, to.rows, first_row, found);
+        }
+        found.targets.add(to.rows);
+    }
+
+    #[inline(always)]
+    fn copy_rows(self, from: &Components<'_>, rows: &mut [Row]) {
+        let mut blank = Row::BLANK;
+        blank.mark_if(from.targetables.is_none(), Flag::Untargetable);
+        match from.poses {
+            Some(poses) => {
+                let entities = poses.iter().zip(from.ids);
+                rows.iter_mut()
+                    .zip(entities)
+                    .for_each(|(row, (pose, &id))| *row = Row { position: pose.position, id, ..blank });
+            }
+            None => each(rows, Some(from.ids), |row, &id| *row = Row { id, ..blank }),
+        }
+        if from.targetables.is_some_and(|all| !all.iter().fold(true, |all, targetable| all & targetable.0)) {
+            each(rows, from.targetables, |row, targetable| row.mark_if(!targetable.0, Flag::Untargetable));
+        }
+        each(rows, from.healths, |row, health| row.set_health(health.current, health.max));
+        each(rows, from.teams, |row, team| row.set_side(Side::of(Some(*team))));
+        each(rows, from.bodies, |row, body| row.extent = body.radius);
+        each(rows, from.seen_by, |row, teams| row.set_seen_by(teams.0));
+        each(rows, from.aims, |row, aims| row.mark_if(!aims.are_overhead(self.up), Flag::SideAims));
+    }
+
+    /// Adds the columns and the name bits that `needs` lists.
+    #[inline(always)]
+    pub fn copy_needs(self, from: &Components<'_>, to: &mut TableSlice<'_>) {
+        let Self { needs, name_bits, .. } = self;
+        let (categories, tags) = (NameKind::Category, NameKind::Tag);
+        if needs.covers(Needs::names(categories, 0)) {
+            each(to.rows, from.categories, |row, names| {
+                row.names |= name_bits.of(categories, &names.0) & needs.name_bits
+            });
+        }
+        if needs.covers(Needs::names(tags, 0)) {
+            each(to.rows, from.tags, |row, names| {
+                row.names |= name_bits.of(tags, &names.0) & needs.name_bits
+            });
+        }
+        if needs.covers(Needs::name_set(categories)) {
+            let sets = to.name_sets[categories as usize].iter_mut().enumerate();
+            sets.for_each(|(at, set)| set.copy_from(from.categories.map(|all| &all[at].0)));
+        }
+        if needs.covers(Needs::name_set(tags)) {
+            let sets = to.name_sets[tags as usize].iter_mut().enumerate();
+            sets.for_each(|(at, set)| set.copy_from(from.tags.map(|all| &all[at].0)));
+        }
+        if needs.covers(Needs::VELOCITY) {
+            fill(to.velocities, from.velocities, Vec3::ZERO, |velocity| velocity.0);
+        }
+        if needs.covers(Needs::ACTOR) {
+            fill(to.actors, from.actors, None, |actor| Some(actor.0));
+        }
+        for index in (0..4).filter(|index| needs.covers(Needs::value(*index))) {
+            fill(to.values[index], from.values, 0.0, |values| values.0[index]);
+        }
+        for kind in ClaimKind::EACH.into_iter().filter(|kind| needs.covers(Needs::capacity(*kind))) {
+            copy_capacities(kind, from, to.capacities[kind as usize]);
+        }
+    }
+}
+
+#[inline(always)]
+fn copy_capacities(kind: ClaimKind, from: &Components<'_>, capacities: &mut [f32]) {
+    match kind {
+        ClaimKind::Damage => {
+            fill(capacities, from.healths, f32::INFINITY, |health| health.current);
+            each(capacities, from.shields, |capacity, shield| *capacity += shield.0);
+        }
+        ClaimKind::Healing => fill(capacities, from.healths, 0.0, |health| health.max - health.current),
+        ClaimKind::Slots => fill(capacities, from.attacker_caps, -1.0, |cap| cap.0 as f32),
+    }
+}
+
+#[inline(never)]
+fn note_boxes(from: &Components<'_>, rows: &mut [Row], first_row: usize, found: &mut Findings) {
+    for ((at, row), body) in (first_row as u32..).zip(rows).zip(from.bodies.unwrap_or_default()) {
+        if body.is_box() {
+            row.extent = body.extent();
+            row.mark_if(true, Flag::Boxed);
+            found.boxes.push((at, *body));
+        }
+    }
+}
+
+#[cold]
+fn set_aside(from: &Components<'_>, rows: &mut [Row], first_row: usize, found: &mut Findings) {
+    for (at, row) in rows.iter_mut().enumerate() {
+        if let Some(fault) = from.fault(at..at + 1) {
+            row.set_aside();
+            found.faults.push(((first_row + at) as u32, fault));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! The way from an entity to its row.
+
+use std::hint::select_unpredictable;
+
+use hecs::Entity;
+
+use crate::base::buffer::resize_snugly;
+use crate::index::row::NONE;
+
+/// For each entity id, the rest of the handle that has it, and its row.
+#[derive(Clone, Debug, Default)]
+pub(super) struct RowsById(Vec<(u32, u32)>);
+
+/// Tells apart the handles that share an id.
+#[inline(always)]
+fn rest_of(entity: Entity) -> u32 {
+    let bits = entity.to_bits().get();
+    (bits ^ bits >> 32) as u32
+}
+
+impl RowsById {
+    /// Forgets all, and makes room for so many ids.
+    pub fn reset(&mut self, ids: usize) {
+        self.0.fill((0, NONE));
+        if ids > self.0.len() {
+            resize_snugly(&mut self.0, ids, (0, NONE));
+        }
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, entity: Entity, row: u32) {
+        let id = entity.id() as usize;
+        if id >= self.0.len() {
+            resize_snugly(&mut self.0, id + 1, (0, NONE));
+        }
+        self.0[id] = (rest_of(entity), row);
+    }
+
+    /// [`NONE`] for no entity, or one without a row. It does not branch on which.
+    #[inline(always)]
+    pub fn get(&self, entity: Option<Entity>) -> u32 {
+        /// Its id is in bounds.
+        const ANY: Entity = Entity::from_bits(1 << 32).unwrap();
+        let handle = entity.unwrap_or(ANY);
+        let Some(&(rest, row)) = self.0.get(handle.id() as usize) else { return NONE };
+        select_unpredictable(entity.is_some() & (rest == rest_of(handle)), row, NONE)
+    }
+}
