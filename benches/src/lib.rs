@@ -1,7 +1,8 @@
-//! What the benchmarks share: the peers, the timing and the tables.
+//! What the benchmarks share: the games, the peers, the timing and the tables.
 
 pub mod bare;
 pub mod contest;
+pub mod games;
 pub mod peers;
 pub mod race;
 pub mod report;

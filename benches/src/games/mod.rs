@@ -1,0 +1,26 @@
+//! Six whole games, each played by swarmlock and by a hand-written loop with the same rules.
+
+mod by_hand;
+mod check;
+mod frontline;
+mod picking;
+mod profiles;
+mod runner;
+mod scenes;
+mod session;
+
+pub use runner::{Runner, SCAN_PERIOD, TICKS, stints};
+pub use scenes::{Game, Rules};
+pub use session::{Session, Side};
+
+/// The games whose name contains one of `parts`, or all if there are none.
+pub fn named(parts: &[String], seed: u64) -> Vec<Game> {
+    let mut games = scenes::games(seed, 1);
+    games.retain(|game| parts.is_empty() || parts.iter().any(|part| game.name.contains(part)));
+    games
+}
+
+/// The names of all games, for messages.
+pub fn names() -> String {
+    named(&[], 0).iter().map(|game| format!("`{}`", game.name)).collect::<Vec<_>>().join(", ")
+}

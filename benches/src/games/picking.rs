@@ -1,0 +1,138 @@
+//! The script of the five games in which units only pick targets.
+
+use swarmlock::hecs::{Entity, EntityBuilder, World};
+use swarmlock::{Checksum, Health, Key, Pose, ProfileId, SeenBy, Selector, Slot, Targeting, Team};
+
+use super::by_hand::{ByHand, Guns, Kind, Rank, Row, rank};
+use super::profiles;
+use super::scenes::{Game, Random, TICK, WEAPONS, step};
+use super::session::{Session, Side, hash_pick};
+
+enum System {
+    Swarmlock(Box<Targeting>),
+    ByHand(Box<ByHand>),
+}
+
+pub struct Picking<'a> {
+    game: &'a Game,
+    system: System,
+    world: World,
+    /// By key.
+    entities: Vec<Entity>,
+    random: Random,
+    tick: u32,
+}
+
+fn targeting(game: &Game, period: u32) -> Targeting {
+    let mut targeting = profiles::targeting(game);
+    for (weapon, number) in WEAPONS.iter().zip(0..) {
+        if game.units.iter().any(|unit| unit.weapons.contains(&number)) {
+            targeting.add_profile(&number.to_string(), profiles::profile(game, weapon, period)).unwrap();
+        }
+    }
+    targeting
+}
+
+impl<'a> Picking<'a> {
+    pub fn new(game: &'a Game, side: Side, period: u32) -> Self {
+        let system = match side {
+            Side::Swarmlock => System::Swarmlock(Box::new(targeting(game, period))),
+            Side::ByHand => System::ByHand(Box::new(ByHand::new(game.size, game.terrain.clone(), period))),
+        };
+        let mut this =
+            Self { game, system, world: World::new(), entities: vec![], random: Random(7), tick: 0 };
+        this.entities = (0..game.units.len()).map(|number| this.spawn(number)).collect();
+        this
+    }
+
+    fn spawn(&mut self, number: usize) -> Entity {
+        let (unit, mut builder) = (&self.game.units[number], EntityBuilder::new());
+        let health = Health::new(20.0 + 80.0 * self.random.next(), 100.0);
+        builder.add(Pose::at(unit.position)).add(Team(unit.team)).add(health).add(Key(number as u64));
+        if self.game.fog {
+            builder.add(SeenBy(15));
+        }
+        if let System::Swarmlock(_) = self.system {
+            profiles::describe(self.game, unit, &mut builder);
+            let mut slots = unit.weapons.iter().map(|weapon| Slot::new(ProfileId::of(&weapon.to_string())));
+            if let Some(first) = slots.next() {
+                builder.add(slots.fold(Selector::from(first), Selector::with_slot));
+            }
+        } else {
+            builder.add(Kind {
+                categories: unit.categories,
+                radius: unit.radius,
+                value: unit.value,
+                targetable: unit.targetable,
+            });
+            if !unit.weapons.is_empty() {
+                builder.add(Guns { weapons: unit.weapons, targets: [None; 2], is_new: true });
+            }
+        }
+        self.world.spawn(builder.build())
+    }
+
+    /// Each weapon's target by key, with its rank by the hand-written rule, so that a tie can be recognised.
+    pub fn picks(&self) -> Vec<Option<(u64, Option<Rank>)>> {
+        let row = |entity: Entity| {
+            let (key, health) =
+                (self.world.get::<&Key>(entity).unwrap().0, *self.world.get::<&Health>(entity).unwrap());
+            let (unit, position) =
+                (&self.game.units[key as usize], self.world.get::<&Pose>(entity).unwrap().position);
+            let (hurt, bits) = (1.0 - health.current / health.max, u32::from(unit.categories) | 15 << 8);
+            (key, Row { entity, position, radius: unit.radius, hurt, value: unit.value, bits })
+        };
+        let mut picks = Vec::new();
+        for (entity, unit) in self.entities.iter().zip(&self.game.units) {
+            for (slot, weapon) in unit.weapons.iter().enumerate() {
+                let target = match self.system {
+                    System::Swarmlock(_) => {
+                        self.world.get::<&Selector>(*entity).unwrap().slot(slot).unwrap().target()
+                    }
+                    System::ByHand(_) => self.world.get::<&Guns>(*entity).unwrap().targets[slot],
+                };
+                let (weapon, from) = (&WEAPONS[usize::from(*weapon)], row(*entity).1.position);
+                picks.push(
+                    target.map(row).map(|(key, row)| (key, rank(weapon, unit.team, from, unit.radius, &row))),
+                );
+            }
+        }
+        picks
+    }
+}
+
+impl Session for Picking<'_> {
+    /// Units pace to and fro. Each tick, 1 in 500 is replaced, and some are hurt or pass in or out of fog.
+    fn advance(&mut self) {
+        self.tick += 1;
+        let step = step(self.tick);
+        for (pose, key) in self.world.query_mut::<(&mut Pose, &Key)>() {
+            pose.position += (self.game.units[key.0 as usize].velocity * step).extend(0.0);
+        }
+        for turn in 0..self.entities.len() / 50 {
+            let number = (self.random.next() * self.entities.len() as f32) as usize;
+            let (entity, chance) = (self.entities[number], self.random.next());
+            if turn % 10 == 0 {
+                self.world.despawn(entity).unwrap();
+                self.entities[number] = self.spawn(number);
+                continue;
+            }
+            self.world.get::<&mut Health>(entity).unwrap().current = 1.0 + 99.0 * chance;
+            if let Ok(mut seen_by) = self.world.get::<&mut SeenBy>(entity) {
+                seen_by.0 =
+                    if self.random.next() < 0.25 { 5 << (self.game.units[number].team % 2) } else { 15 };
+            }
+        }
+    }
+
+    fn tick(&mut self) {
+        match &mut self.system {
+            System::Swarmlock(targeting) => targeting.update(&mut self.world, TICK),
+            System::ByHand(by_hand) => by_hand.update(&mut self.world),
+        }
+    }
+
+    fn hash_into(&self, checksum: &mut Checksum) {
+        self.picks().into_iter().for_each(|pick| hash_pick(pick.map(|(key, _)| key), checksum));
+    }
+}
