@@ -125,12 +125,12 @@ fn each_slot_fires_its_own_ability_at_its_own_target() {
 #[test]
 fn validation_honours_the_mount_and_ranges_of_the_slot_that_picked() {
     let mut game = Game::new(Ability::new().policy("reach", AbilityPolicy::range(2.0)));
-    let plain = game.targeting.add_profile("plain", Profile::within(9.0)).unwrap();
+    let lookout = game.targeting.add_profile("lookout", Profile::within(9.0)).unwrap();
     let turret = game.targeting.add_profile("turret", Profile::within(2.0).ability("bolt")).unwrap();
     let (ship, orc) = game.pair();
     let mut slot = Slot::new(turret).mounted(Mount::at(2.0, 0.0, 0.0));
     slot.set_radius(Some(3.0));
-    game.add(ship, (Selector::new(plain).with_slot(slot),));
+    game.add(ship, (Selector::new(lookout).with_slot(slot),));
     for (x, within) in [(5.0, true), (5f32.next_up(), false)] {
         game.get::<Pose>(orc).position.x = x;
         game.tick();

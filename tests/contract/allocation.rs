@@ -16,7 +16,7 @@ fn assert_replay_is_free(units: u64, side: f32, rich: bool) {
 }
 
 #[test]
-fn a_plain_scene_allocates_nothing() {
+fn a_basic_scene_allocates_nothing() {
     assert_replay_is_free(300, 17.0, false);
     assert_replay_is_free(4200, 65.0, false);
 }

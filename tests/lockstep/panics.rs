@@ -106,8 +106,8 @@ impl Duels {
 #[test]
 fn a_panic_in_selection_changes_no_selector_and_the_next_update_works() {
     for policy in [Policy::from(Custom::named("careless")), LineOfSight::new().into()] {
-        let plain = Profile::within(3.0).policy(policy);
-        for profile in [plain.clone(), plain.claims(Claims::damage(20.0))] {
+        let unclaiming = Profile::within(3.0).policy(policy);
+        for profile in [unclaiming.clone(), unclaiming.claims(Claims::damage(20.0))] {
             let mut duels = Duels::new(profile, AbilityPolicy::range(3.0));
             duels.catch(|targeting, world, frame| targeting.update_with(world, TICK, frame));
             assert_eq!((duels.aiming(), duels.casts()), (0, 0));

@@ -5,7 +5,7 @@ use crate::game::*;
 
 #[test]
 fn a_search_starts_at_the_character_a_given_point_or_the_camera() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     let [near, by_reticle, by_camera] =
         [at(0.0, 2.0), at(0.0, 30.0), at(180.0, 9.0)].map(|at| game.enemy(at));
     assert_eq!(game.pick(), Some(near));
@@ -57,7 +57,7 @@ fn a_stick_turns_with_the_camera_even_when_that_looks_straight_down() {
 fn a_camera_without_direction_or_width_is_reported() {
     let sound = Camera::new(Vec3::ZERO, Vec3::X, Vec3::Y);
     for camera in [Camera::new(Vec3::ZERO, Vec3::NAN, Vec3::Y), sound.field_of_view(0.0, 1.0)] {
-        let mut game = Game::new(plain());
+        let mut game = Game::new(base_profile());
         game.look(Viewpoint::new().camera(camera));
         assert_eq!(game.press(), [PlayerChange::LockRefused(LockReason::SelectorDown)]);
         assert_eq!(game.targeting.skipped()[0].fault, Fault::Slot);
@@ -66,7 +66,7 @@ fn a_camera_without_direction_or_width_is_reported() {
 
 #[test]
 fn the_aim_point_follows_an_offset_or_a_bone_between_updates() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     let enemy = game.enemy([0.0, 0.0, -5.0]);
     let mut points = AimPoints::offsets([[0.0, 2.0, 0.0]]);
     game.set(enemy, points.clone());
@@ -83,7 +83,7 @@ fn the_aim_point_follows_an_offset_or_a_bone_between_updates() {
 
 #[test]
 fn the_best_weak_spot_in_sight_is_aimed_at() {
-    let mut game = Game::new(plain().policy(ViewAngle::new().at_camera()).policy(LineOfSight::new()));
+    let mut game = Game::new(base_profile().policy(ViewAngle::new().at_camera()).policy(LineOfSight::new()));
     let boss = game.enemy([0.0, 0.0, -10.0]);
     game.set(boss, AimPoints::offsets([[0.0, 6.0, 0.0], [0.0, 3.0, 0.0], [0.0, 1.0, 0.0]]));
     game.tick();

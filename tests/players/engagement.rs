@@ -75,7 +75,8 @@ fn death_disengages_at_once() {
 #[test]
 fn thousands_are_engaged_as_brute_force_says_in_order_of_key() {
     let (mut world, mut targeting, mut dice) = (World::new(), Targeting::new(Up::Y), Pcg32::new(3, 1));
-    let profile = plain().on_demand(true).planar(true).edge_to_edge(true).engagement(Engagement::within(3.0));
+    let profile =
+        base_profile().on_demand(true).planar(true).edge_to_edge(true).engagement(Engagement::within(3.0));
     let guard = targeting.add_profile("guard", profile).unwrap();
     let mut roll = |high| between(&mut dice, 0.0, high);
     let spawn = |key: u64| {

@@ -51,7 +51,7 @@ fn input_of_0_05_never_flicks_and_0_6_does() {
         assert_eq!(game.push([push, 0.0]), Some(locked));
     }
     assert_eq!(game.push([0.6, 0.0]), Some(next));
-    let hair_trigger = plain().flick(Flick::new().activation(0.05).rearm(0.0));
+    let hair_trigger = base_profile().flick(Flick::new().activation(0.05).rearm(0.0));
     assert!(game.targeting.add_profile("hero", hair_trigger).is_err());
 }
 
@@ -93,7 +93,7 @@ fn the_cone_reaches_60_degrees_to_each_side() {
 #[test]
 fn a_flick_turns_at_most_90_degrees_and_never_behind_the_camera() {
     for (from, to, reached) in [(-45.0, 44.0, true), (-45.0, 46.0, false), (60.0, 100.0, false)] {
-        let mut game = Game::new(plain());
+        let mut game = Game::new(base_profile());
         game.locked_enemy(at(from, 10.0));
         game.enemy(at(to, 10.0));
         assert_eq!(game.preview(RIGHT).or(game.preview([-1.0, 0.0])).is_some(), reached, "{to}");

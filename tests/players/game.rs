@@ -163,12 +163,12 @@ impl Game {
     }
 }
 
-pub fn plain() -> Profile {
+pub fn base_profile() -> Profile {
     Profile::within(20.0)
 }
 
 pub fn judging(policy: impl Into<Policy>) -> Game {
-    Game::new(plain().policy(policy))
+    Game::new(base_profile().policy(policy))
 }
 
 /// Spoils a target in one way.

@@ -6,12 +6,12 @@ use swarmlock::*;
 use crate::game::*;
 
 fn locking(lock: LockOn) -> Game {
-    Game::new(plain().lock(lock))
+    Game::new(base_profile().lock(lock))
 }
 
 #[test]
 fn a_press_locks_the_soft_target_and_the_next_releases() {
-    let mut game = Game::new(plain().switch_margin(0.5));
+    let mut game = Game::new(base_profile().switch_margin(0.5));
     assert_eq!(game.press(), [LockRefused(NoCandidate)]);
     let held = game.enemy(at(0.0, 5.0));
     game.tick();
@@ -24,7 +24,7 @@ fn a_press_locks_the_soft_target_and_the_next_releases() {
 
 #[test]
 fn on_demand_a_press_searches_afresh() {
-    let mut game = Game::new(plain().on_demand(true));
+    let mut game = Game::new(base_profile().on_demand(true));
     game.enemy(at(0.0, 5.0));
     game.pick();
     let nearer = game.enemy(at(0.0, 4.0));
@@ -33,14 +33,14 @@ fn on_demand_a_press_searches_afresh() {
 
 #[test]
 fn lock_policies_are_not_bound_by_the_weapons_range() {
-    let mut game = Game::new(plain().weapon_range(3.0).lock(LockOn::new().policy(ViewAngle::new())));
+    let mut game = Game::new(base_profile().weapon_range(3.0).lock(LockOn::new().policy(ViewAngle::new())));
     let (_, central) = (game.enemy(at(30.0, 2.0)), game.enemy(at(0.0, 9.0)));
     assert_eq!(game.press(), [Locked(central)]);
 }
 
 #[test]
 fn nothing_is_searched_while_locked() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     let locked = game.locked_enemy(at(0.0, 10.0));
     game.enemy(at(0.0, 1.0));
     assert_eq!(game.pick(), Some(locked));
@@ -50,7 +50,7 @@ fn nothing_is_searched_while_locked() {
 
 #[test]
 fn calls_between_two_updates_are_obeyed_in_order() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     let (from, to) = (game.enemy(at(0.0, 5.0)), game.enemy(at(0.0, 50.0)));
     game.player().press_lock();
     game.player().lock_on(to);
@@ -62,16 +62,16 @@ fn calls_between_two_updates_are_obeyed_in_order() {
 
 #[test]
 fn disabling_ends_a_lock_and_refuses_new_ones() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     let enemy = game.locked_enemy(at(0.0, 5.0));
-    game.targeting.add_profile("hero", plain().lock(LockOn::new().enabled(false))).unwrap();
+    game.targeting.add_profile("hero", base_profile().lock(LockOn::new().enabled(false))).unwrap();
     assert_eq!(game.lock_on(enemy), [Unlocked(enemy, Disabled), LockRefused(Disabled)]);
     assert_eq!(game.press(), [LockRefused(Disabled)]);
 }
 
 #[test]
 fn a_refused_lock_says_why_and_leaves_the_old_one() {
-    let mut game = Game::new(plain().forbid(["air"]));
+    let mut game = Game::new(base_profile().forbid(["air"]));
     let locked = game.locked_enemy(at(0.0, 5.0));
     assert_eq!(game.lock_on(game.hero), [LockRefused(Itself)]);
     let flies: Spoiler = |game, enemy| game.set(enemy, Categories::new(["air"]));
@@ -86,7 +86,7 @@ fn a_refused_lock_says_why_and_leaves_the_old_one() {
 #[test]
 fn a_lock_ends_with_its_target_even_on_demand() {
     for (spoil, reason) in SPOILERS {
-        let mut game = Game::new(plain().on_demand(true));
+        let mut game = Game::new(base_profile().on_demand(true));
         let (locked, other) = (game.locked_enemy(at(0.0, 5.0)), game.enemy(at(0.0, 9.0)));
         spoil(&mut game, locked);
         assert_eq!(game.tick(), [Unlocked(locked, reason)]);
@@ -96,7 +96,7 @@ fn a_lock_ends_with_its_target_even_on_demand() {
 
 #[test]
 fn a_press_as_the_lock_breaks_takes_no_other() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     let (locked, _) = (game.locked_enemy(at(0.0, 5.0)), game.enemy(at(0.0, 9.0)));
     game.world.despawn(locked).unwrap();
     assert_eq!(game.press(), [Unlocked(locked, Gone)]);
@@ -104,7 +104,7 @@ fn a_press_as_the_lock_breaks_takes_no_other() {
 
 #[test]
 fn a_lock_ends_with_its_player() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     let locked = game.locked_enemy(at(0.0, 5.0));
     game.set(game.hero, Health::new(0.0, 1.0));
     assert_eq!(game.lock_on(locked), [Unlocked(locked, SelectorDown), LockRefused(SelectorDown)]);
@@ -112,7 +112,7 @@ fn a_lock_ends_with_its_player() {
 
 #[test]
 fn removing_the_player_frees_its_slot() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     let (_, near) = (game.locked_enemy(at(0.0, 9.0)), game.enemy(at(0.0, 2.0)));
     game.world.remove_one::<Player>(game.hero).unwrap();
     assert_eq!(game.target(), Some(near));
@@ -165,7 +165,7 @@ fn a_lock_is_watched_by_its_own_sight_policy_and_any_aim_point_will_do() {
 
 #[test]
 fn a_target_shakes_off_all_locks_and_stays_targetable() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     let (rogue, other) = (game.locked_enemy(at(0.0, 5.0)), game.enemy(at(0.0, 9.0)));
     let (late, bystander) = (game.join(1), game.join(1));
     game.player_of(late).lock_on(rogue);

@@ -4,7 +4,7 @@ use crate::game::*;
 
 #[test]
 fn on_demand_searches_once_when_asked_and_keeps_the_last_pick_readable() {
-    let mut game = Game::new(plain().on_demand(true));
+    let mut game = Game::new(base_profile().on_demand(true));
     let first = game.enemy(at(0.0, 5.0));
     assert_eq!(game.target(), None);
     game.selector().request_pick();
@@ -20,7 +20,7 @@ fn on_demand_searches_once_when_asked_and_keeps_the_last_pick_readable() {
 
 #[test]
 fn a_game_can_refresh_evaluate_and_pick_between_updates() {
-    let mut game = Game::new(plain().on_demand(true));
+    let mut game = Game::new(base_profile().on_demand(true));
     game.tick();
     let newcomer = game.enemy(at(0.0, 5.0));
     let query = TargetQuery::by_slot(game.hero, 0);
@@ -34,7 +34,7 @@ fn a_game_can_refresh_evaluate_and_pick_between_updates() {
 
 #[test]
 fn named_searches_run_apart_and_only_the_players_slot_is_locked() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     let grab = game.targeting.add_profile("grab", Profile::grab()).unwrap();
     game.set(
         game.hero,
@@ -55,7 +55,7 @@ fn named_searches_run_apart_and_only_the_players_slot_is_locked() {
 #[test]
 fn an_exempt_player_never_waits_for_the_budget() {
     for exempt in [false, true] {
-        let mut game = Game::new(plain().budget_exempt(exempt));
+        let mut game = Game::new(base_profile().budget_exempt(exempt));
         game.targeting.set_search_budget(Some(1));
         game.enemy(at(0.0, 5.0));
         (0..3).for_each(|_| _ = game.join(1));

@@ -28,7 +28,7 @@ impl Game {
 
 #[test]
 fn reports_are_sent_on_change_only() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     assert_eq!(game.reports(), []);
     let enemy = game.enemy(at(0.0, 5.0));
     assert_eq!(game.reports(), [TargetReport::soft(Some(enemy))]);
@@ -55,9 +55,11 @@ fn the_authority_minds_neither_cones_nor_sight_and_passes_the_report_on() {
 
 #[test]
 fn the_authority_refuses_beyond_30_unless_that_is_off() {
-    for (profile, distance, accepted) in
-        [(plain(), 30.0, true), (plain(), 30.1, false), (plain().report_range(0.0), 900.0, true)]
-    {
+    for (profile, distance, accepted) in [
+        (base_profile(), 30.0, true),
+        (base_profile(), 30.1, false),
+        (base_profile().report_range(0.0), 900.0, true),
+    ] {
         let mut game = Game::new(profile);
         let enemy = game.enemy(at(0.0, distance));
         let expected = if accepted { Locked(enemy) } else { ReportRefused(enemy, LockReason::OutOfRange) };
@@ -67,7 +69,7 @@ fn the_authority_refuses_beyond_30_unless_that_is_off() {
 
 #[test]
 fn a_refused_report_says_why_and_changes_nothing() {
-    let mut game = Game::new(plain().lock(LockOn::new().enabled(false)));
+    let mut game = Game::new(base_profile().lock(LockOn::new().enabled(false)));
     let held = game.enemy(at(0.0, 5.0));
     assert_eq!(game.receive(TargetReport::soft(Some(held))), []);
     assert_eq!(game.receive(TargetReport::locked(held)), [ReportRefused(held, LockReason::Disabled)]);
@@ -83,7 +85,7 @@ fn a_refused_report_says_why_and_changes_nothing() {
 
 /// A teammate of the hero's, who is about to lock an enemy.
 fn sharing(shared: bool) -> (Game, Entity, Entity) {
-    let mut game = Game::new(plain().lock(LockOn::new().shared(shared)));
+    let mut game = Game::new(base_profile().lock(LockOn::new().shared(shared)));
     let (mate, enemy) = (game.join(1), game.enemy(at(0.0, 5.0)));
     game.player_of(mate).lock_on(enemy);
     (game, mate, enemy)

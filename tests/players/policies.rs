@@ -100,7 +100,7 @@ fn conditions_pass_fail_and_describe_themselves() {
 fn optional_conditions_push_a_decoy_back_and_a_quest_item_forward() {
     let no_decoy = Condition::not(Condition::any_tag(["decoy"])).optional();
     let quest = Condition::any_tag(["quest"]).optional();
-    let mut game = Game::new(plain().policy(Distance::new()).policy(no_decoy).policy(quest));
+    let mut game = Game::new(base_profile().policy(Distance::new()).policy(no_decoy).policy(quest));
     let [decoy, common, item] = [1.0, 5.0, 15.0].map(|distance| game.enemy(at(0.0, distance)));
     game.set(decoy, Tags::new(["decoy"]));
     game.set(item, Tags::new(["quest"]));

@@ -15,7 +15,7 @@ fn reloaded<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: &T) -> T
 
 #[test]
 fn a_report_travels_with_the_games_ids() {
-    let mut game = Game::new(plain());
+    let mut game = Game::new(base_profile());
     game.locked_enemy(at(0.0, 5.0));
     let received = reloaded(&game.targeting.target_reports()[0].1.map(|_| "orc".to_owned()));
     assert_eq!((received.target().unwrap().as_str(), received.is_locked()), ("orc", true));
@@ -53,7 +53,7 @@ fn input_and_timers_survive_a_save_before_any_update() {
 #[test]
 fn a_copy_of_a_locked_selector_is_free_whether_or_not_the_game_was_restored() {
     let play = |restores: bool, player_leaves: bool| {
-        let mut game = Game::new(plain().policy(Distance::new()));
+        let mut game = Game::new(base_profile().policy(Distance::new()));
         let near = game.enemy(at(0.0, 2.0));
         game.locked_enemy(at(0.0, 9.0));
         let copy = game.selector().clone();

@@ -10,7 +10,7 @@ fn paths(problems: &[Problem]) -> Vec<String> {
 fn doubtful_settings_are_warned_of() {
     let short = || Distance::new().max(19.0);
     let warned = |profile| paths(Game::new(profile).targeting.warnings(HERO));
-    let doubtful = plain()
+    let doubtful = base_profile()
         .policy(short().veto())
         .policy(short())
         .lock(LockOn::new().break_distance(19.0).policy(short()))
@@ -20,7 +20,8 @@ fn doubtful_settings_are_warned_of() {
         ["policies.1.max", "lock.break_distance", "lock.policies.0.max", "engagement.exit_radius"]
     );
     for distance in [0.0, 20.0] {
-        let sound = plain().policy(Distance::new().max(20.0)).lock(LockOn::new().break_distance(distance));
+        let sound =
+            base_profile().policy(Distance::new().max(20.0)).lock(LockOn::new().break_distance(distance));
         assert!(warned(sound.engagement(Engagement::within(10.0).exit_radius(10.0))).is_empty());
     }
 }
@@ -52,7 +53,7 @@ fn each_mistake_is_reported_once_under_its_own_key() {
 
 #[test]
 fn flick_policies_that_overflow_the_limit_with_the_inherited_ones_are_refused() {
-    let full = (0..64).fold(plain(), |profile, _| profile.policy(LineOfSight::new()));
+    let full = (0..64).fold(base_profile(), |profile, _| profile.policy(LineOfSight::new()));
     let error = Targeting::new(Up::Y).add_profile("hero", full.flick(Flick::new().policy(Hurt::new())));
     assert_eq!(paths(error.unwrap_err().problems()), ["flick.policies"]);
 }

@@ -37,18 +37,18 @@ fn simd_equals_scalar_in_crowds() {
 }
 
 #[test]
-fn simd_equals_scalar_in_plain_armies() {
-    check(400, |seed| Arena::plain(seed, 9 + seed as usize % 400, false));
+fn simd_equals_scalar_in_single_slot_armies() {
+    check(400, |seed| Arena::single_slot(seed, 9 + seed as usize % 400, false));
 }
 
 #[test]
-fn simd_equals_scalar_in_plain_armies_that_claim() {
-    check(400, |seed| Arena::plain(seed, 9 + seed as usize % 400, true));
+fn simd_equals_scalar_in_single_slot_armies_that_claim() {
+    check(400, |seed| Arena::single_slot(seed, 9 + seed as usize % 400, true));
 }
 
 #[test]
-fn simd_equals_scalar_in_plain_armies_of_many_blocks() {
-    check(8, |seed| Arena::plain(seed, 1500 + seed as usize, seed % 4 < 2));
+fn simd_equals_scalar_in_single_slot_armies_of_many_blocks() {
+    check(8, |seed| Arena::single_slot(seed, 1500 + seed as usize, seed % 4 < 2));
 }
 
 #[test]

@@ -68,8 +68,8 @@ pub struct Arena {
     pub entities: Vec<Entity>,
     /// Whether to use more than the basic rules of selection.
     rich: bool,
-    is_plain: bool,
-    /// Whether plain profiles may claim.
+    is_single_slot: bool,
+    /// Whether the profiles of a single-slot army may claim.
     has_claims: bool,
     /// Whether units are points without keys or values, which are stored in less.
     is_bare: bool,
@@ -100,7 +100,7 @@ impl Arena {
             profiles,
             entities,
             rich,
-            is_plain: false,
+            is_single_slot: false,
             has_claims: false,
             is_bare: false,
             shape,
@@ -120,9 +120,9 @@ impl Arena {
     }
 
     /// Single slots with nothing overridden, on level ground or not, as most armies are.
-    pub fn plain(seed: u64, units: usize, has_claims: bool) -> Self {
+    pub fn single_slot(seed: u64, units: usize, has_claims: bool) -> Self {
         let mut arena = Self::new(seed, 0, false);
-        (arena.is_plain, arena.has_claims, arena.is_bare) = (true, has_claims, arena.dice.one_in(2));
+        (arena.is_single_slot, arena.has_claims, arena.is_bare) = (true, has_claims, arena.dice.one_in(2));
         for (number, id) in arena.profiles.clone().into_iter().enumerate() {
             let profile = arena.profile();
             assert_eq!(arena.targeting.add_profile(&format!("profile {number}"), profile), Ok(id));
@@ -157,7 +157,7 @@ impl Arena {
 
     fn basic_policy(&mut self) -> Policy {
         let (max, degrees) = (self.length(), self.dice.pick(&[10.0, 45.0, 90.0, 180.0]));
-        match self.dice.below(if self.is_plain { 12 } else { 14 }) {
+        match self.dice.below(if self.is_single_slot { 12 } else { 14 }) {
             0..=2 => Distance::new().into(),
             3 => Distance::new().prefer_far().into(),
             4 => Distance::new().max(max).veto().into(),
@@ -167,7 +167,7 @@ impl Arena {
             8 => Alignment::new().into(),
             9 => Hurt::new().into(),
             10 => Hurt::new().prefer_healthy().into(),
-            11 if !self.is_plain => {
+            11 if !self.is_single_slot => {
                 self.dice.pick(&[Value::new().index(1), Value::new().max(0.5).prefer_low()]).into()
             }
             11 | 12 => LineOfSight::new().into(),
@@ -221,7 +221,7 @@ impl Arena {
             .switch_cooldown_seconds(self.dice.pick(&[0.0, 0.0, 0.1]))
             .scan_interval_seconds(self.dice.pick(&[0.0, 0.0, 0.15]));
         // Distance, angle and health together have the tightest bounds, and so the most to get wrong.
-        if self.is_plain && self.dice.one_in(2) {
+        if self.is_single_slot && self.dice.one_in(2) {
             let degrees = self.dice.pick(&[1.0, 30.0, 90.0, 90.0, 120.0, 180.0]);
             let (distance, hurt) = (Distance::new(), Hurt::new());
             let max = self.length();
@@ -282,7 +282,7 @@ impl Arena {
             5 => flat * 0.3 + Vec3::X * self.scale * 1e4 * self.dice.below(4) as f32,
             _ => up.point([0.0, 0.0], spread.z * 4.0),
         };
-        match self.dice.below(if self.is_plain { 3000 } else { 120 }) {
+        match self.dice.below(if self.is_single_slot { 3000 } else { 120 }) {
             0 => Vec3::new(f32::NAN, 0.0, 0.0),
             1 => Vec3::splat(self.dice.pick(&[1e9, -1e30, f32::MAX, f32::MIN, f32::INFINITY])),
             _ => self.centre + offset,
@@ -302,7 +302,7 @@ impl Arena {
     fn slot(&mut self) -> Slot {
         let mut slot = Slot::new(self.dice.pick(&self.profiles));
         match self.dice.below(if self.rich { 12 } else { 2 }) {
-            _ if self.is_plain => {}
+            _ if self.is_single_slot => {}
             1 => slot.set_radius(Some(self.length())),
             2 => slot.set_min_range(Some(self.length())),
             3 => slot.set_weapon_range(Some(self.length())),
@@ -351,12 +351,12 @@ impl Arena {
         if self.has_claims && !self.is_bare && self.dice.one_in(4) {
             unit.add(AttackerCap(self.dice.below(4) as u32)).add(Shield(self.dice.pick(&[0.0, 60.0])));
         }
-        if (self.rich || self.is_plain && !self.is_bare && self.teams > 2) && self.dice.one_in(3) {
+        if (self.rich || self.is_single_slot && !self.is_bare && self.teams > 2) && self.dice.one_in(3) {
             unit.add(SeenBy(self.dice.below(256) as u64));
         }
         if !self.dice.one_in(5) {
             let selector = Selector::from(self.slot());
-            unit.add(if self.dice.one_in(6) && !self.is_plain {
+            unit.add(if self.dice.one_in(6) && !self.is_single_slot {
                 selector.with_slot(self.slot())
             } else {
                 selector
@@ -371,7 +371,7 @@ impl Arena {
             let (entity, other, step) =
                 (self.entities[at], self.dice.pick(&self.entities), self.dice.vector());
             let (roll, place, team) = (self.dice.below(40), self.position(), self.team());
-            let is_level = self.is_plain && self.shape == 0;
+            let is_level = self.is_single_slot && self.shape == 0;
             let step = if is_level { self.targeting.up().point([step.x, step.y], 0.0) } else { step };
             let step = if self.shape <= 1 { step * 0.3 * self.scale } else { Vec3::ZERO };
             let query =

@@ -65,8 +65,8 @@ pub fn claims(sheet: &mut Sheet, units: usize) {
     };
     for shape in [Shape::Melee, Shape::Front] {
         for scoring in PROFILES {
-            let plain = &mut Runner::new(Scene::new(shape, scoring, units), 1);
-            let laps = race([&mut claiming(shape, scoring, units, 1), plain], effort);
+            let unclaiming = &mut Runner::new(Scene::new(shape, scoring, units), 1);
+            let laps = race([&mut claiming(shape, scoring, units, 1), unclaiming], effort);
             let name = format!("{}, one slot a target, against no claims", row_name(shape, scoring));
             sheet.compare(name, &laps, Goal::AtMost(4.0));
         }
