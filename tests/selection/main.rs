@@ -2,4 +2,7 @@
 
 mod columns;
 mod equals_reference;
+mod many_names;
 mod random;
+mod threads;
+mod verify;
