@@ -10,6 +10,7 @@ mod effort;
 mod fog;
 mod game;
 mod holding;
+mod late_profiles;
 #[cfg(feature = "toml")]
 mod manual;
 mod oracle;
