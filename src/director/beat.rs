@@ -1,4 +1,4 @@
-//! What a game brings to one beat.
+//! The game's inputs to one beat.
 
 use glam::Vec3;
 use hecs::{Entity, EntityBuilder};
@@ -6,7 +6,7 @@ use hecs::{Entity, EntityBuilder};
 use crate::world::view::{Frame, View};
 
 type AreaTest<'a> = dyn Fn(&SpawnSite, &View<'_>) -> bool + 'a;
-type Furnish<'a> = dyn FnMut(&SpawnSite, &mut EntityBuilder) + 'a;
+type AddComponents<'a> = dyn FnMut(&SpawnSite, &mut EntityBuilder) + 'a;
 
 /// The game's part in one [`Director::beat_with`](crate::Director::beat_with).
 #[derive(Default)]
@@ -17,10 +17,10 @@ pub struct Beat<'a> {
     pub(super) players: &'a [Entity],
     pub(super) frame: Frame<'a>,
     pub(super) area_test: Option<Box<AreaTest<'a>>>,
-    pub(super) furnish: Option<Box<Furnish<'a>>>,
+    pub(super) add_components: Option<Box<AddComponents<'a>>>,
 }
 
-/// A place for a new target.
+/// Where a new target goes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SpawnSite {
@@ -69,7 +69,7 @@ impl<'a> Beat<'a> {
     ///
     /// They replace the director's own of the same type, except for the [`Key`](crate::Key).
     pub fn components(self, add: impl FnMut(&SpawnSite, &mut EntityBuilder) + 'a) -> Self {
-        Self { furnish: Some(Box::new(add)), ..self }
+        Self { add_components: Some(Box::new(add)), ..self }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a director tells the game.
 
+use std::hash::Hash;
 use std::time::Duration;
 
 use glam::Vec3;
@@ -81,7 +82,7 @@ pub struct DirectedTarget {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SpawnArea {
-    /// The point at which it is tested for room.
+    /// The point at which it is tested for overlap.
     pub position: Vec3,
     /// The target that it holds, which makes it managed.
     pub target: Option<Entity>,

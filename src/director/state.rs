@@ -1,25 +1,24 @@
-//! The director itself: what lasts, the order of a beat and of an update, and what a game can ask.
+//! The director itself: the order of a beat and of an update, and what a game can ask.
 
+use std::hash::Hash;
 use std::time::Duration;
 
 use glam::Vec3;
 use hecs::{Entity, World};
 
 use super::beat::Beat;
-use super::dice::Dice;
-use super::layout::{Block, Layout};
-use super::learner::{LearnerTable, Regions};
+use super::data::DirectorData;
+use super::learner::LearnerTable;
 use super::report::{DirectedTarget, DirectorReport, SpawnArea};
-use super::roster::{Roster, Target};
-use super::settings::{DirectorSettings, SpawnTime};
-use crate::base::clock::{Clock, Span};
+use super::settings::root::DirectorSettings;
+use super::settings::tables::SpawnTime;
+use super::targets::activation::activate;
+use super::targets::damage::sync_targets;
+use super::targets::motion::move_targets;
+use super::targets::spawning::spawn;
+use super::targets::table::Target;
 use crate::base::error::Error;
-use crate::base::version::FormatVersion;
-use crate::world::components::Key;
 use crate::world::setup::Setup;
-
-/// Above every entity id, which is the key of an entity that has none.
-const DEFAULT_FIRST_KEY: u64 = 1 << 32;
 
 /// Spawns, activates, expires and destroys targets, for horde modes and aim trainers.
 ///
@@ -27,54 +26,7 @@ const DEFAULT_FIRST_KEY: u64 = 1 << 32;
 /// script says so. It holds its settings and its own clock; to save or roll back, keep it beside the world.
 #[derive(Clone, Debug, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
-pub struct Director(Books);
-
-/// A director's state, which may have been loaded and not yet checked.
-#[derive(Clone, Debug, PartialEq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-pub(super) struct Books {
-    version: FormatVersion,
-    pub settings: DirectorSettings,
-    pub clock: Clock,
-    pub dice: Dice,
-    pub roster: Roster,
-    pub table: Option<LearnerTable>,
-    pub streak: u32,
-    /// It sets the present volume. `None` before the first beat.
-    streak_at_beat: Option<u32>,
-    pub last_spawned: Option<u32>,
-    pub last_activated: Option<u32>,
-}
-
-impl Books {
-    pub fn layout(&self) -> Layout {
-        Layout::new(&self.settings.volume)
-    }
-
-    pub fn present(&self) -> Block {
-        self.layout().present(self.settings.difficulty.at(self.streak_at_beat.unwrap_or(0)))
-    }
-
-    pub fn corners(&self) -> [Vec3; 2] {
-        self.layout().corners(self.present())
-    }
-
-    pub fn regions(&self) -> Option<Regions> {
-        self.settings.learner.map(|learning| learning.regions_of(&self.layout()))
-    }
-
-    pub fn difficulty(&self) -> f32 {
-        self.settings.difficulty.at(self.streak)
-    }
-
-    pub fn lifespan(&self) -> Option<Span> {
-        self.settings.target.lifespan_seconds.map(Span::from_seconds)
-    }
-
-    pub fn key(&self, serial: u64) -> Key {
-        Key(self.settings.first_key.unwrap_or(DEFAULT_FIRST_KEY).wrapping_add(serial))
-    }
-}
+pub struct Director(DirectorData);
 
 impl Director {
     /// A director with no targets yet.
@@ -83,26 +35,13 @@ impl Director {
     /// Lists every mistake in the settings, with paths that start at `director`.
     pub fn new(settings: DirectorSettings) -> Result<Self, Error> {
         settings.check()?;
-        let mut books = Books {
-            version: FormatVersion,
-            clock: Clock::default(),
-            dice: Dice::new(settings.seed),
-            roster: Roster::default(),
-            table: None,
-            streak: 0,
-            streak_at_beat: None,
-            last_spawned: None,
-            last_activated: None,
-            settings,
-        };
-        books.table = books.regions().map(LearnerTable::new);
-        Ok(Self(books))
+        Ok(Self(DirectorData::new(settings)))
     }
 
     pub(crate) fn run_update(&mut self, world: &mut World, setup: &Setup, dt: Duration) -> DirectorReport {
         self.0.clock.advance(dt);
-        let report = self.0.settle(world, setup);
-        self.0.move_targets(world, setup, dt);
+        let report = sync_targets(&mut self.0, world, setup);
+        move_targets(&mut self.0, world, setup, dt);
         report
     }
 
@@ -112,17 +51,17 @@ impl Director {
         setup: &Setup,
         mut beat: Beat<'_>,
     ) -> DirectorReport {
-        let books = &mut self.0;
-        let mut report = books.settle(world, setup);
-        let is_first = books.streak_at_beat.replace(books.streak).is_none();
+        let data = &mut self.0;
+        let mut report = sync_targets(data, world, setup);
+        let is_first = data.streak_at_beat.replace(data.streak).is_none();
 
-        let DirectorSettings { spawning, activation, .. } = &books.settings;
+        let DirectorSettings { spawning, activation, .. } = &data.settings;
         let each_beat = spawning.when == SpawnTime::EachBeat;
         let asked = beat.spawn.unwrap_or(if each_beat || is_first { spawning.count } else { 0 });
         let activations = beat.activate.or(activation.count).unwrap_or(if each_beat { asked } else { 1 });
         let left_of =
             |max: Option<u32>, used: usize| max.map_or(u32::MAX, |max| max.saturating_sub(used as u32));
-        let targets = &books.roster.targets;
+        let targets = &data.targets.list;
         let vacancies =
             left_of(activation.max, targets.iter().filter(|target| target.activity.is_some()).count());
         let mut allowed = asked.min(left_of(spawning.max, targets.len()));
@@ -130,17 +69,17 @@ impl Director {
             allowed = allowed.min(activations).min(vacancies);
         }
 
-        report.spawned = books.spawn(world, setup, allowed, &mut beat);
+        report.spawned = spawn(data, world, setup, allowed, &mut beat);
         report.over_limit = asked - allowed;
         report.no_room = allowed - report.spawned.len() as u32;
-        report.activated = books.activate(world, setup, activations, vacancies);
+        report.activated = activate(data, world, setup, activations, vacancies);
         report
     }
 
     /// Counts a shot that hit nothing as a miss. If it was meant for one of the director's targets, that
     /// target's area and the learner count it too. Expiries need no reporting.
     pub fn report_miss(&mut self, meant_for: Option<Entity>) {
-        self.0.score(meant_for.and_then(|entity| self.0.roster.index_of(entity)), false);
+        self.0.score(meant_for.and_then(|entity| self.0.targets.index_of(entity)), false);
     }
 
     /// The settings that it was made with.
@@ -150,18 +89,18 @@ impl Director {
 
     /// Its targets, oldest first.
     pub fn targets(&self) -> impl ExactSizeIterator<Item = DirectedTarget> {
-        self.0.roster.targets.iter().map(|target| self.describe(target))
+        self.0.targets.list.iter().map(|target| self.describe(target))
     }
 
     /// One of its targets, and through that its area.
     pub fn target(&self, entity: Entity) -> Option<DirectedTarget> {
-        self.0.roster.index_of(entity).map(|index| self.describe(&self.0.roster.targets[index]))
+        self.0.targets.index_of(entity).map(|index| self.describe(&self.0.targets.list[index]))
     }
 
     fn describe(&self, target: &Target) -> DirectedTarget {
         let progress = target.activity.zip(self.0.lifespan()).map(|(activity, lifespan)| {
-            let lived = self.0.clock.now().since(activity.lifespan_start);
-            if lived < lifespan { lived.to_duration().div_duration_f32(lifespan.to_duration()) } else { 1.0 }
+            let age = self.0.clock.now().since(activity.lifespan_start);
+            if age < lifespan { age.to_duration().div_duration_f32(lifespan.to_duration()) } else { 1.0 }
         });
         DirectedTarget {
             entity: target.entity,
@@ -179,14 +118,14 @@ impl Director {
 
     /// The area of this number.
     pub fn area(&self, area: u32) -> Option<SpawnArea> {
-        let (layout, roster) = (self.0.layout(), &self.0.roster);
-        let target = roster.index_in(area).map(|index| &roster.targets[index]);
-        let tally = roster.tallies.get(&area).copied().unwrap_or_default();
+        let (layout, targets) = (self.0.layout(), &self.0.targets);
+        let target = targets.index_in(area).map(|index| &targets.list[index]);
+        let tally = targets.tallies.get(&area).copied().unwrap_or_default();
         (area < layout.all().count()).then(|| SpawnArea {
             position: layout.anchor(area),
             target: target.map(|target| target.entity),
             activated: target.is_some_and(|target| target.activity.is_some()),
-            recent: roster.is_recent(area),
+            recent: targets.is_recent(area),
             hits: tally.hits,
             misses: tally.misses,
             region: self.0.regions().map(|regions| regions.of(area)),
@@ -237,20 +176,20 @@ impl<'de> serde::Deserialize<'de> for Director {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         use serde::de::Error as _;
 
-        let mut books = Books::deserialize(deserializer)?;
-        books.settings.check().map_err(D::Error::custom)?;
-        let areas = books.layout().all().count();
-        let is_sound = books.roster.reindex(areas)
-            && [books.last_spawned, books.last_activated].into_iter().flatten().all(|area| area < areas)
-            && books.table.is_some() == books.settings.learner.is_some();
+        let mut data = DirectorData::deserialize(deserializer)?;
+        data.settings.check().map_err(D::Error::custom)?;
+        let areas = data.layout().all().count();
+        let is_sound = data.targets.reindex(areas)
+            && [data.last_spawned, data.last_activated].into_iter().flatten().all(|area| area < areas)
+            && data.table.is_some() == data.settings.learner.is_some();
         if !is_sound {
             return Err(D::Error::custom(
                 "the saved director is damaged: its records and its settings disagree",
             ));
         }
-        if let Some((table, regions)) = books.table.as_ref().zip(books.regions()) {
+        if let Some((table, regions)) = data.table.as_ref().zip(data.regions()) {
             table.check(regions).map_err(D::Error::custom)?;
         }
-        Ok(Self(books))
+        Ok(Self(data))
     }
 }

@@ -1,22 +1,24 @@
-//! The director's books: its targets, the recent areas, and each area's hits and misses.
+//! The director's targets, the recent areas, and each area's hits and misses.
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 
 use glam::Vec3;
-use hecs::Entity;
+use hecs::{Entity, EntityRef, World};
 
-use super::room::Sphere;
-use super::settings::Recency;
 use crate::base::checksum::{Checksum, HashFloats, impl_hash};
 use crate::base::clock::{Span, Time};
+use crate::director::areas::overlap::Sphere;
+use crate::director::settings::tables::Recency;
+use crate::space::range::Body;
+use crate::world::setup::Setup;
 
 /// A table for look-ups alone: its order must never reach a result.
-type Lookup<K, V> = HashMap<K, V, BuildHasherDefault<Checksum>>;
+type LookupMap<K, V> = HashMap<K, V, BuildHasherDefault<Checksum>>;
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Target {
+pub(crate) struct Target {
     pub entity: Entity,
     /// How many targets were spawned before it.
     pub serial: u64,
@@ -31,6 +33,32 @@ pub(super) struct Target {
     pub activity: Option<Activity>,
 }
 
+impl Target {
+    /// Reads its position, radius and health from the world.
+    pub fn refresh(&mut self, entity: EntityRef<'_>, setup: &Setup) {
+        if let Some(pose) = setup.adapters.pose.read(entity).filter(|pose| pose.position.is_finite()) {
+            self.sphere.centre = pose.position;
+        }
+        if let Some(body) = entity.get::<&Body>().filter(|body| body.is_valid()) {
+            self.sphere.radius = body.extent();
+        }
+        if let Some(health) =
+            setup.adapters.health.read(entity).filter(|health| health.current < f32::INFINITY)
+        {
+            self.health = health.current.max(0.0) + 0.0;
+        }
+    }
+
+    /// Writes health and reads it back, so that a health type that rounds does not seem to have been hit afterwards.
+    pub fn set_health(&mut self, world: &mut World, setup: &Setup, health: f32) {
+        setup.adapters.health.write(world, self.entity, health);
+        self.health = health;
+        if let Ok(entity) = world.entity(self.entity) {
+            self.refresh(entity, setup);
+        }
+    }
+}
+
 /// Leaves the handle out, since peers that agree on keys may differ on handles.
 impl Hash for Target {
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -43,7 +71,7 @@ impl Hash for Target {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Activity {
+pub(crate) struct Activity {
     /// As activation left it, like `health`.
     pub radius: f32,
     pub health: f32,
@@ -65,39 +93,40 @@ struct Recent {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     pub hits: u32,
     pub misses: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Roster {
+#[cfg_attr(feature = "serde", serde(rename = "Roster"))]
+pub(crate) struct TargetTable {
     /// By serial. Call `index_from` after adding some, and remove them only through `remove`.
-    pub targets: Vec<Target>,
+    #[cfg_attr(feature = "serde", serde(rename = "targets"))]
+    pub list: Vec<Target>,
     pub spawned: u64,
     /// Oldest first.
     recent: BTreeMap<u64, Recent>,
     pub tallies: BTreeMap<u32, Tally>,
     #[cfg_attr(feature = "serde", serde(skip))]
-    serial_of_entity: Lookup<Entity, u64>,
+    serial_of_entity: LookupMap<Entity, u64>,
     #[cfg_attr(feature = "serde", serde(skip))]
-    serial_in_area: Lookup<u32, u64>,
+    serial_in_area: LookupMap<u32, u64>,
     #[cfg_attr(feature = "serde", serde(skip))]
-    recent_in_area: Lookup<u32, u64>,
+    recent_in_area: LookupMap<u32, u64>,
 }
 
-impl Hash for Roster {
+impl Hash for TargetTable {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.targets, self.spawned, &self.recent, &self.tallies).hash(state);
+        (&self.list, self.spawned, &self.recent, &self.tallies).hash(state);
     }
 }
 
-impl Roster {
-    /// Enters the targets from index `first` on in the look-ups. A loop of its own lets their waits for
-    /// memory overlap.
+impl TargetTable {
+    /// Adds the targets from index `first` on to the look-ups, in a short loop so that cache misses overlap.
     pub fn index_from(&mut self, first: usize) {
-        let new = &self.targets[first..];
+        let new = &self.list[first..];
         self.serial_of_entity.extend(new.iter().map(|target| (target.entity, target.serial)));
         self.serial_in_area.extend(new.iter().map(|target| (target.area, target.serial)));
     }
@@ -105,12 +134,12 @@ impl Roster {
     /// Frees the areas of the targets at these rising indices.
     pub fn remove(&mut self, indices: &[usize]) {
         for &index in indices {
-            self.serial_of_entity.remove(&self.targets[index].entity);
-            self.serial_in_area.remove(&self.targets[index].area);
+            self.serial_of_entity.remove(&self.list[index].entity);
+            self.serial_in_area.remove(&self.list[index].area);
         }
         if !indices.is_empty() {
-            let (mut doomed, mut all) = (indices.iter().copied().peekable(), 0..);
-            self.targets.retain(|_| all.next().and_then(|index| doomed.next_if_eq(&index)).is_none());
+            let (mut removed, mut all) = (indices.iter().copied().peekable(), 0..);
+            self.list.retain(|_| all.next().and_then(|index| removed.next_if_eq(&index)).is_none());
         }
     }
 
@@ -123,7 +152,7 @@ impl Roster {
     }
 
     fn index_of_serial(&self, serial: u64) -> Option<usize> {
-        self.targets.binary_search_by_key(&serial, |target| target.serial).ok()
+        self.list.binary_search_by_key(&serial, |target| target.serial).ok()
     }
 
     pub fn is_recent(&self, area: u32) -> bool {
@@ -137,57 +166,52 @@ impl Roster {
     /// All that a new target must not overlap.
     pub fn spheres(&self) -> Vec<Sphere> {
         let recent = self.recent.values().map(|recent| recent.sphere);
-        self.targets.iter().map(|target| target.sphere).chain(recent).collect()
+        self.list.iter().map(|target| target.sphere).chain(recent).collect()
     }
 
     /// Makes the area of the target at `index` the most recent.
-    pub fn remember(&mut self, index: usize, now: Time) {
-        let Target { area, sphere, .. } = self.targets[index];
-        self.forget(area);
+    pub fn mark_recent(&mut self, index: usize, now: Time) {
+        let Target { area, sphere, .. } = self.list[index];
+        self.unmark_recent(area);
         let order = self.recent.last_key_value().map_or(0, |(last, _)| last + 1);
         self.recent.insert(order, Recent { area, sphere, since: now });
         self.recent_in_area.insert(area, order);
     }
 
-    pub fn forget(&mut self, area: u32) {
+    pub fn unmark_recent(&mut self, area: u32) {
         if let Some(order) = self.recent_in_area.remove(&area) {
             self.recent.remove(&order);
         }
     }
 
-    pub fn forget_old(&mut self, rule: &Recency, now: Time) {
+    pub fn expire_recent(&mut self, rule: &Recency, now: Time) {
         let span = rule.seconds.map(Span::from_seconds);
         let most = rule.max.unwrap_or(if span.is_some() { u32::MAX } else { 0 });
         while let Some((_, &oldest)) = self.recent.first_key_value()
             && (self.recent.len() > most as usize
                 || span.is_some_and(|span| now.has_reached(oldest.since.after(span))))
         {
-            self.forget(oldest.area);
+            self.unmark_recent(oldest.area);
         }
     }
 
-    /// Rebuilds the look-ups of a loaded roster, and says whether it is sound for this many areas.
+    /// Rebuilds the look-ups of a loaded table, and says whether it is sound for this many areas.
     #[cfg(feature = "serde")]
     pub fn reindex(&mut self, areas: u32) -> bool {
         /// No game counts this far, so counting on from below it cannot overflow.
         const MAX_COUNT: u64 = u64::MAX / 2;
         self.index_from(0);
         self.recent_in_area = self.recent.iter().map(|(&order, recent)| (recent.area, order)).collect();
-        let followed = self.targets.iter().filter_map(|target| target.activity?.followed);
+        let followed = self.list.iter().filter_map(|target| target.activity?.followed);
         let named = self.serial_in_area.keys().chain(self.recent_in_area.keys()).chain(self.tallies.keys());
         let is_sound =
             |sphere: &Sphere| sphere.centre.is_finite() && (0.0..=f32::MAX).contains(&sphere.radius);
         named.copied().chain(followed).all(|area| area < areas)
-            && [self.serial_of_entity.len(), self.serial_in_area.len()] == [self.targets.len(); 2]
+            && [self.serial_of_entity.len(), self.serial_in_area.len()] == [self.list.len(); 2]
             && self.recent_in_area.len() == self.recent.len()
-            && self
-                .targets
-                .iter()
-                .map(|target| target.serial)
-                .chain([self.spawned])
-                .is_sorted_by(|a, b| a < b)
+            && self.list.iter().map(|target| target.serial).chain([self.spawned]).is_sorted_by(|a, b| a < b)
             && self.recent.keys().chain([&self.spawned]).all(|&count| count < MAX_COUNT)
             && self.spheres().iter().all(is_sound)
-            && self.targets.iter().all(|target| target.health.is_finite() && target.heading.is_finite())
+            && self.list.iter().all(|target| target.health.is_finite() && target.heading.is_finite())
     }
 }

@@ -1,11 +1,50 @@
-//! Authoring a director in code.
+//! The root of the settings: its builders, and the check of the whole.
+
+use std::hash::Hash;
 
 use super::amount::Amount;
-use super::learner::Learning;
+use super::learning::Learning;
+use super::limits::MAX_AMOUNT;
 use super::motion::{Heading, TargetMotion};
 use super::response::TargetResponse;
-use super::settings::{CentreRule, DirectorSettings, SpawnSpread, SpawnTime, TargetTrigger, Volume};
+use super::tables::{
+    Activation, Blueprint, CentreRule, Deactivation, Destruction, Difficulty, Recency, SpawnSpread,
+    SpawnTime, Spawning, TargetTrigger, Volume,
+};
+use crate::base::error::{Checker, Error};
 use crate::rules::relation::Team;
+
+/// How a [`Director`](crate::Director) places, activates and removes its targets.
+///
+/// It is checked by [`Director::new`](crate::Director::new). With serde, it is the `[director]` table of a file.
+#[derive(Clone, Debug, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[must_use]
+pub struct DirectorSettings {
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) seed: u64,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) first_key: Option<u64>,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) prefer_centre: CentreRule,
+    pub(crate) volume: Volume,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) target: Blueprint,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) spawning: Spawning,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) activation: Activation,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) deactivation: Deactivation,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) destruction: Destruction,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) recent: Recency,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) difficulty: Difficulty,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) learner: Option<Learning>,
+}
 
 impl DirectorSettings {
     /// A volume of at most `size` about `centre`, along the world's axes, divided into cubes of `area_size`.
@@ -249,5 +288,43 @@ impl DirectorSettings {
     pub fn learner(mut self, learning: Learning) -> Self {
         self.learner = Some(learning);
         self
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let mut checker = Checker::at(&["director"]);
+        let area_counts = checker.inside("volume", |checker| self.volume.check(checker));
+        checker.inside("target", |checker| self.target.check(checker));
+        checker.inside("spawning", |checker| {
+            checker.non_negative("min_player_distance", self.spawning.min_player_distance);
+        });
+        checker.inside("activation", |checker| self.activation.response.check(checker));
+        checker.inside("deactivation", |checker| {
+            if self.deactivation.on.contains(&TargetTrigger::Deactivation) {
+                checker
+                    .report("on", "`deactivation` cannot cause itself; use `hit`, `expiry` or `zero_health`");
+            }
+            if let Some(lost) = self.deactivation.health_lost {
+                checker.positive("health_lost", lost);
+            }
+            self.deactivation.response.check(checker);
+        });
+        checker.inside("recent", |checker| {
+            if let Some(time) = self.recent.seconds {
+                checker.seconds("seconds", time);
+            }
+        });
+        checker.inside("difficulty", |checker| {
+            let Difficulty { start_streak, full_streak, target_scale, .. } = self.difficulty;
+            if full_streak <= start_streak {
+                let remedy =
+                    format_args!("{full_streak} is not allowed; use more than start_streak, {start_streak}");
+                checker.report("full_streak", remedy);
+            }
+            checker.between("target_scale", target_scale, 0.0, MAX_AMOUNT);
+        });
+        if let Some(learning) = &self.learner {
+            checker.inside("learner", |checker| learning.check(checker, area_counts));
+        }
+        checker.finish()
     }
 }

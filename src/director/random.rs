@@ -6,49 +6,49 @@ use glam::Vec3;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-/// Saved as its seed and the number of rolls so far.
+/// Saved as its seed and the number of draws so far.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "(u64, u64)", into = "(u64, u64)"))]
-pub(super) struct Dice {
+pub(crate) struct Random {
     seed: u64,
-    rolls: u64,
+    draws: u64,
     generator: Pcg32,
 }
 
-impl From<(u64, u64)> for Dice {
-    fn from((seed, rolls): (u64, u64)) -> Self {
+impl From<(u64, u64)> for Random {
+    fn from((seed, draws): (u64, u64)) -> Self {
         let mut generator = Pcg32::seed_from_u64(seed);
-        generator.advance(rolls);
-        Self { seed, rolls, generator }
+        generator.advance(draws);
+        Self { seed, draws, generator }
     }
 }
 
-impl From<Dice> for (u64, u64) {
-    fn from(dice: Dice) -> Self {
-        (dice.seed, dice.rolls)
+impl From<Random> for (u64, u64) {
+    fn from(random: Random) -> Self {
+        (random.seed, random.draws)
     }
 }
 
-impl Hash for Dice {
+impl Hash for Random {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.seed, self.rolls).hash(state);
+        (self.seed, self.draws).hash(state);
     }
 }
 
-impl Dice {
+impl Random {
     pub fn new(seed: u64) -> Self {
         (seed, 0).into()
     }
 
-    fn roll(&mut self) -> u32 {
-        self.rolls = self.rolls.wrapping_add(1);
+    fn next_u32(&mut self) -> u32 {
+        self.draws = self.draws.wrapping_add(1);
         self.generator.next_u32()
     }
 
-    /// From 0 to `count - 1`. Two rolls keep the bias below one part in 2^32.
+    /// From 0 to `count - 1`. Two draws keep the bias below one part in 2^32.
     pub fn below(&mut self, count: u32) -> u32 {
-        let bits = u128::from(self.roll()) << 32 | u128::from(self.roll());
+        let bits = u128::from(self.next_u32()) << 32 | u128::from(self.next_u32());
         ((bits * u128::from(count)) >> 64) as u32
     }
 
@@ -59,7 +59,7 @@ impl Dice {
 
     /// From 0 to just under 1.
     pub fn fraction(&mut self) -> f32 {
-        (self.roll() >> 8) as f32 / (1 << 24) as f32
+        (self.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 
     /// A point of the cube from -1 to 1.

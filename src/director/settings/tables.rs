@@ -1,20 +1,21 @@
-//! A director as it is authored. Each struct is one table of a file.
+//! The parts of the settings. Each struct is one table of a file.
+
+use std::hash::Hash;
 
 use glam::Vec3;
 
-use super::MAX_AMOUNT;
 use super::amount::{Amount, blend};
-use super::layout::Layout;
-use super::learner::Learning;
+use super::limits::{MAX_AMOUNT, check_point};
 use super::motion::{Heading, TargetMotion};
 use super::response::TargetResponse;
 use crate::base::checksum::impl_hash;
-use crate::base::error::{Checker, Error};
+use crate::base::error::Checker;
 use crate::base::keyword::keywords;
 use crate::rules::relation::Team;
 
 /// The least area size or health. Anything less is as good as 0, which would break the rules.
 const LEAST: f32 = 1e-6;
+const MAX_AREAS: u32 = 1 << 24;
 
 keywords! {
     /// Where in the present volume targets are placed.
@@ -63,48 +64,16 @@ keywords! {
 
 keywords! {
     #[derive(Default)]
-    pub(super) enum SpawnTime as "time to spawn" {
+    pub(crate) enum SpawnTime as "time to spawn" {
         #[default]
         EachBeat = "each_beat",
         AtStart = "at_start",
     }
 }
 
-/// How a [`Director`](crate::Director) places, activates and removes its targets.
-///
-/// It is checked by [`Director::new`](crate::Director::new). With serde, it is the `[director]` table of a file.
-#[derive(Clone, Debug, PartialEq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-#[must_use]
-pub struct DirectorSettings {
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) seed: u64,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) first_key: Option<u64>,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) prefer_centre: CentreRule,
-    pub(super) volume: Volume,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) target: Blueprint,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) spawning: Spawning,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) activation: Activation,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) deactivation: Deactivation,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) destruction: Destruction,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) recent: Recency,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) difficulty: Difficulty,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) learner: Option<Learning>,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-pub(super) struct Volume {
+pub(crate) struct Volume {
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::point"))]
     pub centre: Vec3,
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::point"))]
@@ -125,7 +94,7 @@ macro_rules! table {
         #[derive(Clone, Debug, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
-        pub(super) struct $name {
+        pub(crate) struct $name {
             $(pub $key: $type,)+
         }
 
@@ -225,8 +194,8 @@ impl_hash!(Difficulty { floats: target_scale; others: start_streak, full_streak,
 impl Difficulty {
     /// From 0 to 1.
     pub fn at(&self, streak: u32) -> f32 {
-        let climb = self.full_streak - self.start_streak;
-        streak.saturating_sub(self.start_streak).min(climb) as f32 / climb as f32
+        let span = self.full_streak - self.start_streak;
+        streak.saturating_sub(self.start_streak).min(span) as f32 / span as f32
     }
 
     pub fn scaled(&self, radius: f32, difficulty: f32) -> f32 {
@@ -234,44 +203,16 @@ impl Difficulty {
     }
 }
 
-impl DirectorSettings {
-    pub(super) fn check(&self) -> Result<(), Error> {
-        let mut checker = Checker::at(&["director"]);
-        let layout = checker.inside("volume", |checker| self.volume.check(checker));
-        checker.inside("target", |checker| self.target.check(checker));
-        checker.inside("spawning", |checker| {
-            checker.non_negative("min_player_distance", self.spawning.min_player_distance);
-        });
-        checker.inside("activation", |checker| self.activation.response.check(checker));
-        checker.inside("deactivation", |checker| {
-            if self.deactivation.on.contains(&TargetTrigger::Deactivation) {
-                checker
-                    .report("on", "`deactivation` cannot cause itself; use `hit`, `expiry` or `zero_health`");
-            }
-            self.deactivation.health_lost.inspect(|&lost| checker.positive("health_lost", lost));
-            self.deactivation.response.check(checker);
-        });
-        checker.inside("recent", |checker| {
-            self.recent.seconds.inspect(|&time| checker.seconds("seconds", time))
-        });
-        checker.inside("difficulty", |checker| {
-            let Difficulty { start_streak, full_streak, target_scale, .. } = self.difficulty;
-            if full_streak <= start_streak {
-                let remedy =
-                    format_args!("{full_streak} is not allowed; use more than start_streak, {start_streak}");
-                checker.report("full_streak", remedy);
-            }
-            checker.between("target_scale", target_scale, 0.0, MAX_AMOUNT);
-        });
-        if let Some(learning) = &self.learner {
-            checker.inside("learner", |checker| learning.check(checker, layout));
-        }
-        checker.finish()
-    }
-}
-
 impl Volume {
-    fn check(&self, checker: &mut Checker) -> Option<Layout> {
+    /// The number of areas along each axis.
+    pub fn area_counts(&self) -> [u32; 3] {
+        // The tolerance lets a side of 0.9 hold three areas of 0.3, however those round.
+        let fit = |side: f32| ((f64::from(side) / f64::from(self.area_size) * (1.0 + 2e-7)) as u32).max(1);
+        self.size.to_array().map(fit)
+    }
+
+    /// Returns the area counts, unless a mistake leaves them undefined.
+    pub fn check(&self, checker: &mut Checker) -> Option<[u32; 3]> {
         check_point(checker, "centre", self.centre);
         for axis in 0..3 {
             let (key, side) = (axis.to_string(), self.size[axis]);
@@ -284,18 +225,21 @@ impl Volume {
         if !(self.area_size >= LEAST && self.size.is_finite()) {
             return None;
         }
-        let layout = Layout::new(self);
-        let areas: f64 = layout.counts.into_iter().map(f64::from).product();
-        if areas > f64::from(Layout::MAX_AREAS) {
-            let (size, most) = (self.area_size, Layout::MAX_AREAS);
-            checker.report("area_size", format_args!("{size} makes more than {most} areas; use larger ones"));
+        let counts = self.area_counts();
+        let areas: f64 = counts.into_iter().map(f64::from).product();
+        if areas > f64::from(MAX_AREAS) {
+            let size = self.area_size;
+            checker.report(
+                "area_size",
+                format_args!("{size} makes more than {MAX_AREAS} areas; use larger ones"),
+            );
         }
-        Some(layout)
+        Some(counts)
     }
 }
 
 impl Blueprint {
-    fn check(&self, checker: &mut Checker) {
+    pub fn check(&self, checker: &mut Checker) {
         self.radius.check(checker, "radius", 0.0);
         self.health.check(checker, "health", LEAST);
         self.speed.check(checker, "speed", 0.0);
@@ -314,13 +258,8 @@ impl Blueprint {
             Some(seconds) => checker.seconds("lifespan_seconds", seconds),
             None => {}
         }
-        self.expiry_damage.inspect(|&damage| checker.non_negative("expiry_damage", damage));
-    }
-}
-
-pub(super) fn check_point(checker: &mut Checker, key: &str, point: Vec3) {
-    for axis in 0..3 {
-        checker
-            .inside(key, |checker| checker.between(&axis.to_string(), point[axis], -MAX_AMOUNT, MAX_AMOUNT));
+        if let Some(damage) = self.expiry_damage {
+            checker.non_negative("expiry_damage", damage);
+        }
     }
 }

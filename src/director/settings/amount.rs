@@ -4,10 +4,10 @@ use std::hash::{Hash, Hasher};
 
 use glam::Vec2;
 
-use super::MAX_AMOUNT;
-use super::dice::Dice;
+use super::limits::MAX_AMOUNT;
 use crate::base::checksum::HashFloats;
 use crate::base::error::Checker;
+use crate::director::random::Random;
 
 /// A size, speed or health that the director gives to a target. A plain `f32` converts into a fixed one.
 ///
@@ -42,10 +42,10 @@ impl Amount {
         Self(Kind::Curve(points.into_iter().map(Vec2::from).collect()))
     }
 
-    pub(super) fn draw(&self, difficulty: f32, dice: &mut Dice) -> f32 {
+    pub(crate) fn draw(&self, difficulty: f32, random: &mut Random) -> f32 {
         match &self.0 {
             Kind::Fixed(value) => *value,
-            Kind::Random(min, max) => blend(*min, *max, dice.fraction()),
+            Kind::Random(min, max) => blend(*min, *max, random.fraction()),
             Kind::Curve(points) => {
                 let next = points.partition_point(|point| point.x <= difficulty);
                 let (a, b) = (points[next.saturating_sub(1)], points[next.min(points.len() - 1)]);
@@ -55,7 +55,7 @@ impl Amount {
     }
 
     /// Checks that every value that can be drawn is at least `least`.
-    pub(super) fn check(&self, checker: &mut Checker, key: &str, least: f32) {
+    pub(crate) fn check(&self, checker: &mut Checker, key: &str, least: f32) {
         match &self.0 {
             Kind::Fixed(value) => checker.between(key, *value, least, MAX_AMOUNT),
             Kind::Random(min, max) => checker.inside(key, |checker| {
@@ -81,7 +81,7 @@ impl Amount {
 }
 
 /// The value `share` of the way from `from` to `to`, and never beyond either.
-pub(super) fn blend(from: f32, to: f32, share: f32) -> f32 {
+pub(crate) fn blend(from: f32, to: f32, share: f32) -> f32 {
     (from * (1.0 - share) + to * share).clamp(from.min(to), from.max(to))
 }
 

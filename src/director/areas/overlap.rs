@@ -1,13 +1,13 @@
 //! Whether a new target would overlap another.
 //!
-//! The volume is cut into buckets, about as many as there are targets. A sphere no larger than the newcomers
-//! is listed in the bucket of its centre alone, and a test reads the few buckets that such a sphere could
-//! reach it from. A larger one is also listed wherever its excess reaches, so it slows no test far from it.
+//! The volume is cut into buckets, about as many as there are targets. A sphere no larger than the largest new
+//! target is listed only in the bucket of its centre, and a test reads the buckets within that radius of its own
+//! sphere. A larger sphere is listed in every bucket within its excess radius, so it slows no distant test.
 
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::layout::Block;
+use super::cell_box::CellBox;
 use crate::base::checksum::impl_hash;
 use crate::space::real::length;
 
@@ -19,7 +19,7 @@ const LISTINGS_PER_SPHERE: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Sphere {
+pub(crate) struct Sphere {
     pub centre: Vec3,
     pub radius: f32,
 }
@@ -32,16 +32,16 @@ impl Sphere {
     }
 }
 
-pub(super) struct Room {
+pub(crate) struct OverlapGrid {
     buckets: Buckets,
-    /// For each bucket. The spheres lie in it, since waiting for memory is most of what a test costs.
+    /// For each bucket. Inline, since a test is bound by cache misses.
     listings: Vec<SmallVec<[Sphere; 3]>>,
 }
 
-impl Room {
-    /// For adding up to `newcomers` spheres, of up to `largest` radius, between two corners.
-    pub fn new(corners: [Vec3; 2], spheres: Vec<Sphere>, newcomers: usize, largest: f32) -> Self {
-        let count = (spheres.len() + newcomers).max(1);
+impl OverlapGrid {
+    /// For adding up to `additions` spheres, of up to `largest` radius, between two corners.
+    pub fn new(corners: [Vec3; 2], spheres: Vec<Sphere>, additions: usize, largest: f32) -> Self {
+        let count = (spheres.len() + additions).max(1);
         let finest = (corners[1] - corners[0]).max_element() / count as f32;
         let mut buckets = Buckets::new(corners, finest.max(4.0 * largest).max(f32::MIN_POSITIVE), largest);
         let is_too_fine = |buckets: &Buckets| {
@@ -53,9 +53,9 @@ impl Room {
             buckets = Buckets::new(corners, buckets.side * 1.25, largest);
         }
         let listings = vec![SmallVec::new(); buckets.all.count() as usize];
-        let mut room = Self { buckets, listings };
-        spheres.into_iter().for_each(|sphere| room.add(sphere));
-        room
+        let mut grid = Self { buckets, listings };
+        spheres.into_iter().for_each(|sphere| grid.add(sphere));
+        grid
     }
 
     pub fn add(&mut self, sphere: Sphere) {
@@ -75,15 +75,15 @@ impl Room {
 struct Buckets {
     corners: [Vec3; 2],
     side: f32,
-    all: Block,
-    /// The largest radius of a newcomer.
+    all: CellBox,
+    /// The largest radius of a new sphere.
     margin: f32,
 }
 
 impl Buckets {
     fn new(corners: [Vec3; 2], side: f32, margin: f32) -> Self {
         let size = ((corners[1] - corners[0]) / side).to_array().map(|sides| (sides as u32).max(1));
-        Self { corners, side, all: Block::of_size(size), margin }
+        Self { corners, side, all: CellBox::of_size(size), margin }
     }
 
     /// The nearest bucket, for a point outside.
@@ -92,15 +92,15 @@ impl Buckets {
         std::array::from_fn(|axis| (sides[axis] as u32).min(self.all.high[axis] - 1))
     }
 
-    fn around(&self, centre: Vec3, reach: f32) -> Block {
-        Block { low: self.cell(centre - reach), high: self.cell(centre + reach).map(|last| last + 1) }
+    fn around(&self, centre: Vec3, reach: f32) -> CellBox {
+        CellBox { low: self.cell(centre - reach), high: self.cell(centre + reach).map(|last| last + 1) }
     }
 
-    /// Where a sphere is listed: nowhere, if no newcomer could touch it.
-    fn listing(&self, Sphere { centre, radius }: Sphere) -> Block {
+    /// Where a sphere is listed: nowhere, if no new sphere could touch it.
+    fn listing(&self, Sphere { centre, radius }: Sphere) -> CellBox {
         let reach = radius + self.margin;
         if (centre - reach).cmpgt(self.corners[1]).any() || (centre + reach).cmplt(self.corners[0]).any() {
-            return Block::of_size([0; 3]);
+            return CellBox::of_size([0; 3]);
         }
         self.around(centre, (radius - self.margin).max(0.0))
     }

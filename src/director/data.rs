@@ -1,0 +1,109 @@
+//! All that a director saves and hashes.
+
+use std::hash::Hash;
+
+use glam::Vec3;
+
+use super::areas::cell_box::CellBox;
+use super::areas::layout::Layout;
+use super::areas::regions::Regions;
+use super::learner::LearnerTable;
+use super::random::Random;
+use super::settings::root::DirectorSettings;
+use super::targets::table::TargetTable;
+use crate::base::clock::{Clock, Span};
+use crate::base::version::FormatVersion;
+use crate::world::components::Key;
+
+/// Above every entity id, which is the key of an entity that has none.
+const DEFAULT_FIRST_KEY: u64 = 1 << 32;
+
+/// A director's state, which may have been loaded and not yet checked.
+#[derive(Clone, Debug, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(feature = "serde", serde(rename = "Books"))]
+pub(super) struct DirectorData {
+    version: FormatVersion,
+    pub settings: DirectorSettings,
+    pub clock: Clock,
+    #[cfg_attr(feature = "serde", serde(rename = "dice"))]
+    pub random: Random,
+    #[cfg_attr(feature = "serde", serde(rename = "roster"))]
+    pub targets: TargetTable,
+    pub table: Option<LearnerTable>,
+    pub streak: u32,
+    /// It sets the present volume. `None` before the first beat.
+    pub streak_at_beat: Option<u32>,
+    pub last_spawned: Option<u32>,
+    pub last_activated: Option<u32>,
+}
+
+impl DirectorData {
+    /// For settings that have been checked.
+    pub fn new(settings: DirectorSettings) -> Self {
+        let mut data = Self {
+            version: FormatVersion,
+            clock: Clock::default(),
+            random: Random::new(settings.seed),
+            targets: TargetTable::default(),
+            table: None,
+            streak: 0,
+            streak_at_beat: None,
+            last_spawned: None,
+            last_activated: None,
+            settings,
+        };
+        data.table = data.regions().map(LearnerTable::new);
+        data
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout::new(&self.settings.volume)
+    }
+
+    pub fn present(&self) -> CellBox {
+        self.layout().present(self.settings.difficulty.at(self.streak_at_beat.unwrap_or(0)))
+    }
+
+    pub fn corners(&self) -> [Vec3; 2] {
+        self.layout().corners(self.present())
+    }
+
+    pub fn regions(&self) -> Option<Regions> {
+        self.settings.learner.map(|learning| Regions::new(learning.regions, &self.layout()))
+    }
+
+    pub fn difficulty(&self) -> f32 {
+        self.settings.difficulty.at(self.streak)
+    }
+
+    pub fn lifespan(&self) -> Option<Span> {
+        self.settings.target.lifespan_seconds.map(Span::from_seconds)
+    }
+
+    pub fn key(&self, serial: u64) -> Key {
+        Key(self.settings.first_key.unwrap_or(DEFAULT_FIRST_KEY).wrapping_add(serial))
+    }
+
+    /// Counts a hit or a miss toward the streak and, if it was at a target, toward its area and the learner.
+    pub fn score(&mut self, index: Option<usize>, is_hit: bool) {
+        let penalty = self.settings.difficulty.miss_penalty.unwrap_or(u32::MAX);
+        self.streak =
+            if is_hit { self.streak.saturating_add(1) } else { self.streak.saturating_sub(penalty) };
+
+        let Some(index) = index else { return };
+        let target = &mut self.targets.list[index];
+        let tally = self.targets.tallies.entry(target.area).or_default();
+        let count = if is_hit { &mut tally.hits } else { &mut tally.misses };
+        *count = count.saturating_add(1);
+
+        // Only the first outcome of an activation is learnt from, or a tough target would count as many easy ones.
+        let (area, followed) =
+            (target.area, target.activity.as_mut().and_then(|activity| activity.followed.take()));
+        if let Some((followed, regions)) = followed.zip(self.regions())
+            && let Some((table, learning)) = self.table.as_mut().zip(self.settings.learner)
+        {
+            table.learn(&learning, [regions.of(followed), regions.of(area)], !is_hit);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! What activation and deactivation do to a target.
+
+use super::amount::Amount;
+use super::limits::MAX_AMOUNT;
+use super::motion::Heading;
+use crate::base::checksum::impl_hash;
+use crate::base::error::Checker;
+
+/// Changes to a directed target when it is activated or deactivated.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[must_use]
+pub struct TargetResponse {
+    pub(crate) targetable: Option<bool>,
+    pub(crate) immune: Option<bool>,
+    pub(crate) radius: Option<Amount>,
+    pub(crate) scale: Option<f32>,
+    pub(crate) speed: Option<Amount>,
+    pub(crate) heading: Option<Heading>,
+    pub(crate) heal: bool,
+}
+
+impl_hash!(TargetResponse { floats: radius, scale, speed, heading; others: targetable, immune, heal });
+
+impl TargetResponse {
+    /// Only the usual changes to being targetable and immune.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets [`Targetable`].
+    pub fn targetable(self, targetable: bool) -> Self {
+        Self { targetable: Some(targetable), ..self }
+    }
+
+    /// Adds or removes the tag `immune`.
+    pub fn immune(self, immune: bool) -> Self {
+        Self { immune: Some(immune), ..self }
+    }
+
+    /// Gives it a round [`Body`] of this radius, which difficulty scales as it does a new target's.
+    pub fn radius(self, radius: impl Into<Amount>) -> Self {
+        Self { radius: Some(radius.into()), ..self }
+    }
+
+    /// Multiplies its size, each time.
+    pub fn scale(self, scale: f32) -> Self {
+        Self { scale: Some(scale), ..self }
+    }
+
+    /// Sets its speed, in world units a second.
+    pub fn speed(self, speed: impl Into<Amount>) -> Self {
+        Self { speed: Some(speed.into()), ..self }
+    }
+
+    /// Turns it.
+    pub fn heading(self, heading: Heading) -> Self {
+        Self { heading: Some(heading), ..self }
+    }
+
+    /// Restores its full health.
+    pub fn heal(self, heal: bool) -> Self {
+        Self { heal, ..self }
+    }
+
+    pub(crate) fn check(&self, checker: &mut Checker) {
+        checker.inside("response", |checker| {
+            if let Some(radius) = &self.radius {
+                radius.check(checker, "radius", 0.0);
+            }
+            if let Some(scale) = self.scale {
+                checker.between("scale", scale, 0.0, MAX_AMOUNT);
+            }
+            if let Some(speed) = &self.speed {
+                speed.check(checker, "speed", 0.0);
+            }
+            if let Some(heading) = self.heading {
+                heading.check(checker);
+            }
+        });
+    }
+}

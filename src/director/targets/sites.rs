@@ -1,0 +1,157 @@
+//! Finds the sites of new targets.
+//!
+//! Areas are drawn at random and tested one by one, so a beat costs in proportion to the targets until free
+//! areas are scarce. The smallest targets go first: an area that fails for one would fail for the rest, and is
+//! dropped. So `no_room` is reported only when no area is left, after at most two tests of each.
+
+use glam::Vec3;
+use hecs::Entity;
+
+use super::choice::{AreaChooser, Candidates};
+use super::table::TargetTable;
+use crate::director::areas::layout::Layout;
+use crate::director::areas::overlap::{OverlapGrid, Sphere};
+use crate::director::areas::sampler::{AreaSet, CellSampler};
+use crate::director::beat::{Beat, SpawnSite};
+use crate::director::data::DirectorData;
+use crate::director::random::Random;
+use crate::director::settings::tables::Spawning;
+use crate::rules::gate::GateHost;
+use crate::space::range::Body;
+use crate::space::real::length;
+use crate::space::sight_end::SightEnd;
+use crate::world::components::Eyes;
+use crate::world::setup::Between;
+use crate::world::view::View;
+
+/// Up to `count` sites that overlap no target and no other site.
+pub(crate) fn find_sites(
+    data: &mut DirectorData,
+    view: &View<'_>,
+    count: u32,
+    beat: &Beat<'_>,
+) -> Vec<SpawnSite> {
+    let (layout, difficulty) = (data.layout(), data.difficulty());
+    let present = data.present();
+    let DirectorData { settings, targets, random, table, last_spawned, .. } = data;
+    let mut radius =
+        |_| settings.difficulty.scaled(settings.target.radius.draw(difficulty, random), difficulty);
+    let mut radii: Vec<f32> = (0..count.min(present.count())).map(&mut radius).collect();
+    radii.sort_unstable_by(f32::total_cmp);
+    let Some(&largest) = radii.last() else { return Vec::new() };
+
+    let chooser = AreaChooser::new(settings, &layout, table.as_ref());
+    let boxes = layout.spread_over(present);
+    let regions =
+        chooser.regions().into_iter().flat_map(|all| (0..all.count()).map(move |one| all.areas_in(one)));
+    let sampler_in =
+        |region| CellSampler::new(boxes.iter().map(|cells| cells.intersection(region)).collect());
+    let mut free = FreeAreas {
+        layout,
+        targets,
+        occupied: OverlapGrid::new(layout.corners(present), targets.spheres(), radii.len(), largest),
+        filter: SiteFilter::new(&settings.spawning, view, beat),
+        by_region: regions.map(sampler_in).collect(),
+        anywhere: sampler_in(present),
+        tested: AreaSet::new(layout.all().count()),
+        radius: 0.0,
+    };
+    let mut follows = data.last_activated;
+    let next_site = |radius| {
+        free.radius = radius;
+        let site = chooser.choose(&mut free, *last_spawned, follows, random)?;
+        free.occupied.add(Sphere { centre: site.position, radius });
+        (*last_spawned, follows) = (Some(site.area), Some(site.area));
+        Some(site)
+    };
+    radii.into_iter().map_while(next_site).collect()
+}
+
+/// The areas that would take a target of `radius`.
+struct FreeAreas<'a> {
+    layout: Layout,
+    targets: &'a TargetTable,
+    occupied: OverlapGrid,
+    filter: SiteFilter<'a>,
+    anywhere: CellSampler,
+    by_region: Vec<CellSampler>,
+    /// The areas that have been tested in this beat, and so were either taken or refused.
+    tested: AreaSet,
+    radius: f32,
+}
+
+impl FreeAreas<'_> {
+    fn site(&self, area: u32, position: Vec3) -> Option<SpawnSite> {
+        let site = SpawnSite { area, position, radius: self.radius };
+        (self.occupied.fits(Sphere { centre: position, radius: self.radius }) && self.filter.allows(&site))
+            .then_some(site)
+    }
+
+    fn take(&mut self, area: u32) -> Option<SpawnSite> {
+        let is_open = self.tested.insert(area) && self.targets.is_free(area);
+        is_open.then(|| self.site(area, self.layout.anchor(area)))?
+    }
+}
+
+impl Candidates for FreeAreas<'_> {
+    type Item = SpawnSite;
+
+    fn take_centre(&mut self) -> Option<SpawnSite> {
+        self.take(self.layout.central_area())
+    }
+
+    fn may_have(&self, region: u32) -> bool {
+        !self.by_region[region as usize].is_empty()
+    }
+
+    fn take_any(&mut self, region: Option<u32>, random: &mut Random) -> Option<SpawnSite> {
+        loop {
+            let sampler = region.map_or(&mut self.anywhere, |region| &mut self.by_region[region as usize]);
+            let area = self.layout.all().index(sampler.draw(random)?);
+            if let Some(site) = self.take(area) {
+                return self
+                    .layout
+                    .scatter(area, random)
+                    .and_then(|point| self.site(area, point))
+                    .or(Some(site));
+            }
+        }
+    }
+}
+
+/// The tests of a site other than overlap: blocked ground, the players' distance and sight, and the game's own.
+struct SiteFilter<'a> {
+    rules: &'a Spawning,
+    view: &'a View<'a>,
+    beat: &'a Beat<'a>,
+    players: Vec<(Entity, SightEnd)>,
+}
+
+impl<'a> SiteFilter<'a> {
+    fn new(rules: &'a Spawning, view: &'a View<'a>, beat: &'a Beat<'a>) -> Self {
+        let eyes_of = |&player: &Entity| {
+            let centre = view.pose(player)?.position;
+            let point = centre + view.get::<Eyes>(player).map_or(Vec3::ZERO, |eyes| eyes.0);
+            let body = view.get::<Body>(player).map_or(Body::POINT, |body| *body);
+            centre.is_finite().then_some((player, SightEnd { point, centre, body }))
+        };
+        Self { rules, view, beat, players: beat.players.iter().filter_map(eyes_of).collect() }
+    }
+
+    fn allows(&self, site: &SpawnSite) -> bool {
+        let Self { rules, view, beat, ref players } = *self;
+        let centre = site.position;
+        let grid = view.setup.grid.as_ref().filter(|_| rules.avoid_blocked_ground);
+        let is_near = |(_, eyes): &(Entity, SightEnd)| {
+            length((centre - eyes.centre).to_array()) < rules.min_player_distance
+        };
+        let sees = |(player, eyes): &(Entity, SightEnd)| {
+            let spot = SightEnd { point: centre, centre, body: Body::round(site.radius) };
+            !Between { view, source: Some(*player), target: None }.is_blocked(eyes, &spot, 0)
+        };
+        let is_ruled_out = grid.is_some_and(|grid| grid.obstructs(view.setup.up, centre, site.radius))
+            || players.iter().any(is_near)
+            || (rules.hidden_from_players && players.iter().any(sees));
+        !is_ruled_out && beat.area_test.as_ref().is_none_or(|test| test(site, view))
+    }
+}
