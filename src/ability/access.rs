@@ -6,54 +6,54 @@ use crate::world::adapters::{AdapterList, Editor, Held, prefetch_component};
 use crate::world::components::Health;
 
 /// From this many casts on, borrowing whole columns is quicker than borrowing for each read.
-pub(super) const WORTH_HOLDING: usize = 64;
+pub(super) const MIN_BATCHED: usize = 64;
 
-/// How commits reach the world. It is a type, so that a long run pays nothing for what cannot happen in it.
-pub(super) trait Mode {
-    type Column<'a, T: Component>: Column<'a, T>;
+/// How commits borrow components. It is a type, so that branches which a run cannot take are compiled out.
+pub(crate) trait Mode {
+    type Column<'a, T: Component>: MutableColumn<'a, T>;
     type Health<'a>: HealthColumn<'a>;
 
     /// Whether the game's policies, occluder and attributes may run, which can read any component.
-    const LENDS_WORLD: bool;
+    const GAME_READS_WORLD: bool;
     /// Whether any code of the game's may run, and so panic in the middle of a commit.
     const RUNS_GAME_CODE: bool;
 }
 
 /// Borrows for each read or write.
-pub(super) struct Loose;
+pub(crate) struct PerAccess;
 
-impl Mode for Loose {
+impl Mode for PerAccess {
     type Column<'a, T: Component> = &'a World;
     type Health<'a> = (&'a World, &'a HealthTypes);
 
-    const LENDS_WORLD: bool = true;
+    const GAME_READS_WORLD: bool = true;
     const RUNS_GAME_CODE: bool = true;
 }
 
 /// Borrows once, in a game whose only health is [`Health`].
-pub(super) struct Holding;
+pub(crate) struct Batched;
 
-impl Mode for Holding {
+impl Mode for Batched {
     type Column<'a, T: Component> = ViewBorrow<'a, &'static mut T>;
     type Health<'a> = ViewBorrow<'a, &'static mut Health>;
 
-    const LENDS_WORLD: bool = false;
+    const GAME_READS_WORLD: bool = false;
     const RUNS_GAME_CODE: bool = false;
 }
 
 /// Borrows once, in a game with a health type of its own.
-pub(super) struct HoldingOwnHealth;
+pub(crate) struct BatchedOwnHealth;
 
-impl Mode for HoldingOwnHealth {
+impl Mode for BatchedOwnHealth {
     type Column<'a, T: Component> = ViewBorrow<'a, &'static mut T>;
     type Health<'a> = Editor<'a, Health, f32>;
 
-    const LENDS_WORLD: bool = false;
+    const GAME_READS_WORLD: bool = false;
     const RUNS_GAME_CODE: bool = true;
 }
 
-/// One component type, of any entity.
-pub(super) trait Column<'a, T> {
+/// Reads and writes one component type of any entity.
+pub(crate) trait MutableColumn<'a, T> {
     fn of(world: &'a World) -> Self;
     fn read<R>(&mut self, entity: Entity, read: impl FnOnce(&T) -> R) -> Option<R>;
     fn write<R>(&mut self, entity: Entity, write: impl FnOnce(&mut T) -> R) -> Option<R>;
@@ -64,7 +64,7 @@ pub(super) trait Column<'a, T> {
     }
 }
 
-impl<'a, T: Component> Column<'a, T> for &'a World {
+impl<'a, T: Component> MutableColumn<'a, T> for &'a World {
     fn of(world: &'a World) -> Self {
         world
     }
@@ -78,7 +78,7 @@ impl<'a, T: Component> Column<'a, T> for &'a World {
     }
 }
 
-impl<'a, T: Component> Column<'a, T> for ViewBorrow<'a, &'static mut T> {
+impl<'a, T: Component> MutableColumn<'a, T> for ViewBorrow<'a, &'static mut T> {
     fn of(world: &'a World) -> Self {
         world.view()
     }
@@ -97,7 +97,7 @@ impl<'a, T: Component> Column<'a, T> for ViewBorrow<'a, &'static mut T> {
 type HealthTypes = AdapterList<Health, f32>;
 
 /// The health of any entity, in whichever type it has.
-pub(super) trait HealthColumn<'a> {
+pub(crate) trait HealthColumn<'a> {
     fn of(world: &'a World, types: &'a HealthTypes) -> Self;
     fn get(&mut self, entity: Entity) -> Option<Held<Health>>;
     /// For an entity that [`get`](Self::get) has found writable. Returns the values before and after.
@@ -143,7 +143,7 @@ impl<'a> HealthColumn<'a> for ViewBorrow<'a, &'static mut Health> {
 
     #[inline(always)]
     fn prefetch(&mut self, entity: Entity) {
-        Column::prefetch(self, entity);
+        MutableColumn::prefetch(self, entity);
     }
 }
 

@@ -1,7 +1,5 @@
 //! The numbers that abilities require, cost and change, wherever a game keeps them.
 
-use std::sync::Arc;
-
 use hecs::{Component, Entity, World};
 
 use crate::base::name::named_id;
@@ -39,7 +37,7 @@ pub trait CustomAttribute: Send + Sync + 'static {
 }
 
 /// A [`CustomAttribute`] without its type.
-pub(super) trait AnyAttribute: Send + Sync {
+pub(crate) trait AnyAttribute: Send + Sync {
     /// The holder and its amount.
     fn find(&self, entity: Entity, view: &View<'_>) -> Option<(Entity, f32)>;
     fn write(&self, world: &World, holder: Entity, amount: f32);
@@ -58,12 +56,10 @@ impl<T: CustomAttribute> AnyAttribute for T {
     }
 }
 
-pub(super) type SharedAttribute = Arc<dyn AnyAttribute>;
-
-/// An attribute as a rule names it.
+/// An attribute as a compiled ability refers to it.
 #[derive(Clone, Copy)]
-pub(super) struct Attribute {
+pub(crate) struct Attribute {
     pub id: AttributeId,
-    /// Its place among the book's custom attributes.
+    /// Its index among the custom attributes, if it is one.
     pub custom: Option<u32>,
 }

@@ -24,7 +24,7 @@ impl Cast {
         Self { order: 0, source, target, ability, slot: None, deferred: false }
     }
 
-    /// Sets its place in a batch: lower numbers go first, and equal ones by the source's [`Key`](crate::Key).
+    /// Sets its position in a batch: lower numbers go first, and equal ones by the source's [`Key`](crate::Key).
     #[inline]
     pub fn with_order(self, order: u64) -> Self {
         Self { order, ..self }
@@ -59,7 +59,7 @@ impl Cast {
         self.target
     }
 
-    /// Its place in a batch. Automatic fire has `u64::MAX`.
+    /// Its position in a batch. Automatic fire has `u64::MAX`.
     pub fn order(&self) -> u64 {
         self.order
     }
@@ -74,7 +74,7 @@ impl Cast {
         self.deferred
     }
 
-    /// Tells any two different casts apart, by what they ask before whom they name.
+    /// A sort key that differs for any two different casts. Entity handles come last in it.
     pub(super) fn identity(&self) -> impl Ord + use<> {
         let handle = |entity: Entity| (entity.id(), entity.to_bits());
         (self.order, self.slot, self.ability, self.deferred, handle(self.source), handle(self.target))

@@ -1,9 +1,10 @@
 //! What an entity carries: its grants, its attributes, and which slot fires what.
 
+use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::attribute::AttributeId;
-use super::cast::slot_number;
+use super::cast::{Cast, slot_number};
 use super::grant::Grant;
 use crate::base::checksum::impl_hash;
 use crate::rules::gate::AbilityId;
@@ -129,10 +130,18 @@ pub struct AutoFire(pub(super) SmallVec<[Trigger; 1]>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Trigger {
+pub(crate) struct Trigger {
     pub ability: AbilityId,
     pub slot: u8,
     pub deferred: bool,
+}
+
+impl Trigger {
+    #[inline]
+    pub fn cast(self, source: Entity, target: Entity) -> Cast {
+        let Self { ability, slot, deferred } = self;
+        Cast { order: u64::MAX, source, target, ability, slot: Some(slot), deferred }
+    }
 }
 
 impl AutoFire {

@@ -8,17 +8,17 @@ use crate::rules::gate::AbilityId;
 
 /// How often an ability may be used.
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(crate) struct UseLimits {
     pub cooldown: Span,
     pub charges: Option<u32>,
     /// Never zero.
     pub recharge: Option<Span>,
 }
 
-/// It changes only when it is used: timers are moments, and charges that came back are counted on reading.
+/// Written only on use: timers are stored as end times, and recovered charges are worked out on reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Grant {
+pub(crate) struct Grant {
     pub ability: AbilityId,
     cooldown_ends: Time,
     /// Spent rather than left, so that granting needs no definition and survives a new one.
@@ -45,39 +45,39 @@ impl Grant {
 
     /// The grant as one more use would leave it.
     #[inline(always)]
-    pub fn used(mut self, pace: &Pace, now: Time) -> Result<Self, Outcome> {
+    pub fn used(mut self, limits: &UseLimits, now: Time) -> Result<Self, Outcome> {
         if !now.has_reached(self.cooldown_ends) {
             return Err(Outcome::OnCooldown);
         }
-        if let Some(charges) = pace.charges {
-            self = self.recharged(pace, now);
+        if let Some(charges) = limits.charges {
+            self = self.recharged(limits, now);
             if self.spent == charges {
                 return Err(Outcome::NoCharges);
             }
             if self.spent == 0 {
-                self.next_charge = now.after(pace.recharge.unwrap_or(Span::ZERO));
+                self.next_charge = now.after(limits.recharge.unwrap_or(Span::ZERO));
             }
             self.spent += 1;
         }
-        Ok(Self { cooldown_ends: now.after(pace.cooldown), ..self })
+        Ok(Self { cooldown_ends: now.after(limits.cooldown), ..self })
     }
 
-    pub fn status(self, pace: &Pace, now: Time) -> AbilityStatus {
-        let Self { cooldown_ends, spent, next_charge, .. } = self.recharged(pace, now);
+    pub fn status(self, limits: &UseLimits, now: Time) -> AbilityStatus {
+        let Self { cooldown_ends, spent, next_charge, .. } = self.recharged(limits, now);
         let wait =
             |end: Time| if now.has_reached(end) { Duration::ZERO } else { end.since(now).to_duration() };
         AbilityStatus {
             cooldown: wait(cooldown_ends),
-            charges: pace.charges.map(|charges| charges - spent),
-            next_charge: (spent > 0 && pace.recharge.is_some()).then(|| wait(next_charge)),
+            charges: limits.charges.map(|charges| charges - spent),
+            next_charge: (spent > 0 && limits.recharge.is_some()).then(|| wait(next_charge)),
         }
     }
 
     /// With the charges that have come back by `now`, and no more spent than there are.
     #[inline(never)]
-    fn recharged(mut self, pace: &Pace, now: Time) -> Self {
-        self.spent = self.spent.min(pace.charges.unwrap_or(0));
-        let Some(period) = pace.recharge.filter(|_| self.spent > 0 && now.has_reached(self.next_charge))
+    fn recharged(mut self, limits: &UseLimits, now: Time) -> Self {
+        self.spent = self.spent.min(limits.charges.unwrap_or(0));
+        let Some(period) = limits.recharge.filter(|_| self.spent > 0 && now.has_reached(self.next_charge))
         else {
             return self;
         };

@@ -4,7 +4,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::cast::Cast;
-use super::tickets::Ticket;
 use crate::base::keyword::keywords;
 use crate::rules::gate::{Reason, Refusal};
 
@@ -59,38 +58,38 @@ keywords! {
 #[derive(Clone, Debug, PartialEq)]
 pub struct CastReport {
     pub(super) cast: Cast,
-    pub(super) finding: Finding,
+    pub(super) result: CastResult,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Finding {
+pub(crate) enum CastResult {
     Activated(Option<Ticket>),
     Rejected(Rejection),
     Failed(Outcome, Option<Cause>),
 }
 
-/// Why a cast fails. Unlike a [`Finding`] it owns nothing, so it can stay in registers.
+/// Why a cast fails. Unlike a [`CastResult`] it owns nothing, so it can stay in registers.
 #[derive(Clone, Copy)]
-pub(super) enum Denial<'a> {
+pub(crate) enum Failure<'a> {
     Rejected(&'a Arc<PolicyLabel>, Refusal),
     Failed(Outcome, Option<Cause>),
 }
 
-impl From<Denial<'_>> for Finding {
+impl From<Failure<'_>> for CastResult {
     #[inline(always)]
-    fn from(denial: Denial<'_>) -> Self {
-        match denial {
-            Denial::Rejected(policy, refusal) => {
+    fn from(failure: Failure<'_>) -> Self {
+        match failure {
+            Failure::Rejected(policy, refusal) => {
                 Self::Rejected(Rejection { policy: Arc::clone(policy), refusal })
             }
-            Denial::Failed(outcome, cause) => Self::Failed(outcome, cause),
+            Failure::Failed(outcome, cause) => Self::Failed(outcome, cause),
         }
     }
 }
 
 impl CastReport {
-    pub(super) fn new(cast: Cast, result: Result<Option<Ticket>, Denial<'_>>) -> Self {
-        Self { cast, finding: result.map_or_else(Finding::from, Finding::Activated) }
+    pub(super) fn new(cast: Cast, result: Result<Option<Ticket>, Failure<'_>>) -> Self {
+        Self { cast, result: result.map_or_else(CastResult::from, CastResult::Activated) }
     }
 
     /// What was asked.
@@ -102,10 +101,10 @@ impl CastReport {
     /// How far it got.
     #[inline]
     pub fn outcome(&self) -> Outcome {
-        match self.finding {
-            Finding::Activated(_) => Outcome::Activated,
-            Finding::Rejected(_) => Outcome::PolicyRejected,
-            Finding::Failed(outcome, _) => outcome,
+        match self.result {
+            CastResult::Activated(_) => Outcome::Activated,
+            CastResult::Rejected(_) => Outcome::PolicyRejected,
+            CastResult::Failed(outcome, _) => outcome,
         }
     }
 
@@ -117,17 +116,17 @@ impl CastReport {
 
     /// Which policy rejected the target, and why.
     pub fn rejection(&self) -> Option<&Rejection> {
-        if let Finding::Rejected(rejection) = &self.finding { Some(rejection) } else { None }
+        if let CastResult::Rejected(rejection) = &self.result { Some(rejection) } else { None }
     }
 
     /// Why the source or target is invalid, or that the ability is unknown.
     pub fn cause(&self) -> Option<Cause> {
-        if let Finding::Failed(_, cause) = self.finding { cause } else { None }
+        if let CastResult::Failed(_, cause) = self.result { cause } else { None }
     }
 
     /// The ticket of a deferred activation. A preview has none.
     pub fn ticket(&self) -> Option<Ticket> {
-        if let Finding::Activated(ticket) = self.finding { ticket } else { None }
+        if let CastResult::Activated(ticket) = self.result { ticket } else { None }
     }
 }
 
@@ -140,12 +139,12 @@ impl fmt::Display for CastReport {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct PolicyLabel {
+pub(crate) struct PolicyLabel {
     pub index: usize,
     pub id: String,
 }
 
-/// A policy's no.
+/// Which policy rejected a cast's target, and why.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rejection {
     policy: Arc<PolicyLabel>,
@@ -153,7 +152,7 @@ pub struct Rejection {
 }
 
 impl Rejection {
-    /// The policy's place in the ability's list, from 0.
+    /// The policy's index in the ability's list, from 0.
     pub fn policy_index(&self) -> usize {
         self.policy.index
     }
@@ -185,4 +184,23 @@ impl fmt::Display for Rejection {
         self.game_reason().map_or(Ok(()), |reason| write!(f, " ({reason})"))?;
         self.distance().map_or(Ok(()), |distance| write!(f, " at {distance}"))
     }
+}
+
+/// Stands for the effects of a deferred cast, until it is landed or cancelled, or expires.
+///
+/// Keep it on the projectile. It stays good across saves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Ticket(pub(super) u64);
+
+/// What came of landing a [`Ticket`]. The ticket is closed in every case, and nothing is refunded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Landing {
+    /// The effects were applied; those on the source only if it still lives.
+    Hit,
+    /// No effect was applied, most often because the target has died or gone.
+    Missed(Cause),
+    /// It had already landed, been cancelled or expired.
+    Closed,
 }

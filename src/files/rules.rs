@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::file::{MAX_NAME_BYTES, TomlFile};
-use crate::ability::authored::Ability;
-use crate::ability::policy::AbilityPolicy;
+use crate::ability::authoring::definition::Ability;
+use crate::ability::authoring::policy::AbilityPolicy;
 use crate::base::error::Problem;
 use crate::rules::profile::Profile;
 

@@ -3,15 +3,19 @@
 use hecs::{Entity, World};
 
 use super::Targeting;
+use crate::ability::AbilitySystem;
 use crate::ability::attribute::CustomAttribute;
-use crate::ability::authored::Ability;
+use crate::ability::authoring::definition::Ability;
+use crate::ability::authoring::policy::AbilityPolicy;
 use crate::ability::cast::Cast;
-use crate::ability::effect::EffectEvent;
+use crate::ability::check::preview;
+use crate::ability::commit::committer::Committer;
+use crate::ability::commit::events::EffectEvent;
+use crate::ability::context::Context;
 use crate::ability::grant::AbilityStatus;
-use crate::ability::policy::AbilityPolicy;
-use crate::ability::report::CastReport;
-use crate::ability::tickets::{Landing, Ticket};
-use crate::ability::{AbilitySystem, Batch, Context, Ledger, Readiness};
+use crate::ability::queue::auto_fire::Readiness;
+use crate::ability::queue::batch::CastQueue;
+use crate::ability::report::{CastReport, Landing, Ticket};
 use crate::base::error::Error;
 use crate::rules::gate::AbilityId;
 use crate::world::custom::CustomGate;
@@ -112,7 +116,7 @@ impl Targeting {
 
     /// The cooldown and charges of an ability, if the entity is granted it.
     pub fn ability_status(&self, world: &World, entity: Entity, ability: AbilityId) -> Option<AbilityStatus> {
-        self.casting(Frame::new()).status(world, entity, ability)
+        preview::status(&self.cast_context(Frame::new()), world, entity, ability)
     }
 
     /// The outcome that [`activate`](Self::activate) would have. It changes nothing.
@@ -122,7 +126,7 @@ impl Targeting {
 
     /// As [`preview`](Self::preview), lending this frame's data to the game's own policies and occluder.
     pub fn preview_with(&self, world: &World, cast: Cast, frame: Frame<'_>) -> CastReport {
-        self.casting(frame).preview(world, cast)
+        preview::preview(&self.cast_context(frame), world, cast)
     }
 
     /// A preview of the source, the target and the policies alone, for a game that keeps its own stats.
@@ -134,7 +138,7 @@ impl Targeting {
 
     /// As [`check_policies`](Self::check_policies), lending this frame's data.
     pub fn check_policies_with(&self, world: &World, cast: Cast, frame: Frame<'_>) -> CastReport {
-        self.casting(frame).check_policies(world, cast)
+        preview::check_policies(&self.cast_context(frame), world, cast)
     }
 
     /// Checks a cast and, only if it passes everything, commits it. For many, prefer [`submit`](Self::submit).
@@ -147,15 +151,15 @@ impl Targeting {
         self.ability_parts(frame).0.activate(world, cast)
     }
 
-    /// Queues a cast, from any thread. It is judged by the next [`execute`](Self::execute), not now.
+    /// Queues a cast, from any thread. It is checked by the next [`execute`](Self::execute), not now.
     #[inline]
     pub fn submit(&self, cast: Cast) {
-        self.abilities.batch.submit(&[cast]);
+        self.abilities.queue.submit(&[cast]);
     }
 
     /// Queues several casts. It locks the queue once, where [`submit`](Self::submit) does so for each.
     pub fn submit_all(&self, casts: &[Cast]) {
-        self.abilities.batch.submit(casts);
+        self.abilities.queue.submit(casts);
     }
 
     /// Runs the queued casts and those of [`AutoFire`](crate::AutoFire) as one batch. Call it after each update.
@@ -168,19 +172,19 @@ impl Targeting {
 
     /// As [`execute`](Self::execute), lending this frame's data.
     pub fn execute_with(&mut self, world: &mut World, frame: Frame<'_>) -> &[CastReport] {
-        let (mut ledger, batch, _) = self.ability_parts(frame);
-        batch.execute(&mut ledger, world);
+        let (mut committer, queue, _) = self.ability_parts(frame);
+        queue.execute(&mut committer, world);
         self.cast_reports()
     }
 
     /// What the last [`execute`](Self::execute) returned.
     pub fn cast_reports(&self) -> &[CastReport] {
-        &self.abilities.batch.reports
+        &self.abilities.queue.reports
     }
 
     /// The effects that activations, batches and landings have applied since the last update, in order.
     pub fn effect_events(&self) -> &[EffectEvent] {
-        &self.abilities.records.events
+        &self.abilities.commits.events
     }
 
     /// Applies the effects of a deferred cast, unless its target is no longer valid. No policy is asked again.
@@ -212,7 +216,7 @@ impl Targeting {
 
     /// The open tickets and their casts, oldest first.
     pub fn open_tickets(&self) -> impl Iterator<Item = (Ticket, Cast)> {
-        self.abilities.records.tickets.open()
+        self.abilities.commits.tickets.open()
     }
 
     /// What a slot would fire at its target; nothing if it has no target or no ability.
@@ -223,24 +227,27 @@ impl Targeting {
         slot: usize,
         frame: Frame<'_>,
     ) -> Vec<CastReport> {
-        self.casting(frame).preview_slot(world, entity, slot)
+        preview::preview_slot(&self.cast_context(frame), world, entity, slot)
     }
 
     pub(super) fn abilities_before_selection(&mut self, world: &mut World, frame: Frame<'_>) {
-        let (mut ledger, _, readiness) = self.ability_parts(frame);
-        ledger.begin_tick();
-        readiness.update(&ledger.context, world);
+        let (mut committer, _, readiness) = self.ability_parts(frame);
+        committer.begin_tick();
+        readiness.update(&committer.context, world);
     }
 
-    fn casting<'a>(&'a self, frame: Frame<'a>) -> Context<'a> {
+    fn cast_context<'a>(&'a self, frame: Frame<'a>) -> Context<'a> {
         let Self { setup, rulebook, clock, abilities, .. } = self;
-        Context { setup, rulebook, book: &abilities.book, now: clock.now(), frame }
+        Context { setup, rulebook, registry: &abilities.book, now: clock.now(), frame }
     }
 
-    fn ability_parts<'a>(&'a mut self, frame: Frame<'a>) -> (Ledger<'a>, &'a mut Batch, &'a mut Readiness) {
+    fn ability_parts<'a>(
+        &'a mut self,
+        frame: Frame<'a>,
+    ) -> (Committer<'a>, &'a mut CastQueue, &'a mut Readiness) {
         let Self { setup, rulebook, clock, in_flight, abilities, .. } = self;
-        let AbilitySystem { book, batch, records, readiness } = abilities;
-        let context = Context { setup, rulebook, book, now: clock.now(), frame };
-        (Ledger { context, records, in_flight }, batch, readiness)
+        let AbilitySystem { book, queue, commits, readiness } = abilities;
+        let context = Context { setup, rulebook, registry: book, now: clock.now(), frame };
+        (Committer { context, state: commits, in_flight }, queue, readiness)
     }
 }

@@ -1,8 +1,8 @@
 //! Loading profiles and abilities from TOML.
 
 use super::Targeting;
-use crate::ability::authored::Ability;
-use crate::ability::policy::AbilityPolicy;
+use crate::ability::authoring::definition::Ability;
+use crate::ability::authoring::policy::AbilityPolicy;
 use crate::base::error::Error;
 use crate::files::MAX_PROBLEMS;
 use crate::files::file::TomlFile;

@@ -1,30 +1,30 @@
 //! The sources and targets of a few casts.
 //!
-//! Casts name entities at random, and the code for one is too long for the processor to reach the next one's cache
-//! misses while it waits. So a batch goes block by block, and first looks up a block's entities in a short loop.
+//! Casts touch entities in random order, and one cast's code is too long for the cache misses of two to overlap.
+//! So a batch goes group by group, and first looks up a group's entities in a short loop (group prefetching).
 
 use hecs::Entity;
 
-use super::cast::Cast;
+use crate::ability::cast::Cast;
 
-pub(super) struct Block {
+pub(crate) struct PrefetchGroup {
     entities: [Entity; 2 * Self::SIZE],
     casts: usize,
 }
 
-impl Block {
+impl PrefetchGroup {
     pub const SIZE: usize = 64;
 
-    /// Of as many of the leading casts as fit.
+    /// Of the first [`SIZE`](Self::SIZE) casts, or all if there are fewer.
     #[inline(always)]
     pub fn first_of(casts: &[Cast]) -> Self {
-        let mut block =
+        let mut group =
             Self { entities: [Entity::DANGLING; 2 * Self::SIZE], casts: casts.len().min(Self::SIZE) };
-        let (sources, targets) = block.entities.split_at_mut(block.casts);
+        let (sources, targets) = group.entities.split_at_mut(group.casts);
         for (cast, (source, target)) in casts.iter().zip(sources.iter_mut().zip(targets)) {
             (*source, *target) = (cast.source, cast.target);
         }
-        block
+        group
     }
 
     #[inline]
@@ -34,12 +34,12 @@ impl Block {
 
     #[inline]
     pub fn targets(&self) -> &[Entity] {
-        &self.everyone()[self.casts..]
+        &self.entities()[self.casts..]
     }
 
     /// The sources, and then the targets.
     #[inline]
-    pub fn everyone(&self) -> &[Entity] {
+    pub fn entities(&self) -> &[Entity] {
         &self.entities[..2 * self.casts]
     }
 }

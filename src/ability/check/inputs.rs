@@ -1,10 +1,10 @@
-//! What surveys read of sources and targets. Each component is looked up only when it is needed.
+//! What prechecks read of sources and targets. Each component is looked up only when it is needed.
 
 use glam::Vec3;
 use hecs::{Component, Entity, ViewBorrow, World};
 
-use super::block::Block;
-use super::components::AutoFire;
+use super::prefetch::PrefetchGroup;
+use crate::ability::components::AutoFire;
 use crate::rules::gate::{Participant, RangeOverride};
 use crate::rules::relation::{Side, Team};
 use crate::select::selector::Selector;
@@ -14,18 +14,18 @@ use crate::world::adapters::prefetch_component;
 use crate::world::components::{ActorPosition, Eyes, Key, Pose, SeenBy, Tags};
 
 /// One component type that is only read, perhaps by several threads.
-pub(super) struct Lookup<'a, T: Component> {
+pub(crate) struct SharedColumn<'a, T: Component> {
     world: &'a World,
-    held: Option<ViewBorrow<'a, &'static T>>,
+    view: Option<ViewBorrow<'a, &'static T>>,
     /// Whether no entity has it, so that a game pays nothing for a component that it does not use.
     unused: bool,
 }
 
-impl<'a, T: Component> Lookup<'a, T> {
-    fn new(world: &'a World, hold: bool) -> Self {
-        let mut held = hold.then(|| world.view::<&T>());
-        let unused = held.as_mut().is_some_and(|held| held.iter_mut().next().is_none());
-        Self { world, held, unused }
+impl<'a, T: Component> SharedColumn<'a, T> {
+    fn new(world: &'a World, batched: bool) -> Self {
+        let mut view = if batched { Some(world.view::<&T>()) } else { None };
+        let unused = view.as_mut().is_some_and(|view| view.iter_mut().next().is_none());
+        Self { world, view, unused }
     }
 
     #[inline(always)]
@@ -53,38 +53,38 @@ impl<'a, T: Component> Lookup<'a, T> {
     }
 
     fn prefetch(&self, entities: &[Entity]) {
-        if let (Some(held), false) = (&self.held, self.unused) {
-            entities.iter().filter_map(|entity| held.get(*entity)).for_each(prefetch_component);
+        if let (Some(view), false) = (&self.view, self.unused) {
+            entities.iter().filter_map(|entity| view.get(*entity)).for_each(prefetch_component);
         }
     }
 
     #[inline(never)]
     fn look_up<R>(&self, entity: Entity, read: impl FnOnce(&T) -> R) -> Option<R> {
-        match &self.held {
-            Some(held) => held.get(entity).map(read),
+        match &self.view {
+            Some(view) => view.get(entity).map(read),
             None => self.world.get::<&T>(entity).ok().map(|component| read(&component)),
         }
     }
 }
 
-/// Declares [`Facts`].
-macro_rules! facts {
+/// Declares [`Inputs`].
+macro_rules! inputs {
     ($($field:ident: $component:ty,)+) => {
-        /// Shared borrows of what surveys read. Of `Tags`, that is only whether an entity has the component.
-        pub(super) struct Facts<'a> {
-            $(pub $field: Lookup<'a, $component>,)+
+        /// Shared borrows of what prechecks read. Of `Tags`, that is only whether an entity has the component.
+        pub(crate) struct Inputs<'a> {
+            $(pub $field: SharedColumn<'a, $component>,)+
         }
 
-        impl<'a> Facts<'a> {
-            /// It borrows once if it is to `hold`. If not it borrows for each read, and allocates nothing.
-            pub fn new(world: &'a World, hold: bool) -> Self {
-                Self { $($field: Lookup::new(world, hold),)+ }
+        impl<'a> Inputs<'a> {
+            /// If `batched`, it borrows each column once. If not, it borrows for each read and allocates nothing.
+            pub fn new(world: &'a World, batched: bool) -> Self {
+                Self { $($field: SharedColumn::new(world, batched),)+ }
             }
         }
     };
 }
 
-facts! {
+inputs! {
     keys: Key,
     teams: Team,
     seen_by: SeenBy,
@@ -97,15 +97,15 @@ facts! {
     tags: Tags,
 }
 
-impl Facts<'_> {
-    /// Asks for what every survey reads.
-    pub fn prefetch(&self, block: &Block) {
-        self.teams.prefetch(block.everyone());
-        self.bodies.prefetch(block.everyone());
-        self.eyes.prefetch(block.everyone());
-        self.aims.prefetch(block.everyone());
-        self.selectors.prefetch(block.sources());
-        self.seen_by.prefetch(block.targets());
+impl Inputs<'_> {
+    /// Prefetches what every precheck reads.
+    pub fn prefetch(&self, group: &PrefetchGroup) {
+        self.teams.prefetch(group.entities());
+        self.bodies.prefetch(group.entities());
+        self.eyes.prefetch(group.entities());
+        self.aims.prefetch(group.entities());
+        self.selectors.prefetch(group.sources());
+        self.seen_by.prefetch(group.targets());
     }
 
     #[inline(always)]
@@ -116,25 +116,25 @@ impl Facts<'_> {
 
 /// An entity that exists, as the gates see it.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
-    pub facts: &'a Facts<'a>,
+pub(crate) struct CastEntity<'a> {
+    pub inputs: &'a Inputs<'a>,
     pub entity: Entity,
     pub team: Option<Team>,
     pub pose: &'a Option<Pose>,
 }
 
-impl Subject<'_> {
+impl CastEntity<'_> {
     #[inline(always)]
     pub fn is_valid(&self) -> bool {
-        let Self { facts, entity, .. } = *self;
+        let Self { inputs, entity, .. } = *self;
         self.team.is_none_or(Team::is_valid)
-            && facts.bodies.allows(entity, Body::is_valid)
-            && facts.eyes.allows(entity, |eyes| eyes.0.is_finite())
-            && facts.aims.allows(entity, AimPoints::is_valid)
+            && inputs.bodies.allows(entity, Body::is_valid)
+            && inputs.eyes.allows(entity, |eyes| eyes.0.is_finite())
+            && inputs.aims.allows(entity, AimPoints::is_valid)
     }
 }
 
-impl Participant for Subject<'_> {
+impl Participant for CastEntity<'_> {
     #[inline(always)]
     fn position(&self) -> Option<Vec3> {
         self.pose.as_ref().map(|pose| pose.position)
@@ -142,7 +142,7 @@ impl Participant for Subject<'_> {
 
     #[inline(always)]
     fn actor(&self) -> Option<Vec3> {
-        self.facts.actors.get(self.entity).map(|actor| actor.0)
+        self.inputs.actors.get(self.entity).map(|actor| actor.0)
     }
 
     #[inline(always)]
@@ -152,12 +152,12 @@ impl Participant for Subject<'_> {
 
     #[inline(always)]
     fn eye_offset(&self) -> Vec3 {
-        self.facts.eyes.get(self.entity).map_or(Vec3::ZERO, |eyes| eyes.0)
+        self.inputs.eyes.get(self.entity).map_or(Vec3::ZERO, |eyes| eyes.0)
     }
 
     #[inline(always)]
     fn test_aims(&self, mut test: impl FnMut(Aims<'_>) -> bool) -> bool {
-        self.facts
+        self.inputs
             .aims
             .read(self.entity, |aims| test(aims.as_aims()))
             .unwrap_or_else(|| test(Aims::default()))
@@ -165,7 +165,7 @@ impl Participant for Subject<'_> {
 
     #[inline(always)]
     fn body(&self) -> Body {
-        self.facts.bodies.get(self.entity).unwrap_or(Body::POINT)
+        self.inputs.bodies.get(self.entity).unwrap_or(Body::POINT)
     }
 
     #[inline(always)]

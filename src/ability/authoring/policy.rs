@@ -124,16 +124,16 @@ impl AbilityPolicy {
         Self { channel: Some(channel), ..self }
     }
 
-    pub(super) fn with_id(self, id: String) -> Self {
+    pub(crate) fn with_id(self, id: String) -> Self {
         Self { id: Some(id), ..self }
     }
 
-    pub(super) fn id(&self) -> Option<&str> {
+    pub(crate) fn id(&self) -> Option<&str> {
         self.id.as_deref()
     }
 
     /// `None` only after reporting a mistake.
-    pub(super) fn compile(&self, setup: &Setup, checker: &mut Checker) -> Option<Gate> {
+    pub(crate) fn compile(&self, setup: &Setup, checker: &mut Checker) -> Option<Gate> {
         let remedy = "use `range`, `relation`, `line_of_sight`, `facing_cone` or `custom`, or write the name of \
                       a shared policy in place of this table";
         let kind = *required(&self.kind, "kind", remedy, checker)?;
@@ -189,7 +189,7 @@ fn required<'a, T>(value: &'a Option<T>, key: &str, remedy: &str, checker: &mut 
 /// One item of an ability's `policies`: in a file, a name or a table.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(untagged))]
-pub(super) enum PolicyEntry {
+pub(crate) enum PolicyEntry {
     Shared(String),
     Own(AbilityPolicy),
 }

@@ -2,25 +2,25 @@
 
 use std::sync::Arc;
 
-use super::attribute::{AnyAttribute, Attribute, AttributeId, CustomAttribute, SharedAttribute};
-use super::authored::Ability;
+use super::compiled::CompiledAbility;
+use super::definition::Ability;
 use super::policy::{AbilityPolicy, PolicyEntry};
-use super::rule::Rule;
-use crate::base::error::{Checker, Error, unknown_name};
-use crate::base::name::{Name, Registry};
-use crate::rules::gate::{AbilityId, Gate};
+use super::shared::SharedDefinitions;
+use crate::ability::attribute::{AttributeId, CustomAttribute};
+use crate::base::error::{Checker, Error};
+use crate::base::name::Registry;
+use crate::rules::gate::AbilityId;
 use crate::rules::rulebook::Rulebook;
 use crate::world::setup::Setup;
 
 /// A clone shares the compiled abilities. Whatever is refused changes nothing.
 #[derive(Clone, Default)]
-pub(crate) struct AbilityBook {
-    pub(super) rules: Registry<Arc<Rule>>,
-    policies: Registry<Gate>,
-    attributes: Registry<SharedAttribute>,
+pub(crate) struct AbilityRegistry {
+    abilities: Registry<Arc<CompiledAbility>>,
+    pub shared: SharedDefinitions,
 }
 
-impl AbilityBook {
+impl AbilityRegistry {
     /// Adds or replaces an ability, and tells `rulebook` what it asks of its targets.
     pub fn add(
         &mut self,
@@ -30,11 +30,11 @@ impl AbilityBook {
         rulebook: &mut Rulebook,
     ) -> Result<AbilityId, Error> {
         let mut checker = Checker::at(&["abilities", name]);
-        let rule = Rule::compile(name, ability, self, setup, &mut checker);
+        let compiled = CompiledAbility::compile(name, ability, &self.shared, setup, &mut checker);
         checker.finish()?;
         let customs: Vec<_> = setup.custom_policies.names().collect();
-        rulebook.set_target_rules(name, rule.target_rules(), setup.up, &customs);
-        self.rules.insert(name, Arc::new(rule));
+        rulebook.set_target_rules(name, compiled.target_rules(), setup.up, &customs);
+        self.abilities.insert(name, Arc::new(compiled));
         Ok(AbilityId::of(name))
     }
 
@@ -54,7 +54,7 @@ impl AbilityBook {
         }
         let gate = policy.compile(setup, &mut checker);
         checker.finish()?;
-        self.policies.insert(name, gate.expect("no mistake was reported"));
+        self.shared.policies.insert(name, gate.expect("no mistake was reported"));
         let entry = PolicyEntry::Shared(name.to_owned());
         self.recompile(|ability| ability.policies.contains(&entry), setup, rulebook);
         Ok(())
@@ -71,48 +71,44 @@ impl AbilityBook {
             let message = "selection must see health too; register its type with `write_health` instead";
             return Err(Error::at(&["attributes", name], message));
         }
-        self.attributes.insert(name, Arc::new(attribute));
+        self.shared.attributes.insert(name, Arc::new(attribute));
         self.recompile(|_| true, setup, rulebook);
         Ok(())
     }
 
     fn recompile(&mut self, affected: impl Fn(&Ability) -> bool, setup: &Setup, rulebook: &mut Rulebook) {
-        for (name, rule) in self.rules.clone().iter().filter(|(_, rule)| affected(&rule.authored)) {
-            self.add(name, rule.authored.clone(), setup, rulebook).expect("nothing that it names is removed");
+        for (name, compiled) in
+            self.abilities.clone().iter().filter(|(_, compiled)| affected(&compiled.authored))
+        {
+            self.add(name, compiled.authored.clone(), setup, rulebook)
+                .expect("nothing that it names is removed");
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rules.len() == 0
+        self.abilities.len() == 0
     }
 
     pub fn authored(&self, id: AbilityId) -> Option<&Ability> {
-        self.rule(id).map(|rule| &rule.authored)
+        self.get(id).map(|compiled| &compiled.authored)
     }
 
     pub fn name(&self, id: AbilityId) -> Option<&str> {
-        self.rules.text_of(id.0)
+        self.abilities.text_of(id.0)
     }
 
     #[inline]
-    pub(super) fn rule(&self, id: AbilityId) -> Option<&Rule> {
-        self.rules.get(id.0).map(|rule| &**rule)
+    pub fn get(&self, id: AbilityId) -> Option<&CompiledAbility> {
+        self.at(self.index_of(id)?)
     }
 
-    /// The shared policy of this name, or why there is none.
-    pub(super) fn shared_gate(&self, name: &str) -> Result<Gate, String> {
-        self.policies.get(Name::of(name)).copied().ok_or_else(|| match name.trim() {
-            "" => "the policy's name is missing; name a shared policy, or give a table".to_owned(),
-            _ => unknown_name("shared policy", name, self.policies.names()),
-        })
+    #[inline]
+    pub fn index_of(&self, id: AbilityId) -> Option<usize> {
+        self.abilities.index_of(id.0)
     }
 
-    pub(super) fn attribute(&self, name: &str) -> Attribute {
-        let id = AttributeId::of(name);
-        Attribute { id, custom: self.attributes.index_of(id.0).map(|index| index as u32) }
-    }
-
-    pub(super) fn custom_attribute(&self, index: u32) -> &dyn AnyAttribute {
-        &*self.attributes[index as usize]
+    #[inline(always)]
+    pub fn at(&self, index: usize) -> Option<&CompiledAbility> {
+        (index < self.abilities.len()).then(|| &*self.abilities[index])
     }
 }

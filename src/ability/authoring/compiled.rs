@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::attribute::{Attribute, AttributeId};
-use super::authored::Ability;
-use super::book::AbilityBook;
-use super::effect::{Action, Deed, Recipient};
-use super::grant::Pace;
+use super::definition::Ability;
+use super::effect::{CompiledEffect, Operation, Recipient};
 use super::policy::PolicyEntry;
-use super::report::PolicyLabel;
+use super::shared::SharedDefinitions;
+use crate::ability::attribute::{Attribute, AttributeId};
+use crate::ability::grant::UseLimits;
+use crate::ability::report::{Outcome, PolicyLabel};
 use crate::base::clock::Span;
 use crate::base::error::Checker;
 use crate::base::name::NameSet;
@@ -22,24 +22,24 @@ const DEFAULT_TICKET_SECONDS: f64 = 60.0;
 /// Above the slack of timers, so that waiting for one charge never yields several.
 const SHORTEST_SECONDS: f64 = 0.001;
 
-pub(super) struct Rule {
+pub(crate) struct CompiledAbility {
     pub name: String,
     pub authored: Ability,
     pub gates: Vec<(Arc<PolicyLabel>, Gate)>,
     pub source: Role,
     pub target: Role,
-    pub pace: Pace,
-    pub ticket_life: Span,
+    pub limits: UseLimits,
+    pub ticket_duration: Span,
     pub requires: Vec<(Attribute, f32)>,
     pub costs: Vec<(Attribute, f32)>,
-    pub actions: Vec<Action>,
+    pub effects: Vec<CompiledEffect>,
     pub tests_sight: bool,
     pub has_custom_gate: bool,
     pub has_custom_attribute: bool,
 }
 
 /// What an ability asks of its source or of its target.
-pub(super) struct Role {
+pub(crate) struct Role {
     /// `None` if any will do.
     pub tags: Option<TagRule>,
     pub may_be_dead: bool,
@@ -47,44 +47,51 @@ pub(super) struct Role {
     pub gains_tags: bool,
 }
 
-impl Rule {
+impl CompiledAbility {
     /// The result has a meaning only if `checker` has found no mistake.
     pub fn compile(
         name: &str,
         ability: Ability,
-        book: &AbilityBook,
+        shared: &SharedDefinitions,
         setup: &Setup,
         checker: &mut Checker,
     ) -> Self {
-        let gates = compile_gates(&ability.policies, book, setup, checker);
+        let gates = compile_gates(&ability.policies, shared, setup, checker);
         let source_tags =
             tag_rule(&ability.required_tags, &ability.blocked_by_tags, "blocked_by_tags", checker);
         let (required, blocked) = (&ability.target_required_tags, &ability.target_blocked_by_tags);
         let target_tags = tag_rule(required, blocked, "target_blocked_by_tags", checker);
-        let pace = compile_pace(&ability, checker);
-        let ticket_life =
-            lasting("ticket_seconds", ability.ticket_seconds.unwrap_or(DEFAULT_TICKET_SECONDS), checker);
-        let requires = checker.inside("requires", |at| amounts(&ability.requires, Checker::finite, book, at));
-        let mut costs = checker.inside("cost", |at| amounts(&ability.cost, Checker::non_negative, book, at));
+        let limits = compile_limits(&ability, checker);
+        let ticket_duration = positive_span(
+            "ticket_seconds",
+            ability.ticket_seconds.unwrap_or(DEFAULT_TICKET_SECONDS),
+            checker,
+        );
+        let requires =
+            checker.inside("requires", |at| amounts(&ability.requires, Checker::finite, shared, at));
+        let mut costs =
+            checker.inside("cost", |at| amounts(&ability.cost, Checker::non_negative, shared, at));
         costs.retain(|(_, amount)| *amount > 0.0);
-        let actions: Vec<_> = checker.inside("effects", |checker| {
-            let effects = ability.effects.iter().enumerate();
-            effects.filter_map(|(index, effect)| effect.compile(index, book, checker)).collect()
+        let effects: Vec<_> = checker.inside("effects", |checker| {
+            let authored = ability.effects.iter().enumerate();
+            authored.filter_map(|(index, effect)| effect.compile(index, shared, checker)).collect()
         });
 
-        let deeds = |on| actions.iter().filter(move |action| action.on == on).map(|action| action.deed);
+        let operations =
+            |on| effects.iter().filter(move |effect| effect.on == on).map(|effect| effect.operation);
         let changed = |on| {
             let paid = costs.iter().filter(move |_| on == Recipient::Source).map(|cost| cost.0);
-            paid.chain(deeds(on).filter_map(|deed| match deed {
-                Deed::Add(attribute, _) => Some(attribute),
-                Deed::Tag { .. } => None,
+            paid.chain(operations(on).filter_map(|operation| match operation {
+                Operation::Add(attribute, _) => Some(attribute),
+                Operation::Tag { .. } => None,
             }))
         };
         let role = |on, tags, may_be_dead| Role {
             tags,
             may_be_dead,
             health_changes: changed(on).any(|attribute| attribute.id == AttributeId::HEALTH),
-            gains_tags: deeds(on).any(|deed| matches!(deed, Deed::Tag { present: true, .. })),
+            gains_tags: operations(on)
+                .any(|operation| matches!(operation, Operation::Tag { present: true, .. })),
         };
         let has_custom_attribute = (requires.iter().map(|need| need.0))
             .chain(changed(Recipient::Source))
@@ -99,12 +106,24 @@ impl Rule {
             has_custom_attribute,
             authored: ability,
             gates,
-            pace,
-            ticket_life,
+            limits,
+            ticket_duration,
             requires,
             costs,
-            actions,
+            effects,
         }
+    }
+
+    /// Checks the requirements and then the costs.
+    #[inline(always)]
+    pub fn check_resources(&self, mut value: impl FnMut(Attribute) -> Option<f32>) -> Result<(), Outcome> {
+        for (attribute, amount) in &self.requires {
+            is_enough(value(*attribute), *amount).then_some(()).ok_or(Outcome::RequirementNotMet)?;
+        }
+        for (attribute, amount) in &self.costs {
+            is_enough(value(*attribute), *amount).then_some(()).ok_or(Outcome::CannotAfford)?;
+        }
+        Ok(())
     }
 
     pub fn target_rules(&self) -> TargetRules {
@@ -117,7 +136,7 @@ impl Rule {
 
 fn compile_gates(
     entries: &[PolicyEntry],
-    book: &AbilityBook,
+    shared: &SharedDefinitions,
     setup: &Setup,
     checker: &mut Checker,
 ) -> Vec<(Arc<PolicyLabel>, Gate)> {
@@ -132,7 +151,7 @@ fn compile_gates(
         for (index, entry) in entries.iter().enumerate() {
             let (id, gate) = match entry {
                 PolicyEntry::Shared(name) => {
-                    (name.as_str(), book.shared_gate(name).map_err(|why| checker.report(index, why)).ok())
+                    (name.as_str(), shared.gate(name).map_err(|why| checker.report(index, why)).ok())
                 }
                 PolicyEntry::Own(policy) => checker.inside(index, |checker| {
                     let id = policy.id().unwrap_or_default();
@@ -156,27 +175,27 @@ fn compile_gates(
 }
 
 fn tag_rule(required: &[String], blocked: &[String], key: &str, checker: &mut Checker) -> Option<TagRule> {
-    let rule = TagRule { required: NameSet::of(required), forbidden: NameSet::of(blocked) };
+    let tags = TagRule { required: NameSet::of(required), forbidden: NameSet::of(blocked) };
     for tag in required.iter().filter(|tag| blocked.contains(tag)) {
         checker.report(key, format_args!("`{tag}` is both required and blocking; remove it from one list"));
     }
-    (rule != TagRule::default()).then_some(rule)
+    (tags != TagRule::default()).then_some(tags)
 }
 
-fn compile_pace(ability: &Ability, checker: &mut Checker) -> Pace {
+fn compile_limits(ability: &Ability, checker: &mut Checker) -> UseLimits {
     checker.seconds("cooldown_seconds", ability.cooldown_seconds);
     if ability.recharge_seconds.is_some() && ability.charges.is_none() {
         checker.report("recharge_seconds", "there is nothing to recharge; give `charges` too");
     }
-    Pace {
+    UseLimits {
         cooldown: Span::from_seconds(ability.cooldown_seconds),
         charges: ability.charges,
-        recharge: ability.recharge_seconds.map(|seconds| lasting("recharge_seconds", seconds, checker)),
+        recharge: ability.recharge_seconds.map(|seconds| positive_span("recharge_seconds", seconds, checker)),
     }
 }
 
 /// A time that may not be 0.
-fn lasting(key: &str, seconds: f64, checker: &mut Checker) -> Span {
+fn positive_span(key: &str, seconds: f64, checker: &mut Checker) -> Span {
     if seconds < SHORTEST_SECONDS {
         checker
             .report(key, format_args!("{seconds} is not allowed; use at least {SHORTEST_SECONDS} seconds"));
@@ -189,9 +208,15 @@ fn lasting(key: &str, seconds: f64, checker: &mut Checker) -> Span {
 fn amounts(
     table: &BTreeMap<String, f32>,
     check: fn(&mut Checker, &str, f32),
-    book: &AbilityBook,
+    shared: &SharedDefinitions,
     checker: &mut Checker,
 ) -> Vec<(Attribute, f32)> {
     table.iter().for_each(|(name, amount)| check(checker, name, *amount));
-    table.iter().map(|(name, amount)| (book.attribute(name), *amount)).collect()
+    table.iter().map(|(name, amount)| (shared.attribute(name), *amount)).collect()
+}
+
+/// A missing attribute is 0, and NaN is never enough.
+#[inline]
+fn is_enough(value: Option<f32>, amount: f32) -> bool {
+    value.unwrap_or(0.0) >= amount
 }

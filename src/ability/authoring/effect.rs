@@ -1,13 +1,10 @@
-//! What an ability does: as it is authored, compiled, and told to the game.
+//! What an ability does: as it is authored, and compiled.
 
-use hecs::Entity;
-
-use super::attribute::{Attribute, AttributeId};
-use super::book::AbilityBook;
+use super::shared::SharedDefinitions;
+use crate::ability::attribute::Attribute;
 use crate::base::error::Checker;
 use crate::base::keyword::keywords;
 use crate::base::name::named_id;
-use crate::rules::gate::AbilityId;
 
 named_id! {
     /// Names one of an entity's [`Tags`](crate::Tags).
@@ -16,7 +13,7 @@ named_id! {
 
 keywords! {
     #[derive(Default)]
-    pub(super) enum Recipient as "recipient" {
+    pub(crate) enum Recipient as "recipient" {
         #[default]
         Target = "target",
         Source = "source",
@@ -73,72 +70,39 @@ impl Effect {
         Self { on: Recipient::Source, ..self }
     }
 
-    /// `None` only after reporting a mistake. `index` is its place in the list.
-    pub(super) fn compile(&self, index: usize, book: &AbilityBook, checker: &mut Checker) -> Option<Action> {
-        let deed = match (&self.attribute, self.add, &self.add_tag, &self.remove_tag) {
+    /// `None` only after reporting a mistake. `index` is its position in the list.
+    pub(crate) fn compile(
+        &self,
+        index: usize,
+        shared: &SharedDefinitions,
+        checker: &mut Checker,
+    ) -> Option<CompiledEffect> {
+        let operation = match (&self.attribute, self.add, &self.add_tag, &self.remove_tag) {
             (Some(name), Some(amount), None, None) => {
                 checker.inside(index, |checker| checker.finite("add", amount));
-                Deed::Add(book.attribute(name), amount)
+                Operation::Add(shared.attribute(name), amount)
             }
-            (None, None, Some(tag), None) => Deed::Tag { tag: TagId::of(tag), present: true },
-            (None, None, None, Some(tag)) => Deed::Tag { tag: TagId::of(tag), present: false },
+            (None, None, Some(tag), None) => Operation::Tag { tag: TagId::of(tag), present: true },
+            (None, None, None, Some(tag)) => Operation::Tag { tag: TagId::of(tag), present: false },
             _ => {
                 let remedy = "give `attribute` with `add`, or `add_tag`, or `remove_tag`";
                 checker.report(index, format_args!("an effect must do exactly one thing; {remedy}"));
                 return None;
             }
         };
-        Some(Action { on: self.on, deed })
+        Some(CompiledEffect { on: self.on, operation })
     }
 }
 
-/// An [`Effect`], checked.
+/// An [`Effect`] that has been checked, with its names resolved.
 #[derive(Clone, Copy)]
-pub(super) struct Action {
+pub(crate) struct CompiledEffect {
     pub on: Recipient,
-    pub deed: Deed,
+    pub operation: Operation,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Deed {
+pub(crate) enum Operation {
     Add(Attribute, f32),
     Tag { tag: TagId, present: bool },
-}
-
-/// An effect that was applied. See [`Targeting::effect_events`](crate::Targeting::effect_events).
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct EffectEvent {
-    /// Who used the ability.
-    pub source: Entity,
-    /// Which.
-    pub ability: AbilityId,
-    /// Whom the effect was on: the target, or the source itself.
-    pub entity: Entity,
-    /// What it did.
-    pub change: EffectChange,
-}
-
-/// What an effect did.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum EffectChange {
-    /// It added to an attribute.
-    #[non_exhaustive]
-    Attribute {
-        /// Which.
-        attribute: AttributeId,
-        /// As authored. Health may have changed by less, which is overkill or overhealing.
-        add: f32,
-        /// The value before.
-        before: f32,
-        /// The value after.
-        after: f32,
-    },
-    /// It added a tag that was not there.
-    TagAdded(TagId),
-    /// It removed a tag that was there.
-    TagRemoved(TagId),
 }

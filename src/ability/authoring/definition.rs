@@ -1,4 +1,4 @@
-//! An ability as it is authored. [`rule`](super::rule) checks and compiles it.
+//! An ability as it is authored. [`compiled`](super::compiled) checks and compiles it.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +22,7 @@ macro_rules! ability_keys {
         pub struct Ability {
             $(
                 #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
-                pub(super) $key: $type,
+                pub(crate) $key: $type,
             )+
         }
     };

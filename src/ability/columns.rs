@@ -5,14 +5,14 @@ use std::hint::black_box;
 use hecs::{Entity, World};
 use smallvec::SmallVec;
 
-use super::Context;
-use super::access::{Column, HealthColumn, Loose, Mode};
+use super::access::{HealthColumn, Mode, MutableColumn, PerAccess};
 use super::attribute::{Attribute, AttributeId};
+use super::authoring::compiled::Role;
+use super::authoring::effect::TagId;
 use super::cast::Cast;
 use super::components::{Abilities, Attributes};
-use super::effect::TagId;
+use super::context::Context;
 use super::report::Cause;
-use super::rule::Role;
 use crate::base::name::NameSet;
 use crate::select::selector::Selector;
 use crate::world::adapters::Held;
@@ -21,21 +21,21 @@ use crate::world::view::View;
 
 /// Where the value of an attribute is kept.
 #[derive(Clone, Copy)]
-enum Place {
+enum Location {
     Health,
-    Listed(AttributeId),
+    Component(AttributeId),
     Custom(u32),
 }
 
-/// One attribute of one entity, as it was read.
+/// One attribute of one entity before a change.
 #[derive(Clone, Copy)]
-pub(super) struct Reading {
+pub(crate) struct OldValue {
     holder: Entity,
-    place: Place,
+    location: Location,
     value: f32,
 }
 
-pub(super) struct Stores<'a, M: Mode> {
+pub(crate) struct MutableColumns<'a, M: Mode> {
     context: Context<'a>,
     pub world: &'a World,
     pub abilities: M::Column<'a, Abilities>,
@@ -47,50 +47,50 @@ pub(super) struct Stores<'a, M: Mode> {
     new_tags: SmallVec<[(Entity, Tags); 2]>,
 }
 
-impl<'a> Stores<'a, Loose> {
-    pub fn loose(context: Context<'a>, world: &'a World) -> Self {
+impl<'a> MutableColumns<'a, PerAccess> {
+    pub fn per_access(context: Context<'a>, world: &'a World) -> Self {
         Self::new(context, world)
     }
 
     /// Puts an attribute back as it was.
-    pub fn restore(&mut self, Reading { holder, place, value }: Reading) {
-        match place {
-            Place::Health => _ = self.context.setup.adapters.health.write(self.world, holder, value),
-            Place::Listed(id) => {
+    pub fn restore(&mut self, OldValue { holder, location, value }: OldValue) {
+        match location {
+            Location::Health => _ = self.context.setup.adapters.health.write(self.world, holder, value),
+            Location::Component(id) => {
                 _ = self
                     .attributes
                     .write(holder, |all: &mut Attributes| all.value_mut(id).map(|old| *old = value))
             }
-            Place::Custom(index) => {
-                self.context.book.custom_attribute(index).write(self.world, holder, value)
+            Location::Custom(index) => {
+                self.context.registry.shared.custom_attribute(index).write(self.world, holder, value)
             }
         }
     }
 }
 
-impl<'a, M: Mode> Stores<'a, M> {
+impl<'a, M: Mode> MutableColumns<'a, M> {
     fn new(context: Context<'a>, world: &'a World) -> Self {
         Self {
             context,
             world,
-            abilities: Column::of(world),
-            selectors: Column::of(world),
-            attributes: Column::of(world),
-            tags: Column::of(world),
+            abilities: MutableColumn::of(world),
+            selectors: MutableColumn::of(world),
+            attributes: MutableColumn::of(world),
+            tags: MutableColumn::of(world),
             health: HealthColumn::of(world, &context.setup.adapters.health),
             new_tags: SmallVec::new(),
         }
     }
 
-    /// Lends the stores to `work`, and then adds the components that it has made.
+    /// Borrows the columns for `work`, and then inserts the `Tags` components that it has made.
     pub fn scope<R>(
         context: Context<'_>,
         world: &mut World,
-        work: impl FnOnce(&mut Stores<'_, M>) -> R,
+        work: impl FnOnce(&mut MutableColumns<'_, M>) -> R,
     ) -> R {
         let (result, new_tags) = {
-            let mut stores = Stores::new(context, world);
-            (work(&mut stores), stores.new_tags)
+            let mut columns = MutableColumns::new(context, world);
+            (work(&mut columns), columns.new_tags)
         };
         for (entity, tags) in new_tags {
             world.insert_one(entity, tags).expect("it was found to exist, and no cast despawns");
@@ -98,8 +98,8 @@ impl<'a, M: Mode> Stores<'a, M> {
         result
     }
 
-    /// Draws in the world's record of where each entity is, which can only be read, not prefetched. The loop is
-    /// so short that its misses overlap.
+    /// Loads hecs's location record of each entity into the cache. It cannot be prefetched, so it is read, in a loop
+    /// short enough for the misses to overlap.
     #[inline(never)]
     pub fn locate(&mut self, casts: &[Cast]) {
         for cast in casts {
@@ -107,7 +107,7 @@ impl<'a, M: Mode> Stores<'a, M> {
         }
     }
 
-    /// Asks for what most casts read.
+    /// Prefetches what most casts read.
     #[inline(always)]
     pub fn prefetch(&mut self, cast: &Cast) {
         self.health.prefetch(cast.source);
@@ -116,18 +116,18 @@ impl<'a, M: Mode> Stores<'a, M> {
         self.attributes.prefetch(cast.source);
     }
 
-    /// The state of an entity's health, to be asked what it is fit for.
+    /// Whether an entity is alive, and whether its health can be written.
     #[inline(always)]
-    pub fn vitality(&mut self, entity: Entity) -> Vitality {
-        Vitality::of(self.health.get(entity))
+    pub fn health_status(&mut self, entity: Entity) -> HealthStatus {
+        HealthStatus::of(self.health.get(entity))
     }
 
     #[inline(always)]
     pub fn admits_tags(&mut self, entity: Entity, role: &Role) -> bool {
-        role.tags.as_ref().is_none_or(|rule| {
+        role.tags.as_ref().is_none_or(|wanted| {
             self.tags
-                .read(entity, |tags| rule.admits(&tags.0))
-                .unwrap_or_else(|| rule.admits(&NameSet::default()))
+                .read(entity, |tags| wanted.admits(&tags.0))
+                .unwrap_or_else(|| wanted.admits(&NameSet::default()))
         })
     }
 
@@ -163,67 +163,67 @@ impl<'a, M: Mode> Stores<'a, M> {
         self.attributes.read(entity, |attributes| attributes.value(attribute.id))?
     }
 
-    /// Returns the values before and after, if the entity has the attribute. `note` is told before any change.
+    /// Returns the values before and after, if the entity has the attribute. `note` gets the old value first.
     #[inline(always)]
     pub fn add(
         &mut self,
         entity: Entity,
         attribute: Attribute,
         amount: f32,
-        note: impl FnOnce(Reading),
+        note: impl FnOnce(OldValue),
     ) -> Option<[f32; 2]> {
         if attribute.id == AttributeId::HEALTH {
             return self.health.change(entity, |Health { current, max }| {
-                note(Reading { holder: entity, place: Place::Health, value: current });
+                note(OldValue { holder: entity, location: Location::Health, value: current });
                 (current + amount).min(max).max(0.0) + 0.0
             });
         }
         if let Some((index, holder, value)) = self.find_custom(entity, attribute) {
-            note(Reading { holder, place: Place::Custom(index), value });
-            self.context.book.custom_attribute(index).write(self.world, holder, value + amount);
+            note(OldValue { holder, location: Location::Custom(index), value });
+            self.context.registry.shared.custom_attribute(index).write(self.world, holder, value + amount);
             return Some([value, value + amount]);
         }
         self.attributes.write(entity, |attributes| {
             let value = attributes.value_mut(attribute.id)?;
-            note(Reading { holder: entity, place: Place::Listed(attribute.id), value: *value });
+            note(OldValue { holder: entity, location: Location::Component(attribute.id), value: *value });
             Some([std::mem::replace(value, *value + amount), *value])
         })?
     }
 
-    /// The attribute's place in the book, its holder and its value, if it is in a store of the game's own. That
+    /// The custom attribute's index, its holder and its value, if it is in a store of the game's own. That
     /// wins over [`Attributes`].
     #[inline(always)]
     fn find_custom(&self, entity: Entity, attribute: Attribute) -> Option<(u32, Entity, f32)> {
-        let index = attribute.custom.filter(|_| M::LENDS_WORLD)?;
+        let index = attribute.custom.filter(|_| M::GAME_READS_WORLD)?;
         let view = View::new(self.world, self.context.setup, self.context.frame);
-        let (holder, value) = self.context.book.custom_attribute(index).find(entity, &view)?;
+        let (holder, value) = self.context.registry.shared.custom_attribute(index).find(entity, &view)?;
         Some((index, holder, value))
     }
 }
 
 /// What an entity's health allows. One without health is alive.
 #[derive(Clone, Copy)]
-pub(super) struct Vitality {
-    flaw: Option<Cause>,
+pub(crate) struct HealthStatus {
+    fault: Option<Cause>,
     read_only: bool,
 }
 
-impl Vitality {
+impl HealthStatus {
     #[inline(always)]
     fn of(health: Option<Held<Health>>) -> Self {
-        let Some(Held { value, writable }) = health else { return Self { flaw: None, read_only: false } };
-        let flaw = if value.current.is_finite() && value.max.is_finite() {
+        let Some(Held { value, writable }) = health else { return Self { fault: None, read_only: false } };
+        let fault = if value.current.is_finite() && value.max.is_finite() {
             (!value.is_alive()).then_some(Cause::Dead)
         } else {
             Some(Cause::BadData)
         };
-        Self { flaw, read_only: !writable }
+        Self { fault, read_only: !writable }
     }
 
     /// Why the entity cannot take part at all.
     #[inline(always)]
     pub fn fault(self, may_be_dead: bool) -> Option<Cause> {
-        self.flaw.filter(|flaw| !(may_be_dead && *flaw == Cause::Dead))
+        self.fault.filter(|fault| !(may_be_dead && *fault == Cause::Dead))
     }
 
     /// Why the entity cannot play this role.

@@ -1,0 +1,194 @@
+//! The checks of a cast that no effect can change, so that a batch can run them ahead and in parallel.
+
+use hecs::{Entity, World};
+
+use super::gates::Gates;
+use super::inputs::{CastEntity, Inputs};
+use super::prefetch::PrefetchGroup;
+use crate::ability::access::MIN_BATCHED;
+use crate::ability::authoring::compiled::CompiledAbility;
+use crate::ability::cast::Cast;
+use crate::ability::components::Trigger;
+use crate::ability::context::Context;
+use crate::ability::report::Cause;
+use crate::base::parallel::Workers;
+use crate::base::prefetch::prefetch;
+use crate::rules::gate::{Participant, Reason};
+use crate::rules::relation::Side;
+use crate::select::selector::Selector;
+use crate::world::components::Pose;
+use crate::world::view::View;
+
+/// The casts that one thread prechecks at a time.
+const CHUNK: usize = 1024;
+
+/// What a precheck found. [`validate`](super::validate) decides whether any of it is the first rejection.
+#[derive(Clone, Copy)]
+pub(crate) struct Precheck {
+    /// The ability's index in the registry, or `u32::MAX` if it is unknown.
+    pub index: u32,
+    pub source: Option<Cause>,
+    pub target: Option<Cause>,
+    pub side: Side,
+    /// The slot that fires.
+    pub slot: Option<u8>,
+    /// Whether it runs code of the game's that may read anything, or may add a component.
+    pub needs_world: bool,
+    /// The first of the library's own policies that refuses.
+    pub refusal: Option<(u8, Reason)>,
+    pub distance: Option<f32>,
+}
+
+impl Precheck {
+    const SOURCE_GONE: Self = Self {
+        index: u32::MAX,
+        source: Some(Cause::Gone),
+        target: None,
+        side: Side::TEAMLESS,
+        slot: None,
+        needs_world: false,
+        refusal: None,
+        distance: None,
+    };
+}
+
+/// Reads the world for prechecks. It holds shared borrows only.
+pub(crate) struct Prechecker<'a> {
+    pub context: Context<'a>,
+    pub view: View<'a>,
+    pub inputs: Inputs<'a>,
+}
+
+impl<'a> Prechecker<'a> {
+    /// For one cast.
+    pub fn single(context: Context<'a>, world: &'a World) -> Self {
+        Self::new(context, world, 1)
+    }
+
+    pub fn new(context: Context<'a>, world: &'a World, casts: usize) -> Self {
+        let view = View::new(world, context.setup, context.frame);
+        Self { context, view, inputs: Inputs::new(world, casts >= MIN_BATCHED) }
+    }
+
+    pub fn check(&self, cast: &Cast) -> Precheck {
+        let poses = [cast.source, cast.target].map(|entity| self.view.pose(entity));
+        self.check_at(cast, poses.each_ref())
+    }
+
+    /// Leaves one precheck for each cast.
+    pub fn check_all(&self, casts: &[Cast], prechecks: &mut Vec<Precheck>) {
+        // The old prechecks are only overwritten, which spares a pass over them.
+        prechecks.resize(casts.len(), Precheck::SOURCE_GONE);
+        if casts.len() < MIN_BATCHED {
+            return prechecks.iter_mut().zip(casts).for_each(|(precheck, cast)| *precheck = self.check(cast));
+        }
+        let reader = self.context.setup.adapters.pose.reader(self.view.world);
+        Workers::for_items(casts.len()).for_chunks(prechecks, CHUNK, |first, prechecks| {
+            for (prechecks, first) in
+                prechecks.chunks_mut(PrefetchGroup::SIZE).zip((first..).step_by(PrefetchGroup::SIZE))
+            {
+                let casts = &casts[first..];
+                let next = PrefetchGroup::first_of(&casts[prechecks.len()..]);
+                reader.prefetch(next.entities());
+                self.inputs.prefetch(&next);
+                let mut poses = [None; 2 * PrefetchGroup::SIZE];
+                reader.gather(PrefetchGroup::first_of(&casts[..prechecks.len()]).entities(), &mut poses);
+                self.check_group(casts, &poses, prechecks);
+            }
+        });
+    }
+
+    /// Prechecks as many of the leading casts as there are `prechecks`. `poses` are of the sources, and then the targets.
+    #[inline(never)]
+    fn check_group(&self, casts: &[Cast], poses: &[Option<Pose>], prechecks: &mut [Precheck]) {
+        let (from, to) = poses.split_at(prechecks.len());
+        for (index, ((precheck, cast), (from, to))) in
+            prechecks.iter_mut().zip(casts).zip(from.iter().zip(to)).enumerate()
+        {
+            prefetch(casts, index + 3 * PrefetchGroup::SIZE);
+            *precheck = self.check_at(cast, [from, to]);
+        }
+    }
+
+    /// `None` if the entity does not exist.
+    #[inline(always)]
+    pub fn entity<'s>(&'s self, entity: Entity, pose: &'s Option<Pose>) -> Option<CastEntity<'s>> {
+        if pose.is_none() && !self.view.contains(entity) {
+            return None;
+        }
+        Some(CastEntity { inputs: &self.inputs, entity, team: self.inputs.teams.get(entity), pose })
+    }
+
+    #[inline(always)]
+    fn check_at(&self, cast: &Cast, [from, to]: [&Option<Pose>; 2]) -> Precheck {
+        let Some(source) = self.entity(cast.source, from) else { return Precheck::SOURCE_GONE };
+        let registry = self.context.registry;
+        let index = registry.index_of(cast.ability).map_or(u32::MAX, |index| index as u32);
+        let mut precheck = Precheck { index, side: source.side(), ..Precheck::SOURCE_GONE };
+        let compiled = registry.at(index as usize);
+        (precheck.slot, precheck.source) = match self.firing_slot(cast, compiled) {
+            Ok(slot) => (slot, (!source.is_valid()).then_some(Cause::BadData)),
+            Err(cause) => (None, Some(cause)),
+        };
+        let Some(target) =
+            self.entity(cast.target, to).filter(|_| self.inputs.is_seen(cast.target, precheck.side))
+        else {
+            return Precheck { target: Some(Cause::Gone), ..precheck };
+        };
+        precheck.target = (!target.is_valid()).then_some(Cause::BadData);
+        let (Some(compiled), None, None) = (compiled, precheck.source, precheck.target) else {
+            return precheck;
+        };
+        precheck.needs_world = self.context.has_game_gate(compiled)
+            || compiled.has_custom_attribute
+            || (compiled.source.gains_tags && !self.inputs.tags.has(cast.source))
+            || (compiled.target.gains_tags && !self.inputs.tags.has(cast.target));
+        let gates = Gates { entries: &compiled.gates, game_code: false };
+        if let Some((index, refusal)) =
+            gates.first_refusal(&self.context, &self.view, precheck.slot, source, target)
+        {
+            (precheck.refusal, precheck.distance) = (Some((index as u8, refusal.reason)), refusal.distance);
+        }
+        precheck
+    }
+
+    /// The slot that the cast names, or else the first that fires its ability or picks by it.
+    #[inline(always)]
+    fn firing_slot(&self, cast: &Cast, compiled: Option<&CompiledAbility>) -> Result<Option<u8>, Cause> {
+        let found =
+            self.inputs.selectors.read(cast.source, move |selector| self.slot_of(selector, cast, compiled));
+        found.unwrap_or(if cast.slot.is_some() { Err(Cause::NoSuchSlot) } else { Ok(None) })
+    }
+
+    #[inline]
+    fn slot_of(
+        &self,
+        selector: &Selector,
+        cast: &Cast,
+        compiled: Option<&CompiledAbility>,
+    ) -> Result<Option<u8>, Cause> {
+        let Some(number) = cast.slot.or_else(|| self.default_slot(cast, compiled?, selector)) else {
+            return Ok(None);
+        };
+        let slot = selector.slot(number.into()).ok_or(Cause::NoSuchSlot)?;
+        if slot.outlook().is_none_or(|outlook| outlook.is_valid()) {
+            Ok(Some(number))
+        } else {
+            Err(Cause::BadData)
+        }
+    }
+
+    fn default_slot(&self, cast: &Cast, compiled: &CompiledAbility, selector: &Selector) -> Option<u8> {
+        let first_among = |triggers: &[Trigger]| {
+            let found = (0..u8::MAX).zip(selector.slots()).find(|(number, slot)| {
+                triggers.iter().any(|trigger| (trigger.slot, trigger.ability) == (*number, cast.ability))
+                    || self.context.ability_of(slot) == Some(&compiled.name)
+            });
+            found.map(|(number, _)| number)
+        };
+        self.inputs
+            .auto_fire
+            .read(cast.source, |auto_fire| first_among(&auto_fire.0))
+            .unwrap_or_else(|| first_among(&[]))
+    }
+}

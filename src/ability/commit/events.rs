@@ -1,0 +1,45 @@
+//! What an applied effect tells the game.
+
+use hecs::Entity;
+
+use crate::ability::attribute::AttributeId;
+use crate::ability::authoring::effect::TagId;
+use crate::rules::gate::AbilityId;
+
+/// An effect that was applied. See [`Targeting::effect_events`](crate::Targeting::effect_events).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct EffectEvent {
+    /// Who used the ability.
+    pub source: Entity,
+    /// Which.
+    pub ability: AbilityId,
+    /// Whom the effect was on: the target, or the source itself.
+    pub entity: Entity,
+    /// What it did.
+    pub change: EffectChange,
+}
+
+/// What an effect did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum EffectChange {
+    /// It added to an attribute.
+    #[non_exhaustive]
+    Attribute {
+        /// Which.
+        attribute: AttributeId,
+        /// As authored. Health may have changed by less, which is overkill or overhealing.
+        add: f32,
+        /// The value before.
+        before: f32,
+        /// The value after.
+        after: f32,
+    },
+    /// It added a tag that was not there.
+    TagAdded(TagId),
+    /// It removed a tag that was there.
+    TagRemoved(TagId),
+}

@@ -1,0 +1,44 @@
+//! The definitions, time and frame data that every step reads.
+
+use super::authoring::compiled::CompiledAbility;
+use super::authoring::registry::AbilityRegistry;
+use crate::base::clock::Time;
+use crate::rules::gate::Gate;
+use crate::rules::rulebook::Rulebook;
+use crate::select::slot::Slot;
+use crate::world::setup::Setup;
+use crate::world::view::Frame;
+
+/// What a cast is checked against, besides the world.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub setup: &'a Setup,
+    pub rulebook: &'a Rulebook,
+    pub registry: &'a AbilityRegistry,
+    pub now: Time,
+    pub frame: Frame<'a>,
+}
+
+impl Context<'_> {
+    /// The name of the ability that a slot's profile picks by.
+    #[inline]
+    pub fn ability_of(&self, slot: &Slot) -> Option<&String> {
+        self.rulebook.profiles.get(slot.profile.0)?.profile.ability.as_ref()
+    }
+
+    /// Whether a gate runs the game's code, which may read what an effect has changed.
+    #[inline]
+    pub fn runs_game_code(&self, gate: &Gate) -> bool {
+        matches!(gate, Gate::Custom(_)) || (matches!(gate, Gate::Sight { .. }) && self.has_occluder())
+    }
+
+    #[inline]
+    pub fn has_game_gate(&self, compiled: &CompiledAbility) -> bool {
+        compiled.has_custom_gate || (compiled.tests_sight && self.has_occluder())
+    }
+
+    #[inline]
+    fn has_occluder(&self) -> bool {
+        self.frame.occluder.is_some() || self.setup.occluder.is_some()
+    }
+}

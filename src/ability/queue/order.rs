@@ -1,0 +1,93 @@
+//! Puts the casts of a batch in the order of execution.
+//!
+//! No thread's timing may decide it, so the order is total: casts that it cannot tell apart are the same cast.
+
+use hecs::Entity;
+
+use crate::ability::cast::Cast;
+use crate::ability::check::precheck::Prechecker;
+use crate::base::parallel::Workers;
+use crate::rules::relation::Side;
+use crate::world::components::Key;
+
+/// The casts whose keys one thread finds at a time.
+const CHUNK: usize = 4096;
+/// The key of an entity that is gone or hidden.
+const ABSENT: u64 = u64::MAX;
+
+#[derive(Default)]
+pub(crate) struct CastOrder {
+    entries: Vec<SortEntry>,
+    /// Whether the casts follow `entries`, or are in order of arrival.
+    rearranged: bool,
+    spare: Vec<Cast>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct SortEntry {
+    /// The cast's, and while ties are being broken the rank of its source's id.
+    order: u64,
+    /// The source's, and while ties are being broken the target's.
+    key: u64,
+    /// The cast's index before sorting.
+    arrival: u32,
+}
+
+impl CastOrder {
+    /// Starts on a new batch.
+    pub fn clear(&mut self) {
+        self.rearranged = false;
+    }
+
+    /// The index before sorting of the cast that is now at `index`.
+    #[inline]
+    pub fn arrival(&self, index: usize) -> usize {
+        if self.rearranged { self.entries[index].arrival as usize } else { index }
+    }
+
+    pub fn sort(&mut self, prechecker: &Prechecker<'_>, casts: &mut Vec<Cast>) {
+        if casts.is_sorted_by(|a, b| a.order < b.order) {
+            return;
+        }
+        self.entries.resize(casts.len(), SortEntry::default());
+        Workers::for_items(casts.len()).for_chunks(&mut self.entries, CHUNK, |first, entries| {
+            for ((entry, cast), arrival) in entries.iter_mut().zip(&casts[first..]).zip(first as u32..) {
+                *entry = SortEntry { order: cast.order, key: key_of(prechecker, cast.source), arrival };
+            }
+        });
+        self.entries.sort_unstable_by_key(|entry| u128::from(entry.order) << 64 | u128::from(entry.key));
+        for tied in self.entries.chunk_by_mut(|a, b| (a.order, a.key) == (b.order, b.key)) {
+            if tied.len() > 1 {
+                break_tie(prechecker, casts, tied);
+            }
+        }
+        self.spare.clear();
+        self.spare.extend(self.entries.iter().map(|entry| casts[entry.arrival as usize]));
+        std::mem::swap(casts, &mut self.spare);
+        self.rearranged = true;
+    }
+}
+
+/// Sorts entries whose orders and sources' keys are equal.
+fn break_tie(prechecker: &Prechecker<'_>, casts: &[Cast], tied: &mut [SortEntry]) {
+    let may_be_gone = tied[0].key == ABSENT;
+    for entry in &mut *tied {
+        let cast = &casts[entry.arrival as usize];
+        // Equal keys fall back to the id, but that of a despawned source may differ between peers.
+        let has_id = !may_be_gone || prechecker.check(cast).source.is_none();
+        entry.order = if has_id { u64::from(cast.source.id()) + 1 } else { 0 };
+        let is_seen =
+            prechecker.inputs.is_seen(cast.target, Side::of(prechecker.inputs.teams.get(cast.source)));
+        entry.key = if is_seen { key_of(prechecker, cast.target) } else { ABSENT };
+    }
+    tied.sort_unstable_by_key(|entry| {
+        let cast = &casts[entry.arrival as usize];
+        (entry.order, cast.slot, entry.key, cast.identity(), entry.arrival)
+    });
+}
+
+#[inline]
+fn key_of(prechecker: &Prechecker<'_>, entity: Entity) -> u64 {
+    let key = prechecker.inputs.keys.get(entity);
+    if key.is_some() || prechecker.view.contains(entity) { Key::or_id(key, entity) } else { ABSENT }
+}
