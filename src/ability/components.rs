@@ -52,8 +52,8 @@ impl Abilities {
     }
 
     #[inline]
-    pub(super) fn get(&self, ability: AbilityId) -> Option<Grant> {
-        self.0.iter().find(|grant| grant.ability == ability).copied()
+    pub(super) fn get(&self, ability: AbilityId) -> Option<&Grant> {
+        self.0.iter().find(|grant| grant.ability == ability)
     }
 
     #[inline]

@@ -1,11 +1,13 @@
 //! The definitions, time and frame data that every step reads.
 
+use super::attribute::{Attribute, AttributeId};
 use super::authoring::compiled::CompiledAbility;
 use super::authoring::registry::AbilityRegistry;
 use crate::base::clock::Time;
 use crate::rules::gate::Gate;
 use crate::rules::rulebook::Rulebook;
 use crate::select::slot::Slot;
+use crate::world::components::Health;
 use crate::world::setup::Setup;
 use crate::world::view::Frame;
 
@@ -24,6 +26,13 @@ impl Context<'_> {
     #[inline]
     pub fn ability_of(&self, slot: &Slot) -> Option<&String> {
         self.rulebook.profiles.get(slot.profile.0)?.profile.ability.as_ref()
+    }
+
+    /// Whether reading an attribute may run the game's code.
+    #[inline]
+    pub fn is_game_attribute(&self, attribute: Attribute) -> bool {
+        attribute.custom.is_some()
+            || (attribute.id == AttributeId::HEALTH && !self.setup.adapters.health.has_only::<Health>())
     }
 
     /// Whether a gate runs the game's code, which may read what an effect has changed.

@@ -43,10 +43,15 @@ impl Grant {
         Self { ability, cooldown_ends: Time::default(), spent: 0, next_charge: Time::default() }
     }
 
+    #[inline(always)]
+    pub fn is_off_cooldown(&self, now: Time) -> bool {
+        now.has_reached(self.cooldown_ends)
+    }
+
     /// The grant as one more use would leave it.
     #[inline(always)]
     pub fn used(mut self, limits: &UseLimits, now: Time) -> Result<Self, Outcome> {
-        if !now.has_reached(self.cooldown_ends) {
+        if !self.is_off_cooldown(now) {
             return Err(Outcome::OnCooldown);
         }
         if let Some(charges) = limits.charges {

@@ -13,7 +13,7 @@ use crate::ability::report::{Outcome, PolicyLabel};
 use crate::base::clock::Span;
 use crate::base::error::Checker;
 use crate::base::name::NameSet;
-use crate::rules::gate::{Gate, TagRule, TargetRules};
+use crate::rules::gate::{AbilityId, Gate, TagRule, TargetRules};
 use crate::world::setup::Setup;
 
 /// A policy's index fits in a byte.
@@ -23,6 +23,7 @@ const DEFAULT_TICKET_SECONDS: f64 = 60.0;
 const SHORTEST_SECONDS: f64 = 0.001;
 
 pub(crate) struct CompiledAbility {
+    pub id: AbilityId,
     pub name: String,
     pub authored: Ability,
     pub gates: Vec<(Arc<PolicyLabel>, Gate)>,
@@ -33,6 +34,8 @@ pub(crate) struct CompiledAbility {
     pub requires: Vec<(Attribute, f32)>,
     pub costs: Vec<(Attribute, f32)>,
     pub effects: Vec<CompiledEffect>,
+    /// Whether a grant that is off cooldown is ready: there are no charges, source tags, requirements or costs.
+    pub needs_only_cooldown: bool,
     pub tests_sight: bool,
     pub has_custom_gate: bool,
     pub has_custom_attribute: bool,
@@ -98,7 +101,12 @@ impl CompiledAbility {
             .chain(changed(Recipient::Target))
             .any(|attribute| attribute.custom.is_some());
         Self {
+            id: AbilityId::of(name),
             name: name.to_owned(),
+            needs_only_cooldown: limits.charges.is_none()
+                && source_tags.is_none()
+                && requires.is_empty()
+                && costs.is_empty(),
             source: role(Recipient::Source, source_tags, false),
             target: role(Recipient::Target, target_tags, ability.allow_dead),
             tests_sight: gates.iter().any(|(_, gate)| matches!(gate, Gate::Sight { .. })),

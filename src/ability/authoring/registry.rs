@@ -1,5 +1,6 @@
 //! Every ability, shared policy and custom attribute that has been added.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::compiled::CompiledAbility;
@@ -13,10 +14,14 @@ use crate::rules::gate::AbilityId;
 use crate::rules::rulebook::Rulebook;
 use crate::world::setup::Setup;
 
+const BUCKETS: usize = 1024;
+
 /// A clone shares the compiled abilities. Whatever is refused changes nothing.
 #[derive(Clone, Default)]
 pub(crate) struct AbilityRegistry {
     abilities: Registry<Arc<CompiledAbility>>,
+    /// A direct-mapped table from [`bucket`] to an index in `abilities`. An id that lost its bucket is searched for.
+    buckets: Vec<u32>,
     pub shared: SharedDefinitions,
 }
 
@@ -34,8 +39,10 @@ impl AbilityRegistry {
         checker.finish()?;
         let customs: Vec<_> = setup.custom_policies.names().collect();
         rulebook.set_target_rules(name, compiled.target_rules(), setup.up, &customs);
-        self.abilities.insert(name, Arc::new(compiled));
-        Ok(AbilityId::of(name))
+        let id = compiled.id;
+        self.buckets.resize(BUCKETS, 0);
+        self.buckets[bucket(id)] = self.abilities.insert(name, Arc::new(compiled)) as u32;
+        Ok(id)
     }
 
     /// Adds or replaces a shared policy, for the abilities that use it too.
@@ -97,18 +104,54 @@ impl AbilityRegistry {
         self.abilities.text_of(id.0)
     }
 
-    #[inline]
-    pub fn get(&self, id: AbilityId) -> Option<&CompiledAbility> {
-        self.at(self.index_of(id)?)
+    pub fn iter(&self) -> impl Iterator<Item = &CompiledAbility> {
+        self.abilities.iter().map(|(_, compiled)| &**compiled)
     }
 
-    #[inline]
-    pub fn index_of(&self, id: AbilityId) -> Option<usize> {
-        self.abilities.index_of(id.0)
+    #[inline(always)]
+    pub fn get(&self, id: AbilityId) -> Option<&CompiledAbility> {
+        self.find(id).map(|(_, compiled)| compiled)
+    }
+
+    /// An ability and its index.
+    #[inline(always)]
+    pub fn find(&self, id: AbilityId) -> Option<(usize, &CompiledAbility)> {
+        let index = *self.buckets.get(bucket(id))? as usize;
+        match self.at(index) {
+            Some(compiled) if compiled.id == id => Some((index, compiled)),
+            _ => self.search(id),
+        }
+    }
+
+    #[cold]
+    fn search(&self, id: AbilityId) -> Option<(usize, &CompiledAbility)> {
+        self.abilities.index_of(id.0).map(|index| (index, &*self.abilities[index]))
     }
 
     #[inline(always)]
     pub fn at(&self, index: usize) -> Option<&CompiledAbility> {
         (index < self.abilities.len()).then(|| &*self.abilities[index])
     }
+}
+
+/// The low bits of an id, which is already a hash.
+#[inline(always)]
+fn bucket(id: AbilityId) -> usize {
+    struct Identity(u64);
+
+    impl Hasher for Identity {
+        fn write(&mut self, _: &[u8]) {}
+
+        fn write_u64(&mut self, bits: u64) {
+            self.0 = bits;
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+
+    let mut bits = Identity(0);
+    id.hash(&mut bits);
+    bits.finish() as usize % BUCKETS
 }

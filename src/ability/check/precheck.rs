@@ -122,10 +122,10 @@ impl<'a> Prechecker<'a> {
     #[inline(always)]
     fn check_at(&self, cast: &Cast, [from, to]: [&Option<Pose>; 2]) -> Precheck {
         let Some(source) = self.entity(cast.source, from) else { return Precheck::SOURCE_GONE };
-        let registry = self.context.registry;
-        let index = registry.index_of(cast.ability).map_or(u32::MAX, |index| index as u32);
+        let found = self.context.registry.find(cast.ability);
+        let index = found.map_or(u32::MAX, |(index, _)| index as u32);
         let mut precheck = Precheck { index, side: source.side(), ..Precheck::SOURCE_GONE };
-        let compiled = registry.at(index as usize);
+        let compiled = found.map(|(_, compiled)| compiled);
         (precheck.slot, precheck.source) = match self.firing_slot(cast, compiled) {
             Ok(slot) => (slot, (!source.is_valid()).then_some(Cause::BadData)),
             Err(cause) => (None, Some(cause)),

@@ -46,7 +46,7 @@ pub(crate) fn status(
     entity: Entity,
     ability: AbilityId,
 ) -> Option<AbilityStatus> {
-    let grant = world.get::<&Abilities>(entity).ok()?.get(ability)?;
+    let grant = *world.get::<&Abilities>(entity).ok()?.get(ability)?;
     Some(grant.status(&context.registry.get(ability)?.limits, context.now))
 }
 

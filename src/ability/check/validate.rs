@@ -34,7 +34,8 @@ pub(crate) fn validate<'a, M: Mode>(
     refuse(Outcome::InvalidSource, source.fault(false))?;
 
     let compiled = known_ability(context, precheck)?;
-    let grant = columns.abilities.read(cast.source, |abilities| abilities.get(cast.ability)).flatten();
+    let grant =
+        columns.abilities.read(cast.source, |abilities| abilities.get(cast.ability).copied()).flatten();
     let grant = grant.ok_or_else(|| failed(Outcome::NotGranted))?;
     // Only now is it known whether the source's health must be written.
     refuse(Outcome::InvalidSource, source.unfit_for(&compiled.source))?;

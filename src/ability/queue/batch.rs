@@ -65,6 +65,7 @@ impl CastQueue {
         let mut guard =
             QueueGuard { queued: casts.len(), casts, order, reports, committing: false, reported: 0 };
         add_auto_fire(&context, world, guard.casts);
+        profiling::scope!("swarmlock::execute");
         let prechecker = Prechecker::new(context, world, guard.casts.len());
         guard.order.sort(&prechecker, guard.casts);
         prechecker.check_all(guard.casts, prechecks);

@@ -50,7 +50,8 @@ impl CastOrder {
             return;
         }
         self.entries.resize(casts.len(), SortEntry::default());
-        Workers::for_items(casts.len()).for_chunks(&mut self.entries, CHUNK, |first, entries| {
+        // Finding a key is cheap, so it takes many to pay for waking a thread.
+        Workers::for_items(casts.len() / 8).for_chunks(&mut self.entries, CHUNK, |first, entries| {
             for ((entry, cast), arrival) in entries.iter_mut().zip(&casts[first..]).zip(first as u32..) {
                 *entry = SortEntry { order: cast.order, key: key_of(prechecker, cast.source), arrival };
             }
