@@ -17,10 +17,8 @@ use crate::select::selector::Selector;
 /// The outcome that activating would have.
 pub(crate) fn preview(context: &Context<'_>, world: &World, cast: Cast) -> CastReport {
     let precheck = Prechecker::single(*context, world).check(&cast);
-    CastReport::new(
-        cast,
-        validate(context, &mut MutableColumns::per_access(*context, world), &cast, &precheck).map(|_| None),
-    )
+    let mut columns = MutableColumns::per_access(*context, world);
+    CastReport::new(cast, validate(context, &mut columns, &cast, &precheck).map(|_| None))
 }
 
 /// Checks the two entities and the policies, and nothing else.
@@ -28,10 +26,8 @@ pub(crate) fn check_policies(context: &Context<'_>, world: &World, cast: Cast) -
     let precheck = Prechecker::single(*context, world).check(&cast);
     let mut columns = MutableColumns::per_access(*context, world);
     let mut check = || {
-        refuse(
-            Outcome::InvalidSource,
-            precheck.source.or_else(|| columns.health_status(cast.source).fault(false)),
-        )?;
+        let fault = || columns.health_status(cast.source).fault(false);
+        refuse(Outcome::InvalidSource, precheck.source.or_else(fault))?;
         let compiled = known_ability(context, &precheck)?;
         let fault = || columns.health_status(cast.target).fault(compiled.target.may_be_dead);
         refuse(Outcome::InvalidTarget, precheck.target.or_else(fault))?;

@@ -24,9 +24,9 @@ use crate::world::components::{Health, Tags};
 
 /// The shooters that a thread takes at a time.
 const CHUNK: usize = 2048;
-/// The shooters that count as one item of work for [`Workers`]. An update already runs on a thread of the pool.
+/// The shooters that count as one item of work for [`Workers`], in an update, which already runs in the pool.
 const READINESS_PER_ITEM: usize = 2;
-/// A batch starts on the caller's thread, and a round trip to the pool costs as much as thousands of shooters.
+/// The same in a batch, which starts on the caller's thread and so must also pay for a round trip to the pool.
 const AUTO_FIRE_PER_ITEM: usize = 16;
 
 /// What the inline tests read. `S` borrows the selector.
@@ -41,7 +41,7 @@ type FullQuery<'a> = (
     Option<&'a Health>,
 );
 
-/// Reads the [`FullQuery`] of only some rows of a chunk. For every row, it would double the cost of a pass.
+/// Reads the [`FullQuery`] of only some rows of a chunk, since the compiler would not skip its unused loads.
 struct FullRows<'a> {
     rows: Batch<'a, With<FullQuery<'static>, &'static Selector>>,
     next: usize,
@@ -54,16 +54,6 @@ impl<'a> FullRows<'a> {
         let skipped = index - std::mem::replace(&mut self.next, index + 1);
         ShooterRow::of(self.rows.nth(skipped).expect("both queries match the same rows"))
     }
-}
-
-/// An entity with [`AutoFire`], and the components that its readiness depends on.
-struct ShooterRow<'a> {
-    entity: Entity,
-    triggers: &'a [Trigger],
-    abilities: Option<&'a Abilities>,
-    tags: Option<&'a Tags>,
-    attributes: Option<&'a Attributes>,
-    health: Option<&'a Health>,
 }
 
 /// The slots whose readiness has changed, while they cannot yet be written. Kept for its buffer.
@@ -201,6 +191,16 @@ fn ready_by_cooldown(
     context.registry.get(ability)?.needs_only_cooldown.then_some(true)
 }
 
+/// An entity with [`AutoFire`], and the components that its readiness depends on.
+struct ShooterRow<'a> {
+    entity: Entity,
+    triggers: &'a [Trigger],
+    abilities: Option<&'a Abilities>,
+    tags: Option<&'a Tags>,
+    attributes: Option<&'a Attributes>,
+    health: Option<&'a Health>,
+}
+
 impl<'a> ShooterRow<'a> {
     #[inline(always)]
     fn of((entity, auto_fire, abilities, tags, attributes, health): FullQuery<'a>) -> Self {
@@ -211,10 +211,8 @@ impl<'a> ShooterRow<'a> {
     #[inline(never)]
     fn for_each_slot(&self, context: &Context<'_>, world: &World, mut report: impl FnMut(u8, bool)) {
         for triggers in self.triggers.chunk_by(|a, b| a.slot == b.slot) {
-            report(
-                triggers[0].slot,
-                triggers.iter().any(|trigger| self.is_ready(context, world, trigger.ability)),
-            );
+            let ready = triggers.iter().any(|trigger| self.is_ready(context, world, trigger.ability));
+            report(triggers[0].slot, ready);
         }
     }
 

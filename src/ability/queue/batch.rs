@@ -73,9 +73,8 @@ impl CastQueue {
 
         // The old reports are only overwritten, which spares a pass over them.
         guard.reports.truncate(prechecks.len());
-        guard
-            .reports
-            .extend(guard.casts[guard.reports.len()..].iter().map(|cast| CastReport::new(*cast, Ok(None))));
+        let unreported = &guard.casts[guard.reports.len()..];
+        guard.reports.extend(unreported.iter().map(|cast| CastReport::new(*cast, Ok(None))));
         guard.committing = true;
         committer.with_rollback(world, |committer, world| {
             let mut commits = Commits { committer, prechecks, guard: &mut guard };
