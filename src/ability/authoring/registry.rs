@@ -1,0 +1,157 @@
+//! Every ability, shared policy and custom attribute that has been added.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::compiled::CompiledAbility;
+use super::definition::Ability;
+use super::policy::{AbilityPolicy, PolicyEntry};
+use super::shared::SharedDefinitions;
+use crate::ability::attribute::{AttributeId, CustomAttribute};
+use crate::base::error::{Checker, Error};
+use crate::base::name::Registry;
+use crate::rules::gate::AbilityId;
+use crate::rules::rulebook::Rulebook;
+use crate::world::setup::Setup;
+
+const BUCKETS: usize = 1024;
+
+/// A clone shares the compiled abilities. Whatever is refused changes nothing.
+#[derive(Clone, Default)]
+pub(crate) struct AbilityRegistry {
+    abilities: Registry<Arc<CompiledAbility>>,
+    /// A direct-mapped table from [`bucket`] to an index in `abilities`. An id that lost its bucket is searched for.
+    buckets: Vec<u32>,
+    pub shared: SharedDefinitions,
+}
+
+impl AbilityRegistry {
+    /// Adds or replaces an ability, and tells `rulebook` what it asks of its targets.
+    pub fn add(
+        &mut self,
+        name: &str,
+        ability: Ability,
+        setup: &Setup,
+        rulebook: &mut Rulebook,
+    ) -> Result<AbilityId, Error> {
+        let mut checker = Checker::at(&["abilities", name]);
+        let compiled = CompiledAbility::compile(name, ability, &self.shared, setup, &mut checker);
+        checker.finish()?;
+        let customs: Vec<_> = setup.custom_policies.names().collect();
+        rulebook.set_target_rules(name, compiled.target_rules(), setup.up, &customs);
+        let id = compiled.id;
+        self.buckets.resize(BUCKETS, 0);
+        self.buckets[bucket(id)] = self.abilities.insert(name, Arc::new(compiled)) as u32;
+        Ok(id)
+    }
+
+    /// Adds or replaces a shared policy, for the abilities that use it too.
+    pub fn add_policy(
+        &mut self,
+        name: &str,
+        policy: AbilityPolicy,
+        setup: &Setup,
+        rulebook: &mut Rulebook,
+    ) -> Result<(), Error> {
+        let mut checker = Checker::at(&["ability_policies", name]);
+        if name.trim().is_empty() {
+            checker.report("id", "a shared policy's id is its name, which is missing; give it one");
+        } else if policy.id().is_some_and(|id| id != name) {
+            checker.report("id", format_args!("a shared policy's id is its name, `{name}`; remove `id`"));
+        }
+        let gate = policy.compile(setup, &mut checker);
+        checker.finish()?;
+        self.shared.policies.insert(name, gate.expect("no mistake was reported"));
+        let entry = PolicyEntry::Shared(name.to_owned());
+        self.recompile(|ability| ability.policies.contains(&entry), setup, rulebook);
+        Ok(())
+    }
+
+    pub fn add_attribute(
+        &mut self,
+        name: &str,
+        attribute: impl CustomAttribute,
+        setup: &Setup,
+        rulebook: &mut Rulebook,
+    ) -> Result<(), Error> {
+        if AttributeId::of(name) == AttributeId::HEALTH {
+            let message = "selection must see health too; register its type with `write_health` instead";
+            return Err(Error::at(&["attributes", name], message));
+        }
+        self.shared.attributes.insert(name, Arc::new(attribute));
+        self.recompile(|_| true, setup, rulebook);
+        Ok(())
+    }
+
+    fn recompile(&mut self, affected: impl Fn(&Ability) -> bool, setup: &Setup, rulebook: &mut Rulebook) {
+        for (name, compiled) in
+            self.abilities.clone().iter().filter(|(_, compiled)| affected(&compiled.authored))
+        {
+            self.add(name, compiled.authored.clone(), setup, rulebook)
+                .expect("nothing that it names is removed");
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.abilities.len() == 0
+    }
+
+    pub fn authored(&self, id: AbilityId) -> Option<&Ability> {
+        self.get(id).map(|compiled| &compiled.authored)
+    }
+
+    pub fn name(&self, id: AbilityId) -> Option<&str> {
+        self.abilities.text_of(id.0)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &CompiledAbility> {
+        self.abilities.iter().map(|(_, compiled)| &**compiled)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: AbilityId) -> Option<&CompiledAbility> {
+        self.find(id).map(|(_, compiled)| compiled)
+    }
+
+    /// An ability and its index.
+    #[inline(always)]
+    pub fn find(&self, id: AbilityId) -> Option<(usize, &CompiledAbility)> {
+        let index = *self.buckets.get(bucket(id))? as usize;
+        match self.at(index) {
+            Some(compiled) if compiled.id == id => Some((index, compiled)),
+            _ => self.search(id),
+        }
+    }
+
+    #[cold]
+    fn search(&self, id: AbilityId) -> Option<(usize, &CompiledAbility)> {
+        self.abilities.index_of(id.0).map(|index| (index, &*self.abilities[index]))
+    }
+
+    #[inline(always)]
+    pub fn at(&self, index: usize) -> Option<&CompiledAbility> {
+        (index < self.abilities.len()).then(|| &*self.abilities[index])
+    }
+}
+
+/// The low bits of an id, which is already a hash.
+#[inline(always)]
+fn bucket(id: AbilityId) -> usize {
+    struct Identity(u64);
+
+    impl Hasher for Identity {
+        fn write(&mut self, _: &[u8]) {}
+
+        fn write_u64(&mut self, bits: u64) {
+            self.0 = bits;
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+
+    let mut bits = Identity(0);
+    id.hash(&mut bits);
+    bits.finish() as usize % BUCKETS
+}

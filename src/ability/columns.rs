@@ -1,0 +1,235 @@
+//! Reads and writes the components that a cast can change.
+
+use std::hint::black_box;
+
+use hecs::{Entity, World};
+use smallvec::SmallVec;
+
+use super::access::{HealthColumn, Mode, MutableColumn, PerAccess};
+use super::attribute::{Attribute, AttributeId};
+use super::authoring::compiled::Role;
+use super::authoring::effect::TagId;
+use super::cast::Cast;
+use super::components::{Abilities, Attributes};
+use super::context::Context;
+use super::report::Cause;
+use crate::base::name::NameSet;
+use crate::select::selector::Selector;
+use crate::world::adapters::Held;
+use crate::world::components::{Health, Tags};
+use crate::world::view::View;
+
+/// Where the value of an attribute is kept.
+#[derive(Clone, Copy)]
+enum Location {
+    Health,
+    Component(AttributeId),
+    Custom(u32),
+}
+
+/// One attribute of one entity before a change.
+#[derive(Clone, Copy)]
+pub(crate) struct OldValue {
+    holder: Entity,
+    location: Location,
+    value: f32,
+}
+
+pub(crate) struct MutableColumns<'a, M: Mode> {
+    context: Context<'a>,
+    pub world: &'a World,
+    pub abilities: M::Column<'a, Abilities>,
+    pub selectors: M::Column<'a, Selector>,
+    attributes: M::Column<'a, Attributes>,
+    tags: M::Column<'a, Tags>,
+    health: M::Health<'a>,
+    /// For entities that had no `Tags`, to insert once the world is no longer borrowed.
+    new_tags: SmallVec<[(Entity, Tags); 2]>,
+}
+
+impl<'a> MutableColumns<'a, PerAccess> {
+    pub fn per_access(context: Context<'a>, world: &'a World) -> Self {
+        Self::new(context, world)
+    }
+
+    /// Puts an attribute back as it was.
+    pub fn restore(&mut self, OldValue { holder, location, value }: OldValue) {
+        match location {
+            Location::Health => _ = self.context.setup.adapters.health.write(self.world, holder, value),
+            Location::Component(id) => {
+                _ = self
+                    .attributes
+                    .write(holder, |all: &mut Attributes| all.value_mut(id).map(|old| *old = value))
+            }
+            Location::Custom(index) => {
+                self.context.registry.shared.custom_attribute(index).write(self.world, holder, value)
+            }
+        }
+    }
+}
+
+impl<'a, M: Mode> MutableColumns<'a, M> {
+    fn new(context: Context<'a>, world: &'a World) -> Self {
+        Self {
+            context,
+            world,
+            abilities: MutableColumn::of(world),
+            selectors: MutableColumn::of(world),
+            attributes: MutableColumn::of(world),
+            tags: MutableColumn::of(world),
+            health: HealthColumn::of(world, &context.setup.adapters.health),
+            new_tags: SmallVec::new(),
+        }
+    }
+
+    /// Borrows the columns for `work`, and then inserts the `Tags` components that it has made.
+    pub fn scope<R>(
+        context: Context<'_>,
+        world: &mut World,
+        work: impl FnOnce(&mut MutableColumns<'_, M>) -> R,
+    ) -> R {
+        let (result, new_tags) = {
+            let mut columns = MutableColumns::new(context, world);
+            (work(&mut columns), columns.new_tags)
+        };
+        for (entity, tags) in new_tags {
+            world.insert_one(entity, tags).expect("it was found to exist, and no cast despawns");
+        }
+        result
+    }
+
+    /// Loads hecs's location record of each entity into the cache. It cannot be prefetched, so it is read, in a loop
+    /// short enough for the misses to overlap.
+    #[inline(never)]
+    pub fn locate(&mut self, casts: &[Cast]) {
+        for cast in casts {
+            black_box([cast.source, cast.target].map(|entity| self.tags.read(entity, |_| ())));
+        }
+    }
+
+    /// Prefetches what most casts read.
+    #[inline(always)]
+    pub fn prefetch(&mut self, cast: &Cast) {
+        self.health.prefetch(cast.source);
+        self.health.prefetch(cast.target);
+        self.abilities.prefetch(cast.source);
+        self.attributes.prefetch(cast.source);
+    }
+
+    /// Whether an entity is alive, and whether its health can be written.
+    #[inline(always)]
+    pub fn health_status(&mut self, entity: Entity) -> HealthStatus {
+        HealthStatus::of(self.health.get(entity))
+    }
+
+    #[inline(always)]
+    pub fn admits_tags(&mut self, entity: Entity, role: &Role) -> bool {
+        role.tags.as_ref().is_none_or(|wanted| {
+            self.tags
+                .read(entity, |tags| wanted.admits(&tags.0))
+                .unwrap_or_else(|| wanted.admits(&NameSet::default()))
+        })
+    }
+
+    /// Returns whether that changed anything.
+    #[inline(never)]
+    pub fn set_tag(&mut self, entity: Entity, tag: TagId, present: bool) -> bool {
+        let set = |tags: &mut Tags| {
+            let changes = tags.0.contains(tag.0) != present;
+            if present {
+                tags.0.insert(tag.0)
+            } else {
+                tags.0.remove(tag.0)
+            }
+            changes
+        };
+        self.tags.write(entity, set).unwrap_or_else(|| {
+            if present && self.new_tags.iter().all(|new| new.0 != entity) {
+                self.new_tags.push((entity, Tags::default()));
+            }
+            self.new_tags.iter_mut().find(|new| new.0 == entity).is_some_and(|new| set(&mut new.1))
+        })
+    }
+
+    /// `None` if the entity lacks the attribute.
+    #[inline(always)]
+    pub fn value(&mut self, entity: Entity, attribute: Attribute) -> Option<f32> {
+        if attribute.id == AttributeId::HEALTH {
+            return Some(self.health.get(entity)?.value.current);
+        }
+        if let Some((_, _, value)) = self.find_custom(entity, attribute) {
+            return Some(value);
+        }
+        self.attributes.read(entity, |attributes| attributes.value(attribute.id))?
+    }
+
+    /// Returns the values before and after, if the entity has the attribute. `note` gets the old value first.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        entity: Entity,
+        attribute: Attribute,
+        amount: f32,
+        note: impl FnOnce(OldValue),
+    ) -> Option<[f32; 2]> {
+        if attribute.id == AttributeId::HEALTH {
+            return self.health.change(entity, |Health { current, max }| {
+                note(OldValue { holder: entity, location: Location::Health, value: current });
+                (current + amount).min(max).max(0.0) + 0.0
+            });
+        }
+        if let Some((index, holder, value)) = self.find_custom(entity, attribute) {
+            note(OldValue { holder, location: Location::Custom(index), value });
+            self.context.registry.shared.custom_attribute(index).write(self.world, holder, value + amount);
+            return Some([value, value + amount]);
+        }
+        self.attributes.write(entity, |attributes| {
+            let value = attributes.value_mut(attribute.id)?;
+            note(OldValue { holder: entity, location: Location::Component(attribute.id), value: *value });
+            Some([std::mem::replace(value, *value + amount), *value])
+        })?
+    }
+
+    /// The custom attribute's index, its holder and its value, if it is in a store of the game's own. That
+    /// wins over [`Attributes`].
+    #[inline(always)]
+    fn find_custom(&self, entity: Entity, attribute: Attribute) -> Option<(u32, Entity, f32)> {
+        let index = attribute.custom.filter(|_| M::GAME_READS_WORLD)?;
+        let view = View::new(self.world, self.context.setup, self.context.frame);
+        let (holder, value) = self.context.registry.shared.custom_attribute(index).find(entity, &view)?;
+        Some((index, holder, value))
+    }
+}
+
+/// What an entity's health allows. One without health is alive.
+#[derive(Clone, Copy)]
+pub(crate) struct HealthStatus {
+    fault: Option<Cause>,
+    read_only: bool,
+}
+
+impl HealthStatus {
+    #[inline(always)]
+    fn of(health: Option<Held<Health>>) -> Self {
+        let Some(Held { value, writable }) = health else { return Self { fault: None, read_only: false } };
+        let fault = if value.current.is_finite() && value.max.is_finite() {
+            (!value.is_alive()).then_some(Cause::Dead)
+        } else {
+            Some(Cause::BadData)
+        };
+        Self { fault, read_only: !writable }
+    }
+
+    /// Why the entity cannot take part at all.
+    #[inline(always)]
+    pub fn fault(self, may_be_dead: bool) -> Option<Cause> {
+        self.fault.filter(|fault| !(may_be_dead && *fault == Cause::Dead))
+    }
+
+    /// Why the entity cannot play this role.
+    #[inline(always)]
+    pub fn unfit_for(self, role: &Role) -> Option<Cause> {
+        let read_only = self.read_only && role.health_changes;
+        self.fault(role.may_be_dead).or(read_only.then_some(Cause::ReadOnlyHealth))
+    }
+}

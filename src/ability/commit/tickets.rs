@@ -1,0 +1,84 @@
+//! Casts that are paid for, and whose effects have yet to land.
+
+use crate::ability::cast::Cast;
+use crate::ability::report::Ticket;
+use crate::base::clock::Time;
+use crate::rules::relation::Side;
+use crate::select::in_flight::{ClaimId, InFlight};
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Pending {
+    pub cast: Cast,
+    /// The source's when it fired, for fog.
+    pub side: Side,
+    pub claim: Option<ClaimId>,
+    pub expires: Time,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Tickets {
+    /// By rising ticket. A closed one leaves a gap, so that closing moves nothing.
+    entries: Vec<(Ticket, Option<Pending>)>,
+    next: u64,
+}
+
+impl Tickets {
+    pub(crate) fn issue(&mut self, pending: Pending) -> Ticket {
+        if self.entries.len() == self.entries.capacity() {
+            // Gaps are reused before the list grows. Doubling keeps the closing of gaps rare.
+            self.close_gaps();
+            self.entries.reserve(self.entries.len());
+        }
+        let ticket = Ticket(self.next);
+        self.next = self.next.wrapping_add(1);
+        self.entries.push((ticket, Some(pending)));
+        ticket
+    }
+
+    /// The open tickets, oldest first.
+    pub fn open(&self) -> impl Iterator<Item = (Ticket, Cast)> {
+        self.entries.iter().filter_map(|(ticket, pending)| Some((*ticket, pending.as_ref()?.cast)))
+    }
+
+    pub(crate) fn index_of(&self, ticket: Ticket) -> Option<usize> {
+        self.entries.binary_search_by_key(&ticket, |entry| entry.0).ok()
+    }
+
+    /// The entry at each index; `None` for a closed ticket.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Option<&Pending>> {
+        self.entries.iter().map(|entry| entry.1.as_ref())
+    }
+
+    /// Closes the ticket at this index, if it is open, and ends its claim.
+    pub(crate) fn close(&mut self, index: usize, in_flight: &mut InFlight) -> Option<Pending> {
+        let pending = self.entries[index].1.take()?;
+        pending.claim.map(|claim| in_flight.end(claim));
+        Some(pending)
+    }
+
+    pub(crate) fn expire(&mut self, now: Time, in_flight: &mut InFlight) {
+        for index in 0..self.entries.len() {
+            if self.entries[index].1.is_some_and(|pending| now.has_reached(pending.expires)) {
+                self.close(index, in_flight);
+            }
+        }
+        self.close_gaps();
+    }
+
+    pub(crate) fn saved(&self) -> Self {
+        let mut saved = self.clone();
+        saved.close_gaps();
+        saved
+    }
+
+    /// Numbers go on rising, so that an old ticket never lands a new cast.
+    pub(crate) fn clear(&mut self) {
+        self.entries.clear();
+    }
+
+    fn close_gaps(&mut self) {
+        self.entries.retain(|entry| entry.1.is_some());
+    }
+}

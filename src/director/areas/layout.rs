@@ -1,0 +1,103 @@
+//! How a volume divides into areas. Areas are numbered along x first, then y, then z.
+
+use std::array::from_fn;
+
+use glam::Vec3;
+
+use super::cell_box::CellBox;
+use crate::director::random::Random;
+use crate::director::settings::amount::blend;
+use crate::director::settings::tables::{SpawnSpread, Volume};
+
+/// The areas of the largest volume.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    pub counts: [u32; 3],
+    centre: Vec3,
+    size: Vec3,
+    smallest_size: Vec3,
+    /// Less than the area size along an axis on which the volume is thinner than that.
+    area_sides: Vec3,
+    spread: SpawnSpread,
+}
+
+impl Layout {
+    pub fn new(volume: &Volume) -> Self {
+        let Volume { centre, size, smallest_size, area_size, spread } = *volume;
+        let area_sides = size.min(Vec3::splat(area_size));
+        let smallest_size = smallest_size.unwrap_or(size);
+        Self { counts: volume.area_counts(), centre, size, smallest_size, area_sides, spread }
+    }
+
+    pub fn all(&self) -> CellBox {
+        CellBox::of_size(self.counts)
+    }
+
+    pub fn central_area(&self) -> u32 {
+        self.all().index(self.counts.map(|count| count / 2))
+    }
+
+    /// The point at which an area is tested: its middle. Off the grid, the central area uses the volume's centre.
+    pub fn anchor(&self, area: u32) -> Vec3 {
+        let is_centre = self.spread != SpawnSpread::Grid && area == self.central_area();
+        if is_centre { self.centre } else { self.point(self.all().cell(area), Vec3::splat(0.5)) }
+    }
+
+    /// A random point of an area, unless targets keep to the grid.
+    pub fn scatter(&self, area: u32, random: &mut Random) -> Option<Vec3> {
+        (self.spread != SpawnSpread::Grid)
+            .then(|| self.point(self.all().cell(area), random.in_cube() * 0.5 + 0.5))
+    }
+
+    /// The point at `share` of the way through a cell.
+    fn point(&self, cell: [u32; 3], share: Vec3) -> Vec3 {
+        let steps = Vec3::from_array(from_fn(|axis| cell[axis] as f32 - self.counts[axis] as f32 / 2.0));
+        self.centre + (steps + share) * self.area_sides
+    }
+
+    pub fn neighbour(&self, area: u32, direction: [i32; 3]) -> Option<u32> {
+        let cell = self.all().cell(area);
+        let step = |axis: usize| {
+            cell[axis].checked_add_signed(direction[axis].signum()).filter(|&next| next < self.counts[axis])
+        };
+        Some(self.all().index([step(0)?, step(1)?, step(2)?])).filter(|&next| next != area)
+    }
+
+    pub fn neighbours(&self, area: u32) -> impl Iterator<Item = u32> {
+        let directions = CellBox::of_size([3; 3]).cells().map(|cell| cell.map(|step| step as i32 - 1));
+        directions.filter_map(move |direction| self.neighbour(area, direction))
+    }
+
+    /// The volume at a difficulty, to the nearest whole area on each side. It always holds the central area.
+    pub fn present(&self, difficulty: f32) -> CellBox {
+        let low: [u32; 3] = from_fn(|axis| {
+            let shortfall = self.size[axis] - blend(self.smallest_size[axis], self.size[axis], difficulty);
+            ((shortfall / self.area_sides[axis] / 2.0 + 0.5) as u32).min((self.counts[axis] - 1) / 2)
+        });
+        CellBox { low, high: from_fn(|axis| self.counts[axis] - low[axis]) }
+    }
+
+    /// The lowest and highest corners of a box of areas.
+    pub fn corners(&self, areas: CellBox) -> [Vec3; 2] {
+        [areas.low, areas.high].map(|cell| self.point(cell, Vec3::ZERO))
+    }
+
+    /// The areas of `present` that targets are spread over, in boxes that do not overlap.
+    pub fn spread_over(&self, present: CellBox) -> Vec<CellBox> {
+        if self.spread != SpawnSpread::Edge || self.counts == [1; 3] {
+            return vec![present];
+        }
+        let mut faces = Vec::new();
+        let mut inner = present;
+        for axis in (0..3).filter(|&axis| self.counts[axis] > 1) {
+            let mut near = inner;
+            inner.low[axis] += 1;
+            near.high[axis] = inner.low[axis];
+            let mut far = inner;
+            inner.high[axis] -= 1;
+            far.low[axis] = far.low[axis].max(inner.high[axis]);
+            faces.extend([near, far]);
+        }
+        faces
+    }
+}

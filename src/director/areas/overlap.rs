@@ -1,0 +1,107 @@
+//! Whether a new target would overlap another.
+//!
+//! The volume is cut into buckets, about as many as there are targets. A sphere no larger than the largest new
+//! target is listed only in the bucket of its centre, and a test reads the buckets within that radius of its own
+//! sphere. A larger sphere is listed in every bucket within its excess radius, so it slows no distant test.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::cell_box::CellBox;
+use crate::base::checksum::impl_hash;
+use crate::space::real::length;
+
+/// Spheres overlap when their centres are nearer than this share of their radii's sum. It is just under 1
+/// so that rounding does not part targets that were meant to touch on a grid.
+const TOUCHING: f32 = 0.9999;
+const BUCKETS_PER_SPHERE: f64 = 2.0;
+const LISTINGS_PER_SPHERE: u64 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Sphere {
+    pub centre: Vec3,
+    pub radius: f32,
+}
+
+impl_hash!(Sphere { floats: centre, radius });
+
+impl Sphere {
+    fn overlaps(self, other: Self) -> bool {
+        length((self.centre - other.centre).to_array()) < (self.radius + other.radius) * TOUCHING
+    }
+}
+
+pub(crate) struct OverlapGrid {
+    buckets: Buckets,
+    /// For each bucket. Inline, since a test is bound by cache misses.
+    listings: Vec<SmallVec<[Sphere; 3]>>,
+}
+
+impl OverlapGrid {
+    /// For adding up to `additions` spheres, of up to `largest` radius, between two corners.
+    pub fn new(corners: [Vec3; 2], spheres: Vec<Sphere>, additions: usize, largest: f32) -> Self {
+        let count = (spheres.len() + additions).max(1);
+        let finest = (corners[1] - corners[0]).max_element() / count as f32;
+        let mut buckets = Buckets::new(corners, finest.max(4.0 * largest).max(f32::MIN_POSITIVE), largest);
+        let is_too_fine = |buckets: &Buckets| {
+            let listings = spheres.iter().map(|&sphere| u64::from(buckets.listing(sphere).count()));
+            buckets.all.high.into_iter().map(f64::from).product::<f64>() > BUCKETS_PER_SPHERE * count as f64
+                || listings.sum::<u64>() > LISTINGS_PER_SPHERE * count as u64
+        };
+        while is_too_fine(&buckets) {
+            buckets = Buckets::new(corners, buckets.side * 1.25, largest);
+        }
+        let listings = vec![SmallVec::new(); buckets.all.count() as usize];
+        let mut grid = Self { buckets, listings };
+        spheres.into_iter().for_each(|sphere| grid.add(sphere));
+        grid
+    }
+
+    pub fn add(&mut self, sphere: Sphere) {
+        for cell in self.buckets.listing(sphere).cells() {
+            self.listings[self.buckets.all.index(cell) as usize].push(sphere);
+        }
+    }
+
+    pub fn fits(&self, sphere: Sphere) -> bool {
+        let mut near = self.buckets.around(sphere.centre, sphere.radius + self.buckets.margin).cells();
+        near.all(|cell| {
+            self.listings[self.buckets.all.index(cell) as usize].iter().all(|&other| !sphere.overlaps(other))
+        })
+    }
+}
+
+struct Buckets {
+    corners: [Vec3; 2],
+    side: f32,
+    all: CellBox,
+    /// The largest radius of a new sphere.
+    margin: f32,
+}
+
+impl Buckets {
+    fn new(corners: [Vec3; 2], side: f32, margin: f32) -> Self {
+        let size = ((corners[1] - corners[0]) / side).to_array().map(|sides| (sides as u32).max(1));
+        Self { corners, side, all: CellBox::of_size(size), margin }
+    }
+
+    /// The nearest bucket, for a point outside.
+    fn cell(&self, point: Vec3) -> [u32; 3] {
+        let sides = (point - self.corners[0]) / self.side;
+        std::array::from_fn(|axis| (sides[axis] as u32).min(self.all.high[axis] - 1))
+    }
+
+    fn around(&self, centre: Vec3, reach: f32) -> CellBox {
+        CellBox { low: self.cell(centre - reach), high: self.cell(centre + reach).map(|last| last + 1) }
+    }
+
+    /// Where a sphere is listed: nowhere, if no new sphere could touch it.
+    fn listing(&self, Sphere { centre, radius }: Sphere) -> CellBox {
+        let reach = radius + self.margin;
+        if (centre - reach).cmpgt(self.corners[1]).any() || (centre + reach).cmplt(self.corners[0]).any() {
+            return CellBox::of_size([0; 3]);
+        }
+        self.around(centre, (radius - self.margin).max(0.0))
+    }
+}
