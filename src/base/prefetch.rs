@@ -10,9 +10,3 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(not(all(target_arch = "x86_64", target_feature = "sse")))]
     let _ = (items, index);
 }
-
-/// Fetches a whole column that is about to be used at random. In order, that takes a fraction of the time.
-pub(crate) fn warm<T>(items: &[T]) {
-    const CACHE_LINE: usize = 64;
-    (0..items.len()).step_by((CACHE_LINE / size_of::<T>()).max(1)).for_each(|index| prefetch(items, index));
-}

@@ -47,7 +47,7 @@ impl Gates<'_> {
         let Context { setup, rulebook, .. } = context;
         let weapon = source.inputs.selectors.read(source.entity, |selector| {
             let slot = selector.slot(slot.into())?;
-            let outlook = slot.outlook()?;
+            let outlook = slot.overrides()?;
             let ranges = rulebook.plan(slot.profile).map(|plan| outlook.weapon_ranges(plan));
             Some(Party::source(&source).armed(setup.up, outlook.mount.as_ref(), ranges.unwrap_or_default()))
         });

@@ -171,7 +171,7 @@ impl<'a> Prechecker<'a> {
             return Ok(None);
         };
         let slot = selector.slot(number.into()).ok_or(Cause::NoSuchSlot)?;
-        if slot.outlook().is_none_or(|outlook| outlook.is_valid()) {
+        if slot.overrides().is_none_or(|outlook| outlook.is_valid()) {
             Ok(Some(number))
         } else {
             Err(Cause::BadData)

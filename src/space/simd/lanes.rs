@@ -15,12 +15,6 @@ pub(crate) fn set_bits(bits: impl Into<u32>) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The first `count` lanes, for a count from 1 to 8.
-#[inline(always)]
-pub(crate) fn first_lanes(count: usize) -> u8 {
-    u8::MAX >> (LANES - count)
-}
-
 /// For each set of lanes, their numbers, moved to the front.
 pub(crate) static LANE_NUMBERS: [[u32; LANES]; 256] = {
     let (mut numbers, mut at) = ([[0; LANES]; 256], 0);
