@@ -31,6 +31,9 @@ pub(crate) struct Tree {
     /// For each of the table's values that it has: that of each leaf, and the lowest and highest of each node.
     leaf_values: [Vec<[f32x8; LANES]>; 4],
     node_values: [Vec<[f32x8; 2]>; 4],
+    /// The lowest and the highest of all.
+    pub health: [f32; 2],
+    pub values: [[f32; 2]; 4],
     /// The longest side of a typical leaf.
     pub leaf_size: f32,
 }
@@ -79,6 +82,11 @@ impl Tree {
             }
         });
         self.build_upper_levels();
+        let (root, children) = (self.nodes.len() - 1, self.nodes[self.nodes.len() - 1].children);
+        self.health = span_of_children(&self.nodes[root].health, children);
+        let span_of_root =
+            |values: &Vec<_>| values.get(root).map_or([0.0; 2], |all| span_of_children(all, children));
+        self.values = self.node_values.each_ref().map(span_of_root);
         self.leaf_size = self.median_leaf_size(order.len().div_ceil(LANES));
     }
 
@@ -90,14 +98,12 @@ impl Tree {
                 if lane == 0 {
                     self.nodes[parent].reset(child);
                 }
-                let (summary, lanes) = (self.nodes[child].summary(), self.nodes[child].children.count_ones());
+                let (summary, children) = (self.nodes[child].summary(), self.nodes[child].children);
                 self.nodes[parent].set_child(lane, &summary);
                 self.nodes[child].parent = parent as u32;
                 for values in self.node_values.iter_mut().filter(|values| !values.is_empty()) {
-                    let [lows, highs] = values[child].each_ref().map(|end| &end.as_array()[..lanes as usize]);
-                    let low = lows.iter().copied().fold(f32::MAX, f32::at_most);
-                    let high = highs.iter().copied().fold(f32::MIN, f32::at_least);
-                    set_span(&mut values[parent], lane, [low, high]);
+                    let span = span_of_children(&values[child], children);
+                    set_span(&mut values[parent], lane, span);
                 }
             }
             level = level.end..level.end + level.len().div_ceil(LANES);
@@ -164,4 +170,10 @@ fn fill_bottom(node: &mut Node, leaves: &mut [Leaf; LANES], order: &[Entry], tab
 #[inline(always)]
 fn set_span(spans: &mut [f32x8; 2], lane: usize, [low, high]: [f32; 2]) {
     (spans[0].as_mut_array()[lane], spans[1].as_mut_array()[lane]) = (low, high);
+}
+
+fn span_of_children([lows, highs]: &[f32x8; 2], children: u8) -> [f32; 2] {
+    set_bits(children).fold([f32::MAX, f32::MIN], |[low, high], child| {
+        [low.at_most(lows.as_array()[child]), high.at_least(highs.as_array()[child])]
+    })
 }

@@ -39,6 +39,12 @@ impl Ramp {
         self.slope < 0.0
     }
 
+    /// For numbers between these two.
+    #[inline(always)]
+    pub fn least_cost<R: Real>(&self, [low, high]: [R; 2]) -> R {
+        self.cost(if self.prefers_high() { high } else { low })
+    }
+
     #[inline(always)]
     pub fn cost<R: Real>(&self, number: R) -> R {
         (R::of(self.at_zero) + R::of(self.slope) * number).at_least(R::of(0.0)).at_most(R::of(self.share))

@@ -8,6 +8,7 @@ use super::crowd::Crowd;
 use super::ledger::Closed;
 use super::probe;
 use super::state::{Offers, Search};
+use crate::base::parallel::Workers;
 use crate::index::layers::Layer;
 use crate::index::leaf::Leaf;
 use crate::index::row::NONE;
@@ -70,9 +71,10 @@ impl Descent<'_, '_> {
         let filter = Filter::new(seeker, Some(self.search.class.tier()));
         for layer in crowd.index.layers_of(seeker.wanted) {
             let closed = self.search.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
-            match crowd.index.tree_for_search(layer, &crowd.table) {
-                Some(tree) => self.descend::<S>(&(tree, closed, filter), tree.root()),
-                None => self.scan::<S>(layer, &filter),
+            let tree = crowd.index.tree_for_search(layer, &crowd.table);
+            if tree.is_some() || !self.settle_by_scan::<S>(layer, &filter) {
+                let tree = tree.unwrap_or_else(|| crowd.index.build(layer, &crowd.table, Workers::ALONE));
+                self.descend::<S>(&(tree, closed, filter), tree.root());
             }
         }
     }
@@ -101,6 +103,23 @@ impl Descent<'_, '_> {
                 }
             },
         );
+    }
+
+    /// Returns whether it has managed without a tree. Rows come in no order, so a costly veto is asked only of the best.
+    #[inline(always)]
+    fn settle_by_scan<S: Simd>(&mut self, layer: &Layer, filter: &Filter) -> bool {
+        let (floor, is_costly) = (self.search.floor, self.search.seeker.plan.shortcuts.costly_vetoes);
+        if is_costly && self.offers.best_n.is_some() {
+            return false;
+        }
+        self.offers.is_provisional = is_costly;
+        self.scan::<S>(layer, filter);
+        let best = self.search.floor;
+        if std::mem::take(&mut self.offers.is_provisional) && best != floor {
+            self.search.floor = floor;
+            self.search.offer(best.row, &mut self.offers);
+        }
+        self.search.floor == best
     }
 
     /// Reads a layer that has no tree, and makes leaves of the rows that are near enough.

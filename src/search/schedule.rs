@@ -5,7 +5,7 @@
 
 use super::probe::{self, NO_LIMIT, Probe};
 use super::state::Search;
-use crate::index::layers::Index;
+use crate::index::layers::{Index, Layer};
 use crate::space::real::Real;
 
 /// How many times deeper each probe looks than the last.
@@ -18,7 +18,8 @@ pub(super) struct Schedule {
     expects_target: bool,
     /// Every target of this pass that costs this much or less has been looked at.
     covered: f32,
-    /// The most that the next probe looks at, and then what the last one did.
+    depth: Depth,
+    /// That of the last probe.
     limit: f32,
     /// The lowest limit that took in too many leaves.
     crowded: f32,
@@ -32,8 +33,14 @@ pub(super) enum Step<'a> {
 }
 
 impl Schedule {
-    pub const UNUSED: Self =
-        Self { is_screening: false, expects_target: false, covered: 0.0, limit: 0.0, crowded: 0.0 };
+    pub const UNUSED: Self = Self {
+        is_screening: false,
+        expects_target: false,
+        covered: 0.0,
+        depth: Depth::FULL,
+        limit: 0.0,
+        crowded: 0.0,
+    };
 
     #[inline(always)]
     pub fn new(search: &Search<'_>, expects_target: bool, index: &Index) -> Self {
@@ -45,8 +52,8 @@ impl Schedule {
     fn of_pass(search: &Search<'_>, expects_target: bool, index: &Index) -> Self {
         // A class above that of a valid target is most likely empty.
         let starts_nearby = expects_target && search.floor.class.0 == 0;
-        let limit = if starts_nearby { nearby_limit(search, index) } else { NO_LIMIT };
-        Self { is_screening: false, expects_target, covered: -1.0, limit, crowded: f32::INFINITY }
+        let depth = if starts_nearby { nearby(search, index) } else { Depth::FULL };
+        Self { is_screening: false, expects_target, covered: -1.0, depth, limit: 0.0, crowded: f32::INFINITY }
     }
 
     /// Moves the search on to a pass that is not complete, if there is one.
@@ -59,8 +66,7 @@ impl Schedule {
             *self = Self::of_pass(search, self.expects_target, index);
             needed = probe::cost_limit(search);
         }
-        // A probe that would leave only a little is not worth another.
-        self.limit = if self.limit * 1.5 < needed { self.limit } else { needed };
+        self.limit = self.depth.limit(search, needed);
         if self.limit >= self.crowded {
             return Step::Descend;
         }
@@ -78,33 +84,57 @@ impl Schedule {
         if std::mem::take(&mut self.is_screening) {
             return met_targets;
         }
-        (self.covered, self.limit) = (self.limit, widened(self.limit * GROWTH, search));
+        (self.covered, self.depth.by_distance) = (self.limit, self.depth.by_distance * GROWTH);
         search.next_class().is_some() || probe::cost_limit(search) > self.covered
     }
 
     /// After a probe that took in too many leaves.
     pub fn note_crowded(&mut self, search: &Search<'_>, index: &Index) {
         if !std::mem::take(&mut self.is_screening) {
-            let is_first = self.covered < 0.0 && self.crowded == f32::INFINITY;
+            if self.covered < 0.0 {
+                self.depth = nearby(search, index);
+            }
             self.crowded = self.limit;
-            self.limit = if is_first { nearby_limit(search, index) } else { self.limit };
         }
     }
 }
 
-/// The cost of standing about a leaf's width away.
-fn nearby_limit(search: &Search<'_>, index: &Index) -> f32 {
-    let bound = &search.seeker.plan.linear_bound;
-    let sizes = index.layers_of(search.seeker.wanted).filter_map(|layer| Some(layer.tree()?.leaf_size));
-    let distance = sizes.fold(f32::INFINITY, f32::at_most) * if bound.is_by_distance { 0.7 } else { 1.5 };
-    let limit = distance * bound.near_slope(search.seeker.band.max);
-    if limit > 1e-20 { widened(limit, search) } else { NO_LIMIT }
+/// The least that any wanted target's health and value cost, and what standing about a leaf's width away adds.
+#[inline(never)]
+fn nearby(search: &Search<'_>, index: &Index) -> Depth {
+    let (bound, mut least, mut size) = (&search.seeker.plan.linear_bound, NO_LIMIT, f32::INFINITY);
+    for tree in index.layers_of(search.seeker.wanted).filter_map(Layer::tree) {
+        let value = if bound.value.share > 0.0 {
+            bound.value.least_cost(tree.values[bound.value_index])
+        } else {
+            0.0
+        };
+        (least, size) =
+            (least.at_most(bound.health.least_cost(tree.health) + value), size.at_most(tree.leaf_size));
+    }
+    let widths = if bound.is_by_distance { 0.7 } else { 1.5 };
+    Depth { least, by_distance: widths * size * bound.near_slope(search.seeker.band.max) }
 }
 
-/// No limit, if this one would not shorten the pass's range.
-#[inline(always)]
-fn widened(limit: f32, search: &Search<'_>) -> f32 {
-    let bound = &search.seeker.plan.linear_bound;
-    let at_range = (search.pass_range() * bound.near_slope(search.seeker.band.max)).at_most(bound.near_share);
-    if limit * 1.3 < at_range { limit } else { NO_LIMIT }
+/// How deep a probe looks.
+#[derive(Clone, Copy)]
+struct Depth {
+    least: f32,
+    by_distance: f32,
+}
+
+impl Depth {
+    const FULL: Self = Self { least: 0.0, by_distance: NO_LIMIT };
+
+    /// Its limit, unless that would save little against the pass's range or the limit that is `needed`.
+    #[inline(always)]
+    fn limit(self, search: &Search<'_>, needed: f32) -> f32 {
+        let saves_much = || {
+            let bound = &search.seeker.plan.linear_bound;
+            let at_range =
+                (search.pass_range() * bound.near_slope(search.seeker.band.max)).at_most(bound.near_share);
+            self.by_distance > 1e-20 && self.by_distance * 1.4 < at_range.at_most(needed - self.least)
+        };
+        if self.by_distance < NO_LIMIT && saves_much() { self.least + self.by_distance } else { needed }
+    }
 }

@@ -34,6 +34,8 @@ pub(crate) struct Search<'a> {
 pub(super) struct Offers<'a> {
     /// For a search for several: the best so far, unordered until there are enough, and how many are wanted.
     pub best_n: Option<(&'a mut Picks, usize)>,
+    /// Whether to leave out the costly vetoes, so that the floor only shows who could be the best.
+    pub is_provisional: bool,
     /// How many candidates have been out of sight, and what the last wall found among them hides.
     unseen: u32,
     pub shadow: Option<Shadow>,
@@ -138,11 +140,12 @@ impl<'a> Search<'a> {
     /// Makes the row the floor if it is a candidate of this pass that beats it.
     #[inline(never)]
     pub(super) fn offer(&mut self, row: u32, offers: &mut Offers<'_>) {
-        let (seeker, occasion) = (&self.seeker, Occasion::Acquiring);
+        let seeker = &self.seeker;
         let candidate = Candidate::new(seeker, row);
-        if judge::admit(seeker, &candidate, occasion) != Ok(self.class) || self.excludes(row) {
+        if judge::admit(seeker, &candidate, Occasion::Acquiring) != Ok(self.class) || self.excludes(row) {
             return;
         }
+        let occasion = if offers.is_provisional { Occasion::Coasting } else { Occasion::Acquiring };
         match (judge::rank(seeker, &candidate, self.class, occasion, &self.floor), &mut offers.best_n) {
             (Ok(pick), None) => self.floor = pick,
             (Ok(pick), Some((best, count))) => {
