@@ -9,7 +9,7 @@ use super::queue::batch::CastQueue;
 
 #[derive(Default)]
 pub(crate) struct AbilitySystem {
-    pub book: AbilityRegistry,
+    pub registry: AbilityRegistry,
     pub queue: CastQueue,
     pub commits: CommitState,
     pub readiness: Readiness,

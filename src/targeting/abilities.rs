@@ -27,12 +27,12 @@ impl Targeting {
     /// After a replacement, running cooldowns and recharges end when they would have, spent charges stay spent,
     /// and open tickets land the new effects.
     pub fn add_ability(&mut self, name: &str, ability: Ability) -> Result<AbilityId, Error> {
-        self.abilities.book.add(name, ability, &self.setup, &mut self.rulebook)
+        self.abilities.registry.add(name, ability, &self.setup, &mut self.rulebook)
     }
 
     /// Adds a policy for [`Ability::shared_policy`], or replaces it in every ability that uses it.
     pub fn add_ability_policy(&mut self, name: &str, policy: AbilityPolicy) -> Result<(), Error> {
-        self.abilities.book.add_policy(name, policy, &self.setup, &mut self.rulebook)
+        self.abilities.registry.add_policy(name, policy, &self.setup, &mut self.rulebook)
     }
 
     /// Adds or replaces an ability policy of the game's own, for [`AbilityPolicy::custom`].
@@ -101,17 +101,17 @@ impl Targeting {
 
     /// Makes abilities find the attribute `name` in a component of the game's own. Fails for `health`.
     pub fn add_custom_attribute(&mut self, name: &str, attribute: impl CustomAttribute) -> Result<(), Error> {
-        self.abilities.book.add_attribute(name, attribute, &self.setup, &mut self.rulebook)
+        self.abilities.registry.add_attribute(name, attribute, &self.setup, &mut self.rulebook)
     }
 
     /// The ability with this id.
     pub fn ability(&self, id: AbilityId) -> Option<&Ability> {
-        self.abilities.book.authored(id)
+        self.abilities.registry.authored(id)
     }
 
     /// The name that an ability was added under.
     pub fn ability_name(&self, id: AbilityId) -> Option<&str> {
-        self.abilities.book.name(id)
+        self.abilities.registry.name(id)
     }
 
     /// The cooldown and charges of an ability, if the entity is granted it.
@@ -238,7 +238,7 @@ impl Targeting {
 
     fn cast_context<'a>(&'a self, frame: Frame<'a>) -> Context<'a> {
         let Self { setup, rulebook, clock, abilities, .. } = self;
-        Context { setup, rulebook, registry: &abilities.book, now: clock.now(), frame }
+        Context { setup, rulebook, registry: &abilities.registry, now: clock.now(), frame }
     }
 
     fn ability_parts<'a>(
@@ -246,8 +246,8 @@ impl Targeting {
         frame: Frame<'a>,
     ) -> (Committer<'a>, &'a mut CastQueue, &'a mut Readiness) {
         let Self { setup, rulebook, clock, in_flight, abilities, .. } = self;
-        let AbilitySystem { book, queue, commits, readiness } = abilities;
-        let context = Context { setup, rulebook, registry: book, now: clock.now(), frame };
+        let AbilitySystem { registry, queue, commits, readiness } = abilities;
+        let context = Context { setup, rulebook, registry, now: clock.now(), frame };
         (Committer { context, state: commits, in_flight }, queue, readiness)
     }
 }

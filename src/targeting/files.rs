@@ -36,8 +36,8 @@ impl Targeting {
     }
 
     fn all_or_nothing(&mut self, change: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
-        let before = (self.rulebook.clone(), self.abilities.book.clone());
-        change(self).inspect_err(|_| (self.rulebook, self.abilities.book) = before)
+        let before = (self.rulebook.clone(), self.abilities.registry.clone());
+        change(self).inspect_err(|_| (self.rulebook, self.abilities.registry) = before)
     }
 
     /// A refused entry gets a blank stand-in, so that those that name it are not blamed too.
