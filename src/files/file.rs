@@ -43,7 +43,7 @@ pub struct TomlFile<'t> {
 
 impl<'t> TomlFile<'t> {
     /// The longest text that is read: 16 MiB.
-    pub const MAX_BYTES: usize = 16 << 20;
+    pub const MAX_BYTES: usize = syntax::MAX_BYTES;
 
     /// Fails for bad syntax, a file beyond the limits, or a `version` that this release cannot read.
     pub fn parse(text: &'t str) -> Result<Self, Error> {

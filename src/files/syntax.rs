@@ -4,9 +4,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
-use super::file::TomlFile;
 use crate::base::error::{Error, Problem};
 
+pub(super) const MAX_BYTES: usize = 16 << 20;
 // A parsed table takes about a kilobyte and a token about a hundred bytes, whatever their length in the file.
 const MAX_TOKENS: usize = 6_000_000;
 const MAX_TABLES: usize = 400_000;
@@ -34,8 +34,8 @@ pub(super) fn has_decimal_comma(text: &str) -> bool {
 
 fn check_size(text: &str) -> Result<(), Error> {
     let refuse = |limit: String| Err(Error::at(&[], format_args!("the file is over {limit}; split it up")));
-    if text.len() > TomlFile::MAX_BYTES {
-        return refuse(format!("the limit of {} MiB", TomlFile::MAX_BYTES >> 20));
+    if text.len() > MAX_BYTES {
+        return refuse(format!("the limit of {} MiB", MAX_BYTES >> 20));
     }
     let (mut tables, mut dots, mut starts_line) = (0, 0, true);
     for (count, token) in toml_parser::Source::new(text).lex().enumerate() {
