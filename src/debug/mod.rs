@@ -6,6 +6,7 @@
 mod appraise;
 pub(crate) mod canvas;
 mod draw;
+mod explain;
 pub(crate) mod explanation;
 pub(crate) mod holding;
 mod inspector;

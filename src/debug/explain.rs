@@ -1,0 +1,107 @@
+//! Explains a slot or a query.
+
+use hecs::Entity;
+
+use super::appraise::Appraiser;
+use super::explanation::{Explanation, Mistake};
+use super::holding::PassedOver;
+use super::inspector::{Inspector, Resumed};
+use super::ruled_out::{Check, RuledOut};
+use super::saturation::Saturation;
+use crate::query::request::{QuerySource, TargetQuery};
+use crate::rules::profile::{Profile, ProfileId};
+use crate::scoring::seeker::Seeker;
+use crate::select::report::Fault;
+
+impl<'a> Inspector<'a> {
+    pub fn explain_slot(&self, entity: Entity, index: usize) -> Explanation {
+        let mut explanation = Explanation::default();
+        let outcome = self.resume(entity, index, |Resumed { context, slot, seeker }| {
+            let held = slot.target.and_then(|target| context.snapshot.row_of(target));
+            let side = seeker.side;
+            let saturation =
+                seeker.plan.claims.map(|claims| Saturation::new(self, (entity, index), slot, side, claims));
+            let appraiser = Appraiser {
+                inspector: self,
+                seeker: &seeker,
+                profile: self.profile(slot.profile),
+                asker: Some(entity),
+                held,
+                saturation,
+                exclusion: &|_| None,
+            };
+            let ranks = appraiser.fill(&mut explanation);
+            (explanation.target, explanation.can_hit) = (slot.target, slot.can_hit());
+            if explanation.target != explanation.best {
+                let held = ranks.iter().copied().find(|rank| held == Some(rank.row));
+                explanation.passed_over =
+                    Some(PassedOver::of(context, seeker.plan, slot, held, ranks.first().copied()));
+            }
+        });
+        explanation.mistakes.extend(outcome.err());
+        explanation.profile = self.profile_name(self.slot(entity, index).ok().map(|(slot, _)| slot.profile));
+        explanation
+    }
+
+    pub fn explain_query(&self, query: &TargetQuery<'_>) -> Explanation {
+        let mut explanation = Explanation::default();
+        let outcome = self.appraise_query(query, &mut explanation);
+        explanation.mistakes.extend(outcome.err());
+        explanation
+    }
+
+    fn appraise_query(&self, query: &TargetQuery<'_>, explanation: &mut Explanation) -> Result<(), Mistake> {
+        let (profile, asker) = match query.source {
+            QuerySource::Point(profile, _) => (profile, None),
+            QuerySource::Entity(profile, entity) => (profile, Some(entity)),
+            QuerySource::Slot(entity, index) => (self.slot(entity, index)?.0.profile, Some(entity)),
+        };
+        explanation.profile = self.profile_name(Some(profile));
+        asker.map_or(Ok(()), |entity| self.check_placed(entity))?;
+        self.finder.rulebook.plan(profile).ok_or(Mistake::Skipped(Fault::UnknownProfile))?;
+        let exclusion = |row| {
+            self.finder.excludes(query, row).then(|| {
+                if self.finder.world.contains(self.finder.snapshot.entity(row)) {
+                    RuledOut::by(Check::Excluded, "the query names it")
+                } else {
+                    RuledOut::by(Check::Snapshot, "it was despawned since the last update")
+                }
+            })
+        };
+        let appraise = |seeker: Seeker<'_>| {
+            let (profile, exclusion) = (self.profile(profile), &exclusion);
+            Appraiser {
+                inspector: self,
+                seeker: &seeker,
+                profile,
+                asker,
+                held: None,
+                saturation: None,
+                exclusion,
+            }
+            .fill(explanation);
+        };
+        self.finder.with_seeker(query, appraise).ok_or(Mistake::BadQuery)?;
+        if let Some(found) = self.finder.best(query) {
+            (explanation.target, explanation.can_hit) = (Some(found.entity), found.can_hit);
+        }
+        if self.finder.snapshot.entities.is_empty()
+            && explanation
+                .candidates
+                .iter()
+                .flat_map(|line| &line.rejected_by)
+                .any(|why| why.check == Check::Snapshot)
+        {
+            explanation.mistakes = vec![Mistake::NotUpdated];
+        }
+        Ok(())
+    }
+
+    fn profile(&self, id: ProfileId) -> &'a Profile {
+        &self.finder.rulebook.profiles.get(id.0).expect("its plan was found").profile
+    }
+
+    fn profile_name(&self, id: Option<ProfileId>) -> Option<String> {
+        self.finder.rulebook.profiles.text_of(id?.0).map(str::to_owned)
+    }
+}
