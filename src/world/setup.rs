@@ -1,30 +1,13 @@
-//! What a game has told the library about its world.
-
-use std::sync::Arc;
+//! Applies a game's sight grid, occluder and gates to one source and one target.
 
 use hecs::Entity;
 
-use super::adapters::Adapters;
-use super::custom::{CustomGate, CustomPolicy, Occluder, Ray};
-use super::view::View;
-use crate::base::name::{Name, Registry};
+use super::arguments::Ray;
+pub(crate) use super::view::Setup;
+use super::view::{Occluder, View};
+use crate::base::name::Name;
 use crate::rules::gate::{GateHost, Verdict};
-use crate::rules::relation::Diplomacy;
-use crate::space::sight::SightGrid;
 use crate::space::sight_end::SightEnd;
-use crate::space::up::Up;
-
-#[derive(Default)]
-pub(crate) struct Setup {
-    pub up: Up,
-    pub adapters: Adapters,
-    pub diplomacy: Diplomacy,
-    /// Shared with saved states until one of them changes it.
-    pub grid: Option<Arc<SightGrid>>,
-    pub occluder: Option<Box<dyn Occluder + Send>>,
-    pub custom_policies: Registry<Box<dyn CustomPolicy>>,
-    pub custom_gates: Registry<Box<dyn CustomGate>>,
-}
 
 /// Answers questions about one source and one target.
 #[derive(Clone, Copy)]

@@ -1,13 +1,73 @@
-//! What the game's own policies and occluder may read.
+//! The traits through which a game adds rules of its own, and what they may read.
+//!
+//! They share a file because they are defined in terms of each other: a trait's methods take a [`View`], which holds
+//! the [`Setup`] and the [`Frame`], which hold the trait objects.
+//!
+//! All are called from any thread and in no fixed order, so they must be pure. Games implement them, so a method
+//! that is added needs a default, and must keep the trait usable as `dyn`.
 
 use std::any::Any;
 use std::ops::Deref;
+use std::sync::Arc;
 
 use hecs::{Component, Entity, World};
 
+use super::adapters::Adapters;
+use super::arguments::{Batch, Pair, Ray};
 use super::components::{Health, Pose};
-use super::custom::Occluder;
-use super::setup::Setup;
+use crate::base::name::Registry;
+use crate::rules::gate::Verdict;
+use crate::rules::relation::Diplomacy;
+use crate::space::sight::SightGrid;
+use crate::space::up::Up;
+
+/// A selection policy of the game's own, shared by all selectors.
+///
+/// Register it with [`Targeting::add_custom_policy`](crate::Targeting::add_custom_policy), and use it through
+/// [`Custom`](crate::Custom). It must be pure: it is asked from any thread, maybe twice, and only about
+/// candidates that could still win.
+pub trait CustomPolicy: Send + Sync + 'static {
+    /// From 0 to 1. Other values are clamped, and NaN is 0. A policy that only vetoes returns 1.
+    fn rate(&self, pair: &Pair, view: &View<'_>) -> f32;
+
+    /// Whether to rule the target out. Asked of the best candidates first, and not between scans.
+    fn vetoes(&self, pair: &Pair, view: &View<'_>) -> bool {
+        let _ = (pair, view);
+        false
+    }
+
+    /// Rates several targets of one selector. Override it for speed; it must agree with [`rate`](Self::rate).
+    fn rate_batch(&self, batch: &Batch<'_>, view: &View<'_>, ratings: &mut [f32]) {
+        for (index, rating) in ratings.iter_mut().enumerate() {
+            *rating = self.rate(&batch.pair(index), view);
+        }
+    }
+}
+
+/// An ability policy of the game's own. It must be deterministic.
+pub trait CustomGate: Send + Sync + 'static {
+    /// Whether `source` may use the ability on `target`.
+    fn check(&self, source: Entity, target: Entity, view: &View<'_>) -> Verdict;
+}
+
+/// The game's own test of sight, such as a physics ray cast. It must be pure.
+pub trait Occluder: Sync {
+    /// Whether something stands between the two ends of `ray`.
+    fn blocks(&self, ray: &Ray, view: &View<'_>) -> bool;
+}
+
+/// What a game has told the library about its world.
+#[derive(Default)]
+pub(crate) struct Setup {
+    pub up: Up,
+    pub adapters: Adapters,
+    pub diplomacy: Diplomacy,
+    /// Shared with saved states until one of them changes it.
+    pub grid: Option<Arc<SightGrid>>,
+    pub occluder: Option<Box<dyn Occluder + Send>>,
+    pub custom_policies: Registry<Box<dyn CustomPolicy>>,
+    pub custom_gates: Registry<Box<dyn CustomGate>>,
+}
 
 /// What the game lends for one call, such as a physics scene or a flow field.
 #[derive(Clone, Copy, Default)]
