@@ -1,6 +1,8 @@
 //! The ways to borrow components: for each read or write, or once for many casts.
 
-use hecs::{Component, Entity, ViewBorrow, World};
+use std::marker::PhantomData;
+
+use hecs::{Component, Entity, PreparedView, World};
 
 use crate::world::adapters::{AdapterList, Editor, Held, prefetch_component};
 use crate::world::components::Health;
@@ -10,8 +12,8 @@ pub(super) const MIN_BATCHED: usize = 64;
 
 /// How commits borrow components. It is a type, so that branches which a run cannot take are compiled out.
 pub(crate) trait Mode {
-    type Column<'a, T: Component>: MutableColumn<'a, T>;
-    type Health<'a>: HealthColumn<'a>;
+    type Column<'a, T: Component>: MutableColumn<T>;
+    type Health<'a>: HealthColumn;
 
     /// Whether the game's policies, occluder and attributes may run, which can read any component.
     const GAME_READS_WORLD: bool;
@@ -30,31 +32,19 @@ impl Mode for PerAccess {
     const RUNS_GAME_CODE: bool = true;
 }
 
-/// Borrows once, in a game whose only health is [`Health`].
-pub(crate) struct Batched;
+/// Borrows once. `H` is the borrow of health.
+pub(crate) struct Batched<H>(PhantomData<H>);
 
-impl Mode for Batched {
-    type Column<'a, T: Component> = ViewBorrow<'a, &'static mut T>;
-    type Health<'a> = ViewBorrow<'a, &'static mut Health>;
-
-    const GAME_READS_WORLD: bool = false;
-    const RUNS_GAME_CODE: bool = false;
-}
-
-/// Borrows once, in a game with a health type of its own.
-pub(crate) struct BatchedOwnHealth;
-
-impl Mode for BatchedOwnHealth {
-    type Column<'a, T: Component> = ViewBorrow<'a, &'static mut T>;
-    type Health<'a> = Editor<'a, Health, f32>;
+impl<H: HealthColumn> Mode for Batched<H> {
+    type Column<'a, T: Component> = PreparedView<'a, &'static mut T>;
+    type Health<'a> = H;
 
     const GAME_READS_WORLD: bool = false;
-    const RUNS_GAME_CODE: bool = true;
+    const RUNS_GAME_CODE: bool = H::RUNS_GAME_CODE;
 }
 
 /// Reads and writes one component type of any entity.
-pub(crate) trait MutableColumn<'a, T> {
-    fn of(world: &'a World) -> Self;
+pub(crate) trait MutableColumn<T> {
     fn read<R>(&mut self, entity: Entity, read: impl FnOnce(&T) -> R) -> Option<R>;
     fn write<R>(&mut self, entity: Entity, write: impl FnOnce(&mut T) -> R) -> Option<R>;
 
@@ -64,11 +54,7 @@ pub(crate) trait MutableColumn<'a, T> {
     }
 }
 
-impl<'a, T: Component> MutableColumn<'a, T> for &'a World {
-    fn of(world: &'a World) -> Self {
-        world
-    }
-
+impl<T: Component> MutableColumn<T> for &World {
     fn read<R>(&mut self, entity: Entity, read: impl FnOnce(&T) -> R) -> Option<R> {
         World::get::<&T>(self, entity).ok().map(|component| read(&component))
     }
@@ -78,11 +64,7 @@ impl<'a, T: Component> MutableColumn<'a, T> for &'a World {
     }
 }
 
-impl<'a, T: Component> MutableColumn<'a, T> for ViewBorrow<'a, &'static mut T> {
-    fn of(world: &'a World) -> Self {
-        world.view()
-    }
-
+impl<T: Component> MutableColumn<T> for PreparedView<'_, &'static mut T> {
     #[inline(always)]
     fn read<R>(&mut self, entity: Entity, read: impl FnOnce(&T) -> R) -> Option<R> {
         Some(read(self.get_mut(entity)?))
@@ -97,8 +79,10 @@ impl<'a, T: Component> MutableColumn<'a, T> for ViewBorrow<'a, &'static mut T> {
 type HealthTypes = AdapterList<Health, f32>;
 
 /// The health of any entity, in whichever type it has.
-pub(crate) trait HealthColumn<'a> {
-    fn of(world: &'a World, types: &'a HealthTypes) -> Self;
+pub(crate) trait HealthColumn {
+    /// Whether the health may be of a type of the game's own.
+    const RUNS_GAME_CODE: bool = true;
+
     fn get(&mut self, entity: Entity) -> Option<Held<Health>>;
     /// For an entity that [`get`](Self::get) has found writable. Returns the values before and after.
     fn change(&mut self, entity: Entity, change: impl FnOnce(Health) -> f32) -> Option<[f32; 2]>;
@@ -106,11 +90,7 @@ pub(crate) trait HealthColumn<'a> {
     fn prefetch(&mut self, _entity: Entity) {}
 }
 
-impl<'a> HealthColumn<'a> for (&'a World, &'a HealthTypes) {
-    fn of(world: &'a World, types: &'a HealthTypes) -> Self {
-        (world, types)
-    }
-
+impl HealthColumn for (&World, &HealthTypes) {
     fn get(&mut self, entity: Entity) -> Option<Held<Health>> {
         let (world, types) = self;
         types.read_held(world.entity(entity).ok()?)
@@ -124,10 +104,8 @@ impl<'a> HealthColumn<'a> for (&'a World, &'a HealthTypes) {
     }
 }
 
-impl<'a> HealthColumn<'a> for ViewBorrow<'a, &'static mut Health> {
-    fn of(world: &'a World, _: &'a HealthTypes) -> Self {
-        world.view()
-    }
+impl HealthColumn for PreparedView<'_, &'static mut Health> {
+    const RUNS_GAME_CODE: bool = false;
 
     #[inline(always)]
     fn get(&mut self, entity: Entity) -> Option<Held<Health>> {
@@ -147,14 +125,10 @@ impl<'a> HealthColumn<'a> for ViewBorrow<'a, &'static mut Health> {
     }
 }
 
-impl<'a> HealthColumn<'a> for Editor<'a, Health, f32> {
-    fn of(world: &'a World, types: &'a HealthTypes) -> Self {
-        types.editor(world)
-    }
-
+impl HealthColumn for &mut (dyn Editor<Health, f32> + '_) {
     #[inline(always)]
     fn get(&mut self, entity: Entity) -> Option<Held<Health>> {
-        Editor::get(self, entity)
+        Editor::get(*self, entity)
     }
 
     #[inline(always)]
@@ -167,6 +141,6 @@ impl<'a> HealthColumn<'a> for Editor<'a, Health, f32> {
 
     #[inline(always)]
     fn prefetch(&mut self, entity: Entity) {
-        Editor::prefetch(self, entity);
+        Editor::prefetch(*self, entity);
     }
 }

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use hecs::{Entity, World};
 use smallvec::SmallVec;
 
-use super::access::{HealthColumn, Mode, MutableColumn, PerAccess};
+use super::access::{Batched, HealthColumn, Mode, MutableColumn, PerAccess};
 use super::attribute::{Attribute, AttributeId};
 use super::authoring::compiled::Role;
 use super::authoring::effect::TagId;
@@ -17,6 +17,7 @@ use crate::base::name::NameSet;
 use crate::select::selector::Selector;
 use crate::world::adapters::Held;
 use crate::world::components::{Health, Tags};
+use crate::world::prepared::CachedQuery;
 use crate::world::view::View;
 
 /// Where the value of an attribute is kept.
@@ -43,13 +44,46 @@ pub(crate) struct MutableColumns<'a, M: Mode> {
     attributes: M::Column<'a, Attributes>,
     tags: M::Column<'a, Tags>,
     health: M::Health<'a>,
-    /// For entities that had no `Tags`, to insert once the world is no longer borrowed.
-    new_tags: SmallVec<[(Entity, Tags); 2]>,
+    new_tags: NewTags,
+}
+
+/// The `Tags` of entities that had none, to insert once the world is no longer borrowed.
+#[derive(Default)]
+#[must_use]
+pub(crate) struct NewTags(SmallVec<[(Entity, Tags); 2]>);
+
+impl NewTags {
+    pub fn insert_into(self, world: &mut World) {
+        for (entity, tags) in self.0 {
+            world.insert_one(entity, tags).expect("it was found to exist, and no cast despawns");
+        }
+    }
 }
 
 impl<'a> MutableColumns<'a, PerAccess> {
     pub fn per_access(context: Context<'a>, world: &'a World) -> Self {
-        Self::new(context, world)
+        Self {
+            context,
+            world,
+            abilities: world,
+            selectors: world,
+            attributes: world,
+            tags: world,
+            health: (world, &context.setup.adapters.health),
+            new_tags: NewTags::default(),
+        }
+    }
+
+    /// Runs `work`, and then inserts the `Tags` components that it has made.
+    pub fn scope<R>(
+        context: Context<'_>,
+        world: &mut World,
+        work: impl FnOnce(&mut MutableColumns<'_, PerAccess>) -> R,
+    ) -> R {
+        let mut columns = MutableColumns::per_access(context, world);
+        let result = work(&mut columns);
+        columns.new_tags.insert_into(world);
+        result
     }
 
     /// Puts an attribute back as it was.
@@ -68,36 +102,36 @@ impl<'a> MutableColumns<'a, PerAccess> {
     }
 }
 
-impl<'a, M: Mode> MutableColumns<'a, M> {
-    fn new(context: Context<'a>, world: &'a World) -> Self {
-        Self {
+impl<H: HealthColumn> MutableColumns<'_, Batched<H>> {
+    /// Borrows the columns other than `health` for `work`.
+    pub fn batched(
+        context: Context<'_>,
+        world: &World,
+        health: H,
+        work: impl FnOnce(&mut MutableColumns<'_, Batched<H>>),
+    ) -> NewTags {
+        let mut queries =
+            (CachedQuery::take(), CachedQuery::take(), CachedQuery::take(), CachedQuery::take());
+        let mut abilities = queries.0.borrow(world);
+        let mut selectors = queries.1.borrow(world);
+        let mut attributes = queries.2.borrow(world);
+        let mut tags = queries.3.borrow(world);
+        let mut columns = MutableColumns::<Batched<H>> {
             context,
             world,
-            abilities: MutableColumn::of(world),
-            selectors: MutableColumn::of(world),
-            attributes: MutableColumn::of(world),
-            tags: MutableColumn::of(world),
-            health: HealthColumn::of(world, &context.setup.adapters.health),
-            new_tags: SmallVec::new(),
-        }
-    }
-
-    /// Borrows the columns for `work`, and then inserts the `Tags` components that it has made.
-    pub fn scope<R>(
-        context: Context<'_>,
-        world: &mut World,
-        work: impl FnOnce(&mut MutableColumns<'_, M>) -> R,
-    ) -> R {
-        let (result, new_tags) = {
-            let mut columns = MutableColumns::new(context, world);
-            (work(&mut columns), columns.new_tags)
+            abilities: abilities.view(),
+            selectors: selectors.view(),
+            attributes: attributes.view(),
+            tags: tags.view(),
+            health,
+            new_tags: NewTags::default(),
         };
-        for (entity, tags) in new_tags {
-            world.insert_one(entity, tags).expect("it was found to exist, and no cast despawns");
-        }
-        result
+        work(&mut columns);
+        columns.new_tags
     }
+}
 
+impl<M: Mode> MutableColumns<'_, M> {
     /// Loads hecs's location record of each entity into the cache. It cannot be prefetched, so it is read, in a loop
     /// short enough for the misses to overlap.
     #[inline(never)]
@@ -144,10 +178,10 @@ impl<'a, M: Mode> MutableColumns<'a, M> {
             changes
         };
         self.tags.write(entity, set).unwrap_or_else(|| {
-            if present && self.new_tags.iter().all(|new| new.0 != entity) {
-                self.new_tags.push((entity, Tags::default()));
+            if present && self.new_tags.0.iter().all(|new| new.0 != entity) {
+                self.new_tags.0.push((entity, Tags::default()));
             }
-            self.new_tags.iter_mut().find(|new| new.0 == entity).is_some_and(|new| set(&mut new.1))
+            self.new_tags.0.iter_mut().find(|new| new.0 == entity).is_some_and(|new| set(&mut new.1))
         })
     }
 

@@ -6,9 +6,10 @@ use std::any::TypeId;
 use std::ops::Range;
 
 use glam::Vec3;
-use hecs::{Archetype, ArchetypeColumn, Component, Entity, EntityBuilder, EntityRef, ViewBorrow, World};
+use hecs::{Archetype, ArchetypeColumn, Component, Entity, EntityBuilder, EntityRef, PreparedView, World};
 
 use super::components::{Health, Pose};
+use super::prepared::with_view;
 use crate::base::prefetch::prefetch;
 
 /// A game's own transform. Register it with [`Targeting::read_pose`](crate::Targeting::read_pose).
@@ -98,15 +99,22 @@ struct Adapter<Read, Written> {
     component: TypeId,
     read_run: fn(&Archetype, Range<usize>, &mut [Read]),
     read_one: fn(EntityRef<'_>) -> Option<Read>,
-    borrow: fn(&World) -> Box<dyn Column<Read> + '_>,
+    link_reader: LinkReader<Read>,
+    /// For a type that has no writer.
+    link_editor: LinkEditor<Read, Written>,
     writer: Option<Writer<Read, Written>>,
 }
 
 struct Writer<Read, Written> {
     set: fn(EntityRef<'_>, Written),
     add: fn(&mut EntityBuilder, Written),
-    borrow: fn(&World) -> Box<dyn ColumnMut<Read, Written> + '_>,
+    link_editor: LinkEditor<Read, Written>,
 }
+
+/// Borrows one type, puts it in front of a chain of others, and passes the longer chain on.
+type LinkReader<Read> = fn(&World, &dyn Reader<Read>, &mut dyn FnMut(&dyn Reader<Read>));
+type LinkEditor<Read, Written> =
+    fn(&World, &mut dyn Editor<Read, Written>, &mut dyn FnMut(&mut dyn Editor<Read, Written>));
 
 /// A value, and whether the component that it came from can be written.
 #[derive(Clone, Copy)]
@@ -169,18 +177,35 @@ impl<Read, Written: Copy> AdapterList<Read, Written> {
             .is_some()
     }
 
-    /// Borrows every type once, to read many entities in any order.
-    pub fn reader<'w>(&self, world: &'w World) -> Reader<'w, Read> {
-        Reader(self.0.iter().map(|adapter| (adapter.borrow)(world)).collect())
+    /// Borrows every type once, for `work` to read many entities in any order. It is called once.
+    pub fn with_reader(&self, world: &World, mut work: impl FnMut(&dyn Reader<Read>)) {
+        Self::chain_readers(&self.0, world, &EndOfChain, &mut work);
     }
 
-    /// As [`reader`](Self::reader), but the writable types are borrowed exclusively.
-    pub fn editor<'w>(&self, world: &'w World) -> Editor<'w, Read, Written> {
-        let borrow = |adapter: &Adapter<Read, Written>| match &adapter.writer {
-            Some(writer) => Access::Write((writer.borrow)(world)),
-            None => Access::Read((adapter.borrow)(world)),
-        };
-        Editor(self.0.iter().map(borrow).collect())
+    /// As [`with_reader`](Self::with_reader), but the writable types are borrowed exclusively.
+    pub fn with_editor(&self, world: &World, mut work: impl FnMut(&mut dyn Editor<Read, Written>)) {
+        Self::chain_editors(&self.0, world, &mut EndOfChain, &mut work);
+    }
+
+    fn chain_readers(
+        adapters: &[Adapter<Read, Written>],
+        world: &World,
+        rest: &dyn Reader<Read>,
+        work: &mut dyn FnMut(&dyn Reader<Read>),
+    ) {
+        let Some((last, earlier)) = adapters.split_last() else { return work(rest) };
+        (last.link_reader)(world, rest, &mut |chain| Self::chain_readers(earlier, world, chain, work));
+    }
+
+    fn chain_editors(
+        adapters: &[Adapter<Read, Written>],
+        world: &World,
+        rest: &mut dyn Editor<Read, Written>,
+        work: &mut dyn FnMut(&mut dyn Editor<Read, Written>),
+    ) {
+        let Some((last, earlier)) = adapters.split_last() else { return work(rest) };
+        let link = last.writer.as_ref().map_or(last.link_editor, |writer| writer.link_editor);
+        link(world, rest, &mut |chain| Self::chain_editors(earlier, world, chain, work));
     }
 
     /// Adds the last writable type that was registered to a new entity.
@@ -214,110 +239,104 @@ impl<Read: Component, const N: usize> ArchetypeReader<'_, Read, N> {
 }
 
 /// One quantity of every entity, borrowed for a batch.
-pub(crate) struct Reader<'w, Read>(Vec<Box<dyn Column<Read> + 'w>>);
-
-impl<Read> Reader<'_, Read> {
+pub(crate) trait Reader<Read>: Sync {
     /// Fills the empty places of `out` with the values of `entities`.
-    pub fn gather(&self, entities: &[Entity], out: &mut [Option<Read>]) {
-        self.0.iter().for_each(|column| column.gather(entities, out));
-    }
-
-    pub fn prefetch(&self, entities: &[Entity]) {
-        self.0.iter().for_each(|column| column.prefetch(entities));
-    }
+    fn gather(&self, entities: &[Entity], out: &mut [Option<Read>]);
+    fn prefetch(&self, entities: &[Entity]);
 }
 
 /// One quantity of every entity, borrowed for a batch that changes it.
-pub(crate) struct Editor<'w, Read, Written>(Vec<Access<'w, Read, Written>>);
-
-enum Access<'w, Read, Written> {
-    Read(Box<dyn Column<Read> + 'w>),
-    Write(Box<dyn ColumnMut<Read, Written> + 'w>),
-}
-
-impl<Read, Written: Copy> Editor<'_, Read, Written> {
-    #[inline(always)]
-    pub fn get(&mut self, entity: Entity) -> Option<Held<Read>> {
-        for access in &mut self.0 {
-            let (value, writable) = match access {
-                Access::Read(column) => (column.read(entity), false),
-                Access::Write(column) => (column.read(entity), true),
-            };
-            if let Some(value) = value {
-                return Some(Held { value, writable });
-            }
-        }
-        None
-    }
-
-    /// Only for the type that is tried first, which most entities have.
-    #[inline]
-    pub fn prefetch(&mut self, entity: Entity) {
-        match self.0.first_mut() {
-            Some(Access::Read(column)) => column.prefetch(&[entity]),
-            Some(Access::Write(column)) => column.prefetch(entity),
-            None => {}
-        }
-    }
-
+pub(crate) trait Editor<Read, Written> {
+    fn get(&mut self, entity: Entity) -> Option<Held<Read>>;
     /// For an entity that [`get`](Self::get) has found writable.
-    #[inline]
-    pub fn set(&mut self, entity: Entity, value: Written) {
-        self.0.iter_mut().any(|access| match access {
-            Access::Read(_) => false,
-            Access::Write(column) => column.write(entity, value),
-        });
-    }
-}
-
-trait Column<Read>: Sync {
-    fn read(&self, entity: Entity) -> Option<Read>;
-    fn prefetch(&self, entities: &[Entity]);
-
-    fn gather(&self, entities: &[Entity], out: &mut [Option<Read>]) {
-        for (entity, out) in entities.iter().zip(out) {
-            if out.is_none()
-                && let Some(value) = self.read(*entity)
-            {
-                *out = Some(value);
-            }
-        }
-    }
-}
-
-impl<T: Component, Read: ReadFrom<T>> Column<Read> for ViewBorrow<'_, &T> {
-    #[inline]
-    fn read(&self, entity: Entity) -> Option<Read> {
-        self.get(entity).map(Read::read_from)
-    }
-
-    fn prefetch(&self, entities: &[Entity]) {
-        entities.iter().filter_map(|entity| self.get(*entity)).for_each(prefetch_component);
-    }
-}
-
-trait ColumnMut<Read, Written> {
-    fn read(&mut self, entity: Entity) -> Option<Read>;
-    /// Returns whether the entity has the component.
-    fn write(&mut self, entity: Entity, value: Written) -> bool;
+    fn set(&mut self, entity: Entity, value: Written);
+    /// Only for the type that is tried first, which most entities have.
     fn prefetch(&mut self, entity: Entity);
 }
 
-impl<T: Component, Read: ReadFrom<T>, Written: WriteTo<T>> ColumnMut<Read, Written>
-    for ViewBorrow<'_, &mut T>
-{
-    #[inline]
-    fn read(&mut self, entity: Entity) -> Option<Read> {
-        self.get_mut(entity).map(|own| Read::read_from(own))
+/// The view of one type, and the types to try after it. The chain lives on the stack, so that nothing is boxed.
+struct Link<View, Rest> {
+    view: View,
+    rest: Rest,
+}
+
+struct EndOfChain;
+
+impl<T: Component, Read: ReadFrom<T>> Reader<Read> for Link<PreparedView<'_, &T>, &dyn Reader<Read>> {
+    fn gather(&self, entities: &[Entity], out: &mut [Option<Read>]) {
+        for (entity, out) in entities.iter().zip(&mut *out) {
+            if out.is_none()
+                && let Some(own) = self.view.get(*entity)
+            {
+                *out = Some(Read::read_from(own));
+            }
+        }
+        self.rest.gather(entities, out);
     }
 
-    fn write(&mut self, entity: Entity, value: Written) -> bool {
-        self.get_mut(entity).map(|own| value.write_to(own)).is_some()
+    fn prefetch(&self, entities: &[Entity]) {
+        entities.iter().filter_map(|entity| self.view.get(*entity)).for_each(prefetch_component);
+        self.rest.prefetch(entities);
+    }
+}
+
+impl<Read> Reader<Read> for EndOfChain {
+    fn gather(&self, _: &[Entity], _: &mut [Option<Read>]) {}
+    fn prefetch(&self, _: &[Entity]) {}
+}
+
+impl<T: Component, Read: ReadFrom<T>, Written> Editor<Read, Written>
+    for Link<PreparedView<'_, &T>, &mut (dyn Editor<Read, Written> + '_)>
+{
+    fn get(&mut self, entity: Entity) -> Option<Held<Read>> {
+        match self.view.get(entity) {
+            Some(own) => Some(Held { value: Read::read_from(own), writable: false }),
+            None => self.rest.get(entity),
+        }
+    }
+
+    fn set(&mut self, entity: Entity, value: Written) {
+        self.rest.set(entity, value);
     }
 
     fn prefetch(&mut self, entity: Entity) {
-        self.get_mut(entity).inspect(|own| prefetch_component::<T>(own));
+        if let Some(own) = self.view.get(entity) {
+            prefetch_component(own);
+        }
     }
+}
+
+impl<T: Component, Read: ReadFrom<T>, Written: WriteTo<T>> Editor<Read, Written>
+    for Link<PreparedView<'_, &mut T>, &mut (dyn Editor<Read, Written> + '_)>
+{
+    fn get(&mut self, entity: Entity) -> Option<Held<Read>> {
+        match self.view.get_mut(entity) {
+            Some(own) => Some(Held { value: Read::read_from(own), writable: true }),
+            None => self.rest.get(entity),
+        }
+    }
+
+    fn set(&mut self, entity: Entity, value: Written) {
+        match self.view.get_mut(entity) {
+            Some(own) => value.write_to(own),
+            None => self.rest.set(entity, value),
+        }
+    }
+
+    fn prefetch(&mut self, entity: Entity) {
+        if let Some(own) = self.view.get_mut(entity) {
+            prefetch_component::<T>(own);
+        }
+    }
+}
+
+impl<Read, Written> Editor<Read, Written> for EndOfChain {
+    fn get(&mut self, _: Entity) -> Option<Held<Read>> {
+        None
+    }
+
+    fn set(&mut self, _: Entity, _: Written) {}
+    fn prefetch(&mut self, _: Entity) {}
 }
 
 /// Asks for both ends of a component that may lie across two cache lines.
@@ -412,7 +431,9 @@ fn writer<T: Component, Read: ReadFrom<T>, Written: WriteTo<T>>() -> Writer<Read
     Writer {
         set: |entity, value| _ = entity.get::<&mut T>().map(|mut own| value.write_to(&mut own)),
         add: |builder, value| _ = builder.add(value.into_new()),
-        borrow: |world| Box::new(world.view::<&mut T>()),
+        link_editor: |world, rest, work| {
+            with_view::<&mut T, _>(world, |view| work(&mut Link { view, rest: &mut *rest }))
+        },
     }
 }
 
@@ -427,7 +448,10 @@ fn reader<T: Component, Read: ReadFrom<T>, Written>(
             }
         },
         read_one: |entity| entity.get::<&T>().map(|own| Read::read_from(&own)),
-        borrow: |world| Box::new(world.view::<&T>()),
+        link_reader: |world, rest, work| with_view::<&T, _>(world, |view| work(&Link { view, rest })),
+        link_editor: |world, rest, work| {
+            with_view::<&T, _>(world, |view| work(&mut Link { view, rest: &mut *rest }))
+        },
         writer,
     }
 }

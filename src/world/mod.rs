@@ -4,5 +4,6 @@ pub(crate) mod adapters;
 mod arguments;
 pub(crate) mod components;
 pub(crate) mod custom;
+pub(crate) mod prepared;
 pub(crate) mod setup;
 pub(crate) mod view;

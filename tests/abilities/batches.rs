@@ -115,7 +115,7 @@ fn a_batch_equals_its_casts_one_by_one_whatever_threads_fill_and_run_it() {
 }
 
 #[test]
-fn a_warm_batch_allocates_nothing_for_each_request() {
+fn a_warm_batch_of_any_size_allocates_nothing() {
     struct Anyone;
 
     impl CustomGate for Anyone {
@@ -148,8 +148,7 @@ fn a_warm_batch_allocates_nothing_for_each_request() {
     };
     rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
         for policy in [AbilityPolicy::relation(Teams::Any), AbilityPolicy::custom("anyone")] {
-            assert_eq!(allocations(20, policy.clone()), 0);
-            assert_eq!(allocations(500, policy.clone()), allocations(5000, policy));
+            assert_eq!([20, 500, 5000].map(|requests| allocations(requests, policy.clone())), [0; 3]);
         }
     });
 }

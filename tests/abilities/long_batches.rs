@@ -173,3 +173,61 @@ fn a_panic_in_a_sorted_batch_keeps_the_later_queued_casts_and_none_of_automatic_
     assert!(game.execute().iter().map(CastReport::cast).eq((71..100).map(cast)));
     assert_eq!((game.health(orc), *game.get::<Life>(brittle)), (50.5, Life(14.0)));
 }
+
+/// A transform of the game's own.
+struct Transform([f32; 3]);
+
+impl ReadPose for Transform {
+    fn position(&self) -> [f32; 3] {
+        self.0
+    }
+}
+
+/// Pairs of enemies that fire at each other on every tick, with the game's own transform and health.
+fn duels(units: usize) -> Game {
+    let mut game =
+        Game::new(Ability::new().policy("reach", AbilityPolicy::range(2.0)).effect(Effect::damage(1.0)));
+    game.targeting.read_pose::<Transform>();
+    game.targeting.write_health::<Life>();
+    let profile = game.targeting.add_profile("gunner", Profile::within(2.0)).unwrap();
+    for unit in 0..units {
+        let own = (Transform([(unit / 2 * 10) as f32, (unit % 2) as f32, 0.0]), Life(100.0));
+        let entity = game.world.spawn((own.0, own.1, Team(unit as u8 % 2), Targetable::default()));
+        game.add(entity, (Selector::new(profile), Abilities::new([BOLT]), AutoFire::instant(BOLT)));
+    }
+    game
+}
+
+#[test]
+fn warm_automatic_fire_allocates_nothing_with_the_games_own_components() {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        for units in [20, 64, 500, 5000] {
+            let mut game = duels(units);
+            let allocations = [(); 4].map(|()| {
+                game.wait(0.1);
+                let execute = || assert_eq!(game.targeting.execute(&mut game.world).len(), units);
+                allocation_counter::measure(execute).count_total
+            });
+            assert_eq!(allocations[2..], [0, 0], "{units} units");
+            assert!(game.world.query::<&Life>().iter().all(|life| *life == Life(96.0)));
+        }
+    });
+}
+
+#[test]
+fn long_batches_on_one_thread_follow_other_worlds_and_new_archetypes() {
+    let mut games = [duels(100), duels(200)];
+    for game in [0, 1, 0, 1] {
+        games[game].wait(0.1);
+        games[game].execute();
+    }
+    // The second game again, so that only its archetypes differ from the last batch's.
+    let game = &mut games[1];
+    let unit = game.world.iter().next().unwrap().entity();
+    game.add(unit, (Key(1000),));
+    game.wait(0.1);
+    game.execute();
+    for (game, left) in games.iter().zip([98.0, 97.0]) {
+        assert!(game.world.query::<&Life>().iter().all(|life| *life == Life(left)));
+    }
+}

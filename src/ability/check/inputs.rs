@@ -1,7 +1,7 @@
 //! What prechecks read of sources and targets. Each component is looked up only when it is needed.
 
 use glam::Vec3;
-use hecs::{Component, Entity, ViewBorrow, World};
+use hecs::{Component, Entity, PreparedView, World};
 
 use super::prefetch::PrefetchGroup;
 use crate::ability::components::AutoFire;
@@ -12,18 +12,18 @@ use crate::space::aim::{AimPoints, Aims};
 use crate::space::range::Body;
 use crate::world::adapters::prefetch_component;
 use crate::world::components::{ActorPosition, Eyes, Key, Pose, SeenBy, Tags};
+use crate::world::prepared::CachedQuery;
 
 /// One component type that is only read, perhaps by several threads.
 pub(crate) struct SharedColumn<'a, T: Component> {
     world: &'a World,
-    view: Option<ViewBorrow<'a, &'static T>>,
+    view: Option<PreparedView<'a, &'static T>>,
     /// Whether no entity has it, so that a game pays nothing for a component that it does not use.
     unused: bool,
 }
 
 impl<'a, T: Component> SharedColumn<'a, T> {
-    fn new(world: &'a World, batched: bool) -> Self {
-        let mut view = if batched { Some(world.view::<&T>()) } else { None };
+    fn new(world: &'a World, mut view: Option<PreparedView<'a, &'static T>>) -> Self {
         let unused = view.as_mut().is_some_and(|view| view.iter_mut().next().is_none());
         Self { world, view, unused }
     }
@@ -76,9 +76,18 @@ macro_rules! inputs {
         }
 
         impl<'a> Inputs<'a> {
-            /// If `batched`, it borrows each column once. If not, it borrows for each read and allocates nothing.
-            pub fn new(world: &'a World, batched: bool) -> Self {
-                Self { $($field: SharedColumn::new(world, batched),)+ }
+            /// Borrows for each read.
+            pub fn per_access(world: &'a World) -> Self {
+                Self { $($field: SharedColumn::new(world, None),)+ }
+            }
+
+            /// Borrows each column once, for `work`.
+            pub fn batched(world: &World, work: impl FnOnce(Inputs<'_>)) {
+                $(
+                    let mut query = CachedQuery::take();
+                    let mut $field = query.borrow(world);
+                )+
+                work(Inputs { $($field: SharedColumn::new(world, Some($field.view())),)+ });
             }
         }
     };

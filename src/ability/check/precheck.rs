@@ -16,6 +16,7 @@ use crate::base::prefetch::prefetch;
 use crate::rules::gate::{Participant, Reason};
 use crate::rules::relation::Side;
 use crate::select::selector::Selector;
+use crate::world::adapters::Reader;
 use crate::world::components::Pose;
 use crate::world::view::View;
 
@@ -62,12 +63,20 @@ pub(crate) struct Prechecker<'a> {
 impl<'a> Prechecker<'a> {
     /// For one cast.
     pub fn single(context: Context<'a>, world: &'a World) -> Self {
-        Self::new(context, world, 1)
+        Self::new(context, world, Inputs::per_access(world))
     }
 
-    pub fn new(context: Context<'a>, world: &'a World, casts: usize) -> Self {
-        let view = View::new(world, context.setup, context.frame);
-        Self { context, view, inputs: Inputs::new(world, casts >= MIN_BATCHED) }
+    /// Calls `work` with the prechecker that is quickest for this many casts.
+    pub fn scope(context: Context<'_>, world: &World, casts: usize, work: impl FnOnce(&Prechecker<'_>)) {
+        if casts < MIN_BATCHED {
+            work(&Prechecker::single(context, world));
+        } else {
+            Inputs::batched(world, |inputs| work(&Prechecker::new(context, world, inputs)));
+        }
+    }
+
+    fn new(context: Context<'a>, world: &'a World, inputs: Inputs<'a>) -> Self {
+        Self { context, view: View::new(world, context.setup, context.frame), inputs }
     }
 
     pub fn check(&self, cast: &Cast) -> Precheck {
@@ -82,7 +91,11 @@ impl<'a> Prechecker<'a> {
         if casts.len() < MIN_BATCHED {
             return prechecks.iter_mut().zip(casts).for_each(|(precheck, cast)| *precheck = self.check(cast));
         }
-        let reader = self.context.setup.adapters.pose.reader(self.view.world);
+        let pose_types = &self.context.setup.adapters.pose;
+        pose_types.with_reader(self.view.world, |reader| self.check_batched(reader, casts, prechecks));
+    }
+
+    fn check_batched(&self, reader: &dyn Reader<Pose>, casts: &[Cast], prechecks: &mut [Precheck]) {
         Workers::for_items(casts.len()).for_chunks(prechecks, CHUNK, |first, prechecks| {
             for (prechecks, first) in
                 prechecks.chunks_mut(PrefetchGroup::SIZE).zip((first..).step_by(PrefetchGroup::SIZE))

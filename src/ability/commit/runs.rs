@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use hecs::World;
 
-use crate::ability::access::{Batched, BatchedOwnHealth, MIN_BATCHED, Mode, PerAccess};
-use crate::ability::columns::MutableColumns;
+use crate::ability::access::{MIN_BATCHED, Mode};
+use crate::ability::columns::{MutableColumns, NewTags};
 use crate::ability::context::Context;
 use crate::world::components::Health;
+use crate::world::prepared::with_view;
 
 /// Work on numbered items, in whichever mode suits each run of them.
 pub(crate) trait Job {
@@ -27,11 +28,23 @@ pub(crate) fn for_each_run(
         let run = next..(next..items).find(|item| needs_world(*item)).unwrap_or(items).max(next + 1);
         next = run.end;
         if run.len() < MIN_BATCHED {
-            MutableColumns::<PerAccess>::scope(context, world, |columns| job.run(columns, run));
-        } else if context.setup.adapters.health.has_only::<Health>() {
-            MutableColumns::<Batched>::scope(context, world, |columns| job.run(columns, run));
+            MutableColumns::scope(context, world, |columns| job.run(columns, run));
         } else {
-            MutableColumns::<BatchedOwnHealth>::scope(context, world, |columns| job.run(columns, run));
+            run_batched(context, world, run, job).insert_into(world);
         }
     }
+}
+
+fn run_batched(context: Context<'_>, world: &World, run: Range<usize>, job: &mut impl Job) -> NewTags {
+    let health_types = &context.setup.adapters.health;
+    if health_types.has_only::<Health>() {
+        return with_view::<&mut Health, _>(world, |health| {
+            MutableColumns::batched(context, world, health, |columns| job.run(columns, run))
+        });
+    }
+    let mut new_tags = NewTags::default();
+    health_types.with_editor(world, |health| {
+        new_tags = MutableColumns::batched(context, world, health, |columns| job.run(columns, run.clone()));
+    });
+    new_tags
 }

@@ -66,10 +66,10 @@ impl CastQueue {
             QueueGuard { queued: casts.len(), casts, order, reports, committing: false, reported: 0 };
         add_auto_fire(&context, world, guard.casts);
         profiling::scope!("swarmlock::execute");
-        let prechecker = Prechecker::new(context, world, guard.casts.len());
-        guard.order.sort(&prechecker, guard.casts);
-        prechecker.check_all(guard.casts, prechecks);
-        drop(prechecker);
+        Prechecker::scope(context, world, guard.casts.len(), |prechecker| {
+            guard.order.sort(prechecker, guard.casts);
+            prechecker.check_all(guard.casts, prechecks);
+        });
 
         // The old reports are only overwritten, which spares a pass over them.
         guard.reports.truncate(prechecks.len());
