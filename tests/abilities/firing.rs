@@ -190,3 +190,51 @@ fn a_reloading_weapon_gives_up_its_damage_but_not_its_place_in_the_ring() {
         assert_eq!(shooters(&mut game), (!keeps).then_some(second).as_slice());
     }
 }
+
+#[test]
+fn readiness_and_automatic_fire_are_the_same_on_one_thread_and_two() {
+    /// Readiness goes parallel from 8,192 shooters, and automatic fire from 65,536.
+    const SHOOTERS: usize = 66_000;
+
+    let play = || {
+        let mut game = Game::new(bolt().cooldown_seconds(0.2).blocked_by_tag("stunned"));
+        let jab = Ability::new().cooldown_seconds(0.3).effect(Effect::damage(1.0));
+        let jab = game.targeting.add_ability("jab", jab).unwrap();
+        let profile = Profile::within(2.0).claims(Claims::damage(30.0));
+        let profile = game.targeting.add_profile("gunner", profile).unwrap();
+        for index in 0..SHOOTERS {
+            // One trigger that only cools down is settled inline. The others take the full check.
+            let auto_fire = match index % 3 {
+                0 => AutoFire::instant(jab),
+                1 => AutoFire::deferred(BOLT),
+                _ => AutoFire::instant(BOLT).with_instant(0, jab),
+            };
+            let unit = game.world.spawn((
+                Pose::at_2d([(index % 300) as f32 * 1.5, (index / 300) as f32 * 5.0]),
+                Team(index as u8 % 2),
+                Health::full(100.0),
+                Targetable::default(),
+                Selector::new(profile),
+                Abilities::new([BOLT, jab]),
+                Attributes::new([("mana", (index % 5 * 5) as f32)]),
+                auto_fire,
+            ));
+            if index % 7 == 0 {
+                game.add(unit, (Tags::new(["stunned"]),));
+            }
+        }
+        [(); 3].map(|()| {
+            let reports = game.tick();
+            let selectors: Vec<_> = game.world.query::<&Selector>().iter().cloned().collect();
+            (reports, selectors)
+        })
+    };
+    let [one, two] = [1, 2]
+        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(play));
+    for (tick, (one, two)) in one.iter().zip(&two).enumerate() {
+        assert!(one.0 == two.0, "the reports of tick {tick}");
+        assert!(one.1 == two.1, "the selectors of tick {tick}");
+    }
+    let shots = one.each_ref().map(|(reports, _)| reports.len());
+    assert!(shots[0] > SHOOTERS / 2 && shots[1] < shots[2], "{shots:?}");
+}
