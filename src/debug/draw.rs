@@ -10,7 +10,6 @@ use super::painter::Painter;
 use super::ruled_out::Check;
 use crate::base::parallel::Workers;
 use crate::rules::gate::Gate;
-use crate::rules::relation::Sides;
 use crate::rules::term::{Curve, Measure};
 use crate::scoring::seeker::Seeker;
 use crate::search::crowd::Crowd;
@@ -130,9 +129,7 @@ impl Inspector<'_> {
             return;
         }
         let Crowd { table, index, .. } = &self.finder.snapshot.crowd;
-        for node in
-            index.layers_of(Sides::ALL).flat_map(|layer| &index.build(layer, table, Workers::ALONE).nodes)
-        {
+        for node in index.layers().flat_map(|layer| &index.build(layer, table, Workers::ALONE).nodes) {
             for [min, max] in set_bits(node.children).map(|child| node.corners(child)) {
                 if painter.drawing.touches(painter.up.ground(min), painter.up.ground(max)) {
                     painter.cuboid(min, max, Layer::IndexCells);

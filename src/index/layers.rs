@@ -26,13 +26,12 @@ const ROWS_PER_SORTED_TARGET: usize = 8;
 #[derive(Clone, Debug)]
 pub(crate) struct TargetCounts {
     rows: usize,
-    /// The last is for the rows that are no targets.
-    by_side: [u32; Side::COUNT + 1],
+    by_side: [u32; Side::COUNT],
 }
 
 impl Default for TargetCounts {
     fn default() -> Self {
-        Self { rows: 0, by_side: [0; Side::COUNT + 1] }
+        Self { rows: 0, by_side: [0; Side::COUNT] }
     }
 }
 
@@ -41,7 +40,7 @@ impl TargetCounts {
     pub fn add(&mut self, rows: &[Row]) {
         self.rows += rows.len();
         for row in rows {
-            self.by_side[if row.is_target() { row.side().index() } else { Side::COUNT }] += 1;
+            self.by_side[row.side().index()] += u32::from(row.is_target());
         }
     }
 
@@ -127,6 +126,12 @@ impl Index {
         resize_snugly_with(&mut self.places, places, AtomicU32::default);
     }
 
+    /// The layers that have any target.
+    #[inline(always)]
+    pub fn layers(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().filter(|layer| layer.targets > 0)
+    }
+
     /// The layers that have a target of any of `sides`.
     #[inline(always)]
     pub fn layers_of(&self, sides: Sides) -> impl Iterator<Item = &Layer> {
@@ -135,7 +140,7 @@ impl Index {
 
     /// Builds the trees that are worth it for the searches to come, which `searches` counts for a layer's sides.
     pub fn prepare(&self, table: &Table, workers: Workers, searches: impl Fn(Sides) -> usize) {
-        for layer in self.layers_of(Sides::ALL) {
+        for layer in self.layers() {
             if is_worth_sorting(layer, searches(layer.sides), table) {
                 self.build(layer, table, workers);
             }
@@ -183,12 +188,14 @@ fn is_worth_sorting(layer: &Layer, searches: usize, table: &Table) -> bool {
 
 #[inline(never)]
 fn list_targets(layer: &Layer, rows: &[Row], range: Range<usize>, entries: &mut [Entry]) {
+    let mut is_member = [false; 256];
+    Side::all().for_each(|side| is_member[side.index()] = layer.sides.contains(side));
     let mut count = 0;
     for (at, row) in (range.start as u32..).zip(&rows[range]) {
         // Each row is written, and kept only if it belongs, since no CPU could predict a branch on that.
         let Some(entry) = entries.get_mut(count) else { break };
         *entry = Entry::new(at, at);
-        count += usize::from(layer.holds(row));
+        count += usize::from(row.is_target() & is_member[usize::from(bytemuck::cast::<_, u8>(row.side()))]);
     }
 }
 
@@ -203,7 +210,7 @@ fn alliances(counts: &TargetCounts, diplomacy: &Diplomacy) -> [Sides; MOST_LAYER
         }
         let allies = present().filter(|other| friends(*other) == friends(side));
         let alliance = allies.map(Sides::only).fold(Sides::NONE, Sides::union);
-        let is_large = counts.of(alliance) * MOST_LAYERS > counts.rows - counts.by_side[Side::COUNT] as usize;
+        let is_large = counts.of(alliance) * MOST_LAYERS > counts.of(Sides::ALL);
         large += usize::from(is_large);
         let layer = &mut layers[if is_large { large } else { 0 }];
         (*layer, placed) = (layer.union(alliance), placed.union(alliance));

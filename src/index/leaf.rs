@@ -1,6 +1,6 @@
 //! Eight targets as SIMD columns.
 
-use bytemuck::{Zeroable, cast, cast_ref};
+use bytemuck::{Zeroable, cast};
 use wide::{f32x4, f32x8};
 
 use super::row::NONE;
@@ -27,23 +27,21 @@ pub(super) type RowWords = [[f32x4; LANES]; 2];
 impl Leaf {
     /// Of one to eight rows.
     #[inline(always)]
-    pub fn of(table: &Table, rows: impl ExactSizeIterator<Item = u32>) -> Self {
-        let mut leaf = Self::zeroed();
-        leaf.load(table, rows);
+    pub fn of(table: &Table, rows: &[u32]) -> Self {
+        let mut leaf = Self::of_full(table, padded(rows));
+        leaf.rows[rows.len()..].fill(NONE);
         leaf
     }
 
     #[inline(always)]
-    pub(super) fn load(&mut self, table: &Table, rows: impl ExactSizeIterator<Item = u32>) -> RowWords {
-        self.rows = [NONE; LANES];
-        self.rows.iter_mut().zip(rows).for_each(|(lane, row)| *lane = row);
-        let mut words = [[f32x4::ZERO; LANES]; 2];
-        for lane in 0..LANES {
-            [words[0][lane], words[1][lane]] = *cast_ref(&table.rows[self.row_or_first(lane)]);
-        }
-        let ([x, y, z, health], [extent, names, _, status]) = (transposed(words[0]), transposed(words[1]));
-        *self = Self { position: [x, y, z], health, extent, rows: self.rows, names, status };
-        words
+    pub fn of_full(table: &Table, rows: [u32; LANES]) -> Self {
+        Self::of_words(words_of(table, rows), rows)
+    }
+
+    #[inline(always)]
+    pub(super) fn of_words([points, rest]: RowWords, rows: [u32; LANES]) -> Self {
+        let ([x, y, z, health], [extent, names, _, status]) = (transposed(points), transposed(rest));
+        Self { position: [x, y, z], health, extent, rows, names, status }
     }
 
     #[inline(always)]
@@ -63,6 +61,21 @@ impl Leaf {
     pub fn gather(&self, column: &[f32]) -> f32x8 {
         f32x8::from_array(std::array::from_fn(|lane| column[self.row_or_first(lane)]))
     }
+}
+
+/// One to eight rows, filled up with the first.
+#[inline(always)]
+pub(crate) fn padded(rows: &[u32]) -> [u32; LANES] {
+    rows.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| *rows.get(lane).unwrap_or(&rows[0])))
+}
+
+#[inline(always)]
+pub(super) fn words_of(table: &Table, rows: [u32; LANES]) -> RowWords {
+    let mut words = [[f32x4::ZERO; LANES]; 2];
+    for (lane, row) in rows.into_iter().enumerate() {
+        [words[0][lane], words[1][lane]] = *table.rows[row as usize].words();
+    }
+    words
 }
 
 #[inline(always)]

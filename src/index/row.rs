@@ -1,7 +1,8 @@
 //! What every search needs of an entity.
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable, cast, cast_ref};
 use glam::Vec3;
+use wide::f32x4;
 
 use crate::rules::name_bits::ANYONE;
 use crate::rules::relation::{Side, fold_teams};
@@ -49,6 +50,7 @@ pub(crate) enum Flag {
     Boxed = 8,
     /// It is aimed at elsewhere than straight above or below its position.
     SideAims = 16,
+    SeveralAims = 32,
 }
 
 impl Status {
@@ -85,6 +87,12 @@ impl Row {
         id: 0,
         status: Status { side_bit: 1, seen_by_bits: u8::MAX, side: Side::TEAMLESS, flags: 0 },
     };
+
+    /// Position and health, and the rest.
+    #[inline(always)]
+    pub fn words(&self) -> &[f32x4; 2] {
+        cast_ref(self)
+    }
 
     #[inline(always)]
     pub fn side(&self) -> Side {
@@ -126,12 +134,12 @@ impl Row {
     /// Whether its own slots may pick.
     #[inline(always)]
     pub fn is_active(&self) -> bool {
-        !(self.is(Flag::Broken) | self.is(Flag::Dead))
+        self.status.flags & (Flag::Broken as u8 | Flag::Dead as u8) == 0
     }
 
     /// Whether it may be picked.
     #[inline(always)]
     pub fn is_target(&self) -> bool {
-        self.is_active() & !self.is(Flag::Untargetable)
+        self.status.flags & (Flag::Broken as u8 | Flag::Dead as u8 | Flag::Untargetable as u8) == 0
     }
 }

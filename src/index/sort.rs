@@ -156,7 +156,7 @@ fn span_of_most(sample: &mut [f32]) -> (f32, f32) {
 fn find_cells(entries: &mut [Entry], rows: &[Row], grid: Grid, up: Up) {
     let (fours, rest) = entries.as_chunks_mut::<4>();
     for four in fours {
-        let word = |at: usize| bytemuck::cast_ref::<_, [f32x4; 2]>(&rows[four[at].cell as usize])[0];
+        let word = |at: usize| rows[four[at].cell as usize].words()[0];
         let [xs, ys, zs, _] = f32x4::transpose([word(0), word(1), word(2), word(3)]);
         let [coarse, fine] = grid.squares(xs, if up == Up::Y { zs } else { ys });
         (0..4).for_each(|at| four[at].cell = Grid::number(coarse[at], fine[at]));

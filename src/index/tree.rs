@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use bytemuck::Zeroable;
 use wide::f32x8;
 
-use super::leaf::Leaf;
+use super::leaf::{Leaf, words_of};
 use super::node::{Node, Summary, span};
 use super::sort::Entry;
 use super::table::Table;
@@ -158,12 +158,15 @@ fn fill_bottom(node: &mut Node, leaves: &mut [Leaf; LANES], order: &[Entry], tab
         for entry in full.get(child + AHEAD).into_iter().flatten() {
             prefetch(&table.rows, entry.item as usize);
         }
-        let words = leaf.load(table, entries.iter().map(|entry| entry.item));
+        let rows = entries.map(|entry| entry.item);
+        let words = words_of(table, rows);
+        *leaf = Leaf::of_words(words, rows);
         node.set_child(child, &Summary::of_leaf(leaf, words, table));
     }
     if let Some(leaf) = leaves.get_mut(full.len()).filter(|_| !rest.is_empty()) {
-        let words = leaf.load(table, rest.iter().map(|entry| entry.item));
-        node.set_child(full.len(), &Summary::of_leaf(leaf, words, table));
+        let rows: [u32; LANES] = std::array::from_fn(|lane| rest.get(lane).unwrap_or(&rest[0]).item);
+        *leaf = Leaf::of(table, &rows[..rest.len()]);
+        node.set_child(full.len(), &Summary::of_leaf(leaf, words_of(table, rows), table));
     }
 }
 

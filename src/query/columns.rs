@@ -20,8 +20,9 @@ use crate::scoring::rank::{Pick, PickCell};
 use crate::scoring::scene::{Asker, Host, Scene};
 use crate::scoring::seeker::Seeker;
 use crate::scoring::work::WorkCounter;
-use crate::search::batch::{BATCH_SIZE, Batch};
+use crate::search::batch::Batch;
 use crate::search::crowd::Crowd;
+use crate::search::frontier::BATCH_SIZE;
 use crate::search::state::Search;
 use crate::space::range::Body;
 use crate::space::sight::SightGrid;
@@ -267,19 +268,28 @@ impl ColumnSearch {
         crowd.order_searches(sorter, workers, &|row| row);
         workers.for_stretches(0..sorter.order().len(), CHUNK, |_, range| {
             let counter = WorkCounter::default();
-            let mut batch = Batch::new(crowd, None, None);
+            let mut batch = Batch::new(crowd, None, None, plan);
             for entries in sorter.order()[range].chunks(BATCH_SIZE) {
-                for row in entries.iter().map(|entry| entry.item) {
-                    let seeker = Seeker::of_row(&scene, &counter, plan, row);
-                    let last = picks[row as usize].filter(|last| last.row < picks.len());
-                    let floor = last.and_then(|last| {
-                        judge(&seeker, last.row as u32, Occasion::Acquiring, &Pick::NONE).ok()
+                let seeker = |at: usize| Seeker::of_row(&scene, &counter, plan, entries[at].item);
+                let last = |at: usize| picks[entries[at].item as usize].filter(|last| last.row < picks.len());
+                let result = |at: usize| &results[entries[at].item as usize];
+                for at in 0..entries.len() {
+                    let held = last(at).and_then(|last| {
+                        judge(&seeker(at), last.row as u32, Occasion::Acquiring, &Pick::NONE).ok()
                     });
-                    let floor = floor.unwrap_or(Pick::NONE);
-                    results[row as usize].set(floor, 0);
-                    batch.push(Search::new(seeker, floor, floor.row), last.is_some());
+                    result(at).set(held.unwrap_or(Pick::NONE), 0);
                 }
-                batch.run(|at, pick| results[entries[at].item as usize].set(pick, 0));
+                batch.run(
+                    entries.len(),
+                    #[inline(always)]
+                    |at| {
+                        (
+                            Search::new(seeker(at), result(at).get().0, result(at).get().0.row),
+                            last(at).is_some(),
+                        )
+                    },
+                );
+                batch.found().for_each(|(at, pick)| result(at).set(pick, 0));
             }
         });
         workers.for_chunks(picks, CHUNK, |first, picks| {

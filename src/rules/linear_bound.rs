@@ -1,7 +1,7 @@
 //! A cheap bound on a plan's score, with which a search passes over most targets.
 //!
 //! A target's *cost* is the sum of what it is sure to lose for its distance, angle, health and value. No score is above
-//! [`LinearBound::best`] less the cost. Policies that have no part in the cost are taken to rate 1.
+//! [`BEST_SCORE`] less the cost. Policies that have no part in the cost are taken to rate 1.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -9,40 +9,33 @@ use super::term::{Curve, Measure, Pointer, Term, Veto};
 use crate::space::angle::widest_within;
 use crate::space::real::Real;
 
-/// Covers the rounding in a sum of up to 64 terms.
-const SLACK: f32 = 2e-5;
+/// 1, and enough to cover the rounding in a sum of up to 64 terms.
+pub(crate) const BEST_SCORE: f32 = 1.0 + 2e-5;
 
 /// A share of the score that is lost in proportion to a number.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Ramp {
     pub share: f32,
     slope: f32,
     at_zero: f32,
+    pub prefers_high: bool,
 }
 
 impl Ramp {
-    const FREE: Self = Self { share: 0.0, slope: 0.0, at_zero: 0.0 };
-
     /// For a rating that goes from 1 to 0 as the number goes from 0 to `max`, or from 0 to 1 if it `rises`.
     fn new(share: f32, max: f32, rises: bool) -> Self {
         let slope = share / max;
         match (slope.is_normal(), rises) {
-            (false, _) => Self::FREE,
-            (true, true) => Self { share, slope: -slope, at_zero: share },
-            (true, false) => Self { share, slope, at_zero: 0.0 },
+            (false, _) => Self::default(),
+            (true, true) => Self { share, slope: -slope, at_zero: share, prefers_high: true },
+            (true, false) => Self { share, slope, at_zero: 0.0, prefers_high: false },
         }
-    }
-
-    /// Whether higher numbers cost less.
-    #[inline(always)]
-    pub fn prefers_high(&self) -> bool {
-        self.slope < 0.0
     }
 
     /// For numbers between these two.
     #[inline(always)]
     pub fn least_cost<R: Real>(&self, [low, high]: [R; 2]) -> R {
-        self.cost(if self.prefers_high() { high } else { low })
+        self.cost(if self.prefers_high { high } else { low })
     }
 
     #[inline(always)]
@@ -52,9 +45,8 @@ impl Ramp {
 }
 
 /// The heaviest policy of each kind has a part in the cost.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LinearBound {
-    pub best: f32,
     pub near_share: f32,
     /// The distance at which all of that share is lost; the seeker's radius if `None`.
     pub near_max: Option<f32>,
@@ -67,25 +59,13 @@ pub(crate) struct LinearBound {
     pub value_index: usize,
     /// Whether nothing but nearness has weight, so that a farther target never wins.
     pub is_by_distance: bool,
+    /// Whether it reads the angle from the facing.
+    pub has_angles: bool,
     /// What a right angle costs.
     pub right_angle_cost: f32,
 }
 
 impl LinearBound {
-    /// Nothing costs anything.
-    pub const NONE: Self = Self {
-        best: 1.0 + SLACK,
-        near_share: 0.0,
-        near_max: None,
-        angle: Ramp::FREE,
-        veto_radians: f32::INFINITY,
-        health: Ramp::FREE,
-        value: Ramp::FREE,
-        value_index: 0,
-        is_by_distance: false,
-        right_angle_cost: 0.0,
-    };
-
     pub fn of(terms: &[Term], total_weight: f32) -> Self {
         let weighted = || terms.iter().filter(|term| term.weight > 0.0);
         let mut bound = Self {
@@ -93,13 +73,14 @@ impl LinearBound {
             veto_radians: terms.iter().filter_map(veto_radians).fold(f32::INFINITY, f32::min),
             is_by_distance: weighted()
                 .all(|term| matches!(term.measure, Measure::Distance { far: false, .. })),
-            ..Self::NONE
+            ..Self::default()
         };
         // Weights so small that their products lose precision bound nothing.
         if total_weight > 1e-20 {
             weighted().for_each(|term| bound.add(&term.measure, term.weight / total_weight));
         }
-        Self { right_angle_cost: bound.angle.cost(FRAC_PI_2), ..bound }
+        let has_angles = bound.angle.share > 0.0 || bound.veto_radians < f32::INFINITY;
+        Self { has_angles, right_angle_cost: bound.angle.cost(FRAC_PI_2), ..bound }
     }
 
     fn add(&mut self, measure: &Measure, share: f32) {
@@ -122,10 +103,11 @@ impl LinearBound {
         }
     }
 
-    /// Whether it reads the angle from the facing.
+    /// How far each unit of a `limit` on the cost reaches. Infinite if that allows all that distance can cost.
     #[inline(always)]
-    pub fn has_angles(&self) -> bool {
-        self.angle.share > 0.0 || self.veto_radians < f32::INFINITY
+    pub fn distance_per_cost(&self, near_slope: f32, limit: f32) -> f32 {
+        // Beyond a `max` of its own a distance costs no more. Beyond the radius there are no candidates to mind.
+        if self.near_max.is_none() || limit < self.near_share { 1.0 / near_slope } else { f32::INFINITY }
     }
 
     /// What each unit of distance costs a seeker with this radius.

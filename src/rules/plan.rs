@@ -3,7 +3,7 @@
 use super::claims::Claims;
 use super::gate::{Gate, Positions, TargetRules};
 use super::linear_bound::LinearBound;
-use super::name_bits::{NameBits, NameMask};
+use super::name_bits::{ANYONE, NameBits, NameMask};
 use super::needs::{NameKind, Needs};
 use super::profile::Profile;
 use super::relation::Teams;
@@ -67,6 +67,8 @@ pub(crate) struct Shortcuts {
     pub angles: bool,
     /// A term prefers far targets.
     pub farness: bool,
+    /// Its categories have bits and its ratings exact SIMD forms, so that eight held targets can be scored at once.
+    pub has_simd_form: bool,
     /// The term that vetoes whatever the eyes cannot see.
     pub sight_veto: Option<u8>,
 }
@@ -86,6 +88,9 @@ pub(crate) struct NameRules {
     /// Those of the profile's ability.
     pub required_tags: NameMask,
     pub forbidden_tags: NameMask,
+    /// Once bound: a candidate has one of the first bits, and none of the second.
+    pub allowed_bits: u32,
+    pub forbidden_bits: u32,
 }
 
 impl NameRules {
@@ -97,12 +102,17 @@ impl NameRules {
             tiers: profile.tiers.iter().rev().map(NameMask::categories).collect(),
             required_tags: NameMask::new(NameKind::Tag, tags.required),
             forbidden_tags: NameMask::new(NameKind::Tag, tags.forbidden),
+            allowed_bits: ANYONE,
+            forbidden_bits: 0,
         }
     }
 
     fn bind(&mut self, bits: &mut NameBits) -> Needs {
         let masks = [&mut self.allow, &mut self.forbid, &mut self.required_tags, &mut self.forbidden_tags];
-        masks.into_iter().chain(&mut self.tiers).map(|mask| mask.bind(bits)).sum()
+        let needs = masks.into_iter().chain(&mut self.tiers).map(|mask| mask.bind(bits)).sum();
+        self.allowed_bits = if self.allow.is_empty() { ANYONE } else { self.allow.possible_bits };
+        self.forbidden_bits = self.forbid.bits | self.forbidden_tags.bits;
+        needs
     }
 }
 
@@ -149,6 +159,11 @@ impl Plan {
         }
     }
 
+    #[inline(always)]
+    pub fn drops_zero_score(&self) -> bool {
+        self.drop_zero_score && self.total_weight > 0.0
+    }
+
     /// Gives its names their bits, and returns the columns that it reads.
     pub fn bind(&mut self, bits: &mut NameBits) -> Needs {
         let terms: Needs = self.terms.iter_mut().map(|term| term.bind(bits)).sum();
@@ -156,7 +171,9 @@ impl Plan {
         let actors =
             gates.filter(|(_, gate)| matches!(gate, Gate::Range { positions: Positions::Actor, .. }));
         let claims = self.claims.map(|claims| Needs::capacity(claims.kind));
-        [terms, self.names.bind(bits)].into_iter().chain(claims).chain(actors.map(|_| Needs::ACTOR)).sum()
+        let names = self.names.bind(bits);
+        self.shortcuts.has_simd_form &= !names.covers(Needs::name_set(NameKind::Category));
+        [terms, names].into_iter().chain(claims).chain(actors.map(|_| Needs::ACTOR)).sum()
     }
 }
 
@@ -196,8 +213,20 @@ impl Shortcuts {
                 .iter()
                 .any(|term| matches!(term.measure, Measure::Angle { pointer: Pointer::Facing, .. })),
             farness: distances().any(|(_, _, far)| far),
+            has_simd_form: terms.iter().all(has_exact_simd_form),
             sight_veto: terms.iter().position(is_sight_veto).map(|at| at as u8),
         }
+    }
+}
+
+/// Whether the [bound](crate::scoring::bounds) on a single target's rating is that rating.
+fn has_exact_simd_form(term: &Term) -> bool {
+    match term.measure {
+        Measure::Distance { far, .. } => !(far && term.optional),
+        Measure::Angle { pointer: Pointer::Facing, .. } | Measure::Value { .. } => true,
+        Measure::Health { below, .. } => term.veto != Veto::Never || below == f32::INFINITY,
+        Measure::Sight { .. } if term.veto != Veto::Never => true,
+        _ => term.costly && term.weight == 0.0,
     }
 }
 

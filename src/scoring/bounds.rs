@@ -14,6 +14,7 @@ use crate::base::name::Name;
 use crate::index::leaf::Leaf;
 use crate::index::row::Flag;
 use crate::index::tree::Tree;
+use crate::rules::plan::Plan;
 use crate::rules::term::{Curve, Measure, Pointer, Veto};
 use crate::space::angle::{Axis, widest_within};
 use crate::space::range::less_radii;
@@ -36,12 +37,30 @@ pub(crate) struct ScoreBounds<S> {
 }
 
 /// The least and the most of each input, in each lane.
-struct Inputs<S> {
-    distance: [S; 2],
-    health: [S; 2],
+pub(super) struct Inputs<S> {
+    pub distance: [S; 2],
+    pub health: [S; 2],
     /// The offset that angles are measured to, and how far they may differ from that.
-    centre: [S; 3],
-    spread_degrees: S,
+    pub centre: [S; 3],
+    pub spread_degrees: S,
+}
+
+/// What a score needs of one seeker, or of eight that share a plan.
+pub(super) struct Scoring<'a, S> {
+    pub plan: &'a Plan,
+    pub radius: f32,
+    /// The facing, if the plan has angles.
+    pub axis: Option<Axis<S>>,
+    pub drops_zero_score: bool,
+}
+
+impl<'a, S: Simd> Scoring<'a, S> {
+    #[inline(always)]
+    fn of(&Seeker { plan, band, facing, drops_zero_score, .. }: &Seeker<'a>) -> Self {
+        let axis =
+            if plan.shortcuts.angles { Some(Axis::new(facing, plan.metric.flat).splat()) } else { None };
+        Self { plan, radius: band.max, axis, drops_zero_score }
+    }
 }
 
 /// For those of a leaf's `lanes` that are within `max_distance`.
@@ -64,7 +83,7 @@ pub(crate) fn of_leaf<S: Simd>(
     let lanes = lanes & in_range(seeker, &inputs, max_distance);
     seeker.counter.count_pairs(lanes.count_ones());
     let values = |index: usize| [leaf.gather(&seeker.scene.table.values[index]); 2];
-    score(seeker, &inputs, lanes, values, |name| custom_ratings(seeker, name, leaf, lanes))
+    score(Scoring::of(seeker), &inputs, lanes, values, |name| custom_ratings(seeker, name, leaf, lanes))
 }
 
 /// For those of a node's `children` that reach within `max_distance`.
@@ -98,7 +117,7 @@ pub(crate) fn of_node<S: Simd>(
     if seeker.plan.shortcuts.angles && children != 0 {
         (inputs.centre, inputs.spread_degrees) = seen_as_ball(min, max);
     }
-    score(seeker, &inputs, children, |index| *tree.node_values(number, index), |_| f32x8::ONE)
+    score(Scoring::of(seeker), &inputs, children, |index| *tree.node_values(number, index), |_| f32x8::ONE)
 }
 
 #[inline(always)]
@@ -138,14 +157,14 @@ fn in_range<S: Simd>(seeker: &Seeker<'_>, inputs: &Inputs<S>, max_distance: f32)
 }
 
 #[inline(always)]
-fn score<S: Simd>(
-    seeker: &Seeker<'_>,
+pub(super) fn score<S: Simd>(
+    Scoring { plan, radius, axis, drops_zero_score }: Scoring<'_, S>,
     inputs: &Inputs<S>,
     mut lanes: u8,
     values: impl Fn(usize) -> [f32x8; 2],
     custom: impl Fn(Name) -> f32x8,
 ) -> ScoreBounds<S> {
-    let (plan, radius, distance, mut sum) = (seeker.plan, seeker.band.max, inputs.distance[0], S::of(0.0));
+    let (distance, mut sum) = (inputs.distance[0], S::of(0.0));
     if lanes == 0 {
         return ScoreBounds { score: sum, distance, lanes };
     }
@@ -156,7 +175,7 @@ fn score<S: Simd>(
                 rating::ramp(inputs.distance[usize::from(far)], S::of(max.unwrap_or(radius)), far)
             }
             Measure::Angle { pointer: Pointer::Facing, curve } => {
-                let bearing = Axis::new(seeker.facing, plan.metric.flat).splat::<S>().bearing(inputs.centre);
+                let bearing = axis.as_ref().expect("a plan with angles has an axis").bearing(inputs.centre);
                 match curve {
                     Curve::Linear { max_degrees } => {
                         let degrees = bearing.degrees() - inputs.spread_degrees;
@@ -187,7 +206,7 @@ fn score<S: Simd>(
         sum = sum + S::of(term.weight) * rating;
     }
     let score = rating::score(sum, plan.total_weight, distance, S::of(radius));
-    if seeker.drops_zero_score {
+    if drops_zero_score {
         lanes &= score.simd_gt(S::of(0.0)).bits();
     }
     ScoreBounds { score, distance, lanes }

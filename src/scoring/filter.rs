@@ -5,6 +5,8 @@ use crate::index::leaf::Leaf;
 use crate::index::node::Node;
 use crate::index::row::Status;
 use crate::rules::name_bits::ANYONE;
+use crate::rules::plan::NameRules;
+use crate::rules::relation::Sides;
 use crate::space::simd::Simd;
 
 /// Masks that every candidate passes. A target that passes them may still be none.
@@ -24,43 +26,51 @@ impl Filter {
     /// Passes nobody.
     pub const NONE: Self = Self { sides: 0, seen_by: 0, allowed: 0, tier: 0, required: 0, forbidden: 0 };
 
-    /// For the candidates of one tier, or of any.
+    /// For the candidates of every tier.
     #[inline(always)]
-    pub fn new(seeker: &Seeker<'_>, tier: Option<u8>) -> Self {
+    pub fn new(seeker: &Seeker<'_>) -> Self {
         let names = &seeker.plan.names;
-        let mut filter = Self {
+        Self {
             sides: Status::mask_of_sides(seeker.wanted.folded()),
             seen_by: Status::mask_seen_by(seeker.side),
-            allowed: if names.allow.is_empty() { ANYONE } else { names.allow.possible_bits },
+            allowed: names.allowed_bits,
             tier: ANYONE,
             required: names.required_tags.bits,
-            forbidden: names.forbid.bits | names.forbidden_tags.bits,
-        };
-        if let Some(tier) = tier {
-            let (own, higher) = names.tiers.split_at(tier.into());
-            filter.tier = own.last().map_or(ANYONE, |own| own.possible_bits);
-            filter.forbidden |= higher.iter().fold(0, |bits, tier| bits | tier.bits);
+            forbidden: names.forbidden_bits,
         }
-        filter
+    }
+
+    /// Narrows it to one tier.
+    #[inline(always)]
+    pub fn set_tier(&mut self, names: &NameRules, tier: u8) {
+        let (own, higher) = names.tiers.split_at(tier.into());
+        self.tier = own.last().map_or(ANYONE, |own| own.possible_bits);
+        self.forbidden = higher.iter().fold(names.forbidden_bits, |bits, tier| bits | tier.bits);
     }
 
     #[inline(always)]
-    pub fn lanes_of<S: Simd>(&self, leaf: &Leaf) -> u8 {
-        self.passes(S::load(&leaf.status), S::load(&leaf.names), S::load(&leaf.names))
+    pub fn may_want(&self, sides: Sides) -> bool {
+        self.sides & Status::mask_of_sides(sides.folded()) != 0
+    }
+
+    /// The mask of the lanes that fail.
+    #[inline(always)]
+    pub fn rules_out<S: Simd>(&self, leaf: &Leaf) -> S {
+        !self.passes(S::load(&leaf.status), S::load(&leaf.names), S::load(&leaf.names))
     }
 
     #[inline(always)]
     pub fn children_of<S: Simd>(&self, node: &Node) -> u8 {
-        self.passes(S::load(&node.any_status), S::load(&node.any_names), S::load(&node.all_names))
+        self.passes(S::load(&node.any_status), S::load(&node.any_names), S::load(&node.all_names)).bits()
     }
 
     #[inline(always)]
-    fn passes<S: Simd>(&self, any_status: S, any_names: S, all_names: S) -> u8 {
+    fn passes<S: Simd>(&self, any_status: S, any_names: S, all_names: S) -> S {
         let misses = any_status.lacks(self.sides)
             | any_status.lacks(self.seen_by)
             | any_names.lacks(self.allowed)
             | any_names.lacks(self.tier);
         let offending = !any_names & S::of_word(self.required) | all_names & S::of_word(self.forbidden);
-        (!misses & offending.same_words(S::of_word(0))).bits()
+        !misses & offending.same_words(S::of_word(0))
     }
 }

@@ -88,6 +88,19 @@ pub(crate) fn judge_forced(
     })
 }
 
+/// The checks that a [packet](super::packet) leaves out, for a held target that it has confirmed.
+#[inline(always)]
+pub(crate) fn pass_the_rest(seeker: &Seeker<'_>, row: u32, occasion: Occasion) -> Result<(), Rejection> {
+    let candidate = Candidate::new(seeker, row);
+    if seeker.plan.ability.is_some() {
+        admit_by_slot_and_ability(seeker, &candidate)?;
+    }
+    if seeker.plan.shortcuts.costly_vetoes && occasion != Occasion::Coasting {
+        pass_costly_vetoes(seeker, &candidate, occasion)?;
+    }
+    Ok(())
+}
+
 /// The checks that no order or lock overrides, apart from the team. Returns the tier.
 #[inline(always)]
 pub(crate) fn recognise(

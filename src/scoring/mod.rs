@@ -1,12 +1,14 @@
 //! The rules for one seeker and one target. It knows nothing of hecs, or of how targets are found.
 //!
 //! The [`judge`] makes a target a candidate and gives it a [`rank`], from what its [`policies`] rate. Its SIMD twins
-//! only ever rule out: [`filter`] by team, fog and names, and [`bounds`] by range and score.
+//! spare it most pairs: [`filter`] rules out by team, fog and names, and [`bounds`] by range and score. A [`packet`] runs
+//! those same formulas on eight held targets.
 
 pub(crate) mod bounds;
 pub(crate) mod candidate;
 pub(crate) mod filter;
 pub(crate) mod judge;
+pub(crate) mod packet;
 pub(crate) mod policies;
 pub(crate) mod rank;
 mod rating;

@@ -86,7 +86,7 @@ impl<'a> Seeker<'a> {
             weapon_range: plan.weapon_range.unwrap_or(f32::INFINITY),
             attacker: NONE,
             only_attacker: false,
-            drops_zero_score: plan.drop_zero_score && plan.total_weight > 0.0,
+            drops_zero_score: plan.drops_zero_score(),
         }
     }
 

@@ -4,304 +4,285 @@
 //! over pairs of a probe and a node, with neither. The searches may differ in every way; they only share the loops.
 //!
 //! 1. Each search that is not complete sends a probe, by its [schedule](super::schedule).
-//! 2. Each pair lists the children that its probe touches, down to the leaves.
+//! 2. Each pair lists the children that its probe touches, down to the leaves: the [frontier](super::frontier).
 //! 3. The targets that a probe does not rule out are offered to its search, the cheapest first.
 //!
-//! A probe that touches too much is dropped, and its search looks less far or [descends](super::descent) alone.
+//! Most probes meet nobody, so a whole [`Search`] is made only for step 3. A probe that touches too much is dropped,
+//! and its search looks less far or [descends](super::descent) alone. Sets of searches are the bits of a `u32`.
 
-use smallvec::SmallVec;
+use wide::f32x4;
 
 use super::crowd::Crowd;
 use super::descent;
+use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
-use super::probe::{self, Probe, Tests};
+use super::probe::{Probe, Tests, Walk};
 use super::reference::BruteForce;
 use super::schedule::{Schedule, Step};
 use super::state::{Offers, Search};
 use crate::index::layers::Layer;
 use crate::index::tree::Tree;
+use crate::rules::plan::Plan;
 use crate::rules::relation::Sides;
 use crate::scoring::rank::Pick;
-use crate::space::simd::lanes::{LANE_NUMBERS, LANES, set_bits};
+use crate::space::simd::lanes::{LANES, higher, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
-use crate::space::up::Up;
 
-/// The most searches that go together.
-pub(crate) const BATCH_SIZE: usize = u32::BITS as usize;
-/// The most nodes of one level, and the most leaves, that one probe may touch.
-const MOST_NODES: usize = 12;
-const MOST_LEAVES: usize = 40;
+/// The most leaves that one probe may touch.
+const MOST_LEAVES: usize = 64;
 /// How many targets are offered by cost alone. Any more suggest ties or a wall, which need the exact bounds.
 const MOST_BY_COST: usize = 3;
 
-/// A probe's number above that of a node or a leaf.
-#[derive(Clone, Copy)]
-struct Pair(u32);
-
-impl Pair {
-    const SHIFT: u32 = u32::BITS - BATCH_SIZE.ilog2();
-
-    #[inline(always)]
-    fn new(probe: usize, number: u32) -> Self {
-        Self((probe as u32) << Self::SHIFT | number)
-    }
-
-    #[inline(always)]
-    fn probe(self) -> usize {
-        (self.0 >> Self::SHIFT) as usize
-    }
-
-    #[inline(always)]
-    fn number(self) -> u32 {
-        self.0 % (1 << Self::SHIFT)
-    }
-}
-
-/// The pairs of one level, by probe.
-type Level = [u32; BATCH_SIZE * MOST_NODES * LANES + LANES];
-
-/// One thread's searches, and its working memory.
+/// One thread's working memory.
 pub(crate) struct Batch<'a> {
     crowd: &'a Crowd,
     ledger: Option<&'a Ledger>,
     brute_force: Option<&'a BruteForce<'a>>,
-    searches: SmallVec<[Search<'a>; BATCH_SIZE]>,
-    /// The searches that are likely to find a target nearby.
-    expect_targets: u32,
     probes: [Probe<'a>; BATCH_SIZE],
-    levels: [Level; 2],
+    schedules: [Schedule; BATCH_SIZE],
+    /// For each layer, the searches that want any of it, and those that want only some.
+    wanting: [[u32; 2]; crate::index::layers::MOST_LAYERS],
+    frontier: Frontier,
+    /// The searches that have beaten their floors.
+    found: u32,
 }
 
 impl<'a> Batch<'a> {
-    /// Its searches pass over whatever the ledger finds saturated.
+    /// Its searches pass over whatever the ledger finds saturated. `any_plan` only fills its memory.
     #[inline(always)]
     pub fn new(
         crowd: &'a Crowd,
         ledger: Option<&'a Ledger>,
         brute_force: Option<&'a BruteForce<'a>>,
+        any_plan: &'a Plan,
     ) -> Self {
+        let (probes, schedules) = ([Probe::unused(any_plan); _], [Schedule::UNUSED; _]);
         Self {
             crowd,
             ledger,
             brute_force,
-            searches: SmallVec::new(),
-            expect_targets: 0,
-            probes: [Probe::UNUSED; _],
-            levels: [[0; _]; 2],
+            probes,
+            schedules,
+            wanting: [[0; 2]; _],
+            frontier: Frontier::new(),
+            found: 0,
         }
     }
 
-    /// Adds one of up to [`BATCH_SIZE`] searches. `expects_target` affects speed alone.
+    /// Runs up to [`BATCH_SIZE`] searches. `search` makes the one with a number, as often as it is asked, and says if
+    /// that is likely to find a target nearby, which affects speed alone.
     #[inline(always)]
-    pub fn push(&mut self, search: Search<'a>, expects_target: bool) {
-        self.expect_targets |= u32::from(expects_target) << self.searches.len();
-        self.searches.push(Search { ledger: self.ledger, ..search });
-    }
-
-    /// Runs the searches that were added, and tells `found` the number and the result of each that beat its floor.
-    #[inline(always)]
-    pub fn run(&mut self, mut found: impl FnMut(usize, Pick)) {
-        match self.brute_force {
-            Some(brute_force) => self.searches.iter_mut().for_each(|search| brute_force.run(search)),
-            None => {
-                let rows = self.crowd.table.rows.len();
-                run_widest(&mut *self, rows);
+    pub fn run(&mut self, count: usize, search: impl Fn(usize) -> (Search<'a>, bool)) {
+        let (index, ledger) = (&self.crowd.index, self.ledger);
+        let (mut alone, mut tests, mut last_plan) = (0u32, Tests::NONE, None::<&Plan>);
+        let mut wanted = [Sides::NONE; BATCH_SIZE];
+        for at in 0..count.min(BATCH_SIZE) {
+            let (Search { seeker, passes, held, .. }, expects_target) = search(at);
+            self.probes[at].start(&seeker, held, index.up);
+            self.schedules[at].start(passes, expects_target);
+            wanted[at] = seeker.wanted;
+            if seeker.only_attacker || seeker.overrides.is_some() && !seeker.origin.is_finite() {
+                alone |= 1 << at;
+            }
+            if last_plan.is_none_or(|last| !std::ptr::eq(last, seeker.plan)) {
+                (tests, last_plan) = (tests | Tests::of(seeker.plan), Some(seeker.plan));
             }
         }
-        let results = self.searches.iter().enumerate();
-        let beaten = results.fold(0u32, |all, (at, search)| all | u32::from(search.found().is_some()) << at);
-        set_bits(beaten).for_each(|at| found(at, self.searches[at].floor));
-        self.searches.clear();
-        self.expect_targets = 0;
+        for layer in index.layers() {
+            self.wanting[layer.number] = who_wants(layer.sides, &wanted);
+            alone |= if layer.tree().is_none() { self.wanting[layer.number][0] } else { 0 };
+        }
+        let all = ((1u64 << count) - 1) as u32;
+        let alone = if self.brute_force.is_some() { all } else { alone };
+        let tests = tests
+            | Tests::CLOSED.only_if(ledger.is_some())
+            | Tests::FILTER.only_if(!self.crowd.table.seen_by.is_empty());
+        let (search, rows) = (&|at| Search { ledger, ..search(at).0 }, self.crowd.table.rows.len());
+        self.found = 0;
+        set_bits(alone).for_each(|at| self.finish_alone(at, search));
+        run_widest(
+            Rounds { batch: self, search, tests, active: all & !alone, screening: 0, crowded: 0, met: 0 },
+            rows,
+        );
+    }
+
+    /// The number and the result of each search of the last run that beat its floor.
+    #[inline(always)]
+    pub fn found(&self) -> impl Iterator<Item = (usize, Pick)> {
+        set_bits(self.found).map(|at| (at, self.schedules[at].passes.floor))
+    }
+
+    /// Lets `work` go on with a search from where it stands.
+    #[inline(always)]
+    fn resume(
+        &mut self,
+        at: usize,
+        search: &dyn Fn(usize) -> Search<'a>,
+        work: impl FnOnce(&mut Search<'a>),
+    ) {
+        let mut search = search(at);
+        search.passes = self.schedules[at].passes;
+        work(&mut search);
+        self.schedules[at].passes = search.passes;
+        self.found |= u32::from(search.found().is_some()) << at;
+    }
+
+    #[inline(never)]
+    fn finish_alone(&mut self, at: usize, search: &dyn Fn(usize) -> Search<'a>) {
+        let (crowd, brute_force) = (self.crowd, self.brute_force);
+        self.resume(at, search, |search| match brute_force {
+            Some(brute_force) => brute_force.run(search),
+            None => _ = descent::best(crowd, search),
+        });
     }
 }
 
-impl Kernel for &mut Batch<'_> {
+/// The searches that want any of `sides`, and those of them that do not want all.
+#[inline(always)]
+fn who_wants(sides: Sides, wanted: &[Sides; BATCH_SIZE]) -> [u32; 2] {
+    let (mut any, mut only_some) = (0, 0);
+    for wanted in wanted.iter().rev() {
+        any = any << 1 | u32::from(wanted.meets(sides));
+        only_some = only_some << 1 | u32::from(wanted.union(sides) != *wanted);
+    }
+    [any, any & only_some]
+}
+
+/// Sends one probe for each active search, until none is.
+struct Rounds<'a, 'b> {
+    batch: &'b mut Batch<'a>,
+    search: &'b dyn Fn(usize) -> Search<'a>,
+    tests: Tests,
+    active: u32,
+    /// Of this round: the probes that only screen, that were dropped, and that met a target.
+    screening: u32,
+    crowded: u32,
+    met: u32,
+}
+
+impl Kernel for Rounds<'_, '_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd>(self) {
-        let Batch { crowd, ledger, searches, expect_targets, probes, levels, .. } = self;
-        let (searches, index) = (&mut searches[..], &crowd.index);
-        let unsorted = index.layers_of(Sides::ALL).filter(|layer| layer.tree().is_none());
-        let unsorted = unsorted.fold(Sides::NONE, |all, layer| all.union(layer.sides));
-        let mut schedules = [Schedule::UNUSED; BATCH_SIZE];
-        let mut active = 0u32;
-        for (at, search) in searches.iter_mut().enumerate() {
-            let seeker = &search.seeker;
-            if seeker.only_attacker || seeker.wanted.meets(unsorted) || !seeker.origin.is_finite() {
-                descent::best(crowd, search);
-            } else {
-                schedules[at] = Schedule::new(search, *expect_targets >> at & 1 == 1, index);
-                active |= 1 << at;
+    fn run<S: Simd>(mut self) {
+        while self.active != 0 {
+            let (square, last) = self.aim_probes();
+            for layer in self.batch.crowd.index.layers() {
+                self.probe_layer::<S>(layer, square);
+            }
+            self.active &= self.crowded | !(last | self.screening & !self.met);
+            for at in set_bits(self.active) {
+                let schedule = &mut self.batch.schedules[at];
+                if self.crowded >> at & 1 == 1 { schedule.note_crowded() } else { schedule.note_covered() }
             }
         }
-        let mut round = Round::new(searches, probes, crowd);
-        while active != 0 {
-            (round.tests, round.screening, round.crowded, round.met_targets) = (Tests::default(), 0, 0, 0);
-            for at in set_bits(active) {
-                let search = &mut round.searches[at];
-                match schedules[at].next(search, index) {
-                    Step::Probe(probe) => {
-                        (round.probes[at], round.tests) = (probe, round.tests | Tests::of(&search.seeker));
-                        round.screening |= u32::from(schedules[at].is_screening) << at;
-                        continue;
+    }
+}
+
+impl Rounds<'_, '_> {
+    /// Returns a square around all probes, and those that are the last of their searches.
+    #[inline(always)]
+    fn aim_probes(&mut self) -> (f32x4, u32) {
+        let (mut square, mut last, mut screening) = (f32x4::splat(f32::MIN), 0, 0);
+        for at in set_bits(self.active) {
+            let Batch { probes, schedules, crowd, .. } = &mut *self.batch;
+            match schedules[at].next(&mut probes[at], &crowd.index) {
+                Step::Probe => {}
+                Step::LastProbe => last |= 1 << at,
+                Step::ScreeningProbe => screening |= 1 << at,
+                step @ (Step::Descend | Step::Done) => {
+                    if step == Step::Descend {
+                        self.batch.finish_alone(at, self.search);
                     }
-                    Step::Descend => _ = descent::best(crowd, search),
-                    Step::Done => {}
-                }
-                active ^= 1 << at;
-            }
-            for layer in index.layers_of(Sides::ALL) {
-                let closed = ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
-                round.probe_layer::<S>(layer, closed, active, levels);
-            }
-            for at in set_bits(active) {
-                if round.crowded >> at & 1 == 1 {
-                    schedules[at].note_crowded(&round.searches[at], index);
-                } else {
-                    let goes_on =
-                        schedules[at].note_covered(&round.searches[at], round.met_targets >> at & 1 == 1);
-                    active ^= u32::from(!goes_on) << at;
-                }
-            }
-        }
-    }
-}
-
-/// One probe of each active search. Sets of searches are bits.
-struct Round<'a, 'b> {
-    searches: &'b mut [Search<'a>],
-    probes: &'b mut [Probe<'a>; BATCH_SIZE],
-    up: Up,
-    has_fog: bool,
-    tests: Tests,
-    screening: u32,
-    crowded: u32,
-    met_targets: u32,
-}
-
-/// What a round's loops read of one layer.
-#[derive(Clone, Copy)]
-struct Walk<'a> {
-    tree: &'a Tree,
-    closed: &'a Closed,
-    up: Up,
-    tests: Tests,
-}
-
-impl<'a, 'b> Round<'a, 'b> {
-    #[inline(always)]
-    fn new(searches: &'b mut [Search<'a>], probes: &'b mut [Probe<'a>; BATCH_SIZE], crowd: &Crowd) -> Self {
-        let (up, has_fog, tests) = (crowd.index.up, !crowd.table.seen_by.is_empty(), Tests::default());
-        Self { searches, probes, up, has_fog, tests, screening: 0, crowded: 0, met_targets: 0 }
-    }
-
-    #[inline(always)]
-    fn probe_layer<S: Simd>(&mut self, layer: &Layer, closed: &Closed, active: u32, levels: &mut [Level; 2]) {
-        let Some(tree) = layer.tree() else { return };
-        let [mut pairs, mut next] = levels.each_mut();
-        let (mut count, mut is_mixed) = (0, false);
-        for at in set_bits(active & !self.crowded) {
-            let wanted = self.searches[at].seeker.wanted;
-            pairs[count] = Pair::new(at, tree.root()).0;
-            count += usize::from(wanted.meets(layer.sides));
-            is_mixed |= wanted.meets(layer.sides) & (wanted.union(layer.sides) != wanted);
-        }
-        let walk = Walk {
-            tree,
-            closed,
-            up: self.up,
-            tests: self.tests | Tests::FILTER.only_if(is_mixed | self.has_fog),
-        };
-        let mut is_bottom = false;
-        while count > 0 && !is_bottom {
-            is_bottom = tree.is_bottom(Pair(pairs[0]).number());
-            count = S::outlined(
-                #[inline(always)]
-                || self.list_children::<S>(walk, &pairs[..count], next),
-            );
-            std::mem::swap(&mut pairs, &mut next);
-        }
-        if count > 0 {
-            S::outlined(
-                #[inline(always)]
-                || self.test_leaves::<S>(walk, &pairs[..count]),
-            );
-        }
-    }
-
-    /// If the probe of the pair `at` has more than `most` pairs, drops it and returns where its pairs end.
-    #[inline(always)]
-    fn drop_if_crowded(&mut self, pairs: &[u32], at: usize, most: usize) -> Option<usize> {
-        let probe = Pair(pairs[at]).probe();
-        if pairs.get(at + most).is_none_or(|later| Pair(*later).probe() != probe) {
-            return None;
-        }
-        self.crowded |= 1 << probe;
-        Some(at + pairs[at..].partition_point(|pair| Pair(*pair).probe() == probe))
-    }
-
-    /// Returns how many pairs the next level has.
-    #[inline(always)]
-    fn list_children<S: Simd>(&mut self, walk: Walk<'_>, pairs: &[u32], next: &mut Level) -> usize {
-        let (mut at, mut count) = (0, 0);
-        while at < pairs.len() {
-            if let Some(end) = self.drop_if_crowded(pairs, at, MOST_NODES) {
-                at = end;
-                continue;
-            }
-            let (probe, number) = (Pair(pairs[at]).probe(), Pair(pairs[at]).number());
-            let children = self.probes[probe].children_of::<S>(walk.tree, number, walk.up, walk.tests)
-                & !walk.closed.children_of(number);
-            let first = Pair::new(probe, walk.tree.nodes[number as usize].first_child);
-            let listed = S::of_word(first.0).plus_words(S::of_words(LANE_NUMBERS[usize::from(children)]));
-            next[count..count + LANES].copy_from_slice(&listed.words());
-            (at, count) = (at + 1, count + children.count_ones() as usize);
-        }
-        count
-    }
-
-    #[inline(always)]
-    fn test_leaves<S: Simd>(&mut self, walk: Walk<'_>, mut pairs: &[u32]) {
-        const ROOM: usize = 64;
-        const { assert!(ROOM > MOST_LEAVES) };
-        let (mut costs, mut hits) = ([S::of(0.0); ROOM], [0; ROOM]);
-        while !pairs.is_empty() {
-            // No probe's leaves are split between two turns, unless they are too many anyway.
-            let cut = pairs.get(ROOM).map(|beyond| Pair(*beyond).probe());
-            let end = cut
-                .map_or(pairs.len(), |cut| pairs[..ROOM].partition_point(|pair| Pair(*pair).probe() < cut));
-            let (mut at, mut count) = (0, 0);
-            while at < end.max(1) {
-                if let Some(end) = self.drop_if_crowded(pairs, at, MOST_LEAVES) {
-                    at = end;
+                    self.active ^= 1 << at;
                     continue;
                 }
-                let (probe, number) = (Pair(pairs[at]).probe(), Pair(pairs[at]).number());
-                let (cost, lanes) = self.probes[probe].lanes_of::<S>(walk.tree, number, walk.up, walk.tests);
-                let lanes = lanes & !walk.closed.lanes_of(number);
-                (costs[count % ROOM], hits[count % ROOM]) =
-                    (S::mask(lanes).select(cost, S::of(f32::INFINITY)), pairs[at]);
-                (at, count) = (at + 1, count + usize::from(lanes != 0));
             }
-            let mut costs = &mut costs[..count];
-            for hits in hits[..count].chunk_by(|a, b| Pair(*a).probe() == Pair(*b).probe()) {
-                let (probe, costs) =
-                    (Pair(hits[0]).probe(), costs.split_off_mut(..hits.len()).unwrap_or_default());
-                self.met_targets |= 1 << probe;
-                if self.screening >> probe & 1 == 0 {
-                    offer_cheapest_first(&mut self.searches[probe], walk.tree, hits, costs);
-                }
-            }
-            pairs = &pairs[at..];
+            square = higher(square, self.batch.probes[at].square());
         }
+        (self.screening, self.crowded, self.met) = (screening, 0, 0);
+        (square, last)
+    }
+
+    #[inline(always)]
+    fn probe_layer<S: Simd>(&mut self, layer: &Layer, square: f32x4) {
+        let [any, only_some] =
+            self.batch.wanting[layer.number].map(|wanting| wanting & self.active & !self.crowded);
+        let Some(tree) = layer.tree().filter(|_| any != 0) else { return };
+        let closed = self.batch.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
+        let walk =
+            Walk::new(tree, self.batch.crowd.index.up, self.tests | Tests::FILTER.only_if(only_some != 0));
+        // The commonest sets of tests get loops of their own, with no branch on the rest.
+        macro_rules! with_tests {
+            ($tests:expr) => {
+                S::outlined(
+                    #[inline(always)]
+                    || self.walk::<S>(Walk { tests: $tests, ..walk }, closed, any, square),
+                )
+            };
+        }
+        match walk.tests {
+            Tests::NONE => with_tests!(Tests::NONE),
+            Tests::ANGLE_AND_HEALTH => with_tests!(Tests::ANGLE_AND_HEALTH),
+            _ => with_tests!(walk.tests),
+        }
+    }
+
+    #[inline(always)]
+    fn walk<S: Simd>(&mut self, walk: Walk<'_>, closed: &Closed, probing: u32, square: f32x4) {
+        let Batch { frontier, probes, .. } = &mut *self.batch;
+        self.crowded |= frontier.list_leaves::<S>(walk, closed, probes, probing, square);
+        let (mut costs, mut hits, mut first) = ([S::of(0.0); MOST_LEAVES], [Pair::default(); MOST_LEAVES], 0);
+        while let Some((pairs, is_crowded)) = self.batch.frontier.whole_probes(first, MOST_LEAVES) {
+            first += pairs.len();
+            if is_crowded {
+                self.crowded |= 1 << pairs[0].probe();
+                continue;
+            }
+            let (leaves, mut count) = (walk.tree.leaves(), 0);
+            for &pair in pairs {
+                let mut cost = self.batch.probes[pair.probe()].costs_of::<S>(
+                    walk,
+                    &leaves[pair.number() as usize],
+                    pair.number(),
+                );
+                if walk.tests.has(Tests::CLOSED) {
+                    cost = S::mask(closed.lanes_of(pair.number())).select(S::of(f32::INFINITY), cost);
+                }
+                (costs[count % MOST_LEAVES], hits[count % MOST_LEAVES]) = (cost, pair);
+                count += usize::from(cost.simd_lt(S::of(f32::INFINITY)).bits() != 0);
+            }
+            if count > 0 {
+                self.offer_hits(walk.tree, &hits[..count], &mut costs[..count]);
+            }
+        }
+    }
+
+    fn offer_hits<S: Simd>(&mut self, tree: &Tree, hits: &[Pair], mut costs: &mut [S]) {
+        S::outlined(
+            #[inline(always)]
+            || {
+                for hits in hits.chunk_by(|a, b| a.probe() == b.probe()) {
+                    let (probe, costs) =
+                        (hits[0].probe(), costs.split_off_mut(..hits.len()).unwrap_or_default());
+                    self.met |= 1 << probe;
+                    if self.screening >> probe & 1 == 0 {
+                        self.batch.resume(
+                            probe,
+                            self.search,
+                            #[inline(always)]
+                            |search| offer_cheapest_first(search, tree, hits, costs),
+                        );
+                    }
+                }
+            },
+        );
     }
 }
 
 /// Offers the lanes of these leaves for as long as any costs little enough to win.
 #[inline(always)]
-fn offer_cheapest_first<S: Simd>(search: &mut Search<'_>, tree: &Tree, hits: &[u32], costs: &mut [S]) {
+fn offer_cheapest_first<S: Simd>(search: &mut Search<'_>, tree: &Tree, hits: &[Pair], costs: &mut [S]) {
     let (mut offers, none) = (Offers::default(), S::of(f32::INFINITY));
     // The game's own ratings have no part in the cost, and are asked for a leaf at a time.
     let by_cost = if search.seeker.plan.shortcuts.custom_ratings { 0 } else { MOST_BY_COST };
@@ -311,22 +292,19 @@ fn offer_cheapest_first<S: Simd>(search: &mut Search<'_>, tree: &Tree, hits: &[u
             hit_of_lane = cost.simd_lt(lowest).select(S::of_word(hit as u32), hit_of_lane);
             lowest = cost.at_most(lowest);
         }
-        let (cheapest, limit) = (lowest.lowest(), probe::cost_limit(search));
+        let (cheapest, limit) = (lowest.lowest(), search.passes.cost_limit());
         if cheapest > limit {
             return;
         }
         let lane = lowest.simd_eq(S::of(cheapest)).bits().trailing_zeros() as usize % LANES;
         let hit = hit_of_lane.words()[lane] as usize;
-        let (leaf, cost) = (&tree.leaves()[Pair(hits[hit]).number() as usize], &mut costs[hit]);
+        let (leaf, cost) = (&tree.leaves()[hits[hit].number() as usize], &mut costs[hit]);
         if turn < by_cost {
             *cost = S::mask(1 << lane).select(none, *cost);
             search.offer(leaf.rows[lane], &mut offers);
         } else {
             let lanes = std::mem::replace(cost, none).simd_le(S::of(limit)).bits();
-            S::outlined(
-                #[inline(always)]
-                || search.offer_lanes::<S>(leaf, lanes, &mut offers),
-            );
+            search.offer_lanes::<S>(leaf, lanes, &mut offers);
         }
     }
 }

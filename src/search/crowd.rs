@@ -19,32 +19,27 @@ use crate::space::simd::Simd;
 use crate::space::simd::lanes::set_bits;
 use crate::space::up::Up;
 
-/// Counts the first few searches of a chunk by what they want, to tell which layers are worth a tree.
+/// A chunk's searches and what the first few want, to tell which layers are worth a tree.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct SearchCounts {
-    first: [Sides; Self::FEW],
-    count: usize,
-    /// What any of the rest wants.
-    rest: Sides,
+pub(crate) struct SearchSample {
+    pub searches: usize,
+    wanted: [Sides; Self::SIZE],
+    len: usize,
 }
 
-impl SearchCounts {
-    const FEW: usize = 8;
+impl SearchSample {
+    pub const SIZE: usize = 8;
 
     #[inline(always)]
-    pub fn add_if(&mut self, searches: bool, wanted: Sides) {
-        if let Some(first) = self.first.get_mut(self.count) {
-            *first = wanted;
-            self.count += usize::from(searches);
-        } else if self.rest.union(wanted) != self.rest && searches {
-            self.rest = self.rest.union(wanted);
+    pub fn add(&mut self, wanted: impl FnOnce() -> Sides) {
+        if let Some(next) = self.wanted.get_mut(self.len) {
+            (*next, self.len) = (wanted(), self.len + 1);
         }
     }
 
     /// About how many want any of `sides`.
     fn of(&self, sides: Sides) -> usize {
-        let first = self.first[..self.count].iter().filter(|wanted| wanted.meets(sides)).count();
-        first + usize::from(self.rest.meets(sides))
+        self.wanted.iter().filter(|wanted| wanted.meets(sides)).count() * self.searches / self.len.max(1)
     }
 }
 
@@ -72,7 +67,7 @@ impl Crowd {
     }
 
     /// Builds the trees that these searches are worth.
-    pub fn prepare_for<'a>(&self, counts: impl Iterator<Item = &'a SearchCounts> + Clone, workers: Workers) {
+    pub fn prepare_for<'a>(&self, counts: impl Iterator<Item = &'a SearchSample> + Clone, workers: Workers) {
         self.index.prepare(&self.table, workers, |sides| counts.clone().map(|counts| counts.of(sides)).sum());
     }
 
@@ -85,7 +80,7 @@ impl Crowd {
     ) {
         const FEW_TARGETS: usize = 4096;
         const FEW_SEARCHES: usize = 256;
-        let sorted = self.index.layers_of(Sides::ALL).filter(|layer| layer.tree().is_some());
+        let sorted = self.index.layers().filter(|layer| layer.tree().is_some());
         if sorted.map(|layer| layer.targets).sum::<usize>() > FEW_TARGETS
             && searches.order().len() > FEW_SEARCHES
         {

@@ -4,9 +4,11 @@
 //! Its bounds are exact, so it copes with any crowd. It serves queries, and whatever a [batch](super::batch) finds too
 //! crowded.
 
+use wide::f32x4;
+
 use super::crowd::Crowd;
 use super::ledger::Closed;
-use super::probe;
+use super::passes::Passes;
 use super::state::{Offers, Search};
 use crate::base::parallel::Workers;
 use crate::index::layers::Layer;
@@ -17,8 +19,10 @@ use crate::scoring::bounds;
 use crate::scoring::filter::Filter;
 use crate::scoring::rank::{Pick, Picks};
 use crate::space::range::outward;
+use crate::space::real::Real;
 use crate::space::simd::lanes::LANES;
 use crate::space::simd::{Kernel, Simd, run_widest};
+use crate::space::up::Up;
 
 /// The best candidate that beats the floor.
 pub(crate) fn best(crowd: &Crowd, search: &mut Search<'_>) -> Option<Pick> {
@@ -52,8 +56,8 @@ impl Kernel for Descent<'_, '_> {
     fn run<S: Simd>(mut self) {
         loop {
             self.run_pass::<S>();
-            let Some(class) = self.search.next_class() else { break };
-            self.search.class = class;
+            let Some(class) = self.search.passes.next_class() else { break };
+            self.search.passes.class = class;
         }
     }
 }
@@ -68,7 +72,8 @@ impl Descent<'_, '_> {
             }
             return;
         }
-        let filter = Filter::new(seeker, Some(self.search.class.tier()));
+        let mut filter = Filter::new(seeker);
+        filter.set_tier(&seeker.plan.names, self.search.passes.class.tier());
         for layer in crowd.index.layers_of(seeker.wanted) {
             let closed = self.search.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
             let tree = crowd.index.tree_for_search(layer, &crowd.table);
@@ -85,8 +90,12 @@ impl Descent<'_, '_> {
             || {
                 let node = &tree.nodes[number as usize];
                 let open = node.children & filter.children_of::<S>(node) & !closed.children_of(number);
-                let mut bounds =
-                    bounds::of_node::<S>(&self.search.seeker, (tree, number), open, self.search.pass_range());
+                let mut bounds = bounds::of_node::<S>(
+                    &self.search.seeker,
+                    (tree, number),
+                    open,
+                    self.search.passes.pass_range(),
+                );
                 while bounds.lanes != 0 {
                     if let Some(shadow) = &self.offers.shadow {
                         bounds.lanes &= !shadow.hides(&node.aabb, node.extent, node.any_status);
@@ -108,52 +117,54 @@ impl Descent<'_, '_> {
     /// Returns whether it has managed without a tree. Rows come in no order, so a costly veto is asked only of the best.
     #[inline(always)]
     fn settle_by_scan<S: Simd>(&mut self, layer: &Layer, filter: &Filter) -> bool {
-        let (floor, is_costly) = (self.search.floor, self.search.seeker.plan.shortcuts.costly_vetoes);
+        let (floor, is_costly) = (self.search.passes.floor, self.search.seeker.plan.shortcuts.costly_vetoes);
         if is_costly && self.offers.best_n.is_some() {
             return false;
         }
         self.offers.is_provisional = is_costly;
         self.scan::<S>(layer, filter);
-        let best = self.search.floor;
+        let best = self.search.passes.floor;
         if std::mem::take(&mut self.offers.is_provisional) && best != floor {
-            self.search.floor = floor;
+            self.search.passes.floor = floor;
             self.search.offer(best.row, &mut self.offers);
         }
-        self.search.floor == best
+        self.search.passes.floor == best
     }
 
     /// Reads a layer that has no tree, and makes leaves of the rows that are near enough.
     #[inline(always)]
     fn scan<S: Simd>(&mut self, layer: &Layer, filter: &Filter) {
         let (table, seeker) = (&self.crowd.table, self.search.seeker);
-        let reach = |search: &Search<'_>| outward(probe::reach(search) + seeker.extent());
-        let (mut near, mut count, mut most) = ([0; LANES], 0, reach(self.search));
+        let reach = |passes: &Passes| {
+            let limit = passes.cost_limit();
+            let by_cost = limit * seeker.plan.linear_bound.distance_per_cost(passes.near_slope, limit);
+            f32x4::splat(outward(by_cost.at_most(passes.pass_range()) + seeker.extent()))
+        };
+        let (mut near, mut count, mut most) = ([0; LANES], 0, reach(&self.search.passes));
+        let origin = f32x4::from(seeker.origin.extend(0.0).to_array());
+        let ground = if seeker.scene.up == Up::Y { 0b101 } else { 0b011 };
         for (at, row) in (0..).zip(&table.rows) {
-            let gaps = seeker.scene.up.ground(row.position - seeker.origin).abs();
-            let is_far = (gaps.x > most + outward(row.extent)) | (gaps.y > most + outward(row.extent));
-            if !is_far && layer.holds(row) {
+            let gaps = (row.words()[0] - origin).abs() - f32x4::splat(row.extent * 1.001);
+            if gaps.simd_gt(most).to_bitmask() & ground == 0 && layer.holds(row) {
                 near[count] = at;
                 count += 1;
                 if count == LANES {
-                    self.offer_leaf::<S>(&Leaf::of(table, near.into_iter()), filter, 0);
-                    (count, most) = (0, reach(self.search));
+                    self.offer_leaf::<S>(&Leaf::of(table, &near), filter, 0);
+                    (count, most) = (0, reach(&self.search.passes));
                 }
             }
         }
         if count > 0 {
-            self.offer_leaf::<S>(&Leaf::of(table, near[..count].iter().copied()), filter, 0);
+            self.offer_leaf::<S>(&Leaf::of(table, &near[..count]), filter, 0);
         }
     }
 
     #[inline(always)]
     fn offer_leaf<S: Simd>(&mut self, leaf: &Leaf, filter: &Filter, closed: u8) {
-        let known = leaf.unused_or::<S>([self.search.seeker.row, self.search.held]).bits();
-        let lanes = filter.lanes_of::<S>(leaf) & !(known | closed);
+        let known = leaf.unused_or::<S>([self.search.seeker.row, self.search.held]);
+        let lanes = !((known | filter.rules_out::<S>(leaf)).bits() | closed);
         if lanes != 0 {
-            S::outlined(
-                #[inline(always)]
-                || self.search.offer_lanes::<S>(leaf, lanes, &mut self.offers),
-            );
+            self.search.offer_lanes::<S>(leaf, lanes, &mut self.offers);
         }
     }
 }

@@ -10,7 +10,6 @@ use crate::index::row::NONE;
 use crate::index::table::Table;
 use crate::index::tree::Tree;
 use crate::rules::claims::ClaimKind;
-use crate::rules::relation::Sides;
 use crate::space::simd::lanes::LANES;
 
 /// Steps to one unit of health.
@@ -51,7 +50,7 @@ impl Ledger {
         (self.kind, self.most_slots) = (kind, most_slots);
         self.claimed.clear();
         resize_snugly(&mut self.claimed, crowd.table.rows.len(), 0);
-        crowd.index.layers_of(Sides::ALL).for_each(|layer| self.closed[layer.number].reset(layer));
+        crowd.index.layers().for_each(|layer| self.closed[layer.number].reset(layer));
     }
 
     /// Claims `amount` of damage or healing, or one slot.
@@ -61,7 +60,7 @@ impl Ledger {
         *claimed = claimed.saturating_add(if self.kind == ClaimKind::Slots { 1 } else { steps(amount) });
         if self.is_saturated(&crowd.table, row, self.most_slots) {
             let target = &crowd.table.rows[row as usize];
-            if let Some(layer) = crowd.index.layers_of(Sides::ALL).find(|layer| layer.holds(target))
+            if let Some(layer) = crowd.index.layers().find(|layer| layer.holds(target))
                 && let Some(tree) = layer.tree()
             {
                 self.closed[layer.number].close(tree, crowd.index.place_of(row));

@@ -7,7 +7,9 @@
 pub(crate) mod batch;
 pub(crate) mod crowd;
 pub(crate) mod descent;
+pub(crate) mod frontier;
 pub(crate) mod ledger;
+mod passes;
 mod probe;
 pub(crate) mod reference;
 mod schedule;

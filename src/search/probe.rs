@@ -5,11 +5,13 @@
 use std::ops::BitOr;
 
 use glam::Vec3;
+use wide::f32x4;
 
-use super::state::Search;
+use super::passes::Passes;
 use crate::index::leaf::Leaf;
+use crate::index::node::Node;
 use crate::index::tree::Tree;
-use crate::rules::linear_bound::LinearBound;
+use crate::rules::plan::Plan;
 use crate::scoring::bounds::shortened;
 use crate::scoring::filter::Filter;
 use crate::scoring::seeker::Seeker;
@@ -18,49 +20,12 @@ use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;
 use crate::space::up::Up;
 
-/// Keeps a limit above any cost that has vanished in rounding.
-const TINY: f32 = 1e-30;
-/// Above every cost.
-pub(super) const NO_LIMIT: f32 = 2.0;
-
-/// The most that a target of this pass may cost and still beat the floor. Negative if none can.
-#[inline(always)]
-pub(super) fn cost_limit(search: &Search<'_>) -> f32 {
-    let (floor, bound) = (&search.floor, &search.seeker.plan.linear_bound);
-    if search.class > floor.class {
-        NO_LIMIT
-    } else if !floor.is_some() {
-        if floor.score < 1.0 { bound.best - floor.score } else { -1.0 }
-    } else if bound.is_by_distance {
-        (outward(floor.distance) * bound.near_slope(search.seeker.band.max) + TINY).at_most(NO_LIMIT)
-    } else {
-        bound.best - floor.score
-    }
-}
-
-/// The farthest that a target of this pass may be and still beat the floor.
-#[inline(always)]
-pub(super) fn reach(search: &Search<'_>) -> f32 {
-    let bound = &search.seeker.plan.linear_bound;
-    reach_of(bound, bound.near_slope(search.seeker.band.max), cost_limit(search)).at_most(search.pass_range())
-}
-
-/// Infinite if the limit allows all that distance can cost.
-#[inline(always)]
-fn reach_of(bound: &LinearBound, near_slope: f32, limit: f32) -> f32 {
-    // Beyond a `max` of its own a distance costs no more. Beyond the radius there are no candidates to mind.
-    if near_slope > 0.0 && (bound.near_max.is_none() || limit < bound.near_share) {
-        limit / near_slope
-    } else {
-        f32::INFINITY
-    }
-}
-
 /// The tests that any probe of a batch needs. The rest are left out of its loops.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Tests(u8);
 
 impl Tests {
+    pub const NONE: Self = Self(0);
     /// Team, fog and names.
     pub const FILTER: Self = Self(1);
     /// Bodies, and a minimum range.
@@ -68,13 +33,16 @@ impl Tests {
     const ANGLE: Self = Self(4);
     const HEALTH: Self = Self(8);
     const VALUE: Self = Self(16);
+    /// Targets that claims have saturated.
+    pub const CLOSED: Self = Self(32);
+    pub const ANGLE_AND_HEALTH: Self = Self(Self::ANGLE.0 | Self::HEALTH.0);
 
     #[inline(always)]
-    pub fn of(seeker: &Seeker<'_>) -> Self {
-        let (plan, bound) = (seeker.plan, &seeker.plan.linear_bound);
+    pub fn of(plan: &Plan) -> Self {
+        let bound = &plan.linear_bound;
         Self::FILTER.only_if(plan.shortcuts.categories | plan.ability.is_some())
-            | Self::EDGES.only_if(plan.metric.edge_to_edge | (seeker.band.min > 0.0))
-            | Self::ANGLE.only_if(bound.has_angles())
+            | Self::EDGES.only_if(plan.metric.edge_to_edge | (plan.band.min > 0.0))
+            | Self::ANGLE.only_if(bound.has_angles)
             | Self::HEALTH.only_if(bound.health.share > 0.0)
             | Self::VALUE.only_if(bound.value.share > 0.0)
     }
@@ -85,7 +53,7 @@ impl Tests {
     }
 
     #[inline(always)]
-    fn has(self, test: Self) -> bool {
+    pub fn has(self, test: Self) -> bool {
         self.0 & test.0 != 0
     }
 }
@@ -96,6 +64,22 @@ impl BitOr for Tests {
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+}
+
+/// What a batch's loops read of one layer.
+#[derive(Clone, Copy)]
+pub(super) struct Walk<'a> {
+    pub tree: &'a Tree,
+    /// The world's second axis of the ground, and that of height.
+    pub axes: [usize; 2],
+    pub tests: Tests,
+}
+
+impl<'a> Walk<'a> {
+    #[inline(always)]
+    pub fn new(tree: &'a Tree, up: Up, tests: Tests) -> Self {
+        Self { tree, axes: [3 - up.axis(), up.axis()], tests }
     }
 }
 
@@ -122,16 +106,10 @@ pub(super) struct Probe<'a> {
     near_slope: f32,
     /// It looks for costs above the first, and up to the second.
     costs: [f32; 2],
-    bound: &'a LinearBound,
-    filter: Filter,
+    pub plan: &'a Plan,
+    pub filter: Filter,
     /// The seeker's row and the held one.
-    known: [u32; 2],
-}
-
-/// The world's axes in the order ground, ground, height.
-#[inline(always)]
-fn axes(up: Up) -> [usize; 3] {
-    if up == Up::Y { [0, 2, 1] } else { [0, 1, 2] }
+    pub known: [u32; 2],
 }
 
 #[inline(always)]
@@ -140,56 +118,60 @@ fn by_ground(up: Up, vector: Vec3) -> [f32; 3] {
 }
 
 impl<'a> Probe<'a> {
-    pub const UNUSED: Self = Self {
-        centre: [0.0; 2],
-        radius: 0.0,
-        lead: 0.0,
-        radius_by_cost: 0.0,
-        radius_per_cost: 0.0,
-        origin: [0.0; 3],
-        heading: [0.0; 3],
-        height_mask: 0,
-        extent_mask: 0,
-        own_extent: 0.0,
-        min_range: 0.0,
-        max_range: 0.0,
-        near_slope: 0.0,
-        costs: [0.0; 2],
-        bound: &LinearBound::NONE,
-        filter: Filter::NONE,
-        known: [0; 2],
-    };
-
-    /// For the targets of one tier, or of any, that are within `range` and whose cost is within these.
-    #[inline(always)]
-    pub fn new(search: &Search<'a>, tier: Option<u8>, range: f32, costs @ [_, limit]: [f32; 2]) -> Self {
-        let (seeker, plan, up) = (&search.seeker, search.seeker.plan, search.seeker.scene.up);
-        let (bound, origin, own_extent) = (&plan.linear_bound, by_ground(up, seeker.origin), seeker.extent());
-        let near_slope = bound.near_slope(seeker.band.max);
-        let reach = reach_of(bound, near_slope, limit);
-        let mut probe = Self {
-            centre: [origin[0], origin[1]],
-            radius: outward(reach.at_most(range) + own_extent),
+    pub fn unused(plan: &'a Plan) -> Self {
+        Self {
+            centre: [0.0; 2],
+            radius: 0.0,
             lead: 0.0,
-            radius_by_cost: outward(reach + own_extent),
-            radius_per_cost: if reach < f32::INFINITY { (1.0 / near_slope).at_most(f32::MAX) } else { 0.0 },
-            origin,
-            heading: [f32::NAN; 3],
-            height_mask: if plan.metric.flat.is_none() { u32::MAX } else { 0 },
-            extent_mask: if plan.metric.edge_to_edge { u32::MAX } else { 0 },
-            own_extent,
-            min_range: seeker.band.min * 0.999,
-            max_range: outward(range),
-            near_slope,
-            costs,
-            bound,
-            filter: Filter::new(seeker, tier),
-            known: [seeker.row, search.held],
-        };
-        if bound.has_angles() {
-            probe.face(by_ground(up, plan.metric.project(seeker.facing.to_array()).into()), reach);
+            radius_by_cost: 0.0,
+            radius_per_cost: 0.0,
+            origin: [0.0; 3],
+            heading: [0.0; 3],
+            height_mask: 0,
+            extent_mask: 0,
+            own_extent: 0.0,
+            min_range: 0.0,
+            max_range: 0.0,
+            near_slope: 0.0,
+            costs: [0.0; 2],
+            plan,
+            filter: Filter::NONE,
+            known: [0; 2],
         }
-        probe
+    }
+
+    /// Takes what is the same in every pass of a search. It is written in place, since a copy would cost as much.
+    #[inline(always)]
+    pub fn start(&mut self, seeker: &Seeker<'a>, held: u32, up: Up) {
+        let plan = seeker.plan;
+        (self.plan, self.origin, self.known) = (plan, by_ground(up, seeker.origin), [seeker.row, held]);
+        self.height_mask = if plan.metric.flat.is_none() { u32::MAX } else { 0 };
+        self.extent_mask = if plan.metric.edge_to_edge { u32::MAX } else { 0 };
+        (self.own_extent, self.min_range) = (seeker.extent(), seeker.band.min * 0.999);
+        self.filter = Filter::new(seeker);
+        if plan.linear_bound.has_angles {
+            let [u, v, height] = by_ground(up, seeker.facing);
+            let facing = [u, v, f32::from_bits(height.to_bits() & self.height_mask)];
+            let squared = dot(facing, facing);
+            let scale = if 1e-20 < squared && squared < 1e20 { 2.0 / squared.sqrt() } else { f32::NAN };
+            self.heading = facing.map(|part| part * scale);
+        }
+    }
+
+    /// Takes in the targets that are within `range`, and whose cost is within these.
+    #[inline(always)]
+    pub fn aim(&mut self, passes: &Passes, range: f32, costs @ [_, limit]: [f32; 2]) {
+        let bound = &self.plan.linear_bound;
+        let per_cost = bound.distance_per_cost(passes.near_slope, limit);
+        let reach = (limit * per_cost).at_most(f32::INFINITY);
+        (self.centre, self.lead) = ([self.origin[0], self.origin[1]], 0.0);
+        self.radius_by_cost = outward(reach + self.own_extent);
+        self.radius = outward(range + self.own_extent).at_most(self.radius_by_cost);
+        self.radius_per_cost = per_cost.at_most(f32::MAX);
+        (self.max_range, self.near_slope, self.costs) = (outward(range), passes.near_slope, costs);
+        if bound.has_angles {
+            self.lean_ahead(reach);
+        }
     }
 
     /// Whatever costs little enough for this `reach` lies in a ball that is `lead` ahead, and as much smaller.
@@ -197,44 +179,41 @@ impl<'a> Probe<'a> {
     /// A target at distance `d` and angle `t` is in that ball if `2 * lead * (1 - cos t) <= reach - d`. Up to a right
     /// angle the left is no more than what `t` costs in distance. Beyond it, `d <= reach - 2 * lead`, which is inside.
     #[inline(always)]
-    fn face(&mut self, facing: [f32; 3], reach: f32) {
-        let squared = dot(facing, facing);
-        if !(1e-20 < squared && squared < 1e20) {
-            return;
-        }
-        let scale = 2.0 / squared.sqrt();
-        self.heading = facing.map(|part| part * scale);
-        let lead = (self.bound.right_angle_cost * self.radius_per_cost).at_most(reach) * 0.5;
+    fn lean_ahead(&mut self, reach: f32) {
+        let lead = (self.plan.linear_bound.right_angle_cost * self.radius_per_cost).at_most(reach) * 0.5;
+        let centre = [0, 1].map(|axis| self.origin[axis] + self.heading[axis] * (lead * 0.5));
         // This covers the rounding of the centre. Where squares vanish or overflow, an exact angle may be anything.
-        let slack = 4.0 * f32::EPSILON * (self.origin[0].abs() + self.origin[1].abs())
-            + 1e-12
-            + 1e-13 * reach * reach;
+        let slack = 4.0 * f32::EPSILON * (centre[0].abs() + centre[1].abs()) + 1e-12 + 1e-13 * reach * reach;
         let radius = outward(reach - lead) + slack;
+        // With no heading the radius is NaN.
         if radius < self.radius && self.extent_mask == 0 {
-            self.centre = [0, 1].map(|axis| self.origin[axis] + self.heading[axis] * (lead * 0.5));
-            (self.radius, self.radius_by_cost, self.lead) = (radius, radius, outward(lead) + slack);
+            (self.centre, self.radius, self.radius_by_cost, self.lead) =
+                (centre, radius, radius, outward(lead) + slack);
         }
+    }
+
+    /// The lowest corner of a square around its circle, negated, and the highest. Both round outward.
+    #[inline(always)]
+    pub fn square(&self) -> f32x4 {
+        let [u, v] = self.centre;
+        let centre = f32x4::from([-u, -v, u, v]);
+        centre + (centre.abs() * (2.0 * f32::EPSILON) + self.radius)
     }
 
     /// The children of a node that may hold one of its targets.
     #[inline(always)]
-    pub fn children_of<S: Simd>(&self, tree: &Tree, number: u32, up: Up, tests: Tests) -> u8 {
-        let (node, zero) = (&tree.nodes[number as usize], S::of(0.0));
-        let (mut children, mut radius, mut cost) = (node.children, S::of(self.radius), zero);
-        if tests.has(Tests::HEALTH) {
-            cost =
-                self.bound.health.cost(S::load(&node.health[usize::from(self.bound.health.prefers_high())]));
-        }
-        if tests.has(Tests::VALUE) && self.bound.value.share > 0.0 {
-            let values = tree.node_values(number, self.bound.value_index);
-            cost =
-                cost + self.bound.value.cost(S::load(&values[usize::from(self.bound.value.prefers_high())]));
-        }
+    pub fn children_of<S: Simd>(&self, Walk { tree, axes, tests }: Walk<'_>, node: &Node, number: u32) -> u8 {
+        let (bound, mut children, mut radius) = (&self.plan.linear_bound, node.children, S::of(self.radius));
         if tests.has(Tests::HEALTH | Tests::VALUE) {
+            let mut cost = bound.health.cost(S::load(&node.health[usize::from(bound.health.prefers_high)]));
+            if tests.has(Tests::VALUE) && bound.value.share > 0.0 {
+                let values = tree.node_values(number, bound.value_index);
+                cost = cost + bound.value.cost(S::load(&values[usize::from(bound.value.prefers_high)]));
+            }
             children &= cost.simd_le(S::of(self.costs[1])).bits();
             // The ball of a shorter reach lies nearer to the seeker, and never farther than `lead` from this centre.
             let shrunk = S::of(self.radius_by_cost) - cost * S::of(self.radius_per_cost);
-            radius = shrunk.at_least(S::of(self.lead)).at_most(radius);
+            radius = S::of(self.lead).at_least(shrunk).at_most(radius);
         }
         if tests.has(Tests::EDGES) {
             radius = radius + (outward(S::load(&node.extent)) & S::of_word(self.extent_mask));
@@ -242,33 +221,28 @@ impl<'a> Probe<'a> {
         if tests.has(Tests::FILTER) {
             children &= self.filter.children_of::<S>(node);
         }
-        let mut squared = zero;
-        for (ground, axis) in axes(up).into_iter().take(2).enumerate() {
-            let (centre, [min, max]) = (S::of(self.centre[ground]), &node.aabb[axis]);
-            let gap = centre.at_least(S::load(min)).at_most(S::load(max)) - centre;
-            squared = if ground == 0 { gap * gap } else { squared + gap * gap };
-        }
-        children & squared.simd_le(radius * radius).bits()
+        let [across, along] =
+            [gap::<S>(self.centre[0], &node.aabb[0]), gap(self.centre[1], &node.aabb[axes[0]])];
+        children & (across * across + along * along).simd_le(radius * radius).bits()
     }
 
-    /// The cost of each lane of a leaf, and the lanes that may be its targets.
+    /// The cost of each lane of a leaf. Infinite where that is none of its targets.
     #[inline(always)]
-    pub fn lanes_of<S: Simd>(&self, tree: &Tree, number: u32, up: Up, tests: Tests) -> (S, u8) {
-        let (leaf, [u, v, height]): (&Leaf, _) = (&tree.leaves()[number as usize], axes(up));
+    pub fn costs_of<S: Simd>(&self, Walk { tree, axes, tests }: Walk<'_>, leaf: &Leaf, number: u32) -> S {
+        let bound = &self.plan.linear_bound;
         let offset = [
-            S::load(&leaf.position[u]) - S::of(self.origin[0]),
-            S::load(&leaf.position[v]) - S::of(self.origin[1]),
-            (S::load(&leaf.position[height]) - S::of(self.origin[2])) & S::of_word(self.height_mask),
+            S::load(&leaf.position[0]) - S::of(self.origin[0]),
+            S::load(&leaf.position[axes[0]]) - S::of(self.origin[1]),
+            (S::load(&leaf.position[axes[1]]) - S::of(self.origin[2])) & S::of_word(self.height_mask),
         ];
         let between_centres = length(offset);
-        let mut is_out = leaf.unused_or::<S>(self.known);
-        let mut distance = between_centres;
+        let (mut distance, mut is_out) = (between_centres, leaf.unused_or::<S>(self.known));
         if tests.has(Tests::EDGES) {
             let extent = S::load(&leaf.extent) & S::of_word(self.extent_mask);
             distance = less_radii(shortened(distance), S::of(self.own_extent), extent);
             is_out = is_out | between_centres.simd_lt(S::of(self.min_range));
         }
-        let mut cost = (distance * S::of(self.near_slope)).at_most(S::of(self.bound.near_share));
+        let mut cost = (distance * S::of(self.near_slope)).at_most(S::of(bound.near_share));
         if tests.has(Tests::ANGLE) {
             // The added terms make the angle 0 at scales where the exact one's squares vanish or overflow.
             let bias = S::of(1e-12) + S::of(1e-13) * dot(offset, offset);
@@ -276,17 +250,25 @@ impl<'a> Probe<'a> {
             let twice_cosine = (dot(heading, offset) + bias) / between_centres;
             // A chord is no longer than its arc, and shortening it a little covers the rounding of both.
             let radians = (S::of(2.0 - 8e-6) - twice_cosine).at_least(S::of(0.0)).root();
-            cost = cost + self.bound.angle.cost(radians);
-            is_out = is_out | radians.simd_gt(S::of(self.bound.veto_radians));
+            cost = cost + bound.angle.cost(radians);
+            is_out = is_out | radians.simd_gt(S::of(bound.veto_radians));
         }
         if tests.has(Tests::HEALTH) {
-            cost = cost + self.bound.health.cost(S::load(&leaf.health));
+            cost = cost + bound.health.cost(S::load(&leaf.health));
         }
-        if tests.has(Tests::VALUE) && self.bound.value.share > 0.0 {
-            cost = cost + self.bound.value.cost(S::load(tree.leaf_values(number, self.bound.value_index)));
+        if tests.has(Tests::VALUE) && bound.value.share > 0.0 {
+            cost = cost + bound.value.cost(S::load(tree.leaf_values(number, bound.value_index)));
         }
-        let is_within = cost.simd_gt(S::of(self.costs[0])) & cost.simd_le(S::of(self.costs[1]));
-        let lanes = (!is_out & is_within & distance.simd_le(S::of(self.max_range))).bits();
-        (cost, if tests.has(Tests::FILTER) { lanes & self.filter.lanes_of::<S>(leaf) } else { lanes })
+        if tests.has(Tests::FILTER) {
+            is_out = is_out | self.filter.rules_out::<S>(leaf);
+        }
+        is_out = is_out | cost.simd_le(S::of(self.costs[0])) | cost.simd_gt(S::of(self.costs[1]));
+        (is_out | distance.simd_gt(S::of(self.max_range))).select(S::of(f32::INFINITY), cost)
     }
+}
+
+/// From a coordinate to the nearest within each span.
+#[inline(always)]
+fn gap<S: Simd>(coordinate: f32, [min, max]: &[wide::f32x8; 2]) -> S {
+    S::of(coordinate).at_least(S::load(min)).at_most(S::load(max)) - S::of(coordinate)
 }

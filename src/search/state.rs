@@ -1,32 +1,28 @@
 //! One search under way.
 //!
-//! - Its *floor* is the rank to beat: at first what the held target sets, then the best found.
-//! - Classes outrank scores, so each class gets a *pass* of its own, the highest first.
-//! - Whatever a kernel cannot rule out is offered to the judge, best first, so that costly vetoes are asked of few.
+//! Whatever a kernel cannot rule out is offered to the judge, best first, so that costly vetoes are asked of few.
 
 use super::ledger::Ledger;
+use super::passes::Passes;
 use super::shadow::Shadow;
 use crate::index::leaf::Leaf;
 use crate::index::table::Tiebreak;
 use crate::scoring::bounds::{self, ScoreBounds};
 use crate::scoring::candidate::Candidate;
 use crate::scoring::judge::{self, Occasion, Rejection};
-use crate::scoring::rank::{Class, Pick, Picks};
+use crate::scoring::rank::{Pick, Picks};
 use crate::scoring::seeker::Seeker;
-use crate::space::real::Real;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::set_bits;
 
 pub(crate) struct Search<'a> {
     pub seeker: Seeker<'a>,
-    pub floor: Pick,
+    pub(super) passes: Passes,
     /// The target that set the first floor, which is not searched for.
     pub held: u32,
     /// Excludes those that it finds saturated.
     pub ledger: Option<&'a Ledger>,
     pub excluded: Option<&'a dyn Fn(u32) -> bool>,
-    /// That of this pass.
-    pub(super) class: Class,
 }
 
 /// What a kernel keeps while it offers targets to one search.
@@ -45,13 +41,13 @@ impl<'a> Search<'a> {
     /// For whatever beats `floor`, other than `held`.
     #[inline(always)]
     pub fn new(seeker: Seeker<'a>, floor: Pick, held: u32) -> Self {
-        Self { class: Class::best_of(seeker.plan), seeker, floor, held, ledger: None, excluded: None }
+        Self { passes: Passes::new(&seeker, floor), seeker, held, ledger: None, excluded: None }
     }
 
     /// The best candidate so far that beats the first floor.
     #[inline(always)]
     pub fn found(&self) -> Option<Pick> {
-        Some(self.floor).filter(|best| best.is_some() && best.row != self.held)
+        Some(self.passes.floor).filter(|best| best.is_some() && best.row != self.held)
     }
 
     #[inline(always)]
@@ -65,53 +61,22 @@ impl<'a> Search<'a> {
             || self.excluded.is_some_and(|excludes| excludes(row))
     }
 
-    /// The farthest that any candidate is.
-    #[inline(always)]
-    pub(super) fn range(&self) -> f32 {
-        self.seeker.band.max.at_most(self.seeker.plan.shortcuts.veto_distance)
-    }
-
-    /// The farthest that a candidate of this pass is.
-    #[inline(always)]
-    pub(super) fn pass_range(&self) -> f32 {
-        if self.class.has(Class::HITTABLE) {
-            self.range().at_most(self.seeker.weapon_range)
-        } else {
-            self.range()
-        }
-    }
-
-    /// The class of the next pass, if one could still beat the floor.
-    #[inline(always)]
-    pub(super) fn next_class(&self) -> Option<Class> {
-        if self.class <= self.floor.class {
-            None
-        } else if self.class.tier() > 0 {
-            Some(Class(self.class.0 - 1))
-        } else if self.pass_range() < self.range() {
-            Some(Class::best_of(self.seeker.plan).with(Class::HITTABLE, false))
-        } else {
-            None
-        }
-    }
-
-    /// The score to match in this pass.
-    #[inline(always)]
-    pub(super) fn floor_score(&self) -> f32 {
-        if self.class > self.floor.class { -1.0 } else { self.floor.score }
-    }
-
     /// Offers those of a leaf's `lanes` that could win, the best first.
-    #[inline(always)]
     pub(super) fn offer_lanes<S: Simd>(&mut self, leaf: &Leaf, lanes: u8, offers: &mut Offers<'_>) {
-        let mut bounds = bounds::of_leaf::<S>(&self.seeker, leaf, lanes, self.pass_range());
-        while bounds.lanes != 0 {
-            if let Some(shadow) = &offers.shadow {
-                bounds.lanes &= !shadow.hides(&leaf.position.map(|axis| [axis; 2]), leaf.extent, leaf.status);
-            }
-            let Some(lane) = self.take_best(&mut bounds, |_| Tiebreak::FIRST) else { break };
-            self.offer(leaf.rows[lane], offers);
-        }
+        S::outlined(
+            #[inline(always)]
+            || {
+                let mut bounds = bounds::of_leaf::<S>(&self.seeker, leaf, lanes, self.passes.pass_range());
+                while bounds.lanes != 0 {
+                    if let Some(shadow) = &offers.shadow {
+                        bounds.lanes &=
+                            !shadow.hides(&leaf.position.map(|axis| [axis; 2]), leaf.extent, leaf.status);
+                    }
+                    let Some(lane) = self.take_best(&mut bounds, |_| Tiebreak::FIRST) else { break };
+                    self.offer(leaf.rows[lane], offers);
+                }
+            },
+        );
     }
 
     /// Removes the most promising lane from `bounds`, unless even that cannot win.
@@ -121,10 +86,10 @@ impl<'a> Search<'a> {
         bounds: &mut ScoreBounds<S>,
         tiebreak: impl Fn(usize) -> Tiebreak,
     ) -> Option<usize> {
-        bounds.lanes &= bounds.score.simd_ge(S::of(self.floor_score())).bits();
+        bounds.lanes &= bounds.score.simd_ge(S::of(self.passes.floor_score())).bits();
         let (scores, distances) = (bounds.score.numbers(), bounds.distance.numbers());
         let bound = |lane: usize| Pick {
-            class: self.class,
+            class: self.passes.class,
             score: scores[lane],
             distance: distances[lane],
             ..Pick::NONE
@@ -133,8 +98,8 @@ impl<'a> Search<'a> {
         let best =
             set_bits(bounds.lanes).reduce(|best, lane| if is_better(lane, best) { lane } else { best })?;
         bounds.lanes &= !(1 << best);
-        let wins_tie = || tiebreak(best) < self.seeker.scene.table.tiebreak(self.floor.row);
-        bound(best).beats_by(&self.floor, wins_tie).then_some(best)
+        let wins_tie = || tiebreak(best) < self.seeker.scene.table.tiebreak(self.passes.floor.row);
+        bound(best).beats_by(&self.passes.floor, wins_tie).then_some(best)
     }
 
     /// Makes the row the floor if it is a candidate of this pass that beats it.
@@ -142,17 +107,22 @@ impl<'a> Search<'a> {
     pub(super) fn offer(&mut self, row: u32, offers: &mut Offers<'_>) {
         let seeker = &self.seeker;
         let candidate = Candidate::new(seeker, row);
-        if judge::admit(seeker, &candidate, Occasion::Acquiring) != Ok(self.class) || self.excludes(row) {
+        if judge::admit(seeker, &candidate, Occasion::Acquiring) != Ok(self.passes.class)
+            || self.excludes(row)
+        {
             return;
         }
         let occasion = if offers.is_provisional { Occasion::Coasting } else { Occasion::Acquiring };
-        match (judge::rank(seeker, &candidate, self.class, occasion, &self.floor), &mut offers.best_n) {
-            (Ok(pick), None) => self.floor = pick,
+        match (
+            judge::rank(seeker, &candidate, self.passes.class, occasion, &self.passes.floor),
+            &mut offers.best_n,
+        ) {
+            (Ok(pick), None) => self.passes.floor = pick,
             (Ok(pick), Some((best, count))) => {
                 best.push(pick);
                 // Trimming now and then, not each time, keeps a long list linear.
                 if best.len() >= count.saturating_add(*count / 4) {
-                    self.floor = *best
+                    self.passes.floor = *best
                         .select_nth_unstable_by(*count - 1, |a, b| a.best_first(b, seeker.scene.table))
                         .1;
                     best.truncate(*count);

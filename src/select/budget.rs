@@ -33,9 +33,10 @@ impl Budget {
         }
         self.queue.select_nth_unstable(allowed);
         for (number, at) in self.queue[allowed..].iter().map(|(.., id)| id.split()) {
-            let chunk = &mut chunks[number];
-            chunk.tasks[at].due = Due::Later;
-            chunk.scans -= usize::from(context.plan(chunk.tasks[at].plan).claims.is_none());
+            chunks[number].tasks[at].due = Due::Later;
+        }
+        for ChunkTasks { scans, tasks, .. } in chunks {
+            scans.retain(|at| tasks[usize::from(*at)].due.is_now());
         }
         self.queue.len() - allowed
     }

@@ -12,7 +12,7 @@ use crate::base::prefetch::prefetch;
 use crate::scoring::rank::Pick;
 use crate::scoring::seeker::Seeker;
 use crate::scoring::work::{Work, WorkCounter};
-use crate::search::crowd::SearchCounts;
+use crate::search::crowd::SearchSample;
 use crate::search::state::Search;
 
 /// The tasks of one [`Chunk`], and what else holding has found in it.
@@ -23,10 +23,10 @@ pub(crate) struct ChunkTasks {
     /// By task, up to the last that may search and has any. They share the slots' overrides until these are written back.
     pub settings: Vec<SlotSettings>,
     pub entrants: Entrants,
-    /// How many of the tasks that make no claims are due.
-    pub scans: usize,
-    /// The searches that may follow, by layer.
-    pub searches: SearchCounts,
+    /// The numbers of the tasks that are due and make no claims.
+    pub scans: Vec<u16>,
+    /// The searches that may follow.
+    pub searches: SearchSample,
     pub faults: Vec<(u32, Fault)>,
     /// The rows that have a locked slot.
     pub locked: Vec<u32>,
@@ -43,7 +43,8 @@ impl ChunkTasks {
         self.faults.clear();
         self.locked.clear();
         self.changes.clear();
-        (self.scans, self.searches, self.work) = Default::default();
+        self.scans.clear();
+        (self.searches, self.work) = Default::default();
     }
 
     /// For the next task.

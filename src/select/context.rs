@@ -32,6 +32,6 @@ impl<'a> Context<'a> {
 
     #[inline(always)]
     pub(super) fn batch(&self, ledger: Option<&'a Ledger>) -> Batch<'a> {
-        Batch::new(&self.snapshot.crowd, ledger, self.brute_force)
+        Batch::new(&self.snapshot.crowd, ledger, self.brute_force, self.plan(0))
     }
 }

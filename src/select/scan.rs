@@ -4,14 +4,14 @@ use super::chunk_tasks::ChunkTasks;
 use super::chunk_tasks::TaskId;
 use super::context::Context;
 use super::task::Claim;
-use crate::base::parallel::Workers;
+use crate::base::parallel::{Stretch, Workers};
 use crate::base::prefetch::prefetch;
 use crate::index::sort::{Entry, MOST_PARTS, Sorter, share};
 use crate::scoring::work::{Work, WorkCounter};
-use crate::search::batch::BATCH_SIZE;
+use crate::search::frontier::BATCH_SIZE;
 
 /// Searches to one piece of parallel work.
-const SEARCHES_PER_JOB: usize = 8 * BATCH_SIZE;
+const SEARCHES_PER_JOB: usize = 16 * BATCH_SIZE;
 
 pub(super) fn scan_all(
     context: &Context<'_>,
@@ -20,7 +20,7 @@ pub(super) fn scan_all(
     workers: Workers,
 ) -> Work {
     profiling::scope!("swarmlock::search");
-    list_due(context, chunks, sorter, workers);
+    list_due(chunks, sorter, workers);
     context.snapshot.crowd.order_searches(sorter, workers, &|id| TaskId(id).of(chunks).row);
     let due = sorter.order();
     if due.is_empty() {
@@ -31,22 +31,20 @@ pub(super) fn scan_all(
     Work { searches: due.len() as u64, ..work }
 }
 
-fn list_due(context: &Context<'_>, chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
+fn list_due(chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
     let parts = chunks.len().min(MOST_PARTS);
     let of_part = |part| share(chunks.len(), part, parts);
-    let sizes = (0..parts).map(|part| chunks[of_part(part)].iter().map(|chunk| chunk.scans).sum());
-    sorter.list(sizes, workers, |part, entries| {
-        let mut count = 0;
-        for (number, chunk) in
-            of_part(part).map(|number| (number, &chunks[number])).filter(|(_, chunk)| chunk.scans > 0)
-        {
-            let has_claims = !chunk.entrants.is_empty();
-            for (at, task) in chunk.tasks.iter().enumerate() {
-                // Each task is written, and kept only if it is due, since no CPU could predict a branch on that.
-                let Some(entry) = entries.get_mut(count) else { break };
-                *entry = Entry::new(TaskId::new(number, at).0, task.row);
-                let claims = has_claims && task.due.is_now() && context.plan(task.plan).claims.is_some();
-                count += usize::from(task.due.is_now() & !claims);
+    let sizes = (0..parts).map(|part| chunks[of_part(part)].iter().map(|chunk| chunk.scans.len()).sum());
+    sorter.list(sizes, workers, |part, mut entries| {
+        for number in of_part(part) {
+            let ChunkTasks { scans, tasks, .. } = &chunks[number];
+            for (entry, at) in entries
+                .take_rows(scans.len())
+                .iter_mut()
+                .zip(scans)
+                .map(|(entry, at)| (entry, usize::from(*at)))
+            {
+                *entry = Entry::new(TaskId::new(number, at).0, tasks[at].row);
             }
         }
     });
@@ -54,22 +52,28 @@ fn list_due(context: &Context<'_>, chunks: &[ChunkTasks], sorter: &mut Sorter, w
 
 fn search(context: &Context<'_>, chunks: &[ChunkTasks], due: &[Entry]) -> Work {
     let (counter, table) = (WorkCounter::default(), context.scene.table);
-    let (mut batch, task) = (context.batch(None), |entry: &Entry| TaskId(entry.item).of(chunks));
-    due.iter().take(2 * BATCH_SIZE).for_each(|entry| TaskId(entry.item).prefetch(chunks));
-    for (first, entries) in (0..).step_by(BATCH_SIZE).zip(due.chunks(BATCH_SIZE)) {
-        for (at, entry) in (first..).zip(entries) {
-            // Tasks lie in storage order. Those two batches ahead are fetched, and then the rows of the next.
-            if let Some(later) = due.get(at + 2 * BATCH_SIZE) {
-                TaskId(later.item).prefetch(chunks);
+    let (mut batch, id) = (context.batch(None), |entry: &Entry| TaskId(entry.item));
+    // Tasks and rows lie in storage order. Each batch fetches the tasks of the next but one, and the rows of the next.
+    let batches = |skipped| due.chunks(BATCH_SIZE).skip(skipped);
+    let (mut soon, mut later) = (batches(1), batches(2));
+    due.iter().take(2 * BATCH_SIZE).for_each(|entry| id(entry).prefetch(chunks));
+    for entries in batches(0) {
+        later.next().into_iter().flatten().for_each(|entry| id(entry).prefetch(chunks));
+        for task in soon.next().into_iter().flatten().map(|entry| id(entry).of(chunks)) {
+            prefetch(&table.rows, task.row as usize);
+            if context.plan(task.plan).shortcuts.angles {
+                prefetch(&table.facings, task.row as usize);
             }
-            if let Some(row) = due.get(at + BATCH_SIZE).map(|soon| task(soon).row as usize) {
-                prefetch(&table.rows, row);
-                prefetch(&table.facings, row);
-            }
-            let task = task(entry);
-            batch.push(TaskId(entry.item).search(context, chunks, &counter, task.pick()), task.had_target());
         }
-        batch.run(|at, pick| task(&entries[at]).set(pick, Claim::None));
+        batch.run(
+            entries.len(),
+            #[inline(always)]
+            |at| {
+                let task = id(&entries[at]).of(chunks);
+                (id(&entries[at]).search(context, chunks, &counter, task.pick()), task.had_target())
+            },
+        );
+        batch.found().for_each(|(at, pick)| id(&entries[at]).of(chunks).set(pick, Claim::None));
     }
     counter.total()
 }

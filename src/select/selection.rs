@@ -4,7 +4,7 @@ use hecs::Entity;
 
 use super::context::Context;
 use super::events::EventOrder;
-use super::hold::{self, SlotAt};
+use super::holding::{self, SlotAt};
 use super::in_flight::InFlight;
 use super::pipeline::Pipeline;
 use super::report::{Counters, Event, Skipped};
@@ -91,7 +91,7 @@ impl Selection {
         let mut seeker = Seeker::of_row(&context.scene, &counter, context.plan(plan), row);
         let held = snapshot.row_or_none(slot.target.filter(|target| world.contains(*target)));
         let at = SlotAt { row, index: index as u8, selector: &selector, slot: &slot };
-        let task = hold::start(context, &mut seeker, (at, plan), held, true);
+        let task = holding::start(context, &mut seeker, (at, plan), held, true);
         let mut pick = task.pick();
         if task.due.is_now() {
             let mut search = task.search(seeker, pick);

@@ -77,17 +77,12 @@ pub(crate) struct SlotSettings {
 impl SlotSettings {
     pub const DEFAULT: Self = Self { overrides: None, stance: Stance::FireAtWill, attacker: NONE, waited: 0 };
 
-    /// `None` if they are the default, or will not be needed.
+    /// `None` if they are the default.
     #[inline(always)]
-    pub fn of(seeker: &Seeker<'_>, slot: &Slot, may_search: bool) -> Option<Self> {
+    pub fn of(seeker: &Seeker<'_>, slot: &Slot) -> Option<Self> {
         let (stance, waited, attacker) = (slot.stance, slot.waited, seeker.attacker);
         let differ = seeker.overrides.is_some() | seeker.only_attacker | (attacker != NONE) | (waited > 0);
-        (differ && may_search).then(|| Self {
-            overrides: slot.extras().overrides.clone(),
-            stance,
-            attacker,
-            waited,
-        })
+        differ.then(|| Self { overrides: slot.extras().overrides.clone(), stance, attacker, waited })
     }
 
     #[inline(always)]

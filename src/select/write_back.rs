@@ -86,7 +86,7 @@ pub(super) fn write_slot(context: &Context<'_>, task: &Task, slot: &mut Slot) ->
     change
 }
 
-#[inline(always)]
+#[inline(never)]
 fn change_target(context: &Context<'_>, task: &Task, slot: &mut Slot) -> TargetChange {
     let new = task.pick().row;
     let loss = task.loss.or((task.held != NONE && new == NONE).then_some(Loss::Saturated));

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::range::Metric;
 use super::real::{Real, dot, length};
+use super::simd::Simd;
 use super::up::Up;
 
 /// Lets a target at exactly the limit pass, whatever rounding its coordinates suffered.
@@ -47,6 +48,17 @@ impl Axis {
     #[inline(always)]
     pub fn degrees_to(&self, offset: Vec3) -> f32 {
         self.bearing(offset.to_array()).degrees()
+    }
+}
+
+impl<S: Simd> Axis<S> {
+    /// Eight directions, and the mask of those that are what [`Axis::new`] would make of them.
+    #[inline(always)]
+    pub fn of_lanes(direction: [S; 3], flat: Option<Up>) -> (Self, S) {
+        let metric = Metric { flat, edge_to_edge: false };
+        let direction = metric.project(direction);
+        let squared = dot(direction, direction);
+        (Self { direction, metric }, squared.simd_ge(S::of(ORDINARY.0)) & squared.simd_le(S::of(ORDINARY.1)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The one range rule, shared by picking, holding and ability validation.
 
 use glam::Vec3;
+use wide::f32x4;
 
 use super::real::{Real, length};
 use super::up::Up;
@@ -42,6 +43,17 @@ impl Body {
     #[inline]
     pub(crate) fn is_valid(&self) -> bool {
         self.radius >= 0.0 && self.half_size.cmpge(Vec3::ZERO).all() && self.extent().is_finite()
+    }
+
+    /// Whether all are valid and none is a box, in a few instructions each.
+    #[inline(always)]
+    pub(crate) fn are_round(bodies: &[Self]) -> bool {
+        let most = f32x4::from([f32::MAX, 0.0, 0.0, 0.0]);
+        let is_within = |all: f32x4, &Self { radius, half_size: Vec3 { x, y, z } }: &Self| {
+            let numbers = f32x4::from([radius, x, y, z]);
+            all & numbers.simd_ge(f32x4::ZERO) & numbers.simd_le(most)
+        };
+        bodies.iter().fold(most.simd_eq(most), is_within).all()
     }
 
     #[inline]

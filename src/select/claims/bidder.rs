@@ -24,6 +24,8 @@ pub(super) struct Bidder {
     may_pile_on: bool,
     is_unserved: bool,
     pub has_searched: bool,
+    /// Whether any search has found it a target, so that another is likely to be near.
+    pub has_chosen: bool,
 }
 
 impl Bidder {
@@ -44,6 +46,7 @@ impl Bidder {
             may_pile_on: entrant.may_pile_on,
             is_unserved: false,
             has_searched: false,
+            has_chosen: false,
         };
         (is_due || !owns_choice).then_some(bidder)
     }
@@ -74,7 +77,7 @@ impl Bidder {
 
     #[inline(always)]
     pub fn choose(&mut self, challenger: Pick) {
-        (self.choice, self.owns_choice) = (challenger, false);
+        (self.choice, self.owns_choice, self.has_chosen) = (challenger, false, true);
     }
 
     /// Takes its choice, and says whether it claims that.

@@ -18,8 +18,8 @@ use super::entrant::{ContestId, Priority};
 use crate::base::buffer::reserve_snugly;
 use crate::base::parallel::Workers;
 use crate::scoring::work::{Work, WorkCounter};
-use crate::search::batch::BATCH_SIZE;
 use crate::search::descent;
+use crate::search::frontier::BATCH_SIZE;
 use crate::search::ledger::Ledger;
 use crate::search::state::Search;
 use crate::select::chunk_tasks::{ChunkTasks, TaskId};
@@ -284,13 +284,15 @@ impl<'a> Contest<'a> {
         let counter = WorkCounter::default();
         let mut batch = self.inputs.context.batch(ledger);
         for due in due.chunks(BATCH_SIZE) {
-            for bidder in due.iter().map(|at| &bidders[usize::from(*at)]) {
-                batch.push(
-                    self.search(bidder, &counter),
-                    self.task(bidder).had_target() || bidder.choice.is_some(),
-                );
-            }
-            batch.run(|at, challenger| bidders[usize::from(due[at])].choose(challenger));
+            batch.run(
+                due.len(),
+                #[inline(always)]
+                |at| {
+                    let bidder = &bidders[usize::from(due[at])];
+                    (self.search(bidder, &counter), self.task(bidder).had_target() || bidder.has_chosen)
+                },
+            );
+            batch.found().for_each(|(at, challenger)| bidders[usize::from(due[at])].choose(challenger));
         }
         counter.total()
     }

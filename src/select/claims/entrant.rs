@@ -3,9 +3,9 @@
 use crate::base::clock::Time;
 use crate::index::row::NONE;
 use crate::rules::claims::{ClaimKind, Claims, WhenSaturated};
+use crate::rules::plan::Plan;
 use crate::rules::relation::Side;
 use crate::scoring::rank::Class;
-use crate::scoring::seeker::Seeker;
 use crate::select::slot::Slot;
 use crate::select::task::{Claim, Due, Task};
 
@@ -60,10 +60,6 @@ impl Entrants {
         self.0.iter_mut().for_each(Vec::clear);
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.iter().all(Vec::is_empty)
-    }
-
     /// No contest with a higher number has any.
     pub(super) fn contests(&self) -> usize {
         self.0.len()
@@ -81,7 +77,7 @@ impl Entrants {
         &mut self,
         number: usize,
         task: &mut Task,
-        (seeker, slot): (&Seeker<'_>, &Slot),
+        (slot, side, plan): (&Slot, Side, &Plan),
         claims: Claims,
         now: Time,
     ) -> bool {
@@ -94,7 +90,7 @@ impl Entrants {
         if priority == Priority::Holder {
             task.set(pick, Claim::Kept);
             if matches!(task.due, Due::Scan | Due::ScanForClass) {
-                task.due = Due::for_higher_class(seeker.plan, pick.class);
+                task.due = Due::for_higher_class(plan, pick.class);
             }
         } else if pick.class.is_forced() && can_claim && priority != Priority::Reloading {
             task.set(pick, Claim::Made);
@@ -110,9 +106,9 @@ impl Entrants {
             task: number as u16,
             priority,
             may_pile_on: claims.when_saturated == WhenSaturated::PileOn,
-            seeks_when_displaced: pick.is_some() && !is_piling && !seeker.plan.on_demand,
+            seeks_when_displaced: pick.is_some() && !is_piling && !plan.on_demand,
         };
-        let contest = ContestId { side: seeker.side, kind: claims.kind }.number();
+        let contest = ContestId { side, kind: claims.kind }.number();
         if contest >= self.0.len() {
             self.0.resize_with(contest + 1, Vec::new);
         }

@@ -95,7 +95,8 @@ impl<'a> Components<'a> {
         let is_pose_sound = all_finite(self.poses, at, |Pose { position, facing }| {
             [[position.x, position.y, position.z, facing.x], [position.z, facing.x, facing.y, facing.z]]
         });
-        let is_rest_sound = all(self.bodies, at, Body::is_valid)
+        let are_round = self.bodies.is_none_or(|all| Body::are_round(&all[at.clone()]));
+        let is_rest_sound = (are_round || all(self.bodies, at, Body::is_valid))
             && all(self.aims, at, AimPoints::is_valid)
             && all_finite(self.eyes, at, |eyes| [eyes.0.extend(0.0).to_array()])
             && all_finite(self.velocities, at, |velocity| [velocity.0.extend(0.0).to_array()])

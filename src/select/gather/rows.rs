@@ -79,7 +79,7 @@ impl Copying<'_> {
             aims.copy_from(from.aims.map(|all| &all[at]));
         }
         self.copy_needs(from, to);
-        if from.bodies.is_some_and(|all| all.iter().fold(false, |any, body| any | body.is_box())) {
+        if !Body::are_round(from.bodies.unwrap_or_default()) {
             note_boxes(from, to.rows, first_row, found);
         }
         if from.fault(0..to.rows.len()).is_some() {
@@ -108,7 +108,10 @@ impl Copying<'_> {
         each(rows, from.teams, |row, team| row.set_side(Side::of(Some(*team))));
         each(rows, from.bodies, |row, body| row.extent = body.radius);
         each(rows, from.seen_by, |row, teams| row.set_seen_by(teams.0));
-        each(rows, from.aims, |row, aims| row.mark_if(!aims.are_overhead(self.up), Flag::SideAims));
+        each(rows, from.aims, |row, aims| {
+            row.mark_if(!aims.are_overhead(self.up), Flag::SideAims);
+            row.mark_if(aims.as_aims().len() > 1, Flag::SeveralAims);
+        });
     }
 
     /// Adds the columns and the name bits that `needs` lists.

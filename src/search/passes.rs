@@ -1,0 +1,95 @@
+//! What a search has still to beat.
+//!
+//! Its *floor* is the rank to beat: at first what the held target sets, then the best found. Classes outrank scores,
+//! so each class gets a *pass* of its own, the highest first.
+
+use crate::rules::linear_bound::BEST_SCORE;
+use crate::rules::plan::Plan;
+use crate::scoring::rank::{Class, Pick};
+use crate::scoring::seeker::Seeker;
+use crate::space::range::outward;
+use crate::space::real::Real;
+
+/// Above every [cost](crate::rules::linear_bound).
+pub(super) const NO_LIMIT: f32 = 2.0;
+/// Keeps a limit above any cost that has vanished in rounding.
+const TINY: f32 = 1e-30;
+
+#[derive(Clone, Copy)]
+pub(super) struct Passes {
+    pub floor: Pick,
+    /// That of this pass, and of the first.
+    pub class: Class,
+    best_class: Class,
+    is_by_distance: bool,
+    /// The farthest that any candidate is, and one that can be hit.
+    pub range: f32,
+    hittable_range: f32,
+    /// What each unit of distance costs.
+    pub near_slope: f32,
+}
+
+impl Passes {
+    pub const UNUSED: Self = Self {
+        floor: Pick::NONE,
+        class: Class(0),
+        best_class: Class(0),
+        is_by_distance: false,
+        range: 0.0,
+        hittable_range: 0.0,
+        near_slope: 0.0,
+    };
+
+    #[inline(always)]
+    pub fn new(seeker: &Seeker<'_>, floor: Pick) -> Self {
+        let plan @ Plan { linear_bound, shortcuts, .. } = seeker.plan;
+        let (class, range) = (Class::best_of(plan), seeker.band.max.at_most(shortcuts.veto_distance));
+        Self {
+            floor,
+            class,
+            best_class: class,
+            is_by_distance: linear_bound.is_by_distance,
+            range,
+            hittable_range: range.at_most(seeker.weapon_range),
+            near_slope: linear_bound.near_slope(seeker.band.max),
+        }
+    }
+
+    /// The farthest that a candidate of this pass is.
+    #[inline(always)]
+    pub fn pass_range(&self) -> f32 {
+        if self.class.has(Class::HITTABLE) { self.hittable_range } else { self.range }
+    }
+
+    /// The class of the next pass, if one could still beat the floor.
+    #[inline(always)]
+    pub fn next_class(&self) -> Option<Class> {
+        let is_lowest = (self.class.tier() == 0) & (self.pass_range() == self.range);
+        if is_lowest || self.class <= self.floor.class {
+            None
+        } else if self.class.tier() > 0 {
+            Some(Class(self.class.0 - 1))
+        } else {
+            Some(self.best_class.with(Class::HITTABLE, false))
+        }
+    }
+
+    /// The score to match in this pass.
+    #[inline(always)]
+    pub fn floor_score(&self) -> f32 {
+        if self.class > self.floor.class { -1.0 } else { self.floor.score }
+    }
+
+    /// The most that a target of this pass may cost and still beat the floor. Negative if none can.
+    #[inline(always)]
+    pub fn cost_limit(&self) -> f32 {
+        let floor = &self.floor;
+        if floor.is_some() && self.is_by_distance && self.class <= floor.class {
+            (outward(floor.distance) * self.near_slope + TINY).at_most(NO_LIMIT)
+        } else if !floor.is_some() && self.floor_score() >= 1.0 {
+            -1.0
+        } else {
+            (BEST_SCORE - self.floor_score()).at_most(NO_LIMIT)
+        }
+    }
+}
