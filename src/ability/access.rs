@@ -4,7 +4,8 @@ use std::marker::PhantomData;
 
 use hecs::{Component, Entity, PreparedView, World};
 
-use crate::world::adapters::{AdapterList, Editor, Held, prefetch_component};
+use crate::base::prefetch::prefetch_whole;
+use crate::world::adapters::{AdapterList, Editor, Held};
 use crate::world::components::Health;
 
 /// From this many casts on, borrowing whole columns is quicker than borrowing for each read.
@@ -50,7 +51,7 @@ pub(crate) trait MutableColumn<T> {
 
     #[inline(always)]
     fn prefetch(&mut self, entity: Entity) {
-        self.read(entity, prefetch_component);
+        self.read(entity, prefetch_whole);
     }
 }
 

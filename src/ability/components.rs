@@ -7,6 +7,7 @@ use super::attribute::AttributeId;
 use super::cast::{Cast, slot_number};
 use super::grant::Grant;
 use crate::base::checksum::impl_hash;
+use crate::base::prefetch::prefetch_whole;
 use crate::rules::gate::AbilityId;
 
 /// Component: the abilities that an entity may use, with their cooldowns and charges.
@@ -49,6 +50,11 @@ impl Abilities {
     /// The granted abilities, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = AbilityId> {
         self.0.iter().map(|grant| grant.ability)
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        self.0.iter().take(2).for_each(prefetch_whole);
     }
 
     #[inline]

@@ -43,12 +43,36 @@ impl Time {
     pub fn since(self, earlier: Self) -> Span {
         Span(self.0.saturating_sub(earlier.0))
     }
+}
 
-    /// Whether a beat that recurs every `period`, shifted by `phase / 2^64` of it, fell after `before`.
-    #[inline]
-    pub fn beat_since(self, before: Self, period: Span, phase: u64) -> bool {
-        let shift = ((u128::from(phase) * u128::from(period.0)) >> 64) as u64;
-        period.0 == 0 || self.0.wrapping_add(SLACK_MICROS + shift) % period.0 < self.since(before).0
+/// Tells which of the beats that recur with one period fall in a stretch of time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Beat {
+    period: u64,
+    /// How far into a period the stretch ends, and how long it is.
+    end: u64,
+    length: u64,
+}
+
+impl Beat {
+    pub fn new(period: Span, before: Time, now: Time) -> Self {
+        match now.0.wrapping_add(SLACK_MICROS).checked_rem(period.0) {
+            Some(end) => Self { period: period.0, end, length: now.since(before).0 },
+            None => Self { period: 0, end: 0, length: u64::MAX },
+        }
+    }
+
+    /// Whether every beat does, whatever its phase.
+    #[inline(always)]
+    pub fn is_always(self) -> bool {
+        self.length >= self.period
+    }
+
+    /// For the beat that is shifted by `phase / 2^64` of the period.
+    #[inline(always)]
+    pub fn falls(self, phase: u64) -> bool {
+        let end = self.end + ((u128::from(phase) * u128::from(self.period)) >> 64) as u64;
+        end.min(end.wrapping_sub(self.period)) < self.length
     }
 }
 

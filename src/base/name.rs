@@ -13,6 +13,12 @@ impl Name {
     pub const fn of(text: &str) -> Self {
         Self(Checksum::new().with_bytes(text.as_bytes()).value())
     }
+
+    /// A hash for tables. Each `seed` gives another.
+    #[inline(always)]
+    pub fn scrambled(self, seed: u64) -> u32 {
+        (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15 ^ seed << 1) >> 32) as u32
+    }
 }
 
 /// Declares a public id that wraps a [`Name`].
@@ -79,54 +85,33 @@ impl NameSet {
 
 /// A hash table from names to numbers. It is kept sparse, so that a lookup seldom takes a second step.
 #[derive(Clone, Debug)]
-pub(crate) struct NameMap {
+struct NameMap {
     /// Its length is a power of two.
     buckets: Vec<(Name, u32)>,
-    len: usize,
-    /// The number of every name that is not in it.
-    absent: u32,
 }
 
 impl NameMap {
     const BUCKETS_PER_NAME: usize = 16;
+    const EMPTY: u32 = u32::MAX;
 
-    pub fn new(absent: u32) -> Self {
-        Self { buckets: vec![(Name(0), absent)], len: 0, absent }
+    fn with_room_for(names: usize) -> Self {
+        Self { buckets: vec![(Name(0), Self::EMPTY); (names * Self::BUCKETS_PER_NAME).next_power_of_two()] }
     }
 
     /// The name's bucket, or the empty one that it would take.
     #[inline(always)]
     fn bucket(&self, name: Name) -> usize {
-        let mut at = (name.0 ^ name.0 >> 32) as usize;
-        loop {
-            at &= self.buckets.len() - 1;
-            let (held, number) = self.buckets[at];
-            // One branch, which does not depend on whether the name is there.
-            if (held.0 ^ name.0).min((number ^ self.absent).into()) == 0 {
-                return at;
-            }
-            at += 1;
+        let mask = self.buckets.len() - 1;
+        let mut at = name.scrambled(0) as usize & mask;
+        while self.buckets[at].0 != name && self.buckets[at].1 != Self::EMPTY {
+            at = (at + 1) & mask;
         }
+        at
     }
 
-    #[inline(always)]
-    pub fn get(&self, name: Name) -> u32 {
-        self.buckets[self.bucket(name)].1
-    }
-
-    /// For a name that is not in it yet.
-    pub fn insert(&mut self, name: Name, number: u32) {
-        self.len += 1;
-        let mut entries = vec![(name, number)];
-        if self.len * Self::BUCKETS_PER_NAME > self.buckets.len() {
-            let empty = vec![(Name(0), self.absent); (self.len * Self::BUCKETS_PER_NAME).next_power_of_two()];
-            let old = std::mem::replace(&mut self.buckets, empty);
-            entries.extend(old.into_iter().filter(|(_, number)| *number != self.absent));
-        }
-        for entry in entries {
-            let at = self.bucket(entry.0);
-            self.buckets[at] = entry;
-        }
+    fn insert(&mut self, name: Name, number: usize) {
+        let at = self.bucket(name);
+        self.buckets[at] = (name, number as u32);
     }
 }
 
@@ -139,7 +124,7 @@ pub(crate) struct Registry<T> {
 
 impl<T> Default for Registry<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), indices: NameMap::new(u32::MAX) }
+        Self { entries: Vec::new(), indices: NameMap::with_room_for(0) }
     }
 }
 
@@ -151,14 +136,22 @@ impl<T> Registry<T> {
             self.entries[index] = (text.to_owned(), value);
             return index;
         }
-        self.indices.insert(name, self.entries.len() as u32);
         self.entries.push((text.to_owned(), value));
+        if self.entries.len() * NameMap::BUCKETS_PER_NAME > self.indices.buckets.len() {
+            self.indices = NameMap::with_room_for(self.entries.len());
+            self.entries
+                .iter()
+                .enumerate()
+                .for_each(|(index, (text, _))| self.indices.insert(Name::of(text), index));
+        }
+        self.indices.insert(name, self.entries.len() - 1);
         self.entries.len() - 1
     }
 
     #[inline(always)]
     pub fn index_of(&self, name: Name) -> Option<usize> {
-        Some(self.indices.get(name) as usize).filter(|index| *index < self.entries.len())
+        Some(self.indices.buckets[self.indices.bucket(name)].1 as usize)
+            .filter(|index| *index < self.entries.len())
     }
 
     #[inline]

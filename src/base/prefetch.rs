@@ -10,3 +10,13 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(not(all(target_arch = "x86_64", target_feature = "sse")))]
     let _ = (items, index);
 }
+
+/// Asks for both ends of an item that may lie across two cache lines.
+#[inline(always)]
+pub(crate) fn prefetch_whole<T>(item: &T) {
+    let item = std::slice::from_ref(item);
+    prefetch(item, 0);
+    if size_of::<T>() > size_of::<u64>() {
+        prefetch(item.last_chunk::<0>().map_or(&[], std::slice::from_ref), 0);
+    }
+}

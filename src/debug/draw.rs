@@ -88,11 +88,11 @@ impl Inspector<'_> {
     ) -> f32 {
         draw_ranges(seeker, painter);
         if let Some(half_arc) = seeker.overrides.and_then(|overrides| overrides.mount?.half_arc_degrees) {
-            painter.sector(seeker.origin, seeker.facing, seeker.band.max, half_arc, Layer::Cones);
+            painter.sector(seeker.origin, seeker.facing(), seeker.band.max, half_arc, Layer::Cones);
         }
         for (_, gate) in seeker.plan.ability.iter().flat_map(|rules| &rules.gates) {
             if let Gate::Cone { max_degrees, .. } = gate {
-                painter.sector(seeker.origin, seeker.facing, seeker.band.max, *max_degrees, Layer::Cones);
+                painter.sector(seeker.origin, seeker.facing(), seeker.band.max, *max_degrees, Layer::Cones);
             }
         }
         seeker.plan.terms.iter().for_each(|term| draw_measure(&term.measure, seeker, painter));

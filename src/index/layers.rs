@@ -20,7 +20,7 @@ use crate::space::up::Up;
 /// Up to four large alliances, and one layer for the rest.
 pub(crate) const MOST_LAYERS: usize = 5;
 /// Sorting a target costs about as much as reading this many rows.
-const ROWS_PER_SORTED_TARGET: usize = 8;
+const ROWS_PER_SORTED_TARGET: usize = 12;
 
 /// How many targets each side has in some consecutive rows.
 #[derive(Clone, Debug)]

@@ -65,7 +65,7 @@ impl Area {
         let (metric, offset) = (seeker.plan.metric, target.row.position - seeker.origin);
         match self.0 {
             Shape::Cone { radius, half_degrees } => {
-                let degrees = Axis::new(seeker.facing, metric.flat).degrees_to(offset);
+                let degrees = Axis::new(seeker.facing(), metric.flat).degrees_to(offset);
                 (distance <= radius && degrees <= widest_within(half_degrees)).then_some(distance)
             }
             Shape::Box { half_size } => {

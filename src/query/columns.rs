@@ -273,22 +273,15 @@ impl ColumnSearch {
                 let seeker = |at: usize| Seeker::of_row(&scene, &counter, plan, entries[at].item);
                 let last = |at: usize| picks[entries[at].item as usize].filter(|last| last.row < picks.len());
                 let result = |at: usize| &results[entries[at].item as usize];
+                let search = |at: usize| Search::new(seeker(at), result(at).get().0, result(at).get().0.row);
                 for at in 0..entries.len() {
                     let held = last(at).and_then(|last| {
                         judge(&seeker(at), last.row as u32, Occasion::Acquiring, &Pick::NONE).ok()
                     });
                     result(at).set(held.unwrap_or(Pick::NONE), 0);
+                    batch.push(&search(at), last(at).is_some());
                 }
-                batch.run(
-                    entries.len(),
-                    #[inline(always)]
-                    |at| {
-                        (
-                            Search::new(seeker(at), result(at).get().0, result(at).get().0.row),
-                            last(at).is_some(),
-                        )
-                    },
-                );
+                batch.run(&search);
                 batch.found().for_each(|(at, pick)| result(at).set(pick, 0));
             }
         });

@@ -13,6 +13,7 @@ pub(crate) mod policy;
 pub(crate) mod policy_builders;
 mod policy_text;
 mod preset;
+pub(crate) mod probe_tests;
 pub(crate) mod profile;
 #[cfg(feature = "serde")]
 mod profile_file;

@@ -3,8 +3,11 @@
 //! A name gets its bit when a profile first uses it. Those that come too late for one are *surplus*, and are looked
 //! up in the entity's own set. Bits depend on the order of adding, so they never enter a save or decide a result.
 
+use std::hint::select_unpredictable;
+
 use super::needs::{NameKind, Needs};
-use crate::base::name::{Name, NameMap, NameSet};
+use crate::base::checksum::spread;
+use crate::base::name::{Name, NameSet};
 
 /// Every entity has this bit, so a mask of it admits all.
 pub(crate) const ANYONE: u32 = 1;
@@ -14,31 +17,66 @@ const OTHER_NAME: u32 = 2;
 /// The bit of each name that has one.
 #[derive(Clone, Debug)]
 pub(crate) struct NameBits {
-    by_kind: [NameMap; 2],
+    by_kind: [BitTable; 2],
     /// 0 once all are taken.
     next: u32,
 }
 
+/// A hash table in which no two names share a bucket, so that a lookup has no branch.
+#[derive(Clone, Debug)]
+struct BitTable {
+    seed: u64,
+    buckets: Box<[(Name, u32); 256]>,
+}
+
+impl BitTable {
+    /// Tries seeds until one fits. For 30 names about one in six does.
+    fn of(names: &[(Name, u32)]) -> Self {
+        let with_seed = |seed| {
+            let mut table = Self { seed: spread(seed), buckets: Box::new([(Name::of(""), OTHER_NAME); _]) };
+            names.iter().for_each(|entry| table.buckets[table.bucket(entry.0)] = *entry);
+            Some(table).filter(|table| names.iter().all(|(name, bit)| table.get(*name) == *bit))
+        };
+        (0..).find_map(with_seed).expect("the seeds never end")
+    }
+
+    #[inline(always)]
+    fn bucket(&self, name: Name) -> usize {
+        (name.scrambled(self.seed) >> 24) as usize
+    }
+
+    #[inline(always)]
+    fn get(&self, name: Name) -> u32 {
+        let (held, bit) = self.buckets[self.bucket(name)];
+        select_unpredictable(held == name, bit, OTHER_NAME)
+    }
+}
+
 impl Default for NameBits {
     fn default() -> Self {
-        Self { by_kind: [NameMap::new(OTHER_NAME), NameMap::new(OTHER_NAME)], next: OTHER_NAME << 1 }
+        Self { by_kind: [BitTable::of(&[]), BitTable::of(&[])], next: OTHER_NAME << 1 }
     }
 }
 
 impl NameBits {
     #[inline(always)]
     pub fn of(&self, kind: NameKind, names: &NameSet) -> u32 {
-        names.as_slice().iter().fold(0, |bits, name| bits | self.by_kind[kind as usize].get(*name))
+        let table = &self.by_kind[kind as usize];
+        match *names.as_slice() {
+            [only] => table.get(only),
+            ref names => names.iter().fold(0, |bits, name| bits | table.get(*name)),
+        }
     }
 
     /// The name's bit, which it is given now if any is left.
     fn assign(&mut self, kind: NameKind, name: Name) -> Option<u32> {
-        let known = &mut self.by_kind[kind as usize];
-        if known.get(name) == OTHER_NAME && self.next != 0 {
-            known.insert(name, self.next);
+        let table = &mut self.by_kind[kind as usize];
+        if table.get(name) == OTHER_NAME && self.next != 0 {
+            let known = table.buckets.iter().copied().filter(|(_, bit)| *bit != OTHER_NAME);
+            *table = BitTable::of(&known.chain([(name, self.next)]).collect::<Vec<_>>());
             self.next <<= 1;
         }
-        Some(known.get(name)).filter(|bit| *bit != OTHER_NAME)
+        Some(table.get(name)).filter(|bit| *bit != OTHER_NAME)
     }
 }
 

@@ -5,6 +5,7 @@ use super::gate::{Gate, Positions, TargetRules};
 use super::linear_bound::LinearBound;
 use super::name_bits::{ANYONE, NameBits, NameMask};
 use super::needs::{NameKind, Needs};
+use super::probe_tests::Tests;
 use super::profile::Profile;
 use super::relation::Teams;
 use super::term::{Measure, Pointer, Term, Veto, compile_terms};
@@ -47,6 +48,7 @@ pub(crate) struct Plan {
     pub claims: Option<Claims>,
     pub shortcuts: Shortcuts,
     pub linear_bound: LinearBound,
+    pub tests: Tests,
 }
 
 /// Facts about a plan that let the search skip work. None changes a result.
@@ -136,6 +138,13 @@ impl Plan {
             checker.seconds(key, seconds);
             Span::from_seconds(seconds)
         };
+        let (shortcuts, linear_bound) =
+            (Shortcuts::of(profile, &terms, ability.as_ref()), LinearBound::of(&terms, total_weight(&terms)));
+        let tests = Tests::FILTER.only_if(shortcuts.categories || ability.is_some())
+            | Tests::EDGES.only_if(profile.edge_to_edge || profile.min_range > 0.0)
+            | Tests::ANGLE.only_if(linear_bound.has_angles)
+            | Tests::HEALTH.only_if(linear_bound.health.share > 0.0)
+            | Tests::VALUE.only_if(linear_bound.value.share > 0.0);
         Self {
             metric: Metric::new(known.up, profile.planar, profile.edge_to_edge),
             band: Band { min: profile.min_range, max: profile.radius },
@@ -152,8 +161,9 @@ impl Plan {
             on_demand: profile.on_demand,
             budget_exempt: profile.budget_exempt,
             claims: profile.claims,
-            shortcuts: Shortcuts::of(profile, &terms, ability.as_ref()),
-            linear_bound: LinearBound::of(&terms, total_weight(&terms)),
+            shortcuts,
+            linear_bound,
+            tests,
             ability,
             terms,
         }

@@ -48,6 +48,10 @@ keywords! {
     }
 }
 
+impl Teams {
+    pub(crate) const COUNT: usize = Self::Any as usize + 1;
+}
+
 /// A valid team, or no team.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

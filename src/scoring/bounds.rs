@@ -56,9 +56,12 @@ pub(super) struct Scoring<'a, S> {
 
 impl<'a, S: Simd> Scoring<'a, S> {
     #[inline(always)]
-    fn of(&Seeker { plan, band, facing, drops_zero_score, .. }: &Seeker<'a>) -> Self {
-        let axis =
-            if plan.shortcuts.angles { Some(Axis::new(facing, plan.metric.flat).splat()) } else { None };
+    fn of(seeker @ &Seeker { plan, band, drops_zero_score, .. }: &Seeker<'a>) -> Self {
+        let axis = if plan.shortcuts.angles {
+            Some(Axis::new(seeker.facing(), plan.metric.flat).splat())
+        } else {
+            None
+        };
         Self { plan, radius: band.max, axis, drops_zero_score }
     }
 }

@@ -1,13 +1,26 @@
 //! The SIMD twin of the judge's checks of team, fog, categories and tags, for eight targets or eight nodes.
 
-use super::seeker::Seeker;
 use crate::index::leaf::Leaf;
 use crate::index::node::Node;
 use crate::index::row::Status;
 use crate::rules::name_bits::ANYONE;
 use crate::rules::plan::NameRules;
-use crate::rules::relation::Sides;
+use crate::rules::relation::{Side, Sides};
 use crate::space::simd::Simd;
+
+/// The part of a [`Filter`] that depends on the seeker's side.
+#[derive(Clone, Copy)]
+pub(crate) struct TeamMasks {
+    sides: u32,
+    seen_by: u32,
+}
+
+impl TeamMasks {
+    #[inline(always)]
+    pub fn new(side: Side, wanted: Sides) -> Self {
+        Self { sides: Status::mask_of_sides(wanted.folded()), seen_by: Status::mask_seen_by(side) }
+    }
+}
 
 /// Masks that every candidate passes. A target that passes them may still be none.
 #[derive(Clone, Copy)]
@@ -28,11 +41,10 @@ impl Filter {
 
     /// For the candidates of every tier.
     #[inline(always)]
-    pub fn new(seeker: &Seeker<'_>) -> Self {
-        let names = &seeker.plan.names;
+    pub fn new(TeamMasks { sides, seen_by }: TeamMasks, names: &NameRules) -> Self {
         Self {
-            sides: Status::mask_of_sides(seeker.wanted.folded()),
-            seen_by: Status::mask_seen_by(seeker.side),
+            sides,
+            seen_by,
             allowed: names.allowed_bits,
             tier: ANYONE,
             required: names.required_tags.bits,

@@ -157,7 +157,7 @@ fn admit_by_slot_and_ability(seeker: &Seeker<'_>, candidate: &Candidate<'_>) -> 
         )?;
     }
     if let Some(half_arc) = seeker.overrides.and_then(|overrides| overrides.mount?.half_arc_degrees) {
-        let degrees = Axis::new(seeker.facing, Some(seeker.scene.up)).degrees_to(candidate.offset);
+        let degrees = Axis::new(seeker.facing(), Some(seeker.scene.up)).degrees_to(candidate.offset);
         require(degrees <= widest_within(half_arc), Rejection::Arc)?;
     }
     let Some(rules) = &seeker.plan.ability else { return Ok(()) };

@@ -54,7 +54,7 @@ pub(crate) fn measure(seeker: &Seeker<'_>, measure: &Measure, candidate: &Candid
             within.then_some(rating::ramp(candidate.distance, max.unwrap_or(seeker.band.max), far))
         }
         Measure::Angle { pointer: Pointer::Facing, curve } => {
-            angle(Axis::new(seeker.facing, seeker.plan.metric.flat), candidate.offset, curve)
+            angle(Axis::new(seeker.facing(), seeker.plan.metric.flat), candidate.offset, curve)
         }
         Measure::Health { high, below } => {
             let fraction = candidate.unit.row.health;

@@ -28,7 +28,8 @@ pub(crate) struct Seeker<'a> {
     pub body: Body,
     /// Where ranges start.
     pub origin: Vec3,
-    pub facing: Vec3,
+    /// If it is not that of its row, which most searches never read.
+    pub own_facing: Option<Vec3>,
     pub wanted: Sides,
     /// The range for acquiring.
     pub band: Band,
@@ -46,8 +47,7 @@ impl<'a> Seeker<'a> {
     #[inline(always)]
     pub fn of_row(scene: &'a Scene<'a>, counter: &'a WorkCounter, plan: &'a Plan, row: u32) -> Self {
         let unit = scene.table.unit(row);
-        let pose = [unit.row.position, unit.facing()];
-        Self { row, ..Self::new(scene, counter, plan, pose, unit.row.side(), unit.body()) }
+        Self { row, ..Self::new(scene, counter, plan, unit.row.position, unit.row.side(), unit.body()) }
     }
 
     /// A unit that has a position, and need not be in the scene.
@@ -57,8 +57,12 @@ impl<'a> Seeker<'a> {
         plan: &'a Plan,
         party: &'a Party<'a>,
     ) -> Self {
-        let pose = [party.position.unwrap_or_default(), party.facing];
-        Self { outsider: Some(party), ..Self::new(scene, counter, plan, pose, party.side, party.body) }
+        let (origin, own_facing) = (party.position.unwrap_or_default(), Some(party.facing));
+        Self {
+            outsider: Some(party),
+            own_facing,
+            ..Self::new(scene, counter, plan, origin, party.side, party.body)
+        }
     }
 
     #[inline(always)]
@@ -66,7 +70,7 @@ impl<'a> Seeker<'a> {
         scene: &'a Scene<'a>,
         counter: &'a WorkCounter,
         plan: &'a Plan,
-        [origin, facing]: [Vec3; 2],
+        origin: Vec3,
         side: Side,
         body: Body,
     ) -> Self {
@@ -80,7 +84,7 @@ impl<'a> Seeker<'a> {
             side,
             body,
             origin,
-            facing,
+            own_facing: None,
             wanted: scene.diplomacy.wanted(side, plan.teams),
             band: plan.band,
             weapon_range: plan.weapon_range.unwrap_or(f32::INFINITY),
@@ -95,14 +99,19 @@ impl<'a> Seeker<'a> {
     pub fn apply(&mut self, overrides: Option<&'a SlotOverrides>) {
         let Some(overrides) = overrides else { return };
         self.overrides = Some(overrides);
-        self.facing = overrides.viewpoint.facing.unwrap_or(self.facing);
+        self.own_facing = overrides.viewpoint.facing.or(self.own_facing);
         if let Some(mount) = &overrides.mount {
-            let (offset, facing) = mount.place(self.scene.up, self.facing);
-            (self.origin, self.facing) = (self.origin + offset, facing);
+            let (offset, facing) = mount.place(self.scene.up, self.facing());
+            (self.origin, self.own_facing) = (self.origin + offset, Some(facing));
         }
         self.origin = overrides.viewpoint.origin.unwrap_or(self.origin);
         self.band = overrides.ranges.apply(self.band);
         self.weapon_range = overrides.weapon_range.unwrap_or(self.weapon_range);
+    }
+
+    #[inline(always)]
+    pub fn facing(&self) -> Vec3 {
+        self.own_facing.unwrap_or_else(|| self.scene.table.facings[self.row as usize])
     }
 
     /// Its unit, with none of the slot's overrides.
@@ -117,7 +126,10 @@ impl<'a> Seeker<'a> {
     /// Its unit's, wherever ranges start.
     #[inline(always)]
     pub fn position(&self) -> Vec3 {
-        self.party().position.unwrap_or_default()
+        match self.outsider {
+            Some(party) => party.position.unwrap_or_default(),
+            None => self.scene.table.rows[self.row as usize].position,
+        }
     }
 
     /// How far its own body adds to its ranges.
@@ -144,9 +156,12 @@ impl<'a> Seeker<'a> {
     /// Where sight starts. Moving the start of the search does not move the eyes.
     #[inline(always)]
     pub fn eyes(&self) -> Vec3 {
-        let (position, Party { facing, eye_offset, .. }) = (self.position(), self.party());
+        let position = self.position();
+        let eye_offset = self
+            .outsider
+            .map_or_else(|| self.scene.table.unit(self.row).eye_offset(), |party| party.eye_offset);
         let Some(overrides) = self.overrides else { return position + eye_offset };
-        let facing = overrides.viewpoint.facing.unwrap_or(facing);
+        let facing = overrides.viewpoint.facing.unwrap_or(self.party().facing);
         let mounted =
             overrides.mount.map_or(position, |mount| position + mount.place(self.scene.up, facing).0);
         overrides.viewpoint.eyes.unwrap_or(mounted + eye_offset)
@@ -155,7 +170,7 @@ impl<'a> Seeker<'a> {
     /// The game's camera, or else one at the eyes that looks along the facing.
     pub fn camera(&self) -> Camera {
         let given = self.overrides.and_then(|overrides| overrides.viewpoint.camera);
-        given.unwrap_or_else(|| Camera::new(self.eyes(), self.facing, self.scene.up.unit()))
+        given.unwrap_or_else(|| Camera::new(self.eyes(), self.facing(), self.scene.up.unit()))
     }
 
     /// Where the stick points on the ground, unless it rests.
@@ -167,7 +182,7 @@ impl<'a> Seeker<'a> {
     pub fn pointer(&self, pointer: Pointer) -> Option<(Vec3, Axis)> {
         let along = |from, direction| Some((from, Axis::new(direction, self.plan.metric.flat)));
         match pointer {
-            Pointer::Facing => along(self.origin, self.facing),
+            Pointer::Facing => along(self.origin, self.facing()),
             Pointer::Camera => along(self.camera().position, self.camera().forward),
             Pointer::CameraDirection => along(self.origin, self.camera().forward),
             Pointer::Stick => self.stick().map(|stick| (self.origin, Axis::new(stick, Some(self.scene.up)))),

@@ -10,20 +10,22 @@
 //! Most probes meet nobody, so a whole [`Search`] is made only for step 3. A probe that touches too much is dropped,
 //! and its search looks less far or [descends](super::descent) alone. Sets of searches are the bits of a `u32`.
 
-use wide::f32x4;
+use wide::{f32x4, f32x8};
 
 use super::crowd::Crowd;
 use super::descent;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
-use super::probe::{Probe, Tests, Walk};
+use super::probe::{Probe, Walk};
 use super::reference::BruteForce;
 use super::schedule::{Schedule, Step};
 use super::state::{Offers, Search};
-use crate::index::layers::Layer;
+use crate::index::layers::{Index, Layer};
 use crate::index::tree::Tree;
 use crate::rules::plan::Plan;
-use crate::rules::relation::Sides;
+use crate::rules::probe_tests::Tests;
+use crate::rules::relation::{Diplomacy, Side, Sides, Teams};
+use crate::scoring::filter::TeamMasks;
 use crate::scoring::rank::Pick;
 use crate::space::simd::lanes::{LANES, higher, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
@@ -40,8 +42,13 @@ pub(crate) struct Batch<'a> {
     brute_force: Option<&'a BruteForce<'a>>,
     probes: [Probe<'a>; BATCH_SIZE],
     schedules: [Schedule; BATCH_SIZE],
-    /// For each layer, the searches that want any of it, and those that want only some.
-    wanting: [[u32; 2]; crate::index::layers::MOST_LAYERS],
+    /// For each search, which layers it wants, and the same for each filter of teams and each side once it is known.
+    wants: [Wants; BATCH_SIZE],
+    known_wants: [[Option<(Wants, TeamMasks)>; Side::COUNT]; Teams::COUNT],
+    len: usize,
+    /// The searches that no probe can serve.
+    alone: u32,
+    tests: Tests,
     frontier: Frontier,
     /// The searches that have beaten their floors.
     found: u32,
@@ -57,53 +64,72 @@ impl<'a> Batch<'a> {
         any_plan: &'a Plan,
     ) -> Self {
         let (probes, schedules) = ([Probe::unused(any_plan); _], [Schedule::UNUSED; _]);
+        let (wants, known_wants, frontier) = ([Wants(0); _], [[None; _]; _], Frontier::new());
         Self {
             crowd,
             ledger,
             brute_force,
             probes,
             schedules,
-            wanting: [[0; 2]; _],
-            frontier: Frontier::new(),
+            wants,
+            known_wants,
+            len: 0,
+            alone: 0,
+            tests: Tests::NONE,
+            frontier,
             found: 0,
         }
     }
 
-    /// Runs up to [`BATCH_SIZE`] searches. `search` makes the one with a number, as often as it is asked, and says if
-    /// that is likely to find a target nearby, which affects speed alone.
+    /// Adds one of up to [`BATCH_SIZE`] searches. `expects_target` says that one is likely to be near, which affects
+    /// speed alone.
     #[inline(always)]
-    pub fn run(&mut self, count: usize, search: impl Fn(usize) -> (Search<'a>, bool)) {
-        let (index, ledger) = (&self.crowd.index, self.ledger);
-        let (mut alone, mut tests, mut last_plan) = (0u32, Tests::NONE, None::<&Plan>);
-        let mut wanted = [Sides::NONE; BATCH_SIZE];
-        for at in 0..count.min(BATCH_SIZE) {
-            let (Search { seeker, passes, held, .. }, expects_target) = search(at);
-            self.probes[at].start(&seeker, held, index.up);
-            self.schedules[at].start(passes, expects_target);
-            wanted[at] = seeker.wanted;
-            if seeker.only_attacker || seeker.overrides.is_some() && !seeker.origin.is_finite() {
-                alone |= 1 << at;
-            }
-            if last_plan.is_none_or(|last| !std::ptr::eq(last, seeker.plan)) {
-                (tests, last_plan) = (tests | Tests::of(seeker.plan), Some(seeker.plan));
-            }
+    pub fn push(&mut self, Search { seeker, passes, held, .. }: &Search<'a>, expects_target: bool) {
+        let (at, index) = (self.len % BATCH_SIZE, &self.crowd.index);
+        let (wants, masks) = match self.known_wants[seeker.plan.teams as usize][seeker.side.index()] {
+            Some(known) => known,
+            None => self.note_wants(seeker.scene.diplomacy, seeker.side, seeker.plan.teams),
+        };
+        self.probes[at].start(seeker, masks, *held, index.up);
+        self.schedules[at].start(*passes, expects_target);
+        (self.wants[at], self.tests, self.len) = (wants, self.tests | seeker.plan.tests, at + 1);
+        if seeker.only_attacker || seeker.overrides.is_some() && !seeker.origin.is_finite() {
+            self.alone |= 1 << at;
         }
-        for layer in index.layers() {
-            self.wanting[layer.number] = who_wants(layer.sides, &wanted);
-            alone |= if layer.tree().is_none() { self.wanting[layer.number][0] } else { 0 };
-        }
-        let all = ((1u64 << count) - 1) as u32;
-        let alone = if self.brute_force.is_some() { all } else { alone };
-        let tests = tests
+    }
+
+    #[cold]
+    fn note_wants(&mut self, diplomacy: &Diplomacy, side: Side, teams: Teams) -> (Wants, TeamMasks) {
+        let wanted = diplomacy.wanted(side, teams);
+        *self.known_wants[teams as usize][side.index()]
+            .insert((Wants::of(wanted, &self.crowd.index), TeamMasks::new(side, wanted)))
+    }
+
+    /// Runs the searches that were added. `search` makes the one with a number again.
+    pub fn run(&mut self, search: &dyn Fn(usize) -> Search<'a>) {
+        let (crowd, ledger, all) =
+            (self.crowd, self.ledger, ((1u64 << std::mem::take(&mut self.len)) - 1) as u32);
+        let unsorted = crowd.index.layers().filter(|layer| layer.tree().is_none());
+        let alone = unsorted
+            .fold(std::mem::take(&mut self.alone), |alone, layer| alone | self.wanting(Wants::any_of(layer)));
+        let alone = if self.brute_force.is_some() { all } else { alone & all };
+        let tests = std::mem::replace(&mut self.tests, Tests::NONE)
             | Tests::CLOSED.only_if(ledger.is_some())
-            | Tests::FILTER.only_if(!self.crowd.table.seen_by.is_empty());
-        let (search, rows) = (&|at| Search { ledger, ..search(at).0 }, self.crowd.table.rows.len());
+            | Tests::FILTER.only_if(!crowd.table.seen_by.is_empty());
         self.found = 0;
         set_bits(alone).for_each(|at| self.finish_alone(at, search));
-        run_widest(
-            Rounds { batch: self, search, tests, active: all & !alone, screening: 0, crowded: 0, met: 0 },
-            rows,
-        );
+        let rounds =
+            Rounds { batch: self, search, tests, active: all & !alone, screening: 0, crowded: 0, met: 0 };
+        run_widest(rounds, crowd.table.rows.len());
+    }
+
+    /// The searches that have any of these wants.
+    #[inline(always)]
+    fn wanting(&self, wants: Wants) -> u32 {
+        let eights = self.wants.as_chunks::<LANES>().0.iter().rev();
+        eights.fold(0, |all, eight| {
+            all << LANES | u32::from(!f32x8::of_words(eight.map(|own| own.0)).lacks(wants.0).bits())
+        })
     }
 
     /// The number and the result of each search of the last run that beat its floor.
@@ -121,7 +147,7 @@ impl<'a> Batch<'a> {
         work: impl FnOnce(&mut Search<'a>),
     ) {
         let mut search = search(at);
-        search.passes = self.schedules[at].passes;
+        (search.passes, search.ledger) = (self.schedules[at].passes, self.ledger);
         work(&mut search);
         self.schedules[at].passes = search.passes;
         self.found |= u32::from(search.found().is_some()) << at;
@@ -137,15 +163,26 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// The searches that want any of `sides`, and those of them that do not want all.
-#[inline(always)]
-fn who_wants(sides: Sides, wanted: &[Sides; BATCH_SIZE]) -> [u32; 2] {
-    let (mut any, mut only_some) = (0, 0);
-    for wanted in wanted.iter().rev() {
-        any = any << 1 | u32::from(wanted.meets(sides));
-        only_some = only_some << 1 | u32::from(wanted.union(sides) != *wanted);
+/// Two bits for each layer: whether a search wants any of its sides, and whether it wants only some.
+#[derive(Clone, Copy)]
+struct Wants(u32);
+
+impl Wants {
+    fn any_of(layer: &Layer) -> Self {
+        Self(1 << (2 * layer.number))
     }
-    [any, any & only_some]
+
+    fn only_some_of(layer: &Layer) -> Self {
+        Self(2 << (2 * layer.number))
+    }
+
+    fn of(wanted: Sides, index: &Index) -> Self {
+        let of_layer = |layer: &Layer| {
+            Self::any_of(layer).0
+                | if wanted.union(layer.sides) == wanted { 0 } else { Self::only_some_of(layer).0 }
+        };
+        Self(index.layers_of(wanted).map(of_layer).sum())
+    }
 }
 
 /// Sends one probe for each active search, until none is.
@@ -206,8 +243,8 @@ impl Rounds<'_, '_> {
 
     #[inline(always)]
     fn probe_layer<S: Simd>(&mut self, layer: &Layer, square: f32x4) {
-        let [any, only_some] =
-            self.batch.wanting[layer.number].map(|wanting| wanting & self.active & !self.crowded);
+        let [any, only_some] = [Wants::any_of(layer), Wants::only_some_of(layer)]
+            .map(|wants| self.batch.wanting(wants) & self.active & !self.crowded);
         let Some(tree) = layer.tree().filter(|_| any != 0) else { return };
         let closed = self.batch.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
         let walk =

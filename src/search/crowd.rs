@@ -37,9 +37,9 @@ impl SearchSample {
         }
     }
 
-    /// About how many want any of `sides`.
-    fn of(&self, sides: Sides) -> usize {
-        self.wanted.iter().filter(|wanted| wanted.meets(sides)).count() * self.searches / self.len.max(1)
+    /// How many of the first few want any of `sides`.
+    fn wanting(&self, sides: Sides) -> usize {
+        self.wanted.iter().filter(|wanted| wanted.meets(sides)).count()
     }
 }
 
@@ -68,7 +68,12 @@ impl Crowd {
 
     /// Builds the trees that these searches are worth.
     pub fn prepare_for<'a>(&self, counts: impl Iterator<Item = &'a SearchSample> + Clone, workers: Workers) {
-        self.index.prepare(&self.table, workers, |sides| counts.clone().map(|counts| counts.of(sides)).sum());
+        self.index.prepare(&self.table, workers, |sides| {
+            let seen = counts.clone().map(|sample| sample.wanting(sides)).sum();
+            // A few say little about the rest, and a tree can still be built later.
+            let scaled = |sample: &SearchSample| sample.wanting(sides) * sample.searches / sample.len.max(1);
+            if seen < SearchSample::SIZE / 2 { seen } else { counts.clone().map(scaled).sum() }
+        });
     }
 
     /// Puts the listed searches in cell order, unless the trees fit the cache anyway. `row_of` gives a search's seeker.

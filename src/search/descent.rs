@@ -16,7 +16,7 @@ use crate::index::leaf::Leaf;
 use crate::index::row::NONE;
 use crate::index::tree::Tree;
 use crate::scoring::bounds;
-use crate::scoring::filter::Filter;
+use crate::scoring::filter::{Filter, TeamMasks};
 use crate::scoring::rank::{Pick, Picks};
 use crate::space::range::outward;
 use crate::space::real::Real;
@@ -72,7 +72,7 @@ impl Descent<'_, '_> {
             }
             return;
         }
-        let mut filter = Filter::new(seeker);
+        let mut filter = Filter::new(TeamMasks::new(seeker.side, seeker.wanted), &seeker.plan.names);
         filter.set_tier(&seeker.plan.names, self.search.passes.class.tier());
         for layer in crowd.index.layers_of(seeker.wanted) {
             let closed = self.search.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));

@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use wide::f32x4;
 
 use super::ledger::Closed;
-use super::probe::{Probe, Tests, Walk};
+use super::probe::{Probe, Walk};
+use crate::rules::probe_tests::Tests;
 use crate::space::range::outward;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::{LANE_NUMBERS, LANES, set_bits};

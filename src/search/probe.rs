@@ -2,8 +2,6 @@
 //!
 //! It only prefilters, and rounds outward.
 
-use std::ops::BitOr;
-
 use glam::Vec3;
 use wide::f32x4;
 
@@ -12,60 +10,14 @@ use crate::index::leaf::Leaf;
 use crate::index::node::Node;
 use crate::index::tree::Tree;
 use crate::rules::plan::Plan;
+use crate::rules::probe_tests::Tests;
 use crate::scoring::bounds::shortened;
-use crate::scoring::filter::Filter;
+use crate::scoring::filter::{Filter, TeamMasks};
 use crate::scoring::seeker::Seeker;
 use crate::space::range::{less_radii, outward};
 use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;
 use crate::space::up::Up;
-
-/// The tests that any probe of a batch needs. The rest are left out of its loops.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Tests(u8);
-
-impl Tests {
-    pub const NONE: Self = Self(0);
-    /// Team, fog and names.
-    pub const FILTER: Self = Self(1);
-    /// Bodies, and a minimum range.
-    const EDGES: Self = Self(2);
-    const ANGLE: Self = Self(4);
-    const HEALTH: Self = Self(8);
-    const VALUE: Self = Self(16);
-    /// Targets that claims have saturated.
-    pub const CLOSED: Self = Self(32);
-    pub const ANGLE_AND_HEALTH: Self = Self(Self::ANGLE.0 | Self::HEALTH.0);
-
-    #[inline(always)]
-    pub fn of(plan: &Plan) -> Self {
-        let bound = &plan.linear_bound;
-        Self::FILTER.only_if(plan.shortcuts.categories | plan.ability.is_some())
-            | Self::EDGES.only_if(plan.metric.edge_to_edge | (plan.band.min > 0.0))
-            | Self::ANGLE.only_if(bound.has_angles)
-            | Self::HEALTH.only_if(bound.health.share > 0.0)
-            | Self::VALUE.only_if(bound.value.share > 0.0)
-    }
-
-    #[inline(always)]
-    pub fn only_if(self, condition: bool) -> Self {
-        Self(self.0 * u8::from(condition))
-    }
-
-    #[inline(always)]
-    pub fn has(self, test: Self) -> bool {
-        self.0 & test.0 != 0
-    }
-}
-
-impl BitOr for Tests {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
 
 /// What a batch's loops read of one layer.
 #[derive(Clone, Copy)]
@@ -142,15 +94,15 @@ impl<'a> Probe<'a> {
 
     /// Takes what is the same in every pass of a search. It is written in place, since a copy would cost as much.
     #[inline(always)]
-    pub fn start(&mut self, seeker: &Seeker<'a>, held: u32, up: Up) {
+    pub fn start(&mut self, seeker: &Seeker<'a>, masks: TeamMasks, held: u32, up: Up) {
         let plan = seeker.plan;
         (self.plan, self.origin, self.known) = (plan, by_ground(up, seeker.origin), [seeker.row, held]);
         self.height_mask = if plan.metric.flat.is_none() { u32::MAX } else { 0 };
         self.extent_mask = if plan.metric.edge_to_edge { u32::MAX } else { 0 };
         (self.own_extent, self.min_range) = (seeker.extent(), seeker.band.min * 0.999);
-        self.filter = Filter::new(seeker);
+        self.filter = Filter::new(masks, &plan.names);
         if plan.linear_bound.has_angles {
-            let [u, v, height] = by_ground(up, seeker.facing);
+            let [u, v, height] = by_ground(up, seeker.facing());
             let facing = [u, v, f32::from_bits(height.to_bits() & self.height_mask)];
             let squared = dot(facing, facing);
             let scale = if 1e-20 < squared && squared < 1e20 { 2.0 / squared.sqrt() } else { f32::NAN };

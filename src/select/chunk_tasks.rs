@@ -12,6 +12,7 @@ use crate::base::prefetch::prefetch;
 use crate::scoring::rank::Pick;
 use crate::scoring::seeker::Seeker;
 use crate::scoring::work::{Work, WorkCounter};
+use crate::search::batch::Batch;
 use crate::search::crowd::SearchSample;
 use crate::search::state::Search;
 
@@ -84,8 +85,24 @@ impl TaskId {
         prefetch(&chunks[self.split().0].tasks, self.split().1);
     }
 
-    /// The task's search for whatever may take over from `held`, which may be [`Pick::NONE`].
     #[inline(always)]
+    fn settings(self, chunks: &[ChunkTasks]) -> Option<&SlotSettings> {
+        chunks[self.split().0].settings.get(self.split().1).filter(|settings| settings.change_the_seeker())
+    }
+
+    /// Fetches what its search will read. The task itself should have been fetched earlier.
+    #[inline(always)]
+    pub fn prefetch_seeker(self, context: &Context<'_>, chunks: &[ChunkTasks]) {
+        let (task, table, settings) = (self.of(chunks), context.scene.table, self.settings(chunks));
+        prefetch(&table.rows, task.row as usize);
+        if settings.is_some() || context.plan(task.plan).linear_bound.has_angles {
+            prefetch(&table.facings, task.row as usize);
+            settings.iter().for_each(|settings| settings.prefetch());
+        }
+    }
+
+    /// The task's search for whatever may take over from `held`, which may be [`Pick::NONE`].
+    #[inline(never)]
     pub fn search<'a>(
         self,
         context: &'a Context<'a>,
@@ -95,9 +112,27 @@ impl TaskId {
     ) -> Search<'a> {
         let task = self.of(chunks);
         let mut seeker = Seeker::of_row(&context.scene, counter, context.plan(task.plan), task.row);
-        if let Some(settings) = chunks[self.split().0].settings.get(self.split().1) {
+        if let Some(settings) = self.settings(chunks) {
             settings.apply_to(&mut seeker);
         }
         task.search(seeker, held)
+    }
+
+    /// Adds [that search](Self::search) to a batch. With no settings it is never put together in memory.
+    #[inline(always)]
+    pub fn add_search<'a>(
+        self,
+        (context, chunks, counter): (&'a Context<'a>, &'a [ChunkTasks], &'a WorkCounter),
+        held: Pick,
+        expects_target: bool,
+        batch: &mut Batch<'a>,
+    ) {
+        let task = self.of(chunks);
+        if self.settings(chunks).is_some() {
+            batch.push(&self.search(context, chunks, counter, held), expects_target);
+        } else {
+            let seeker = Seeker::of_row(&context.scene, counter, context.plan(task.plan), task.row);
+            batch.push(&task.search(seeker, held), expects_target);
+        }
     }
 }

@@ -8,9 +8,9 @@ use super::context::Context;
 use super::report::Loss;
 use super::selector::Selector;
 use super::slot::{Demand, Slot, SlotExtras, Stance};
-use super::task::{Claim, Due, Task, apply_slot};
+use super::task::{Claim, Due, Marks, Task, apply_slot};
 use crate::base::checksum::spread;
-use crate::base::clock::Span;
+use crate::base::clock::{Beat, Span};
 use crate::index::row::NONE;
 use crate::rules::gate::Reason;
 use crate::rules::plan::Plan;
@@ -32,9 +32,8 @@ pub(crate) struct SlotAt<'a> {
 
 /// Whether it is the slot's turn to scan, or the game has asked for a pick.
 #[inline(always)]
-pub(crate) fn is_scheduled(context: &Context<'_>, plan: &Plan, slot: &Slot, row: u32) -> bool {
-    let is_on_beat = plan.scan_interval == Span::ZERO
-        || context.now.beat_since(context.before, plan.scan_interval, spread(context.scene.table.key(row)));
+pub(super) fn is_scheduled(plan: &Plan, beat: Beat, slot: &Slot, key: impl FnOnce() -> u64) -> bool {
+    let is_on_beat = beat.is_always() || beat.falls(spread(key()));
     (slot.demand >= Demand::Rejected) | !plan.on_demand & (is_on_beat | (slot.demand == Demand::Scan))
 }
 
@@ -65,7 +64,17 @@ pub(crate) fn start<'a>(
     let searches = !forced.is_some() & (slot.stance != Stance::HoldFire) & (is_scheduled | is_owed);
     let result = PickCell::new(if forced.is_some() { forced } else { kept }, Claim::None as u8);
     let due = due(context, plan, slot, &kept, searches);
-    Task { row, plan: plan_number, held: kept.row, slot: index, due, loss, is_scheduled, result }
+    let writes_extras = has_memory(plan, slot) || slot.order().is_some() && !forced.is_some();
+    Task {
+        row,
+        plan: plan_number,
+        held: kept.row,
+        slot: index,
+        due,
+        loss,
+        marks: Marks::new(is_scheduled, writes_extras),
+        result,
+    }
 }
 
 /// Whether nothing but its plan decides what the slot holds, so that [`start_assuming_valid`] serves.
@@ -91,7 +100,21 @@ pub(super) fn start_assuming_valid(
     let kept = Pick { row: held, class: slot.class.with(Class::UNSATURATED, held != NONE), ..Pick::NONE };
     let (due, result) =
         (due(context, plan, slot, &kept, is_scheduled), PickCell::new(kept, Claim::None as u8));
-    Task { row, plan: plan_number, held, slot: index, due, loss: None, is_scheduled, result }
+    Task {
+        row,
+        plan: plan_number,
+        held,
+        slot: index,
+        due,
+        loss: None,
+        marks: Marks::new(is_scheduled, has_memory(plan, slot)),
+        result,
+    }
+}
+
+#[inline(always)]
+fn has_memory(plan: &Plan, slot: &Slot) -> bool {
+    plan.memory > Span::ZERO || slot.extras.as_ref().is_some_and(|extras| extras.memory.is_some())
 }
 
 /// A target that was forced until now has never had to pass the costly vetoes.

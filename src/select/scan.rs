@@ -5,7 +5,6 @@ use super::chunk_tasks::TaskId;
 use super::context::Context;
 use super::task::Claim;
 use crate::base::parallel::{Stretch, Workers};
-use crate::base::prefetch::prefetch;
 use crate::index::sort::{Entry, MOST_PARTS, Sorter, share};
 use crate::scoring::work::{Work, WorkCounter};
 use crate::search::frontier::BATCH_SIZE;
@@ -51,28 +50,23 @@ fn list_due(chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
 }
 
 fn search(context: &Context<'_>, chunks: &[ChunkTasks], due: &[Entry]) -> Work {
-    let (counter, table) = (WorkCounter::default(), context.scene.table);
+    let counter = WorkCounter::default();
     let (mut batch, id) = (context.batch(None), |entry: &Entry| TaskId(entry.item));
     // Tasks and rows lie in storage order. Each batch fetches the tasks of the next but one, and the rows of the next.
     let batches = |skipped| due.chunks(BATCH_SIZE).skip(skipped);
     let (mut soon, mut later) = (batches(1), batches(2));
     due.iter().take(2 * BATCH_SIZE).for_each(|entry| id(entry).prefetch(chunks));
     for entries in batches(0) {
-        later.next().into_iter().flatten().for_each(|entry| id(entry).prefetch(chunks));
-        for task in soon.next().into_iter().flatten().map(|entry| id(entry).of(chunks)) {
-            prefetch(&table.rows, task.row as usize);
-            if context.plan(task.plan).shortcuts.angles {
-                prefetch(&table.facings, task.row as usize);
-            }
+        let (soon, later) = (soon.next().unwrap_or_default(), later.next().unwrap_or_default());
+        for (at, entry) in entries.iter().enumerate() {
+            later.get(at).into_iter().for_each(|entry| id(entry).prefetch(chunks));
+            soon.get(at).into_iter().for_each(|entry| id(entry).prefetch_seeker(context, chunks));
+            let task = id(entry).of(chunks);
+            id(entry).add_search((context, chunks, &counter), task.pick(), task.had_target(), &mut batch);
         }
-        batch.run(
-            entries.len(),
-            #[inline(always)]
-            |at| {
-                let task = id(&entries[at]).of(chunks);
-                (id(&entries[at]).search(context, chunks, &counter, task.pick()), task.had_target())
-            },
-        );
+        batch.run(&|at| {
+            id(&entries[at]).search(context, chunks, &counter, id(&entries[at]).of(chunks).pick())
+        });
         batch.found().for_each(|(at, pick)| id(&entries[at]).of(chunks).set(pick, Claim::None));
     }
     counter.total()

@@ -3,9 +3,11 @@
 use std::ops::{Deref, DerefMut};
 
 use hecs::Entity;
+use smallvec::SmallVec;
 
 use super::slot::Slot;
 use crate::base::name::Name;
+use crate::base::prefetch::prefetch_whole;
 use crate::rules::profile::ProfileId;
 use crate::rules::viewpoint::Viewpoint;
 
@@ -16,8 +18,8 @@ use crate::rules::viewpoint::Viewpoint;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Selector {
     first: Slot,
-    #[expect(clippy::box_collection, reason = "one word, not three, in every single-slot selector")]
-    others: Option<Box<Vec<Slot>>>,
+    /// One word in every single-slot selector, and one step to a second slot.
+    others: Option<Box<SmallVec<[Slot; 1]>>>,
     last_attacker: Option<Entity>,
 }
 
@@ -83,6 +85,19 @@ impl Selector {
     /// Records who hurt this entity. Damage by abilities does so by itself.
     pub fn set_last_attacker(&mut self, attacker: Option<Entity>) {
         self.last_attacker = attacker;
+    }
+
+    /// Whether it has further slots, or its first has extras: data that lies elsewhere in memory.
+    #[inline(always)]
+    pub(crate) fn has_boxed_parts(&self) -> bool {
+        self.others.is_some() | self.first.extras.is_some()
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_others(&self) {
+        if let Some(others) = &self.others {
+            prefetch_whole(&**others);
+        }
     }
 
     #[inline]

@@ -84,9 +84,25 @@ pub(crate) struct SlotExtras {
     pub memory: Option<Memory>,
     #[cfg_attr(feature = "serde", serde(rename = "outlook"))]
     pub overrides: Option<Arc<SlotOverrides>>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    overrides_checked: Checked,
 }
 
-impl_hash!(SlotExtras { floats: claim_amount; others: name, order, lock, memory, overrides });
+/// Whether data is known to be valid, which spares an idle slot a read of it. It is no part of the slot's value.
+#[derive(Clone, Copy, Debug, Default)]
+struct Checked(bool);
+
+impl std::hash::Hash for Checked {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+}
+
+impl PartialEq for Checked {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl_hash!(SlotExtras { floats: claim_amount; others: name, order, lock, memory, overrides, overrides_checked });
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -98,8 +114,15 @@ pub(crate) struct Memory {
 
 impl_hash!(Memory { floats: position; others: target, fades });
 
-static NO_EXTRAS: SlotExtras =
-    SlotExtras { name: None, order: None, lock: None, claim_amount: None, memory: None, overrides: None };
+static NO_EXTRAS: SlotExtras = SlotExtras {
+    name: None,
+    order: None,
+    lock: None,
+    claim_amount: None,
+    memory: None,
+    overrides: None,
+    overrides_checked: Checked(false),
+};
 
 impl Slot {
     /// A slot that picks by this profile.
@@ -132,7 +155,7 @@ impl Slot {
     /// Places the slot on its unit: ranges, angles and sight start from there.
     #[must_use]
     pub fn mounted(mut self, mount: Mount) -> Self {
-        self.overrides_mut().mount = Some(mount);
+        self.change_overrides(|overrides| overrides.mount = Some(mount));
         self
     }
 
@@ -214,33 +237,33 @@ impl Slot {
 
     /// Picks and holds only targets whose centre is within `length` of `post`.
     pub fn set_leash(&mut self, post: impl Into<[f32; 3]>, length: f32) {
-        self.overrides_mut().leash = Some(Leash { post: post.into().into(), length });
+        self.change_overrides(|overrides| overrides.leash = Some(Leash { post: post.into().into(), length }));
     }
 
     /// Removes the leash.
     pub fn clear_leash(&mut self) {
-        self.overrides_mut().leash = None;
+        self.change_overrides(|overrides| overrides.leash = None);
     }
 
     /// Replaces the profile's radius, and moves its keep radius by as much. Unless the profile has a weapon
     /// range, it also replaces the maximum range of the abilities that this slot uses.
     pub fn set_radius(&mut self, radius: Option<f32>) {
-        self.overrides_mut().ranges.max = radius;
+        self.change_overrides(|overrides| overrides.ranges.max = radius);
     }
 
     /// Replaces the minimum range of the profile, and of the abilities that this slot uses.
     pub fn set_min_range(&mut self, range: Option<f32>) {
-        self.overrides_mut().ranges.min = range;
+        self.change_overrides(|overrides| overrides.ranges.min = range);
     }
 
     /// Replaces the profile's weapon range, and the maximum range of the abilities that this slot uses.
     pub fn set_weapon_range(&mut self, range: Option<f32>) {
-        self.overrides_mut().weapon_range = range;
+        self.change_overrides(|overrides| overrides.weapon_range = range);
     }
 
     /// Sets the camera, stick and overrides that picks are judged against.
     pub fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
-        self.overrides_mut().viewpoint = viewpoint;
+        self.change_overrides(|overrides| overrides.viewpoint = viewpoint);
     }
 
     /// Says whether the weapon could fire. One that is reloading still aims, but claims no damage or healing.
@@ -263,7 +286,8 @@ impl Slot {
     pub(crate) fn is_valid(&self) -> bool {
         self.extras.as_deref().is_none_or(|extras| {
             extras.claim_amount.is_none_or(|amount| (0.0..=f32::MAX).contains(&amount))
-                && extras.overrides.as_deref().is_none_or(SlotOverrides::is_valid)
+                && (extras.overrides_checked.0
+                    || extras.overrides.as_deref().is_none_or(SlotOverrides::is_valid))
         })
     }
 
@@ -301,7 +325,10 @@ impl Slot {
         self.extras.as_ref()?.overrides.as_deref()
     }
 
-    fn overrides_mut(&mut self) -> &mut SlotOverrides {
-        Arc::make_mut(self.extras_mut().overrides.get_or_insert_default())
+    fn change_overrides(&mut self, change: impl FnOnce(&mut SlotOverrides)) {
+        let extras = self.extras_mut();
+        let overrides = Arc::make_mut(extras.overrides.get_or_insert_default());
+        change(overrides);
+        extras.overrides_checked = Checked(overrides.is_valid());
     }
 }

@@ -7,6 +7,7 @@ use hecs::Entity;
 use super::context::Context;
 use super::report::Loss;
 use super::slot::{Slot, Stance};
+use crate::base::prefetch::prefetch_whole;
 use crate::index::row::NONE;
 use crate::rules::overrides::SlotOverrides;
 use crate::rules::plan::Plan;
@@ -59,10 +60,32 @@ pub(crate) struct Task {
     pub due: Due,
     /// Why the target that it came with is gone.
     pub loss: Option<Loss>,
-    /// Whether it was the slot's turn to scan, so that its held target has had to pass the costly vetoes.
-    pub is_scheduled: bool,
+    pub marks: Marks,
     /// What it holds, until a search finds better.
     pub result: PickCell,
+}
+
+/// Two facts about a task, in one byte.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Marks(u8);
+
+impl Marks {
+    #[inline(always)]
+    pub fn new(is_scheduled: bool, writes_extras: bool) -> Self {
+        Self(u8::from(is_scheduled) | u8::from(writes_extras) << 1)
+    }
+
+    /// Whether it was the slot's turn to scan, so that its held target has had to pass the costly vetoes.
+    #[inline(always)]
+    pub fn is_scheduled(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    /// Whether the slot's order or memory may change.
+    #[inline(always)]
+    pub fn writes_extras(self) -> bool {
+        self.0 & 2 != 0
+    }
 }
 
 /// What else a task's search needs of its slot. Searches are made out of storage order, and cannot borrow that.
@@ -76,6 +99,16 @@ pub(crate) struct SlotSettings {
 
 impl SlotSettings {
     pub const DEFAULT: Self = Self { overrides: None, stance: Stance::FireAtWill, attacker: NONE, waited: 0 };
+
+    #[inline(always)]
+    pub fn change_the_seeker(&self) -> bool {
+        self.overrides.is_some() | (self.stance != Stance::FireAtWill) | (self.attacker != NONE)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        self.overrides.iter().for_each(|overrides| prefetch_whole(&**overrides));
+    }
 
     /// `None` if they are the default.
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::snapshot::Chunk;
 use super::task::{Claim, Due, Task};
 use crate::base::clock::{Span, Time};
 use crate::base::parallel::Workers;
-use crate::base::prefetch::prefetch;
+use crate::base::prefetch::prefetch_whole;
 use crate::index::row::NONE;
 
 pub(super) fn write_all(context: &Context<'_>, tasks: &mut [ChunkTasks], workers: Workers) {
@@ -54,7 +54,8 @@ fn write_chunk(
     const AHEAD: usize = 16;
     for (at, task) in tasks.iter().enumerate() {
         if let Some(later) = tasks.get(at + AHEAD) {
-            prefetch(selectors, later.row as usize - first_row);
+            let selector = &selectors[later.row as usize - first_row];
+            if later.slot == 0 { prefetch_whole(selector) } else { selector.prefetch_others() }
         }
         let slot = selectors[task.row as usize - first_row].slot_mut(task.slot.into());
         if let Some(change) = write_slot(context, task, slot.expect("a task is made from its slot")) {
@@ -80,7 +81,7 @@ pub(super) fn write_slot(context: &Context<'_>, task: &Task, slot: &mut Slot) ->
         slot.claim_ends = claims.deadline(context.now);
     }
     let change = (task.loss.is_some() | (pick.row != task.held)).then(|| change_target(context, task, slot));
-    if slot.extras.is_some() || task.plan != NONE && context.plan(task.plan).memory > Span::ZERO {
+    if task.marks.writes_extras() {
         write_extras(context, task, slot, change.and_then(|change| change.loss));
     }
     change
@@ -127,7 +128,7 @@ fn remember(context: &Context<'_>, task: &Task, slot: &Slot, loss: Option<Loss>)
             };
             // Between scans nobody checks that it is still in sight.
             let is_sighted = !plan.shortcuts.costly_vetoes
-                || task.is_scheduled
+                || task.marks.is_scheduled()
                 || pick.row != task.held
                 || pick.class.is_forced() && slot.can_hit();
             Some(old.filter(|old| old.target == target && !is_sighted).unwrap_or(seen))

@@ -37,6 +37,7 @@ impl Mount {
     }
 
     /// The weapon's offset and facing in the world's axes.
+    #[inline]
     pub(crate) fn place(&self, up: Up, facing: Vec3) -> (Vec3, Vec3) {
         let ahead = up.flatten(facing).normalize_or(Vec3::X);
         let left = up.unit().cross(ahead);

@@ -10,7 +10,7 @@ use hecs::{Archetype, ArchetypeColumn, Component, Entity, EntityBuilder, EntityR
 
 use super::components::{Health, Pose};
 use super::prepared::with_view;
-use crate::base::prefetch::prefetch;
+use crate::base::prefetch::prefetch_whole;
 
 /// A game's own transform. Register it with [`Targeting::read_pose`](crate::Targeting::read_pose).
 pub trait ReadPose: Component {
@@ -275,7 +275,7 @@ impl<T: Component, Read: ReadFrom<T>> Reader<Read> for Link<PreparedView<'_, &T>
     }
 
     fn prefetch(&self, entities: &[Entity]) {
-        entities.iter().filter_map(|entity| self.view.get(*entity)).for_each(prefetch_component);
+        entities.iter().filter_map(|entity| self.view.get(*entity)).for_each(prefetch_whole);
         self.rest.prefetch(entities);
     }
 }
@@ -301,7 +301,7 @@ impl<T: Component, Read: ReadFrom<T>, Written> Editor<Read, Written>
 
     fn prefetch(&mut self, entity: Entity) {
         if let Some(own) = self.view.get(entity) {
-            prefetch_component(own);
+            prefetch_whole(own);
         }
     }
 }
@@ -325,7 +325,7 @@ impl<T: Component, Read: ReadFrom<T>, Written: WriteTo<T>> Editor<Read, Written>
 
     fn prefetch(&mut self, entity: Entity) {
         if let Some(own) = self.view.get_mut(entity) {
-            prefetch_component::<T>(own);
+            prefetch_whole::<T>(own);
         }
     }
 }
@@ -337,16 +337,6 @@ impl<Read, Written> Editor<Read, Written> for EndOfChain {
 
     fn set(&mut self, _: Entity, _: Written) {}
     fn prefetch(&mut self, _: Entity) {}
-}
-
-/// Asks for both ends of a component that may lie across two cache lines.
-#[inline(always)]
-pub(crate) fn prefetch_component<T>(component: &T) {
-    let component = std::slice::from_ref(component);
-    prefetch(component, 0);
-    if size_of::<T>() > size_of::<u64>() {
-        prefetch(component.last_chunk::<0>().map_or(&[], std::slice::from_ref), 0);
-    }
 }
 
 pub(crate) struct Adapters {

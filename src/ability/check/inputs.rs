@@ -5,12 +5,12 @@ use hecs::{Component, Entity, PreparedView, World};
 
 use super::prefetch::PrefetchGroup;
 use crate::ability::components::AutoFire;
+use crate::base::prefetch::prefetch_whole;
 use crate::rules::gate::{Participant, RangeOverride};
 use crate::rules::relation::{Side, Team};
 use crate::select::selector::Selector;
 use crate::space::aim::{AimPoints, Aims};
 use crate::space::range::Body;
-use crate::world::adapters::prefetch_component;
 use crate::world::components::{ActorPosition, Eyes, Key, Pose, SeenBy, Tags};
 use crate::world::prepared::CachedQuery;
 
@@ -54,7 +54,7 @@ impl<'a, T: Component> SharedColumn<'a, T> {
 
     fn prefetch(&self, entities: &[Entity]) {
         if let (Some(view), false) = (&self.view, self.unused) {
-            entities.iter().filter_map(|entity| view.get(*entity)).for_each(prefetch_component);
+            entities.iter().filter_map(|entity| view.get(*entity)).for_each(prefetch_whole);
         }
     }
 

@@ -4,6 +4,7 @@
 //! take the full check, out of line. They run in parallel unless that check runs the game's code, since threads
 //! would contend for its borrows.
 
+use std::ops::Deref;
 use std::sync::{Mutex, PoisonError};
 
 use hecs::{Batch, Entity, Query, With, World};
@@ -17,6 +18,7 @@ use crate::ability::context::Context;
 use crate::ability::grant::Grant;
 use crate::base::name::NameSet;
 use crate::base::parallel::Workers;
+use crate::base::prefetch::prefetch;
 use crate::rules::gate::AbilityId;
 use crate::select::selector::Selector;
 use crate::select::slot::Slot;
@@ -24,6 +26,8 @@ use crate::world::components::{Health, Tags};
 
 /// The shooters that a thread takes at a time.
 const CHUNK: usize = 2048;
+/// How many shooters ahead their lists are fetched.
+const AHEAD: usize = 32;
 /// The shooters that count as one item of work for [`Workers`], in an update, which already runs in the pool.
 const READINESS_PER_ITEM: usize = 2;
 /// The same in a batch, which starts on the caller's thread and so must also pay for a round trip to the pool.
@@ -71,7 +75,7 @@ impl Readiness {
             return self.update_in_two_passes(context, world);
         }
         for_chunks::<&mut Selector>(world, READINESS_PER_ITEM, |chunk, mut full| {
-            for (index, (auto_fire, abilities, selector)) in chunk.enumerate() {
+            for (index, (auto_fire, abilities, selector)) in fetched_ahead(chunk).enumerate() {
                 if let [trigger] = auto_fire.0.as_slice()
                     && let Some(ready) = ready_by_cooldown(context, abilities, trigger.ability)
                 {
@@ -114,7 +118,7 @@ pub(super) fn add_auto_fire(context: &Context<'_>, world: &World, casts: &mut Ve
         let mut found = SmallVec::<[Cast; 64]>::new();
         let flush =
             |found: &[Cast]| casts.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(found);
-        for (index, (auto_fire, abilities, selector)) in chunk.enumerate() {
+        for (index, (auto_fire, abilities, selector)) in fetched_ahead(chunk).enumerate() {
             if let [trigger] = auto_fire.0.as_slice()
                 && (!selector.slot(trigger.slot.into()).is_some_and(Slot::can_hit)
                     || grant_off_cooldown(context, abilities, trigger.ability).is_none())
@@ -152,6 +156,27 @@ fn for_chunks<S: Query>(
             work(chunk, FullRows { rows, next: 0 });
         }
     });
+}
+
+/// Takes shooters a few at a time, and fetches the lists of those with several weapons, which lie elsewhere in memory.
+#[inline(always)]
+fn fetched_ahead<'a, S: Deref<Target = Selector>>(
+    mut shooters: impl Iterator<Item = (&'a AutoFire, Option<&'a Abilities>, S)>,
+) -> impl Iterator<Item = (&'a AutoFire, Option<&'a Abilities>, S)> {
+    let (mut ahead, mut at) = ([const { None }; AHEAD], 0);
+    ahead.fill_with(|| shooters.next());
+    std::iter::from_fn(move || {
+        let later = shooters.next();
+        if let Some((auto_fire, abilities, selector)) = &later
+            && auto_fire.0.len() > 1
+        {
+            prefetch(&auto_fire.0, 0);
+            abilities.iter().for_each(|abilities| abilities.prefetch());
+            selector.prefetch_others();
+        }
+        at += 1;
+        std::mem::replace(&mut ahead[(at - 1) % AHEAD], later)
+    })
 }
 
 /// Whether the requirements or costs of any ability read a custom attribute, or health of the game's own type.

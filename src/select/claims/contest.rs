@@ -281,17 +281,21 @@ impl<'a> Contest<'a> {
 
     #[inline(never)]
     fn search_each(&self, bidders: &mut [Bidder], due: &[u16], ledger: Option<&Ledger>) -> Work {
-        let counter = WorkCounter::default();
-        let mut batch = self.inputs.context.batch(ledger);
+        let (Inputs { context, chunks, .. }, counter) = (self.inputs, WorkCounter::default());
+        let mut batch = context.batch(ledger);
         for due in due.chunks(BATCH_SIZE) {
-            batch.run(
-                due.len(),
-                #[inline(always)]
-                |at| {
-                    let bidder = &bidders[usize::from(due[at])];
-                    (self.search(bidder, &counter), self.task(bidder).had_target() || bidder.has_chosen)
-                },
-            );
+            let bidder = |at: usize| &bidders[usize::from(due[at])];
+            (0..due.len()).for_each(|at| bidder(at).task.prefetch_seeker(context, chunks));
+            for bidder in (0..due.len()).map(bidder) {
+                let expects_target = self.task(bidder).had_target() || bidder.has_chosen;
+                bidder.task.add_search(
+                    (context, chunks, &counter),
+                    bidder.choice,
+                    expects_target,
+                    &mut batch,
+                );
+            }
+            batch.run(&|at| self.search(bidder(at), &counter));
             batch.found().for_each(|(at, challenger)| bidders[usize::from(due[at])].choose(challenger));
         }
         counter.total()
