@@ -87,7 +87,7 @@ impl Inspector<'_> {
         painter: &mut Painter<'_>,
     ) -> f32 {
         draw_ranges(seeker, painter);
-        if let Some(half_arc) = seeker.overrides.and_then(|overrides| overrides.mount?.half_arc_degrees) {
+        if let Some(half_arc) = seeker.half_arc_degrees() {
             painter.sector(seeker.origin, seeker.facing(), seeker.band.max, half_arc, Layer::Cones);
         }
         for (_, gate) in seeker.plan.ability.iter().flat_map(|rules| &rules.gates) {

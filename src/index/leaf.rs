@@ -1,10 +1,11 @@
 //! Eight targets as SIMD columns.
 
-use bytemuck::{Zeroable, cast};
+use bytemuck::{Zeroable, cast, cast_ref};
 use wide::{f32x4, f32x8};
 
-use super::row::NONE;
+use super::row::{NONE, Status};
 use super::table::Table;
+use crate::rules::relation::Side;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::LANES;
 
@@ -47,6 +48,11 @@ impl Leaf {
     #[inline(always)]
     fn row_or_first(&self, lane: usize) -> usize {
         (if self.rows[lane] == NONE { self.rows[0] } else { self.rows[lane] }) as usize
+    }
+
+    #[inline(always)]
+    pub fn side(&self, lane: usize) -> Side {
+        cast_ref::<_, [Status; LANES]>(&self.status)[lane].side
     }
 
     /// The mask of the lanes that are unused, or hold one of these rows.

@@ -35,7 +35,7 @@ pub(crate) struct Row {
 pub(crate) struct Status {
     side_bit: u8,
     seen_by_bits: u8,
-    side: Side,
+    pub(super) side: Side,
     flags: u8,
 }
 

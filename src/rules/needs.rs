@@ -24,8 +24,6 @@ impl Needs {
     pub const ACTOR: Self = Self::column(1);
     pub const SPLASH: Self = Self::column(2);
 
-    pub const ANY_CAPACITY: Self = Self { columns: 0b111 << 7, name_bits: 0 };
-
     const fn column(number: usize) -> Self {
         Self { columns: 1 << number, name_bits: 0 }
     }
@@ -53,10 +51,6 @@ impl Needs {
     #[inline]
     pub fn covers(self, other: Self) -> bool {
         self.union(other) == self
-    }
-
-    pub fn meets(self, other: Self) -> bool {
-        self.columns & other.columns != 0
     }
 
     /// What must be read to add these to a table that has `present`.

@@ -199,3 +199,24 @@ impl Diplomacy {
         Sides { teams, teamless }
     }
 }
+
+/// [`Diplomacy::wanted`] for every side, with one filter.
+pub(crate) struct WantedTable([[u64; 2]; 128]);
+
+impl WantedTable {
+    pub fn new(diplomacy: &Diplomacy, filter: Teams) -> Self {
+        let mut table = [[0; 2]; _];
+        for side in Side::all() {
+            let Sides { teams, teamless } = diplomacy.wanted(side, filter);
+            table[side.index()] = [teams, teamless.into()];
+        }
+        Self(table)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, seeker: Side, target: Side) -> bool {
+        self.0[usize::from(seeker.0) % 128][usize::from(target.0 / TEAM_COUNT) % 2] >> (target.0 % TEAM_COUNT)
+            & 1
+            == 1
+    }
+}

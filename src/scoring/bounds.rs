@@ -48,7 +48,7 @@ pub(super) struct Inputs<S> {
 /// What a score needs of one seeker, or of eight that share a plan.
 pub(super) struct Scoring<'a, S> {
     pub plan: &'a Plan,
-    pub radius: f32,
+    pub radius: S,
     /// The facing, if the plan has angles.
     pub axis: Option<Axis<S>>,
     pub drops_zero_score: bool,
@@ -62,7 +62,7 @@ impl<'a, S: Simd> Scoring<'a, S> {
         } else {
             None
         };
-        Self { plan, radius: band.max, axis, drops_zero_score }
+        Self { plan, radius: S::of(band.max), axis, drops_zero_score }
     }
 }
 
@@ -174,9 +174,11 @@ pub(super) fn score<S: Simd>(
     for term in &plan.terms {
         let vetoes = term.veto != Veto::Never;
         let rating = match term.measure {
-            Measure::Distance { max, far } => {
-                rating::ramp(inputs.distance[usize::from(far)], S::of(max.unwrap_or(radius)), far)
-            }
+            Measure::Distance { max, far } => rating::ramp(
+                inputs.distance[usize::from(far)],
+                if let Some(max) = max { S::of(max) } else { radius },
+                far,
+            ),
             Measure::Angle { pointer: Pointer::Facing, curve } => {
                 let bearing = axis.as_ref().expect("a plan with angles has an axis").bearing(inputs.centre);
                 match curve {
@@ -208,7 +210,7 @@ pub(super) fn score<S: Simd>(
         };
         sum = sum + S::of(term.weight) * rating;
     }
-    let score = rating::score(sum, plan.total_weight, distance, S::of(radius));
+    let score = rating::score(sum, plan.total_weight, distance, radius);
     if drops_zero_score {
         lanes &= score.simd_gt(S::of(0.0)).bits();
     }

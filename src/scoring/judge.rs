@@ -92,7 +92,7 @@ pub(crate) fn judge_forced(
 #[inline(always)]
 pub(crate) fn pass_the_rest(seeker: &Seeker<'_>, row: u32, occasion: Occasion) -> Result<(), Rejection> {
     let candidate = Candidate::new(seeker, row);
-    if seeker.plan.ability.is_some() {
+    if seeker.plan.ability.is_some() || seeker.overrides.is_some_and(|overrides| overrides.leash.is_some()) {
         admit_by_slot_and_ability(seeker, &candidate)?;
     }
     if seeker.plan.shortcuts.costly_vetoes && occasion != Occasion::Coasting {
@@ -156,7 +156,7 @@ fn admit_by_slot_and_ability(seeker: &Seeker<'_>, candidate: &Candidate<'_>) -> 
             Rejection::Leash,
         )?;
     }
-    if let Some(half_arc) = seeker.overrides.and_then(|overrides| overrides.mount?.half_arc_degrees) {
+    if let Some(half_arc) = seeker.half_arc_degrees() {
         let degrees = Axis::new(seeker.facing(), Some(seeker.scene.up)).degrees_to(candidate.offset);
         require(degrees <= widest_within(half_arc), Rejection::Arc)?;
     }

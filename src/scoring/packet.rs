@@ -1,21 +1,40 @@
 //! The SIMD twin of the judge for eight pairs of one plan, with the judge's own bits.
 //!
-//! It confirms that held targets are still candidates, but for the costly vetoes. A lane that it does not confirm may
-//! be one all the same, as with a box or a rule that has no SIMD form, and is left to the [judge](super::judge).
+//! It confirms that held targets are still candidates, but for [the rest](super::judge::pass_the_rest). A lane that it
+//! does not confirm may be one all the same, as with a box, and is left to the [judge](super::judge).
 
+use glam::Vec3;
 use wide::f32x8;
 
 use super::bounds::{self, Inputs, Scoring};
 use super::rank::Class;
 use super::scene::Scene;
+use super::seeker::Seeker;
 use crate::index::leaf::Leaf;
 use crate::index::row::Flag;
-use crate::rules::plan::{NameRules, Plan};
-use crate::space::angle::Axis;
+use crate::rules::plan::Plan;
+use crate::rules::relation::WantedTable;
+use crate::space::angle::{Axis, widest_within};
 use crate::space::range::less_radii;
 use crate::space::real::length;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::LANES;
+
+/// Eight seekers of one plan, and a target for each.
+pub(crate) struct Packet<'a> {
+    scene: &'a Scene<'a>,
+    plan: &'a Plan,
+    seekers: Leaf,
+    targets: Leaf,
+    /// Loaded only for angles and arcs.
+    facing: [f32x8; 3],
+    min_range: f32x8,
+    radius: f32x8,
+    keep_radius: f32x8,
+    weapon_range: f32x8,
+    /// `None` while no lane has an arc.
+    half_arc_degrees: Option<f32x8>,
+}
 
 pub(crate) struct Confirmed {
     pub lanes: u8,
@@ -24,88 +43,129 @@ pub(crate) struct Confirmed {
     pub distance: [f32; LANES],
 }
 
-/// For seekers with no overrides, by a plan that [has a SIMD form](crate::rules::plan::Shortcuts::has_simd_form).
 #[inline(always)]
-pub(crate) fn confirm<S: Simd>(
-    scene: &Scene<'_>,
-    plan: &Plan,
-    seekers: [u32; LANES],
-    targets: [u32; LANES],
-) -> Confirmed {
-    let (table, zero) = (scene.table, S::of(0.0));
-    let (own, theirs) = (Leaf::of_full(table, seekers), Leaf::of_full(table, targets));
-    let mut offset = [zero; 3];
-    for (offset, (to, from)) in offset.iter_mut().zip(theirs.position.iter().zip(&own.position)) {
-        *offset = S::load(to) - S::load(from);
-    }
-    let (offset, status, names) =
-        (plan.metric.project(offset), S::load(&theirs.status), S::load(&theirs.names));
-    let mut distance = length(offset);
-    let unsure =
-        Flag::Broken.mask() | Flag::Dead.mask() | Flag::Untargetable.mask() | Flag::SeveralAims.mask();
-    let mut is_valid = status.lacks(unsure) & !S::of_words(seekers).same_words(S::of_words(targets));
-    if plan.metric.edge_to_edge {
-        distance = less_radii(distance, S::load(&own.extent), S::load(&theirs.extent));
-        is_valid = is_valid & (status | S::load(&own.status)).lacks(Flag::Boxed.mask());
-    }
-    let max = plan.keep_radius.unwrap_or(plan.band.max).min(plan.shortcuts.veto_distance);
-    is_valid = is_valid
-        & distance.simd_ge(S::of(plan.band.min))
-        & distance.simd_le(S::of(max))
-        & are_allowed(&plan.names, names);
-
-    let mut axis = None;
-    if plan.shortcuts.angles {
-        let facings = seekers.map(|row| table.facings[row as usize]);
-        let [x, y, z] = [0, 1, 2].map(|axis| f32x8::from_array(facings.map(|facing| facing[axis])));
-        let (lanes_axis, is_ordinary) =
-            Axis::of_lanes([S::load(&x), S::load(&y), S::load(&z)], plan.metric.flat);
-        (axis, is_valid) = (Some(lanes_axis), is_valid & is_ordinary);
-    }
-    let health = [S::load(&theirs.health); 2];
-    let inputs = Inputs { distance: [distance; 2], health, centre: offset, spread_degrees: zero };
-    let scoring = Scoring { plan, radius: plan.band.max, axis, drops_zero_score: plan.drops_zero_score() };
-    let lanes = is_valid.bits() & are_wanted_and_seen(scene, plan, &seekers, &targets);
-    let exact = bounds::score(
-        scoring,
-        &inputs,
-        lanes,
-        |index| [theirs.gather(&table.values[index]); 2],
-        |_| f32x8::ONE,
-    );
-
-    let mut tier = S::of_word(0);
-    for (number, members) in (1..).zip(&plan.names.tiers) {
-        tier = names.lacks(members.bits).select(tier, S::of_word(number));
-    }
-    let is_hittable = distance.simd_le(S::of(plan.weapon_range.unwrap_or(f32::INFINITY)));
-    let class =
-        tier | S::of_word(Class::UNSATURATED.0.into()) | is_hittable & S::of_word(Class::HITTABLE.0.into());
-    Confirmed {
-        lanes: exact.lanes,
-        class: class.words(),
-        score: exact.score.numbers(),
-        distance: distance.numbers(),
-    }
+fn set_lane(columns: &mut [f32x8; 3], lane: usize, vector: Vec3) {
+    columns.iter_mut().zip(vector.to_array()).for_each(|(column, part)| column.as_mut_array()[lane] = part);
 }
 
-#[inline(always)]
-fn are_allowed<S: Simd>(rules: &NameRules, names: S) -> S {
-    !names.lacks(rules.allowed_bits) & names.lacks(rules.forbidden_bits)
-}
-
-/// A row's status shares bits between teams, so these are tested a lane at a time.
-#[inline(always)]
-fn are_wanted_and_seen(scene: &Scene<'_>, plan: &Plan, seekers: &[u32; LANES], targets: &[u32; LANES]) -> u8 {
-    let (rows, seen_by) = (&scene.table.rows[..], &scene.table.seen_by[..]);
-    let mut lanes = 0;
-    for (seeker, target) in seekers.iter().zip(targets).rev() {
-        let side = rows[*seeker as usize].side();
-        let is_seen = seen_by.get(*target as usize).is_none_or(|teams| side.sees(*teams));
-        lanes = lanes << 1
-            | u8::from(
-                scene.diplomacy.wanted(side, plan.teams).contains(rows[*target as usize].side()) & is_seen,
-            );
+impl<'a> Packet<'a> {
+    /// For a plan that [has a SIMD form](crate::rules::plan::Shortcuts::has_simd_form).
+    #[inline(always)]
+    pub fn new(scene: &'a Scene<'a>, plan: &'a Plan, seekers: [u32; LANES], targets: [u32; LANES]) -> Self {
+        let mut facing = [f32x8::ONE; 3];
+        if plan.shortcuts.angles {
+            (0..LANES)
+                .for_each(|lane| set_lane(&mut facing, lane, scene.table.facings[seekers[lane] as usize]));
+        }
+        Self {
+            scene,
+            plan,
+            seekers: Leaf::of_full(scene.table, seekers),
+            targets: Leaf::of_full(scene.table, targets),
+            facing,
+            min_range: f32x8::splat(plan.band.min),
+            radius: f32x8::splat(plan.band.max),
+            keep_radius: f32x8::splat(plan.keep_radius.unwrap_or(plan.band.max)),
+            weapon_range: f32x8::splat(plan.weapon_range.unwrap_or(f32::INFINITY)),
+            half_arc_degrees: None,
+        }
     }
-    lanes
+
+    /// Gives a lane the numbers of a seeker that has overrides.
+    #[inline(always)]
+    pub fn set_seeker(&mut self, lane: usize, seeker: &Seeker<'_>) {
+        set_lane(&mut self.seekers.position, lane, seeker.origin);
+        set_lane(&mut self.facing, lane, seeker.facing());
+        self.min_range.as_mut_array()[lane] = seeker.band.min;
+        self.radius.as_mut_array()[lane] = seeker.band.max;
+        self.keep_radius.as_mut_array()[lane] = seeker.keep_radius();
+        self.weapon_range.as_mut_array()[lane] = seeker.weapon_range;
+        if let Some(half_arc) = seeker.half_arc_degrees() {
+            self.half_arc_degrees.get_or_insert(f32x8::splat(f32::INFINITY)).as_mut_array()[lane] =
+                widest_within(half_arc);
+        }
+    }
+
+    /// `wanted` is for the plan's filter of teams.
+    #[inline(always)]
+    pub fn confirm<S: Simd>(&self, wanted: &WantedTable) -> Confirmed {
+        let (Self { scene, plan, seekers, targets, .. }, zero) = (self, S::of(0.0));
+        let (mut offset, mut facing) = ([zero; 3], [zero; 3]);
+        for axis in 0..3 {
+            offset[axis] = S::load(&targets.position[axis]) - S::load(&seekers.position[axis]);
+            facing[axis] = S::load(&self.facing[axis]);
+        }
+        let (centre, status, names) =
+            (plan.metric.project(offset), S::load(&targets.status), S::load(&targets.names));
+        let unsure =
+            Flag::Broken.mask() | Flag::Dead.mask() | Flag::Untargetable.mask() | Flag::SeveralAims.mask();
+        let mut is_valid = status.lacks(unsure)
+            & !S::of_words(seekers.rows).same_words(S::of_words(targets.rows))
+            & !names.lacks(plan.names.allowed_bits)
+            & names.lacks(plan.names.forbidden_bits);
+        let mut distance = length(centre);
+        if plan.metric.edge_to_edge {
+            is_valid = is_valid
+                & (status | S::load(&seekers.status)).lacks(Flag::Boxed.mask())
+                & distance.simd_eq(distance);
+            distance = less_radii(distance, S::load(&seekers.extent), S::load(&targets.extent));
+        }
+        let max = S::load(&self.keep_radius).at_most(S::of(plan.shortcuts.veto_distance));
+        is_valid = is_valid & distance.simd_ge(S::load(&self.min_range)) & distance.simd_le(max);
+        if let Some(widest) = &self.half_arc_degrees {
+            let (axis, is_exact) = Axis::of_lanes(facing, Some(scene.up));
+            is_valid = is_valid & is_exact & axis.bearing(offset).degrees().simd_le(S::load(widest));
+        }
+        let mut axis = None;
+        if plan.shortcuts.angles {
+            let (of_lanes, is_exact) = Axis::of_lanes(facing, plan.metric.flat);
+            (axis, is_valid) = (Some(of_lanes), is_valid & is_exact);
+        }
+
+        let inputs = Inputs {
+            distance: [distance; 2],
+            health: [S::load(&targets.health); 2],
+            centre,
+            spread_degrees: zero,
+        };
+        let scoring =
+            Scoring { plan, radius: S::load(&self.radius), axis, drops_zero_score: plan.drops_zero_score() };
+        let values = |index: usize| [targets.gather(&scene.table.values[index]); 2];
+        let exact =
+            bounds::score(scoring, &inputs, is_valid.bits() & self.wanted_and_seen(wanted), values, |_| {
+                f32x8::ONE
+            });
+
+        let mut tier = S::of_word(0);
+        for (number, members) in (1..).zip(&plan.names.tiers) {
+            tier = names.lacks(members.bits).select(tier, S::of_word(number));
+        }
+        let is_hittable = distance.simd_le(S::load(&self.weapon_range));
+        let class = tier
+            | S::of_word(Class::UNSATURATED.0.into())
+            | is_hittable & S::of_word(Class::HITTABLE.0.into());
+        Confirmed {
+            lanes: exact.lanes,
+            class: class.words(),
+            score: (exact.score + zero).numbers(),
+            distance: (distance + zero).numbers(),
+        }
+    }
+
+    /// A row's status shares bits between teams, so these are tested a lane at a time.
+    #[inline(always)]
+    fn wanted_and_seen(&self, wanted: &WantedTable) -> u8 {
+        let (seen_by, mut lanes) = (&self.scene.table.seen_by[..], 0);
+        for lane in (0..LANES).rev() {
+            lanes = lanes << 1 | u8::from(wanted.has(self.seekers.side(lane), self.targets.side(lane)));
+        }
+        if !seen_by.is_empty() {
+            for lane in 0..LANES {
+                lanes &=
+                    !(u8::from(!self.seekers.side(lane).sees(seen_by[self.targets.rows[lane] as usize]))
+                        << lane);
+            }
+        }
+        lanes
+    }
 }

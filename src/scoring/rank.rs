@@ -123,12 +123,6 @@ impl PickCell {
     }
 
     #[inline(always)]
-    pub fn set_numbers(&self, score: f32, distance: f32) {
-        self.0[2].store(score.to_bits(), Relaxed);
-        self.0[3].store(distance.to_bits(), Relaxed);
-    }
-
-    #[inline(always)]
     pub fn get(&self) -> (Pick, u8) {
         let [row, bytes, score, distance] = self.0.each_ref().map(|cell| cell.load(Relaxed));
         let ([class, aim, tag, _], [score, distance]) =

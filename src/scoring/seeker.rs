@@ -143,6 +143,11 @@ impl<'a> Seeker<'a> {
         Asker { row: self.row, origin: self.origin }
     }
 
+    #[inline(always)]
+    pub fn half_arc_degrees(&self) -> Option<f32> {
+        self.overrides?.mount?.half_arc_degrees
+    }
+
     /// How far a held target is kept.
     #[inline(always)]
     pub fn keep_radius(&self) -> f32 {

@@ -1,26 +1,31 @@
 //! The tasks of an update, kept by chunk in the order of storage.
 
+use bytemuck::Zeroable;
+
 use super::change::TargetChange;
 use super::claims::entrant::Entrants;
 use super::context::Context;
+use super::holding::SlotAt;
 use super::report::Fault;
 use super::selector::Selector;
 use super::snapshot::Chunk;
 use super::task::{SlotSettings, Task};
 use crate::base::buffer::reserve_snugly;
 use crate::base::prefetch::prefetch;
+use crate::rules::plan::Plan;
 use crate::scoring::rank::Pick;
 use crate::scoring::seeker::Seeker;
 use crate::scoring::work::{Work, WorkCounter};
 use crate::search::batch::Batch;
 use crate::search::crowd::SearchSample;
 use crate::search::state::Search;
+use crate::space::simd::lanes::LANES;
 
 /// The tasks of one [`Chunk`], and what else holding has found in it.
 #[derive(Debug, Default)]
 pub(crate) struct ChunkTasks {
-    /// By row, then by slot.
     pub tasks: Vec<Task>,
+    pub kept: Vec<Kept>,
     /// By task, up to the last that may search and has any. They share the slots' overrides until these are written back.
     pub settings: Vec<SlotSettings>,
     pub entrants: Entrants,
@@ -32,13 +37,14 @@ pub(crate) struct ChunkTasks {
     /// The rows that have a locked slot.
     pub locked: Vec<u32>,
     pub work: Work,
-    /// What writing back has changed, by row and then by slot.
+    /// What writing back has changed.
     pub changes: Vec<TargetChange>,
 }
 
 impl ChunkTasks {
     pub fn clear(&mut self) {
         self.tasks.clear();
+        self.kept.clear();
         self.settings.clear();
         self.entrants.clear();
         self.faults.clear();
@@ -48,13 +54,72 @@ impl ChunkTasks {
         (self.searches, self.work) = Default::default();
     }
 
-    /// For the next task.
+    /// Adds a task, and enters it in its contest or lists its search.
+    #[inline(always)]
+    pub fn push(&mut self, context: &Context<'_>, mut task: Task, plan: &Plan, at: SlotAt<'_>) {
+        let (number, mut may_search) = (self.tasks.len(), task.due.is_now());
+        if let Some(claims) = plan.claims {
+            let side = context.scene.table.rows[task.row as usize].side();
+            may_search = self.entrants.enter(number, &mut task, (at.slot, side, plan), claims, context.now);
+            if may_search {
+                self.searches.searches += 1;
+                self.searches.add(|| context.scene.diplomacy.wanted(side, plan.teams));
+            }
+        } else if may_search {
+            self.scans.push(number as u16);
+        }
+        if may_search && let Some(settings) = SlotSettings::of(context, plan, at.selector, at.slot) {
+            self.push_settings(settings);
+        }
+        self.tasks.push(task);
+    }
+
     #[inline(never)]
-    pub fn push_settings(&mut self, settings: SlotSettings) {
+    fn push_settings(&mut self, settings: SlotSettings) {
         reserve_snugly(&mut self.settings, self.tasks.capacity());
         self.settings.resize(self.tasks.len(), SlotSettings::DEFAULT);
         self.settings.push(settings);
     }
+
+    /// Adds the listed searches to the sample.
+    pub fn sample_scans(&mut self, context: &Context<'_>) {
+        self.searches.searches += self.scans.len();
+        for task in self.scans.iter().take(SearchSample::SIZE).map(|at| &self.tasks[usize::from(*at)]) {
+            let side = context.scene.table.rows[task.row as usize].side();
+            self.searches.add(|| context.scene.diplomacy.wanted(side, context.plan(task.plan).teams));
+        }
+    }
+}
+
+/// Finds a slot within its chunk.
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub(crate) struct SlotId(u16);
+
+impl SlotId {
+    #[inline(always)]
+    pub fn new(selector: usize, slot: usize) -> Self {
+        const { assert!(Chunk::MOST * Selector::MAX_SLOTS <= 1 << u16::BITS) };
+        Self((selector * Selector::MAX_SLOTS + slot) as u16)
+    }
+
+    #[inline(always)]
+    pub fn selector(self) -> usize {
+        usize::from(self.0) / Selector::MAX_SLOTS
+    }
+
+    #[inline(always)]
+    pub fn slot(self) -> u8 {
+        (usize::from(self.0) % Selector::MAX_SLOTS) as u8
+    }
+}
+
+/// The new numbers of up to eight slots in which nothing else changes.
+#[derive(Debug)]
+pub(crate) struct Kept {
+    pub slots: [SlotId; LANES],
+    pub score: [f32; LANES],
+    pub distance: [f32; LANES],
+    pub lanes: u8,
 }
 
 /// Finds a task among those of all chunks.

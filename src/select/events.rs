@@ -6,7 +6,7 @@ use super::snapshot::Snapshot;
 use crate::base::buffer::reserve_snugly;
 use crate::index::table::Tiebreak;
 
-/// Key, id, and where a chunk has the change.
+/// Key, id, and where a chunk has the change. Those of one selector are then sorted by slot.
 #[derive(Debug, Default)]
 pub(super) struct EventOrder(Vec<(u64, u32, TaskId)>);
 
@@ -23,10 +23,12 @@ impl EventOrder {
             }));
         }
         order.sort_unstable();
+        let change = |id: TaskId| &chunks[id.split().0].changes[id.split().1];
+        for of_one in order.chunk_by_mut(|a, b| a.1 == b.1).filter(|of_one| of_one.len() > 1) {
+            of_one.sort_unstable_by_key(|(.., id)| change(*id).slot);
+        }
         events.clear();
         reserve_snugly(events, order.len());
-        for (number, at) in order.iter().map(|(.., id)| id.split()) {
-            chunks[number].changes[at].add_events(snapshot, events);
-        }
+        order.iter().for_each(|(.., id)| change(*id).add_events(snapshot, events));
     }
 }

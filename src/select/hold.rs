@@ -1,29 +1,31 @@
-//! Takes a chunk's slots in the order of storage, and makes a task for each that is not idle.
+//! Takes a chunk's slots in the order of storage, and finds what each has to do.
 //!
-//! Most slots still hold a valid target, so their tasks are made on that assumption, and then confirmed in
-//! [packets](packet) of eight with one plan. The [judge](holding::start) takes whichever a packet does not confirm.
+//! An idle slot costs a read. Held targets are confirmed in [packets](crate::scoring::packet) of eight with one plan.
+//! The [judge](holding::start) takes whichever a packet does not confirm, and the slots that have orders or demands.
+//! A slot that neither searches nor claims, and keeps its target, gets new numbers and no task.
 
-use super::chunk_tasks::ChunkTasks;
+use bytemuck::Zeroable;
+
+use super::chunk_tasks::{ChunkTasks, Kept, SlotId};
 use super::context::Context;
 use super::holding::{self, SlotAt};
-use super::report::{Fault, Loss};
+use super::report::Fault;
 use super::selector::Selector;
 use super::slot::Slot;
 use super::snapshot::Chunk;
-use super::task::{Claim, Due, Marks, SlotSettings, Task};
-use crate::base::buffer::{reserve_snugly, resize_snugly};
-use crate::base::clock::Beat;
+use crate::base::buffer::reserve_snugly;
+use crate::base::clock::{Beat, Span};
 use crate::base::prefetch::{prefetch, prefetch_whole};
 use crate::index::leaf::padded;
 use crate::index::row::NONE;
-use crate::rules::needs::Needs;
 use crate::rules::plan::Plan;
 use crate::rules::profile::ProfileId;
-use crate::scoring::rank::{Pick, PickCell};
+use crate::rules::relation::{Teams, WantedTable};
+use crate::scoring::judge;
+use crate::scoring::packet::{Confirmed, Packet};
+use crate::scoring::rank::{Class, Pick};
 use crate::scoring::seeker::Seeker;
 use crate::scoring::work::WorkCounter;
-use crate::scoring::{judge, packet};
-use crate::search::crowd::SearchSample;
 use crate::space::simd::lanes::{LANES, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 
@@ -31,7 +33,7 @@ use crate::space::simd::{Kernel, Simd, run_widest};
 const BATCH: usize = 64;
 /// How many plans can have a packet that is not yet full.
 const OPEN_PACKETS: usize = 32;
-const OPEN_HINTS: usize = 512;
+const HINTS: usize = 512;
 
 pub(super) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Chunk) {
     out.clear();
@@ -40,81 +42,51 @@ pub(super) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Ch
     if out.tasks.capacity() < selectors.len() {
         reserve_snugly(&mut out.tasks, selectors.iter().map(|selector| 1 + selector.others().len()).sum());
     }
-    let (counter, packets) = (WorkCounter::default(), [OpenPacket::unused(); _]);
-    let mut hold = Hold {
-        context,
-        selectors,
-        first_row: chunk.first_row as u32,
-        counter: &counter,
-        out,
-        packets,
-        last_open: [0; _],
-    };
+    let (counter, first_row) = (&WorkCounter::default(), chunk.first_row as u32);
+    let (packets, wanted) = ([OpenPacket::unused(); _], [const { None }; _]);
+    let mut hold = Hold { context, selectors, first_row, counter, out, packets, hints: [0; _], wanted };
     run_widest(&mut hold, context.scene.table.rows.len());
-    hold.list_searches();
+    out.sample_scans(context);
     out.work = counter.total();
 }
 
-/// A plan, and those of its tasks that await confirmation: their numbers, and the rows of their seekers and targets.
+/// A plan, and those of its slots whose targets await confirmation.
 #[derive(Clone, Copy)]
+#[repr(align(128))]
 struct OpenPacket<'a> {
+    /// Its plan's number is [`NONE`] while it has none.
     profile: ProfileId,
     plan: Option<&'a Plan>,
     number: u32,
+    len: u8,
     beat: Beat,
+    /// Whether its slots may be confirmed in packets.
     has_simd_form: bool,
-    tasks: [u16; LANES],
-    seekers: [u32; LANES],
+    /// The lanes whose turn it is to scan, the last in the lowest bit, and whether any has extras.
+    scheduled: u8,
+    has_extras: bool,
+    slots: [SlotId; LANES],
     targets: [u32; LANES],
-    len: usize,
+    /// With the highest bit set for a slot that has a claim, which only a task can end.
+    classes: [u8; LANES],
 }
 
 impl OpenPacket<'_> {
     fn unused() -> Self {
-        let (number, beat, has_simd_form, tasks, seekers, targets, len) = Default::default();
+        let (len, beat, has_simd_form, scheduled, has_extras, targets, classes) = Default::default();
+        let (profile, slots) = (const { ProfileId::of("") }, Zeroable::zeroed());
         Self {
-            profile: const { ProfileId::of("") },
+            profile,
             plan: None,
-            number,
+            number: NONE,
+            len,
             beat,
             has_simd_form,
-            tasks,
-            seekers,
+            scheduled,
+            has_extras,
+            slots,
             targets,
-            len,
-        }
-    }
-}
-
-/// Fetches the rows of the first slots' targets, and returns them, and whether any selector has boxed parts.
-#[inline(always)]
-fn fetch(context: &Context<'_>, batch: &[Selector]) -> ([u32; BATCH], bool) {
-    let (mut held, mut has_boxed_parts) = ([NONE; BATCH], false);
-    for (held, selector) in held.iter_mut().zip(batch) {
-        *held = context.snapshot.row_or_none(selector.target);
-        // With no target this fetches row 0, which is cheaper than a branch.
-        prefetch(&context.scene.table.rows, (*held as i32).max(0) as usize);
-        has_boxed_parts |= selector.has_boxed_parts();
-    }
-    if has_boxed_parts {
-        for selector in batch {
-            selector.prefetch_others();
-            prefetch_whole(selector.extras());
-        }
-    }
-    (held, has_boxed_parts)
-}
-
-/// Follows [`fetch`] one step further.
-#[inline(never)]
-fn fetch_boxed_parts(context: &Context<'_>, batch: &[Selector]) {
-    for selector in batch {
-        if let Some(overrides) = selector.overrides().filter(|_| selector.target.is_some()) {
-            prefetch_whole(overrides);
-        }
-        for slot in selector.others() {
-            prefetch_whole(slot.extras());
-            prefetch(&context.scene.table.rows, context.snapshot.row_or_none(slot.target) as usize);
+            classes,
         }
     }
 }
@@ -127,7 +99,8 @@ struct Hold<'a> {
     out: &'a mut ChunkTasks,
     packets: [OpenPacket<'a>; OPEN_PACKETS],
     /// By the hash of a profile: the packet that it is likely to have.
-    last_open: [u8; OPEN_HINTS],
+    hints: [u8; HINTS],
+    wanted: [Option<WantedTable>; Teams::COUNT],
 }
 
 impl Kernel for &mut Hold<'_> {
@@ -135,91 +108,150 @@ impl Kernel for &mut Hold<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        let (context, rows) = (*self.context, &self.context.scene.table.rows[..]);
-        let mut batches = self.selectors.chunks(BATCH).zip((self.first_row..).step_by(BATCH)).peekable();
-        let mut next = batches.peek().map(|(batch, _)| fetch(&context, batch));
-        while let (Some((batch, first_row)), Some((held, has_boxed_parts))) = (batches.next(), next) {
+        let mut held = [[NONE; BATCH]; 2];
+        let batch = |number: usize| self.selectors.chunks(BATCH).nth(number).unwrap_or_default();
+        let mut has_boxed_parts = fetch(self.context, batch(0), &mut held[0]);
+        for number in 0..self.selectors.len().div_ceil(BATCH) {
+            let batch = |number: usize| self.selectors.chunks(BATCH).nth(number).unwrap_or_default();
             if has_boxed_parts {
-                fetch_boxed_parts(&context, batch);
+                fetch_boxed_parts(self.context, batch(number));
             }
-            next = batches.peek().map(|(batch, _)| fetch(&context, batch));
-            for (at, (selector, own)) in batch.iter().zip(&rows[first_row as usize..]).enumerate() {
-                let row = first_row + at as u32;
-                if selector.others().is_empty() {
-                    let slot = SlotAt { row, index: 0, selector, slot: selector };
-                    self.hold_slot::<S>(&context, slot, held[at % BATCH], own.is_active());
-                } else {
-                    self.hold_several::<S>(row, selector, own.is_active());
-                }
-            }
+            has_boxed_parts = fetch(self.context, batch(number + 1), &mut held[(number + 1) % 2]);
+            self.hold_batch::<S>(number * BATCH, batch(number), &held[number % 2]);
         }
-        for packet in 0..OPEN_PACKETS {
-            if self.packets[packet].len > 0 {
-                self.confirm::<S>(packet);
+        for open in 0..OPEN_PACKETS {
+            if self.packets[open].len > 0 {
+                self.confirm::<S>(open);
             }
         }
     }
 }
 
+/// Finds and fetches the rows of the first slots' targets. Returns whether any selector has boxed parts.
+#[inline(never)]
+fn fetch(context: &Context<'_>, batch: &[Selector], held: &mut [u32; BATCH]) -> bool {
+    let (rows_by_id, rows, mut has_boxed_parts) =
+        (context.snapshot.rows_by_id(), &context.scene.table.rows[..], false);
+    for (held, selector) in held.iter_mut().zip(batch) {
+        *held = rows_by_id.get(selector.target);
+        // With no target this fetches row 0, which is cheaper than a branch.
+        prefetch(rows, (*held as i32).max(0) as usize);
+        has_boxed_parts |= selector.has_boxed_parts();
+    }
+    if has_boxed_parts {
+        for selector in batch {
+            selector.prefetch_others();
+            prefetch_whole(selector.extras());
+        }
+    }
+    has_boxed_parts
+}
+
+/// Follows [`fetch`] one step further.
+#[inline(never)]
+fn fetch_boxed_parts(context: &Context<'_>, batch: &[Selector]) {
+    for slot in batch.iter().flat_map(Selector::others) {
+        prefetch_whole(slot.extras());
+        prefetch(&context.scene.table.rows, context.snapshot.row_or_none(slot.target) as usize);
+    }
+}
+
 impl<'a> Hold<'a> {
     #[inline(never)]
-    fn hold_several<S: Simd>(&mut self, row: u32, selector: &Selector, is_active: bool) {
-        let (context, can_pick) = (self.context, is_active && selector.others().len() < Selector::MAX_SLOTS);
-        for (index, slot) in (0..Selector::MAX_SLOTS as u8).zip(selector.slots()) {
-            let held = context.snapshot.row_or_none(slot.target);
-            self.hold_slot::<S>(context, SlotAt { row, index, selector, slot }, held, can_pick);
+    fn hold_batch<S: Simd>(&mut self, first: usize, batch: &[Selector], held: &[u32; BATCH]) {
+        let (table, first_row) = (self.context.scene.table, self.first_row as usize + first);
+        let (rows, keys) =
+            (&table.rows[first_row..][..batch.len()], table.keys.get(first_row..).unwrap_or_default());
+        for (at, (selector, row)) in batch.iter().zip(rows).enumerate() {
+            let key = keys.get(at).copied().unwrap_or(row.id.into());
+            if row.is_active() && !selector.has_boxed_parts() {
+                self.hold_slot::<S, false>(SlotId::new(first + at, 0), selector, held[at % BATCH], key);
+            } else {
+                self.hold_each_slot::<S>(first + at, row.is_active(), key);
+            }
         }
     }
 
-    #[inline(always)]
-    fn hold_slot<S: Simd>(&mut self, context: &Context<'_>, at: SlotAt<'_>, held: u32, can_pick: bool) {
-        let SlotAt { row, index, slot, .. } = at;
-        let open = self.last_open[slot.profile.0.scrambled(0) as usize % OPEN_HINTS];
-        let open = usize::from(open) % OPEN_PACKETS;
-        let (open, plan) = match &self.packets[open] {
-            OpenPacket { profile, plan: Some(plan), .. } if *profile == slot.profile => (open, *plan),
-            _ => match self.open_packet::<S>(slot.profile) {
-                Some(opened) => opened,
-                None => return self.add_down(row, index),
-            },
-        };
-        if !can_pick || slot.extras.is_some() && !self.check_extras(row, slot) {
-            return self.add_down(row, index);
+    #[inline(never)]
+    fn hold_each_slot<S: Simd>(&mut self, at: usize, is_active: bool, key: u64) {
+        let selector = &self.selectors[at];
+        for (index, slot) in selector.slots().take(Selector::MAX_SLOTS).enumerate() {
+            let id = SlotId::new(at, index);
+            if slot.extras().lock.is_some() {
+                self.out.locked.push(self.row(id));
+            }
+            if selector.others().len() >= Selector::MAX_SLOTS || !slot.is_valid() {
+                self.add_down(id, Some(Fault::Slot));
+            } else if !is_active {
+                self.add_down(
+                    id,
+                    self.context.rulebook.plan(slot.profile).is_none().then_some(Fault::UnknownProfile),
+                );
+            } else {
+                self.hold_slot::<S, true>(id, slot, self.context.snapshot.row_or_none(slot.target), key);
+            }
         }
-        let OpenPacket { number, beat, has_simd_form, .. } = self.packets[open];
-        let is_scheduled = holding::is_scheduled(plan, beat, slot, || context.scene.table.key(row));
-        if !is_scheduled & slot.is_idle() {
+    }
+
+    /// `EXTRAS` is false for a slot that is known to have none.
+    #[inline(always)]
+    fn hold_slot<S: Simd, const EXTRAS: bool>(&mut self, id: SlotId, slot: &Slot, held: u32, key: u64) {
+        let mut open = usize::from(self.hints[hint_of(slot.profile)]) % OPEN_PACKETS;
+        if self.packets[open].profile != slot.profile || self.packets[open].number == NONE {
+            let Some(opened) = self.open_packet::<S>(slot.profile) else {
+                return self.add_down(id, Some(Fault::UnknownProfile));
+            };
+            open = opened % OPEN_PACKETS;
+        }
+        let packet = &mut self.packets[open];
+        let is_on_beat = holding::is_on_beat(packet.beat, key);
+        let has_history = EXTRAS && (slot.is_forced() || slot.extras().memory.is_some());
+        if !packet.has_simd_form || has_history || !holding::fires_at_will(slot) {
+            return self.judge(id, open, is_on_beat);
+        }
+        if held == NONE {
+            if is_on_beat || slot.target.is_some() {
+                self.judge(id, open, is_on_beat);
+            }
             return;
         }
-        if !(has_simd_form && holding::follows_plan(plan, slot) && slot.target.is_some() == (held != NONE)) {
-            return self.add_judged(row, index, number, is_scheduled);
+        let lane = usize::from(packet.len) % LANES;
+        (packet.slots[lane], packet.targets[lane], packet.classes[lane]) =
+            (id, held, slot.class.0 | u8::from(slot.claiming) << 7);
+        (packet.scheduled, packet.len) = (packet.scheduled << 1 | u8::from(is_on_beat), packet.len + 1);
+        if EXTRAS && let Some(overrides) = slot.overrides() {
+            packet.has_extras = true;
+            prefetch_whole(overrides);
         }
-        let task = self.out.tasks.len() as u16;
-        self.out.tasks.push(holding::start_assuming_valid(context, plan, (at, number), held, is_scheduled));
-        // It is written whether or not it has a target, since no CPU could predict a branch on that.
-        let packet = &mut self.packets[open];
-        let lane = packet.len % LANES;
-        (packet.tasks[lane], packet.seekers[lane], packet.targets[lane]) = (task, row, held);
-        packet.len += usize::from(held != NONE);
-        if packet.len == LANES {
+        if usize::from(packet.len) == LANES {
             self.confirm::<S>(open);
         }
     }
 
     #[inline(always)]
-    fn slot_at(&self, row: u32, index: u8) -> SlotAt<'a> {
-        let selector = &self.selectors[(row - self.first_row) as usize];
-        SlotAt { row, index, selector, slot: selector.slot(index.into()).expect("it was just visited") }
+    fn row(&self, id: SlotId) -> u32 {
+        self.first_row + id.selector() as u32
+    }
+
+    #[inline(always)]
+    fn slot_at(&self, id: SlotId) -> SlotAt<'a> {
+        let selector = &self.selectors[id.selector()];
+        SlotAt {
+            row: self.row(id),
+            index: id.slot(),
+            selector,
+            slot: selector.slot(id.slot().into()).expect("it was just visited"),
+        }
     }
 
     /// Finds the packet of a profile that is known, and takes it from another if it must.
     #[inline(never)]
-    fn open_packet<S: Simd>(&mut self, profile: ProfileId) -> Option<(usize, &'a Plan)> {
+    fn open_packet<S: Simd>(&mut self, profile: ProfileId) -> Option<usize> {
         let Context { rulebook, before, now, brute_force, .. } = *self.context;
         let number = rulebook.profiles.index_of(profile.0)?;
         let (open, plan) = (number % OPEN_PACKETS, &rulebook.profiles[number].plan);
-        self.last_open[profile.0.scrambled(0) as usize % OPEN_HINTS] = open as u8;
-        if self.packets[open].plan.is_none() || self.packets[open].profile != profile {
+        self.hints[hint_of(profile)] = open as u8;
+        if self.packets[open].number != number as u32 {
             if self.packets[open].len > 0 {
                 self.confirm::<S>(open);
             }
@@ -227,157 +259,124 @@ impl<'a> Hold<'a> {
             (packet.profile, packet.plan, packet.number) = (profile, Some(plan), number as u32);
             packet.beat = Beat::new(plan.scan_interval, before, now);
             // The reference judges every pair.
-            packet.has_simd_form = plan.shortcuts.has_simd_form && brute_force.is_none();
+            packet.has_simd_form = plan.shortcuts.has_simd_form && !plan.on_demand && brute_force.is_none();
         }
-        Some((open, plan))
+        Some(open)
     }
 
-    /// Notes a lock, and returns whether the slot is valid.
-    #[inline(always)]
-    fn check_extras(&mut self, row: u32, slot: &Slot) -> bool {
-        if slot.extras().lock.is_some() {
-            self.out.locked.push(row);
-        }
-        slot.is_valid()
-    }
-
-    /// Gives the tasks of an open packet their numbers, and empties it.
+    /// Deals with the slots of an open packet, and empties it.
+    #[inline(never)]
     fn confirm<S: Simd>(&mut self, open: usize) {
-        S::outlined(
+        let OpenPacket { plan: Some(plan), len, scheduled, has_extras, slots, targets, classes, .. } =
+            self.packets[open]
+        else {
+            return;
+        };
+        (self.packets[open].len, self.packets[open].has_extras) = (0, false);
+        let (scene, len, used) = (&self.context.scene, usize::from(len), (!(u32::MAX << len)) as u8);
+        let scheduled = scheduled.reverse_bits() >> (LANES - len);
+        let seekers = slots.map(|id| self.row(id));
+        self.wanted[plan.teams as usize].get_or_insert_with(|| WantedTable::new(scene.diplomacy, plan.teams));
+        let Some(wanted) = &self.wanted[plan.teams as usize] else { return };
+        // The lanes that have more to pass, and those whose class is not as their slot has it.
+        let (mut asked, mut reclassed) = (
+            if plan.ability.is_some() { used } else { scheduled * u8::from(plan.shortcuts.costly_vetoes) },
+            0,
+        );
+        let confirmed = S::outlined(
             #[inline(always)]
             || {
-                let (context, len) = (self.context, std::mem::take(&mut self.packets[open].len));
-                let OpenPacket { tasks, ref seekers, ref targets, number, .. } = self.packets[open];
-                let plan = context.plan(number);
-                let confirmed = packet::confirm::<S>(
-                    &context.scene,
-                    plan,
-                    padded(&seekers[..len]),
-                    padded(&targets[..len]),
-                );
-                let (mut lanes, mut scheduled) = (confirmed.lanes, 0);
-                for (lane, number) in tasks[..len].iter().enumerate() {
-                    let task = &self.out.tasks[usize::from(*number)];
-                    task.result.set_numbers(confirmed.score[lane], confirmed.distance[lane]);
-                    lanes &= !(u8::from(u32::from(task.pick().class.0) != confirmed.class[lane]) << lane);
-                    scheduled |= u8::from(task.marks.is_scheduled()) << lane;
-                }
-                let used = (!(u32::MAX << len)) as u8;
-                self.counter.count_pairs((lanes & used).count_ones());
-                let asked = if plan.ability.is_some() {
-                    used
-                } else {
-                    scheduled * u8::from(plan.shortcuts.costly_vetoes)
-                };
-                for lane in set_bits(used & (!lanes | asked)) {
-                    if lanes >> lane & 1 == 0 || !self.passes_the_rest(tasks[lane]) {
-                        self.judge_again(tasks[lane]);
+                let mut packet = Packet::new(scene, plan, padded(&seekers[..len]), padded(&targets[..len]));
+                for lane in set_bits(used * u8::from(has_extras)) {
+                    if let Some(overrides) = self.slot_at(slots[lane]).slot.overrides() {
+                        let mut seeker = Seeker::of_row(scene, self.counter, plan, seekers[lane]);
+                        seeker.apply(Some(overrides));
+                        packet.set_seeker(lane, &seeker);
+                        asked |= u8::from(overrides.leash.is_some()) << lane;
                     }
                 }
+                let confirmed = packet.confirm::<S>(wanted);
+                reclassed =
+                    !S::of_words(classes.map(u32::from)).same_words(S::of_words(confirmed.class)).bits();
+                confirmed
             },
         );
-    }
-
-    #[inline(never)]
-    fn passes_the_rest(&self, task: u16) -> bool {
-        let (context, task) = (self.context, &self.out.tasks[usize::from(task)]);
-        let seeker = Seeker::of_row(&context.scene, self.counter, context.plan(task.plan), task.row);
-        judge::pass_the_rest(&seeker, task.held, holding::occasion(task.marks.is_scheduled(), false)).is_ok()
-    }
-
-    #[inline(never)]
-    fn judge_again(&mut self, number: u16) {
-        let Task { row, slot, plan, marks, .. } = self.out.tasks[usize::from(number)];
-        self.out.tasks[usize::from(number)] = self.judged(row, slot, plan, marks.is_scheduled()).0;
-    }
-
-    #[inline(never)]
-    fn add_judged(&mut self, row: u32, index: u8, plan: u32, is_scheduled: bool) {
-        let (task, settings) = self.judged(row, index, plan, is_scheduled);
-        if let Some(settings) = settings {
-            self.out.push_settings(settings);
+        let mut valid = confirmed.lanes & used;
+        self.counter.count_pairs(valid.count_ones());
+        for lane in set_bits(valid & asked) {
+            valid &= !(u8::from(!self.passes_the_rest(
+                slots[lane],
+                plan,
+                targets[lane],
+                scheduled >> lane & 1 == 1,
+            )) << lane);
         }
-        self.out.tasks.push(task);
+        let always_has_task = plan.claims.is_some() || plan.memory > Span::ZERO;
+        let kept = if always_has_task { 0 } else { valid & !scheduled & !reclassed };
+        if kept != 0 {
+            let Confirmed { score, distance, .. } = confirmed;
+            reserve_snugly(&mut self.out.kept, self.out.tasks.capacity() / LANES);
+            self.out.kept.push(Kept { slots, score, distance, lanes: kept });
+        }
+        for lane in set_bits(valid & !kept) {
+            let (class, score, distance) =
+                (Class(confirmed.class[lane] as u8), confirmed.score[lane], confirmed.distance[lane]);
+            let (at, pick) =
+                (self.slot_at(slots[lane]), Pick { row: targets[lane], class, aim: 0, score, distance });
+            let task = holding::start_with(
+                self.context,
+                plan,
+                (at, self.packets[open].number),
+                pick,
+                scheduled >> lane & 1 == 1,
+            );
+            self.out.push(self.context, task, plan, at);
+        }
+        for lane in set_bits(used & !valid) {
+            self.judge(slots[lane], open, scheduled >> lane & 1 == 1);
+        }
     }
 
-    /// A slot's task, and its settings if a search may need them.
     #[inline(never)]
-    fn judged(&self, row: u32, index: u8, plan: u32, is_scheduled: bool) -> (Task, Option<SlotSettings>) {
-        let (context, at) = (self.context, self.slot_at(row, index));
-        let mut seeker = Seeker::of_row(&context.scene, self.counter, context.plan(plan), row);
+    fn passes_the_rest(&self, id: SlotId, plan: &Plan, target: u32, is_scheduled: bool) -> bool {
+        let mut seeker = Seeker::of_row(&self.context.scene, self.counter, plan, self.row(id));
+        seeker.apply(self.slot_at(id).slot.overrides());
+        judge::pass_the_rest(&seeker, target, holding::occasion(is_scheduled, false)).is_ok()
+    }
+
+    #[inline(never)]
+    fn judge(&mut self, id: SlotId, open: usize, is_on_beat: bool) {
+        let (context, at) = (self.context, self.slot_at(id));
+        let OpenPacket { plan: Some(plan), number, .. } = self.packets[open] else { return };
+        let is_scheduled = holding::is_scheduled(plan, at.slot, is_on_beat);
+        if !is_scheduled && at.slot.is_idle() {
+            return;
+        }
+        if at.slot.target.is_none() && !at.slot.is_forced() {
+            let task = holding::start_with(context, plan, (at, number), Pick::NONE, is_scheduled);
+            return self.out.push(context, task, plan, at);
+        }
+        let mut seeker = Seeker::of_row(&context.scene, self.counter, plan, at.row);
         let task = holding::start(
             context,
             &mut seeker,
-            (at, plan),
+            (at, number),
             context.snapshot.row_or_none(at.slot.target),
             is_scheduled,
         );
-        let may_search = task.due.is_now() || seeker.plan.claims.is_some();
-        (task, if may_search { SlotSettings::of(&seeker, at.slot) } else { None })
+        self.out.push(context, task, plan, at);
     }
 
     /// For a slot that cannot pick.
     #[cold]
-    fn add_down(&mut self, row: u32, index: u8) {
-        let SlotAt { selector, slot, .. } = self.slot_at(row, index);
-        if !self.check_extras(row, slot) || selector.others().len() >= Selector::MAX_SLOTS {
-            self.out.faults.push((row, Fault::Slot));
-        } else if self.context.rulebook.plan(slot.profile).is_none() {
-            self.out.faults.push((row, Fault::UnknownProfile));
-        }
-        let (loss, result) =
-            (slot.target.map(|_| Loss::SelectorDown), PickCell::new(Pick::NONE, Claim::None as u8));
-        self.out.tasks.push(Task {
-            row,
-            plan: NONE,
-            held: NONE,
-            slot: index,
-            due: Due::No,
-            loss,
-            marks: Marks::new(false, slot.extras.is_some()),
-            result,
-        });
+    fn add_down(&mut self, id: SlotId, fault: Option<Fault>) {
+        let at = self.slot_at(id);
+        self.out.faults.extend(fault.map(|fault| (at.row, fault)));
+        self.out.tasks.push(holding::down(at));
     }
+}
 
-    /// Enters the tasks that claim in their contests, and lists the rest that are due.
-    #[inline(never)]
-    fn list_searches(&mut self) {
-        let (context, mut scans) = (self.context, 0);
-        let (rows, any_claims) =
-            (&context.scene.table.rows, context.rulebook.needs.meets(Needs::ANY_CAPACITY));
-        let wanted = |task: &Task| {
-            context.scene.diplomacy.wanted(rows[task.row as usize].side(), context.plan(task.plan).teams)
-        };
-        let (selectors, first_row) = (self.selectors, self.first_row);
-        let ChunkTasks { tasks, scans: list, entrants, searches, .. } = &mut *self.out;
-        reserve_snugly(list, tasks.capacity());
-        resize_snugly(list, tasks.len(), 0);
-        for (number, task) in tasks.iter_mut().enumerate() {
-            if any_claims
-                && task.plan != NONE
-                && let plan = context.plan(task.plan)
-                && let Some(claims) = plan.claims
-            {
-                let slot = selectors[(task.row - first_row) as usize]
-                    .slot(task.slot.into())
-                    .expect("it was just visited");
-                if entrants.enter(
-                    number,
-                    task,
-                    (slot, rows[task.row as usize].side(), plan),
-                    claims,
-                    context.now,
-                ) {
-                    searches.searches += 1;
-                    searches.add(|| wanted(task));
-                }
-            } else {
-                list[scans] = number as u16;
-                scans += usize::from(task.due.is_now());
-            }
-        }
-        list.truncate(scans);
-        searches.searches += scans;
-        list.iter().take(SearchSample::SIZE).for_each(|at| searches.add(|| wanted(&tasks[usize::from(*at)])));
-    }
+#[inline(always)]
+fn hint_of(profile: ProfileId) -> usize {
+    profile.0.scrambled(0) as usize % HINTS
 }

@@ -1,13 +1,11 @@
 //! The rules of holding for one slot: whether its target is still valid, and whether it searches now.
 
-use std::hint::select_unpredictable;
-
 use hecs::Entity;
 
 use super::context::Context;
 use super::report::Loss;
 use super::selector::Selector;
-use super::slot::{Demand, Slot, SlotExtras, Stance};
+use super::slot::{Demand, Slot, Stance};
 use super::task::{Claim, Due, Marks, Task, apply_slot};
 use crate::base::checksum::spread;
 use crate::base::clock::{Beat, Span};
@@ -30,11 +28,24 @@ pub(crate) struct SlotAt<'a> {
     pub slot: &'a Slot,
 }
 
+#[inline(always)]
+pub(super) fn is_on_beat(beat: Beat, key: u64) -> bool {
+    beat.is_always() || beat.falls(spread(key))
+}
+
 /// Whether it is the slot's turn to scan, or the game has asked for a pick.
 #[inline(always)]
-pub(super) fn is_scheduled(plan: &Plan, beat: Beat, slot: &Slot, key: impl FnOnce() -> u64) -> bool {
-    let is_on_beat = beat.is_always() || beat.falls(spread(key()));
-    (slot.demand >= Demand::Rejected) | !plan.on_demand & (is_on_beat | (slot.demand == Demand::Scan))
+pub(super) fn is_scheduled(plan: &Plan, slot: &Slot, is_on_beat: bool) -> bool {
+    slot.demand >= Demand::Rejected || !plan.on_demand && (is_on_beat || slot.demand == Demand::Scan)
+}
+
+/// Whether the slot fires at will, and has not been forced or asked to search. It then scans just on its beat.
+#[inline(always)]
+pub(super) fn fires_at_will(slot: &Slot) -> bool {
+    slot.demand == Demand::None
+        && slot.stance == Stance::FireAtWill
+        && !slot.class.is_forced()
+        && slot.aim == 0
 }
 
 /// Applies the slot to its seeker, judges its lock, order or target, whose row is `held`, and says whether it searches.
@@ -42,7 +53,7 @@ pub(super) fn is_scheduled(plan: &Plan, beat: Beat, slot: &Slot, key: impl FnOnc
 pub(crate) fn start<'a>(
     context: &Context<'_>,
     seeker: &mut Seeker<'a>,
-    (SlotAt { row, index, selector, slot }, plan_number): (SlotAt<'a>, u32),
+    (at @ SlotAt { selector, slot, .. }, plan_number): (SlotAt<'a>, u32),
     held: u32,
     is_scheduled: bool,
 ) -> Task {
@@ -60,11 +71,39 @@ pub(crate) fn start<'a>(
             Err(rejection) => loss = Some(loss_of(plan, rejection)),
         }
     }
-    let is_owed = !plan.on_demand & (loss.is_some() | slot.class.is_forced());
-    let searches = !forced.is_some() & (slot.stance != Stance::HoldFire) & (is_scheduled | is_owed);
+    task(context, plan, (at, plan_number), [forced, kept], loss, is_scheduled)
+}
+
+/// As [`start`], for a slot with no lock or order whose target is known to rank as `kept`, or that has none.
+#[inline(always)]
+pub(super) fn start_with(
+    context: &Context<'_>,
+    plan: &Plan,
+    at: (SlotAt<'_>, u32),
+    kept: Pick,
+    is_scheduled: bool,
+) -> Task {
+    task(context, plan, at, [Pick::NONE, kept], None, is_scheduled)
+}
+
+#[inline(always)]
+fn task(
+    context: &Context<'_>,
+    plan: &Plan,
+    (SlotAt { row, index, slot, .. }, plan_number): (SlotAt<'_>, u32),
+    [forced, kept]: [Pick; 2],
+    loss: Option<Loss>,
+    is_scheduled: bool,
+) -> Task {
+    let is_owed = !plan.on_demand && (loss.is_some() || slot.class.is_forced());
+    let searches = !forced.is_some() && slot.stance != Stance::HoldFire && (is_scheduled || is_owed);
+    let due = if searches { kind_of_search(context, plan, slot, &kept) } else { Due::No };
     let result = PickCell::new(if forced.is_some() { forced } else { kept }, Claim::None as u8);
-    let due = due(context, plan, slot, &kept, searches);
-    let writes_extras = has_memory(plan, slot) || slot.order().is_some() && !forced.is_some();
+    let writes_extras = plan.memory > Span::ZERO
+        || slot
+            .extras
+            .as_ref()
+            .is_some_and(|extras| extras.memory.is_some() || extras.order.is_some() && !forced.is_some());
     Task {
         row,
         plan: plan_number,
@@ -77,44 +116,12 @@ pub(crate) fn start<'a>(
     }
 }
 
-/// Whether nothing but its plan decides what the slot holds, so that [`start_assuming_valid`] serves.
-#[inline(always)]
-pub(super) fn follows_plan(plan: &Plan, slot: &Slot) -> bool {
-    let has_settings = |extras: &SlotExtras| extras.overrides.is_some() || slot.is_forced();
-    !slot.extras.as_deref().is_some_and(has_settings)
-        && (slot.stance == Stance::FireAtWill)
-            & !slot.class.is_forced()
-            & (slot.waited == 0)
-            & !plan.on_demand
-}
-
-/// What [`start`] gives if the slot has no target, or that is still valid and of the same class, less its numbers.
-#[inline(always)]
-pub(super) fn start_assuming_valid(
-    context: &Context<'_>,
-    plan: &Plan,
-    (SlotAt { row, index, slot, .. }, plan_number): (SlotAt<'_>, u32),
-    held: u32,
-    is_scheduled: bool,
-) -> Task {
-    let kept = Pick { row: held, class: slot.class.with(Class::UNSATURATED, held != NONE), ..Pick::NONE };
-    let (due, result) =
-        (due(context, plan, slot, &kept, is_scheduled), PickCell::new(kept, Claim::None as u8));
-    Task {
-        row,
-        plan: plan_number,
-        held,
-        slot: index,
-        due,
-        loss: None,
-        marks: Marks::new(is_scheduled, has_memory(plan, slot)),
-        result,
-    }
-}
-
-#[inline(always)]
-fn has_memory(plan: &Plan, slot: &Slot) -> bool {
-    plan.memory > Span::ZERO || slot.extras.as_ref().is_some_and(|extras| extras.memory.is_some())
+/// The task of a slot that cannot pick.
+pub(super) fn down(SlotAt { row, index, slot, .. }: SlotAt<'_>) -> Task {
+    let (loss, result) =
+        (slot.target.map(|_| Loss::SelectorDown), PickCell::new(Pick::NONE, Claim::None as u8));
+    let marks = Marks::new(false, slot.extras.is_some());
+    Task { row, plan: NONE, held: NONE, slot: index, due: Due::No, loss, marks, result }
 }
 
 /// A target that was forced until now has never had to pass the costly vetoes.
@@ -132,10 +139,9 @@ fn keep(seeker: &Seeker<'_>, slot: &Slot, held: u32, is_scheduled: bool) -> Resu
     judge(seeker, held, occasion(is_scheduled, slot.class.is_forced()), &Pick::NONE)
 }
 
-/// The kind of search that the slot makes, if it `searches`.
 #[inline(always)]
-fn due(context: &Context<'_>, plan: &Plan, slot: &Slot, kept: &Pick, searches: bool) -> Due {
-    let kind = if slot.demand >= Demand::Rejected || slot.class.is_forced() {
+fn kind_of_search(context: &Context<'_>, plan: &Plan, slot: &Slot, kept: &Pick) -> Due {
+    if slot.demand >= Demand::Rejected || slot.class.is_forced() {
         Due::Pick
     } else if context.now.has_reached(slot.switch_ready) || !kept.is_some() {
         Due::Scan
@@ -144,8 +150,7 @@ fn due(context: &Context<'_>, plan: &Plan, slot: &Slot, kept: &Pick, searches: b
         Due::ScanForClass
     } else {
         Due::for_higher_class(plan, kept.class)
-    };
-    select_unpredictable(searches, kind, Due::No)
+    }
 }
 
 /// The slot's lock, or else its order, if that is still there to be picked.

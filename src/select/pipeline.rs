@@ -1,16 +1,24 @@
 //! The stages that decide every slot, and write nothing to the world.
 
+use std::collections::BTreeMap;
+
 use super::budget::Budget;
 use super::chunk_tasks::ChunkTasks;
 use super::claims::contest::{Contests, Inputs};
 use super::context::Context;
 use super::in_flight::InFlight;
+use super::report::Loss;
+use super::selector::Selector;
+use super::slot::Slot;
+use super::task::Claim;
 use super::{hold, scan};
 use crate::base::parallel::Workers;
 use crate::index::sort::Sorter;
+use crate::scoring::rank::Pick;
 use crate::scoring::scene::Scene;
 use crate::scoring::work::Work;
 use crate::search::reference::BruteForce;
+use crate::space::simd::lanes::set_bits;
 
 #[derive(Default)]
 pub(super) struct Pipeline {
@@ -58,13 +66,32 @@ impl Pipeline {
             (Self::default(), Workers::for_items(context.snapshot.entities.len().saturating_mul(16)));
         reference.hold(context, workers);
         reference.search(context, in_flight, budget, workers);
-        let [ours, expected] = [self, &reference].map(|pipeline| {
-            pipeline
-                .chunks
-                .iter()
-                .flat_map(|chunk| &chunk.tasks)
-                .map(|task| (task.pick(), task.claim(), task.loss))
-        });
-        ours.zip(expected).filter(|(ours, expected)| ours != expected).count() as u64
+        let [ours, expected] = [self, &reference].map(|pipeline| pipeline.outcomes(context));
+        let slots = ours.keys().chain(expected.keys().filter(|slot| !ours.contains_key(slot)));
+        slots.filter(|slot| ours.get(slot) != expected.get(slot)).count() as u64
+    }
+
+    /// What each slot that is not idle comes to, by its row and number.
+    fn outcomes(&self, context: &Context<'_>) -> BTreeMap<(u32, u8), (Pick, Claim, Option<Loss>)> {
+        let mut outcomes = BTreeMap::new();
+        for (ChunkTasks { tasks, kept, .. }, chunk) in self.chunks.iter().zip(&context.snapshot.chunks) {
+            outcomes.extend(
+                tasks.iter().map(|task| ((task.row, task.slot), (task.pick(), task.claim(), task.loss))),
+            );
+            for (kept, lane) in
+                kept.iter().flat_map(|kept| set_bits(kept.lanes).map(move |lane| (kept, lane)))
+            {
+                let (row, index) =
+                    ((chunk.first_row + kept.slots[lane].selector()) as u32, kept.slots[lane].slot());
+                let selector =
+                    context.world.get::<&Selector>(context.snapshot.entity(row)).expect("it was just held");
+                let &Slot { target, class, aim, claiming, .. } =
+                    selector.slot(index.into()).expect("it was just held");
+                let (score, distance) = (kept.score[lane], kept.distance[lane]);
+                let pick = Pick { row: context.snapshot.row_or_none(target), class, aim, score, distance };
+                outcomes.insert((row, index), (pick, if claiming { Claim::Kept } else { Claim::None }, None));
+            }
+        }
+        outcomes
     }
 }

@@ -36,13 +36,22 @@ impl RowsById {
         self.0[id] = (rest_of(entity), row);
     }
 
+    #[inline(always)]
+    pub fn lookup(&self) -> Lookup<'_> {
+        Lookup(&self.0)
+    }
+}
+
+/// [`RowsById`] as a hot loop keeps it in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Lookup<'a>(&'a [(u32, u32)]);
+
+impl Lookup<'_> {
     /// [`NONE`] for no entity, or one without a row. It does not branch on which.
     #[inline(always)]
-    pub fn get(&self, entity: Option<Entity>) -> u32 {
-        /// Its id is in bounds.
-        const ANY: Entity = Entity::from_bits(1 << 32).unwrap();
-        let handle = entity.unwrap_or(ANY);
-        let Some(&(rest, row)) = self.0.get(handle.id() as usize) else { return NONE };
-        select_unpredictable(entity.is_some() & (rest == rest_of(handle)), row, NONE)
+    pub fn get(self, entity: Option<Entity>) -> u32 {
+        let id = select_unpredictable(entity.is_some(), entity.map_or(0, Entity::id), 0);
+        let Some(&(rest, row)) = self.0.get(id as usize) else { return NONE };
+        select_unpredictable(entity.map(rest_of) == Some(rest), row, NONE)
     }
 }

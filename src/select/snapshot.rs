@@ -8,7 +8,7 @@ use hecs::{Archetype, Component, Entity, Or, World};
 use super::gather::components;
 use super::gather::rows::{Copying, Findings};
 use super::report::Fault;
-use super::rows_by_id::RowsById;
+use super::rows_by_id::{Lookup, RowsById};
 use super::selector::Selector;
 use crate::base::buffer::resize_snugly;
 use crate::base::parallel::{Stretch, Workers};
@@ -181,7 +181,12 @@ impl Snapshot {
     /// The entity's row, or [`NONE`].
     #[inline(always)]
     pub fn row_or_none(&self, entity: impl Into<Option<Entity>>) -> u32 {
-        self.rows.get(entity.into())
+        self.rows_by_id().get(entity.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn rows_by_id(&self) -> Lookup<'_> {
+        self.rows.lookup()
     }
 
     #[inline(always)]

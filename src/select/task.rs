@@ -6,6 +6,7 @@ use hecs::Entity;
 
 use super::context::Context;
 use super::report::Loss;
+use super::selector::Selector;
 use super::slot::{Slot, Stance};
 use crate::base::prefetch::prefetch_whole;
 use crate::index::row::NONE;
@@ -100,6 +101,16 @@ pub(crate) struct SlotSettings {
 impl SlotSettings {
     pub const DEFAULT: Self = Self { overrides: None, stance: Stance::FireAtWill, attacker: NONE, waited: 0 };
 
+    /// `None` if they are the default.
+    #[inline(always)]
+    pub fn of(context: &Context<'_>, plan: &Plan, selector: &Selector, slot: &Slot) -> Option<Self> {
+        let (stance, waited, attacker) =
+            (slot.stance, slot.waited, attacker_row(context, plan, slot, selector.last_attacker()));
+        let differ =
+            slot.overrides().is_some() || stance != Stance::FireAtWill || attacker != NONE || waited > 0;
+        differ.then(|| Self { overrides: slot.extras().overrides.clone(), stance, attacker, waited })
+    }
+
     #[inline(always)]
     pub fn change_the_seeker(&self) -> bool {
         self.overrides.is_some() | (self.stance != Stance::FireAtWill) | (self.attacker != NONE)
@@ -110,14 +121,6 @@ impl SlotSettings {
         self.overrides.iter().for_each(|overrides| prefetch_whole(&**overrides));
     }
 
-    /// `None` if they are the default.
-    #[inline(always)]
-    pub fn of(seeker: &Seeker<'_>, slot: &Slot) -> Option<Self> {
-        let (stance, waited, attacker) = (slot.stance, slot.waited, seeker.attacker);
-        let differ = seeker.overrides.is_some() | seeker.only_attacker | (attacker != NONE) | (waited > 0);
-        differ.then(|| Self { overrides: slot.extras().overrides.clone(), stance, attacker, waited })
-    }
-
     #[inline(always)]
     pub fn apply_to<'a>(&'a self, seeker: &mut Seeker<'a>) {
         seeker.apply(self.overrides.as_deref());
@@ -125,7 +128,7 @@ impl SlotSettings {
     }
 }
 
-/// Gives a seeker the slot's overrides, its stance, and its selector's attacker if that counts.
+/// Gives a seeker the slot's overrides, its stance, and its selector's attacker.
 #[inline(always)]
 pub(crate) fn apply_slot<'a>(
     context: &Context<'_>,
@@ -135,11 +138,15 @@ pub(crate) fn apply_slot<'a>(
 ) {
     seeker.apply(slot.overrides());
     seeker.only_attacker = slot.stance != Stance::FireAtWill;
-    if slot.stance == Stance::ReturnFire
-        || slot.stance == Stance::FireAtWill && seeker.plan.shortcuts.last_attacker
-    {
-        seeker.attacker = context.snapshot.row_or_none(attacker);
-    }
+    seeker.attacker = attacker_row(context, seeker.plan, slot, attacker);
+}
+
+/// [`NONE`] unless the attacker counts.
+#[inline(always)]
+fn attacker_row(context: &Context<'_>, plan: &Plan, slot: &Slot, attacker: Option<Entity>) -> u32 {
+    let counts = slot.stance == Stance::ReturnFire
+        || slot.stance == Stance::FireAtWill && plan.shortcuts.last_attacker;
+    if counts { context.snapshot.row_or_none(attacker) } else { NONE }
 }
 
 impl Task {

@@ -1,7 +1,7 @@
 //! Writes each task's result to its slot, with the timers and the memory that follow from it.
 
 use super::change::TargetChange;
-use super::chunk_tasks::ChunkTasks;
+use super::chunk_tasks::{ChunkTasks, Kept};
 use super::context::Context;
 use super::report::Loss;
 use super::selector::Selector;
@@ -12,6 +12,7 @@ use crate::base::clock::{Span, Time};
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch_whole;
 use crate::index::row::NONE;
+use crate::space::simd::lanes::{LANES, set_bits};
 
 pub(super) fn write_all(context: &Context<'_>, tasks: &mut [ChunkTasks], workers: Workers) {
     profiling::scope!("swarmlock::write_back");
@@ -20,7 +21,7 @@ pub(super) fn write_all(context: &Context<'_>, tasks: &mut [ChunkTasks], workers
 
 /// The chunks of one archetype borrow its column once, and are then written in parallel. So are archetypes.
 fn write_archetypes(context: &Context<'_>, chunks: &[Chunk], tasks: &mut [ChunkTasks], workers: Workers) {
-    if tasks.iter().all(|chunk| chunk.tasks.is_empty()) {
+    if tasks.iter().all(|chunk| chunk.tasks.is_empty() && chunk.kept.is_empty()) {
         return;
     }
     let borders = (1..chunks.len()).filter(|at| chunks[*at].starts_archetype());
@@ -36,10 +37,22 @@ fn write_archetypes(context: &Context<'_>, chunks: &[Chunk], tasks: &mut [ChunkT
             &mut selectors[..],
             |_| Chunk::MOST,
             |at, tasks, selectors| {
+                write_kept(&tasks.kept, selectors);
                 write_chunk(context, chunks[at].first_row, &tasks.tasks, selectors, &mut tasks.changes);
                 tasks.settings.clear();
             },
         );
+    }
+}
+
+#[inline(never)]
+fn write_kept(kept: &[Kept], selectors: &mut [Selector]) {
+    for Kept { slots, score, distance, lanes } in kept {
+        for lane in set_bits(*lanes).map(|lane| lane % LANES) {
+            if let Some(slot) = selectors[slots[lane].selector()].slot_mut(slots[lane].slot().into()) {
+                (slot.score, slot.distance) = (score[lane], distance[lane]);
+            }
+        }
     }
 }
 
