@@ -70,6 +70,11 @@ impl Workers {
         Self { shared: items >= Self::SMALL_CROWD && threads() > 1 }
     }
 
+    /// How many parts to cut work into, up to `most`: one, unless there are threads to share it.
+    pub fn parts_for(self, most: usize) -> usize {
+        if self.shared { most.max(1) } else { 1 }
+    }
+
     pub fn join<A: Send, B: Send>(
         self,
         a: impl FnOnce() -> A + Send,

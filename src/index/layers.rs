@@ -99,9 +99,10 @@ impl Index {
         chunks: impl ExactSizeIterator<Item = &'a TargetCounts>,
         diplomacy: &Diplomacy,
         up: Up,
+        workers: Workers,
     ) {
         let (count, mut chunks, mut all) = (chunks.len(), chunks, TargetCounts::default());
-        let parts = (table.rows.len() / 2048).clamp(1, MOST_PARTS);
+        let parts = workers.parts_for(table.rows.len() / 2048).min(MOST_PARTS);
         self.parts.clear();
         self.parts.reserve(MOST_PARTS);
         for number in 0..parts {
@@ -147,13 +148,22 @@ impl Index {
         }
     }
 
+    /// Builds the layer's tree if that is worth it for so many more `searches`, and returns whether it has.
+    pub fn builds_for(&self, layer: &Layer, searches: usize, table: &Table) -> bool {
+        let is_worth_it = is_worth_sorting(layer, layer.scans.load(Relaxed) + searches, table);
+        if is_worth_it {
+            self.build(layer, table, Workers::ALONE);
+        }
+        is_worth_it
+    }
+
     /// The layer's tree, or `None` if this search is to read its rows instead.
     #[inline(always)]
     pub fn tree_for_search<'a>(&self, layer: &'a Layer, table: &Table) -> Option<&'a Tree> {
-        layer.tree().or_else(|| {
-            let scans = layer.scans.fetch_add(1, Relaxed) + 1;
-            is_worth_sorting(layer, scans, table).then(|| self.build(layer, table, Workers::ALONE))
-        })
+        if layer.tree().is_none() && !self.builds_for(layer, 1, table) {
+            layer.scans.fetch_add(1, Relaxed);
+        }
+        layer.tree()
     }
 
     /// Only one thread may be asking for a tree if `workers` are several.

@@ -54,6 +54,17 @@ pub(crate) enum Flag {
 }
 
 impl Status {
+    /// A status is the union of this word, the next, and its flags.
+    #[inline(always)]
+    pub fn of_side(side: Side) -> u32 {
+        cast::<_, u32>(Self { side, ..Self::zeroed() }) | Self::mask_of_sides(1) << (side.index() % 8)
+    }
+
+    #[inline(always)]
+    pub fn of_seen_by(teams: u64) -> u32 {
+        cast(Self { seen_by_bits: fold_teams(teams), ..Self::zeroed() })
+    }
+
     /// The mask of these [folded](crate::rules::relation::Sides::folded) sides.
     #[inline(always)]
     pub fn mask_of_sides(folded: u8) -> u32 {
@@ -71,6 +82,11 @@ impl Status {
 }
 
 impl Flag {
+    #[inline(always)]
+    pub fn mask_if(self, condition: bool) -> u32 {
+        if condition { self.mask() } else { 0 }
+    }
+
     #[inline(always)]
     pub fn mask(self) -> u32 {
         cast(Status { flags: self as u8, ..Status::zeroed() })
@@ -100,19 +116,8 @@ impl Row {
     }
 
     #[inline(always)]
-    pub fn set_side(&mut self, side: Side) {
-        (self.status.side, self.status.side_bit) = (side, 1 << (side.index() % 8));
-    }
-
-    #[inline(always)]
-    pub fn set_seen_by(&mut self, teams: u64) {
-        self.status.seen_by_bits = fold_teams(teams);
-    }
-
-    #[inline(always)]
-    pub fn set_health(&mut self, current: f32, max: f32) {
-        self.health = (current / max).unit_clamped();
-        self.mark_if(current <= 0.0, Flag::Dead);
+    pub fn health_fraction(current: f32, max: f32) -> f32 {
+        (current / max).unit_clamped()
     }
 
     /// Takes it out of every search, and its bad numbers out of the index.
@@ -122,8 +127,8 @@ impl Row {
     }
 
     #[inline(always)]
-    pub fn mark_if(&mut self, condition: bool, flag: Flag) {
-        self.status.flags |= u8::from(condition) * flag as u8;
+    pub fn mark(&mut self, flag: Flag) {
+        self.status.flags |= flag as u8;
     }
 
     #[inline(always)]

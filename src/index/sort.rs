@@ -17,13 +17,14 @@ use super::row::Row;
 use crate::base::buffer::{reserve_snugly, resize_snugly};
 use crate::base::checksum::spread;
 use crate::base::parallel::Workers;
+use crate::space::simd::with_widest_registers;
 use crate::space::up::Up;
 
 const TILE_BITS: u32 = 6;
 const TILES: usize = 1 << TILE_BITS;
 pub(crate) const MOST_PARTS: usize = 8;
 const SAMPLE: usize = 64;
-const CROWDED: usize = 12;
+const CROWDED: usize = 16;
 
 /// What is sorted: a number of the caller's, and the cell that the sort gives it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -98,7 +99,10 @@ impl Sorter {
             buffers,
             |part| part.entries.len(),
             |_, part, (entries, by_tile)| {
-                find_cells(entries, rows, grid, up);
+                with_widest_registers(
+                    #[inline(always)]
+                    || find_cells(entries, rows, grid, up),
+                );
                 part.starts = split_into_tiles(entries, by_tile);
             },
         );
@@ -152,7 +156,7 @@ fn span_of_most(sample: &mut [f32]) -> (f32, f32) {
     ((low - margin).max(f32::MIN), (high + margin).min(f32::MAX))
 }
 
-#[inline(never)]
+#[inline(always)]
 fn find_cells(entries: &mut [Entry], rows: &[Row], grid: Grid, up: Up) {
     let (fours, rest) = entries.as_chunks_mut::<4>();
     for four in fours {
@@ -174,8 +178,8 @@ fn split_into_tiles(entries: &[Entry], by_tile: &mut [Entry]) -> [u32; TILES + 1
     counts_to_starts(&mut starts);
     let mut next = starts;
     for &entry in entries {
-        by_tile[next[entry.tile()] as usize] = entry;
-        next[entry.tile()] += 1;
+        let next = &mut next[entry.tile()];
+        (by_tile[*next as usize], *next) = (entry, *next + 1);
     }
     starts
 }
@@ -215,13 +219,16 @@ fn sort_into_cells<'a, const CELLS: usize>(
 ) {
     let cell = |entry: &Entry| (entry.cell >> (CELL_BITS - TILE_BITS - CELLS.ilog2())) as usize % CELLS;
     let mut next = [0; CELLS];
-    parts.clone().flatten().for_each(|entry| next[cell(entry)] += 1);
+    for entries in parts.clone() {
+        entries.iter().for_each(|entry| next[cell(entry)] += 1);
+    }
     let largest = counts_to_starts(&mut next);
-    parts.flatten().for_each(|entry| {
-        let next = &mut next[cell(entry)];
-        sorted[*next as usize] = *entry;
-        *next += 1;
-    });
+    for entries in parts {
+        for &entry in entries {
+            let next = &mut next[cell(&entry)];
+            (sorted[*next as usize], *next) = (entry, *next + 1);
+        }
+    }
     if largest as usize > CROWDED {
         let mut start = 0;
         for end in next.iter().map(|end| *end as usize) {

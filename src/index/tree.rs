@@ -16,6 +16,7 @@ use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
 use crate::space::real::Real;
 use crate::space::simd::lanes::{LANES, set_bits};
+use crate::space::simd::with_widest_registers;
 
 /// The targets under one bottom node.
 const BOTTOM_SIZE: usize = LANES * LANES;
@@ -64,7 +65,10 @@ impl Tree {
             for (at, (node, leaves)) in nodes.iter_mut().zip(leaves).enumerate() {
                 let first_place = (first + at) * BOTTOM_SIZE;
                 node.reset((first + at) * LANES);
-                fill_bottom(node, leaves, &order[first_place..], table);
+                with_widest_registers(
+                    #[inline(always)]
+                    || fill_bottom(node, leaves, &order[first_place..], table),
+                );
                 for (index, column) in
                     table.values.iter().enumerate().filter(|(_, column)| !column.is_empty())
                 {
@@ -149,14 +153,14 @@ impl Tree {
 }
 
 /// Takes the first 64 of `order`, and fetches the rows of the next ones.
-#[inline(never)]
+#[inline(always)]
 fn fill_bottom(node: &mut Node, leaves: &mut [Leaf; LANES], order: &[Entry], table: &Table) {
     /// How many leaves ahead rows are fetched.
     const AHEAD: usize = 4;
     let (full, rest) = order.as_chunks::<LANES>();
     for (child, (leaf, entries)) in leaves.iter_mut().zip(full).enumerate() {
-        for entry in full.get(child + AHEAD).into_iter().flatten() {
-            prefetch(&table.rows, entry.item as usize);
+        if let Some(later) = full.get(child + AHEAD) {
+            later.iter().for_each(|entry| prefetch(&table.rows, entry.item as usize));
         }
         let rows = entries.map(|entry| entry.item);
         let words = words_of(table, rows);

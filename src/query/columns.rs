@@ -7,7 +7,7 @@ use crate::base::error::{Checker, Error};
 use crate::base::name::Registry;
 use crate::base::parallel::Workers;
 use crate::index::layers::TargetCounts;
-use crate::index::row::{Flag, NONE, Row};
+use crate::index::row::{Flag, NONE, Row, Status};
 use crate::index::sort::{Entry, Sorter};
 use crate::index::table::{Present, TableSlice};
 use crate::rules::name_bits::NameBits;
@@ -143,10 +143,12 @@ impl<'a> Columns<'a> {
     fn row(&self, at: usize, facing: Vec3) -> Row {
         let (team, health) = (self.teams.map(|all| all[at]), self.health.map_or(1.0, |all| all[at]));
         let (position, extent) = (Vec3::from(self.positions[at]), self.radii.map_or(0.0, |all| all[at]));
-        let mut row = Row { position, extent, id: at as u32, ..Row::BLANK };
-        row.set_side(Side::of(team));
-        row.set_health(health, 1.0);
-        row.mark_if(self.targetable.is_some_and(|all| !all[at]), Flag::Untargetable);
+        let status = Status::of_side(Side::of(team))
+            | Status::of_seen_by(u64::MAX)
+            | Flag::Dead.mask_if(health <= 0.0)
+            | Flag::Untargetable.mask_if(self.targetable.is_some_and(|all| !all[at]));
+        let (fraction, status) = (Row::health_fraction(health, 1.0), bytemuck::cast(status));
+        let mut row = Row { position, health: fraction, extent, id: at as u32, status, ..Row::BLANK };
         let is_sound = position.is_finite()
             && facing.is_finite()
             && Body::round(extent).is_valid()
@@ -253,7 +255,7 @@ impl ColumnSearch {
                 counts.add(table.rows);
             },
         );
-        self.crowd.reset_index(self.counts.iter(), (&self.diplomacy, self.up), self.needs);
+        self.crowd.reset_index(self.counts.iter(), (&self.diplomacy, self.up), self.needs, workers);
     }
 
     fn search(&mut self, columns: &Columns<'_>, workers: Workers) {

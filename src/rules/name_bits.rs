@@ -34,22 +34,26 @@ impl BitTable {
     fn of(names: &[(Name, u32)]) -> Self {
         let with_seed = |seed| {
             let mut table = Self { seed: spread(seed), buckets: Box::new([(Name::of(""), OTHER_NAME); _]) };
-            names.iter().for_each(|entry| table.buckets[table.bucket(entry.0)] = *entry);
+            names.iter().for_each(|entry| table.buckets[bucket_of(entry.0, table.seed)] = *entry);
             Some(table).filter(|table| names.iter().all(|(name, bit)| table.get(*name) == *bit))
         };
         (0..).find_map(with_seed).expect("the seeds never end")
     }
 
-    #[inline(always)]
-    fn bucket(&self, name: Name) -> usize {
-        (name.scrambled(self.seed) >> 24) as usize
-    }
-
-    #[inline(always)]
     fn get(&self, name: Name) -> u32 {
-        let (held, bit) = self.buckets[self.bucket(name)];
-        select_unpredictable(held == name, bit, OTHER_NAME)
+        bit_of(name, self.seed, &self.buckets)
     }
+}
+
+#[inline(always)]
+fn bucket_of(name: Name, seed: u64) -> usize {
+    (name.scrambled(seed) >> 24) as usize
+}
+
+#[inline(always)]
+fn bit_of(name: Name, seed: u64, buckets: &[(Name, u32); 256]) -> u32 {
+    let (held, bit) = buckets[bucket_of(name, seed)];
+    select_unpredictable(held == name, bit, OTHER_NAME)
 }
 
 impl Default for NameBits {
@@ -59,12 +63,14 @@ impl Default for NameBits {
 }
 
 impl NameBits {
+    /// Gives the bits of a set of names.
     #[inline(always)]
-    pub fn of(&self, kind: NameKind, names: &NameSet) -> u32 {
-        let table = &self.by_kind[kind as usize];
-        match *names.as_slice() {
-            [only] => table.get(only),
-            ref names => names.iter().fold(0, |bits, name| bits | table.get(*name)),
+    pub fn lookup(&self, kind: NameKind) -> impl Fn(&NameSet) -> u32 {
+        let BitTable { seed, ref buckets } = self.by_kind[kind as usize];
+        let buckets = &**buckets;
+        move |names| match *names.as_slice() {
+            [only] => bit_of(only, seed, buckets),
+            ref names => names.iter().fold(0, |bits, name| bits | bit_of(*name, seed, buckets)),
         }
     }
 

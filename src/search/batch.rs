@@ -109,9 +109,14 @@ impl<'a> Batch<'a> {
     pub fn run(&mut self, search: &dyn Fn(usize) -> Search<'a>) {
         let (crowd, ledger, all) =
             (self.crowd, self.ledger, ((1u64 << std::mem::take(&mut self.len)) - 1) as u32);
-        let unsorted = crowd.index.layers().filter(|layer| layer.tree().is_none());
-        let alone = unsorted
-            .fold(std::mem::take(&mut self.alone), |alone, layer| alone | self.wanting(Wants::any_of(layer)));
+        let mut alone = std::mem::take(&mut self.alone);
+        for layer in crowd.index.layers().filter(|layer| layer.tree().is_none() && self.brute_force.is_none())
+        {
+            let wanting = self.wanting(Wants::any_of(layer)) & all;
+            if wanting != 0 && !crowd.index.builds_for(layer, wanting.count_ones() as usize, &crowd.table) {
+                alone |= wanting;
+            }
+        }
         let alone = if self.brute_force.is_some() { all } else { alone & all };
         let tests = std::mem::replace(&mut self.tests, Tests::NONE)
             | Tests::CLOSED.only_if(ledger.is_some())

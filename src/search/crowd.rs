@@ -61,8 +61,9 @@ impl Crowd {
         chunks: impl ExactSizeIterator<Item = &'a TargetCounts>,
         (diplomacy, up): (&Diplomacy, Up),
         needs: Needs,
+        workers: Workers,
     ) {
-        self.index.reset(&self.table, chunks, diplomacy, up);
+        self.index.reset(&self.table, chunks, diplomacy, up, workers);
         self.splash.reset(if needs.covers(Needs::SPLASH) { self.table.rows.len() } else { 0 });
     }
 

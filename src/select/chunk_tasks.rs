@@ -84,7 +84,12 @@ impl ChunkTasks {
     /// Adds the listed searches to the sample.
     pub fn sample_scans(&mut self, context: &Context<'_>) {
         self.searches.searches += self.scans.len();
-        for task in self.scans.iter().take(SearchSample::SIZE).map(|at| &self.tasks[usize::from(*at)]) {
+        for task in self
+            .scans
+            .iter()
+            .step_by(self.scans.len() / SearchSample::SIZE + 1)
+            .map(|at| &self.tasks[usize::from(*at)])
+        {
             let side = context.scene.table.rows[task.row as usize].side();
             self.searches.add(|| context.scene.diplomacy.wanted(side, context.plan(task.plan).teams));
         }

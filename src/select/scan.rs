@@ -31,7 +31,7 @@ pub(super) fn scan_all(
 }
 
 fn list_due(chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
-    let parts = chunks.len().min(MOST_PARTS);
+    let parts = workers.parts_for(chunks.len()).min(MOST_PARTS);
     let of_part = |part| share(chunks.len(), part, parts);
     let sizes = (0..parts).map(|part| chunks[of_part(part)].iter().map(|chunk| chunk.scans.len()).sum());
     sorter.list(sizes, workers, |part, mut entries| {

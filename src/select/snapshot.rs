@@ -19,6 +19,7 @@ use crate::rules::needs::Needs;
 use crate::rules::rulebook::Rulebook;
 use crate::search::crowd::Crowd;
 use crate::space::aim::AimPoints;
+use crate::space::simd::with_widest_registers;
 use crate::world::components::{Eyes, Key, SeenBy, Targetable};
 use crate::world::setup::Setup;
 
@@ -73,12 +74,10 @@ impl Snapshot {
             let pick = archetype.has::<Selector>();
             chunk.findings.clear();
             components::for_batches(archetype, chunk.entities.clone(), &setup.adapters, |from| {
-                copying.copy(
-                    from,
-                    pick,
-                    &mut table.take_rows(from.ids.len()),
-                    first_row,
-                    &mut chunk.findings,
+                let to = &mut table.take_rows(from.ids.len());
+                with_widest_registers(
+                    #[inline(always)]
+                    || copying.copy(from, pick, to, first_row, &mut chunk.findings),
                 );
                 first_row += from.ids.len();
             });
@@ -90,7 +89,7 @@ impl Snapshot {
         for &(row, body) in chunks.iter().flat_map(|chunk| &chunk.findings.boxes) {
             crowd.table.set_box(row, body);
         }
-        self.reset_index(setup);
+        self.reset_index(setup, workers);
     }
 
     pub fn clear(&mut self, setup: &Setup, rulebook: &Rulebook) {
@@ -127,9 +126,9 @@ impl Snapshot {
         resize_snugly(&mut self.entities, rows, Entity::DANGLING);
     }
 
-    fn reset_index(&mut self, setup: &Setup) {
+    fn reset_index(&mut self, setup: &Setup, workers: Workers) {
         let counts = self.chunks.iter().map(|chunk| &chunk.findings.targets);
-        self.crowd.reset_index(counts, (&setup.diplomacy, setup.up), self.needs);
+        self.crowd.reset_index(counts, (&setup.diplomacy, setup.up), self.needs, workers);
     }
 
     /// Itself, with whatever the rulebook has come to read since it was taken filled in from the live world.
@@ -143,7 +142,7 @@ impl Snapshot {
             self.widen(&mut table, &self.entities, (world, setup), needs, &rulebook.name_bits);
             let (entities, rows, chunks) = (self.entities.clone(), self.rows.clone(), self.chunks.clone());
             let mut copy = Self { crowd: Crowd::of(table), entities, rows, chunks, needs, ..Self::default() };
-            copy.reset_index(setup);
+            copy.reset_index(setup, Workers::ALONE);
             Box::new(copy)
         });
         widened.for_rulebook(world, setup, rulebook)
@@ -171,6 +170,7 @@ impl Snapshot {
             if let Ok(entity) = world.entity(*entity) {
                 components::with_entity(entity, &setup.adapters, |from| {
                     if from.fault(0..1).is_none() {
+                        copying.add_names(from, std::slice::from_mut(&mut row.rows[0].names));
                         copying.copy_needs(from, &mut row);
                     }
                 });

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use glam::Vec3;
 use hecs::{Archetype, EntityRef};
-use wide::f32x4;
 
 use crate::rules::gate::Party;
 use crate::rules::relation::{Side, Team};
@@ -18,7 +17,7 @@ use crate::world::components::{
 };
 
 /// Entities that are read together: few enough that their rows stay in the nearest cache.
-const BATCH: usize = 256;
+pub(super) const BATCH: usize = 256;
 
 macro_rules! components {
     ($($field:ident: $type:ty,)+) => {
@@ -92,23 +91,18 @@ impl<'a> Components<'a> {
     #[inline(always)]
     pub fn fault(&self, entities: Range<usize>) -> Option<Fault> {
         let at = &entities;
-        let is_pose_sound = all_finite(self.poses, at, |Pose { position, facing }| {
-            [[position.x, position.y, position.z, facing.x], [position.z, facing.x, facing.y, facing.z]]
-        });
-        let are_round = self.bodies.is_none_or(|all| Body::are_round(&all[at.clone()]));
-        let is_rest_sound = (are_round || all(self.bodies, at, Body::is_valid))
+        let is_pose_sound =
+            all_finite(self.poses, at, |pose| [pose.position.to_array(), pose.facing.to_array()]);
+        let is_rest_sound = all(self.bodies, at, Body::is_valid)
             && all(self.aims, at, AimPoints::is_valid)
-            && all_finite(self.eyes, at, |eyes| [eyes.0.extend(0.0).to_array()])
-            && all_finite(self.velocities, at, |velocity| [velocity.0.extend(0.0).to_array()])
+            && all_finite(self.eyes, at, |eyes| [eyes.0.to_array()])
+            && all_finite(self.velocities, at, |velocity| [velocity.0.to_array()])
             && all_finite(self.values, at, |values| [values.0])
             && all(self.shields, at, |shield| (0.0..=f32::MAX).contains(&shield.0));
         let checks = [
             (self.poses.is_some(), Fault::NoPose),
             (is_pose_sound, Fault::Pose),
-            (
-                all(self.healths, at, |health| health.current.is_finite() & health.max.is_finite()),
-                Fault::Health,
-            ),
+            (all_finite(self.healths, at, |health| [[health.current, health.max]]), Fault::Health),
             (all(self.teams, at, |team| team.is_valid()), Fault::Team),
             (is_rest_sound, Fault::Component),
         ];
@@ -149,14 +143,24 @@ fn all<T>(column: Option<&[T]>, entities: &Range<usize>, test: impl Fn(&T) -> bo
     column.is_none_or(|column| column[entities.clone()].iter().fold(true, |all, item| all & test(item)))
 }
 
-/// Times 0, only a finite number is not NaN, so one test at the end serves all.
+/// A number is finite unless all the bits of its exponent are set. The highest exponent is found with no branch.
 #[inline(always)]
-fn all_finite<T, const N: usize>(
+fn all_finite<T, const N: usize, const M: usize>(
     column: Option<&[T]>,
     entities: &Range<usize>,
-    numbers: impl Fn(&T) -> [[f32; 4]; N],
+    numbers: impl Fn(&T) -> [[f32; M]; N],
 ) -> bool {
-    let numbers = column.map_or(&[][..], |column| &column[entities.clone()]).iter().map(numbers);
-    let add = |all: f32x4, four: [f32; 4]| all | (f32x4::from(four) * f32x4::ZERO);
-    !numbers.fold(f32x4::ZERO, |all, item| item.into_iter().fold(all, add)).is_nan().any()
+    let items = column.map_or(&[][..], |column| &column[entities.clone()]);
+    let (fours, rest) = items.as_chunks::<4>();
+    let mut highest = [[[0; M]; N]; 4];
+    let note = |highest: &mut [[u32; M]; N], item: &T| {
+        for (highest, number) in highest.as_flattened_mut().iter_mut().zip(numbers(item).as_flattened()) {
+            *highest = (*highest).max(number.to_bits() & f32::INFINITY.to_bits());
+        }
+    };
+    for four in fours {
+        highest.iter_mut().zip(four).for_each(|(highest, item)| note(highest, item));
+    }
+    rest.iter().for_each(|item| note(&mut highest[0], item));
+    highest.as_flattened().as_flattened().iter().all(|exponent| *exponent < f32::INFINITY.to_bits())
 }

@@ -2,17 +2,18 @@
 
 use glam::Vec3;
 
-use super::components::Components;
+use super::components::{BATCH, Components};
 use crate::index::layers::TargetCounts;
-use crate::index::row::{Flag, Row};
+use crate::index::row::{Flag, Row, Status};
 use crate::index::table::TableSlice;
 use crate::rules::claims::ClaimKind;
-use crate::rules::name_bits::NameBits;
+use crate::rules::name_bits::{ANYONE, NameBits};
 use crate::rules::needs::{NameKind, Needs};
 use crate::rules::relation::Side;
 use crate::select::report::Fault;
 use crate::space::range::Body;
 use crate::space::up::Up;
+use crate::world::components::Pose;
 
 /// What is to be copied.
 #[derive(Clone, Copy)]
@@ -54,9 +55,21 @@ fn fill<O: Copy, T>(out: &mut [O], column: Option<&[T]>, absent: O, read: impl F
     }
 }
 
+/// Adds bits to each word, from a column or else `absent`.
+#[inline(always)]
+fn add<T>(words: &mut [u32], column: Option<&[T]>, absent: u32, read: impl Fn(&T) -> u32) {
+    match column {
+        Some(_) => each(words, column, |word, item| *word |= read(item)),
+        None => words.iter_mut().for_each(|word| *word |= absent),
+    }
+}
+
+/// Stands in for entities that have none, which are then set aside.
+static NO_POSES: [Pose; BATCH] = [Pose { position: Vec3::ZERO, facing: Vec3::X }; _];
+
 impl Copying<'_> {
     /// Fills the rows from `first_row` on. Facings are copied only for those that `pick`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn copy(
         self,
         from: &Components<'_>,
@@ -79,56 +92,75 @@ impl Copying<'_> {
             aims.copy_from(from.aims.map(|all| &all[at]));
         }
         self.copy_needs(from, to);
-        if !Body::are_round(from.bodies.unwrap_or_default()) {
+        let are_round = Body::are_round(from.bodies.unwrap_or_default());
+        if !are_round {
             note_boxes(from, to.rows, first_row, found);
         }
-        if from.fault(0..to.rows.len()).is_some() {
+        if (Components { bodies: from.bodies.filter(|_| !are_round), ..*from })
+            .fault(0..to.rows.len())
+            .is_some()
+        {
             set_aside(from, to.rows, first_row, found);
         }
         found.targets.add(to.rows);
     }
 
+    /// Works out each word of the rows for the whole batch, in loops that the compiler can widen, and writes them once.
     #[inline(always)]
     fn copy_rows(self, from: &Components<'_>, rows: &mut [Row]) {
-        let mut blank = Row::BLANK;
-        blank.mark_if(from.targetables.is_none(), Flag::Untargetable);
-        match from.poses {
-            Some(poses) => {
-                let entities = poses.iter().zip(from.ids);
-                rows.iter_mut()
-                    .zip(entities)
-                    .for_each(|(row, (pose, &id))| *row = Row { position: pose.position, id, ..blank });
-            }
-            None => each(rows, Some(from.ids), |row, &id| *row = Row { id, ..blank }),
-        }
-        if from.targetables.is_some_and(|all| !all.iter().fold(true, |all, targetable| all & targetable.0)) {
-            each(rows, from.targetables, |row, targetable| row.mark_if(!targetable.0, Flag::Untargetable));
-        }
-        each(rows, from.healths, |row, health| row.set_health(health.current, health.max));
-        each(rows, from.teams, |row, team| row.set_side(Side::of(Some(*team))));
-        each(rows, from.bodies, |row, body| row.extent = body.radius);
-        each(rows, from.seen_by, |row, teams| row.set_seen_by(teams.0));
-        each(rows, from.aims, |row, aims| {
-            row.mark_if(!aims.are_overhead(self.up), Flag::SideAims);
-            row.mark_if(aims.as_aims().len() > 1, Flag::SeveralAims);
+        let len = rows.len().min(BATCH);
+        let (healths, extents) = (&mut [1.0; BATCH][..len], &mut [0.0; BATCH][..len]);
+        let (names, statuses) = (&mut [ANYONE; BATCH][..len], &mut [0; BATCH][..len]);
+        fill(statuses, from.teams, Status::of_side(Side::TEAMLESS), |team| {
+            Status::of_side(Side::of(Some(*team)))
         });
+        add(statuses, from.targetables, Flag::Untargetable.mask(), |targetable| {
+            Flag::Untargetable.mask_if(!targetable.0)
+        });
+        add(statuses, from.seen_by, Status::of_seen_by(u64::MAX), |teams| Status::of_seen_by(teams.0));
+        each(statuses, from.healths, |status, health| *status |= Flag::Dead.mask_if(health.current <= 0.0));
+        each(statuses, from.aims, |status, aims| {
+            *status |= Flag::SideAims.mask_if(!aims.are_overhead(self.up))
+                | Flag::SeveralAims.mask_if(aims.as_aims().len() > 1);
+        });
+        each(healths, from.healths, |fraction, health| {
+            *fraction = Row::health_fraction(health.current, health.max)
+        });
+        each(extents, from.bodies, |extent, body| *extent = body.radius);
+        self.add_names(from, names);
+        let (rows, ids, poses) =
+            (&mut rows[..len], &from.ids[..len], &from.poses.unwrap_or(&NO_POSES)[..len]);
+        for at in 0..len {
+            let (position, status) = (poses[at].position, bytemuck::cast(statuses[at]));
+            rows[at] = Row {
+                position,
+                health: healths[at],
+                extent: extents[at],
+                names: names[at],
+                id: ids[at],
+                status,
+            };
+        }
     }
 
-    /// Adds the columns and the name bits that `needs` lists.
+    /// Adds the name bits that `needs` lists to a word for each entity.
+    #[inline(always)]
+    pub fn add_names(self, from: &Components<'_>, bits: &mut [u32]) {
+        let Self { needs, name_bits, .. } = self;
+        if needs.covers(Needs::names(NameKind::Category, 0)) {
+            let of = name_bits.lookup(NameKind::Category);
+            each(bits, from.categories, |bits, names| *bits |= of(&names.0) & needs.name_bits);
+        }
+        if needs.covers(Needs::names(NameKind::Tag, 0)) {
+            let of = name_bits.lookup(NameKind::Tag);
+            each(bits, from.tags, |bits, names| *bits |= of(&names.0) & needs.name_bits);
+        }
+    }
+
+    /// Fills the columns that `needs` lists.
     #[inline(always)]
     pub fn copy_needs(self, from: &Components<'_>, to: &mut TableSlice<'_>) {
-        let Self { needs, name_bits, .. } = self;
-        let (categories, tags) = (NameKind::Category, NameKind::Tag);
-        if needs.covers(Needs::names(categories, 0)) {
-            each(to.rows, from.categories, |row, names| {
-                row.names |= name_bits.of(categories, &names.0) & needs.name_bits
-            });
-        }
-        if needs.covers(Needs::names(tags, 0)) {
-            each(to.rows, from.tags, |row, names| {
-                row.names |= name_bits.of(tags, &names.0) & needs.name_bits
-            });
-        }
+        let (needs, categories, tags) = (self.needs, NameKind::Category, NameKind::Tag);
         if needs.covers(Needs::name_set(categories)) {
             let sets = to.name_sets[categories as usize].iter_mut().enumerate();
             sets.for_each(|(at, set)| set.copy_from(from.categories.map(|all| &all[at].0)));
@@ -169,7 +201,7 @@ fn note_boxes(from: &Components<'_>, rows: &mut [Row], first_row: usize, found: 
     for ((at, row), body) in (first_row as u32..).zip(rows).zip(from.bodies.unwrap_or_default()) {
         if body.is_box() {
             row.extent = body.extent();
-            row.mark_if(true, Flag::Boxed);
+            row.mark(Flag::Boxed);
             found.boxes.push((at, *body));
         }
     }

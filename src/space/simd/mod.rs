@@ -157,3 +157,20 @@ pub(crate) fn run_widest<K: Kernel>(kernel: K, rows: usize) -> K::Output {
         || kernel.run::<f32x8>(),
     )
 }
+
+/// Lets the compiler widen the loops of `work`, which must be `#[inline(always)]`, as far as this CPU allows.
+#[inline(always)]
+pub(crate) fn with_widest_registers<T>(work: impl FnOnce() -> T) -> T {
+    struct Loops<F>(F);
+
+    impl<T, F: FnOnce() -> T> Kernel for Loops<F> {
+        type Output = T;
+
+        #[inline(always)]
+        fn run<S: Simd>(self) -> T {
+            self.0()
+        }
+    }
+
+    run_widest(Loops(work), 0)
+}
