@@ -55,6 +55,13 @@ impl Leaf {
         cast_ref::<_, [Status; LANES]>(&self.status)[lane].side
     }
 
+    /// The mask of the lanes that have the side of this one.
+    #[inline(always)]
+    pub fn with_side_of<S: Simd>(&self, lane: usize) -> S {
+        let (status, side) = (S::load(&self.status), S::of_word(Status::side_byte()));
+        (status & side).same_words(S::of_word(status.words()[lane]) & side)
+    }
+
     /// The mask of the lanes that are unused, or hold one of these rows.
     #[inline(always)]
     pub fn unused_or<S: Simd>(&self, [a, b]: [u32; 2]) -> S {

@@ -65,6 +65,11 @@ impl Status {
         cast(Self { seen_by_bits: fold_teams(teams), ..Self::zeroed() })
     }
 
+    #[inline(always)]
+    pub(super) fn side_byte() -> u32 {
+        cast(Self { side: cast(u8::MAX), ..Self::zeroed() })
+    }
+
     /// The mask of these [folded](crate::rules::relation::Sides::folded) sides.
     #[inline(always)]
     pub fn mask_of_sides(folded: u8) -> u32 {

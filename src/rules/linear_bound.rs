@@ -105,9 +105,14 @@ impl LinearBound {
 
     /// How far each unit of a `limit` on the cost reaches. Infinite if that allows all that distance can cost.
     #[inline(always)]
-    pub fn distance_per_cost(&self, near_slope: f32, limit: f32) -> f32 {
+    pub fn distance_per_cost<R: Real>(&self, near_slope: f32, limit: R) -> R {
         // Beyond a `max` of its own a distance costs no more. Beyond the radius there are no candidates to mind.
-        if self.near_max.is_none() || limit < self.near_share { 1.0 / near_slope } else { f32::INFINITY }
+        let (per_cost, unlimited) = (R::of(1.0 / near_slope), R::of(f32::INFINITY));
+        if self.near_max.is_none() {
+            per_cost
+        } else {
+            limit.if_less(R::of(self.near_share), per_cost, unlimited)
+        }
     }
 
     /// What each unit of distance costs a seeker with this radius.

@@ -12,11 +12,12 @@
 
 use wide::{f32x4, f32x8};
 
+use super::cost::Walk;
 use super::crowd::Crowd;
 use super::descent;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
-use super::probe::{Probe, Walk};
+use super::probe::Probe;
 use super::reference::BruteForce;
 use super::schedule::{Schedule, Step};
 use super::state::{Offers, Search};
@@ -240,7 +241,7 @@ impl Rounds<'_, '_> {
                     continue;
                 }
             }
-            square = higher(square, self.batch.probes[at].square());
+            square = higher(square, self.batch.probes[at].circle.square().into());
         }
         (self.screening, self.crowded, self.met) = (screening, 0, 0);
         (square, last)
@@ -281,13 +282,9 @@ impl Rounds<'_, '_> {
                 self.crowded |= 1 << pairs[0].probe();
                 continue;
             }
-            let (leaves, mut count) = (walk.tree.leaves(), 0);
+            let mut count = 0;
             for &pair in pairs {
-                let mut cost = self.batch.probes[pair.probe()].costs_of::<S>(
-                    walk,
-                    &leaves[pair.number() as usize],
-                    pair.number(),
-                );
+                let mut cost = self.batch.probes[pair.probe()].costs_of::<S>(walk, pair.number());
                 if walk.tests.has(Tests::CLOSED) {
                     cost = S::mask(closed.lanes_of(pair.number())).select(S::of(f32::INFINITY), cost);
                 }

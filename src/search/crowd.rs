@@ -94,6 +94,14 @@ impl Crowd {
         }
     }
 
+    /// The sides whose targets are all in a tree.
+    pub fn sorted_sides(&self) -> Sides {
+        self.index
+            .layers()
+            .filter(|layer| layer.tree().is_some())
+            .fold(Sides::NONE, |all, layer| all.union(layer.sides))
+    }
+
     /// Call after changing who is whose enemy.
     pub fn forget_splash(&mut self) {
         self.splash.reset(0);

@@ -1,10 +1,11 @@
 //! The pairs of a [probe](super::probe) and a node, at one level of a tree after another, down to the leaves.
 
 use bytemuck::{Pod, Zeroable};
-use wide::f32x4;
+use wide::{f32x4, f32x8};
 
+use super::cost::Walk;
 use super::ledger::Closed;
-use super::probe::{Probe, Walk};
+use super::probe::Probe;
 use crate::rules::probe_tests::Tests;
 use crate::space::range::outward;
 use crate::space::simd::Simd;
@@ -111,7 +112,7 @@ impl Frontier {
 
 /// `first + lane` for each of these lanes, moved to the front, with no branch on which they are.
 #[inline(always)]
-fn listed<S: Simd>(first: u32, lanes: u8) -> S {
+pub(super) fn listed<S: Simd>(first: u32, lanes: u8) -> S {
     S::of_word(first).plus_words(S::of_words(LANE_NUMBERS[usize::from(lanes)]))
 }
 
@@ -120,18 +121,28 @@ fn append<S: Simd>(level: &mut Level, len: usize, pairs: S) {
     level[len % ROOM..][..LANES].copy_from_slice(&bytemuck::cast::<_, [Pair; LANES]>(pairs));
 }
 
+/// Those of eight spans on the ground whose bodies, of these extents, may touch a [square](super::cost::Circle::square).
+#[inline(always)]
+pub(super) fn children_in<S: Simd>(
+    square: f32x4,
+    [[u_min, u_max], [v_min, v_max]]: [&[f32x8; 2]; 2],
+    extent: &f32x8,
+) -> u8 {
+    let [left, back, right, front] = square.to_array();
+    let across = (S::load(u_min) - S::of(right)).at_least(S::of(-left) - S::load(u_max));
+    let along = (S::load(v_min) - S::of(front)).at_least(S::of(-back) - S::load(v_max));
+    across.at_least(along).simd_le(outward(S::load(extent))).bits()
+}
+
 /// The nodes that all probes start from, and how many they are.
 #[inline(always)]
 fn shared_nodes<S: Simd>(Walk { tree, axes, .. }: Walk<'_>, square: f32x4) -> ([u32; LANES], usize) {
-    let ([left, back, right, front], mut nodes, mut len) = (square.to_array(), [tree.root(); LANES], 1);
+    let (mut nodes, mut len) = ([tree.root(); LANES], 1);
     while len > 0 && !tree.is_bottom(nodes[0]) {
         let (mut below, mut below_len) = ([0; LANES * (MOST_SHARED + 1)], 0);
         for node in nodes[..len].iter().map(|number| &tree.nodes[*number as usize]) {
-            let ([u_min, u_max], [v_min, v_max]) = (&node.aabb[0], &node.aabb[axes[0]]);
-            let across = (S::load(u_min) - S::of(right)).at_least(S::of(-left) - S::load(u_max));
-            let along = (S::load(v_min) - S::of(front)).at_least(S::of(-back) - S::load(v_max));
             let children =
-                node.children & across.at_least(along).simd_le(outward(S::load(&node.extent))).bits();
+                node.children & children_in::<S>(square, [&node.aabb[0], &node.aabb[axes[0]]], &node.extent);
             below[below_len..][..LANES].copy_from_slice(&listed::<S>(node.first_child, children).words());
             below_len += children.count_ones() as usize;
         }

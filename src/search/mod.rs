@@ -2,13 +2,16 @@
 //!
 //! A search's [`state`] holds the rank to beat. Two kernels bring targets to it, eight at a time: [`batch`] takes many
 //! searches down a tree together, each with a [`probe`] around all that could win, and [`descent`] takes one search
-//! down it, the most promising node first. Both only rule out, and the judge confirms whatever is left.
+//! down it, the most promising node first. Before either, [`neighbours`] ends the scans of a dense crowd that nothing
+//! could win. All three only rule out, and the judge confirms whatever is left.
 
 pub(crate) mod batch;
+mod cost;
 pub(crate) mod crowd;
 pub(crate) mod descent;
 pub(crate) mod frontier;
 pub(crate) mod ledger;
+pub(crate) mod neighbours;
 mod passes;
 mod probe;
 pub(crate) mod reference;

@@ -6,7 +6,6 @@
 use crate::rules::linear_bound::BEST_SCORE;
 use crate::rules::plan::Plan;
 use crate::scoring::rank::{Class, Pick};
-use crate::scoring::seeker::Seeker;
 use crate::space::range::outward;
 use crate::space::real::Real;
 
@@ -41,17 +40,21 @@ impl Passes {
     };
 
     #[inline(always)]
-    pub fn new(seeker: &Seeker<'_>, floor: Pick) -> Self {
-        let plan @ Plan { linear_bound, shortcuts, .. } = seeker.plan;
-        let (class, range) = (Class::best_of(plan), seeker.band.max.at_most(shortcuts.veto_distance));
+    pub fn new(
+        plan @ Plan { linear_bound, shortcuts, .. }: &Plan,
+        radius: f32,
+        weapon_range: f32,
+        floor: Pick,
+    ) -> Self {
+        let (class, range) = (Class::best_of(plan), radius.at_most(shortcuts.veto_distance));
         Self {
             floor,
             class,
             best_class: class,
             is_by_distance: linear_bound.is_by_distance,
             range,
-            hittable_range: range.at_most(seeker.weapon_range),
-            near_slope: linear_bound.near_slope(seeker.band.max),
+            hittable_range: range.at_most(weapon_range),
+            near_slope: linear_bound.near_slope(radius),
         }
     }
 

@@ -41,7 +41,13 @@ impl<'a> Search<'a> {
     /// For whatever beats `floor`, other than `held`.
     #[inline(always)]
     pub fn new(seeker: Seeker<'a>, floor: Pick, held: u32) -> Self {
-        Self { passes: Passes::new(&seeker, floor), seeker, held, ledger: None, excluded: None }
+        Self {
+            passes: Passes::new(seeker.plan, seeker.band.max, seeker.weapon_range, floor),
+            seeker,
+            held,
+            ledger: None,
+            excluded: None,
+        }
     }
 
     /// The best candidate so far that beats the first floor.

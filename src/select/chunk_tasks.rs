@@ -24,6 +24,8 @@ use crate::space::simd::lanes::LANES;
 /// The tasks of one [`Chunk`], and what else holding has found in it.
 #[derive(Debug, Default)]
 pub(crate) struct ChunkTasks {
+    /// How many the chunk has.
+    pub rows: usize,
     pub tasks: Vec<Task>,
     pub kept: Vec<Kept>,
     /// By task, up to the last that may search and has any. They share the slots' overrides until these are written back.
@@ -79,6 +81,12 @@ impl ChunkTasks {
         reserve_snugly(&mut self.settings, self.tasks.capacity());
         self.settings.resize(self.tasks.len(), SlotSettings::DEFAULT);
         self.settings.push(settings);
+    }
+
+    /// Those of the task with a number, if they change its seeker.
+    #[inline(always)]
+    pub fn settings_of(&self, task: usize) -> Option<&SlotSettings> {
+        self.settings.get(task).filter(|settings| settings.change_the_seeker())
     }
 
     /// Adds the listed searches to the sample.
@@ -157,7 +165,7 @@ impl TaskId {
 
     #[inline(always)]
     fn settings(self, chunks: &[ChunkTasks]) -> Option<&SlotSettings> {
-        chunks[self.split().0].settings.get(self.split().1).filter(|settings| settings.change_the_seeker())
+        chunks[self.split().0].settings_of(self.split().1)
     }
 
     /// Fetches what its search will read. The task itself should have been fetched earlier.

@@ -37,6 +37,7 @@ const HINTS: usize = 512;
 
 pub(super) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Chunk) {
     out.clear();
+    out.rows = chunk.entities.len();
     let Some(selectors) = chunk.archetype(context.world).get::<&Selector>() else { return };
     let selectors = &selectors[chunk.entities.clone()];
     if out.tasks.capacity() < selectors.len() {

@@ -8,6 +8,7 @@ mod change;
 mod chunk_tasks;
 mod claims;
 pub(crate) mod context;
+mod dense;
 mod events;
 pub(crate) mod gather;
 mod hold;

@@ -6,6 +6,7 @@ use super::budget::Budget;
 use super::chunk_tasks::ChunkTasks;
 use super::claims::contest::{Contests, Inputs};
 use super::context::Context;
+use super::dense::Requests;
 use super::in_flight::InFlight;
 use super::report::Loss;
 use super::selector::Selector;
@@ -25,6 +26,7 @@ pub(super) struct Pipeline {
     /// One for each of the snapshot's.
     pub chunks: Vec<ChunkTasks>,
     budget: Budget,
+    requests: Requests,
     sorter: Sorter,
     contests: Contests,
 }
@@ -46,9 +48,11 @@ impl Pipeline {
         workers: Workers,
     ) -> (Work, usize) {
         let waiting = budget.map_or(0, |allowed| self.budget.apply(allowed, context, &mut self.chunks));
+        context.snapshot.crowd.prepare_for(self.chunks.iter().map(|chunk| &chunk.searches), workers);
+        let searches = self.chunks.iter().map(|chunk| chunk.scans.len() as u64).sum();
+        self.requests.rule_out(context, &mut self.chunks, workers);
         let chunks = &self.chunks[..];
-        context.snapshot.crowd.prepare_for(chunks.iter().map(|chunk| &chunk.searches), workers);
-        let scans = scan::scan_all(context, chunks, &mut self.sorter, workers);
+        let scans = Work { searches, ..scan::scan_all(context, chunks, &mut self.sorter, workers) };
         let inputs = Inputs { context, chunks, in_flight, is_budgeted: budget.is_some(), workers };
         let claims = self.contests.settle(inputs);
         (chunks.iter().fold(scans + claims, |sum, chunk| sum + chunk.work), waiting)

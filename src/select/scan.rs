@@ -22,12 +22,7 @@ pub(super) fn scan_all(
     list_due(chunks, sorter, workers);
     context.snapshot.crowd.order_searches(sorter, workers, &|id| TaskId(id).of(chunks).row);
     let due = sorter.order();
-    if due.is_empty() {
-        return Work::default();
-    }
-    let work =
-        workers.sum_stretches(0..due.len(), SEARCHES_PER_JOB, &|range| search(context, chunks, &due[range]));
-    Work { searches: due.len() as u64, ..work }
+    workers.sum_stretches(0..due.len(), SEARCHES_PER_JOB, &|range| search(context, chunks, &due[range]))
 }
 
 fn list_due(chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {

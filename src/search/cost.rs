@@ -1,0 +1,196 @@
+//! What targets [cost](crate::rules::linear_bound) one seeker or eight, and the circle that holds all within a limit.
+//!
+//! It only prefilters, and rounds outward. Vectors have their axes in the order ground, ground, height.
+
+use wide::f32x8;
+
+use crate::index::tree::Tree;
+use crate::rules::linear_bound::LinearBound;
+use crate::rules::plan::Plan;
+use crate::rules::probe_tests::Tests;
+use crate::scoring::bounds::shortened;
+use crate::space::range::{less_radii, outward};
+use crate::space::real::{Real, dot, length};
+use crate::space::simd::Simd;
+use crate::space::up::Up;
+
+/// What a kernel's loops read of one layer.
+#[derive(Clone, Copy)]
+pub(super) struct Walk<'a> {
+    pub tree: &'a Tree,
+    /// The world's second axis of the ground, and that of height.
+    pub axes: [usize; 2],
+    pub tests: Tests,
+}
+
+impl<'a> Walk<'a> {
+    #[inline(always)]
+    pub fn new(tree: &'a Tree, up: Up, tests: Tests) -> Self {
+        Self { tree, axes: [3 - up.axis(), up.axis()], tests }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct CostRule<R> {
+    pub origin: [R; 3],
+    /// See [`heading`]. It is read only if the plan has angles.
+    pub heading: [R; 3],
+    pub own_extent: R,
+    /// All bits, or none if the range rule leaves these out.
+    height_mask: u32,
+    pub extent_mask: u32,
+    min_range: f32,
+    pub max_range: f32,
+    pub near_slope: f32,
+}
+
+/// A circle on the ground. Where angles cost it lies `lead` ahead of the seeker.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Circle<R> {
+    pub centre: [R; 2],
+    pub radius: R,
+    pub lead: R,
+    /// The radius if range did not limit it.
+    pub radius_by_cost: R,
+}
+
+/// A facing at length 2. NaN if it has none; every angle then counts as 0.
+#[inline(always)]
+pub(super) fn heading<R: Real>([u, v, height]: [R; 3], plan: &Plan) -> [R; 3] {
+    let facing = [u, v, if plan.metric.flat.is_none() { height } else { R::of(0.0) }];
+    let (squared, nan) = (dot(facing, facing), R::of(f32::NAN));
+    let scale =
+        R::of(1e-20).if_less(squared, squared.if_less(R::of(1e20), R::of(2.0) / squared.root(), nan), nan);
+    [facing[0] * scale, facing[1] * scale, facing[2] * scale]
+}
+
+impl<R: Real> CostRule<R> {
+    /// With its public fields at 0.
+    #[inline(always)]
+    pub fn new(plan: &Plan, min_range: f32) -> Self {
+        let (zero, mask_if) = (R::of(0.0), |condition| if condition { u32::MAX } else { 0 });
+        Self {
+            origin: [zero; 3],
+            heading: [zero; 3],
+            own_extent: zero,
+            height_mask: mask_if(plan.metric.flat.is_none()),
+            extent_mask: mask_if(plan.metric.edge_to_edge),
+            min_range: min_range * 0.999,
+            max_range: 0.0,
+            near_slope: 0.0,
+        }
+    }
+
+    /// Around the centres, less their extents, of all targets within `range` whose cost allows them this `reach`.
+    ///
+    /// With angles they lie in a ball that is `lead` ahead, and as much smaller. A target at distance `d` and angle `t`
+    /// is in that ball if `2 * lead * (1 - cos t) <= reach - d`. Up to a right angle the left is no more than what `t`
+    /// costs in distance. Beyond it, `d <= reach - 2 * lead`, which is inside.
+    #[inline(always)]
+    pub fn circle(&self, bound: &LinearBound, reach: R, distance_per_cost: R, range: R) -> Circle<R> {
+        let ([u, v, _], radius_by_cost) =
+            (self.origin, outward(reach.at_most(R::of(f32::INFINITY)) + self.own_extent));
+        let radius = outward(range + self.own_extent).at_most(radius_by_cost);
+        if !bound.has_angles || self.extent_mask != 0 {
+            return Circle { centre: [u, v], radius, lead: R::of(0.0), radius_by_cost };
+        }
+        let lead = (R::of(bound.right_angle_cost) * distance_per_cost).at_most(reach) * R::of(0.5);
+        let ahead = [u + self.heading[0] * (lead * R::of(0.5)), v + self.heading[1] * (lead * R::of(0.5))];
+        // This covers the rounding of the centre. Where squares vanish or overflow, an exact angle may be anything.
+        let slack = R::of(4.0 * f32::EPSILON) * (ahead[0].magnitude() + ahead[1].magnitude())
+            + (R::of(1e-12) + R::of(1e-13) * reach * reach);
+        // With no heading this is NaN, and is not taken.
+        let ball = outward(reach - lead) + slack;
+        Circle {
+            centre: [ball.if_less(radius, ahead[0], u), ball.if_less(radius, ahead[1], v)],
+            radius: ball.at_most(radius),
+            lead: ball.if_less(radius, outward(lead) + slack, R::of(0.0)),
+            radius_by_cost: ball.if_less(radius, ball, radius_by_cost),
+        }
+    }
+}
+
+impl CostRule<f32> {
+    #[inline(always)]
+    pub fn splat<S: Simd>(&self) -> CostRule<S> {
+        let Self {
+            origin: [u, v, w],
+            heading: [a, b, c],
+            height_mask,
+            extent_mask,
+            min_range,
+            max_range,
+            near_slope,
+            ..
+        } = *self;
+        let (origin, heading) = ([S::of(u), S::of(v), S::of(w)], [S::of(a), S::of(b), S::of(c)]);
+        CostRule {
+            origin,
+            heading,
+            own_extent: S::of(self.own_extent),
+            height_mask,
+            extent_mask,
+            min_range,
+            max_range,
+            near_slope,
+        }
+    }
+}
+
+impl<S: Simd> CostRule<S> {
+    /// The cost of the targets that `read` takes from each column of a leaf, and the mask of those that are ruled out.
+    #[inline(always)]
+    pub fn cost(
+        &self,
+        bound: &LinearBound,
+        Walk { tree, axes, tests }: Walk<'_>,
+        number: u32,
+        read: impl Fn(&f32x8) -> S,
+    ) -> (S, S) {
+        let leaf = &tree.leaves()[number as usize];
+        let offset = [
+            read(&leaf.position[0]) - self.origin[0],
+            read(&leaf.position[axes[0]]) - self.origin[1],
+            (read(&leaf.position[axes[1]]) - self.origin[2]) & S::of_word(self.height_mask),
+        ];
+        let between_centres = length(offset);
+        let (mut distance, mut is_out) = (between_centres, S::of(0.0));
+        if tests.has(Tests::EDGES) {
+            distance = less_radii(
+                shortened(distance),
+                self.own_extent,
+                read(&leaf.extent) & S::of_word(self.extent_mask),
+            );
+            is_out = between_centres.simd_lt(S::of(self.min_range));
+        }
+        let mut cost = (distance * S::of(self.near_slope)).at_most(S::of(bound.near_share));
+        if tests.has(Tests::ANGLE) {
+            // The added terms make the angle 0 at scales where the exact one's squares vanish or overflow.
+            let bias = S::of(1e-12) + S::of(1e-13) * dot(offset, offset);
+            let twice_cosine = (dot(self.heading, offset) + bias) / between_centres;
+            // A chord is no longer than its arc, and shortening it a little covers the rounding of both.
+            let chord = (S::of(2.0 - 8e-6) - twice_cosine).at_least(S::of(0.0)).root();
+            // These are the first two terms of the arc's series in the chord, all of which are positive.
+            let radians = chord + chord * chord * chord * S::of(1.0 / 24.5);
+            cost = cost + bound.angle.cost(radians);
+            is_out = is_out | radians.simd_gt(S::of(bound.veto_radians));
+        }
+        if tests.has(Tests::HEALTH) {
+            cost = cost + bound.health.cost(read(&leaf.health));
+        }
+        if tests.has(Tests::VALUE) && bound.value.share > 0.0 {
+            cost = cost + bound.value.cost(read(tree.leaf_values(number, bound.value_index)));
+        }
+        (cost, is_out | distance.simd_gt(S::of(self.max_range)))
+    }
+}
+
+impl<R: Real> Circle<R> {
+    /// The lowest corner of a square around it, negated, and the highest. Both round outward.
+    #[inline(always)]
+    pub fn square(&self) -> [R; 4] {
+        let [u, v] = self.centre;
+        let radius = self.radius + R::of(2.0 * f32::EPSILON) * (u.magnitude() + v.magnitude());
+        [radius - u, radius - v, radius + u, radius + v]
+    }
+}

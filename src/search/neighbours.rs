@@ -1,0 +1,265 @@
+//! Rules out searches eight at a time, when most of a crowd searches at once and few will find anything better.
+//!
+//! The seekers of one leaf are neighbours. They share one box and one walk down each tree, and then each target in
+//! that box is tested against all eight. A search that no target could win ends here. The rest go on to a
+//! [batch](super::batch) as if this had not run.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use glam::Vec3;
+use wide::{f32x4, f32x8};
+
+use super::cost::{self, CostRule, Walk};
+use super::crowd::Crowd;
+use super::frontier::{children_in, listed};
+use super::passes::Passes;
+use crate::base::parallel::Workers;
+use crate::base::prefetch::prefetch;
+use crate::index::leaf::Leaf;
+use crate::index::row::NONE;
+use crate::rules::plan::Plan;
+use crate::rules::probe_tests::Tests;
+use crate::rules::relation::Diplomacy;
+use crate::scoring::filter::{Filter, TeamMasks};
+use crate::scoring::rank::Pick;
+use crate::space::range::outward;
+use crate::space::simd::lanes::{LANES, set_bits};
+use crate::space::simd::{Kernel, Simd, run_widest};
+
+/// Fewer seekers of one plan and side in a leaf are not worth a walk.
+const FEWEST_LANES: u32 = 3;
+/// With more nodes of one level, or more targets, in their box, the seekers are better off alone.
+const MOST_NODES: usize = 56;
+const MOST_TARGETS: usize = 248;
+const LEAVES_PER_JOB: usize = 256;
+
+/// The search of one row, by a plan and with no overrides. It is written through a shared reference, as rows lie in
+/// storage order and are taken in cell order.
+#[derive(Debug, Default)]
+pub(crate) struct Request {
+    /// 1 more than the plan's number; 0 for no request, and for one that must go on.
+    plan: AtomicU32,
+    limit: AtomicU32,
+    held: AtomicU32,
+}
+
+impl Request {
+    /// Asks whether anything but `held` could beat `floor`.
+    #[inline(always)]
+    pub fn set(&mut self, (number, plan): (u32, &Plan), floor: Pick, held: u32) {
+        let limit = Passes::new(plan, plan.band.max, f32::INFINITY, floor).cost_limit();
+        *self = Self { plan: (number + 1).into(), limit: limit.to_bits().into(), held: held.into() };
+    }
+
+    /// Once [`rule_out`] has run, whether the search has ended.
+    #[inline(always)]
+    pub fn is_set(&self) -> bool {
+        self.plan.load(Relaxed) != 0
+    }
+}
+
+/// Clears each request that some target may satisfy. There are `requests` by row, but only for targets of the
+/// [sides that have a tree](Crowd::sorted_sides).
+pub(crate) fn rule_out<'a>(
+    crowd: &Crowd,
+    diplomacy: &Diplomacy,
+    plans: &(dyn Fn(u32) -> &'a Plan + Sync),
+    requests: &[Request],
+    workers: Workers,
+) {
+    for layer in crowd.index.layers() {
+        let leaves = layer.tree().map_or(&[][..], |tree| &tree.leaves()[..layer.targets.div_ceil(LANES)]);
+        workers.for_stretches(0..leaves.len(), LEAVES_PER_JOB, |_, range| {
+            run_widest(Job { crowd, diplomacy, plans, requests, leaves: &leaves[range] }, requests.len());
+        });
+    }
+}
+
+struct Job<'a, 'b> {
+    crowd: &'b Crowd,
+    diplomacy: &'b Diplomacy,
+    plans: &'b (dyn Fn(u32) -> &'a Plan + Sync),
+    requests: &'b [Request],
+    leaves: &'b [Leaf],
+}
+
+/// Seekers of one leaf that share a plan and a side.
+#[derive(Clone, Copy)]
+struct Neighbours<'a, S> {
+    leaf: &'a Leaf,
+    lanes: u8,
+    plan: &'a Plan,
+    limit: S,
+    held: S,
+}
+
+impl Kernel for Job<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        /// How many leaves ahead requests are fetched.
+        const AHEAD: usize = 4;
+        let (none, mut lists, mut has_angles) = (Request::default(), [[0; MOST_TARGETS + LANES]; 2], false);
+        for (at, leaf) in self.leaves.iter().enumerate() {
+            for row in self.leaves.get(at + AHEAD).into_iter().flat_map(|later| later.rows) {
+                prefetch(self.requests, row as usize);
+                if has_angles {
+                    prefetch(&self.crowd.table.facings, row as usize);
+                }
+            }
+            let (mut plans, mut limits, mut held) = ([0; LANES], [0; LANES], [0; LANES]);
+            for (lane, row) in leaf.rows.into_iter().enumerate() {
+                let request = self.requests.get(row as usize).unwrap_or(&none);
+                (plans[lane], limits[lane], held[lane]) =
+                    (request.plan.load(Relaxed), request.limit.load(Relaxed), request.held.load(Relaxed));
+            }
+            let mut left = !S::of_words(plans).same_words(S::of_word(0)).bits();
+            while let Some(first) = set_bits(left).next() {
+                let lanes = left
+                    & (S::of_words(plans).same_words(S::of_word(plans[first]))
+                        & leaf.with_side_of::<S>(first))
+                    .bits();
+                let (plan, limit, held) =
+                    ((self.plans)(plans[first] - 1), S::of_words(limits), S::of_words(held));
+                let open = self.open_lanes(Neighbours { leaf, lanes, plan, limit, held }, &mut lists);
+                set_bits(open)
+                    .for_each(|lane| self.requests[leaf.rows[lane] as usize].plan.store(0, Relaxed));
+                (left, has_angles) = (left & !lanes, plan.linear_bound.has_angles);
+            }
+        }
+    }
+}
+
+type List = [u32; MOST_TARGETS + LANES];
+
+impl Job<'_, '_> {
+    /// The lanes in which some target may win.
+    #[inline(always)]
+    fn open_lanes<S: Simd>(&self, mut seekers: Neighbours<'_, S>, lists: &mut [List; 2]) -> u8 {
+        let (Neighbours { leaf, plan, limit, .. }, up) = (seekers, self.crowd.index.up);
+        seekers.lanes &= limit.simd_ge(S::of(0.0)).bits();
+        if seekers.lanes.count_ones() < FEWEST_LANES {
+            return seekers.lanes;
+        }
+        let axes = [0, 3 - up.axis(), up.axis()];
+        let mut facing = [f32x8::ZERO; 3];
+        for lane in set_bits(seekers.lanes * u8::from(plan.linear_bound.has_angles)) {
+            let own: Vec3 = self.crowd.table.facings[leaf.rows[lane] as usize];
+            (0..3).for_each(|axis| facing[axis].as_mut_array()[lane] = own[axes[axis]]);
+        }
+        let passes = Passes::new(plan, plan.band.max, f32::INFINITY, Pick::NONE);
+        let mut rule = CostRule::new(plan, plan.band.min);
+        (rule.near_slope, rule.max_range) = (passes.near_slope, outward(passes.range));
+        for axis in 0..3 {
+            rule.origin[axis] = S::load(&leaf.position[axes[axis]]);
+        }
+        rule.own_extent = S::load(&leaf.extent) & S::of_word(rule.extent_mask);
+        if plan.linear_bound.has_angles {
+            rule.heading =
+                cost::heading([S::load(&facing[0]), S::load(&facing[1]), S::load(&facing[2])], plan);
+        }
+        let square = seekers.square(&rule, &passes);
+
+        let side = leaf.side(seekers.lanes.trailing_zeros() as usize % LANES);
+        let (wanted, mut open) = (self.diplomacy.wanted(side, plan.teams), 0);
+        let filter = Filter::new(TeamMasks::new(side, wanted), &plan.names);
+        for layer in self.crowd.index.layers_of(wanted) {
+            let Some(tree) = layer.tree() else { return seekers.lanes };
+            let is_mixed = wanted.union(layer.sides) != wanted || !self.crowd.table.seen_by.is_empty();
+            let walk = Walk::new(tree, up, plan.tests | Tests::FILTER.only_if(is_mixed));
+            let Some(targets) = seekers.list_targets(walk, square, &filter, lists) else {
+                return seekers.lanes;
+            };
+            open |= match plan.tests {
+                Tests::NONE => seekers.test(&rule, Walk { tests: Tests::NONE, ..walk }, targets),
+                Tests::ANGLE_AND_HEALTH => {
+                    seekers.test(&rule, Walk { tests: Tests::ANGLE_AND_HEALTH, ..walk }, targets)
+                }
+                _ => seekers.test(&rule, walk, targets),
+            };
+        }
+        open & seekers.lanes
+    }
+}
+
+impl<S: Simd> Neighbours<'_, S> {
+    /// A [square](cost::Circle::square) around every target that could win in any lane.
+    #[inline(always)]
+    fn square(&self, rule: &CostRule<S>, passes: &Passes) -> f32x4 {
+        let bound = &self.plan.linear_bound;
+        let per_cost = bound.distance_per_cost(passes.near_slope, self.limit);
+        let sides = rule.circle(bound, self.limit * per_cost, per_cost, S::of(passes.range)).square();
+        let mut square = [0.0; 4];
+        for (all, each) in square.iter_mut().zip(sides) {
+            *all = -S::mask(self.lanes).select(-each, S::of(f32::MAX)).lowest();
+        }
+        square.into()
+    }
+
+    /// The `leaf * 8 + lane` of each target in the square, unless they are too many.
+    #[inline(always)]
+    fn list_targets<'a>(
+        &self,
+        walk: Walk<'_>,
+        square: f32x4,
+        filter: &Filter,
+        lists: &'a mut [List; 2],
+    ) -> Option<&'a [u32]> {
+        let (Walk { tree, axes, tests }, [mut level, mut next]) = (walk, lists.each_mut());
+        let (mut len, mut is_bottom) = (1, false);
+        level[0] = tree.root();
+        while len > 0 && !is_bottom {
+            is_bottom = tree.is_bottom(level[0]);
+            for node in level[..std::mem::take(&mut len)].iter().map(|number| &tree.nodes[*number as usize]) {
+                let children = node.children
+                    & children_in::<S>(square, [&node.aabb[0], &node.aabb[axes[0]]], &node.extent);
+                len = append(next, len, listed::<S>(node.first_child, children), children, MOST_NODES)?;
+            }
+            (level, next) = (next, level);
+        }
+        let (bound, most) =
+            (&self.plan.linear_bound, S::of(-S::mask(self.lanes).select(-self.limit, S::of(0.0)).lowest()));
+        for &number in &level[..std::mem::take(&mut len)] {
+            let leaf = &tree.leaves()[number as usize];
+            let [u, v] = [leaf.position[0], leaf.position[axes[0]]];
+            let mut lanes = children_in::<S>(square, [&[u; 2], &[v; 2]], &leaf.extent)
+                & !leaf.unused_or::<S>([NONE; 2]).bits();
+            if tests.has(Tests::HEALTH) {
+                lanes &= bound.health.cost(S::load(&leaf.health)).simd_le(most).bits();
+            }
+            if tests.has(Tests::FILTER) {
+                lanes &= !filter.rules_out::<S>(leaf).bits();
+            }
+            len = append(next, len, listed::<S>(number * LANES as u32, lanes), lanes, MOST_TARGETS)?;
+        }
+        Some(&next[..len])
+    }
+
+    /// The lanes for which any of these targets costs little enough.
+    #[inline(always)]
+    fn test(&self, rule: &CostRule<S>, walk @ Walk { tree, .. }: Walk<'_>, targets: &[u32]) -> u8 {
+        let (bound, own, mut open) = (&self.plan.linear_bound, S::of_words(self.leaf.rows), S::of(0.0));
+        for place in targets {
+            let (number, lane) = (place / LANES as u32, *place as usize % LANES);
+            let row = S::of_word(tree.leaves()[number as usize].rows[lane]);
+            let (cost, is_out) = rule.cost(
+                bound,
+                walk,
+                number,
+                #[inline(always)]
+                |column| S::of(column.as_array()[lane]),
+            );
+            open =
+                open | cost.simd_le(self.limit) & !(is_out | row.same_words(own) | row.same_words(self.held));
+        }
+        open.bits()
+    }
+}
+
+/// Adds these `lanes`, which are `listed`, and returns the new length unless that is above `most`.
+#[inline(always)]
+fn append<S: Simd>(list: &mut List, len: usize, listed: S, lanes: u8, most: usize) -> Option<usize> {
+    list[len..][..LANES].copy_from_slice(&listed.words());
+    Some(len + lanes.count_ones() as usize).filter(|len| *len <= most)
+}
