@@ -11,7 +11,7 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     let _ = (items, index);
 }
 
-/// Asks for both ends of an item that may lie across cache lines.
+/// Asks for the first byte of an item that may lie across cache lines, and the byte after its last.
 #[inline(always)]
 pub(crate) fn prefetch_whole<T>(item: &T) {
     let item = std::slice::from_ref(item);

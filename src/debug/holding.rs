@@ -44,8 +44,9 @@ impl PassedOver {
         best: Option<Pick>,
     ) -> Self {
         let withstands = |due| {
-            held.zip(best)
-                .is_some_and(|(held, best)| !best.beats(&task::floor(due, plan, held), context.scene.table))
+            held.zip(best).is_some_and(|(held, best)| {
+                !best.beats(&task::threshold(due, plan, held), context.scene.table)
+            })
         };
         if slot.class.has(Class::LOCKED) {
             Self::Lock

@@ -51,7 +51,7 @@ impl<'a> Inspector<'a> {
         }
 
         let (host, counter) =
-            (WorldHost { view: self.view(), snapshot, outsider: None }, WorkCounter::default());
+            (WorldHost { view: self.view(), snapshot, query_party: None }, WorkCounter::default());
         let (scene, now) = (host.scene(), self.now);
         let context = &Context { scene, world, snapshot, rulebook, before: now, now, brute_force: None };
         let mut seeker = Seeker::of_row(&scene, &counter, plan, row);

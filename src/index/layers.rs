@@ -65,7 +65,7 @@ pub(crate) struct Layer {
     /// The tree's buffers while it is not built.
     spare: Mutex<Tree>,
     /// How often it has been read row by row.
-    scans: AtomicUsize,
+    row_reads: AtomicUsize,
 }
 
 impl Layer {
@@ -119,7 +119,7 @@ impl Index {
                 *spare = tree;
             }
             (layer.number, layer.sides, layer.targets) = (number, sides, all.of(sides));
-            *layer.scans.get_mut() = 0;
+            *layer.row_reads.get_mut() = 0;
             spare.resize(layer.targets, table);
             sorter.reserve(layer.targets);
         }
@@ -150,7 +150,7 @@ impl Index {
 
     /// Builds the layer's tree if that is worth it for so many more `searches`, and returns whether it has.
     pub fn builds_for(&self, layer: &Layer, searches: usize, table: &Table) -> bool {
-        let is_worth_it = is_worth_sorting(layer, layer.scans.load(Relaxed) + searches, table);
+        let is_worth_it = is_worth_sorting(layer, layer.row_reads.load(Relaxed) + searches, table);
         if is_worth_it {
             self.build(layer, table, Workers::ALONE);
         }
@@ -161,7 +161,7 @@ impl Index {
     #[inline(always)]
     pub fn tree_for_search<'a>(&self, layer: &'a Layer, table: &Table) -> Option<&'a Tree> {
         if layer.tree().is_none() && !self.builds_for(layer, 1, table) {
-            layer.scans.fetch_add(1, Relaxed);
+            layer.row_reads.fetch_add(1, Relaxed);
         }
         layer.tree()
     }

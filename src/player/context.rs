@@ -51,7 +51,7 @@ impl PlayerInputs<'_> {
         if !snapshot.crowd.table.rows[row as usize].is_active() {
             return None;
         }
-        let host = WorldHost { view: View::new(world, setup, self.frame), snapshot, outsider: None };
+        let host = WorldHost { view: View::new(world, setup, self.frame), snapshot, query_party: None };
         let (scene, counter) = (host.scene(), WorkCounter::default());
         let mut seeker = Seeker::of_row(&scene, &counter, &entry.plan, row);
         seeker.apply(slot.overrides());

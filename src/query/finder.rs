@@ -72,7 +72,7 @@ impl<'a> Finder<'a> {
 
         let view = View::new(self.world, self.setup, query.frame);
         let (host, counter) =
-            (WorldHost { view, snapshot: self.snapshot, outsider: entity }, WorkCounter::default());
+            (WorldHost { view, snapshot: self.snapshot, query_party: entity }, WorkCounter::default());
         let scene = host.scene();
         let mut seeker = Seeker::of_party(&scene, &counter, plan, &party);
         seeker.apply(overrides.as_ref());

@@ -3,14 +3,15 @@
 //! A target's *cost* is the sum of what it is sure to lose for its distance, angle, health and value. No score is above
 //! [`BEST_SCORE`] less the cost. Policies that have no part in the cost are taken to rate 1.
 
-use std::f32::consts::FRAC_PI_2;
-
 use super::term::{Curve, Measure, Pointer, Term, Veto};
 use crate::space::angle::widest_within;
 use crate::space::real::Real;
 
 /// 1, and enough to cover the rounding in a sum of up to 64 terms.
 pub(crate) const BEST_SCORE: f32 = 1.0 + 2e-5;
+
+/// The prefilter works out angles from below, and a right angle as a little more than this.
+const LEAST_RIGHT_ANGLE: f32 = 1.52;
 
 /// A share of the score that is lost in proportion to a number.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,7 +62,7 @@ pub(crate) struct LinearBound {
     pub is_by_distance: bool,
     /// Whether it reads the angle from the facing.
     pub has_angles: bool,
-    /// What a right angle costs.
+    /// No more than the prefilter charges for a right angle.
     pub right_angle_cost: f32,
 }
 
@@ -80,7 +81,7 @@ impl LinearBound {
             weighted().for_each(|term| bound.add(&term.measure, term.weight / total_weight));
         }
         let has_angles = bound.angle.share > 0.0 || bound.veto_radians < f32::INFINITY;
-        Self { has_angles, right_angle_cost: bound.angle.cost(FRAC_PI_2), ..bound }
+        Self { has_angles, right_angle_cost: bound.angle.cost(LEAST_RIGHT_ANGLE), ..bound }
     }
 
     fn add(&mut self, measure: &Measure, share: f32) {

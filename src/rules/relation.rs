@@ -112,6 +112,11 @@ impl Sides {
     }
 
     #[inline]
+    pub fn covers(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { teams: self.teams | other.teams, teamless: self.teamless | other.teamless }
     }

@@ -143,13 +143,13 @@ fn by_range_rule<S: Simd>(
     }
     let own = S::of(seeker.body.extent());
     let are_round = if seeker.body.is_box() { S::of(0.0) } else { S::load(status).lacks(Flag::Boxed.mask()) };
-    let near = less_radii(are_round.select(near, shortened(near)), own, largest);
+    let near = less_radii(are_round.select(near, rounded_down(near)), own, largest);
     [near, are_round.select(less_radii(far, own, least), far)]
 }
 
 /// A box's gap is rounded differently from the distance between centres, and may be finite where that overflowed.
 #[inline(always)]
-pub(crate) fn shortened<R: Real>(between_centres: R) -> R {
+pub(crate) fn rounded_down<R: Real>(between_centres: R) -> R {
     between_centres.at_most(R::of(1e19)) * R::of(0.9999)
 }
 

@@ -56,17 +56,17 @@ impl Occasion {
     }
 }
 
-/// The target's rank, if it is a candidate and beats `floor`.
+/// The target's rank, if it is a candidate and beats `threshold`.
 #[inline(always)]
 pub(crate) fn judge(
     seeker: &Seeker<'_>,
     row: u32,
     occasion: Occasion,
-    floor: &Pick,
+    threshold: &Pick,
 ) -> Result<Pick, Rejection> {
     let candidate = Candidate::new(seeker, row);
     let class = admit(seeker, &candidate, occasion)?;
-    rank(seeker, &candidate, class, occasion, floor)
+    rank(seeker, &candidate, class, occasion, threshold)
 }
 
 /// Ranks a target that is kept whatever the range and the vetoes say. Those decide only whether it can be hit.
@@ -90,7 +90,11 @@ pub(crate) fn judge_forced(
 
 /// The checks that a [packet](super::packet) leaves out, for a held target that it has confirmed.
 #[inline(always)]
-pub(crate) fn pass_the_rest(seeker: &Seeker<'_>, row: u32, occasion: Occasion) -> Result<(), Rejection> {
+pub(crate) fn check_leash_gates_and_vetoes(
+    seeker: &Seeker<'_>,
+    row: u32,
+    occasion: Occasion,
+) -> Result<(), Rejection> {
     let candidate = Candidate::new(seeker, row);
     if seeker.plan.ability.is_some() || seeker.overrides.is_some_and(|overrides| overrides.leash.is_some()) {
         admit_by_slot_and_ability(seeker, &candidate)?;
@@ -169,19 +173,19 @@ fn admit_by_slot_and_ability(seeker: &Seeker<'_>, candidate: &Candidate<'_>) -> 
     pass_gates(seeker, rules, candidate, false)
 }
 
-/// The rank of an admitted candidate's best aim point that passes every veto, if that beats `floor`.
+/// The rank of an admitted candidate's best aim point that passes every veto, if that beats `threshold`.
 #[inline(always)]
 pub(crate) fn rank(
     seeker: &Seeker<'_>,
     candidate: &Candidate<'_>,
     class: Class,
     occasion: Occasion,
-    floor: &Pick,
+    threshold: &Pick,
 ) -> Result<Pick, Rejection> {
     if seeker.plan.shortcuts.aims && candidate.unit.aims().len() > 1 {
-        return rank_each_aim(seeker, candidate, class, occasion, floor);
+        return rank_each_aim(seeker, candidate, class, occasion, threshold);
     }
-    rank_aim(seeker, candidate, class, occasion, floor)
+    rank_aim(seeker, candidate, class, occasion, threshold)
 }
 
 /// If all fail, the reason is that of the first.
@@ -191,11 +195,11 @@ fn rank_each_aim(
     candidate: &Candidate<'_>,
     class: Class,
     occasion: Occasion,
-    floor: &Pick,
+    threshold: &Pick,
 ) -> Result<Pick, Rejection> {
-    let first = rank_aim(seeker, candidate, class, occasion, floor);
+    let first = rank_aim(seeker, candidate, class, occasion, threshold);
     candidate.at_each_aim().skip(1).fold(first, |best, candidate| {
-        rank_aim(seeker, &candidate, class, occasion, best.as_ref().unwrap_or(floor)).or(best)
+        rank_aim(seeker, &candidate, class, occasion, best.as_ref().unwrap_or(threshold)).or(best)
     })
 }
 
@@ -205,12 +209,12 @@ pub(crate) fn rank_aim(
     candidate: &Candidate<'_>,
     class: Class,
     occasion: Occasion,
-    floor: &Pick,
+    threshold: &Pick,
 ) -> Result<Pick, Rejection> {
     let score = score(seeker, candidate, |term| occasion.enforces(term))?;
     require(!(seeker.drops_zero_score && score == 0.0), Rejection::ZeroScore)?;
     let pick = Pick { row: candidate.row, class, aim: candidate.aim, score, distance: candidate.distance };
-    require(pick.beats(floor, seeker.scene.table), Rejection::Outranked)?;
+    require(pick.beats(threshold, seeker.scene.table), Rejection::Outranked)?;
     if seeker.plan.shortcuts.costly_vetoes && occasion != Occasion::Coasting {
         pass_costly_vetoes(seeker, candidate, occasion)?;
     }

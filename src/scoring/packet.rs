@@ -1,6 +1,6 @@
 //! The SIMD twin of the judge for eight pairs of one plan, with the judge's own bits.
 //!
-//! It confirms that held targets are still candidates, but for [the rest](super::judge::pass_the_rest). A lane that it
+//! It confirms that held targets are still candidates, but for [leash, gates and vetoes](super::judge::check_leash_gates_and_vetoes). A lane that it
 //! does not confirm may be one all the same, as with a box, and is left to the [judge](super::judge).
 
 use glam::Vec3;

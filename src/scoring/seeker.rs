@@ -21,7 +21,7 @@ pub(crate) struct Seeker<'a> {
     pub plan: &'a Plan,
     pub overrides: Option<&'a SlotOverrides>,
     /// Its unit, if that is not as its row has it: in a query.
-    pub outsider: Option<&'a Party<'a>>,
+    pub query_party: Option<&'a Party<'a>>,
     /// Its own row, which it never picks; [`NONE`] in a query from a point.
     pub row: u32,
     pub side: Side,
@@ -59,7 +59,7 @@ impl<'a> Seeker<'a> {
     ) -> Self {
         let (origin, own_facing) = (party.position.unwrap_or_default(), Some(party.facing));
         Self {
-            outsider: Some(party),
+            query_party: Some(party),
             own_facing,
             ..Self::new(scene, counter, plan, origin, party.side, party.body)
         }
@@ -79,7 +79,7 @@ impl<'a> Seeker<'a> {
             counter,
             plan,
             overrides: None,
-            outsider: None,
+            query_party: None,
             row: NONE,
             side,
             body,
@@ -117,7 +117,7 @@ impl<'a> Seeker<'a> {
     /// Its unit, with none of the slot's overrides.
     #[inline(always)]
     pub fn party(&self) -> Party<'a> {
-        match self.outsider {
+        match self.query_party {
             Some(party) => *party,
             None => self.scene.table.unit(self.row).party(),
         }
@@ -126,7 +126,7 @@ impl<'a> Seeker<'a> {
     /// Its unit's, wherever ranges start.
     #[inline(always)]
     pub fn position(&self) -> Vec3 {
-        match self.outsider {
+        match self.query_party {
             Some(party) => party.position.unwrap_or_default(),
             None => self.scene.table.rows[self.row as usize].position,
         }
@@ -163,7 +163,7 @@ impl<'a> Seeker<'a> {
     pub fn eyes(&self) -> Vec3 {
         let position = self.position();
         let eye_offset = self
-            .outsider
+            .query_party
             .map_or_else(|| self.scene.table.unit(self.row).eye_offset(), |party| party.eye_offset);
         let Some(overrides) = self.overrides else { return position + eye_offset };
         let facing = overrides.viewpoint.facing.unwrap_or(self.party().facing);

@@ -138,10 +138,10 @@ impl<'a> Batch<'a> {
         })
     }
 
-    /// The number and the result of each search of the last run that beat its floor.
+    /// The number and the result of each search of the last run that beat its threshold.
     #[inline(always)]
     pub fn found(&self) -> impl Iterator<Item = (usize, Pick)> {
-        set_bits(self.found).map(|at| (at, self.schedules[at].passes.floor))
+        set_bits(self.found).map(|at| (at, self.schedules[at].passes.threshold))
     }
 
     /// Lets `work` go on with a search from where it stands.
@@ -184,8 +184,7 @@ impl Wants {
 
     fn of(wanted: Sides, index: &Index) -> Self {
         let of_layer = |layer: &Layer| {
-            Self::any_of(layer).0
-                | if wanted.union(layer.sides) == wanted { 0 } else { Self::only_some_of(layer).0 }
+            Self::any_of(layer).0 | if wanted.covers(layer.sides) { 0 } else { Self::only_some_of(layer).0 }
         };
         Self(index.layers_of(wanted).map(of_layer).sum())
     }

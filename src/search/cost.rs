@@ -8,7 +8,7 @@ use crate::index::tree::Tree;
 use crate::rules::linear_bound::LinearBound;
 use crate::rules::plan::Plan;
 use crate::rules::probe_tests::Tests;
-use crate::scoring::bounds::shortened;
+use crate::scoring::bounds::rounded_down;
 use crate::space::range::{less_radii, outward};
 use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;
@@ -65,7 +65,7 @@ pub(super) fn heading<R: Real>([u, v, height]: [R; 3], plan: &Plan) -> [R; 3] {
 }
 
 impl<R: Real> CostRule<R> {
-    /// With its public fields at 0.
+    /// For a seeker at the origin with no extent, heading or reach.
     #[inline(always)]
     pub fn new(plan: &Plan, min_range: f32) -> Self {
         let (zero, mask_if) = (R::of(0.0), |condition| if condition { u32::MAX } else { 0 });
@@ -85,7 +85,8 @@ impl<R: Real> CostRule<R> {
     ///
     /// With angles they lie in a ball that is `lead` ahead, and as much smaller. A target at distance `d` and angle `t`
     /// is in that ball if `2 * lead * (1 - cos t) <= reach - d`. Up to a right angle the left is no more than what `t`
-    /// costs in distance. Beyond it, `d <= reach - 2 * lead`, which is inside.
+    /// costs in distance. Beyond it, `d <= reach - 2 * lead`, which is inside. That must hold for the angles of
+    /// [`cost`](CostRule::cost) too, since a later probe skips every cost that an earlier one has covered.
     #[inline(always)]
     pub fn circle(&self, bound: &LinearBound, reach: R, distance_per_cost: R, range: R) -> Circle<R> {
         let ([u, v, _], radius_by_cost) =
@@ -157,7 +158,7 @@ impl<S: Simd> CostRule<S> {
         let (mut distance, mut is_out) = (between_centres, S::of(0.0));
         if tests.has(Tests::EDGES) {
             distance = less_radii(
-                shortened(distance),
+                rounded_down(distance),
                 self.own_extent,
                 read(&leaf.extent) & S::of_word(self.extent_mask),
             );

@@ -24,7 +24,7 @@ use crate::space::simd::lanes::LANES;
 use crate::space::simd::{Kernel, Simd, run_widest};
 use crate::space::up::Up;
 
-/// The best candidate that beats the floor.
+/// The best candidate that beats the threshold.
 pub(crate) fn best(crowd: &Crowd, search: &mut Search<'_>) -> Option<Pick> {
     run_widest(Descent { crowd, search, offers: Offers::default() }, crowd.table.rows.len());
     search.found()
@@ -117,18 +117,19 @@ impl Descent<'_, '_> {
     /// Returns whether it has managed without a tree. Rows come in no order, so a costly veto is asked only of the best.
     #[inline(always)]
     fn settle_by_scan<S: Simd>(&mut self, layer: &Layer, filter: &Filter) -> bool {
-        let (floor, is_costly) = (self.search.passes.floor, self.search.seeker.plan.shortcuts.costly_vetoes);
+        let (threshold, is_costly) =
+            (self.search.passes.threshold, self.search.seeker.plan.shortcuts.costly_vetoes);
         if is_costly && self.offers.best_n.is_some() {
             return false;
         }
         self.offers.is_provisional = is_costly;
         self.scan::<S>(layer, filter);
-        let best = self.search.passes.floor;
-        if std::mem::take(&mut self.offers.is_provisional) && best != floor {
-            self.search.passes.floor = floor;
+        let best = self.search.passes.threshold;
+        if std::mem::take(&mut self.offers.is_provisional) && best != threshold {
+            self.search.passes.threshold = threshold;
             self.search.offer(best.row, &mut self.offers);
         }
-        self.search.passes.floor == best
+        self.search.passes.threshold == best
     }
 
     /// Reads a layer that has no tree, and makes leaves of the rows that are near enough.
@@ -144,7 +145,7 @@ impl Descent<'_, '_> {
         let origin = f32x4::from(seeker.origin.extend(0.0).to_array());
         let ground = if seeker.scene.up == Up::Y { 0b101 } else { 0b011 };
         for (at, row) in (0..).zip(&table.rows) {
-            let gaps = (row.words()[0] - origin).abs() - f32x4::splat(row.extent * 1.001);
+            let gaps = (row.words()[0] - origin).abs() - f32x4::splat(outward(row.extent));
             if gaps.simd_gt(most).to_bitmask() & ground == 0 && layer.holds(row) {
                 near[count] = at;
                 count += 1;

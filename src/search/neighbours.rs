@@ -29,7 +29,7 @@ use crate::space::simd::{Kernel, Simd, run_widest};
 /// Fewer seekers of one plan and side in a leaf are not worth a walk.
 const FEWEST_LANES: u32 = 3;
 /// With more nodes of one level, or more targets, in their box, the seekers are better off alone.
-const MOST_NODES: usize = 56;
+const MOST_SHARED_NODES: usize = 56;
 const MOST_TARGETS: usize = 248;
 const LEAVES_PER_JOB: usize = 256;
 
@@ -44,16 +44,16 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    /// Asks whether anything but `held` could beat `floor`.
+    /// Asks whether anything but `held` could beat `threshold`.
     #[inline(always)]
-    pub fn set(&mut self, (number, plan): (u32, &Plan), floor: Pick, held: u32) {
-        let limit = Passes::new(plan, plan.band.max, f32::INFINITY, floor).cost_limit();
+    pub fn set(&mut self, (number, plan): (u32, &Plan), threshold: Pick, held: u32) {
+        let limit = Passes::new(plan, plan.band.max, f32::INFINITY, threshold).cost_limit();
         *self = Self { plan: (number + 1).into(), limit: limit.to_bits().into(), held: held.into() };
     }
 
-    /// Once [`rule_out`] has run, whether the search has ended.
+    /// It has meaning once [`rule_out`] has run.
     #[inline(always)]
-    pub fn is_set(&self) -> bool {
+    pub fn is_ruled_out(&self) -> bool {
         self.plan.load(Relaxed) != 0
     }
 }
@@ -122,7 +122,7 @@ impl Kernel for Job<'_, '_> {
                     .bits();
                 let (plan, limit, held) =
                     ((self.plans)(plans[first] - 1), S::of_words(limits), S::of_words(held));
-                let open = self.open_lanes(Neighbours { leaf, lanes, plan, limit, held }, &mut lists);
+                let open = self.undecided_lanes(Neighbours { leaf, lanes, plan, limit, held }, &mut lists);
                 set_bits(open)
                     .for_each(|lane| self.requests[leaf.rows[lane] as usize].plan.store(0, Relaxed));
                 (left, has_angles) = (left & !lanes, plan.linear_bound.has_angles);
@@ -136,8 +136,9 @@ type List = [u32; MOST_TARGETS + LANES];
 impl Job<'_, '_> {
     /// The lanes in which some target may win.
     #[inline(always)]
-    fn open_lanes<S: Simd>(&self, mut seekers: Neighbours<'_, S>, lists: &mut [List; 2]) -> u8 {
+    fn undecided_lanes<S: Simd>(&self, mut seekers: Neighbours<'_, S>, lists: &mut [List; 2]) -> u8 {
         let (Neighbours { leaf, plan, limit, .. }, up) = (seekers, self.crowd.index.up);
+        // Nothing can meet a negative limit.
         seekers.lanes &= limit.simd_ge(S::of(0.0)).bits();
         if seekers.lanes.count_ones() < FEWEST_LANES {
             return seekers.lanes;
@@ -151,8 +152,8 @@ impl Job<'_, '_> {
         let passes = Passes::new(plan, plan.band.max, f32::INFINITY, Pick::NONE);
         let mut rule = CostRule::new(plan, plan.band.min);
         (rule.near_slope, rule.max_range) = (passes.near_slope, outward(passes.range));
-        for axis in 0..3 {
-            rule.origin[axis] = S::load(&leaf.position[axes[axis]]);
+        for (origin, axis) in rule.origin.iter_mut().zip(axes) {
+            *origin = S::load(&leaf.position[axis]);
         }
         rule.own_extent = S::load(&leaf.extent) & S::of_word(rule.extent_mask);
         if plan.linear_bound.has_angles {
@@ -166,17 +167,17 @@ impl Job<'_, '_> {
         let filter = Filter::new(TeamMasks::new(side, wanted), &plan.names);
         for layer in self.crowd.index.layers_of(wanted) {
             let Some(tree) = layer.tree() else { return seekers.lanes };
-            let is_mixed = wanted.union(layer.sides) != wanted || !self.crowd.table.seen_by.is_empty();
+            let is_mixed = !wanted.covers(layer.sides) || !self.crowd.table.seen_by.is_empty();
             let walk = Walk::new(tree, up, plan.tests | Tests::FILTER.only_if(is_mixed));
             let Some(targets) = seekers.list_targets(walk, square, &filter, lists) else {
                 return seekers.lanes;
             };
             open |= match plan.tests {
-                Tests::NONE => seekers.test(&rule, Walk { tests: Tests::NONE, ..walk }, targets),
+                Tests::NONE => seekers.with_challenger(&rule, Walk { tests: Tests::NONE, ..walk }, targets),
                 Tests::ANGLE_AND_HEALTH => {
-                    seekers.test(&rule, Walk { tests: Tests::ANGLE_AND_HEALTH, ..walk }, targets)
+                    seekers.with_challenger(&rule, Walk { tests: Tests::ANGLE_AND_HEALTH, ..walk }, targets)
                 }
-                _ => seekers.test(&rule, walk, targets),
+                _ => seekers.with_challenger(&rule, walk, targets),
             };
         }
         open & seekers.lanes
@@ -214,7 +215,8 @@ impl<S: Simd> Neighbours<'_, S> {
             for node in level[..std::mem::take(&mut len)].iter().map(|number| &tree.nodes[*number as usize]) {
                 let children = node.children
                     & children_in::<S>(square, [&node.aabb[0], &node.aabb[axes[0]]], &node.extent);
-                len = append(next, len, listed::<S>(node.first_child, children), children, MOST_NODES)?;
+                len =
+                    append(next, len, listed::<S>(node.first_child, children), children, MOST_SHARED_NODES)?;
             }
             (level, next) = (next, level);
         }
@@ -238,7 +240,7 @@ impl<S: Simd> Neighbours<'_, S> {
 
     /// The lanes for which any of these targets costs little enough.
     #[inline(always)]
-    fn test(&self, rule: &CostRule<S>, walk @ Walk { tree, .. }: Walk<'_>, targets: &[u32]) -> u8 {
+    fn with_challenger(&self, rule: &CostRule<S>, walk @ Walk { tree, .. }: Walk<'_>, targets: &[u32]) -> u8 {
         let (bound, own, mut open) = (&self.plan.linear_bound, S::of_words(self.leaf.rows), S::of(0.0));
         for place in targets {
             let (number, lane) = (place / LANES as u32, *place as usize % LANES);

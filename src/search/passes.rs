@@ -1,6 +1,6 @@
 //! What a search has still to beat.
 //!
-//! Its *floor* is the rank to beat: at first what the held target sets, then the best found. Classes outrank scores,
+//! Its *threshold* is the rank to beat: at first what the held target sets, then the best found. Classes outrank scores,
 //! so each class gets a *pass* of its own, the highest first.
 
 use crate::rules::linear_bound::BEST_SCORE;
@@ -16,7 +16,7 @@ const TINY: f32 = 1e-30;
 
 #[derive(Clone, Copy)]
 pub(super) struct Passes {
-    pub floor: Pick,
+    pub threshold: Pick,
     /// That of this pass, and of the first.
     pub class: Class,
     best_class: Class,
@@ -30,7 +30,7 @@ pub(super) struct Passes {
 
 impl Passes {
     pub const UNUSED: Self = Self {
-        floor: Pick::NONE,
+        threshold: Pick::NONE,
         class: Class(0),
         best_class: Class(0),
         is_by_distance: false,
@@ -44,11 +44,11 @@ impl Passes {
         plan @ Plan { linear_bound, shortcuts, .. }: &Plan,
         radius: f32,
         weapon_range: f32,
-        floor: Pick,
+        threshold: Pick,
     ) -> Self {
         let (class, range) = (Class::best_of(plan), radius.at_most(shortcuts.veto_distance));
         Self {
-            floor,
+            threshold,
             class,
             best_class: class,
             is_by_distance: linear_bound.is_by_distance,
@@ -64,11 +64,11 @@ impl Passes {
         if self.class.has(Class::HITTABLE) { self.hittable_range } else { self.range }
     }
 
-    /// The class of the next pass, if one could still beat the floor.
+    /// The class of the next pass, if one could still beat the threshold.
     #[inline(always)]
     pub fn next_class(&self) -> Option<Class> {
         let is_lowest = (self.class.tier() == 0) & (self.pass_range() == self.range);
-        if is_lowest || self.class <= self.floor.class {
+        if is_lowest || self.class <= self.threshold.class {
             None
         } else if self.class.tier() > 0 {
             Some(Class(self.class.0 - 1))
@@ -79,20 +79,20 @@ impl Passes {
 
     /// The score to match in this pass.
     #[inline(always)]
-    pub fn floor_score(&self) -> f32 {
-        if self.class > self.floor.class { -1.0 } else { self.floor.score }
+    pub fn threshold_score(&self) -> f32 {
+        if self.class > self.threshold.class { -1.0 } else { self.threshold.score }
     }
 
-    /// The most that a target of this pass may cost and still beat the floor. Negative if none can.
+    /// The most that a target of this pass may cost and still beat the threshold. Negative if none can.
     #[inline(always)]
     pub fn cost_limit(&self) -> f32 {
-        let floor = &self.floor;
-        if floor.is_some() && self.is_by_distance && self.class <= floor.class {
-            (outward(floor.distance) * self.near_slope + TINY).at_most(NO_LIMIT)
-        } else if !floor.is_some() && self.floor_score() >= 1.0 {
+        let threshold = &self.threshold;
+        if threshold.is_some() && self.is_by_distance && self.class <= threshold.class {
+            (outward(threshold.distance) * self.near_slope + TINY).at_most(NO_LIMIT)
+        } else if !threshold.is_some() && self.threshold_score() >= 1.0 {
             -1.0
         } else {
-            (BEST_SCORE - self.floor_score()).at_most(NO_LIMIT)
+            (BEST_SCORE - self.threshold_score()).at_most(NO_LIMIT)
         }
     }
 }

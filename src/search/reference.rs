@@ -27,10 +27,10 @@ impl<'a> BruteForce<'a> {
         let wanted = search.seeker.wanted;
         for &row in self.by_side.iter().filter(|(side, _)| wanted.contains(*side)).flat_map(|(_, rows)| rows)
         {
-            if let Ok(pick) = judge(&search.seeker, row, Occasion::Acquiring, &search.passes.floor)
+            if let Ok(pick) = judge(&search.seeker, row, Occasion::Acquiring, &search.passes.threshold)
                 && !search.excludes(row)
             {
-                search.passes.floor = pick;
+                search.passes.threshold = pick;
             }
         }
     }

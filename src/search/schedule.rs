@@ -1,6 +1,6 @@
 //! Which [probe](super::probe) a search of a batch sends next.
 //!
-//! A pass is complete once every cost up to its floor's limit has been looked at. With a held target that takes one
+//! A pass is complete once every cost up to its threshold's limit has been looked at. With a held target that takes one
 //! probe. With none, the limit may take in a whole crowd, so the search looks nearby first, and then farther.
 
 use super::passes::{NO_LIMIT, Passes};
@@ -61,7 +61,7 @@ impl Schedule {
     #[inline(always)]
     pub fn start(&mut self, passes: Passes, expects_target: bool) {
         // A class above that of a valid target is most likely empty.
-        let starts_nearby = expects_target & (passes.floor.class.0 == 0);
+        let starts_nearby = expects_target & (passes.threshold.class.0 == 0);
         *self = Self::new(passes, passes.next_class().is_some() && !expects_target, starts_nearby);
     }
 

@@ -18,7 +18,7 @@ use crate::space::simd::lanes::set_bits;
 pub(crate) struct Search<'a> {
     pub seeker: Seeker<'a>,
     pub(super) passes: Passes,
-    /// The target that set the first floor, which is not searched for.
+    /// The target that set the first threshold, which is not searched for.
     pub held: u32,
     /// Excludes those that it finds saturated.
     pub ledger: Option<&'a Ledger>,
@@ -30,7 +30,7 @@ pub(crate) struct Search<'a> {
 pub(super) struct Offers<'a> {
     /// For a search for several: the best so far, unordered until there are enough, and how many are wanted.
     pub best_n: Option<(&'a mut Picks, usize)>,
-    /// Whether to leave out the costly vetoes, so that the floor only shows who could be the best.
+    /// Whether to leave out the costly vetoes, so that the threshold only shows who could be the best.
     pub is_provisional: bool,
     /// How many candidates have been out of sight, and what the last wall found among them hides.
     unseen: u32,
@@ -38,11 +38,11 @@ pub(super) struct Offers<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// For whatever beats `floor`, other than `held`.
+    /// For whatever beats `threshold`, other than `held`.
     #[inline(always)]
-    pub fn new(seeker: Seeker<'a>, floor: Pick, held: u32) -> Self {
+    pub fn new(seeker: Seeker<'a>, threshold: Pick, held: u32) -> Self {
         Self {
-            passes: Passes::new(seeker.plan, seeker.band.max, seeker.weapon_range, floor),
+            passes: Passes::new(seeker.plan, seeker.band.max, seeker.weapon_range, threshold),
             seeker,
             held,
             ledger: None,
@@ -50,10 +50,10 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The best candidate so far that beats the first floor.
+    /// The best candidate so far that beats the first threshold.
     #[inline(always)]
     pub fn found(&self) -> Option<Pick> {
-        Some(self.passes.floor).filter(|best| best.is_some() && best.row != self.held)
+        Some(self.passes.threshold).filter(|best| best.is_some() && best.row != self.held)
     }
 
     #[inline(always)]
@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
         bounds: &mut ScoreBounds<S>,
         tiebreak: impl Fn(usize) -> Tiebreak,
     ) -> Option<usize> {
-        bounds.lanes &= bounds.score.simd_ge(S::of(self.passes.floor_score())).bits();
+        bounds.lanes &= bounds.score.simd_ge(S::of(self.passes.threshold_score())).bits();
         let (scores, distances) = (bounds.score.numbers(), bounds.distance.numbers());
         let bound = |lane: usize| Pick {
             class: self.passes.class,
@@ -104,11 +104,11 @@ impl<'a> Search<'a> {
         let best =
             set_bits(bounds.lanes).reduce(|best, lane| if is_better(lane, best) { lane } else { best })?;
         bounds.lanes &= !(1 << best);
-        let wins_tie = || tiebreak(best) < self.seeker.scene.table.tiebreak(self.passes.floor.row);
-        bound(best).beats_by(&self.passes.floor, wins_tie).then_some(best)
+        let wins_tie = || tiebreak(best) < self.seeker.scene.table.tiebreak(self.passes.threshold.row);
+        bound(best).beats_by(&self.passes.threshold, wins_tie).then_some(best)
     }
 
-    /// Makes the row the floor if it is a candidate of this pass that beats it.
+    /// Makes the row the threshold if it is a candidate of this pass that beats it.
     #[inline(never)]
     pub(super) fn offer(&mut self, row: u32, offers: &mut Offers<'_>) {
         let seeker = &self.seeker;
@@ -120,15 +120,15 @@ impl<'a> Search<'a> {
         }
         let occasion = if offers.is_provisional { Occasion::Coasting } else { Occasion::Acquiring };
         match (
-            judge::rank(seeker, &candidate, self.passes.class, occasion, &self.passes.floor),
+            judge::rank(seeker, &candidate, self.passes.class, occasion, &self.passes.threshold),
             &mut offers.best_n,
         ) {
-            (Ok(pick), None) => self.passes.floor = pick,
+            (Ok(pick), None) => self.passes.threshold = pick,
             (Ok(pick), Some((best, count))) => {
                 best.push(pick);
                 // Trimming now and then, not each time, keeps a long list linear.
                 if best.len() >= count.saturating_add(*count / 4) {
-                    self.passes.floor = *best
+                    self.passes.threshold = *best
                         .select_nth_unstable_by(*count - 1, |a, b| a.best_first(b, seeker.scene.table))
                         .1;
                     best.truncate(*count);

@@ -1,4 +1,4 @@
-//! The tasks of an update, kept by chunk in the order of storage.
+//! The tasks of an update, kept by chunk. Within a chunk they are in no set order.
 
 use bytemuck::Zeroable;
 

@@ -30,6 +30,7 @@ impl<'a> Context<'a> {
         &self.rulebook.profiles[number as usize].plan
     }
 
+    /// Only for when a search is due, since it needs a profile to exist.
     #[inline(always)]
     pub(super) fn batch(&self, ledger: Option<&'a Ledger>) -> Batch<'a> {
         Batch::new(&self.snapshot.crowd, ledger, self.brute_force, self.plan(0))

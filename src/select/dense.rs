@@ -48,7 +48,7 @@ impl Requests {
                         && chunk.settings_of(at).is_none()
                     {
                         let request = &mut requests[task.row as usize - layout[number].first_row];
-                        request.set((task.plan, plan), task::floor(task.due, plan, held), held.row);
+                        request.set((task.plan, plan), task::threshold(task.due, plan, held), held.row);
                     }
                 }
             },
@@ -65,7 +65,7 @@ impl Requests {
             for at in 0..scans.len() {
                 let task = &tasks[usize::from(scans[at])];
                 scans[left] = scans[at];
-                left += usize::from((task.slot != 0) | !self.0[task.row as usize].is_set());
+                left += usize::from((task.slot != 0) | !self.0[task.row as usize].is_ruled_out());
             }
             scans.truncate(left);
         });

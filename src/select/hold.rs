@@ -30,7 +30,7 @@ use crate::space::simd::lanes::{LANES, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 
 /// Selectors whose targets are fetched together, so that the waits overlap.
-const BATCH: usize = 64;
+const FETCHED_TOGETHER: usize = 64;
 /// How many plans can have a packet that is not yet full.
 const OPEN_PACKETS: usize = 32;
 const HINTS: usize = 512;
@@ -55,9 +55,9 @@ pub(super) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Ch
 #[derive(Clone, Copy)]
 #[repr(align(128))]
 struct OpenPacket<'a> {
-    /// Its plan's number is [`NONE`] while it has none.
     profile: ProfileId,
     plan: Option<&'a Plan>,
+    /// Its plan's, or [`NONE`] while it has none.
     number: u32,
     len: u8,
     beat: Beat,
@@ -68,7 +68,7 @@ struct OpenPacket<'a> {
     has_extras: bool,
     slots: [SlotId; LANES],
     targets: [u32; LANES],
-    /// With the highest bit set for a slot that has a claim, which only a task can end.
+    /// [`Class::LOCKED`], which no packet confirms, stands in for a slot that has a claim, as only a task can end that.
     classes: [u8; LANES],
 }
 
@@ -109,16 +109,16 @@ impl Kernel for &mut Hold<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        let mut held = [[NONE; BATCH]; 2];
-        let batch = |number: usize| self.selectors.chunks(BATCH).nth(number).unwrap_or_default();
+        let mut held = [[NONE; FETCHED_TOGETHER]; 2];
+        let selectors = self.selectors;
+        let batch = |number: usize| selectors.chunks(FETCHED_TOGETHER).nth(number).unwrap_or_default();
         let mut has_boxed_parts = fetch(self.context, batch(0), &mut held[0]);
-        for number in 0..self.selectors.len().div_ceil(BATCH) {
-            let batch = |number: usize| self.selectors.chunks(BATCH).nth(number).unwrap_or_default();
+        for number in 0..self.selectors.len().div_ceil(FETCHED_TOGETHER) {
             if has_boxed_parts {
                 fetch_boxed_parts(self.context, batch(number));
             }
             has_boxed_parts = fetch(self.context, batch(number + 1), &mut held[(number + 1) % 2]);
-            self.hold_batch::<S>(number * BATCH, batch(number), &held[number % 2]);
+            self.hold_batch::<S>(number * FETCHED_TOGETHER, batch(number), &held[number % 2]);
         }
         for open in 0..OPEN_PACKETS {
             if self.packets[open].len > 0 {
@@ -130,7 +130,7 @@ impl Kernel for &mut Hold<'_> {
 
 /// Finds and fetches the rows of the first slots' targets. Returns whether any selector has boxed parts.
 #[inline(never)]
-fn fetch(context: &Context<'_>, batch: &[Selector], held: &mut [u32; BATCH]) -> bool {
+fn fetch(context: &Context<'_>, batch: &[Selector], held: &mut [u32; FETCHED_TOGETHER]) -> bool {
     let (rows_by_id, rows, mut has_boxed_parts) =
         (context.snapshot.rows_by_id(), &context.scene.table.rows[..], false);
     for (held, selector) in held.iter_mut().zip(batch) {
@@ -159,14 +159,19 @@ fn fetch_boxed_parts(context: &Context<'_>, batch: &[Selector]) {
 
 impl<'a> Hold<'a> {
     #[inline(never)]
-    fn hold_batch<S: Simd>(&mut self, first: usize, batch: &[Selector], held: &[u32; BATCH]) {
+    fn hold_batch<S: Simd>(&mut self, first: usize, batch: &[Selector], held: &[u32; FETCHED_TOGETHER]) {
         let (table, first_row) = (self.context.scene.table, self.first_row as usize + first);
         let (rows, keys) =
             (&table.rows[first_row..][..batch.len()], table.keys.get(first_row..).unwrap_or_default());
         for (at, (selector, row)) in batch.iter().zip(rows).enumerate() {
             let key = keys.get(at).copied().unwrap_or(row.id.into());
             if row.is_active() && !selector.has_boxed_parts() {
-                self.hold_slot::<S, false>(SlotId::new(first + at, 0), selector, held[at % BATCH], key);
+                self.hold_slot::<S, false>(
+                    SlotId::new(first + at, 0),
+                    selector,
+                    held[at % FETCHED_TOGETHER],
+                    key,
+                );
             } else {
                 self.hold_each_slot::<S>(first + at, row.is_active(), key);
             }
@@ -182,9 +187,9 @@ impl<'a> Hold<'a> {
                 self.out.locked.push(self.row(id));
             }
             if selector.others().len() >= Selector::MAX_SLOTS || !slot.is_valid() {
-                self.add_down(id, Some(Fault::Slot));
+                self.add_disabled(id, Some(Fault::Slot));
             } else if !is_active {
-                self.add_down(
+                self.add_disabled(
                     id,
                     self.context.rulebook.plan(slot.profile).is_none().then_some(Fault::UnknownProfile),
                 );
@@ -200,14 +205,14 @@ impl<'a> Hold<'a> {
         let mut open = usize::from(self.hints[hint_of(slot.profile)]) % OPEN_PACKETS;
         if self.packets[open].profile != slot.profile || self.packets[open].number == NONE {
             let Some(opened) = self.open_packet::<S>(slot.profile) else {
-                return self.add_down(id, Some(Fault::UnknownProfile));
+                return self.add_disabled(id, Some(Fault::UnknownProfile));
             };
             open = opened % OPEN_PACKETS;
         }
         let packet = &mut self.packets[open];
         let is_on_beat = holding::is_on_beat(packet.beat, key);
-        let has_history = EXTRAS && (slot.is_forced() || slot.extras().memory.is_some());
-        if !packet.has_simd_form || has_history || !holding::fires_at_will(slot) {
+        let is_forced_or_remembers = EXTRAS && (slot.is_forced() || slot.extras().memory.is_some());
+        if !packet.has_simd_form || is_forced_or_remembers || !holding::can_use_packet(slot) {
             return self.judge(id, open, is_on_beat);
         }
         if held == NONE {
@@ -218,7 +223,7 @@ impl<'a> Hold<'a> {
         }
         let lane = usize::from(packet.len) % LANES;
         (packet.slots[lane], packet.targets[lane], packet.classes[lane]) =
-            (id, held, slot.class.0 | u8::from(slot.claiming) << 7);
+            (id, held, if slot.claiming { Class::LOCKED.0 } else { slot.class.0 });
         (packet.scheduled, packet.len) = (packet.scheduled << 1 | u8::from(is_on_beat), packet.len + 1);
         if EXTRAS && let Some(overrides) = slot.overrides() {
             packet.has_extras = true;
@@ -305,7 +310,7 @@ impl<'a> Hold<'a> {
         let mut valid = confirmed.lanes & used;
         self.counter.count_pairs(valid.count_ones());
         for lane in set_bits(valid & asked) {
-            valid &= !(u8::from(!self.passes_the_rest(
+            valid &= !(u8::from(!self.passes_leash_gates_and_vetoes(
                 slots[lane],
                 plan,
                 targets[lane],
@@ -339,10 +344,16 @@ impl<'a> Hold<'a> {
     }
 
     #[inline(never)]
-    fn passes_the_rest(&self, id: SlotId, plan: &Plan, target: u32, is_scheduled: bool) -> bool {
+    fn passes_leash_gates_and_vetoes(
+        &self,
+        id: SlotId,
+        plan: &Plan,
+        target: u32,
+        is_scheduled: bool,
+    ) -> bool {
         let mut seeker = Seeker::of_row(&self.context.scene, self.counter, plan, self.row(id));
         seeker.apply(self.slot_at(id).slot.overrides());
-        judge::pass_the_rest(&seeker, target, holding::occasion(is_scheduled, false)).is_ok()
+        judge::check_leash_gates_and_vetoes(&seeker, target, holding::occasion(is_scheduled, false)).is_ok()
     }
 
     #[inline(never)]
@@ -370,10 +381,10 @@ impl<'a> Hold<'a> {
 
     /// For a slot that cannot pick.
     #[cold]
-    fn add_down(&mut self, id: SlotId, fault: Option<Fault>) {
+    fn add_disabled(&mut self, id: SlotId, fault: Option<Fault>) {
         let at = self.slot_at(id);
         self.out.faults.extend(fault.map(|fault| (at.row, fault)));
-        self.out.tasks.push(holding::down(at));
+        self.out.tasks.push(holding::disabled(at));
     }
 }
 

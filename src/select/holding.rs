@@ -6,7 +6,7 @@ use super::context::Context;
 use super::report::Loss;
 use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
-use super::task::{Claim, Due, Marks, Task, apply_slot};
+use super::task::{Claim, Due, Task, TaskFlags, apply_slot};
 use crate::base::checksum::spread;
 use crate::base::clock::{Beat, Span};
 use crate::index::row::NONE;
@@ -39,9 +39,9 @@ pub(super) fn is_scheduled(plan: &Plan, slot: &Slot, is_on_beat: bool) -> bool {
     slot.demand >= Demand::Rejected || !plan.on_demand && (is_on_beat || slot.demand == Demand::Scan)
 }
 
-/// Whether the slot fires at will, and has not been forced or asked to search. It then scans just on its beat.
+/// Whether the slot fires at will at its first aim point, and has not been forced or asked to search.
 #[inline(always)]
-pub(super) fn fires_at_will(slot: &Slot) -> bool {
+pub(super) fn can_use_packet(slot: &Slot) -> bool {
     slot.demand == Demand::None
         && slot.stance == Stance::FireAtWill
         && !slot.class.is_forced()
@@ -111,17 +111,17 @@ fn task(
         slot: index,
         due,
         loss,
-        marks: Marks::new(is_scheduled, writes_extras),
+        flags: TaskFlags::new(is_scheduled, writes_extras),
         result,
     }
 }
 
 /// The task of a slot that cannot pick.
-pub(super) fn down(SlotAt { row, index, slot, .. }: SlotAt<'_>) -> Task {
+pub(super) fn disabled(SlotAt { row, index, slot, .. }: SlotAt<'_>) -> Task {
     let (loss, result) =
         (slot.target.map(|_| Loss::SelectorDown), PickCell::new(Pick::NONE, Claim::None as u8));
-    let marks = Marks::new(false, slot.extras.is_some());
-    Task { row, plan: NONE, held: NONE, slot: index, due: Due::No, loss, marks, result }
+    let flags = TaskFlags::new(false, slot.extras.is_some());
+    Task { row, plan: NONE, held: NONE, slot: index, due: Due::No, loss, flags, result }
 }
 
 /// A target that was forced until now has never had to pass the costly vetoes.

@@ -17,7 +17,7 @@ pub(crate) struct WorldHost<'a> {
     pub view: View<'a>,
     pub snapshot: &'a Snapshot,
     /// Who asks, when that is no row.
-    pub outsider: Option<Entity>,
+    pub query_party: Option<Entity>,
 }
 
 impl WorldHost<'_> {
@@ -34,7 +34,7 @@ impl WorldHost<'_> {
     }
 
     fn source(&self, asker: Asker) -> Option<Entity> {
-        self.snapshot.entities.get(asker.row as usize).copied().or(self.outsider)
+        self.snapshot.entities.get(asker.row as usize).copied().or(self.query_party)
     }
 
     fn between(&self, asker: Asker, target: u32) -> Between<'_> {

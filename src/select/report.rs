@@ -71,13 +71,14 @@ keywords! {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Counters {
-    /// Slots that really searched.
+    /// Slots whose search was due and was not put off.
     pub selectors_searched: u64,
     /// Slots whose search the budget put off.
     pub selectors_waiting: u64,
-    /// Pairs of slot and candidate that were given a score. It may vary with the order of storage.
+    /// Pairs of slot and candidate that were given a score. It may vary with the order of storage, and between
+    /// runs on several threads.
     pub pairs_scored: u64,
-    /// Lines of sight that were traced. It may vary with the order of storage.
+    /// Lines of sight that were traced. It may vary as `pairs_scored` does.
     pub sight_tests: u64,
     /// The length of [`Targeting::skipped`](crate::Targeting::skipped).
     pub entities_skipped: u64,

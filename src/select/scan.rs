@@ -22,6 +22,9 @@ pub(super) fn scan_all(
     list_due(chunks, sorter, workers);
     context.snapshot.crowd.order_searches(sorter, workers, &|id| TaskId(id).of(chunks).row);
     let due = sorter.order();
+    if due.is_empty() {
+        return Work::default();
+    }
     workers.sum_stretches(0..due.len(), SEARCHES_PER_JOB, &|range| search(context, chunks, &due[range]))
 }
 

@@ -11,7 +11,7 @@ use super::report::{Counters, Event, Skipped};
 use super::selector::Selector;
 use super::slot::Demand;
 use super::snapshot::Snapshot;
-use super::task::Claim;
+use super::task::{Claim, TaskFlags};
 use super::write_back;
 use crate::base::parallel::Workers;
 use crate::scoring::seeker::Seeker;
@@ -32,7 +32,7 @@ pub(crate) struct Selection {
 
 impl Selection {
     /// Nothing is written to the world until the game's own code has had its last say, so a panic in that leaves
-    /// every selector as it was.
+    /// every selector as it was, but for stray locks, which are freed first.
     ///
     /// `free_stray_lock` is told each selector with a locked slot, and says whether it has changed that.
     pub fn run(
@@ -45,8 +45,11 @@ impl Selection {
         let Self { pipeline, budget, .. } = self;
         pipeline.hold(context, workers);
         // Stray locks are too rare to be worth a pass of their own.
-        let locked = pipeline.chunks.iter().flat_map(|chunk| &chunk.locked);
-        if locked.filter(|row| free_stray_lock(context.snapshot.entity(**row))).count() > 0 {
+        let mut has_freed = false;
+        for row in pipeline.chunks.iter().flat_map(|chunk| &chunk.locked) {
+            has_freed |= free_stray_lock(context.snapshot.entity(*row));
+        }
+        if has_freed {
             pipeline.hold(context, workers);
         }
         let (work, waiting) = pipeline.search(context, in_flight, *budget, workers);
@@ -91,7 +94,9 @@ impl Selection {
         let mut seeker = Seeker::of_row(&context.scene, &counter, context.plan(plan), row);
         let held = snapshot.row_or_none(slot.target.filter(|target| world.contains(*target)));
         let at = SlotAt { row, index: index as u8, selector: &selector, slot: &slot };
-        let task = holding::start(context, &mut seeker, (at, plan), held, true);
+        let mut task = holding::start(context, &mut seeker, (at, plan), held, true);
+        // The real slot may still have the order that was taken from its copy.
+        task.flags = TaskFlags::new(true, true);
         let mut pick = task.pick();
         if task.due.is_now() {
             let mut search = task.search(seeker, pick);

@@ -61,16 +61,16 @@ pub(crate) struct Task {
     pub due: Due,
     /// Why the target that it came with is gone.
     pub loss: Option<Loss>,
-    pub marks: Marks,
+    pub flags: TaskFlags,
     /// What it holds, until a search finds better.
     pub result: PickCell,
 }
 
 /// Two facts about a task, in one byte.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Marks(u8);
+pub(crate) struct TaskFlags(u8);
 
-impl Marks {
+impl TaskFlags {
     #[inline(always)]
     pub fn new(is_scheduled: bool, writes_extras: bool) -> Self {
         Self(u8::from(is_scheduled) | u8::from(writes_extras) << 1)
@@ -174,13 +174,13 @@ impl Task {
     /// The search for whatever may take over from `held`, which may be [`Pick::NONE`].
     #[inline(always)]
     pub fn search<'a>(&self, seeker: Seeker<'a>, held: Pick) -> Search<'a> {
-        Search::new(seeker, floor(self.due, seeker.plan, held), held.row)
+        Search::new(seeker, threshold(self.due, seeker.plan, held), held.row)
     }
 }
 
 /// The rank that a challenger must beat.
 #[inline(always)]
-pub(crate) fn floor(due: Due, plan: &Plan, held: Pick) -> Pick {
+pub(crate) fn threshold(due: Due, plan: &Plan, held: Pick) -> Pick {
     match due {
         _ if !held.is_some() => Pick::NONE,
         Due::Pick => held,

@@ -45,12 +45,19 @@ fn write_archetypes(context: &Context<'_>, chunks: &[Chunk], tasks: &mut [ChunkT
     }
 }
 
+/// Adding 0 turns -0 into 0, so that the bits do not depend on the way to them.
+#[inline(always)]
+fn set_numbers(slot: &mut Slot, score: f32, distance: f32) {
+    (slot.score, slot.distance) = (score + 0.0, distance + 0.0);
+}
+
+/// What [`write_slot`] would do for a slot with no demand, claim or memory that keeps its target and its class.
 #[inline(never)]
 fn write_kept(kept: &[Kept], selectors: &mut [Selector]) {
     for Kept { slots, score, distance, lanes } in kept {
         for lane in set_bits(*lanes).map(|lane| lane % LANES) {
             if let Some(slot) = selectors[slots[lane].selector()].slot_mut(slots[lane].slot().into()) {
-                (slot.score, slot.distance) = (score[lane], distance[lane]);
+                set_numbers(slot, score[lane], distance[lane]);
             }
         }
     }
@@ -87,14 +94,14 @@ pub(super) fn write_slot(context: &Context<'_>, task: &Task, slot: &mut Slot) ->
         _ => (Demand::None, 0),
     };
     (slot.class, slot.aim, slot.claiming) = (pick.class, pick.aim, claim != Claim::None);
-    (slot.score, slot.distance) = (pick.score + 0.0, pick.distance + 0.0);
+    set_numbers(slot, pick.score, pick.distance);
     if claim == Claim::Made
         && let Some(claims) = &context.plan(task.plan).claims
     {
         slot.claim_ends = claims.deadline(context.now);
     }
     let change = (task.loss.is_some() | (pick.row != task.held)).then(|| change_target(context, task, slot));
-    if task.marks.writes_extras() {
+    if task.flags.writes_extras() {
         write_extras(context, task, slot, change.and_then(|change| change.loss));
     }
     change
@@ -141,7 +148,7 @@ fn remember(context: &Context<'_>, task: &Task, slot: &Slot, loss: Option<Loss>)
             };
             // Between scans nobody checks that it is still in sight.
             let is_sighted = !plan.shortcuts.costly_vetoes
-                || task.marks.is_scheduled()
+                || task.flags.is_scheduled()
                 || pick.row != task.held
                 || pick.class.is_forced() && slot.can_hit();
             Some(old.filter(|old| old.target == target && !is_sighted).unwrap_or(seen))

@@ -118,7 +118,7 @@ impl Targeting {
     ) -> T {
         let (setup, rulebook, now) = (&self.setup, &self.rulebook, self.clock.now());
         let snapshot = self.snapshot.for_rulebook(world, setup, rulebook);
-        let host = WorldHost { view: View::new(world, setup, frame), snapshot, outsider: None };
+        let host = WorldHost { view: View::new(world, setup, frame), snapshot, query_party: None };
         let context =
             Context { scene: host.scene(), world, snapshot, rulebook, before, now, brute_force: None };
         run(&mut self.selection, &context, &self.in_flight)

@@ -96,6 +96,17 @@ fn a_pick_on_demand_ignores_margin_cooldown_and_interval() {
 }
 
 #[test]
+fn a_pick_at_once_ends_an_order_whose_target_has_despawned() {
+    let (mut game, archer) = Game::with(Profile::within(10.0));
+    let (near, ordered) = (game.enemy([2.0, 0.0]), game.enemy([5.0, 0.0]));
+    game.slots(archer).set_order(Some(ordered));
+    assert_eq!(game.pick(archer), Some(ordered));
+    game.world.despawn(ordered).unwrap();
+    assert_eq!(game.targeting.pick_now(&mut game.world, archer, 0), Some(near));
+    assert_eq!(game.slots(archer).order(), None);
+}
+
+#[test]
 fn an_on_demand_profile_searches_only_when_asked() {
     let (mut game, player) = Game::with(Profile::within(10.0).on_demand(true));
     let enemy = game.enemy([5.0, 0.0]);
