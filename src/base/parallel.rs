@@ -50,6 +50,12 @@ impl<T: Stretch, const N: usize> Stretch for [T; N] {
     }
 }
 
+/// Keeps the locals of `work` out of a recursive caller, which would otherwise reserve stack for them at every level.
+#[inline(never)]
+fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
 /// Whether a stage may use other threads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Workers {
@@ -116,7 +122,7 @@ impl Workers {
         merge: &(impl Fn(R, R) -> R + Sync),
     ) -> R {
         if right.rows() <= chunk {
-            return work(first, right);
+            return in_own_frame(|| work(first, right));
         }
         let middle = right.rows().div_ceil(chunk) / 2 * chunk;
         let left = right.take_rows(middle);
@@ -157,11 +163,12 @@ impl Workers {
         work: &(impl Fn(usize, &mut P, C) + Sync),
     ) {
         if !self.shared || parts.len() <= 1 || items.rows() <= Self::SMALL_CROWD / 4 {
-            for (index, part) in (first..).zip(parts) {
-                let share = items.take_rows(len(part));
-                work(index, part, share);
-            }
-            return;
+            return in_own_frame(|| {
+                for (index, part) in (first..).zip(parts) {
+                    let share = items.take_rows(len(part));
+                    work(index, part, share);
+                }
+            });
         }
         let middle = parts.len() / 2;
         let (left, right) = parts.split_at_mut(middle);

@@ -207,7 +207,7 @@ fn sort_tile<'a>(
         65..=384 => sort_into_cells::<256>(parts, sorted, sort_crowd),
         385..=2048 => sort_into_cells::<1024>(parts, sorted, sort_crowd),
         2049..=6144 => sort_into_cells::<4096>(parts, sorted, sort_crowd),
-        _ => sort_into_cells::<16384>(parts, sorted, sort_crowd),
+        _ => sort_into_cells::<8192>(parts, sorted, sort_crowd),
     }
 }
 

@@ -51,7 +51,7 @@ pub(crate) struct Batch<'a> {
     alone: u32,
     tests: Tests,
     frontier: Frontier,
-    /// The searches that have beaten their floors.
+    /// The searches that have beaten their thresholds.
     found: u32,
 }
 
@@ -64,20 +64,19 @@ impl<'a> Batch<'a> {
         brute_force: Option<&'a BruteForce<'a>>,
         any_plan: &'a Plan,
     ) -> Self {
-        let (probes, schedules) = ([Probe::unused(any_plan); _], [Schedule::UNUSED; _]);
-        let (wants, known_wants, frontier) = ([Wants(0); _], [[None; _]; _], Frontier::new());
+        // The large fields are made in place, since a local for each would double the stack that is used.
         Self {
             crowd,
             ledger,
             brute_force,
-            probes,
-            schedules,
-            wants,
-            known_wants,
+            probes: [Probe::unused(any_plan); _],
+            schedules: [Schedule::UNUSED; _],
+            wants: [Wants(0); _],
+            known_wants: [[None; _]; _],
             len: 0,
             alone: 0,
             tests: Tests::NONE,
-            frontier,
+            frontier: Frontier::EMPTY,
             found: 0,
         }
     }

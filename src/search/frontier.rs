@@ -50,10 +50,7 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { levels: [[Pair(0); _]; 2], level: 0, len: 0 }
-    }
+    pub const EMPTY: Self = Self { levels: [[Pair(0); _]; 2], level: 0, len: 0 };
 
     /// Lists the leaves that the `probing` probes touch, all of which lie in `square`. Returns those that it drops.
     #[inline(always)]
