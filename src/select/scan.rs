@@ -49,7 +49,8 @@ fn list_due(chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
 
 fn search(context: &Context<'_>, chunks: &[ChunkTasks], due: &[Entry]) -> Work {
     let counter = WorkCounter::default();
-    let (mut batch, id) = (context.batch(None), |entry: &Entry| TaskId(entry.item));
+    let mut batch = context.batch(None);
+    let id = |entry: &Entry| TaskId(entry.item);
     // Tasks and rows lie in storage order. Each batch fetches the tasks of the next but one, and the rows of the next.
     let batches = |skipped| due.chunks(BATCH_SIZE).skip(skipped);
     let (mut soon, mut later) = (batches(1), batches(2));
