@@ -12,7 +12,7 @@ use crate::director::random::Random;
 use crate::space::real::length;
 
 keywords! {
-    /// How a directed target is moved by its [`Velocity`], which the game may change at any time.
+    /// How a directed target is moved by its [`Velocity`](crate::Velocity), which the game may change at any time.
     #[non_exhaustive]
     pub enum TargetMotion as "motion" {
         /// Its centre bounces off the sides of the present volume.

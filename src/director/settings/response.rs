@@ -29,7 +29,7 @@ impl TargetResponse {
         Self::default()
     }
 
-    /// Sets [`Targetable`].
+    /// Sets [`Targetable`](crate::Targetable).
     pub fn targetable(self, targetable: bool) -> Self {
         Self { targetable: Some(targetable), ..self }
     }
@@ -39,7 +39,8 @@ impl TargetResponse {
         Self { immune: Some(immune), ..self }
     }
 
-    /// Gives it a round [`Body`] of this radius, which difficulty scales as it does a new target's.
+    /// Gives it a round [`Body`](crate::Body) of this radius, which difficulty scales as it does a new
+    /// target's.
     pub fn radius(self, radius: impl Into<Amount>) -> Self {
         Self { radius: Some(radius.into()), ..self }
     }
