@@ -81,12 +81,12 @@ pub use space::sight::SightGrid;
 pub use space::up::Up;
 pub use targeting::{State, Targeting};
 pub use world::adapters::{ReadHealth, ReadPose, WriteHealth, WritePose};
+pub use world::arguments::{Batch, Pair, Ray};
 pub use world::components::{
     ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, SeenBy, Shield, Tags, Targetable,
     Values, Velocity,
 };
-pub use world::custom::{Batch, CustomGate, CustomPolicy, Occluder, Pair, Ray};
-pub use world::view::{Frame, View};
+pub use world::view::{CustomGate, CustomPolicy, Frame, Occluder, View};
 pub use {glam, hecs};
 
 /// Runs the Rust blocks of the manual, and its game. Only doctests read these files; a build needs none.

@@ -161,10 +161,16 @@ impl<'a> Batch<'a> {
     #[inline(never)]
     fn finish_alone(&mut self, at: usize, search: &dyn Fn(usize) -> Search<'a>) {
         let (crowd, brute_force) = (self.crowd, self.brute_force);
-        self.resume(at, search, |search| match brute_force {
-            Some(brute_force) => brute_force.run(search),
-            None => _ = descent::best(crowd, search),
-        });
+        self.resume(at, search, |search| run_alone(crowd, brute_force, search));
+    }
+}
+
+/// Runs one search outside any batch: by brute force for the reference, and otherwise by descent.
+#[inline(always)]
+pub(crate) fn run_alone(crowd: &Crowd, brute_force: Option<&BruteForce<'_>>, search: &mut Search<'_>) {
+    match brute_force {
+        Some(brute_force) => brute_force.run(search),
+        None => _ = descent::best(crowd, search),
     }
 }
 

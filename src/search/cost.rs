@@ -14,6 +14,12 @@ use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;
 use crate::space::up::Up;
 
+/// The world's axes in the order ground, ground, height.
+#[inline(always)]
+pub(super) fn axes_of(up: Up) -> [usize; 3] {
+    [0, 3 - up.axis(), up.axis()]
+}
+
 /// What a kernel's loops read of one layer.
 #[derive(Clone, Copy)]
 pub(super) struct Walk<'a> {
@@ -26,7 +32,8 @@ pub(super) struct Walk<'a> {
 impl<'a> Walk<'a> {
     #[inline(always)]
     pub fn new(tree: &'a Tree, up: Up, tests: Tests) -> Self {
-        Self { tree, axes: [3 - up.axis(), up.axis()], tests }
+        let [_, along, height] = axes_of(up);
+        Self { tree, axes: [along, height], tests }
     }
 }
 

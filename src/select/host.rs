@@ -9,9 +9,9 @@ use crate::rules::gate::{GateHost, Verdict};
 use crate::scoring::scene::{Asker, Host, Scene};
 use crate::space::sight_end::SightEnd;
 use crate::space::simd::lanes::LANES;
-use crate::world::custom::{Batch, CustomPolicy, Pair};
+use crate::world::arguments::{Batch, Pair};
 use crate::world::setup::Between;
-use crate::world::view::View;
+use crate::world::view::{CustomPolicy, View};
 
 pub(crate) struct WorldHost<'a> {
     pub view: View<'a>,

@@ -18,8 +18,7 @@ use crate::ability::queue::batch::CastQueue;
 use crate::ability::report::{CastReport, Landing, Ticket};
 use crate::base::error::Error;
 use crate::rules::gate::AbilityId;
-use crate::world::custom::CustomGate;
-use crate::world::view::Frame;
+use crate::world::view::{CustomGate, Frame};
 
 impl Targeting {
     /// Adds an ability, or replaces the one of that name. A refused one changes nothing.

@@ -9,7 +9,7 @@ use crate::rules::relation::{Relation, Team};
 use crate::space::sight::SightGrid;
 use crate::space::up::Up;
 use crate::world::adapters::{ReadHealth, ReadPose, WriteHealth, WritePose};
-use crate::world::custom::{CustomPolicy, Occluder};
+use crate::world::view::{CustomPolicy, Occluder};
 
 impl Targeting {
     /// The up axis that it was made with.

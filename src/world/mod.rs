@@ -1,9 +1,8 @@
 //! The first module to know hecs: shared components, adapters for the game's own, and the read-only view.
 
 pub(crate) mod adapters;
-mod arguments;
+pub(crate) mod arguments;
 pub(crate) mod components;
-pub(crate) mod custom;
 pub(crate) mod prepared;
 pub(crate) mod setup;
 pub(crate) mod view;

@@ -6,16 +6,11 @@ use swarmlock::{Checksum, Health, Key, Pose, ProfileId, SeenBy, Selector, Slot, 
 use super::by_hand::{ByHand, Guns, Kind, Rank, Row, rank};
 use super::profiles;
 use super::scenes::{Game, Random, TICK, WEAPONS, step};
-use super::session::{Session, Side, hash_pick};
-
-enum System {
-    Swarmlock(Box<Targeting>),
-    ByHand(Box<ByHand>),
-}
+use super::session::{Session, Side, System, hash_pick};
 
 pub struct Picking<'a> {
     game: &'a Game,
-    system: System,
+    system: System<ByHand>,
     world: World,
     /// By key.
     entities: Vec<Entity>,
@@ -59,12 +54,7 @@ impl<'a> Picking<'a> {
                 builder.add(slots.fold(Selector::from(first), Selector::with_slot));
             }
         } else {
-            builder.add(Kind {
-                categories: unit.categories,
-                radius: unit.radius,
-                value: unit.value,
-                targetable: unit.targetable,
-            });
+            builder.add(Kind::of(unit));
             if !unit.weapons.is_empty() {
                 builder.add(Guns { weapons: unit.weapons, targets: [None; 2], is_new: true });
             }
@@ -119,8 +109,7 @@ impl Session for Picking<'_> {
             }
             self.world.get::<&mut Health>(entity).unwrap().current = 1.0 + 99.0 * chance;
             if let Ok(mut seen_by) = self.world.get::<&mut SeenBy>(entity) {
-                seen_by.0 =
-                    if self.random.next() < 0.25 { 5 << (self.game.units[number].team % 2) } else { 15 };
+                seen_by.0 = self.random.seen_by(&self.game.units[number]);
             }
         }
     }

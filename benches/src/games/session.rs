@@ -2,13 +2,19 @@
 
 use std::hash::Hash;
 
-use swarmlock::Checksum;
+use swarmlock::{Checksum, Targeting};
 
 /// Who picks the targets.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
     Swarmlock,
     ByHand,
+}
+
+/// The state of a [`Side`], where `Loop` is the game's hand-written one.
+pub enum System<Loop> {
+    Swarmlock(Box<Targeting>),
+    ByHand(Box<Loop>),
 }
 
 /// One side's copy of a game.

@@ -18,7 +18,7 @@ use super::entrant::{ContestId, Priority};
 use crate::base::buffer::reserve_snugly;
 use crate::base::parallel::Workers;
 use crate::scoring::work::{Work, WorkCounter};
-use crate::search::descent;
+use crate::search::batch::run_alone;
 use crate::search::frontier::BATCH_SIZE;
 use crate::search::ledger::Ledger;
 use crate::search::state::Search;
@@ -253,10 +253,7 @@ impl<'a> Contest<'a> {
     fn search_alone(&self, bidder: &mut Bidder, ledger: &Ledger, counter: &WorkCounter) {
         let (context, mut search) = (self.inputs.context, self.search(bidder, counter));
         search.ledger = Some(ledger);
-        match context.brute_force {
-            Some(brute_force) => brute_force.run(&mut search),
-            None => _ = descent::best(&context.snapshot.crowd, &mut search),
-        }
+        run_alone(&context.snapshot.crowd, context.brute_force, &mut search);
         if let Some(challenger) = search.found() {
             bidder.choose(challenger);
         }

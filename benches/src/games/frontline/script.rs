@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use swarmlock::glam::Vec2;
 use swarmlock::hecs::{Entity, EntityBuilder, World};
-use swarmlock::{Checksum, Key, SeenBy, Selector, Targeting, Team};
+use swarmlock::{Checksum, Key, SeenBy, Selector, Team};
 
 use super::by_hand::{ByHand, Guns};
 use super::units::{Shot, Transform, Vitals, turrets};
@@ -13,7 +13,7 @@ use super::with_swarmlock;
 use crate::games::by_hand::Kind;
 use crate::games::profiles;
 use crate::games::scenes::{Game, PLATOON, Random, TICK, step};
-use crate::games::session::{Session, Side, hash_pick};
+use crate::games::session::{Session, Side, System, hash_pick};
 
 /// Each unit is replaced once in the first ticks, so that weapons do not go on firing in volleys.
 const MUSTER_TICKS: u32 = 23;
@@ -22,14 +22,9 @@ const CORPSE_TICKS: u32 = 4;
 /// An order is cancelled after this many ticks, unless it has ended by itself.
 const ORDER_TICKS: u32 = 20;
 
-enum System {
-    Swarmlock(Box<Targeting>),
-    ByHand(Box<ByHand>),
-}
-
 pub struct Frontline<'a> {
     game: &'a Game,
-    system: System,
+    system: System<ByHand>,
     world: World,
     /// By key.
     entities: Vec<Entity>,
@@ -81,12 +76,7 @@ impl<'a> Frontline<'a> {
             profiles::describe(self.game, unit, &mut builder);
             with_swarmlock::arm(turrets, &mut builder);
         } else {
-            builder.add(Kind {
-                categories: unit.categories,
-                radius: unit.radius,
-                value: unit.value,
-                targetable: unit.targetable,
-            });
+            builder.add(Kind::of(unit));
             if !turrets.is_empty() {
                 builder.add(Guns::new(turrets));
             }
@@ -119,7 +109,7 @@ impl<'a> Frontline<'a> {
     fn shift_fog(&mut self) {
         for _ in 0..self.entities.len() / 50 {
             let number = self.below(self.entities.len());
-            let teams = if self.random.next() < 0.25 { 5 << (self.game.units[number].team % 2) } else { 15 };
+            let teams = self.random.seen_by(&self.game.units[number]);
             self.world.get::<&mut SeenBy>(self.entities[number]).unwrap().0 = teams;
         }
     }
