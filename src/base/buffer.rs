@@ -3,7 +3,7 @@
 /// Makes room for `len` items and a little growth only: doubling would waste up to half of a large buffer.
 pub(crate) fn reserve_snugly<T>(buffer: &mut Vec<T>, len: usize) {
     if len > buffer.capacity() {
-        buffer.reserve_exact(len + len / 16 + 8 - buffer.len());
+        buffer.reserve_exact(len + len / 32 + 8 - buffer.len());
     }
 }
 

@@ -125,6 +125,27 @@ impl Sorter {
         );
     }
 
+    /// Sorts `count` items by `rank`, which must begin with their `key`. It is asked only where keys are close.
+    pub fn sort_by_key<R: Ord>(
+        &mut self,
+        (items, count): (impl Iterator<Item = u32> + Clone, usize),
+        key: impl Fn(u32) -> u64,
+        rank: impl Fn(u32) -> R,
+    ) -> &[Entry] {
+        let (any, all) =
+            items.clone().map(&key).fold((0, u64::MAX), |(any, all), key| (any | key, all & key));
+        // An entry has room for the highest 32 of the bits in which the keys differ.
+        let shift = u32::BITS.saturating_sub((any ^ all).leading_zeros());
+        self.order.clear();
+        reserve_snugly(&mut self.order, count);
+        items.for_each(|item| self.order.push(Entry { cell: (key(item) >> shift) as u32, item }));
+        self.order.sort_unstable_by_key(|entry| entry.cell);
+        for close in self.order.chunk_by_mut(|a, b| a.cell == b.cell) {
+            close.sort_unstable_by_key(|entry| rank(entry.item));
+        }
+        &self.order
+    }
+
     pub fn order(&self) -> &[Entry] {
         &self.order
     }
@@ -162,7 +183,7 @@ fn find_cells(entries: &mut [Entry], rows: &[Row], grid: Grid, up: Up) {
     for four in fours {
         let word = |at: usize| rows[four[at].cell as usize].words()[0];
         let [xs, ys, zs, _] = f32x4::transpose([word(0), word(1), word(2), word(3)]);
-        let [coarse, fine] = grid.squares(xs, if up == Up::Y { zs } else { ys });
+        let [coarse, fine] = grid.squares(xs, [xs, ys, zs][up.axes()[1]]);
         (0..4).for_each(|at| four[at].cell = Grid::number(coarse[at], fine[at]));
     }
     for entry in rest {

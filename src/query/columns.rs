@@ -22,7 +22,6 @@ use crate::scoring::seeker::Seeker;
 use crate::scoring::work::WorkCounter;
 use crate::search::batch::Batch;
 use crate::search::crowd::Crowd;
-use crate::search::frontier::BATCH_SIZE;
 use crate::search::state::Search;
 use crate::space::range::Body;
 use crate::space::sight::SightGrid;
@@ -270,22 +269,23 @@ impl ColumnSearch {
         crowd.order_searches(sorter, workers, &|row| row);
         workers.for_stretches(0..sorter.order().len(), CHUNK, |_, range| {
             let counter = WorkCounter::default();
-            let mut batch = Batch::new(crowd, None, None, plan);
-            for entries in sorter.order()[range].chunks(BATCH_SIZE) {
-                let seeker = |at: usize| Seeker::of_row(&scene, &counter, plan, entries[at].item);
-                let last = |at: usize| picks[entries[at].item as usize].filter(|last| last.row < picks.len());
-                let result = |at: usize| &results[entries[at].item as usize];
-                let search = |at: usize| Search::new(seeker(at), result(at).get().0, result(at).get().0.row);
-                for at in 0..entries.len() {
-                    let held = last(at).and_then(|last| {
+            let row = |at: usize| sorter.order()[range.start + at].item;
+            let (seeker, result) =
+                (|at| Seeker::of_row(&scene, &counter, plan, row(at)), |at| &results[row(at) as usize]);
+            let search = |at: usize| Search::new(seeker(at), result(at).get().0, result(at).get().0.row);
+            Batch::new(crowd, None, None, plan).search_each(
+                range.len(),
+                |batch, at| {
+                    let last = picks[row(at) as usize].filter(|last| last.row < picks.len());
+                    let held = last.and_then(|last| {
                         judge(&seeker(at), last.row as u32, Occasion::Acquiring, &Pick::NONE).ok()
                     });
                     result(at).set(held.unwrap_or(Pick::NONE), 0);
-                    batch.push(&search(at), last(at).is_some());
-                }
-                batch.run(&search);
-                batch.found().for_each(|(at, pick)| result(at).set(pick, 0));
-            }
+                    batch.push(&search(at), last.is_some());
+                },
+                search,
+                |at, pick| result(at).set(pick, 0),
+            );
         });
         workers.for_chunks(picks, CHUNK, |first, picks| {
             for (at, pick) in (first..).zip(picks) {

@@ -81,6 +81,23 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// Runs a search for each item. `add` must [`push`](Self::push) it, `search` makes it again, and `found` is told
+    /// each that beats its threshold. All three are given the item's index.
+    #[inline(always)]
+    pub fn search_each(
+        &mut self,
+        items: usize,
+        mut add: impl FnMut(&mut Self, usize),
+        search: impl Fn(usize) -> Search<'a>,
+        mut found: impl FnMut(usize, Pick),
+    ) {
+        for first in (0..items).step_by(BATCH_SIZE) {
+            (first..items.min(first + BATCH_SIZE)).for_each(|at| add(self, at));
+            self.run(&|at| search(first + at));
+            set_bits(self.found).for_each(|at| found(first + at, self.schedules[at].passes.threshold));
+        }
+    }
+
     /// Adds one of up to [`BATCH_SIZE`] searches. `expects_target` says that one is likely to be near, which affects
     /// speed alone.
     #[inline(always)]
@@ -106,7 +123,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Runs the searches that were added. `search` makes the one with a number again.
-    pub fn run(&mut self, search: &dyn Fn(usize) -> Search<'a>) {
+    fn run(&mut self, search: &dyn Fn(usize) -> Search<'a>) {
         let (crowd, ledger, all) =
             (self.crowd, self.ledger, ((1u64 << std::mem::take(&mut self.len)) - 1) as u32);
         let mut alone = std::mem::take(&mut self.alone);
@@ -135,12 +152,6 @@ impl<'a> Batch<'a> {
         eights.fold(0, |all, eight| {
             all << LANES | u32::from(!f32x8::of_words(eight.map(|own| own.0)).lacks(wants.0).bits())
         })
-    }
-
-    /// The number and the result of each search of the last run that beat its threshold.
-    #[inline(always)]
-    pub fn found(&self) -> impl Iterator<Item = (usize, Pick)> {
-        set_bits(self.found).map(|at| (at, self.schedules[at].passes.threshold))
     }
 
     /// Lets `work` go on with a search from where it stands.

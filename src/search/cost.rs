@@ -14,12 +14,6 @@ use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;
 use crate::space::up::Up;
 
-/// The world's axes in the order ground, ground, height.
-#[inline(always)]
-pub(super) fn axes_of(up: Up) -> [usize; 3] {
-    [0, 3 - up.axis(), up.axis()]
-}
-
 /// What a kernel's loops read of one layer.
 #[derive(Clone, Copy)]
 pub(super) struct Walk<'a> {
@@ -32,7 +26,7 @@ pub(super) struct Walk<'a> {
 impl<'a> Walk<'a> {
     #[inline(always)]
     pub fn new(tree: &'a Tree, up: Up, tests: Tests) -> Self {
-        let [_, along, height] = axes_of(up);
+        let [_, along, height] = up.axes();
         Self { tree, axes: [along, height], tests }
     }
 }

@@ -22,7 +22,6 @@ use crate::space::range::outward;
 use crate::space::real::Real;
 use crate::space::simd::lanes::LANES;
 use crate::space::simd::{Kernel, Simd, run_widest};
-use crate::space::up::Up;
 
 /// The best candidate that beats the threshold.
 pub(crate) fn best(crowd: &Crowd, search: &mut Search<'_>) -> Option<Pick> {
@@ -143,7 +142,7 @@ impl Descent<'_, '_> {
         };
         let (mut near, mut count, mut most) = ([0; LANES], 0, reach(&self.search.passes));
         let origin = f32x4::from(seeker.origin.extend(0.0).to_array());
-        let ground = if seeker.scene.up == Up::Y { 0b101 } else { 0b011 };
+        let ground = 0b111 ^ 1 << seeker.scene.up.axis();
         for (at, row) in (0..).zip(&table.rows) {
             let gaps = (row.words()[0] - origin).abs() - f32x4::splat(outward(row.extent));
             if gaps.simd_gt(most).to_bitmask() & ground == 0 && layer.holds(row) {

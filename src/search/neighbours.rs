@@ -143,7 +143,7 @@ impl Job<'_, '_> {
         if seekers.lanes.count_ones() < FEWEST_LANES {
             return seekers.lanes;
         }
-        let axes = cost::axes_of(up);
+        let axes = up.axes();
         let mut facing = [f32x8::ZERO; 3];
         for lane in set_bits(seekers.lanes * u8::from(plan.linear_bound.has_angles)) {
             let own: Vec3 = self.crowd.table.facings[leaf.rows[lane] as usize];

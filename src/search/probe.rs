@@ -32,7 +32,7 @@ pub(super) struct Probe<'a> {
 
 #[inline(always)]
 fn by_ground(up: Up, vector: Vec3) -> [f32; 3] {
-    if up == Up::Y { [vector.x, vector.z, vector.y] } else { vector.to_array() }
+    up.ground(vector).extend(up.height(vector)).to_array()
 }
 
 impl<'a> Probe<'a> {

@@ -317,10 +317,20 @@ impl<'a> Hold<'a> {
                 scheduled >> lane & 1 == 1,
             )) << lane);
         }
+        self.add_results(open, &confirmed, [valid, scheduled, reclassed]);
+        for lane in set_bits(used & !valid) {
+            self.judge(slots[lane], open, scheduled >> lane & 1 == 1);
+        }
+    }
+
+    /// Gives each `valid` lane of a packet its new numbers, or a task if it has more to do.
+    #[inline(always)]
+    fn add_results(&mut self, open: usize, confirmed: &Confirmed, [valid, scheduled, reclassed]: [u8; 3]) {
+        let OpenPacket { plan: Some(plan), number, slots, targets, .. } = self.packets[open] else { return };
         let always_has_task = plan.claims.is_some() || plan.memory > Span::ZERO;
         let kept = if always_has_task { 0 } else { valid & !scheduled & !reclassed };
         if kept != 0 {
-            let Confirmed { score, distance, .. } = confirmed;
+            let Confirmed { score, distance, .. } = *confirmed;
             reserve_snugly(&mut self.out.kept, self.out.tasks.capacity() / LANES);
             self.out.kept.push(Kept { slots, score, distance, lanes: kept });
         }
@@ -329,17 +339,9 @@ impl<'a> Hold<'a> {
                 (Class(confirmed.class[lane] as u8), confirmed.score[lane], confirmed.distance[lane]);
             let (at, pick) =
                 (self.slot_at(slots[lane]), Pick { row: targets[lane], class, aim: 0, score, distance });
-            let task = holding::start_with(
-                self.context,
-                plan,
-                (at, self.packets[open].number),
-                pick,
-                scheduled >> lane & 1 == 1,
-            );
+            let task =
+                holding::start_with(self.context, plan, (at, number), pick, scheduled >> lane & 1 == 1);
             self.out.push(self.context, task, plan, at);
-        }
-        for lane in set_bits(used & !valid) {
-            self.judge(slots[lane], open, scheduled >> lane & 1 == 1);
         }
     }
 

@@ -27,7 +27,7 @@ pub(super) struct Pipeline {
     pub chunks: Vec<ChunkTasks>,
     budget: Budget,
     requests: Requests,
-    sorter: Sorter,
+    pub sorter: Sorter,
     contests: Contests,
 }
 

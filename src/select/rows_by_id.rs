@@ -19,21 +19,23 @@ fn rest_of(entity: Entity) -> u32 {
 }
 
 impl RowsById {
-    /// Forgets all, and makes room for so many ids.
-    pub fn reset(&mut self, ids: usize) {
-        self.0.fill((0, NONE));
+    /// Makes room for so many ids.
+    pub fn reserve(&mut self, ids: usize) {
         if ids > self.0.len() {
             resize_snugly(&mut self.0, ids, (0, NONE));
         }
     }
 
-    #[inline(always)]
     pub fn insert(&mut self, entity: Entity, row: u32) {
-        let id = entity.id() as usize;
-        if id >= self.0.len() {
-            resize_snugly(&mut self.0, id + 1, (0, NONE));
+        self.reserve(entity.id() as usize + 1);
+        self.0[entity.id() as usize] = (rest_of(entity), row);
+    }
+
+    /// Forgets that the entity has this row, unless its id has been given another since.
+    pub fn remove(&mut self, entity: Entity, row: u32) {
+        if let Some(entry) = self.0.get_mut(entity.id() as usize).filter(|entry| entry.1 == row) {
+            entry.1 = NONE;
         }
-        self.0[id] = (rest_of(entity), row);
     }
 
     #[inline(always)]

@@ -49,24 +49,24 @@ fn list_due(chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
 
 fn search(context: &Context<'_>, chunks: &[ChunkTasks], due: &[Entry]) -> Work {
     let counter = WorkCounter::default();
-    let mut batch = context.batch(None);
-    let id = |entry: &Entry| TaskId(entry.item);
-    // Tasks and rows lie in storage order. Each batch fetches the tasks of the next but one, and the rows of the next.
-    let batches = |skipped| due.chunks(BATCH_SIZE).skip(skipped);
-    let (mut soon, mut later) = (batches(1), batches(2));
-    due.iter().take(2 * BATCH_SIZE).for_each(|entry| id(entry).prefetch(chunks));
-    for entries in batches(0) {
-        let (soon, later) = (soon.next().unwrap_or_default(), later.next().unwrap_or_default());
-        for (at, entry) in entries.iter().enumerate() {
-            later.get(at).into_iter().for_each(|entry| id(entry).prefetch(chunks));
-            soon.get(at).into_iter().for_each(|entry| id(entry).prefetch_seeker(context, chunks));
-            let task = id(entry).of(chunks);
-            id(entry).add_search((context, chunks, &counter), task.pick(), task.had_target(), &mut batch);
-        }
-        batch.run(&|at| {
-            id(&entries[at]).search(context, chunks, &counter, id(&entries[at]).of(chunks).pick())
-        });
-        batch.found().for_each(|(at, pick)| id(&entries[at]).of(chunks).set(pick, Claim::None));
-    }
+    let id = |at: usize| due.get(at).map(|entry| TaskId(entry.item));
+    let task = |at: usize| TaskId(due[at].item).of(chunks);
+    (0..2 * BATCH_SIZE).filter_map(id).for_each(|id| id.prefetch(chunks));
+    context.batch(None).search_each(
+        due.len(),
+        |batch, at| {
+            // Tasks and rows lie in storage order. This fetches a task two batches ahead, and a row one batch ahead.
+            id(at + 2 * BATCH_SIZE).inspect(|later| later.prefetch(chunks));
+            id(at + BATCH_SIZE).inspect(|soon| soon.prefetch_seeker(context, chunks));
+            TaskId(due[at].item).add_search(
+                (context, chunks, &counter),
+                task(at).pick(),
+                task(at).had_target(),
+                batch,
+            );
+        },
+        |at| TaskId(due[at].item).search(context, chunks, &counter, task(at).pick()),
+        |at, pick| task(at).set(pick, Claim::None),
+    );
     counter.total()
 }

@@ -3,7 +3,6 @@
 use hecs::Entity;
 
 use super::context::Context;
-use super::events::EventOrder;
 use super::holding::{self, SlotAt};
 use super::in_flight::InFlight;
 use super::pipeline::Pipeline;
@@ -12,7 +11,7 @@ use super::selector::Selector;
 use super::slot::Demand;
 use super::snapshot::Snapshot;
 use super::task::{Claim, TaskFlags};
-use super::write_back;
+use super::{events, write_back};
 use crate::base::parallel::Workers;
 use crate::scoring::seeker::Seeker;
 use crate::scoring::work::WorkCounter;
@@ -21,7 +20,6 @@ use crate::search::descent;
 #[derive(Default)]
 pub(crate) struct Selection {
     pipeline: Pipeline,
-    event_order: EventOrder,
     /// The most searches of one update.
     pub budget: Option<usize>,
     pub verifies: bool,
@@ -55,7 +53,7 @@ impl Selection {
         let (work, waiting) = pipeline.search(context, in_flight, *budget, workers);
         let mismatches = if self.verifies { pipeline.mismatches(context, in_flight, *budget) } else { 0 };
         write_back::write_all(context, &mut pipeline.chunks, workers);
-        self.event_order.list_events(context.snapshot, &pipeline.chunks, &mut self.events);
+        events::list_events(context.snapshot, &pipeline.chunks, &mut pipeline.sorter, &mut self.events);
         self.list_skipped(context.snapshot);
         self.counters = Counters {
             selectors_searched: work.searches,

@@ -123,6 +123,7 @@ impl Snapshot {
         }
         self.chunks.truncate(count);
         self.crowd.table.resize(rows, present, self.needs);
+        (0..).zip(&self.entities).skip(rows).for_each(|(row, entity)| self.rows.remove(*entity, row));
         resize_snugly(&mut self.entities, rows, Entity::DANGLING);
     }
 
@@ -207,10 +208,13 @@ impl Snapshot {
 
 /// A query visits archetypes and their entities in the order that rows are laid out in.
 fn list_entities(world: &World, entities: &mut [Entity], rows: &mut RowsById) {
-    rows.reset(world.len() as usize);
+    rows.reserve(world.len() as usize);
     world.query::<Entity>().with::<Member<'_>>().iter().fold(0, |row, entity| {
-        entities[row as usize] = entity;
-        rows.insert(entity, row);
+        // Most keep their row from one update to the next, and then nothing is written.
+        if entities[row as usize] != entity {
+            rows.remove(std::mem::replace(&mut entities[row as usize], entity), row);
+            rows.insert(entity, row);
+        }
         row + 1
     });
 }

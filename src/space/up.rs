@@ -43,6 +43,12 @@ impl Up {
         if self == Self::Y { 1 } else { 2 }
     }
 
+    /// The world's axes in the order ground, ground, height.
+    #[inline(always)]
+    pub(crate) fn axes(self) -> [usize; 3] {
+        [0, 3 - self.axis(), self.axis()]
+    }
+
     #[inline]
     pub(crate) fn unit(self) -> Vec3 {
         self.point(Vec2::ZERO, 1.0)

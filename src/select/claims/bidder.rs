@@ -76,8 +76,8 @@ impl Bidder {
     }
 
     #[inline(always)]
-    pub fn choose(&mut self, challenger: Pick) {
-        (self.choice, self.owns_choice, self.has_chosen) = (challenger, false, true);
+    pub fn choosing(self, challenger: Pick) -> Self {
+        Self { choice: challenger, owns_choice: false, has_chosen: true, ..self }
     }
 
     /// Takes its choice, and says whether it claims that.

@@ -11,6 +11,7 @@
 //! runs in rounds: the choices that earlier rounds have saturated are made anew together, and only those saturated
 //! within the round itself are made anew one by one. Step 4 claims nothing, so it needs no order and no first choice.
 
+use std::cell::Cell;
 use std::sync::{Mutex, PoisonError};
 
 use super::bidder::Bidder;
@@ -255,7 +256,7 @@ impl<'a> Contest<'a> {
         search.ledger = Some(ledger);
         run_alone(&context.snapshot.crowd, context.brute_force, &mut search);
         if let Some(challenger) = search.found() {
-            bidder.choose(challenger);
+            *bidder = bidder.choosing(challenger);
         }
     }
 
@@ -279,22 +280,23 @@ impl<'a> Contest<'a> {
     #[inline(never)]
     fn search_each(&self, bidders: &mut [Bidder], due: &[u16], ledger: Option<&Ledger>) -> Work {
         let (Inputs { context, chunks, .. }, counter) = (self.inputs, WorkCounter::default());
-        let mut batch = context.batch(ledger);
-        for due in due.chunks(BATCH_SIZE) {
-            let bidder = |at: usize| &bidders[usize::from(due[at])];
-            (0..due.len()).for_each(|at| bidder(at).task.prefetch_seeker(context, chunks));
-            for bidder in (0..due.len()).map(bidder) {
-                let expects_target = self.task(bidder).had_target() || bidder.has_chosen;
-                bidder.task.add_search(
-                    (context, chunks, &counter),
-                    bidder.choice,
-                    expects_target,
-                    &mut batch,
-                );
-            }
-            batch.run(&|at| self.search(bidder(at), &counter));
-            batch.found().for_each(|(at, challenger)| bidders[usize::from(due[at])].choose(challenger));
-        }
+        let bidders = Cell::from_mut(bidders).as_slice_of_cells();
+        let bidder = |at: usize| &bidders[usize::from(due[at])];
+        let prefetch = |at: usize| bidder(at).get().task.prefetch_seeker(context, chunks);
+        (0..due.len().min(BATCH_SIZE)).for_each(prefetch);
+        context.batch(ledger).search_each(
+            due.len(),
+            |batch, at| {
+                if at + BATCH_SIZE < due.len() {
+                    prefetch(at + BATCH_SIZE);
+                }
+                let bidder = bidder(at).get();
+                let expects_target = self.task(&bidder).had_target() || bidder.has_chosen;
+                bidder.task.add_search((context, chunks, &counter), bidder.choice, expects_target, batch);
+            },
+            |at| self.search(&bidder(at).get(), &counter),
+            |at, challenger| bidder(at).update(|bidder| bidder.choosing(challenger)),
+        );
         counter.total()
     }
 }
