@@ -8,8 +8,7 @@ use crate::rules::gate::Gate;
 use crate::rules::rulebook::Rulebook;
 use crate::select::slot::Slot;
 use crate::world::components::Health;
-use crate::world::setup::Setup;
-use crate::world::view::Frame;
+use crate::world::view::{Frame, Setup};
 
 /// What a cast is checked against, besides the world.
 #[derive(Clone, Copy)]
@@ -37,7 +36,7 @@ impl Context<'_> {
 
     /// Whether a gate runs the game's code, which may read what an effect has changed.
     #[inline]
-    pub fn runs_game_code(&self, gate: &Gate) -> bool {
+    pub fn is_game_gate(&self, gate: &Gate) -> bool {
         matches!(gate, Gate::Custom(_)) || (matches!(gate, Gate::Sight { .. }) && self.has_occluder())
     }
 

@@ -18,7 +18,7 @@ use super::targets::motion::move_targets;
 use super::targets::spawning::spawn;
 use super::targets::table::Target;
 use crate::base::error::Error;
-use crate::world::setup::Setup;
+use crate::world::view::Setup;
 
 /// Spawns, activates, expires and destroys targets, for horde modes and aim trainers.
 ///

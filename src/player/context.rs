@@ -6,7 +6,6 @@ use super::event::LockReason;
 use crate::query::finder::Finder;
 use crate::rules::plan::Plan;
 use crate::rules::player_plan::{PlayerPlan, Sight};
-use crate::rules::relation::Side;
 use crate::scoring::candidate::Candidate;
 use crate::scoring::judge::{self, Occasion};
 use crate::scoring::policies;
@@ -16,7 +15,7 @@ use crate::scoring::work::WorkCounter;
 use crate::select::host::WorldHost;
 use crate::select::selector::Selector;
 use crate::select::slot::{Demand, Slot};
-use crate::world::components::SeenBy;
+use crate::world::components::is_visible;
 use crate::world::view::{Frame, View};
 
 /// All that players read.
@@ -60,12 +59,6 @@ impl PlayerInputs<'_> {
     }
 }
 
-/// Whether the entity exists, and fog does not hide it from `side`.
-fn shows(finder: Finder<'_>, entity: Entity, side: Side) -> bool {
-    let entity = finder.world.entity(entity);
-    entity.is_ok_and(|entity| entity.get::<&SeenBy>().is_none_or(|seen_by| side.sees(seen_by.0)))
-}
-
 impl<'a> PlayerContext<'a> {
     /// The same view by a plan for locking, to which the weapon's range is nothing.
     pub fn seeker_by(&self, plan: &'a Plan) -> Seeker<'a> {
@@ -74,7 +67,7 @@ impl<'a> PlayerContext<'a> {
 
     /// `target`, if it may be locked or reported at some distance.
     pub fn recognise(&self, target: Entity) -> Result<Candidate<'a>, LockReason> {
-        if !shows(self.finder, target, self.seeker.side) {
+        if !is_visible(self.finder.world, target, self.seeker.side) {
             return Err(LockReason::Gone);
         }
         let row = self.finder.snapshot.row_of(target).ok_or(LockReason::Untargetable)?;

@@ -40,10 +40,14 @@ impl PlayerSystem {
     }
 
     /// Frees the locked slots of one that is no player: a former player, or a copy of one's selector.
+    /// Returns whether it did.
     pub fn free_stray_lock(world: &World, entity: Entity) -> bool {
-        let selector =
-            world.get::<&mut Selector>(entity).ok().filter(|_| !world.satisfies::<&Player>(entity));
-        selector.map(|mut selector| set_lock(&mut selector, None)).is_some()
+        if world.satisfies::<&Player>(entity) {
+            return false;
+        }
+        let Ok(mut selector) = world.get::<&mut Selector>(entity) else { return false };
+        set_lock(&mut selector, None);
+        true
     }
 
     pub fn before_selection(&mut self, inputs: PlayerInputs<'_>, now: Time) {

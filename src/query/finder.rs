@@ -21,8 +21,7 @@ use crate::select::host::WorldHost;
 use crate::select::selector::Selector;
 use crate::select::snapshot::Snapshot;
 use crate::space::range::Band;
-use crate::world::setup::Setup;
-use crate::world::view::View;
+use crate::world::view::{Setup, View};
 
 /// What queries read.
 #[derive(Clone, Copy)]

@@ -60,8 +60,8 @@ pub(crate) struct LinearBound {
     pub value_index: usize,
     /// Whether nothing but nearness has weight, so that a farther target never wins.
     pub is_by_distance: bool,
-    /// Whether it reads the angle from the facing.
-    pub has_angles: bool,
+    /// Whether the angle from the facing costs or vetoes.
+    pub bounds_angle: bool,
     /// No more than the prefilter charges for a right angle.
     pub right_angle_cost: f32,
 }
@@ -80,8 +80,8 @@ impl LinearBound {
         if total_weight > 1e-20 {
             weighted().for_each(|term| bound.add(&term.measure, term.weight / total_weight));
         }
-        let has_angles = bound.angle.share > 0.0 || bound.veto_radians < f32::INFINITY;
-        Self { has_angles, right_angle_cost: bound.angle.cost(LEAST_RIGHT_ANGLE), ..bound }
+        let bounds_angle = bound.angle.share > 0.0 || bound.veto_radians < f32::INFINITY;
+        Self { bounds_angle, right_angle_cost: bound.angle.cost(LEAST_RIGHT_ANGLE), ..bound }
     }
 
     fn add(&mut self, measure: &Measure, share: f32) {

@@ -23,6 +23,11 @@ impl Needs {
     pub const VELOCITY: Self = Self::column(0);
     pub const ACTOR: Self = Self::column(1);
     pub const SPLASH: Self = Self::column(2);
+    /// The first column of each group.
+    const VALUES: usize = 3;
+    const CAPACITIES: usize = Self::VALUES + 4;
+    const NAMES: usize = Self::CAPACITIES + ClaimKind::EACH.len();
+    const NAME_SETS: usize = Self::NAMES + 2;
 
     const fn column(number: usize) -> Self {
         Self { columns: 1 << number, name_bits: 0 }
@@ -30,22 +35,22 @@ impl Needs {
 
     /// One of the four `Values`.
     pub const fn value(index: usize) -> Self {
-        Self::column(3 + index)
+        Self::column(Self::VALUES + index)
     }
 
     /// How much of a kind of claim saturates each target.
     pub const fn capacity(kind: ClaimKind) -> Self {
-        Self::column(7 + kind as usize)
+        Self::column(Self::CAPACITIES + kind as usize)
     }
 
     /// These bits, which stand for names of this kind.
     pub const fn names(kind: NameKind, bits: u32) -> Self {
-        Self { name_bits: bits, ..Self::column(10 + kind as usize) }
+        Self { name_bits: bits, ..Self::column(Self::NAMES + kind as usize) }
     }
 
     /// The whole set of names, for those that have no bit.
     pub const fn name_set(kind: NameKind) -> Self {
-        Self::column(12 + kind as usize)
+        Self::column(Self::NAME_SETS + kind as usize)
     }
 
     #[inline]

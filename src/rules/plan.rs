@@ -142,7 +142,7 @@ impl Plan {
             (Shortcuts::of(profile, &terms, ability.as_ref()), LinearBound::of(&terms, total_weight(&terms)));
         let tests = Tests::FILTER.only_if(shortcuts.categories || ability.is_some())
             | Tests::EDGES.only_if(profile.edge_to_edge || profile.min_range > 0.0)
-            | Tests::ANGLE.only_if(linear_bound.has_angles)
+            | Tests::ANGLE.only_if(linear_bound.bounds_angle)
             | Tests::HEALTH.only_if(linear_bound.health.share > 0.0)
             | Tests::VALUE.only_if(linear_bound.value.share > 0.0);
         Self {

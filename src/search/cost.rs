@@ -93,7 +93,7 @@ impl<R: Real> CostRule<R> {
         let ([u, v, _], radius_by_cost) =
             (self.origin, outward(reach.at_most(R::of(f32::INFINITY)) + self.own_extent));
         let radius = outward(range + self.own_extent).at_most(radius_by_cost);
-        if !bound.has_angles || self.extent_mask != 0 {
+        if !bound.bounds_angle || self.extent_mask != 0 {
             return Circle { centre: [u, v], radius, lead: R::of(0.0), radius_by_cost };
         }
         let lead = (R::of(bound.right_angle_cost) * distance_per_cost).at_most(reach) * R::of(0.5);

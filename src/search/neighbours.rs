@@ -100,11 +100,11 @@ impl Kernel for Job<'_, '_> {
     fn run<S: Simd>(self) {
         /// How many leaves ahead requests are fetched.
         const AHEAD: usize = 4;
-        let (none, mut lists, mut has_angles) = (Request::default(), [[0; MOST_TARGETS + LANES]; 2], false);
+        let (none, mut lists, mut bounds_angle) = (Request::default(), [[0; MOST_TARGETS + LANES]; 2], false);
         for (at, leaf) in self.leaves.iter().enumerate() {
             for row in self.leaves.get(at + AHEAD).into_iter().flat_map(|later| later.rows) {
                 prefetch(self.requests, row as usize);
-                if has_angles {
+                if bounds_angle {
                     prefetch(&self.crowd.table.facings, row as usize);
                 }
             }
@@ -125,7 +125,7 @@ impl Kernel for Job<'_, '_> {
                 let open = self.undecided_lanes(Neighbours { leaf, lanes, plan, limit, held }, &mut lists);
                 set_bits(open)
                     .for_each(|lane| self.requests[leaf.rows[lane] as usize].plan.store(0, Relaxed));
-                (left, has_angles) = (left & !lanes, plan.linear_bound.has_angles);
+                (left, bounds_angle) = (left & !lanes, plan.linear_bound.bounds_angle);
             }
         }
     }
@@ -145,7 +145,7 @@ impl Job<'_, '_> {
         }
         let axes = up.axes();
         let mut facing = [f32x8::ZERO; 3];
-        for lane in set_bits(seekers.lanes * u8::from(plan.linear_bound.has_angles)) {
+        for lane in set_bits(seekers.lanes * u8::from(plan.linear_bound.bounds_angle)) {
             let own: Vec3 = self.crowd.table.facings[leaf.rows[lane] as usize];
             (0..3).for_each(|axis| facing[axis].as_mut_array()[lane] = own[axes[axis]]);
         }
@@ -156,7 +156,7 @@ impl Job<'_, '_> {
             *origin = S::load(&leaf.position[axis]);
         }
         rule.own_extent = S::load(&leaf.extent) & S::of_word(rule.extent_mask);
-        if plan.linear_bound.has_angles {
+        if plan.linear_bound.bounds_angle {
             rule.heading =
                 cost::heading([S::load(&facing[0]), S::load(&facing[1]), S::load(&facing[2])], plan);
         }

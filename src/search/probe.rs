@@ -56,7 +56,7 @@ impl<'a> Probe<'a> {
         (self.plan, self.filter, self.known) = (plan, Filter::new(masks, &plan.names), [seeker.row, held]);
         self.rule = CostRule::new(plan, seeker.band.min);
         (self.rule.origin, self.rule.own_extent) = (by_ground(up, seeker.origin), seeker.extent());
-        if plan.linear_bound.has_angles {
+        if plan.linear_bound.bounds_angle {
             self.rule.heading = cost::heading(by_ground(up, seeker.facing()), plan);
         }
     }

@@ -173,7 +173,7 @@ impl TaskId {
     pub fn prefetch_seeker(self, context: &Context<'_>, chunks: &[ChunkTasks]) {
         let (task, table, settings) = (self.of(chunks), context.scene.table, self.settings(chunks));
         prefetch(&table.rows, task.row as usize);
-        if settings.is_some() || context.plan(task.plan).linear_bound.has_angles {
+        if settings.is_some() || context.plan(task.plan).linear_bound.bounds_angle {
             prefetch(&table.facings, task.row as usize);
             settings.iter().for_each(|settings| settings.prefetch());
         }

@@ -17,7 +17,7 @@ use crate::rules::term::Measure;
 use crate::scoring::judge::{Occasion, Rejection, judge, judge_forced};
 use crate::scoring::rank::{Class, Pick, PickCell};
 use crate::scoring::seeker::Seeker;
-use crate::world::components::SeenBy;
+use crate::world::components::is_visible;
 
 /// A slot, and where it is.
 #[derive(Clone, Copy)]
@@ -169,11 +169,7 @@ fn forced_pick(context: &Context<'_>, seeker: &Seeker<'_>, slot: &Slot) -> Pick 
 /// Why a target has no row: it is gone, or it has lost its `Targetable`.
 #[cold]
 fn why_absent(context: &Context<'_>, seeker: &Seeker<'_>, target: Entity) -> Loss {
-    let is_seen = |seen_by: &SeenBy| seeker.side.sees(seen_by.0);
-    match context.world.entity(target) {
-        Ok(entity) if entity.get::<&SeenBy>().as_deref().is_none_or(is_seen) => Loss::Untargetable,
-        _ => Loss::Gone,
-    }
+    if is_visible(context.world, target, seeker.side) { Loss::Untargetable } else { Loss::Gone }
 }
 
 #[cold]

@@ -10,7 +10,7 @@ use crate::scoring::scene::{Asker, Host, Scene};
 use crate::space::sight_end::SightEnd;
 use crate::space::simd::lanes::LANES;
 use crate::world::arguments::{Batch, Pair};
-use crate::world::setup::Between;
+use crate::world::between::Between;
 use crate::world::view::{CustomPolicy, View};
 
 pub(crate) struct WorldHost<'a> {

@@ -21,7 +21,7 @@ use crate::search::crowd::Crowd;
 use crate::space::aim::AimPoints;
 use crate::space::simd::with_widest_registers;
 use crate::world::components::{Eyes, Key, SeenBy, Targetable};
-use crate::world::setup::Setup;
+use crate::world::view::Setup;
 
 /// The entities that have a row.
 type Member<'a> = Or<&'a Targetable, &'a Selector>;

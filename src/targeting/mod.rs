@@ -29,8 +29,7 @@ use crate::select::selection::Selection;
 use crate::select::selector::Selector;
 use crate::select::snapshot::Snapshot;
 use crate::space::up::Up;
-use crate::world::setup::Setup;
-use crate::world::view::{Frame, View};
+use crate::world::view::{Frame, Setup, View};
 
 /// Picks targets for every [`Selector`](crate::Selector) in a world. Keep one, and update it once a tick.
 pub struct Targeting {

@@ -1,10 +1,11 @@
 //! Ready-made components that describe an entity to every module.
 
 use glam::Vec3;
+use hecs::{Entity, World};
 
 use crate::base::checksum::impl_hash;
 use crate::base::name::{Name, NameSet};
-use crate::rules::relation::Team;
+use crate::rules::relation::{Side, Team};
 
 /// Component: position and facing, for games with no transform of their own.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -209,4 +210,11 @@ name_set_component! {
 name_set_component! {
     /// Component: labels that come and go, such as `stunned` or `decoy`, for conditions and abilities.
     Tags
+}
+
+/// Whether the entity exists, and fog does not hide it from `side`.
+pub(crate) fn is_visible(world: &World, entity: Entity, side: Side) -> bool {
+    world
+        .entity(entity)
+        .is_ok_and(|entity| entity.get::<&SeenBy>().is_none_or(|seen_by| side.sees(seen_by.0)))
 }

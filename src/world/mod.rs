@@ -2,7 +2,7 @@
 
 pub(crate) mod adapters;
 pub(crate) mod arguments;
+pub(crate) mod between;
 pub(crate) mod components;
 pub(crate) mod prepared;
-pub(crate) mod setup;
 pub(crate) mod view;

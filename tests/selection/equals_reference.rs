@@ -47,7 +47,7 @@ fn simd_equals_scalar_in_single_slot_armies_that_claim() {
 }
 
 #[test]
-fn simd_equals_scalar_in_single_slot_armies_of_many_blocks() {
+fn simd_equals_scalar_in_single_slot_armies_of_many_nodes() {
     check(8, |seed| Arena::single_slot(seed, 1500 + seed as usize, seed % 4 < 2));
 }
 

@@ -14,7 +14,7 @@ use crate::base::clock::Span;
 use crate::base::error::Checker;
 use crate::base::name::NameSet;
 use crate::rules::gate::{AbilityId, Gate, TagRule, TargetRules};
-use crate::world::setup::Setup;
+use crate::world::view::Setup;
 
 /// A policy's index fits in a byte.
 const MAX_POLICIES: usize = 64;

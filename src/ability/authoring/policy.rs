@@ -6,7 +6,7 @@ use crate::base::name::Name;
 use crate::rules::gate::{Gate, Positions};
 use crate::rules::relation::Teams;
 use crate::space::range::{Band, Metric};
-use crate::world::setup::Setup;
+use crate::world::view::Setup;
 
 keywords! {
     enum Kind as "ability policy kind" {

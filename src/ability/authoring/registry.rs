@@ -12,7 +12,7 @@ use crate::base::error::{Checker, Error};
 use crate::base::name::Registry;
 use crate::rules::gate::AbilityId;
 use crate::rules::rulebook::Rulebook;
-use crate::world::setup::Setup;
+use crate::world::view::Setup;
 
 const BUCKETS: usize = 1024;
 

@@ -6,7 +6,7 @@ use super::inputs::CastEntity;
 use crate::ability::context::Context;
 use crate::ability::report::PolicyLabel;
 use crate::rules::gate::{Gate, Participant, Party, Refusal};
-use crate::world::setup::Between;
+use crate::world::between::Between;
 use crate::world::view::View;
 
 /// Those of `entries` that run the game's code, or those that do not.
@@ -47,9 +47,9 @@ impl Gates<'_> {
         let Context { setup, rulebook, .. } = context;
         let weapon = source.inputs.selectors.read(source.entity, |selector| {
             let slot = selector.slot(slot.into())?;
-            let outlook = slot.overrides()?;
-            let ranges = rulebook.plan(slot.profile).map(|plan| outlook.weapon_ranges(plan));
-            Some(Party::source(&source).armed(setup.up, outlook.mount.as_ref(), ranges.unwrap_or_default()))
+            let overrides = slot.overrides()?;
+            let ranges = rulebook.plan(slot.profile).map(|plan| overrides.weapon_ranges(plan));
+            Some(Party::source(&source).armed(setup.up, overrides.mount.as_ref(), ranges.unwrap_or_default()))
         });
         match weapon.flatten() {
             Some(weapon) => self.ask(context, &host, &weapon, &target),
@@ -66,7 +66,7 @@ impl Gates<'_> {
         target: &CastEntity<'_>,
     ) -> Option<(usize, Refusal)> {
         for (index, (_, gate)) in self.entries.iter().enumerate() {
-            if context.runs_game_code(gate) == self.game_code
+            if context.is_game_gate(gate) == self.game_code
                 && let Err(refusal) = gate.check(source, target, &context.setup.diplomacy, host)
             {
                 return Some((index, refusal));

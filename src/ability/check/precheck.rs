@@ -184,7 +184,7 @@ impl<'a> Prechecker<'a> {
             return Ok(None);
         };
         let slot = selector.slot(number.into()).ok_or(Cause::NoSuchSlot)?;
-        if slot.overrides().is_none_or(|outlook| outlook.is_valid()) {
+        if slot.overrides().is_none_or(|overrides| overrides.is_valid()) {
             Ok(Some(number))
         } else {
             Err(Cause::BadData)

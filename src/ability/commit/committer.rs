@@ -23,7 +23,7 @@ use crate::ability::context::Context;
 use crate::ability::report::{CastReport, Cause, Failure, Landing, Ticket};
 use crate::rules::claims::ClaimKind;
 use crate::select::in_flight::{ClaimId, InFlight, Shooter};
-use crate::world::components::SeenBy;
+use crate::world::components::is_visible;
 
 /// What commits store outside the world.
 #[derive(Default)]
@@ -170,8 +170,7 @@ impl<'a> Committer<'a> {
         let Some(compiled) = self.context.registry.get(cast.ability) else {
             return Landing::Missed(Cause::UnknownAbility);
         };
-        let target = columns.world.entity(cast.target);
-        if !target.is_ok_and(|target| target.get::<&SeenBy>().is_none_or(|seen_by| side.sees(seen_by.0))) {
+        if !is_visible(columns.world, cast.target, side) {
             return Landing::Missed(Cause::Gone);
         }
         if let Some(cause) = columns.health_status(cast.target).unfit_for(&compiled.target) {

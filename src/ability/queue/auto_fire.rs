@@ -32,6 +32,7 @@ const AHEAD: usize = 32;
 const READINESS_PER_ITEM: usize = 2;
 /// The same in a batch, which starts on the caller's thread and so must also pay for a round trip to the pool.
 const AUTO_FIRE_PER_ITEM: usize = 16;
+const NEVER_PARALLEL: usize = usize::MAX;
 
 /// What the inline tests read. `S` borrows the selector.
 type HotQuery<'a, S> = (&'a AutoFire, Option<&'a Abilities>, S);
@@ -71,7 +72,7 @@ impl Readiness {
             return;
         }
         profiling::scope!("swarmlock::readiness");
-        if runs_game_code(context) {
+        if reads_game_attributes(context) {
             return self.update_in_two_passes(context, world);
         }
         for_chunks::<&mut Selector>(world, READINESS_PER_ITEM, |chunk, mut full| {
@@ -113,7 +114,7 @@ pub(super) fn add_auto_fire(context: &Context<'_>, world: &World, casts: &mut Ve
     }
     profiling::scope!("swarmlock::auto_fire");
     let casts = Mutex::new(casts);
-    let per_item = if runs_game_code(context) { usize::MAX } else { AUTO_FIRE_PER_ITEM };
+    let per_item = if reads_game_attributes(context) { NEVER_PARALLEL } else { AUTO_FIRE_PER_ITEM };
     for_chunks::<&Selector>(world, per_item, |chunk, mut full| {
         let mut found = SmallVec::<[Cast; 64]>::new();
         let flush =
@@ -180,7 +181,7 @@ fn fetched_ahead<'a, S: Deref<Target = Selector>>(
 }
 
 /// Whether the requirements or costs of any ability read a custom attribute, or health of the game's own type.
-fn runs_game_code(context: &Context<'_>) -> bool {
+fn reads_game_attributes(context: &Context<'_>) -> bool {
     let mut needs =
         context.registry.iter().flat_map(|compiled| compiled.requires.iter().chain(&compiled.costs));
     needs.any(|(attribute, _)| context.is_game_attribute(*attribute))

@@ -69,8 +69,10 @@ impl<'a> AreaChooser<'a> {
         follows: u32,
         random: &mut Random,
     ) -> Option<C::Item> {
-        let (_, table, regions) =
-            self.learner.filter(|(learning, ..)| random.fraction() >= learning.exploration)?;
+        let (learning, table, regions) = self.learner?;
+        if random.fraction() < learning.exploration {
+            return None;
+        }
         loop {
             let region = table.best(regions.of(follows), |region| candidates.may_have(region), random)?;
             if let Some(item) = candidates.take_any(Some(region), random) {

@@ -8,7 +8,7 @@ use crate::director::data::DirectorData;
 use crate::director::report::{DamageCause, DirectorReport, TargetDamage};
 use crate::director::settings::tables::TargetTrigger;
 use crate::world::components::{Key, Tags};
-use crate::world::setup::Setup;
+use crate::world::view::Setup;
 
 /// Reads every target from the world, applies hits and expiries, and removes those that are gone.
 pub(crate) fn sync_targets(data: &mut DirectorData, world: &mut World, setup: &Setup) -> DirectorReport {

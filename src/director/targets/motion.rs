@@ -8,7 +8,7 @@ use hecs::World;
 use crate::director::data::DirectorData;
 use crate::director::settings::motion::TargetMotion;
 use crate::world::components::Velocity;
-use crate::world::setup::Setup;
+use crate::world::view::Setup;
 
 pub(crate) fn move_targets(data: &mut DirectorData, world: &mut World, setup: &Setup, dt: Duration) {
     let motion = data.settings.target.motion;

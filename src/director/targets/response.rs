@@ -8,7 +8,7 @@ use crate::director::settings::motion::direction_of;
 use crate::space::range::Body;
 use crate::space::real::length;
 use crate::world::components::{Tags, Targetable, Velocity};
-use crate::world::setup::Setup;
+use crate::world::view::Setup;
 
 /// The tag of a target that gets back the health that it is hit for.
 pub(crate) const IMMUNE: &str = "immune";

@@ -20,8 +20,8 @@ use crate::rules::gate::GateHost;
 use crate::space::range::Body;
 use crate::space::real::length;
 use crate::space::sight_end::SightEnd;
+use crate::world::between::Between;
 use crate::world::components::Eyes;
-use crate::world::setup::Between;
 use crate::world::view::View;
 
 /// Up to `count` sites that overlap no target and no other site.

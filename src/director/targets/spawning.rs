@@ -11,8 +11,7 @@ use crate::director::beat::{Beat, SpawnSite};
 use crate::director::data::DirectorData;
 use crate::space::range::Body;
 use crate::world::components::{Tags, Targetable, Velocity};
-use crate::world::setup::Setup;
-use crate::world::view::View;
+use crate::world::view::{Setup, View};
 
 /// Spawns as many of `count` targets as there are sites for.
 pub(crate) fn spawn(

@@ -11,7 +11,7 @@ use crate::base::clock::{Span, Time};
 use crate::director::areas::overlap::Sphere;
 use crate::director::settings::tables::Recency;
 use crate::space::range::Body;
-use crate::world::setup::Setup;
+use crate::world::view::Setup;
 
 /// A table for look-ups alone: its order must never reach a result.
 type LookupMap<K, V> = HashMap<K, V, BuildHasherDefault<Checksum>>;

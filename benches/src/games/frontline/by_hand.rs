@@ -1,4 +1,4 @@
-//! The first hand-written loop, grown to have mounts, orders, damage claims and firing.
+//! A hand-written loop with mounts, orders, damage claims and firing.
 //!
 //! A tick indexes the targets, checks held targets, shares targets out in the sequence of docs/armies.md, and
 //! fires. A gun that claims fires in the same tick, so no claim outlasts a tick.
@@ -8,12 +8,10 @@ use swarmlock::hecs::{Entity, World};
 use swarmlock::{Key, SeenBy, SightGrid, Team, Up};
 
 use super::units::{MAX_TURRETS, Shot, TURRETS, Transform, Turret, Vitals};
-use crate::games::by_hand::{CELL, Kind, MARGIN, NOTHING, Rank, Row, beats, rank};
-use crate::games::scenes::EYE_HEIGHT;
+use crate::games::by_hand::{CELL, HITTABLE, Kind, MARGIN, NOTHING, Rank, Row, beats, rank};
+use crate::games::scenes::{EYE_HEIGHT, LARGEST_BODY};
 
 const NONE: u32 = u32::MAX;
-/// The least class of a target that can be hit now.
-const HITTABLE: u32 = 4;
 
 #[derive(Clone, Copy)]
 struct Gun {
@@ -375,7 +373,6 @@ impl ByHand {
 
     /// The best target within `reach` that beats `floor` and is in sight. Of equals, the lowest key wins.
     fn search(&mut self, muzzle: &Muzzle, reach: f32, mut floor: Rank) -> Option<Choice> {
-        const LARGEST_BODY: f32 = 4.0;
         let (from, reach) = (muzzle.from, reach + muzzle.radius + LARGEST_BODY);
         let [x0, x1, y0, y1] =
             [from.x - reach, from.x + reach, from.y - reach, from.y + reach].map(|at| self.cell(at));

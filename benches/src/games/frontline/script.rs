@@ -16,7 +16,7 @@ use crate::games::scenes::{Game, PLATOON, Random, TICK, step};
 use crate::games::session::{Session, Side, System, hash_pick};
 
 /// Each unit is replaced once in the first ticks, so that weapons do not go on firing in volleys.
-const MUSTER_TICKS: u32 = 23;
+const STAGGER_TICKS: u32 = 23;
 /// The dead are replaced within this many ticks.
 const CORPSE_TICKS: u32 = 4;
 /// An order is cancelled after this many ticks, unless it has ended by itself.
@@ -98,8 +98,8 @@ impl<'a> Frontline<'a> {
     fn replace_units(&mut self) {
         for number in 0..self.entities.len() {
             let (entity, phase) = (self.entities[number], number as u32 + self.tick);
-            let musters = self.tick <= MUSTER_TICKS && phase.is_multiple_of(MUSTER_TICKS);
-            if musters || phase.is_multiple_of(CORPSE_TICKS) && self.health(entity) == 0.0 {
+            let is_staggered = self.tick <= STAGGER_TICKS && phase.is_multiple_of(STAGGER_TICKS);
+            if is_staggered || phase.is_multiple_of(CORPSE_TICKS) && self.health(entity) == 0.0 {
                 self.world.despawn(entity).unwrap();
                 self.entities[number] = self.spawn(number);
             }

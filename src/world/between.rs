@@ -3,7 +3,6 @@
 use hecs::Entity;
 
 use super::arguments::Ray;
-pub(crate) use super::view::Setup;
 use super::view::{Occluder, View};
 use crate::base::name::Name;
 use crate::rules::gate::{GateHost, Verdict};
