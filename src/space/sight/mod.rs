@@ -154,16 +154,20 @@ impl SightGrid {
     }
 
     pub(crate) fn blocks_between(&self, up: Up, from: &SightEnd, to: &SightEnd) -> bool {
-        let Some(segment) = Segment::new(&self.lattice, up, from.point, to.point) else { return false };
+        self.blocking_cell(up, from, to).is_some()
+    }
+
+    /// The column and row of a cell that blocks the ray: a wall if any does, and not always the nearest.
+    pub(crate) fn blocking_cell(&self, up: Up, from: &SightEnd, to: &SightEnd) -> Option<[u32; 2]> {
+        let segment = Segment::new(&self.lattice, up, from.point, to.point)?;
         let counts = |cell| !self.stands_on(up, from, cell) && !self.stands_on(up, to, cell);
-        segment.find(&self.walls, |cell| counts(cell) && segment.touches(cell)).is_some()
-            || self.relief.as_ref().is_some_and(|relief| {
-                let hides = |cell| {
-                    let heights = relief.heights[self.lattice.index(cell)];
-                    segment.enters_below(cell, heights.x + heights.y) && counts(cell) && segment.touches(cell)
-                };
-                segment.find(&relief.cells, hides).is_some()
+        segment.find(&self.walls, |cell| counts(cell) && segment.touches(cell)).or_else(|| {
+            let relief = self.relief.as_ref()?;
+            segment.find(&relief.cells, |cell| {
+                let heights = relief.heights[self.lattice.index(cell)];
+                segment.enters_below(cell, heights.x + heights.y) && counts(cell) && segment.touches(cell)
             })
+        })
     }
 
     /// Whether a sphere is in a wall, or over an obstacle's cell and not wholly above its top.
