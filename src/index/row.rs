@@ -48,9 +48,7 @@ pub(crate) enum Flag {
     Dead = 2,
     Untargetable = 4,
     Boxed = 8,
-    /// It is aimed at elsewhere than straight above or below its position.
-    SideAims = 16,
-    SeveralAims = 32,
+    SeveralAims = 16,
 }
 
 impl Status {

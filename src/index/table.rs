@@ -11,8 +11,10 @@ use crate::rules::gate::{Party, RangeOverride};
 use crate::rules::name_bits::NameMask;
 use crate::rules::needs::{NameKind, Needs};
 use crate::rules::relation::Side;
+use crate::rules::value_columns::{self, AIM_OFFSETS, VELOCITY};
 use crate::space::aim::{AimPoints, Aims};
 use crate::space::range::Body;
+use crate::space::up::Up;
 
 /// Tells equals apart: the lowest key, then the lowest entity id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::Zeroable)]
@@ -36,7 +38,7 @@ pub(crate) struct Present {
 
 /// Declares the table, and the share of it that one thread fills.
 macro_rules! table {
-    ($($(#[$doc:meta])* $column:ident: $type:ty,)+ ; $($(#[$docs:meta])* $columns:ident: [$types:ty; $count:literal],)+) => {
+    ($($(#[$doc:meta])* $column:ident: $type:ty,)+ ; $($(#[$docs:meta])* $columns:ident: [$types:ty; $count:expr],)+) => {
         /// Each column has an item for each row, or is empty.
         #[derive(Clone, Debug, Default)]
         pub(crate) struct Table {
@@ -94,10 +96,10 @@ table! {
     seen_by: u64,
     eyes: Vec3,
     aims: AimPoints,
-    velocities: Vec3,
     actors: Option<Vec3>,
     ;
-    values: [f32; 4],
+    /// See [`value_columns`].
+    values: [f32; value_columns::COUNT],
     /// By [`ClaimKind`]: the amount that saturates a target. Infinite if none does, and negative for slots that the
     /// claimant's profile counts.
     capacities: [f32; 3],
@@ -121,10 +123,10 @@ impl Table {
     pub fn resize_for(&mut self, needs: Needs) {
         let rows = self.rows.len();
         let rows_for = |column| if needs.covers(column) { rows } else { 0 };
-        resize_snugly(&mut self.velocities, rows_for(Needs::VELOCITY), Vec3::ZERO);
         resize_snugly(&mut self.actors, rows_for(Needs::ACTOR), None);
         for (index, values) in self.values.iter_mut().enumerate() {
-            resize_snugly(values, rows_for(Needs::value(index)), 0.0);
+            let is_absent = AIM_OFFSETS.contains(&index) && self.aims.is_empty();
+            resize_snugly(values, if is_absent { 0 } else { rows_for(Needs::value(index)) }, 0.0);
         }
         for kind in ClaimKind::EACH {
             resize_snugly(&mut self.capacities[kind as usize], rows_for(Needs::capacity(kind)), 0.0);
@@ -157,6 +159,17 @@ impl Table {
     #[inline(always)]
     pub fn tiebreak(&self, row: u32) -> Tiebreak {
         Tiebreak { key: self.key(row), id: self.rows[row as usize].id }
+    }
+}
+
+impl TableSlice<'_> {
+    /// Fills the [`AIM_OFFSETS`], if it has them, from its rows and their aim points.
+    #[inline]
+    pub fn measure_aims(&mut self, up: Up) {
+        let [aside, low, high] = &mut self.values[AIM_OFFSETS] else { return };
+        for at in 0..aside.len() {
+            [aside[at], low[at], high[at]] = self.aims[at].as_aims().offsets_from(self.rows[at].position, up);
+        }
     }
 }
 
@@ -205,7 +218,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn velocity(self) -> Vec3 {
-        self.table.velocities[self.at]
+        Vec3::from([0, 1, 2].map(|axis| self.value(VELOCITY.start + axis)))
     }
 
     #[inline(always)]

@@ -14,6 +14,7 @@ use super::table::Table;
 use crate::base::buffer::resize_snugly;
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
+use crate::rules::value_columns;
 use crate::space::real::Real;
 use crate::space::simd::lanes::{LANES, set_bits};
 use crate::space::simd::with_widest_registers;
@@ -30,11 +31,11 @@ pub(crate) struct Tree {
     /// The bottom nodes come first, and the root last.
     pub nodes: Vec<Node>,
     /// For each of the table's values that it has: that of each leaf, and the lowest and highest of each node.
-    leaf_values: [Vec<[f32x8; LANES]>; 4],
-    node_values: [Vec<[f32x8; 2]>; 4],
+    leaf_values: [Vec<[f32x8; LANES]>; value_columns::COUNT],
+    node_values: [Vec<[f32x8; 2]>; value_columns::COUNT],
     /// The lowest and the highest of all.
     pub health: [f32; 2],
-    pub values: [[f32; 2]; 4],
+    pub values: [[f32; 2]; value_columns::COUNT],
     /// The longest side of a typical leaf.
     pub leaf_size: f32,
 }

@@ -28,9 +28,8 @@ pub(crate) fn ask(
     policy: Policy,
     target: Entity,
 ) -> Result<Answer, Error> {
-    let (customs, mut checker): (Vec<_>, _) =
-        (finder.setup.custom_policies.names().collect(), Checker::default());
-    let mut terms = compile_terms(&[policy], "policies", &customs, &mut checker);
+    let mut checker = Checker::default();
+    let mut terms = compile_terms(&[policy], "policies", &finder.rulebook.custom_policies, &mut checker);
     checker.finish()?;
     let (snapshot, mut name_bits) = (finder.snapshot, finder.rulebook.name_bits.clone());
     let (needs, term) = (terms[0].bind(&mut name_bits), &terms[0]);

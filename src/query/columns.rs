@@ -15,6 +15,7 @@ use crate::rules::needs::Needs;
 use crate::rules::plan::{Known, Plan};
 use crate::rules::profile::Profile;
 use crate::rules::relation::{Diplomacy, Relation, Side, Team};
+use crate::rules::value_columns::AUTHORED;
 use crate::scoring::judge::{Occasion, judge};
 use crate::scoring::rank::{Pick, PickCell};
 use crate::scoring::scene::{Asker, Host, Scene};
@@ -132,7 +133,7 @@ impl<'a> Columns<'a> {
         if let Some(keys) = self.keys {
             table.keys.copy_from_slice(&keys[first..][..table.keys.len()]);
         }
-        for (index, values) in table.values.iter_mut().enumerate() {
+        for (index, values) in table.values[AUTHORED].iter_mut().enumerate() {
             (first..)
                 .zip(&mut **values)
                 .for_each(|(at, value)| *value = self.values.map_or(0.0, |all| all[at][index]));
@@ -196,7 +197,7 @@ impl ColumnSearch {
         let mut checker = Checker::at(&["profile"]);
         let mut plan = Plan::compile(
             profile,
-            Known { up, custom_policies: &[], abilities: &Registry::default() },
+            Known { up, custom_policies: &Default::default(), abilities: &Registry::default() },
             &mut checker,
         );
         if plan.claims.is_some() {
@@ -260,7 +261,15 @@ impl ColumnSearch {
     fn search(&mut self, columns: &Columns<'_>, workers: Workers) {
         let Self { up, plan, diplomacy, crowd, sorter, results, picks, .. } = self;
         let (table, host) = (&crowd.table, Terrain { up: *up, grid: columns.grid });
-        let scene = Scene { up: *up, table, diplomacy, grid: columns.grid, host: &host, splash: crowd };
+        let scene = Scene {
+            up: *up,
+            table,
+            diplomacy,
+            grid: columns.grid,
+            host: &host,
+            splash: crowd,
+            has_target_ratings: false,
+        };
         let seekers = || (0..).zip(&table.rows).filter(|(at, row)| columns.does_pick(*at as usize, row));
         sorter.list([seekers().count()].into_iter(), workers, |_, entries| {
             entries.iter_mut().zip(seekers()).for_each(|(entry, (at, _))| *entry = Entry::new(at, at));

@@ -111,7 +111,7 @@ impl<'a> Finder<'a> {
     }
 
     pub fn best_for(&self, seeker: Seeker<'_>, excluded: &dyn Fn(u32) -> bool) -> Option<Pick> {
-        descent::best(&self.snapshot.crowd, &mut search(seeker, excluded))
+        descent::best(&self.snapshot.crowd, &mut search(seeker, excluded), &mut Default::default())
     }
 
     pub fn best(&self, query: &TargetQuery<'_>) -> Option<Found> {

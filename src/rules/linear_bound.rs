@@ -1,7 +1,7 @@
 //! A cheap bound on a plan's score, with which a search passes over most targets.
 //!
 //! A target's *cost* is the sum of what it is sure to lose for its distance, angle, health and value. No score is above
-//! [`BEST_SCORE`] less the cost. Policies that have no part in the cost are taken to rate 1.
+//! the plan's best less the cost. Policies that have no part in the cost are taken to rate 1.
 
 use super::term::{Curve, Measure, Pointer, Term, Veto};
 use crate::space::angle::widest_within;
@@ -48,6 +48,8 @@ impl Ramp {
 /// The heaviest policy of each kind has a part in the cost.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LinearBound {
+    /// That of any target but the seeker's attacker, which is judged apart.
+    pub best_score: f32,
     pub near_share: f32,
     /// The distance at which all of that share is lost; the seeker's radius if `None`.
     pub near_max: Option<f32>,
@@ -70,6 +72,7 @@ impl LinearBound {
     pub fn of(terms: &[Term], total_weight: f32) -> Self {
         let weighted = || terms.iter().filter(|term| term.weight > 0.0);
         let mut bound = Self {
+            best_score: BEST_SCORE,
             near_share: if total_weight == 0.0 { 1.0 } else { 0.0 },
             veto_radians: terms.iter().filter_map(veto_radians).fold(f32::INFINITY, f32::min),
             is_by_distance: weighted()
@@ -100,6 +103,10 @@ impl LinearBound {
             Measure::Value { index, max, low } if share > self.value.share && max >= f32::MIN_POSITIVE => {
                 (self.value, self.value_index) = (Ramp::new(share, max, !low), index);
             }
+            Measure::Custom { column: Some(column), .. } if share > self.value.share => {
+                (self.value, self.value_index) = (Ramp::new(share, 1.0, true), column);
+            }
+            Measure::LastAttacker => self.best_score -= share,
             _ => {}
         }
     }

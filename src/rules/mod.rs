@@ -2,6 +2,7 @@
 
 pub(crate) mod claims;
 pub(crate) mod controls;
+pub(crate) mod custom_policies;
 pub(crate) mod gate;
 pub(crate) mod linear_bound;
 pub(crate) mod name_bits;
@@ -20,5 +21,6 @@ mod profile_file;
 pub(crate) mod relation;
 pub(crate) mod rulebook;
 pub(crate) mod term;
+pub(crate) mod value_columns;
 pub(crate) mod viewpoint;
 mod warnings;

@@ -1,8 +1,10 @@
 //! The optional data that profiles read. A snapshot copies only this.
 
 use std::iter::Sum;
+use std::ops::Range;
 
 use super::claims::ClaimKind;
+use super::value_columns;
 
 /// The two sets of names that an entity has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,12 +22,13 @@ pub(crate) struct Needs {
 
 impl Needs {
     pub const NONE: Self = Self { columns: 0, name_bits: 0 };
-    pub const VELOCITY: Self = Self::column(0);
-    pub const ACTOR: Self = Self::column(1);
-    pub const SPLASH: Self = Self::column(2);
+    pub const VELOCITY: Self = Self::values(value_columns::VELOCITY);
+    pub const AIM_OFFSETS: Self = Self::values(value_columns::AIM_OFFSETS);
+    pub const ACTOR: Self = Self::column(0);
+    pub const SPLASH: Self = Self::column(1);
     /// The first column of each group.
-    const VALUES: usize = 3;
-    const CAPACITIES: usize = Self::VALUES + 4;
+    const VALUES: usize = 2;
+    const CAPACITIES: usize = Self::VALUES + value_columns::COUNT;
     const NAMES: usize = Self::CAPACITIES + ClaimKind::EACH.len();
     const NAME_SETS: usize = Self::NAMES + 2;
 
@@ -33,7 +36,11 @@ impl Needs {
         Self { columns: 1 << number, name_bits: 0 }
     }
 
-    /// One of the four `Values`.
+    const fn values(columns: Range<usize>) -> Self {
+        Self { columns: Self::value(columns.end).columns - Self::value(columns.start).columns, name_bits: 0 }
+    }
+
+    /// One of the [`value_columns`].
     pub const fn value(index: usize) -> Self {
         Self::column(Self::VALUES + index)
     }

@@ -1,8 +1,9 @@
 //! A profile, checked and compiled into what the search runs.
 
 use super::claims::Claims;
+use super::custom_policies::CustomPolicies;
 use super::gate::{Gate, Positions, TargetRules};
-use super::linear_bound::LinearBound;
+use super::linear_bound::{BEST_SCORE, LinearBound};
 use super::name_bits::{ANYONE, NameBits, NameMask};
 use super::needs::{NameKind, Needs};
 use super::probe_tests::Tests;
@@ -22,12 +23,15 @@ const DEFAULT_SWITCH_MARGIN: f32 = 0.05;
 #[derive(Clone, Copy)]
 pub(crate) struct Known<'a> {
     pub up: Up,
-    pub custom_policies: &'a [&'a str],
+    pub custom_policies: &'a CustomPolicies,
     pub abilities: &'a Registry<TargetRules>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
+    /// Its profile's place in the rulebook, and a number that no other plan of that has had.
+    pub profile: u32,
+    pub serial: u32,
     pub metric: Metric,
     pub band: Band,
     pub keep_radius: Option<f32>,
@@ -56,7 +60,7 @@ pub(crate) struct Plan {
 pub(crate) struct Shortcuts {
     /// `allow`, `forbid` or tiers apply.
     pub categories: bool,
-    /// A term rates by the game's own code.
+    /// A term rates each pair by the game's own code.
     pub custom_ratings: bool,
     /// A term or a gate has a costly veto.
     pub costly_vetoes: bool,
@@ -67,12 +71,17 @@ pub(crate) struct Shortcuts {
     pub veto_distance: f32,
     /// A term measures an angle from the facing.
     pub angles: bool,
-    /// A term prefers far targets.
+    /// A term reads how far a node reaches.
     pub farness: bool,
     /// Its categories have bits and its ratings exact SIMD forms, so that eight held targets can be scored at once.
     pub has_simd_form: bool,
-    /// The term that vetoes whatever the eyes cannot see.
-    pub sight_veto: Option<u8>,
+    /// A term or a gate asks what the eyes see, and a gate does.
+    pub sight_from_eyes: bool,
+    pub sight_gate: bool,
+    /// A term of the target has no tight bound on a node but in a target cache.
+    pub needs_target_cache: bool,
+    /// The most by which a weighted sum grows when its terms are added in another order.
+    pub regrouping_slack: f32,
 }
 
 fn total_weight(terms: &[Term]) -> f32 {
@@ -146,6 +155,8 @@ impl Plan {
             | Tests::HEALTH.only_if(linear_bound.health.share > 0.0)
             | Tests::VALUE.only_if(linear_bound.value.share > 0.0);
         Self {
+            profile: 0,
+            serial: 0,
             metric: Metric::new(known.up, profile.planar, profile.edge_to_edge),
             band: Band { min: profile.min_range, max: profile.radius },
             keep_radius: profile.keep_radius,
@@ -182,8 +193,10 @@ impl Plan {
             gates.filter(|(_, gate)| matches!(gate, Gate::Range { positions: Positions::Actor, .. }));
         let claims = self.claims.map(|claims| Needs::capacity(claims.kind));
         let names = self.names.bind(bits);
-        self.shortcuts.has_simd_form &= !names.covers(Needs::name_set(NameKind::Category));
-        [terms, names].into_iter().chain(claims).chain(actors.map(|_| Needs::ACTOR)).sum()
+        let has_surplus = |kind| names.union(terms).covers(Needs::name_set(kind));
+        self.shortcuts.has_simd_form &= !has_surplus(NameKind::Category) && !has_surplus(NameKind::Tag);
+        let aims = if self.shortcuts.sight_gate { Needs::AIM_OFFSETS } else { Needs::NONE };
+        [terms, names, aims].into_iter().chain(claims).chain(actors.map(|_| Needs::ACTOR)).sum()
     }
 }
 
@@ -193,13 +206,13 @@ impl Shortcuts {
             !(profile.allow.is_empty() && profile.forbid.is_empty() && profile.tiers.is_empty());
         let distances = || {
             terms.iter().filter_map(|term| match term.measure {
-                Measure::Distance { max, far } => Some((term, max, far)),
+                Measure::Distance { max, .. } => Some((term, max)),
                 _ => None,
             })
         };
-        let is_sight_veto = |term: &Term| {
-            matches!(term.measure, Measure::Sight { from_camera: false, .. }) && term.veto != Veto::Never
-        };
+        let has = |test: fn(&Measure) -> bool| terms.iter().any(|term| term.has(&test));
+        let sight_gate = ability
+            .is_some_and(|rules| rules.gates.iter().any(|(_, gate)| matches!(gate, Gate::Sight { .. })));
         let ignores_aim = |term: &Term| {
             use Measure::{Angle, Distance, Health, Value};
             matches!(
@@ -211,32 +224,49 @@ impl Shortcuts {
             categories: has_categories,
             costly_vetoes: terms.iter().any(|term| term.costly && term.veto != Veto::Never)
                 || ability.is_some_and(|rules| rules.gates.iter().any(|(_, gate)| gate.is_costly())),
-            custom_ratings: terms
-                .iter()
-                .any(|term| matches!(term.measure, Measure::Custom(_)) && term.weight > 0.0),
-            last_attacker: terms.iter().any(|term| term.has(&|measure| *measure == Measure::LastAttacker)),
+            custom_ratings: terms.iter().any(|term| {
+                matches!(term.measure, Measure::Custom { column: None, .. }) && term.weight > 0.0
+            }),
+            last_attacker: has(|measure| *measure == Measure::LastAttacker),
             aims: !terms.iter().all(ignores_aim),
             veto_distance: distances()
-                .filter_map(|(term, max, _)| max.filter(|_| term.veto != Veto::Never))
+                .filter_map(|(term, max)| max.filter(|_| term.veto != Veto::Never))
                 .fold(f32::INFINITY, f32::min),
-            angles: terms
-                .iter()
-                .any(|term| matches!(term.measure, Measure::Angle { pointer: Pointer::Facing, .. })),
-            farness: distances().any(|(_, _, far)| far),
+            angles: has(|measure| matches!(measure, Measure::Angle { pointer: Pointer::Facing, .. })),
+            farness: has(|measure| {
+                matches!(
+                    measure,
+                    Measure::Distance { far: true, .. } | Measure::Distance { max: Some(_), .. }
+                )
+            }),
             has_simd_form: terms.iter().all(has_exact_simd_form),
-            sight_veto: terms.iter().position(is_sight_veto).map(|at| at as u8),
+            sight_from_eyes: sight_gate
+                || has(|measure| matches!(measure, Measure::Sight { from_camera: false, .. })),
+            sight_gate,
+            needs_target_cache: terms.iter().any(|term| {
+                term.is_of_target && !matches!(term.measure, Measure::Health { .. } | Measure::Value { .. })
+            }),
+            regrouping_slack: if terms.iter().filter(|term| term.weight > 0.0).count() > 2 {
+                BEST_SCORE
+            } else {
+                1.0
+            },
         }
     }
 }
 
 /// Whether the [bound](crate::scoring::bounds) on a single target's rating is that rating.
 fn has_exact_simd_form(term: &Term) -> bool {
+    let is_inexact = |measure: &Measure| match measure {
+        Measure::Angle { pointer, .. } => *pointer != Pointer::Facing,
+        Measure::Splash(_) | Measure::Lead { .. } | Measure::StickPushed | Measure::ScreenBox { .. } => true,
+        _ => false,
+    };
     match term.measure {
-        Measure::Distance { far, .. } => !(far && term.optional),
-        Measure::Angle { pointer: Pointer::Facing, .. } | Measure::Value { .. } => true,
-        Measure::Health { below, .. } => term.veto != Veto::Never || below == f32::INFINITY,
-        Measure::Sight { .. } if term.veto != Veto::Never => true,
-        _ => term.costly && term.weight == 0.0,
+        // Their vetoes are asked apart.
+        Measure::Sight { .. } | Measure::Custom { column: Some(_), .. } if term.veto != Veto::Never => true,
+        _ if term.costly => term.weight == 0.0,
+        _ => !term.has(&is_inexact),
     }
 }
 

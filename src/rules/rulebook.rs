@@ -1,5 +1,6 @@
 //! Every profile that has been added, with its compiled plan.
 
+use super::custom_policies::CustomPolicies;
 use super::gate::TargetRules;
 use super::name_bits::NameBits;
 use super::needs::Needs;
@@ -8,7 +9,7 @@ use super::player_plan::PlayerPlan;
 use super::profile::{Profile, ProfileId};
 use super::warnings::warnings;
 use crate::base::error::{Checker, Error, Problem};
-use crate::base::name::Registry;
+use crate::base::name::{Name, Registry};
 use crate::space::up::Up;
 
 #[derive(Clone, Debug)]
@@ -24,6 +25,8 @@ pub(crate) struct Entry {
 pub(crate) struct Rulebook {
     pub profiles: Registry<Entry>,
     abilities: Registry<TargetRules>,
+    pub custom_policies: CustomPolicies,
+    plans_made: u32,
     pub name_bits: NameBits,
     /// The columns that any profile reads.
     pub needs: Needs,
@@ -31,37 +34,42 @@ pub(crate) struct Rulebook {
 
 impl Rulebook {
     /// Checks the profile, and only then adds it or replaces the one of that name.
-    pub fn add(
-        &mut self,
-        name: &str,
-        profile: Profile,
-        up: Up,
-        custom_policies: &[&str],
-    ) -> Result<ProfileId, Error> {
+    pub fn add(&mut self, name: &str, profile: Profile, up: Up) -> Result<ProfileId, Error> {
         let mut checker = Checker::at(&["profiles", name]);
-        let known = self.known(up, custom_policies);
+        let known = Known { up, custom_policies: &self.custom_policies, abilities: &self.abilities };
         let mut plan = Plan::compile(&profile, known, &mut checker);
         let mut player = Box::new(PlayerPlan::compile(&profile, known, &mut checker)?);
-        let warnings = warnings(name, &profile);
-        let plans = [&mut plan, &mut player.switching].into_iter().chain(&mut player.pressing);
-        let needs = plans.map(|plan| plan.bind(&mut self.name_bits)).sum();
+        let (warnings, mut needs) = (warnings(name, &profile), Needs::NONE);
+        let number = self.profiles.index_of(Name::of(name)).unwrap_or(self.profiles.len());
+        for plan in [&mut plan, &mut player.switching].into_iter().chain(&mut player.pressing) {
+            self.plans_made = self.plans_made.wrapping_add(1);
+            (plan.profile, plan.serial) = (number as u32, self.plans_made);
+            needs = needs.union(plan.bind(&mut self.name_bits));
+        }
         self.profiles.insert(name, Entry { profile, plan, player, warnings, needs });
         self.needs = self.profiles.iter().map(|(_, entry)| entry.needs).sum();
         Ok(ProfileId::of(name))
     }
 
-    pub fn known<'a>(&'a self, up: Up, custom_policies: &'a [&'a str]) -> Known<'a> {
-        Known { up, custom_policies, abilities: &self.abilities }
+    /// Records what an ability asks of its targets, and passes it on to the profiles that name it.
+    pub fn set_target_rules(&mut self, ability: &str, rules: TargetRules, up: Up) {
+        self.abilities.insert(ability, rules);
+        self.compile_again(up, |profile| profile.ability.as_deref() == Some(ability));
     }
 
-    /// Records what an ability asks of its targets, and passes it on to the profiles that name it.
-    pub fn set_target_rules(&mut self, ability: &str, rules: TargetRules, up: Up, custom_policies: &[&str]) {
-        self.abilities.insert(ability, rules);
-        let users =
-            self.profiles.iter().filter(|(_, entry)| entry.profile.ability.as_deref() == Some(ability));
-        let users: Vec<_> = users.map(|(name, entry)| (name.to_owned(), entry.profile.clone())).collect();
-        for (name, profile) in users {
-            self.add(&name, profile, up, custom_policies).expect("nothing that it names is ever removed");
+    /// Lets profiles name a policy of the game's own.
+    pub fn add_custom_policy(&mut self, name: &str, is_of_target: bool, up: Up) {
+        if self.custom_policies.insert(name, is_of_target) {
+            self.compile_again(up, |_| true);
+        }
+    }
+
+    fn compile_again(&mut self, up: Up, is_affected: impl Fn(&Profile) -> bool) {
+        let affected = self.profiles.iter().filter(|(_, entry)| is_affected(&entry.profile));
+        let affected: Vec<_> =
+            affected.map(|(name, entry)| (name.to_owned(), entry.profile.clone())).collect();
+        for (name, profile) in affected {
+            self.add(&name, profile, up).expect("nothing that it names is ever removed");
         }
     }
 

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::custom_policies::CustomPolicies;
 use super::name_bits::{NameBits, NameMask};
 use super::needs::{NameKind, Needs};
 use super::policy::{Kind, Policy, Prefer, Vantage};
@@ -21,6 +22,8 @@ pub(crate) struct Term {
     pub optional: bool,
     /// Whether its veto needs a sight test or the game's own code.
     pub costly: bool,
+    /// Whether it gives the same for every seeker of one side.
+    pub is_of_target: bool,
 }
 
 /// When failing a term rules a candidate out. Otherwise failing rates 0.
@@ -75,7 +78,11 @@ pub(crate) enum Measure {
     All(Vec<Term>),
     Any(Vec<Term>),
     Not(Box<Term>),
-    Custom(Name),
+    Custom {
+        name: Name,
+        /// Where an update has its [ratings](super::value_columns::RATINGS).
+        column: Option<usize>,
+    },
 }
 
 /// The direction that an angle is measured from.
@@ -111,11 +118,22 @@ impl Term {
         }
     }
 
+    /// Whether, as an outermost term, it rates 1 beyond its `max`: a plain preference for the far does.
+    #[inline(always)]
+    pub fn is_met_beyond_max(&self) -> bool {
+        matches!(self.measure, Measure::Distance { far: true, .. })
+            && self.veto == Veto::Never
+            && !self.optional
+    }
+
     /// Gives its names their bits, and returns the columns that it reads.
     pub fn bind(&mut self, bits: &mut NameBits) -> Needs {
         match &mut self.measure {
             Measure::Value { index, .. } => Needs::value(*index),
-            Measure::Lead { .. } => Needs::VELOCITY,
+            Measure::Custom { column: Some(column), .. } => Needs::value(*column),
+            Measure::Lead { .. } => Needs::VELOCITY.union(Needs::AIM_OFFSETS),
+            Measure::Sight { from_camera: false, .. } => Needs::AIM_OFFSETS,
+            Measure::Angle { pointer, .. } if *pointer != Pointer::Facing => Needs::AIM_OFFSETS,
             Measure::Splash(_) => Needs::SPLASH,
             Measure::AnyName(names) | Measure::AllNames(names) => names.bind(bits),
             Measure::CategoryTable { table, .. } => table.iter_mut().map(|(names, _)| names.bind(bits)).sum(),
@@ -130,7 +148,7 @@ impl Term {
 pub(crate) fn compile_terms(
     policies: &[Policy],
     key: &str,
-    customs: &[&str],
+    customs: &CustomPolicies,
     checker: &mut Checker,
 ) -> Vec<Term> {
     Compiler { customs, depth: 0 }.list(policies, key, checker)
@@ -138,7 +156,7 @@ pub(crate) fn compile_terms(
 
 #[derive(Clone, Copy)]
 struct Compiler<'a> {
-    customs: &'a [&'a str],
+    customs: &'a CustomPolicies,
     depth: usize,
 }
 
@@ -166,9 +184,16 @@ impl Compiler<'_> {
         checker.between("weight", policy.weight(), 0.0, MAX_WEIGHT);
         let measure = self.measure(policy, checker);
         let costly = match &measure {
-            Measure::Sight { .. } | Measure::Custom(_) => true,
+            Measure::Sight { .. } | Measure::Custom { .. } => true,
             Measure::All(parts) | Measure::Any(parts) => parts.iter().any(|part| part.costly),
             Measure::Not(part) => part.costly,
+            _ => false,
+        };
+        let is_of_target = match &measure {
+            Measure::Health { .. } | Measure::Value { .. } | Measure::Splash(_) => true,
+            Measure::CategoryTable { .. } | Measure::AnyName(_) | Measure::AllNames(_) => true,
+            Measure::All(parts) | Measure::Any(parts) => parts.iter().all(|part| part.is_of_target),
+            Measure::Not(part) => part.is_of_target,
             _ => false,
         };
         let veto = match (policy.vetoes(), policy.acquire_only) {
@@ -176,7 +201,14 @@ impl Compiler<'_> {
             (true, Some(true)) => Veto::OnAcquiring,
             (true, _) => Veto::Always,
         };
-        Term { measure, weight: policy.weight() + 0.0, veto, optional: policy.is_optional(), costly }
+        Term {
+            measure,
+            weight: policy.weight() + 0.0,
+            veto,
+            optional: policy.is_optional(),
+            costly,
+            is_of_target,
+        }
     }
 
     /// Refuses settings that would otherwise be ignored.
@@ -269,10 +301,10 @@ impl Compiler<'_> {
             }
             Kind::Custom => {
                 let name = required(checker, "name", policy.name.as_deref());
-                if policy.name.is_some() && !self.customs.contains(&name) {
-                    checker.report("name", unknown_name("custom policy", name, self.customs.iter().copied()));
+                if policy.name.is_some() && self.customs.names().all(|known| known != name) {
+                    checker.report("name", unknown_name("custom policy", name, self.customs.names()));
                 }
-                Measure::Custom(Name::of(name))
+                Measure::Custom { name: Name::of(name), column: self.customs.column_of(Name::of(name)) }
             }
         }
     }

@@ -7,13 +7,13 @@ use super::{policies, rating};
 use crate::base::name::Name;
 use crate::index::row::Flag;
 use crate::index::table::Unit;
-use crate::rules::gate::{GateHost, Reason, TargetRules, Verdict};
+use crate::rules::gate::{Gate, GateHost, Reason, TargetRules, Verdict};
 use crate::rules::overrides::SlotOverrides;
 use crate::rules::plan::NameRules;
 use crate::rules::relation::Sides;
 use crate::rules::term::{Term, Veto};
-use crate::space::angle::{Axis, widest_within};
-use crate::space::range::{Band, Body, Metric, Miss};
+use crate::space::angle::widest_within;
+use crate::space::range::{Band, Body, Miss};
 use crate::space::sight_end::SightEnd;
 
 /// The first thing that rules a target out, in the order of checking.
@@ -38,6 +38,21 @@ pub(crate) enum Rejection {
     ZeroScore,
     /// It does not beat the rank that it had to, so costly vetoes were not asked.
     Outranked,
+}
+
+impl Rejection {
+    /// Whether [`rate_target`] would have found it.
+    #[inline(always)]
+    pub fn is_of_target(self) -> bool {
+        matches!(
+            self,
+            Self::Fog
+                | Self::Team
+                | Self::Category
+                | Self::AbilityTags
+                | Self::Gate(_, Reason::WrongRelation)
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +120,19 @@ pub(crate) fn check_leash_gates_and_vetoes(
     Ok(())
 }
 
+/// The tier of a target, and the weighted sum of the [terms of the target](Term::is_of_target), unless the rules that
+/// are the same for every seeker of this plan and side rule it out.
+pub(crate) fn rate_target(seeker: &Seeker<'_>, row: u32) -> Option<(u8, f32)> {
+    let (candidate, plan) = (Candidate::new(seeker, row), seeker.plan);
+    let tier = recognise_any(seeker, candidate.unit, seeker.wanted).ok()?.tier();
+    check_tags(&plan.names, candidate.unit).ok()?;
+    if let Some(rules) = &plan.ability {
+        pass_gates(seeker, rules, &candidate, |gate| matches!(gate, Gate::Relation(_))).ok()?;
+    }
+    let enforced = |term: &Term| Occasion::Acquiring.enforces(term);
+    Some((tier, weighted_sum(seeker, &candidate, |term| term.is_of_target, enforced).ok()?))
+}
+
 /// The checks that no order or lock overrides, apart from the team. Returns the tier.
 #[inline(always)]
 pub(crate) fn recognise(
@@ -112,8 +140,13 @@ pub(crate) fn recognise(
     candidate: &Candidate<'_>,
     wanted: Sides,
 ) -> Result<Class, Rejection> {
-    let unit = candidate.unit;
     require(candidate.row != seeker.row, Rejection::Itself)?;
+    recognise_any(seeker, candidate.unit, wanted)
+}
+
+/// The same for a unit that may be the seeker's own.
+#[inline(always)]
+fn recognise_any(seeker: &Seeker<'_>, unit: Unit<'_>, wanted: Sides) -> Result<Class, Rejection> {
     require(unit.is_seen_by(seeker.side), Rejection::Fog)?;
     if !unit.row.is_target() {
         require(!unit.row.is(Flag::Broken), Rejection::Broken)?;
@@ -153,24 +186,27 @@ pub(crate) fn admit(
 #[inline(never)]
 fn admit_by_slot_and_ability(seeker: &Seeker<'_>, candidate: &Candidate<'_>) -> Result<(), Rejection> {
     if let Some(leash) = seeker.overrides.and_then(|overrides| overrides.leash) {
-        let between_centres = Metric { edge_to_edge: false, ..seeker.plan.metric };
         let offset = candidate.unit.row.position - leash.post;
         require(
-            between_centres.distance(offset, &Body::POINT, &Body::POINT) <= leash.length,
+            seeker.plan.metric.between_centres().distance(offset, &Body::POINT, &Body::POINT) <= leash.length,
             Rejection::Leash,
         )?;
     }
     if let Some(half_arc) = seeker.half_arc_degrees() {
-        let degrees = Axis::new(seeker.facing(), Some(seeker.scene.up)).degrees_to(candidate.offset);
+        let degrees = seeker.arc_axis().degrees_to(candidate.offset);
         require(degrees <= widest_within(half_arc), Rejection::Arc)?;
     }
     let Some(rules) = &seeker.plan.ability else { return Ok(()) };
-    let (unit, names) = (candidate.unit, &seeker.plan.names);
+    check_tags(&seeker.plan.names, candidate.unit)?;
+    pass_gates(seeker, rules, candidate, |gate| !gate.is_costly())
+}
+
+#[inline(always)]
+fn check_tags(names: &NameRules, unit: Unit<'_>) -> Result<(), Rejection> {
     require(
         unit.has_all(&names.required_tags) && !unit.has_any(&names.forbidden_tags),
         Rejection::AbilityTags,
-    )?;
-    pass_gates(seeker, rules, candidate, false)
+    )
 }
 
 /// The rank of an admitted candidate's best aim point that passes every veto, if that beats `threshold`.
@@ -228,14 +264,26 @@ fn score(
     candidate: &Candidate<'_>,
     enforced: impl Fn(&Term) -> bool,
 ) -> Result<f32, Rejection> {
-    seeker.counter.count_pairs(1);
+    let sum = weighted_sum(seeker, candidate, |_| true, enforced)?;
+    Ok(rating::score(sum, seeker.plan.total_weight, candidate.distance, seeker.band.max))
+}
+
+/// Over the terms that are `counted`.
+#[inline(always)]
+fn weighted_sum(
+    seeker: &Seeker<'_>,
+    candidate: &Candidate<'_>,
+    counted: impl Fn(&Term) -> bool,
+    enforced: impl Fn(&Term) -> bool,
+) -> Result<f32, Rejection> {
+    seeker.counter.count_pairs(seeker.plan, 1);
     let mut sum = 0.0;
-    for (at, term) in seeker.plan.terms.iter().enumerate() {
+    for (at, term) in seeker.plan.terms.iter().enumerate().filter(|(_, term)| counted(term)) {
         let rating = policies::rate(seeker, term, candidate);
         require(!enforced(term) || rating.is_some(), Rejection::Veto(at as u8))?;
         sum += term.weight * rating.unwrap_or(0.0);
     }
-    Ok(rating::score(sum, seeker.plan.total_weight, candidate.distance, seeker.band.max))
+    Ok(sum)
 }
 
 #[inline(never)]
@@ -249,7 +297,7 @@ fn pass_costly_vetoes(
             return Err(Rejection::Veto(at as u8));
         }
     }
-    seeker.plan.ability.as_ref().map_or(Ok(()), |rules| pass_gates(seeker, rules, candidate, true))
+    seeker.plan.ability.as_ref().map_or(Ok(()), |rules| pass_gates(seeker, rules, candidate, Gate::is_costly))
 }
 
 #[inline(always)]
@@ -257,16 +305,12 @@ fn pass_gates(
     seeker: &Seeker<'_>,
     rules: &TargetRules,
     candidate: &Candidate<'_>,
-    costly: bool,
+    is_asked: impl Fn(&Gate) -> bool,
 ) -> Result<(), Rejection> {
-    let mut source = seeker.party();
-    if let Some(overrides) = seeker.overrides {
-        source =
-            source.armed(seeker.scene.up, overrides.mount.as_ref(), overrides.weapon_ranges(seeker.plan));
-    }
+    let source = seeker.armed_party();
     let (target, host) = (candidate.unit.party(), Toward { seeker, row: candidate.row });
     for (at, (_, gate)) in rules.gates.iter().enumerate() {
-        if gate.is_costly() == costly {
+        if is_asked(gate) {
             let verdict = gate.check(&source, &target, seeker.scene.diplomacy, &host);
             verdict.map_err(|refusal| Rejection::Gate(at as u16, refusal.reason))?;
         }
@@ -286,8 +330,7 @@ struct Toward<'a> {
 
 impl GateHost for Toward<'_> {
     fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
-        self.seeker.counter.count_sight_test();
-        self.seeker.scene.host.is_blocked(self.seeker.asker(), self.row, from, to, channel)
+        self.seeker.is_blocked(self.row, from, to, channel)
     }
 
     fn custom(&self, name: Name) -> Verdict {

@@ -6,7 +6,9 @@
 use glam::Vec3;
 use wide::f32x8;
 
-use super::bounds::{self, Inputs, Scoring};
+use super::bounds;
+use super::group::Group;
+use super::policy_bounds::Inputs;
 use super::rank::Class;
 use super::scene::Scene;
 use super::seeker::Seeker;
@@ -34,6 +36,8 @@ pub(crate) struct Packet<'a> {
     weapon_range: f32x8,
     /// `None` while no lane has an arc.
     half_arc_degrees: Option<f32x8>,
+    /// The lanes whose target is their seeker's last attacker.
+    pub attackers: u8,
 }
 
 pub(crate) struct Confirmed {
@@ -68,6 +72,7 @@ impl<'a> Packet<'a> {
             keep_radius: f32x8::splat(plan.keep_radius.unwrap_or(plan.band.max)),
             weapon_range: f32x8::splat(plan.weapon_range.unwrap_or(f32::INFINITY)),
             half_arc_degrees: None,
+            attackers: 0,
         }
     }
 
@@ -123,18 +128,21 @@ impl<'a> Packet<'a> {
         }
 
         let inputs = Inputs {
+            scene,
+            plan,
+            seeker: None,
+            group: Group::Targets(targets),
+            lanes: is_valid.bits() & self.wanted_and_seen(wanted),
+            attackers: self.attackers,
+            hidden: 0,
+            radius: S::load(&self.radius),
+            axis,
             distance: [distance; 2],
             health: [S::load(&targets.health); 2],
             centre,
             spread_degrees: zero,
         };
-        let scoring =
-            Scoring { plan, radius: S::load(&self.radius), axis, drops_zero_score: plan.drops_zero_score() };
-        let values = |index: usize| [targets.gather(&scene.table.values[index]); 2];
-        let exact =
-            bounds::score(scoring, &inputs, is_valid.bits() & self.wanted_and_seen(wanted), values, |_| {
-                f32x8::ONE
-            });
+        let exact = bounds::score(&inputs, None, plan.drops_zero_score());
 
         let mut tier = S::of_word(0);
         for (number, members) in (1..).zip(&plan.names.tiers) {

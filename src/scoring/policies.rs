@@ -18,19 +18,13 @@ use crate::space::sight_end::SightEnd;
 #[inline(always)]
 pub(crate) fn rate(seeker: &Seeker<'_>, term: &Term, candidate: &Candidate<'_>) -> Option<f32> {
     if !term.costly {
-        // Beyond its `max`, a preference for the far is simply met in full.
-        let is_met = || {
-            matches!(term.measure, Measure::Distance { far: true, .. })
-                && term.veto == Veto::Never
-                && !term.optional
-        };
-        return measure(seeker, &term.measure, candidate).or_else(|| is_met().then_some(1.0));
+        return measure(seeker, &term.measure, candidate).or_else(|| term.is_met_beyond_max().then_some(1.0));
     }
     match term.measure {
         _ if term.weight == 0.0 => Some(1.0),
         _ if term.veto == Veto::Never => measure_rare(seeker, &term.measure, candidate),
         Measure::Sight { .. } => Some(1.0),
-        Measure::Custom(name) => Some(custom_rating(seeker, name, candidate)),
+        Measure::Custom { name, column } => Some(custom_rating(seeker, name, column, candidate)),
         _ => measure_rare(seeker, &term.measure, candidate).or(Some(0.0)),
     }
 }
@@ -39,7 +33,7 @@ pub(crate) fn rate(seeker: &Seeker<'_>, term: &Term, candidate: &Candidate<'_>) 
 pub(super) fn fails_costly(seeker: &Seeker<'_>, term: &Term, candidate: &Candidate<'_>) -> bool {
     match term.measure {
         Measure::Sight { from_camera, channel } => !sees(seeker, candidate, from_camera, channel),
-        Measure::Custom(name) => custom_veto(seeker, name, candidate),
+        Measure::Custom { name, .. } => custom_veto(seeker, name, candidate),
         _ => measure_rare(seeker, &term.measure, candidate).is_none(),
     }
 }
@@ -105,8 +99,8 @@ fn measure_rare(seeker: &Seeker<'_>, rule: &Measure, candidate: &Candidate<'_>) 
         }
         Measure::Any(parts) => parts.iter().filter_map(part).reduce(f32::at_least),
         Measure::Not(inner) => condition(part(inner).is_none()),
-        Measure::Custom(name) => {
-            (!custom_veto(seeker, *name, candidate)).then(|| custom_rating(seeker, *name, candidate))
+        Measure::Custom { name, column } => {
+            (!custom_veto(seeker, *name, candidate)).then(|| custom_rating(seeker, *name, *column, candidate))
         }
     }
 }
@@ -117,8 +111,7 @@ pub(crate) fn sees(seeker: &Seeker<'_>, candidate: &Candidate<'_>, from_camera: 
     let from = SightEnd { point, centre: seeker.position(), body: seeker.body };
     let target = candidate.unit;
     let to = SightEnd { point: candidate.aim_point(), centre: target.row.position, body: target.body() };
-    seeker.counter.count_sight_test();
-    !seeker.scene.host.is_blocked(seeker.asker(), candidate.row, &from, &to, channel)
+    !seeker.is_blocked(candidate.row, &from, &to, channel)
 }
 
 #[inline(always)]
@@ -141,7 +134,10 @@ fn splash(seeker: &Seeker<'_>, rule: &SplashRule, candidate: &Candidate<'_>) -> 
     (net > 0.0).then(|| rating::ramp(net, rule.max, true))
 }
 
-fn custom_rating(seeker: &Seeker<'_>, name: Name, candidate: &Candidate<'_>) -> f32 {
+fn custom_rating(seeker: &Seeker<'_>, name: Name, column: Option<usize>, candidate: &Candidate<'_>) -> f32 {
+    if let Some(column) = column.filter(|_| seeker.scene.has_target_ratings) {
+        return candidate.unit.value(column);
+    }
     seeker.scene.host.custom_rating(name, seeker.asker(), candidate.row, candidate.distance).unit_clamped()
 }
 

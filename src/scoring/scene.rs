@@ -8,6 +8,7 @@ use crate::rules::gate::Verdict;
 use crate::rules::relation::{Diplomacy, Side, Teams};
 use crate::space::sight::SightGrid;
 use crate::space::sight_end::SightEnd;
+use crate::space::simd::lanes::LANES;
 use crate::space::up::Up;
 
 #[derive(Clone, Copy)]
@@ -18,6 +19,8 @@ pub(crate) struct Scene<'a> {
     pub grid: Option<&'a SightGrid>,
     pub host: &'a dyn Host,
     pub splash: &'a dyn SplashCounter,
+    /// Whether the table's [ratings](crate::rules::value_columns::RATINGS) hold, which they do only within an update.
+    pub has_target_ratings: bool,
 }
 
 /// Who asks: a row, or [`NONE`](crate::index::row::NONE) in a query, and where it measures from.
@@ -45,6 +48,11 @@ pub(crate) trait Host: Sync {
         ratings: &mut [f32],
     ) {
         ratings.fill(1.0);
+    }
+
+    /// For these lanes: the most, from 0 to 1, that anything at each distance or more is rated.
+    fn custom_bounds(&self, _policy: Name, _min_distances: [f32; LANES], _lanes: u8) -> [f32; LANES] {
+        [1.0; LANES]
     }
 
     fn custom_veto(&self, _policy: Name, _asker: Asker, _target: u32, _distance: f32) -> bool {

@@ -13,11 +13,12 @@ use crate::rules::term::Pointer;
 use crate::space::angle::Axis;
 use crate::space::camera::Camera;
 use crate::space::range::{Band, Body};
+use crate::space::sight_end::SightEnd;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Seeker<'a> {
     pub scene: &'a Scene<'a>,
-    pub counter: &'a WorkCounter,
+    pub counter: &'a WorkCounter<'a>,
     pub plan: &'a Plan,
     pub overrides: Option<&'a SlotOverrides>,
     /// Its unit, if that is not as its row has it: in a query.
@@ -45,7 +46,7 @@ pub(crate) struct Seeker<'a> {
 impl<'a> Seeker<'a> {
     /// The unit in a row of the scene.
     #[inline(always)]
-    pub fn of_row(scene: &'a Scene<'a>, counter: &'a WorkCounter, plan: &'a Plan, row: u32) -> Self {
+    pub fn of_row(scene: &'a Scene<'a>, counter: &'a WorkCounter<'a>, plan: &'a Plan, row: u32) -> Self {
         let unit = scene.table.unit(row);
         Self { row, ..Self::new(scene, counter, plan, unit.row.position, unit.row.side(), unit.body()) }
     }
@@ -53,7 +54,7 @@ impl<'a> Seeker<'a> {
     /// A unit that has a position, and need not be in the scene.
     pub fn of_party(
         scene: &'a Scene<'a>,
-        counter: &'a WorkCounter,
+        counter: &'a WorkCounter<'a>,
         plan: &'a Plan,
         party: &'a Party<'a>,
     ) -> Self {
@@ -68,7 +69,7 @@ impl<'a> Seeker<'a> {
     #[inline(always)]
     fn new(
         scene: &'a Scene<'a>,
-        counter: &'a WorkCounter,
+        counter: &'a WorkCounter<'a>,
         plan: &'a Plan,
         origin: Vec3,
         side: Side,
@@ -123,6 +124,13 @@ impl<'a> Seeker<'a> {
         }
     }
 
+    /// Its unit as its ability's gates see it.
+    #[inline(always)]
+    pub fn armed_party(&self) -> Party<'a> {
+        let Some(overrides) = self.overrides else { return self.party() };
+        self.party().armed(self.scene.up, overrides.mount.as_ref(), overrides.weapon_ranges(self.plan))
+    }
+
     /// Its unit's, wherever ranges start.
     #[inline(always)]
     pub fn position(&self) -> Vec3 {
@@ -146,6 +154,20 @@ impl<'a> Seeker<'a> {
     #[inline(always)]
     pub fn half_arc_degrees(&self) -> Option<f32> {
         self.overrides?.mount?.half_arc_degrees
+    }
+
+    /// The middle of its arc.
+    #[inline(always)]
+    pub fn arc_axis(&self) -> Axis {
+        Axis::new(self.facing(), Some(self.scene.up))
+    }
+
+    /// Tests a line of sight to the target in a row, and counts that.
+    #[inline(always)]
+    pub fn is_blocked(&self, row: u32, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
+        let is_blocked = self.scene.host.is_blocked(self.asker(), row, from, to, channel);
+        self.counter.count_sight_test(self.plan, is_blocked);
+        is_blocked
     }
 
     /// How far a held target is kept.

@@ -1,47 +1,93 @@
-//! Counts the work of an update.
+//! Counts the work of an update, by profile.
 
 use std::cell::Cell;
-use std::ops::Add;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// Work done, to be summed over threads.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Work {
-    pub searches: u64,
-    pub pairs_scored: u64,
-    pub sight_tests: u64,
+use crate::rules::plan::Plan;
+
+/// Pairs scored, and sight tests.
+pub(crate) type Work = [u64; 2];
+
+/// The work of all threads, by the number of the profile.
+#[derive(Debug, Default)]
+pub(crate) struct WorkTotals(Vec<[AtomicU64; 2]>);
+
+impl WorkTotals {
+    pub fn resize(&mut self, profiles: usize) {
+        self.0.resize_with(profiles, Default::default);
+    }
+
+    pub fn clear(&self) {
+        self.0.as_flattened().iter().for_each(|count| count.store(0, Relaxed));
+    }
+
+    pub fn by_profile(&self) -> impl Iterator<Item = Work> {
+        self.0.iter().map(|counts| counts.each_ref().map(|count| count.load(Relaxed)))
+    }
 }
 
-impl Add for Work {
-    type Output = Self;
+#[derive(Debug, Default)]
+struct Tally {
+    profile: Cell<u32>,
+    counts: [Cell<u64>; 2],
+}
 
-    fn add(self, other: Self) -> Self {
-        Self {
-            searches: self.searches + other.searches,
-            pairs_scored: self.pairs_scored + other.pairs_scored,
-            sight_tests: self.sight_tests + other.sight_tests,
+/// What one thread's seekers add to through shared references. It adds that to the totals, if any, when it is dropped.
+#[derive(Debug, Default)]
+pub(crate) struct WorkCounter<'a> {
+    totals: Option<&'a WorkTotals>,
+    /// Profiles whose numbers are this far apart take turns in one.
+    tallies: [Tally; 32],
+    blocked_rays: Cell<u32>,
+}
+
+impl<'a> WorkCounter<'a> {
+    pub fn new(totals: Option<&'a WorkTotals>) -> Self {
+        Self { totals, tallies: Default::default(), blocked_rays: Cell::new(0) }
+    }
+
+    #[inline(always)]
+    pub fn count_pairs(&self, plan: &Plan, pairs: u32) {
+        self.counts_of(plan)[0].update(|count| count + u64::from(pairs));
+    }
+
+    #[inline(always)]
+    pub fn count_sight_test(&self, plan: &Plan, is_blocked: bool) {
+        self.counts_of(plan)[1].update(|count| count + 1);
+        self.blocked_rays.update(|count| count.wrapping_add(is_blocked.into()));
+    }
+
+    /// It wraps round, and serves only to tell whether a ray has been blocked since it was last read.
+    #[inline(always)]
+    pub fn blocked_rays(&self) -> u32 {
+        self.blocked_rays.get()
+    }
+
+    #[inline(always)]
+    fn counts_of(&self, plan: &Plan) -> &[Cell<u64>; 2] {
+        let tally = &self.tallies[plan.profile as usize % self.tallies.len()];
+        if tally.profile.get() != plan.profile {
+            self.flush(tally);
+            tally.profile.set(plan.profile);
+        }
+        &tally.counts
+    }
+
+    #[inline(never)]
+    fn flush(&self, Tally { profile, counts }: &Tally) {
+        let Some(totals) = self.totals.and_then(|totals| totals.0.get(profile.get() as usize)) else {
+            return;
+        };
+        for (total, count) in totals.iter().zip(counts).filter(|(_, count)| count.get() > 0) {
+            total.fetch_add(count.take(), Relaxed);
         }
     }
 }
 
-/// What one thread's seekers add to through shared references.
-#[derive(Debug, Default)]
-pub(crate) struct WorkCounter {
-    pairs_scored: Cell<u64>,
-    sight_tests: Cell<u64>,
-}
-
-impl WorkCounter {
-    #[inline(always)]
-    pub fn count_pairs(&self, pairs: u32) {
-        self.pairs_scored.update(|count| count + u64::from(pairs));
-    }
-
-    #[inline(always)]
-    pub fn count_sight_test(&self) {
-        self.sight_tests.update(|count| count + 1);
-    }
-
-    pub fn total(&self) -> Work {
-        Work { searches: 0, pairs_scored: self.pairs_scored.get(), sight_tests: self.sight_tests.get() }
+impl Drop for WorkCounter<'_> {
+    fn drop(&mut self) {
+        if self.totals.is_some() {
+            self.tallies.iter().for_each(|tally| self.flush(tally));
+        }
     }
 }

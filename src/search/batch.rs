@@ -17,24 +17,31 @@ use super::crowd::Crowd;
 use super::descent;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
+use super::occlusion::RecentBarriers;
 use super::probe::Probe;
 use super::reference::BruteForce;
 use super::schedule::{Schedule, Step};
-use super::state::{Offers, Search};
+use super::state::{Offer, Search};
 use crate::index::layers::{Index, Layer};
+use crate::index::row::NONE;
 use crate::index::tree::Tree;
 use crate::rules::plan::Plan;
 use crate::rules::probe_tests::Tests;
 use crate::rules::relation::{Diplomacy, Side, Sides, Teams};
 use crate::scoring::filter::TeamMasks;
+use crate::scoring::judge::Occasion;
 use crate::scoring::rank::Pick;
 use crate::space::simd::lanes::{LANES, higher, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 
 /// The most leaves that one probe may touch.
 const MOST_LEAVES: usize = 64;
-/// How many targets are offered by cost alone. Any more suggest ties or a wall, which need the exact bounds.
-const MOST_BY_COST: usize = 3;
+/// How many targets are offered before those that are left are counted, and how many may be left. Any more suggest
+/// ties or a rule that costs do not know, and so a descent.
+const FIRST_OFFERS: usize = 3;
+const MOST_LEFT: u32 = 10;
+/// How many runs send no probes, after one in which nearly all were in vain.
+const RUNS_WITHOUT_PROBES: u32 = 4;
 
 /// One thread's working memory.
 pub(crate) struct Batch<'a> {
@@ -49,6 +56,12 @@ pub(crate) struct Batch<'a> {
     len: usize,
     /// The searches that no probe can serve.
     alone: u32,
+    /// Those that have an attacker to judge first.
+    attacked: u32,
+    /// How many have descended after a probe in this run, and how many more runs are to descend at once.
+    descents: u32,
+    runs_without_probes: u32,
+    barriers: RecentBarriers,
     tests: Tests,
     frontier: Frontier,
     /// The searches that have beaten their thresholds.
@@ -75,6 +88,10 @@ impl<'a> Batch<'a> {
             known_wants: [[None; _]; _],
             len: 0,
             alone: 0,
+            attacked: 0,
+            descents: 0,
+            runs_without_probes: 0,
+            barriers: RecentBarriers::default(),
             tests: Tests::NONE,
             frontier: Frontier::EMPTY,
             found: 0,
@@ -113,6 +130,7 @@ impl<'a> Batch<'a> {
         if seeker.only_attacker || seeker.overrides.is_some() && !seeker.origin.is_finite() {
             self.alone |= 1 << at;
         }
+        self.attacked |= u32::from(seeker.attacker != NONE) << at;
     }
 
     #[cold]
@@ -134,15 +152,34 @@ impl<'a> Batch<'a> {
                 alone |= wanting;
             }
         }
-        let alone = if self.brute_force.is_some() { all } else { alone & all };
+        let alone =
+            if self.brute_force.is_some() || self.runs_without_probes > 0 { all } else { alone & all };
+        self.runs_without_probes = self.runs_without_probes.saturating_sub(1);
         let tests = std::mem::replace(&mut self.tests, Tests::NONE)
             | Tests::CLOSED.only_if(ledger.is_some())
             | Tests::FILTER.only_if(!crowd.table.seen_by.is_empty());
         self.found = 0;
         set_bits(alone).for_each(|at| self.finish_alone(at, search));
-        let rounds =
-            Rounds { batch: self, search, tests, active: all & !alone, screening: 0, crowded: 0, met: 0 };
+        for at in set_bits(std::mem::take(&mut self.attacked) & !alone) {
+            self.resume(at, search, |search, _| {
+                search.passes.threshold =
+                    search.judge_in_any_pass(search.seeker.attacker).unwrap_or(search.passes.threshold);
+            });
+        }
+        let rounds = Rounds {
+            batch: self,
+            search,
+            tests,
+            active: all & !alone,
+            screening: 0,
+            crowded: 0,
+            met: 0,
+            unsettled: 0,
+        };
         run_widest(rounds, crowd.table.rows.len());
+        if std::mem::take(&mut self.descents) as usize * 4 >= BATCH_SIZE * 3 {
+            self.runs_without_probes = RUNS_WITHOUT_PROBES;
+        }
     }
 
     /// The searches that have any of these wants.
@@ -160,11 +197,11 @@ impl<'a> Batch<'a> {
         &mut self,
         at: usize,
         search: &dyn Fn(usize) -> Search<'a>,
-        work: impl FnOnce(&mut Search<'a>),
+        work: impl FnOnce(&mut Search<'a>, &mut RecentBarriers),
     ) {
         let mut search = search(at);
         (search.passes, search.ledger) = (self.schedules[at].passes, self.ledger);
-        work(&mut search);
+        work(&mut search, &mut self.barriers);
         self.schedules[at].passes = search.passes;
         self.found |= u32::from(search.found().is_some()) << at;
     }
@@ -172,16 +209,21 @@ impl<'a> Batch<'a> {
     #[inline(never)]
     fn finish_alone(&mut self, at: usize, search: &dyn Fn(usize) -> Search<'a>) {
         let (crowd, brute_force) = (self.crowd, self.brute_force);
-        self.resume(at, search, |search| run_alone(crowd, brute_force, search));
+        self.resume(at, search, |search, barriers| run_alone(crowd, brute_force, search, barriers));
     }
 }
 
 /// Runs one search outside any batch: by brute force for the reference, and otherwise by descent.
 #[inline(always)]
-pub(crate) fn run_alone(crowd: &Crowd, brute_force: Option<&BruteForce<'_>>, search: &mut Search<'_>) {
+pub(crate) fn run_alone(
+    crowd: &Crowd,
+    brute_force: Option<&BruteForce<'_>>,
+    search: &mut Search<'_>,
+    barriers: &mut RecentBarriers,
+) {
     match brute_force {
         Some(brute_force) => brute_force.run(search),
-        None => _ = descent::best(crowd, search),
+        None => _ = descent::best(crowd, search, barriers),
     }
 }
 
@@ -212,10 +254,11 @@ struct Rounds<'a, 'b> {
     search: &'b dyn Fn(usize) -> Search<'a>,
     tests: Tests,
     active: u32,
-    /// Of this round: the probes that only screen, that were dropped, and that met a target.
+    /// Of this round: the probes that only screen, that were dropped, that met a target, and that met too many.
     screening: u32,
     crowded: u32,
     met: u32,
+    unsettled: u32,
 }
 
 impl Kernel for Rounds<'_, '_> {
@@ -228,6 +271,7 @@ impl Kernel for Rounds<'_, '_> {
             for layer in self.batch.crowd.index.layers() {
                 self.probe_layer::<S>(layer, square);
             }
+            set_bits(std::mem::take(&mut self.unsettled)).for_each(|at| self.descend(at));
             self.active &= self.crowded | !(last | self.screening & !self.met);
             for at in set_bits(self.active) {
                 let schedule = &mut self.batch.schedules[at];
@@ -238,6 +282,12 @@ impl Kernel for Rounds<'_, '_> {
 }
 
 impl Rounds<'_, '_> {
+    #[inline(always)]
+    fn descend(&mut self, at: usize) {
+        self.batch.finish_alone(at, self.search);
+        (self.active, self.batch.descents) = (self.active ^ 1 << at, self.batch.descents + 1);
+    }
+
     /// Returns a square around all probes, and those that are the last of their searches.
     #[inline(always)]
     fn aim_probes(&mut self) -> (f32x4, u32) {
@@ -248,10 +298,11 @@ impl Rounds<'_, '_> {
                 Step::Probe => {}
                 Step::LastProbe => last |= 1 << at,
                 Step::ScreeningProbe => screening |= 1 << at,
-                step @ (Step::Descend | Step::Done) => {
-                    if step == Step::Descend {
-                        self.batch.finish_alone(at, self.search);
-                    }
+                Step::Descend => {
+                    self.descend(at);
+                    continue;
+                }
+                Step::Done => {
                     self.active ^= 1 << at;
                     continue;
                 }
@@ -265,7 +316,7 @@ impl Rounds<'_, '_> {
     #[inline(always)]
     fn probe_layer<S: Simd>(&mut self, layer: &Layer, square: f32x4) {
         let [any, only_some] = [Wants::any_of(layer), Wants::only_some_of(layer)]
-            .map(|wants| self.batch.wanting(wants) & self.active & !self.crowded);
+            .map(|wants| self.batch.wanting(wants) & self.active & !(self.crowded | self.unsettled));
         let Some(tree) = layer.tree().filter(|_| any != 0) else { return };
         let closed = self.batch.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
         let walk =
@@ -325,7 +376,10 @@ impl Rounds<'_, '_> {
                             probe,
                             self.search,
                             #[inline(always)]
-                            |search| offer_cheapest_first(search, tree, hits, costs),
+                            |search, _| {
+                                self.unsettled |=
+                                    u32::from(!offer_cheapest_first(search, tree, hits, costs)) << probe
+                            },
                         );
                     }
                 }
@@ -334,13 +388,20 @@ impl Rounds<'_, '_> {
     }
 }
 
-/// Offers the lanes of these leaves for as long as any costs little enough to win.
+/// Offers the lanes of these leaves for as long as any costs little enough to win. Returns false if it gives up.
 #[inline(always)]
-fn offer_cheapest_first<S: Simd>(search: &mut Search<'_>, tree: &Tree, hits: &[Pair], costs: &mut [S]) {
-    let (mut offers, none) = (Offers::default(), S::of(f32::INFINITY));
-    // The game's own ratings have no part in the cost, and are asked for a leaf at a time.
-    let by_cost = if search.seeker.plan.shortcuts.custom_ratings { 0 } else { MOST_BY_COST };
-    for turn in 0.. {
+fn offer_cheapest_first<S: Simd>(
+    search: &mut Search<'_>,
+    tree: &Tree,
+    hits: &[Pair],
+    costs: &mut [S],
+) -> bool {
+    // The game's own ratings have no part in the cost, and a descent asks for them a leaf at a time.
+    if search.seeker.plan.shortcuts.custom_ratings {
+        return false;
+    }
+    let (none, mut offers) = (S::of(f32::INFINITY), 0);
+    loop {
         let (mut lowest, mut hit_of_lane) = (none, S::of_word(0));
         for (hit, cost) in costs.iter().enumerate() {
             hit_of_lane = cost.simd_lt(lowest).select(S::of_word(hit as u32), hit_of_lane);
@@ -348,17 +409,23 @@ fn offer_cheapest_first<S: Simd>(search: &mut Search<'_>, tree: &Tree, hits: &[P
         }
         let (cheapest, limit) = (lowest.lowest(), search.passes.cost_limit());
         if cheapest > limit {
-            return;
+            return true;
+        }
+        if offers == FIRST_OFFERS {
+            let mut left = 0;
+            for cost in &*costs {
+                left += cost.simd_le(S::of(limit)).bits().count_ones();
+            }
+            if left > MOST_LEFT {
+                return false;
+            }
         }
         let lane = lowest.simd_eq(S::of(cheapest)).bits().trailing_zeros() as usize % LANES;
         let hit = hit_of_lane.words()[lane] as usize;
-        let (leaf, cost) = (&tree.leaves()[hits[hit].number() as usize], &mut costs[hit]);
-        if turn < by_cost {
-            *cost = S::mask(1 << lane).select(none, *cost);
-            search.offer(leaf.rows[lane], &mut offers);
-        } else {
-            let lanes = std::mem::replace(cost, none).simd_le(S::of(limit)).bits();
-            search.offer_lanes::<S>(leaf, lanes, &mut offers);
+        (costs[hit], offers) = (S::mask(1 << lane).select(none, costs[hit]), offers + 1);
+        let row = tree.leaves()[hits[hit].number() as usize].rows[lane];
+        if let Offer::Better(pick) = search.offer(row, Occasion::Acquiring) {
+            search.passes.threshold = pick;
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::index::tree::Tree;
 use crate::rules::linear_bound::LinearBound;
 use crate::rules::plan::Plan;
 use crate::rules::probe_tests::Tests;
-use crate::scoring::bounds::rounded_down;
+use crate::scoring::group::rounded_down;
 use crate::space::range::{less_radii, outward};
 use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;

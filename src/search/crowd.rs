@@ -4,6 +4,7 @@ use glam::Vec3;
 use wide::f32x8;
 
 use super::splash::{self, SplashCache};
+use super::target_cache::TargetCaches;
 use crate::base::parallel::Workers;
 use crate::index::layers::{Index, TargetCounts};
 use crate::index::row::{NONE, Status};
@@ -48,6 +49,7 @@ pub(crate) struct Crowd {
     pub table: Table,
     pub index: Index,
     splash: SplashCache,
+    pub(super) target_caches: TargetCaches,
 }
 
 impl Crowd {
@@ -64,6 +66,7 @@ impl Crowd {
         workers: Workers,
     ) {
         self.index.reset(&self.table, chunks, diplomacy, up, workers);
+        self.target_caches.clear();
         self.splash.reset(if needs.covers(Needs::SPLASH) { self.table.rows.len() } else { 0 });
     }
 
@@ -103,7 +106,8 @@ impl Crowd {
     }
 
     /// Call after changing who is whose enemy.
-    pub fn forget_splash(&mut self) {
+    pub fn forget_ratings(&mut self) {
+        self.target_caches.clear();
         self.splash.reset(0);
     }
 

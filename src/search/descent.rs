@@ -1,31 +1,39 @@
 //! The kernel for one search: it descends each tree, the most promising child first, and skips every node whose
 //! [bound](crate::scoring::bounds) is too low.
 //!
-//! Its bounds are exact, so it copes with any crowd. It serves queries, and whatever a [batch](super::batch) finds too
-//! crowded.
+//! It knows every rule's bound, so it copes with any crowd. It serves queries, and whatever a [batch](super::batch)
+//! cannot settle.
 
 use wide::f32x4;
 
 use super::crowd::Crowd;
 use super::ledger::Closed;
+use super::occlusion::{Occlusion, RecentBarriers};
 use super::passes::Passes;
-use super::state::{Offers, Search};
+use super::state::{Offer, Search};
+use super::target_cache::TargetCache;
 use crate::base::parallel::Workers;
 use crate::index::layers::Layer;
 use crate::index::leaf::Leaf;
-use crate::index::row::NONE;
+use crate::index::table::Tiebreak;
 use crate::index::tree::Tree;
-use crate::scoring::bounds;
+use crate::scoring::bounds::{self, Hints};
 use crate::scoring::filter::{Filter, TeamMasks};
+use crate::scoring::group::Group;
+use crate::scoring::judge::Occasion;
+use crate::scoring::limits::Limits;
 use crate::scoring::rank::{Pick, Picks};
 use crate::space::range::outward;
 use crate::space::real::Real;
 use crate::space::simd::lanes::LANES;
 use crate::space::simd::{Kernel, Simd, run_widest};
 
+/// A search that has met so many unfit targets, or leaves with none but those, opens a [`TargetCache`].
+const MOST_UNFIT: u32 = 8;
+
 /// The best candidate that beats the threshold.
-pub(crate) fn best(crowd: &Crowd, search: &mut Search<'_>) -> Option<Pick> {
-    run_widest(Descent { crowd, search, offers: Offers::default() }, crowd.table.rows.len());
+pub(crate) fn best(crowd: &Crowd, search: &mut Search<'_>, barriers: &mut RecentBarriers) -> Option<Pick> {
+    run_widest(&mut Descent::new(crowd, search, barriers), crowd.table.rows.len());
     search.found()
 }
 
@@ -33,9 +41,11 @@ pub(crate) fn best(crowd: &Crowd, search: &mut Search<'_>) -> Option<Pick> {
 pub(crate) fn best_n(crowd: &Crowd, search: &mut Search<'_>, count: usize, best: &mut Picks) {
     best.clear();
     if count > 0 {
-        let mut offers = Offers::default();
-        offers.best_n = Some((best, count));
-        run_widest(Descent { crowd, search, offers }, crowd.table.rows.len());
+        let barriers = &mut RecentBarriers::default();
+        let mut descent = Descent::new(crowd, search, barriers);
+        descent.best_n = Some((best, count));
+        run_widest(&mut descent, crowd.table.rows.len());
+        drop(descent);
         best.sort_unstable_by(|a, b| a.best_first(b, &crowd.table));
         best.truncate(count);
     }
@@ -44,15 +54,39 @@ pub(crate) fn best_n(crowd: &Crowd, search: &mut Search<'_>, count: usize, best:
 struct Descent<'a, 'b> {
     crowd: &'a Crowd,
     search: &'a mut Search<'b>,
-    offers: Offers<'a>,
+    /// For a search for several: the best so far, unordered until there are enough, and how many are wanted.
+    best_n: Option<(&'a mut Picks, usize)>,
+    /// It leaves out the costly vetoes while it only looks for who could be the best.
+    occasion: Occasion,
+    /// That of this pass.
+    filter: Filter,
+    limits: Limits,
+    occlusion: Occlusion<'a>,
+    /// That of the layer being searched.
+    cache: Option<&'a TargetCache>,
+    unfit: u32,
 }
 
-impl Kernel for Descent<'_, '_> {
+/// One layer's part in a search.
+#[derive(Clone, Copy)]
+struct LayerWalk<'a> {
+    layer: &'a Layer,
+    tree: &'a Tree,
+    closed: &'a Closed,
+}
+
+impl Kernel for &mut Descent<'_, '_> {
     type Output = ();
 
     /// Runs the search's present pass and those after it.
     #[inline(always)]
-    fn run<S: Simd>(mut self) {
+    fn run<S: Simd>(self) {
+        if let Some(attacker) = self.search.judge_in_any_pass(self.search.seeker.attacker) {
+            self.accept(attacker);
+        }
+        if self.search.seeker.only_attacker {
+            return;
+        }
         loop {
             self.run_pass::<S>();
             let Some(class) = self.search.passes.next_class() else { break };
@@ -61,79 +95,174 @@ impl Kernel for Descent<'_, '_> {
     }
 }
 
-impl Descent<'_, '_> {
+impl<'a, 'b> Descent<'a, 'b> {
+    #[inline(always)]
+    fn new(crowd: &'a Crowd, search: &'a mut Search<'b>, barriers: &'a mut RecentBarriers) -> Self {
+        let seeker = &search.seeker;
+        Self {
+            filter: Filter::new(TeamMasks::new(seeker.side, seeker.wanted), &seeker.plan.names),
+            limits: Limits::of(seeker),
+            crowd,
+            search,
+            best_n: None,
+            occasion: Occasion::Acquiring,
+            occlusion: Occlusion::new(barriers),
+            cache: None,
+            unfit: 0,
+        }
+    }
+
     #[inline(always)]
     fn run_pass<S: Simd>(&mut self) {
-        let (crowd, seeker) = (self.crowd, &self.search.seeker);
-        if seeker.only_attacker {
-            if seeker.attacker != NONE {
-                self.search.offer(seeker.attacker, &mut self.offers);
-            }
-            return;
-        }
-        let mut filter = Filter::new(TeamMasks::new(seeker.side, seeker.wanted), &seeker.plan.names);
-        filter.set_tier(&seeker.plan.names, self.search.passes.class.tier());
-        for layer in crowd.index.layers_of(seeker.wanted) {
-            let closed = self.search.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
+        let (crowd, plan) = (self.crowd, self.search.seeker.plan);
+        self.filter.set_tier(&plan.names, self.search.passes.class.tier());
+        for layer in crowd.index.layers_of(self.search.seeker.wanted) {
             let tree = crowd.index.tree_for_search(layer, &crowd.table);
-            if tree.is_some() || !self.settle_by_scan::<S>(layer, &filter) {
+            if tree.is_some() || !self.settle_by_scan::<S>(layer) {
                 let tree = tree.unwrap_or_else(|| crowd.index.build(layer, &crowd.table, Workers::ALONE));
-                self.descend::<S>(&(tree, closed, filter), tree.root());
+                let closed = self.search.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
+                self.cache = match crowd.target_caches.get(self.search, layer) {
+                    None if plan.shortcuts.needs_target_cache => {
+                        crowd.target_caches.open(self.search, layer, tree)
+                    }
+                    cache => cache,
+                };
+                self.visit_node::<S>(&LayerWalk { layer, tree, closed }, tree.root());
             }
         }
     }
 
-    fn descend<S: Simd>(&mut self, walk @ (tree, closed, filter): &(&Tree, &Closed, Filter), number: u32) {
+    fn visit_node<S: Simd>(&mut self, walk @ &LayerWalk { tree, closed, .. }: &LayerWalk<'a>, number: u32) {
         S::outlined(
             #[inline(always)]
             || {
                 let node = &tree.nodes[number as usize];
-                let open = node.children & filter.children_of::<S>(node) & !closed.children_of(number);
-                let mut bounds = bounds::of_node::<S>(
-                    &self.search.seeker,
-                    (tree, number),
-                    open,
-                    self.search.passes.pass_range(),
+                let open = node.children & self.filter.children_of::<S>(node) & !closed.children_of(number);
+                let cached = match self.cache {
+                    Some(cache) => Some(cache.of_node(number, self.search.passes.class.tier())),
+                    None => None,
+                };
+                self.visit_best_first::<S>(
+                    Group::Children(tree, number),
+                    (open, cached),
+                    |child| node.tiebreak(child),
+                    #[inline(always)]
+                    |this, child| {
+                        if tree.is_bottom(number) {
+                            this.visit_leaf::<S>(walk, node.first_child + child as u32);
+                        } else {
+                            this.visit_node::<S>(walk, node.first_child + child as u32);
+                        }
+                        if let Some(cache) = this.cache {
+                            cache.update_child(tree, number, child);
+                        }
+                    },
                 );
-                while bounds.lanes != 0 {
-                    if let Some(shadow) = &self.offers.shadow {
-                        bounds.lanes &= !shadow.hides(&node.aabb, node.extent, node.any_status);
-                    }
-                    let Some(best) = self.search.take_best(&mut bounds, |child| node.tiebreak(child)) else {
-                        break;
-                    };
-                    let child = node.first_child + best as u32;
-                    if tree.is_bottom(number) {
-                        self.offer_leaf::<S>(&tree.leaves()[child as usize], filter, closed.lanes_of(child));
-                    } else {
-                        self.descend::<S>(walk, child);
-                    }
-                }
             },
         );
     }
 
+    #[inline(always)]
+    fn visit_leaf<S: Simd>(&mut self, &LayerWalk { layer, tree, closed }: &LayerWalk<'a>, number: u32) {
+        if self.cache.is_none() && self.unfit >= MOST_UNFIT {
+            (self.cache, self.unfit) = (self.crowd.target_caches.open(self.search, layer, tree), 0);
+        }
+        let cached = match self.cache {
+            Some(cache) => Some(cache.of_leaf(self.search, tree, number)),
+            None => None,
+        };
+        self.offer_leaf::<S>(&tree.leaves()[number as usize], !closed.lanes_of(number), cached);
+    }
+
+    fn offer_leaf<S: Simd>(&mut self, leaf: &Leaf, open: u8, cached: Option<(u8, S)>) {
+        S::outlined(
+            #[inline(always)]
+            || {
+                let Search { seeker, held, .. } = &*self.search;
+                let known =
+                    leaf.unused_or::<S>([seeker.row, *held]) | leaf.unused_or::<S>([seeker.attacker; 2]);
+                let open = open & !(known | self.filter.rules_out::<S>(leaf)).bits();
+                self.unfit += u32::from(open == 0);
+                let offer = |this: &mut Self, lane: usize| this.offer(leaf.rows[lane]);
+                self.visit_best_first::<S>(Group::Targets(leaf), (open, cached), |_| Tiebreak::FIRST, offer);
+            },
+        );
+    }
+
+    /// Visits the `open` lanes for as long as any could win. `cached` is what a [`TargetCache`] has for them.
+    #[inline(always)]
+    fn visit_best_first<S: Simd>(
+        &mut self,
+        group: Group<'_>,
+        (open, cached): (u8, Option<(u8, S)>),
+        tiebreak: impl Fn(usize) -> Tiebreak,
+        mut visit: impl FnMut(&mut Self, usize),
+    ) {
+        let mut lanes = self.limits.admit::<S>(group, open & cached.map_or(u8::MAX, |(lanes, _)| lanes));
+        while lanes != 0 {
+            let (seeker, shadows) = (&self.search.seeker, self.occlusion.found);
+            let [hidden, refused] = self.occlusion.hidden_and_refused::<S>(seeker, group);
+            let (max_distance, target_sum) = (self.search.passes.pass_range(), cached.map(|(_, sums)| sums));
+            let mut bounds =
+                bounds::of(seeker, group, lanes & !refused, Hints { max_distance, hidden, target_sum });
+            // A new shadow may lower the bounds.
+            while self.occlusion.found == shadows {
+                let Some(best) = self.search.take_best(&mut bounds, &tiebreak) else { return };
+                visit(self, best);
+            }
+            lanes = bounds.lanes;
+        }
+    }
+
+    fn offer(&mut self, row: u32) {
+        let counter = self.search.seeker.counter;
+        let blocked_rays = counter.blocked_rays();
+        match self.search.offer(row, self.occasion) {
+            Offer::Better(pick) => self.accept(pick),
+            Offer::Unfit => self.unfit += 1,
+            Offer::Refused => {}
+        }
+        if counter.blocked_rays() != blocked_rays {
+            self.occlusion.note_blocked(&self.search.seeker, row);
+        }
+    }
+
+    fn accept(&mut self, pick: Pick) {
+        let threshold = &mut self.search.passes.threshold;
+        let Some((best, count)) = &mut self.best_n else { return *threshold = pick };
+        best.push(pick);
+        // Trimming now and then, not each time, keeps a long list linear.
+        if best.len() >= count.saturating_add(*count / 4) {
+            *threshold =
+                *best.select_nth_unstable_by(*count - 1, |a, b| a.best_first(b, &self.crowd.table)).1;
+            best.truncate(*count);
+        }
+    }
+
     /// Returns whether it has managed without a tree. Rows come in no order, so a costly veto is asked only of the best.
     #[inline(always)]
-    fn settle_by_scan<S: Simd>(&mut self, layer: &Layer, filter: &Filter) -> bool {
-        let (threshold, is_costly) =
-            (self.search.passes.threshold, self.search.seeker.plan.shortcuts.costly_vetoes);
-        if is_costly && self.offers.best_n.is_some() {
-            return false;
+    fn settle_by_scan<S: Simd>(&mut self, layer: &Layer) -> bool {
+        let threshold = self.search.passes.threshold;
+        if self.search.seeker.plan.shortcuts.costly_vetoes {
+            if self.best_n.is_some() {
+                return false;
+            }
+            self.occasion = Occasion::Coasting;
         }
-        self.offers.is_provisional = is_costly;
-        self.scan::<S>(layer, filter);
+        self.scan::<S>(layer);
         let best = self.search.passes.threshold;
-        if std::mem::take(&mut self.offers.is_provisional) && best != threshold {
+        if std::mem::replace(&mut self.occasion, Occasion::Acquiring) == Occasion::Coasting
+            && best != threshold
+        {
             self.search.passes.threshold = threshold;
-            self.search.offer(best.row, &mut self.offers);
+            self.offer(best.row);
         }
         self.search.passes.threshold == best
     }
 
     /// Reads a layer that has no tree, and makes leaves of the rows that are near enough.
     #[inline(always)]
-    fn scan<S: Simd>(&mut self, layer: &Layer, filter: &Filter) {
+    fn scan<S: Simd>(&mut self, layer: &Layer) {
         let (table, seeker) = (&self.crowd.table, self.search.seeker);
         let reach = |passes: &Passes| {
             let limit = passes.cost_limit();
@@ -149,22 +278,13 @@ impl Descent<'_, '_> {
                 near[count] = at;
                 count += 1;
                 if count == LANES {
-                    self.offer_leaf::<S>(&Leaf::of(table, &near), filter, 0);
+                    self.offer_leaf::<S>(&Leaf::of(table, &near), u8::MAX, None);
                     (count, most) = (0, reach(&self.search.passes));
                 }
             }
         }
         if count > 0 {
-            self.offer_leaf::<S>(&Leaf::of(table, &near[..count]), filter, 0);
-        }
-    }
-
-    #[inline(always)]
-    fn offer_leaf<S: Simd>(&mut self, leaf: &Leaf, filter: &Filter, closed: u8) {
-        let known = leaf.unused_or::<S>([self.search.seeker.row, self.search.held]);
-        let lanes = !((known | filter.rules_out::<S>(leaf)).bits() | closed);
-        if lanes != 0 {
-            self.search.offer_lanes::<S>(leaf, lanes, &mut self.offers);
+            self.offer_leaf::<S>(&Leaf::of(table, &near[..count]), u8::MAX, None);
         }
     }
 }

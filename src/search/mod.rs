@@ -4,6 +4,8 @@
 //! searches down a tree together, each with a [`probe`] around all that could win, and [`descent`] takes one search
 //! down it, the most promising node first. Before either, [`neighbours`] ends the scans of a dense crowd that nothing
 //! could win. All three only rule out, and the judge confirms whatever is left.
+//!
+//! A descent learns as it goes: from blocked rays ([`occlusion`]), and from the targets that it rates ([`target_cache`]).
 
 pub(crate) mod batch;
 mod cost;
@@ -12,6 +14,7 @@ pub(crate) mod descent;
 pub(crate) mod frontier;
 pub(crate) mod ledger;
 pub(crate) mod neighbours;
+pub(crate) mod occlusion;
 mod passes;
 mod probe;
 pub(crate) mod reference;
@@ -19,3 +22,4 @@ mod schedule;
 mod shadow;
 mod splash;
 pub(crate) mod state;
+mod target_cache;

@@ -3,7 +3,6 @@
 //! Its *threshold* is the rank to beat: at first what the held target sets, then the best found. Classes outrank scores,
 //! so each class gets a *pass* of its own, the highest first.
 
-use crate::rules::linear_bound::BEST_SCORE;
 use crate::rules::plan::Plan;
 use crate::scoring::rank::{Class, Pick};
 use crate::space::range::outward;
@@ -21,6 +20,7 @@ pub(super) struct Passes {
     pub class: Class,
     best_class: Class,
     is_by_distance: bool,
+    best_score: f32,
     /// The farthest that any candidate is, and one that can be hit.
     pub range: f32,
     hittable_range: f32,
@@ -34,6 +34,7 @@ impl Passes {
         class: Class(0),
         best_class: Class(0),
         is_by_distance: false,
+        best_score: 0.0,
         range: 0.0,
         hittable_range: 0.0,
         near_slope: 0.0,
@@ -52,6 +53,7 @@ impl Passes {
             class,
             best_class: class,
             is_by_distance: linear_bound.is_by_distance,
+            best_score: linear_bound.best_score,
             range,
             hittable_range: range.at_most(weapon_range),
             near_slope: linear_bound.near_slope(radius),
@@ -92,7 +94,7 @@ impl Passes {
         } else if !threshold.is_some() && self.threshold_score() >= 1.0 {
             -1.0
         } else {
-            (BEST_SCORE - self.threshold_score()).at_most(NO_LIMIT)
+            (self.best_score - self.threshold_score()).at_most(NO_LIMIT)
         }
     }
 }

@@ -1,75 +1,108 @@
-//! The ground that one wall hides from one eye, so that an army behind it costs no sight tests.
+//! The space that one barrier hides from one eye.
 
-use glam::Vec3;
-use wide::f32x8;
+use glam::{DVec2, Vec3};
 
-use crate::index::row::Flag;
-use crate::scoring::seeker::Seeker;
-use crate::space::real::Real;
+use crate::scoring::group::Boxes;
+use crate::space::sight::SightGrid;
+use crate::space::sight::barrier::Barrier;
 use crate::space::simd::Simd;
+use crate::space::up::Up;
 
-/// The points beyond a wall whose line from the eye crosses the wall's middle. That is a convex region, so a box
-/// is inside if its corners are. It is shrunk a little, so that rounding cannot hide what can be seen.
+/// Covers the rounding of one product or sum.
+const ERROR: f32 = 1e-5;
+/// The most steps along a barrier for each step of depth.
+const WIDEST: f64 = 1e3;
+
+/// Where sight starts.
+#[derive(Clone, Copy)]
+pub(super) struct Eye {
+    pub point: Vec3,
+    /// How far from that the seeker's footprint may reach, if it has one.
+    pub footprint: Option<f32>,
+}
+
+/// The points beyond a barrier whose ray from the eye passes between the ends of its spine, and below its top.
+///
+/// The ray then crosses the spine. That region is convex, so a box is inside if its corners are. It is shrunk a little,
+/// so that rounding cannot hide what can be seen. Its coordinates start at the eye: *along* the barrier's axis, and
+/// *depth*, which is across that, less the barrier's slope, and grows toward the barrier.
 #[derive(Clone, Copy)]
 pub(super) struct Shadow {
-    eye: Vec3,
-    /// The world axes across the wall and along it.
-    across: usize,
-    along: usize,
-    /// 1 or -1: the side of the eye on which the wall stands.
-    sign: f32,
-    /// How far across the wall's back is.
-    depth: f32,
-    /// How far along, for each step across, the wall's two ends are.
-    slopes: [f32; 2],
-    /// A body this large may stand on the wall's own cells, which then do not hide it.
-    largest_extent: f32,
+    /// The world's axes: along, across and up.
+    axes: [u8; 3],
+    /// The depth of each step across, and of each step along.
+    depth_per_step: [f32; 2],
+    /// The depth at which all its cells end.
+    back: f32,
+    /// For each step of depth: how far along its two ends are, and how high its top is.
+    sides: [f32; 2],
+    rise: f32,
 }
 
 impl Shadow {
-    /// The shadow of a wall that stands between the seeker's eyes and a point.
-    pub fn toward(seeker: &Seeker<'_>, point: Vec3) -> Option<Self> {
-        let (scene, eye) = (seeker.scene, seeker.eyes());
-        let grid =
-            scene.grid.filter(|grid| !grid.has_footprint(scene.up, seeker.position(), &seeker.body))?;
-        let wall = grid.wall_between(scene.up, eye, point)?;
-        let (min, max) = (scene.up.point(wall.min, 0.0) - eye, scene.up.point(wall.max, 0.0) - eye);
-        let (first, second) = (0, 3 - scene.up.axis());
-        let is_along_first = max[first] - min[first] > max[second] - min[second];
-        let (along, across) = if is_along_first { (first, second) } else { (second, first) };
-        let sign = if min[across] > 0.0 { 1.0 } else { -1.0 };
-        let (front, depth) =
-            if sign > 0.0 { (min[across], max[across]) } else { (-max[across], -min[across]) };
-        let slopes = [min[along], max[along]].map(|end| end / (front * 0.5 + depth * 0.5));
-        let margin = (slopes[0].abs() + slopes[1].abs()) * 1e-4;
-        // Seen from very far, a wall's middle cannot be told from its faces.
-        let is_sound = front > 1e-9 && depth < 1e9 && depth > front * 1.0001 && margin < 1e5;
-        let slopes = [slopes[0] + margin, slopes[1] - margin];
-        is_sound.then_some(Self {
-            eye,
-            across,
-            along,
-            sign,
-            depth,
-            slopes,
-            largest_extent: grid.cell_size() * 0.49,
+    pub fn of(barrier: &Barrier, eye: Eye, grid: &SightGrid, up: Up) -> Option<Self> {
+        let (axis, slope, cell_size) = (barrier.axis, f64::from(barrier.slope), f64::from(grid.cell_size()));
+        let from = grid.in_cells(up, eye.point).map(|from| DVec2::new(from[axis], from[1 - axis]))?;
+        let own_offset = from.y - slope * from.x;
+        let sign = if barrier.offsets[0] > own_offset { 1.0 } else { -1.0 };
+        let [a, b] = barrier.offsets.map(|offset| sign * (offset - own_offset));
+        // In cells: where the spine starts and ends, and how much farther its cells reach.
+        let (front, back, half_cell) = (a.min(b), a.max(b), (1.0 + slope.abs()) * 0.501);
+        let is_clear = match eye.footprint {
+            Some(reach) => front > half_cell * (1.0 + 2.0 * f64::from(reach) / cell_size),
+            None => {
+                let is_lower = |cell: (u32, u32)| grid.top_of(cell.into()) < barrier.top;
+                front > half_cell || front > 0.01 && grid.cell_at(up.ground(eye.point)).is_none_or(is_lower)
+            }
+        };
+        if !is_clear || !(1e-12..1e12).contains(&cell_size) {
+            return None;
+        }
+        let side = |end: DVec2| (end.x - from.x) / (sign * (end.y - slope * end.x - own_offset));
+        let [low, high] = barrier.spine_ends.map(|end| side(end).clamp(-WIDEST, WIDEST) as f32);
+        let height = f64::from(barrier.top) - f64::from(up.height(eye.point));
+        let rise = (height / cell_size / if height > 0.0 { back } else { front }) as f32;
+        // A slope that has vanished in rounding may have done so upward.
+        let rise =
+            if rise.is_normal() { rise - rise.abs() * ERROR } else { rise.min(f32::MAX) - f32::MIN_POSITIVE };
+        let [first, second, height_axis] = up.axes().map(|axis| axis as u8);
+        Some(Self {
+            axes: if axis == 0 { [first, second, height_axis] } else { [second, first, height_axis] },
+            depth_per_step: [sign as f32, -(sign * slope) as f32],
+            back: ((back + half_cell) * cell_size) as f32 * (1.0 + ERROR),
+            sides: [low + (low.abs() + 1.0) * ERROR, high - (high.abs() + 1.0) * ERROR],
+            rise,
         })
     }
 
-    /// The boxes that lie wholly in the shadow.
-    #[inline]
-    pub fn hides(&self, aabb: &[[f32x8; 2]; 3], extent: f32x8, status: f32x8) -> u8 {
-        let of = f32x8::splat;
-        let [a, b] = aabb[self.across].map(|end| (end - of(self.eye[self.across])) * of(self.sign));
-        let [left, right] = aabb[self.along].map(|end| end - of(self.eye[self.along]));
-        let [low, high] = self.slopes.map(of);
-        let is_beyond = a.at_most(b).simd_gt(of(self.depth)) & a.at_least(b).simd_lt(of(1e20));
-        let is_between =
-            left.simd_gt((low * a).at_least(low * b)) & right.simd_lt((high * a).at_most(high * b));
-        (is_beyond
-            & is_between
-            & extent.simd_le(of(self.largest_extent))
-            & status.lacks(Flag::SideAims.mask()))
-        .bits()
+    /// The mask of the lanes whose aim points are all inside, and whose footprints are clear of the barrier.
+    ///
+    /// Both sets of boxes are offsets from the eye. `footprints` are around the centres, and `None` if no lane may
+    /// have one.
+    #[inline(always)]
+    pub fn hides<S: Simd>(&self, aims: &Boxes<S>, footprints: Option<&Boxes<S>>) -> S {
+        let ([along, _, up], [near, far]) = (self.axes.map(usize::from), self.depths(aims));
+        let (low, high, rise) = (S::of(self.sides[0]), S::of(self.sides[1]), S::of(self.rise));
+        let is_inside = near.simd_gt(S::of(self.back))
+            & far.simd_lt(S::of(1e20))
+            & aims.min[along].simd_gt((low * near).at_least(low * far))
+            & aims.max[along].simd_lt((high * near).at_most(high * far))
+            & aims.max[up].simd_lt((rise * near).at_most(rise * far));
+        match footprints {
+            Some(footprints) => is_inside & self.depths(footprints)[0].simd_gt(S::of(self.back)),
+            None => is_inside,
+        }
+    }
+
+    /// The least and the most.
+    #[inline(always)]
+    fn depths<S: Simd>(&self, Boxes { min, max }: &Boxes<S>) -> [S; 2] {
+        let (mut depths, mut size) = ([S::of(0.0); 2], S::of(0.0));
+        for (axis, per_step) in [self.axes[1], self.axes[0]].into_iter().zip(self.depth_per_step) {
+            let (a, b) = (min[usize::from(axis)] * S::of(per_step), max[usize::from(axis)] * S::of(per_step));
+            depths = [depths[0] + a.at_most(b), depths[1] + a.at_least(b)];
+            size = size + a.magnitude() + b.magnitude();
+        }
+        [depths[0] - size * S::of(ERROR), depths[1] + size * S::of(ERROR)]
     }
 }

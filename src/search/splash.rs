@@ -34,6 +34,14 @@ pub(super) fn count(
     counts
 }
 
+/// A number of 44 bits that no other query has.
+pub(super) fn question(query: SplashQuery) -> u64 {
+    u64::from(query.radius.to_bits()) << 12
+        | (query.side.index() as u64) << 4
+        | (query.teams as u64) << 1
+        | u64::from(query.flat.is_some())
+}
+
 /// The last counts made around each row. A whole battery asks the same question of the same target, so each
 /// word holds the question too; threads may race, but only ever store true answers.
 #[derive(Debug, Default)]
@@ -47,11 +55,7 @@ impl SplashCache {
 
     pub fn get_or_count(&self, query: SplashQuery, row: u32, count: impl FnOnce() -> [u64; 2]) -> [u64; 2] {
         let Some(cached) = self.0.get(row as usize) else { return count() };
-        let question = u64::from(query.radius.to_bits()) << 12
-            | (query.side.index() as u64) << 4
-            | (query.teams as u64) << 1
-            | u64::from(query.flat.is_some());
-        let word = cached.load(Relaxed);
+        let (question, word) = (question(query), cached.load(Relaxed));
         if word >> (2 * COUNT_BITS) == question {
             return [word >> COUNT_BITS, word].map(|count| count % (1 << COUNT_BITS));
         }

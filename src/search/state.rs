@@ -4,16 +4,15 @@
 
 use super::ledger::Ledger;
 use super::passes::Passes;
-use super::shadow::Shadow;
-use crate::index::leaf::Leaf;
+use crate::index::row::NONE;
 use crate::index::table::Tiebreak;
-use crate::scoring::bounds::{self, ScoreBounds};
+use crate::scoring::bounds::ScoreBounds;
 use crate::scoring::candidate::Candidate;
-use crate::scoring::judge::{self, Occasion, Rejection};
-use crate::scoring::rank::{Pick, Picks};
+use crate::scoring::judge::{self, Occasion};
+use crate::scoring::rank::Pick;
 use crate::scoring::seeker::Seeker;
 use crate::space::simd::Simd;
-use crate::space::simd::lanes::set_bits;
+use crate::space::simd::lanes::{LANES, set_bits};
 
 pub(crate) struct Search<'a> {
     pub seeker: Seeker<'a>,
@@ -25,16 +24,12 @@ pub(crate) struct Search<'a> {
     pub excluded: Option<&'a dyn Fn(u32) -> bool>,
 }
 
-/// What a kernel keeps while it offers targets to one search.
-#[derive(Default)]
-pub(super) struct Offers<'a> {
-    /// For a search for several: the best so far, unordered until there are enough, and how many are wanted.
-    pub best_n: Option<(&'a mut Picks, usize)>,
-    /// Whether to leave out the costly vetoes, so that the threshold only shows who could be the best.
-    pub is_provisional: bool,
-    /// How many candidates have been out of sight, and what the last wall found among them hides.
-    unseen: u32,
-    pub shadow: Option<Shadow>,
+/// What the judge makes of a target that a kernel offers.
+pub(super) enum Offer {
+    Better(Pick),
+    /// It would be no candidate of this pass for any seeker of this plan and side.
+    Unfit,
+    Refused,
 }
 
 impl<'a> Search<'a> {
@@ -57,32 +52,41 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn excludes(&self, row: u32) -> bool {
+    pub(super) fn is_saturated(&self, row: u32) -> bool {
         let Seeker { scene, plan, .. } = self.seeker;
-        let is_saturated = |ledger: &Ledger| {
-            plan.claims.is_some_and(|claims| ledger.is_saturated(scene.table, row, claims.amount))
-        };
-        row == self.held
-            || self.ledger.is_some_and(is_saturated)
-            || self.excluded.is_some_and(|excludes| excludes(row))
+        self.ledger
+            .zip(plan.claims)
+            .is_some_and(|(ledger, claims)| ledger.is_saturated(scene.table, row, claims.amount))
     }
 
-    /// Offers those of a leaf's `lanes` that could win, the best first.
-    pub(super) fn offer_lanes<S: Simd>(&mut self, leaf: &Leaf, lanes: u8, offers: &mut Offers<'_>) {
-        S::outlined(
-            #[inline(always)]
-            || {
-                let mut bounds = bounds::of_leaf::<S>(&self.seeker, leaf, lanes, self.passes.pass_range());
-                while bounds.lanes != 0 {
-                    if let Some(shadow) = &offers.shadow {
-                        bounds.lanes &=
-                            !shadow.hides(&leaf.position.map(|axis| [axis; 2]), leaf.extent, leaf.status);
-                    }
-                    let Some(lane) = self.take_best(&mut bounds, |_| Tiebreak::FIRST) else { break };
-                    self.offer(leaf.rows[lane], offers);
-                }
-            },
-        );
+    #[inline(always)]
+    fn excludes(&self, row: u32) -> bool {
+        row == self.held || self.excluded.is_some_and(|excludes| excludes(row))
+    }
+
+    /// The row's rank if it beats the threshold, whatever the pass.
+    #[inline(never)]
+    pub(super) fn judge_in_any_pass(&self, row: u32) -> Option<Pick> {
+        if row == NONE || self.excludes(row) || self.is_saturated(row) {
+            return None;
+        }
+        judge::judge(&self.seeker, row, Occasion::Acquiring, &self.passes.threshold).ok()
+    }
+
+    /// Judges the row as a candidate of this pass.
+    #[inline(never)]
+    pub(super) fn offer(&self, row: u32, occasion: Occasion) -> Offer {
+        let (seeker, Passes { class, threshold, .. }) = (&self.seeker, &self.passes);
+        let candidate = Candidate::new(seeker, row);
+        match judge::admit(seeker, &candidate, Occasion::Acquiring) {
+            Err(rejection) if rejection.is_of_target() => Offer::Unfit,
+            Ok(own) if own.tier() < class.tier() || self.is_saturated(row) => Offer::Unfit,
+            Ok(own) if own == *class && !self.excludes(row) => {
+                judge::rank(seeker, &candidate, own, occasion, threshold)
+                    .map_or(Offer::Refused, Offer::Better)
+            }
+            _ => Offer::Refused,
+        }
     }
 
     /// Removes the most promising lane from `bounds`, unless even that cannot win.
@@ -93,55 +97,20 @@ impl<'a> Search<'a> {
         tiebreak: impl Fn(usize) -> Tiebreak,
     ) -> Option<usize> {
         bounds.lanes &= bounds.score.simd_ge(S::of(self.passes.threshold_score())).bits();
-        let (scores, distances) = (bounds.score.numbers(), bounds.distance.numbers());
-        let bound = |lane: usize| Pick {
-            class: self.passes.class,
-            score: scores[lane],
-            distance: distances[lane],
-            ..Pick::NONE
-        };
-        let is_better = |a: usize, b: usize| bound(a).beats_by(&bound(b), || tiebreak(a) < tiebreak(b));
-        let best =
-            set_bits(bounds.lanes).reduce(|best, lane| if is_better(lane, best) { lane } else { best })?;
+        let mut tied = bounds.lanes;
+        for order in [-bounds.score, bounds.distance] {
+            if tied & tied.wrapping_sub(1) != 0 {
+                tied &=
+                    order.simd_eq(S::of(S::mask(tied).select(order, S::of(f32::INFINITY)).lowest())).bits();
+            }
+        }
+        let best = set_bits(tied)
+            .reduce(|best, lane| if tiebreak(lane) < tiebreak(best) { lane } else { best })?
+            % LANES;
         bounds.lanes &= !(1 << best);
+        let (score, distance) = (bounds.score.numbers()[best], bounds.distance.numbers()[best]);
+        let bound = Pick { class: self.passes.class, score, distance, ..Pick::NONE };
         let wins_tie = || tiebreak(best) < self.seeker.scene.table.tiebreak(self.passes.threshold.row);
-        bound(best).beats_by(&self.passes.threshold, wins_tie).then_some(best)
-    }
-
-    /// Makes the row the threshold if it is a candidate of this pass that beats it.
-    #[inline(never)]
-    pub(super) fn offer(&mut self, row: u32, offers: &mut Offers<'_>) {
-        let seeker = &self.seeker;
-        let candidate = Candidate::new(seeker, row);
-        if judge::admit(seeker, &candidate, Occasion::Acquiring) != Ok(self.passes.class)
-            || self.excludes(row)
-        {
-            return;
-        }
-        let occasion = if offers.is_provisional { Occasion::Coasting } else { Occasion::Acquiring };
-        match (
-            judge::rank(seeker, &candidate, self.passes.class, occasion, &self.passes.threshold),
-            &mut offers.best_n,
-        ) {
-            (Ok(pick), None) => self.passes.threshold = pick,
-            (Ok(pick), Some((best, count))) => {
-                best.push(pick);
-                // Trimming now and then, not each time, keeps a long list linear.
-                if best.len() >= count.saturating_add(*count / 4) {
-                    self.passes.threshold = *best
-                        .select_nth_unstable_by(*count - 1, |a, b| a.best_first(b, seeker.scene.table))
-                        .1;
-                    best.truncate(*count);
-                }
-            }
-            (Err(Rejection::Veto(term)), _) if Some(term) == seeker.plan.shortcuts.sight_veto => {
-                offers.unseen += 1;
-                // Finding a wall costs as much as a sight test, so it is tried ever less often.
-                if offers.unseen >= 2 && offers.unseen.is_power_of_two() {
-                    offers.shadow = Shadow::toward(seeker, candidate.unit.row.position).or(offers.shadow);
-                }
-            }
-            (Err(_), _) => {}
-        }
+        bound.beats_by(&self.passes.threshold, wins_tie).then_some(best)
     }
 }

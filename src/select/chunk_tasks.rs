@@ -15,7 +15,7 @@ use crate::base::prefetch::prefetch;
 use crate::rules::plan::Plan;
 use crate::scoring::rank::Pick;
 use crate::scoring::seeker::Seeker;
-use crate::scoring::work::{Work, WorkCounter};
+use crate::scoring::work::WorkCounter;
 use crate::search::batch::Batch;
 use crate::search::crowd::SearchSample;
 use crate::search::state::Search;
@@ -38,7 +38,6 @@ pub(crate) struct ChunkTasks {
     pub faults: Vec<(u32, Fault)>,
     /// The rows that have a locked slot.
     pub locked: Vec<u32>,
-    pub work: Work,
     /// What writing back has changed.
     pub changes: Vec<TargetChange>,
 }
@@ -53,7 +52,7 @@ impl ChunkTasks {
         self.locked.clear();
         self.changes.clear();
         self.scans.clear();
-        (self.searches, self.work) = Default::default();
+        self.searches = SearchSample::default();
     }
 
     /// Adds a task, and enters it in its contest or lists its search.
@@ -185,7 +184,7 @@ impl TaskId {
         self,
         context: &'a Context<'a>,
         chunks: &'a [ChunkTasks],
-        counter: &'a WorkCounter,
+        counter: &'a WorkCounter<'a>,
         held: Pick,
     ) -> Search<'a> {
         let task = self.of(chunks);
@@ -200,7 +199,7 @@ impl TaskId {
     #[inline(always)]
     pub fn add_search<'a>(
         self,
-        (context, chunks, counter): (&'a Context<'a>, &'a [ChunkTasks], &'a WorkCounter),
+        (context, chunks, counter): (&'a Context<'a>, &'a [ChunkTasks], &'a WorkCounter<'a>),
         held: Pick,
         expects_target: bool,
         batch: &mut Batch<'a>,

@@ -7,6 +7,7 @@ use crate::base::clock::Time;
 use crate::rules::plan::Plan;
 use crate::rules::rulebook::Rulebook;
 use crate::scoring::scene::Scene;
+use crate::scoring::work::{WorkCounter, WorkTotals};
 use crate::search::batch::Batch;
 use crate::search::ledger::Ledger;
 use crate::search::reference::BruteForce;
@@ -20,6 +21,8 @@ pub(crate) struct Context<'a> {
     /// The update covers the time between these.
     pub before: Time,
     pub now: Time,
+    /// Where its work is counted, in an update.
+    pub work: Option<&'a WorkTotals>,
     /// Set for the reference, which must not lean on the index.
     pub brute_force: Option<&'a BruteForce<'a>>,
 }
@@ -28,6 +31,10 @@ impl<'a> Context<'a> {
     #[inline(always)]
     pub fn plan(&self, number: u32) -> &'a Plan {
         &self.rulebook.profiles[number as usize].plan
+    }
+
+    pub(super) fn counter(&self) -> WorkCounter<'a> {
+        WorkCounter::new(self.work)
     }
 
     /// Only for when a search is due, since it needs a profile to exist.

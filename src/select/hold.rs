@@ -43,12 +43,11 @@ pub(super) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Ch
     if out.tasks.capacity() < selectors.len() {
         reserve_snugly(&mut out.tasks, selectors.iter().map(|selector| 1 + selector.others().len()).sum());
     }
-    let (counter, first_row) = (&WorkCounter::default(), chunk.first_row as u32);
+    let (counter, first_row) = (&context.counter(), chunk.first_row as u32);
     let (packets, wanted) = ([OpenPacket::unused(); _], [const { None }; _]);
     let mut hold = Hold { context, selectors, first_row, counter, out, packets, hints: [0; _], wanted };
     run_widest(&mut hold, context.scene.table.rows.len());
     out.sample_scans(context);
-    out.work = counter.total();
 }
 
 /// A plan, and those of its slots whose targets await confirmation.
@@ -96,7 +95,7 @@ struct Hold<'a> {
     context: &'a Context<'a>,
     selectors: &'a [Selector],
     first_row: u32,
-    counter: &'a WorkCounter,
+    counter: &'a WorkCounter<'a>,
     out: &'a mut ChunkTasks,
     packets: [OpenPacket<'a>; OPEN_PACKETS],
     /// By the hash of a profile: the packet that it is likely to have.
@@ -301,6 +300,10 @@ impl<'a> Hold<'a> {
                         asked |= u8::from(overrides.leash.is_some()) << lane;
                     }
                 }
+                for lane in set_bits(used * u8::from(plan.shortcuts.last_attacker)) {
+                    let SlotAt { selector, slot, .. } = self.slot_at(slots[lane]);
+                    packet.attackers |= u8::from(selector.last_attacker() == slot.target) << lane;
+                }
                 let confirmed = packet.confirm::<S>(wanted);
                 reclassed =
                     !S::of_words(classes.map(u32::from)).same_words(S::of_words(confirmed.class)).bits();
@@ -308,7 +311,7 @@ impl<'a> Hold<'a> {
             },
         );
         let mut valid = confirmed.lanes & used;
-        self.counter.count_pairs(valid.count_ones());
+        self.counter.count_pairs(plan, valid.count_ones());
         for lane in set_bits(valid & asked) {
             valid &= !(u8::from(!self.passes_leash_gates_and_vetoes(
                 slots[lane],

@@ -7,8 +7,9 @@ use super::snapshot::Snapshot;
 use crate::base::name::Name;
 use crate::rules::gate::{GateHost, Verdict};
 use crate::scoring::scene::{Asker, Host, Scene};
+use crate::space::real::Real;
 use crate::space::sight_end::SightEnd;
-use crate::space::simd::lanes::LANES;
+use crate::space::simd::lanes::{LANES, set_bits};
 use crate::world::arguments::{Batch, Pair};
 use crate::world::between::Between;
 use crate::world::view::{CustomPolicy, View};
@@ -30,6 +31,7 @@ impl WorldHost<'_> {
             grid: setup.grid.as_deref(),
             host: self,
             splash: &self.snapshot.crowd,
+            has_target_ratings: false,
         }
     }
 
@@ -51,7 +53,7 @@ impl WorldHost<'_> {
     }
 
     fn policy(&self, name: Name) -> &dyn CustomPolicy {
-        &**self.view.setup.custom_policies.get(name).expect("a profile can name only a registered policy")
+        self.view.setup.custom_policy(name)
     }
 }
 
@@ -79,6 +81,15 @@ impl Host for WorldHost<'_> {
         let (targets, positions) = (&targets[..rows.len()], &positions[..rows.len()]);
         let batch = Batch { source: self.source(asker), origin: asker.origin, targets, positions, distances };
         self.policy(policy).rate_batch(&batch, &self.view, ratings);
+    }
+
+    fn custom_bounds(&self, policy: Name, min_distances: [f32; LANES], lanes: u8) -> [f32; LANES] {
+        let (policy, mut bounds) = (self.policy(policy), [0.0; LANES]);
+        // NaN bounds nothing.
+        set_bits(lanes).for_each(|lane| {
+            bounds[lane] = policy.max_rating(min_distances[lane]).at_most(1.0).at_least(0.0)
+        });
+        bounds
     }
 
     fn custom_veto(&self, policy: Name, asker: Asker, target: u32, distance: f32) -> bool {

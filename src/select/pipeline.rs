@@ -17,7 +17,7 @@ use crate::base::parallel::Workers;
 use crate::index::sort::Sorter;
 use crate::scoring::rank::Pick;
 use crate::scoring::scene::Scene;
-use crate::scoring::work::Work;
+use crate::scoring::work::WorkTotals;
 use crate::search::reference::BruteForce;
 use crate::space::simd::lanes::set_bits;
 
@@ -34,36 +34,37 @@ pub(super) struct Pipeline {
 impl Pipeline {
     pub fn hold(&mut self, context: &Context<'_>, workers: Workers) {
         profiling::scope!("swarmlock::hold");
+        context.work.into_iter().for_each(WorkTotals::clear);
         let chunks = &context.snapshot.chunks;
         self.chunks.resize_with(chunks.len(), ChunkTasks::default);
         workers.for_each(&mut self.chunks, |number, tasks| hold::hold_chunk(tasks, context, &chunks[number]));
     }
 
-    /// Follows [`hold`](Self::hold). Returns the work of both, and how many searches the budget has put off.
+    /// Follows [`hold`](Self::hold). Returns how many slots have searched, and how many the budget has put off.
     pub fn search(
         &mut self,
         context: &Context<'_>,
         in_flight: &InFlight,
         budget: Option<usize>,
         workers: Workers,
-    ) -> (Work, usize) {
+    ) -> (u64, usize) {
         let waiting = budget.map_or(0, |allowed| self.budget.apply(allowed, context, &mut self.chunks));
         context.snapshot.crowd.prepare_for(self.chunks.iter().map(|chunk| &chunk.searches), workers);
-        let searches = self.chunks.iter().map(|chunk| chunk.scans.len() as u64).sum();
+        let scans: u64 = self.chunks.iter().map(|chunk| chunk.scans.len() as u64).sum();
         self.requests.rule_out(context, &mut self.chunks, workers);
         let chunks = &self.chunks[..];
-        let scans = Work { searches, ..scan::scan_all(context, chunks, &mut self.sorter, workers) };
+        scan::scan_all(context, chunks, &mut self.sorter, workers);
         let inputs = Inputs { context, chunks, in_flight, is_budgeted: budget.is_some(), workers };
-        let claims = self.contests.settle(inputs);
-        (chunks.iter().fold(scans + claims, |sum, chunk| sum + chunk.work), waiting)
+        (scans + self.contests.settle(inputs), waiting)
     }
 
     /// Decides every slot a second time by brute force, and counts those that come out differently.
     pub fn mismatches(&self, context: &Context<'_>, in_flight: &InFlight, budget: Option<usize>) -> u64 {
         let brute_force = &BruteForce::new(context.scene.table);
         let context = &Context {
-            scene: Scene { splash: brute_force, ..context.scene },
+            scene: Scene { splash: brute_force, has_target_ratings: false, ..context.scene },
             brute_force: Some(brute_force),
+            work: None,
             ..*context
         };
         let (mut reference, workers) =

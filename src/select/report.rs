@@ -86,6 +86,17 @@ pub struct Counters {
     pub mismatches: u64,
 }
 
+/// One profile's part of the [`Counters`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct ProfileCounters {
+    /// Its part of [`Counters::pairs_scored`].
+    pub pairs_scored: u64,
+    /// Its part of [`Counters::sight_tests`].
+    pub sight_tests: u64,
+}
+
 /// An entity that was set aside for bad data. Everyone else was served.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]

@@ -6,26 +6,20 @@ use super::context::Context;
 use super::task::Claim;
 use crate::base::parallel::{Stretch, Workers};
 use crate::index::sort::{Entry, MOST_PARTS, Sorter, share};
-use crate::scoring::work::{Work, WorkCounter};
 use crate::search::frontier::BATCH_SIZE;
 
 /// Searches to one piece of parallel work.
 const SEARCHES_PER_JOB: usize = 16 * BATCH_SIZE;
 
-pub(super) fn scan_all(
-    context: &Context<'_>,
-    chunks: &[ChunkTasks],
-    sorter: &mut Sorter,
-    workers: Workers,
-) -> Work {
+pub(super) fn scan_all(context: &Context<'_>, chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
     profiling::scope!("swarmlock::search");
     list_due(chunks, sorter, workers);
     context.snapshot.crowd.order_searches(sorter, workers, &|id| TaskId(id).of(chunks).row);
     let due = sorter.order();
-    if due.is_empty() {
-        return Work::default();
+    if !due.is_empty() {
+        workers
+            .for_stretches(0..due.len(), SEARCHES_PER_JOB, |_, range| search(context, chunks, &due[range]));
     }
-    workers.sum_stretches(0..due.len(), SEARCHES_PER_JOB, &|range| search(context, chunks, &due[range]))
 }
 
 fn list_due(chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
@@ -47,8 +41,8 @@ fn list_due(chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
     });
 }
 
-fn search(context: &Context<'_>, chunks: &[ChunkTasks], due: &[Entry]) -> Work {
-    let counter = WorkCounter::default();
+fn search(context: &Context<'_>, chunks: &[ChunkTasks], due: &[Entry]) {
+    let counter = context.counter();
     let id = |at: usize| due.get(at).map(|entry| TaskId(entry.item));
     let task = |at: usize| TaskId(due[at].item).of(chunks);
     (0..2 * BATCH_SIZE).filter_map(id).for_each(|id| id.prefetch(chunks));
@@ -68,5 +62,4 @@ fn search(context: &Context<'_>, chunks: &[ChunkTasks], due: &[Entry]) -> Work {
         |at| TaskId(due[at].item).search(context, chunks, &counter, task(at).pick()),
         |at, pick| task(at).set(pick, Claim::None),
     );
-    counter.total()
 }

@@ -14,7 +14,7 @@ use super::task::{Claim, TaskFlags};
 use super::{events, write_back};
 use crate::base::parallel::Workers;
 use crate::scoring::seeker::Seeker;
-use crate::scoring::work::WorkCounter;
+use crate::scoring::work::{WorkCounter, WorkTotals};
 use crate::search::descent;
 
 #[derive(Default)]
@@ -50,16 +50,17 @@ impl Selection {
         if has_freed {
             pipeline.hold(context, workers);
         }
-        let (work, waiting) = pipeline.search(context, in_flight, *budget, workers);
+        let (searches, waiting) = pipeline.search(context, in_flight, *budget, workers);
         let mismatches = if self.verifies { pipeline.mismatches(context, in_flight, *budget) } else { 0 };
         write_back::write_all(context, &mut pipeline.chunks, workers);
         events::list_events(context.snapshot, &pipeline.chunks, &mut pipeline.sorter, &mut self.events);
         self.list_skipped(context.snapshot);
+        let work = || context.work.into_iter().flat_map(WorkTotals::by_profile);
         self.counters = Counters {
-            selectors_searched: work.searches,
+            selectors_searched: searches,
             selectors_waiting: waiting as u64,
-            pairs_scored: work.pairs_scored,
-            sight_tests: work.sight_tests,
+            pairs_scored: work().map(|[pairs, _]| pairs).sum(),
+            sight_tests: work().map(|[_, tests]| tests).sum(),
             entities_skipped: self.skipped.len() as u64,
             mismatches,
         };
@@ -99,7 +100,7 @@ impl Selection {
         if task.due.is_now() {
             let mut search = task.search(seeker, pick);
             search.excluded = Some(&is_gone);
-            pick = descent::best(&snapshot.crowd, &mut search).unwrap_or(pick);
+            pick = descent::best(&snapshot.crowd, &mut search, &mut Default::default()).unwrap_or(pick);
         }
         let keeps_claim = slot.claiming && pick.is_some() && pick.row == task.held;
         task.set(pick, if keeps_claim { Claim::Kept } else { Claim::None });

@@ -19,9 +19,11 @@ use crate::rules::needs::Needs;
 use crate::rules::rulebook::Rulebook;
 use crate::search::crowd::Crowd;
 use crate::space::aim::AimPoints;
+use crate::space::real::Real;
 use crate::space::simd::with_widest_registers;
+use crate::world::arguments::Pair;
 use crate::world::components::{Eyes, Key, SeenBy, Targetable};
-use crate::world::view::Setup;
+use crate::world::view::{Setup, View};
 
 /// The entities that have a row.
 type Member<'a> = Or<&'a Targetable, &'a Selector>;
@@ -90,6 +92,28 @@ impl Snapshot {
             crowd.table.set_box(row, body);
         }
         self.reset_index(setup, workers);
+    }
+
+    /// Asks each policy that has a column about every target. No tree may have been built yet.
+    pub fn rate_targets(&mut self, view: &View<'_>, rulebook: &Rulebook, workers: Workers) {
+        let (Table { rows, values, .. }, entities) = (&mut self.crowd.table, &self.entities);
+        for (name, column) in rulebook.custom_policies.with_columns() {
+            profiling::scope!("swarmlock::rate_targets");
+            let policy = view.setup.custom_policy(name);
+            workers.for_chunks(&mut values[column], Chunk::MOST, |first, ratings| {
+                for ((rating, row), &target) in ratings.iter_mut().zip(&rows[first..]).zip(&entities[first..])
+                {
+                    let pair = Pair {
+                        source: None,
+                        origin: row.position,
+                        target,
+                        position: row.position,
+                        distance: 0.0,
+                    };
+                    *rating = if row.is_target() { policy.rate(&pair, view).unit_clamped() } else { 0.0 };
+                }
+            });
+        }
     }
 
     pub fn clear(&mut self, setup: &Setup, rulebook: &Rulebook) {
@@ -166,6 +190,7 @@ impl Snapshot {
         table.resize_for(self.needs.union(needs));
         let copying = Copying { up: setup.up, needs: needs.missing_from(self.needs), name_bits };
         let mut rows = table.as_slice();
+        rows.measure_aims(setup.up);
         for entity in entities {
             let mut row = rows.take_rows(1);
             if let Ok(entity) = world.entity(*entity) {

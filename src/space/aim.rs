@@ -3,6 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
+use super::real::Real;
 use super::up::Up;
 use crate::base::checksum::impl_hash;
 
@@ -43,12 +44,6 @@ impl AimPoints {
         Aims(&self.0)
     }
 
-    /// Whether every point is straight above or below the entity's position.
-    #[inline]
-    pub(crate) fn are_overhead(&self, up: Up) -> bool {
-        self.0.iter().all(|point| point.follows_position && up.flatten(point.vector) == Vec3::ZERO)
-    }
-
     #[inline]
     pub(crate) fn is_valid(&self) -> bool {
         self.0.len() <= 256 && self.0.iter().all(|point| point.vector.is_finite())
@@ -77,6 +72,16 @@ impl Aims<'_> {
     #[inline]
     pub fn len(self) -> usize {
         self.0.len().max(1)
+    }
+
+    /// How far the points lie from `position`: the most along a ground axis, and the least and the most in height.
+    #[inline]
+    pub fn offsets_from(self, position: Vec3, up: Up) -> [f32; 3] {
+        (0..self.len()).fold([0.0, f32::MAX, f32::MIN], |[aside, low, high], index| {
+            let offset = self.point(index, position) - position;
+            let ([u, v], height) = (up.ground(offset).abs().to_array(), up.height(offset));
+            [u.at_least(v).at_least(aside), height.at_most(low), height.at_least(high)]
+        })
     }
 
     /// Point `index` of an entity at `position`; the position itself if there is no such point.

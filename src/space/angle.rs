@@ -45,6 +45,12 @@ impl Axis {
         Axis { direction: [R::of(x), R::of(y), R::of(z)], metric: self.metric }
     }
 
+    /// It leaves out what angles from this axis do.
+    #[inline(always)]
+    pub fn metric(&self) -> Metric {
+        self.metric
+    }
+
     #[inline(always)]
     pub fn degrees_to(&self, offset: Vec3) -> f32 {
         self.bearing(offset.to_array()).degrees()
@@ -52,6 +58,11 @@ impl Axis {
 }
 
 impl<S: Simd> Axis<S> {
+    #[inline(always)]
+    pub fn cast<T: Simd>(self) -> Axis<T> {
+        Axis { direction: bytemuck::cast(self.direction), metric: self.metric }
+    }
+
     /// Eight directions, and the mask of those that are what [`Axis::new`] would make of them.
     #[inline(always)]
     pub fn of_lanes(direction: [S; 3], flat: Option<Up>) -> (Self, S) {

@@ -81,6 +81,11 @@ impl Metric {
         Self { flat: planar.then_some(up), edge_to_edge }
     }
 
+    #[inline(always)]
+    pub fn between_centres(self) -> Self {
+        Self { edge_to_edge: false, ..self }
+    }
+
     /// `offset` without its height, if the metric is planar.
     #[inline(always)]
     pub fn project<R: Real>(self, [x, y, z]: [R; 3]) -> [R; 3] {

@@ -21,10 +21,12 @@ use crate::base::parallel::Workers;
 use crate::player::PlayerSystem;
 use crate::rules::relation::{Side, Team};
 use crate::rules::rulebook::Rulebook;
+use crate::scoring::scene::Scene;
+use crate::scoring::work::WorkTotals;
 use crate::select::context::Context;
 use crate::select::host::WorldHost;
 use crate::select::in_flight::{ClaimId, InFlight, Shooter};
-use crate::select::report::{Counters, Event, Skipped};
+use crate::select::report::{Counters, Event, ProfileCounters, Skipped};
 use crate::select::selection::Selection;
 use crate::select::selector::Selector;
 use crate::select::snapshot::Snapshot;
@@ -39,6 +41,7 @@ pub struct Targeting {
     in_flight: InFlight,
     snapshot: Snapshot,
     selection: Selection,
+    work: WorkTotals,
     abilities: AbilitySystem,
     players: PlayerSystem,
 }
@@ -53,6 +56,7 @@ impl Targeting {
             in_flight: InFlight::default(),
             snapshot: Snapshot::default(),
             selection: Selection::default(),
+            work: WorkTotals::default(),
             abilities: AbilitySystem::default(),
             players: PlayerSystem::default(),
         }
@@ -71,8 +75,12 @@ impl Targeting {
         workers.enter(|| {
             self.abilities_before_selection(world, frame);
             self.refresh(world);
+            self.snapshot.rate_targets(&View::new(world, &self.setup, frame), &self.rulebook, workers);
             self.players_before_selection(world, frame);
+            self.work.resize(self.rulebook.profiles.len());
             self.with_context(world, frame, before, |selection, context, in_flight| {
+                let context =
+                    &Context { scene: Scene { has_target_ratings: true, ..context.scene }, ..*context };
                 selection
                     .run(context, in_flight, workers, |entity| PlayerSystem::free_stray_lock(world, entity));
             });
@@ -118,8 +126,16 @@ impl Targeting {
         let (setup, rulebook, now) = (&self.setup, &self.rulebook, self.clock.now());
         let snapshot = self.snapshot.for_rulebook(world, setup, rulebook);
         let host = WorldHost { view: View::new(world, setup, frame), snapshot, query_party: None };
-        let context =
-            Context { scene: host.scene(), world, snapshot, rulebook, before, now, brute_force: None };
+        let context = Context {
+            scene: host.scene(),
+            world,
+            snapshot,
+            rulebook,
+            before,
+            now,
+            work: Some(&self.work),
+            brute_force: None,
+        };
         run(&mut self.selection, &context, &self.in_flight)
     }
 
@@ -147,6 +163,12 @@ impl Targeting {
     /// The work of the last update.
     pub fn counters(&self) -> Counters {
         self.selection.counters
+    }
+
+    /// The work of the last update for each profile that it had, by name, to see where its time went.
+    pub fn counters_by_profile(&self) -> impl Iterator<Item = (&str, ProfileCounters)> {
+        let counters = |[pairs_scored, sight_tests]: [u64; 2]| ProfileCounters { pairs_scored, sight_tests };
+        self.rulebook.profiles.names().zip(self.work.by_profile().map(counters))
     }
 
     /// The entities that the last update set aside for bad data, in order of key.

@@ -19,8 +19,7 @@ impl Targeting {
 
     /// Adds a profile, or replaces the one of that name for all its selectors. A refused one changes nothing.
     pub fn add_profile(&mut self, name: &str, profile: Profile) -> Result<ProfileId, Error> {
-        let customs: Vec<_> = self.setup.custom_policies.names().collect();
-        self.rulebook.add(name, profile, self.setup.up, &customs)
+        self.rulebook.add(name, profile, self.setup.up)
     }
 
     /// The profile with this id.
@@ -35,12 +34,13 @@ impl Targeting {
 
     /// Adds or replaces a policy of the game's own. Do so before adding the profiles that name it.
     pub fn add_custom_policy(&mut self, name: &str, policy: impl CustomPolicy) {
+        self.rulebook.add_custom_policy(name, policy.depends_on_target_alone(), self.setup.up);
         self.setup.custom_policies.insert(name, Box::new(policy));
     }
 
     /// Sets how two teams regard each other. Fails for a team above 63.
     pub fn set_relation(&mut self, a: Team, b: Team, relation: Relation) -> Result<(), Error> {
-        self.snapshot.crowd.forget_splash();
+        self.snapshot.crowd.forget_ratings();
         self.snapshot.forget_widened();
         self.setup.diplomacy.set(a, b, relation)
     }

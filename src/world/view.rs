@@ -15,7 +15,7 @@ use hecs::{Component, Entity, World};
 use super::adapters::Adapters;
 use super::arguments::{Batch, Pair, Ray};
 use super::components::{Health, Pose};
-use crate::base::name::Registry;
+use crate::base::name::{Name, Registry};
 use crate::rules::gate::Verdict;
 use crate::rules::relation::Diplomacy;
 use crate::space::sight::SightGrid;
@@ -34,6 +34,21 @@ pub trait CustomPolicy: Send + Sync + 'static {
     fn vetoes(&self, pair: &Pair, view: &View<'_>) -> bool {
         let _ = (pair, view);
         false
+    }
+
+    /// Whether [`rate`](Self::rate) reads nothing of the pair but its `target` and `position`, as for threat or bounty.
+    ///
+    /// An update then asks it once about every target, seen or not, and prunes by it as by a [`Value`](crate::Value).
+    /// That holds for the first four such policies. This is read when the policy is added.
+    fn depends_on_target_alone(&self) -> bool {
+        false
+    }
+
+    /// The most that [`rate`](Self::rate) gives any pair at this distance or more. Searches skip what that rules out,
+    /// so a bound that is too low gives wrong picks, which [verifying](crate::Targeting::set_verify) finds.
+    fn max_rating(&self, min_distance: f32) -> f32 {
+        let _ = min_distance;
+        1.0
     }
 
     /// Rates several targets of one selector. Override it for speed; it must agree with [`rate`](Self::rate).
@@ -67,6 +82,12 @@ pub(crate) struct Setup {
     pub occluder: Option<Box<dyn Occluder + Send>>,
     pub custom_policies: Registry<Box<dyn CustomPolicy>>,
     pub custom_gates: Registry<Box<dyn CustomGate>>,
+}
+
+impl Setup {
+    pub fn custom_policy(&self, name: Name) -> &dyn CustomPolicy {
+        &**self.custom_policies.get(name).expect("a profile can name only a registered policy")
+    }
 }
 
 /// What the game lends for one call, such as a physics scene or a flow field.

@@ -37,8 +37,7 @@ impl AbilityRegistry {
         let mut checker = Checker::at(&["abilities", name]);
         let compiled = CompiledAbility::compile(name, ability, &self.shared, setup, &mut checker);
         checker.finish()?;
-        let customs: Vec<_> = setup.custom_policies.names().collect();
-        rulebook.set_target_rules(name, compiled.target_rules(), setup.up, &customs);
+        rulebook.set_target_rules(name, compiled.target_rules(), setup.up);
         let id = compiled.id;
         self.buckets.resize(BUCKETS, 0);
         self.buckets[bucket(id)] = self.abilities.insert(name, Arc::new(compiled)) as u32;

@@ -18,10 +18,11 @@ use super::bidder::Bidder;
 use super::entrant::{ContestId, Priority};
 use crate::base::buffer::reserve_snugly;
 use crate::base::parallel::Workers;
-use crate::scoring::work::{Work, WorkCounter};
+use crate::scoring::work::WorkCounter;
 use crate::search::batch::run_alone;
 use crate::search::frontier::BATCH_SIZE;
 use crate::search::ledger::Ledger;
+use crate::search::occlusion::RecentBarriers;
 use crate::search::state::Search;
 use crate::select::chunk_tasks::{ChunkTasks, TaskId};
 use crate::select::context::Context;
@@ -65,7 +66,8 @@ struct Buffers {
 }
 
 impl Contests {
-    pub fn settle(&mut self, inputs: Inputs<'_>) -> Work {
+    /// Returns how many slots have searched.
+    pub fn settle(&mut self, inputs: Inputs<'_>) -> u64 {
         let Inputs { context, chunks, .. } = inputs;
         let known = chunks.iter().map(|chunk| chunk.entrants.contests()).max().unwrap_or(0);
         self.entered.clear();
@@ -73,7 +75,7 @@ impl Contests {
         let has_entrants = |id: &ContestId| chunks.iter().any(|chunk| !chunk.entrants.of(*id).is_empty());
         self.entered.extend(ContestId::all().take(known).filter(has_entrants));
         if self.entered.is_empty() {
-            return Work::default();
+            return 0;
         }
         profiling::scope!("swarmlock::claims");
         let expired = inputs.in_flight.shots().filter(|shot| context.now.has_reached(shot.expires));
@@ -86,10 +88,10 @@ impl Contests {
         let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
         inputs.workers.sum_stretches(0..self.entered.len(), 1, &|numbers| {
             let mut buffers = spare().pop().unwrap_or_default();
-            let work = Contest { inputs, id: self.entered[numbers.start], expired: &self.expired }
+            let searches = Contest { inputs, id: self.entered[numbers.start], expired: &self.expired }
                 .settle(&mut buffers);
             spare().push(buffers);
-            work
+            searches
         })
     }
 }
@@ -125,22 +127,21 @@ struct Contest<'a> {
 }
 
 impl<'a> Contest<'a> {
-    fn settle(&self, buffers: &mut Buffers) -> Work {
-        let table = self.inputs.context.scene.table;
+    fn settle(&self, buffers: &mut Buffers) -> u64 {
         let ready = self.open(buffers);
+        self.choose_again(&mut buffers.bidders[..ready], &buffers.ledger);
+        self.take_turns(buffers, ready);
         let Buffers { ledger, bidders, .. } = buffers;
-        let mut work = self.search_where(&mut bidders[..ready], Some(ledger), |bidder, task| {
-            bidder.fall_back(task, ledger, table)
-        });
-        work = work + self.take_turns(buffers, ready);
-        let Buffers { ledger, bidders, .. } = buffers;
-        work = work
-            + self.search_where(&mut bidders[ready..], Some(ledger), |bidder, task| {
-                bidder.fall_back(task, ledger, table)
-            });
-        work = work + self.search_where(bidders, None, Bidder::pile_on);
+        self.choose_again(&mut bidders[ready..], ledger);
+        self.search_where(bidders, None, Bidder::pile_on);
         bidders.iter().for_each(|bidder| bidder.finish(self.task(bidder)));
-        Work { searches: bidders.iter().filter(|bidder| bidder.has_searched).count() as u64, ..work }
+        bidders.iter().filter(|bidder| bidder.has_searched).count() as u64
+    }
+
+    /// Has each choose among the targets that are unsaturated now.
+    fn choose_again(&self, bidders: &mut [Bidder], ledger: &Ledger) {
+        let table = self.inputs.context.scene.table;
+        self.search_where(bidders, Some(ledger), |bidder, task| bidder.fall_back(task, ledger, table));
     }
 
     #[inline(always)]
@@ -195,11 +196,12 @@ impl<'a> Contest<'a> {
         &self,
         Buffers { ledger, bidders, turns, outbid, outbid_numbers }: &mut Buffers,
         ready: usize,
-    ) -> Work {
-        let (context, counter) = (self.inputs.context, WorkCounter::default());
+    ) {
+        let (context, counter) = (self.inputs.context, self.inputs.context.counter());
         let (crowd, table) = (&context.snapshot.crowd, context.scene.table);
         self.order_turns(&bidders[..ready], turns);
-        let (round_size, mut work) = ((turns.len() / MOST_ROUNDS).max(SMALLEST_ROUND), Work::default());
+        let (round_size, mut barriers) =
+            ((turns.len() / MOST_ROUNDS).max(SMALLEST_ROUND), RecentBarriers::default());
         reserve_snugly(outbid, round_size);
         reserve_snugly(outbid_numbers, round_size);
         for round in turns.chunks(round_size) {
@@ -211,24 +213,20 @@ impl<'a> Contest<'a> {
                 );
                 outbid.clear();
                 outbid.extend(outbid_numbers.iter().map(|at| bidders[*at]));
-                work = work
-                    + self.search_where(outbid, Some(ledger), |bidder, task| {
-                        bidder.fall_back(task, ledger, table)
-                    });
+                self.choose_again(outbid, ledger);
                 outbid_numbers.iter().zip(&*outbid).for_each(|(at, bidder)| bidders[*at] = *bidder);
             }
             for turn in round {
                 let bidder = &mut bidders[turn.bidder()];
                 let is_stale = context.brute_force.is_some() || bidder.is_outbid(ledger, table);
                 if is_stale && bidder.fall_back(self.task(bidder), ledger, table) {
-                    self.search_alone(bidder, ledger, &counter);
+                    self.search_alone(bidder, ledger, &counter, &mut barriers);
                 }
                 if bidder.take_turn(self.id.kind) {
                     ledger.claim(crowd, bidder.choice.row, bidder.amount);
                 }
             }
         }
-        work + counter.total()
     }
 
     fn order_turns(&self, bidders: &[Bidder], turns: &mut Vec<Turn>) {
@@ -247,14 +245,20 @@ impl<'a> Contest<'a> {
 
     /// The search for whatever may take over from the bidder's choice.
     #[inline(always)]
-    fn search<'b>(&'b self, bidder: &Bidder, counter: &'b WorkCounter) -> Search<'b> {
+    fn search<'b>(&'b self, bidder: &Bidder, counter: &'b WorkCounter<'b>) -> Search<'b> {
         bidder.task.search(self.inputs.context, self.inputs.chunks, counter, bidder.choice)
     }
 
-    fn search_alone(&self, bidder: &mut Bidder, ledger: &Ledger, counter: &WorkCounter) {
+    fn search_alone(
+        &self,
+        bidder: &mut Bidder,
+        ledger: &Ledger,
+        counter: &WorkCounter<'_>,
+        barriers: &mut RecentBarriers,
+    ) {
         let (context, mut search) = (self.inputs.context, self.search(bidder, counter));
         search.ledger = Some(ledger);
-        run_alone(&context.snapshot.crowd, context.brute_force, &mut search);
+        run_alone(&context.snapshot.crowd, context.brute_force, &mut search, barriers);
         if let Some(challenger) = search.found() {
             *bidder = bidder.choosing(challenger);
         }
@@ -266,20 +270,22 @@ impl<'a> Contest<'a> {
         bidders: &mut [Bidder],
         ledger: Option<&Ledger>,
         searches: impl Fn(&mut Bidder, &Task) -> bool + Sync,
-    ) -> Work {
-        self.inputs.workers.sum_stretches(bidders, BIDDERS_PER_JOB, &|bidders| {
+    ) {
+        self.inputs.workers.for_chunks(bidders, BIDDERS_PER_JOB, |_, bidders| {
             let (mut due, mut count) = ([0; BIDDERS_PER_JOB], 0);
             for (at, bidder) in bidders.iter_mut().enumerate() {
                 due[count % BIDDERS_PER_JOB] = at as u16;
                 count += usize::from(searches(bidder, self.task(bidder)));
             }
-            if count == 0 { Work::default() } else { self.search_each(bidders, &due[..count], ledger) }
-        })
+            if count > 0 {
+                self.search_each(bidders, &due[..count], ledger);
+            }
+        });
     }
 
     #[inline(never)]
-    fn search_each(&self, bidders: &mut [Bidder], due: &[u16], ledger: Option<&Ledger>) -> Work {
-        let (Inputs { context, chunks, .. }, counter) = (self.inputs, WorkCounter::default());
+    fn search_each(&self, bidders: &mut [Bidder], due: &[u16], ledger: Option<&Ledger>) {
+        let (Inputs { context, chunks, .. }, counter) = (self.inputs, self.inputs.context.counter());
         let bidders = Cell::from_mut(bidders).as_slice_of_cells();
         let bidder = |at: usize| &bidders[usize::from(due[at])];
         let prefetch = |at: usize| bidder(at).get().task.prefetch_seeker(context, chunks);
@@ -297,6 +303,5 @@ impl<'a> Contest<'a> {
             |at| self.search(&bidder(at).get(), &counter),
             |at, challenger| bidder(at).update(|bidder| bidder.choosing(challenger)),
         );
-        counter.total()
     }
 }

@@ -10,6 +10,7 @@ use crate::rules::claims::ClaimKind;
 use crate::rules::name_bits::{ANYONE, NameBits};
 use crate::rules::needs::{NameKind, Needs};
 use crate::rules::relation::Side;
+use crate::rules::value_columns::{AUTHORED, VELOCITY};
 use crate::select::report::Fault;
 use crate::space::range::Body;
 use crate::space::up::Up;
@@ -91,6 +92,7 @@ impl Copying<'_> {
         for (at, aims) in to.aims.iter_mut().enumerate() {
             aims.copy_from(from.aims.map(|all| &all[at]));
         }
+        to.measure_aims(self.up);
         self.copy_needs(from, to);
         let are_round = Body::are_round(from.bodies.unwrap_or_default());
         if !are_round {
@@ -120,8 +122,7 @@ impl Copying<'_> {
         add(statuses, from.seen_by, Status::of_seen_by(u64::MAX), |teams| Status::of_seen_by(teams.0));
         each(statuses, from.healths, |status, health| *status |= Flag::Dead.mask_if(health.current <= 0.0));
         each(statuses, from.aims, |status, aims| {
-            *status |= Flag::SideAims.mask_if(!aims.are_overhead(self.up))
-                | Flag::SeveralAims.mask_if(aims.as_aims().len() > 1);
+            *status |= Flag::SeveralAims.mask_if(aims.as_aims().len() > 1);
         });
         each(healths, from.healths, |fraction, health| {
             *fraction = Row::health_fraction(health.current, health.max)
@@ -170,12 +171,14 @@ impl Copying<'_> {
             sets.for_each(|(at, set)| set.copy_from(from.tags.map(|all| &all[at].0)));
         }
         if needs.covers(Needs::VELOCITY) {
-            fill(to.velocities, from.velocities, Vec3::ZERO, |velocity| velocity.0);
+            for (axis, column) in to.values[VELOCITY].iter_mut().enumerate() {
+                fill(column, from.velocities, 0.0, |velocity| velocity.0[axis]);
+            }
         }
         if needs.covers(Needs::ACTOR) {
             fill(to.actors, from.actors, None, |actor| Some(actor.0));
         }
-        for index in (0..4).filter(|index| needs.covers(Needs::value(*index))) {
+        for index in AUTHORED.filter(|index| needs.covers(Needs::value(*index))) {
             fill(to.values[index], from.values, 0.0, |values| values.0[index]);
         }
         for kind in ClaimKind::EACH.into_iter().filter(|kind| needs.covers(Needs::capacity(*kind))) {

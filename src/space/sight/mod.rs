@@ -5,6 +5,7 @@
 //! cells, and tests each run against a bitset at once. `segment` then judges the few cells that were set,
 //! with the signs that `exact` computes.
 
+pub(crate) mod barrier;
 mod cell_set;
 mod exact;
 mod lattice;
@@ -12,7 +13,6 @@ mod lattice;
 mod saved;
 mod segment;
 mod sweep;
-mod wall;
 
 use glam::{Vec2, Vec3};
 
@@ -189,10 +189,16 @@ impl SightGrid {
         })
     }
 
+    /// The least extent of a body that has a footprint.
+    #[inline]
+    pub(crate) fn least_footprint(&self) -> f32 {
+        self.lattice.cell_size
+    }
+
     /// Whether a body is taken to be what fills the cells that it overlaps, so that they do not hide it.
     #[inline]
     pub(crate) fn has_footprint(&self, up: Up, centre: Vec3, body: &Body) -> bool {
-        body.extent() >= self.lattice.cell_size && body.is_valid() && self.is_obstructed_at(up.ground(centre))
+        body.extent() >= self.least_footprint() && body.is_valid() && self.is_obstructed_at(up.ground(centre))
     }
 
     #[inline]

@@ -85,6 +85,12 @@ pub(crate) trait Simd:
         cast(self)
     }
 
+    /// The mask of all lanes or of none.
+    #[inline(always)]
+    fn mask_if(condition: bool) -> Self {
+        Self::of_word(if condition { u32::MAX } else { 0 })
+    }
+
     /// The mask of these lanes.
     #[inline(always)]
     fn mask(lanes: u8) -> Self {

@@ -1,0 +1,290 @@
+//! The SIMD twin of [`policies`](super::policies): the best that each can make of anything in a [`Group`].
+//!
+//! The commonest policies are inlined into each kernel. The rest are compiled once, for `wide`.
+
+use bytemuck::cast;
+use wide::f32x8;
+
+use super::candidate::Candidate;
+use super::group::{Boxes, Group};
+use super::judge::{self, Occasion};
+use super::rating;
+use super::scene::Scene;
+use super::seeker::Seeker;
+use crate::base::name::Name;
+use crate::index::leaf::Leaf;
+use crate::rules::name_bits::NameMask;
+use crate::rules::plan::Plan;
+use crate::rules::term::{Curve, Measure, Pointer, Term};
+use crate::rules::value_columns::VELOCITY;
+use crate::space::angle::{Axis, widest_within};
+use crate::space::real::Real;
+use crate::space::simd::Simd;
+use crate::space::simd::lanes::{LANES, set_bits};
+
+/// What policies read of one seeker and a group, or of eight seekers and a target for each. Pairs are the least and
+/// the most in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Inputs<'a, S> {
+    pub scene: &'a Scene<'a>,
+    pub plan: &'a Plan,
+    /// `None` for eight.
+    pub seeker: Option<&'a Seeker<'a>>,
+    pub group: Group<'a>,
+    /// Those that count, those that are their seeker's attacker, and those that its eyes cannot see.
+    pub lanes: u8,
+    pub attackers: u8,
+    pub hidden: u8,
+    pub radius: S,
+    /// The facing, if the plan has angles.
+    pub axis: Option<Axis<S>>,
+    pub distance: [S; 2],
+    pub health: [S; 2],
+    /// The offset that angles from the facing are measured to, and how far they may differ from that.
+    pub centre: [S; 3],
+    pub spread_degrees: S,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct PolicyBound<S> {
+    /// The most that anything rates if it passes.
+    pub rating: S,
+    /// The masks of the lanes in which anything may pass, and everything does.
+    pub may_pass: S,
+    must_pass: S,
+}
+
+impl<S: Simd> PolicyBound<S> {
+    #[inline(always)]
+    fn condition(may_pass: S, must_pass: S) -> Self {
+        Self { rating: S::of(1.0), may_pass, must_pass }
+    }
+
+    #[inline(always)]
+    fn passing(rating: S) -> Self {
+        Self { rating, may_pass: S::mask_if(true), must_pass: S::mask_if(true) }
+    }
+
+    #[inline(always)]
+    fn unknown() -> Self {
+        Self::condition(S::mask_if(true), S::mask_if(false))
+    }
+}
+
+impl<'a, S: Simd> Inputs<'a, S> {
+    #[inline(always)]
+    pub fn bound_of_outermost(&self, term: &Term) -> PolicyBound<S> {
+        if let Some(bound) = self.common_bound(&term.measure) {
+            return PolicyBound { may_pass: bound.may_pass | S::mask_if(term.is_met_beyond_max()), ..bound };
+        }
+        let PolicyBound { rating, may_pass, must_pass } = self.for_wide().rare_bound(term, true);
+        PolicyBound { rating: cast(rating), may_pass: cast(may_pass), must_pass: cast(must_pass) }
+    }
+
+    #[inline(always)]
+    fn common_bound(&self, measure: &Measure) -> Option<PolicyBound<S>> {
+        Some(match *measure {
+            Measure::Distance { max: None, far } => {
+                PolicyBound::passing(rating::ramp(self.distance[usize::from(far)], self.radius, far))
+            }
+            Measure::Distance { max: Some(max), far } => PolicyBound {
+                rating: rating::ramp(self.distance[usize::from(far)], S::of(max), far),
+                may_pass: self.distance[0].simd_le(S::of(max)),
+                must_pass: self.distance[1].simd_le(S::of(max)),
+            },
+            Measure::Angle { pointer: Pointer::Facing, curve } => {
+                let axis = self.axis.as_ref().expect("a plan with angles has an axis");
+                angle(axis, (self.centre, self.spread_degrees), curve)
+            }
+            Measure::Health { high, below } => PolicyBound {
+                rating: rating::health(self.health[usize::from(high)].at_most(S::of(below)), high),
+                may_pass: self.health[0].simd_lt(S::of(below)),
+                must_pass: self.health[1].simd_lt(S::of(below)),
+            },
+            Measure::Value { index, max, low } => {
+                let best = self.group.values(self.scene.table, index)[usize::from(!low)];
+                PolicyBound::passing(rating::ramp(S::load(&best), S::of(max), !low))
+            }
+            Measure::Custom { column: Some(column), .. } if self.scene.has_target_ratings => {
+                let best = self.group.values(self.scene.table, column)[1];
+                PolicyBound { rating: S::load(&best), ..PolicyBound::unknown() }
+            }
+            Measure::Sight { from_camera: false, .. } => {
+                PolicyBound::condition(S::mask(!self.hidden), S::mask_if(false))
+            }
+            Measure::LastAttacker => PolicyBound::condition(S::mask(self.attackers), S::mask(self.attackers)),
+            _ => return None,
+        })
+    }
+
+    #[inline(always)]
+    fn for_wide(&self) -> Inputs<'a, f32x8> {
+        let Self { scene, plan, seeker, group, lanes, attackers, hidden, .. } = *self;
+        Inputs {
+            scene,
+            plan,
+            seeker,
+            group,
+            lanes,
+            attackers,
+            hidden,
+            radius: cast(self.radius),
+            axis: self.axis.map(Axis::cast),
+            distance: cast(self.distance),
+            health: cast(self.health),
+            centre: cast(self.centre),
+            spread_degrees: cast(self.spread_degrees),
+        }
+    }
+}
+
+impl Inputs<'_, f32x8> {
+    /// For a part of a condition. Its rating is 0 where it fails.
+    fn bound_of_part(&self, part: &Term) -> PolicyBound<f32x8> {
+        let PolicyBound { rating, may_pass, must_pass } =
+            self.common_bound(&part.measure).unwrap_or_else(|| self.rare_bound(part, false));
+        let optional = f32x8::mask_if(part.optional);
+        PolicyBound {
+            rating: rating & may_pass,
+            may_pass: may_pass | optional,
+            must_pass: must_pass | optional,
+        }
+    }
+
+    #[inline(never)]
+    fn rare_bound(&self, term: &Term, is_outermost: bool) -> PolicyBound<f32x8> {
+        let (Scene { table, up, .. }, [any_names, all_names]) = (*self.scene, self.group.names());
+        let has_any = |names: &NameMask| {
+            PolicyBound::condition(!any_names.lacks(names.possible_bits), !all_names.lacks(names.bits))
+        };
+        let none = PolicyBound { rating: f32x8::ZERO, may_pass: f32x8::ZERO, must_pass: f32x8::ZERO };
+        match (&term.measure, self.seeker) {
+            (Measure::AnyName(names), _) => has_any(names),
+            (Measure::AllNames(names), _) => PolicyBound::condition(
+                (!any_names).lacks(names.possible_bits),
+                (!all_names).lacks(names.bits) & f32x8::mask_if(!names.has_surplus()),
+            ),
+            (Measure::CategoryTable { table, otherwise }, _) => {
+                let rated = |(names, rating): &(NameMask, f32)| {
+                    let bound = has_any(names);
+                    PolicyBound { rating: f32x8::of(*rating) & bound.may_pass, ..bound }
+                };
+                let listed = table.iter().map(rated).fold(none, either);
+                let unlisted = PolicyBound::passing(f32x8::of(*otherwise) & !listed.must_pass);
+                if *otherwise > 0.0 { either(listed, unlisted) } else { listed }
+            }
+            (Measure::All(parts), _) => {
+                let (mut all, mut total) = (PolicyBound::passing(f32x8::ZERO), 0.0);
+                for part in parts {
+                    let bound = self.bound_of_part(part);
+                    (all.rating, total) = (all.rating + bound.rating * part.weight, total + part.weight);
+                    (all.may_pass, all.must_pass) =
+                        (all.may_pass & bound.may_pass, all.must_pass & bound.must_pass);
+                }
+                PolicyBound {
+                    rating: if total > 0.0 { all.rating / f32x8::of(total) } else { f32x8::ONE },
+                    ..all
+                }
+            }
+            (Measure::Any(parts), _) => parts.iter().map(|part| self.bound_of_part(part)).fold(none, either),
+            (Measure::Not(part), _) => {
+                let bound = self.bound_of_part(part);
+                PolicyBound::condition(!bound.must_pass, !bound.may_pass)
+            }
+            (Measure::Angle { pointer, curve }, Some(seeker)) => match seeker.pointer(*pointer) {
+                Some((from, axis)) => {
+                    let offsets = self.group.aim_boxes(table, up).offset_from(from).projected(axis.metric());
+                    angle(&axis.splat(), offsets.as_balls(), *curve)
+                }
+                None => PolicyBound::passing(f32x8::ONE),
+            },
+            (Measure::StickPushed, Some(seeker)) => {
+                let is_pushed = f32x8::mask_if(seeker.stick().is_some());
+                PolicyBound::condition(is_pushed, is_pushed)
+            }
+            (Measure::Lead { speed }, Some(seeker)) => {
+                let [x, y, z] = [0, 1, 2].map(|axis| self.group.values(table, VELOCITY.start + axis));
+                let velocities = Boxes { min: [x[0], y[0], z[0]], max: [x[1], y[1], z[1]] };
+                let offsets = self.group.aim_boxes(table, up).offset_from(seeker.origin);
+                PolicyBound::condition(!outrun(&offsets, &velocities, *speed), f32x8::ZERO)
+            }
+            (Measure::Custom { name, .. }, Some(seeker)) if term.weight > 0.0 || !is_outermost => {
+                let rating = match self.group {
+                    Group::Targets(leaf) if is_outermost => custom_ratings(seeker, *name, leaf, self.lanes),
+                    _ => self.scene.host.custom_bounds(*name, self.distance[0].to_array(), self.lanes).into(),
+                };
+                PolicyBound { rating, ..PolicyBound::unknown() }
+            }
+            _ => PolicyBound::unknown(),
+        }
+    }
+}
+
+/// For ratings that are 0 where they fail.
+fn either(a: PolicyBound<f32x8>, b: PolicyBound<f32x8>) -> PolicyBound<f32x8> {
+    PolicyBound {
+        rating: a.rating.at_least(b.rating),
+        may_pass: a.may_pass | b.may_pass,
+        must_pass: a.must_pass | b.must_pass,
+    }
+}
+
+#[inline(always)]
+pub(super) fn angle<S: Simd>(
+    axis: &Axis<S>,
+    (centre, spread_degrees): ([S; 3], S),
+    curve: Curve,
+) -> PolicyBound<S> {
+    let bearing = axis.bearing(centre);
+    match curve {
+        Curve::Linear { max_degrees } => {
+            let (degrees, widest) = (bearing.degrees(), S::of(widest_within(max_degrees)));
+            PolicyBound {
+                rating: rating::ramp(degrees - spread_degrees, S::of(max_degrees), false),
+                may_pass: (degrees - spread_degrees).simd_le(widest),
+                must_pass: (degrees + spread_degrees).simd_le(widest),
+            }
+        }
+        // A cosine changes no faster than its angle in radians.
+        Curve::Cosine => {
+            let radians = spread_degrees * S::of(1f32.to_radians());
+            PolicyBound::passing(rating::alignment(bearing.cosine().at_least(S::of(-1.0)) + radians))
+        }
+    }
+}
+
+/// The mask of the lanes that no shot of this speed can [meet](crate::space::intercept).
+///
+/// A target at speed `v` is met only if it comes nearer at `sqrt(v^2 - speed^2)` or more.
+fn outrun(offsets: &Boxes<f32x8>, velocities: &Boxes<f32x8>, speed: f32) -> f32x8 {
+    let (slowest, nearest) = (velocities.nearest(), offsets.nearest());
+    let needed = (slowest * slowest * 0.999 - speed * speed * 1.001).root();
+    let mut receding = f32x8::ZERO;
+    for axis in 0..3 {
+        let least = |offset: f32x8| (offset * velocities.min[axis]).at_most(offset * velocities.max[axis]);
+        receding += least(offsets.min[axis]).at_most(least(offsets.max[axis]));
+    }
+    let largest = offsets.farthest() * velocities.farthest();
+    // Beyond these scales the products overflow or vanish.
+    let is_sound = nearest.at_most(needed).simd_gt(f32x8::of(1e-15)) & largest.simd_lt(f32x8::of(1e30));
+    is_sound & (largest * 1e-5 - receding).simd_lt(needed * nearest * 0.999)
+}
+
+/// Asks the game about the lanes that are candidates, and no others.
+fn custom_ratings(seeker: &Seeker<'_>, name: Name, leaf: &Leaf, lanes: u8) -> f32x8 {
+    let (mut asked, mut rows, mut distances, mut count) = ([0; LANES], [0; LANES], [0.0; LANES], 0);
+    for lane in set_bits(lanes) {
+        let candidate = Candidate::new(seeker, leaf.rows[lane]);
+        if judge::admit(seeker, &candidate, Occasion::Acquiring).is_ok() {
+            (asked[count], rows[count], distances[count]) = (lane, candidate.row, candidate.distance);
+            count += 1;
+        }
+    }
+    let (mut answers, mut ratings) = ([0.0; LANES], [0.0; LANES]);
+    if count > 0 {
+        let (rows, distances) = (&rows[..count], &distances[..count]);
+        seeker.scene.host.custom_ratings(name, seeker.asker(), rows, distances, &mut answers[..count]);
+    }
+    asked[..count].iter().zip(answers).for_each(|(lane, rating)| ratings[*lane] = rating);
+    f32x8::from_array(ratings).unit_clamped()
+}

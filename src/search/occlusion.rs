@@ -1,0 +1,136 @@
+//! Learns from each blocked ray of a search what else is hidden, so that a crowd behind a barrier costs few sight tests.
+
+use smallvec::SmallVec;
+use wide::f32x8;
+
+use super::shadow::{Eye, Shadow};
+use crate::index::leaf::Leaf;
+use crate::rules::gate::{Participant, Positions};
+use crate::scoring::group::{Boxes, Group};
+use crate::scoring::seeker::Seeker;
+use crate::space::range::outward;
+use crate::space::sight::SightGrid;
+use crate::space::sight::barrier::Barrier;
+use crate::space::simd::Simd;
+
+const MOST_SHADOWS: usize = 12;
+
+/// The barriers that a thread has found, the last one used first. Neighbours are hidden by the same ones.
+#[derive(Default)]
+pub(crate) struct RecentBarriers(SmallVec<[Barrier; 8]>);
+
+pub(super) struct Occlusion<'a> {
+    recent: &'a mut RecentBarriers,
+    /// A new one takes the place of the oldest.
+    shadows: SmallVec<[Shadow; MOST_SHADOWS]>,
+    /// How many have been found.
+    pub found: usize,
+    /// The attempts that found none, and how many blocked rays to let pass before the next.
+    failures: u32,
+    pause: u32,
+    eye: Eye,
+    /// Whether the plan's ability refuses whatever that eye cannot see.
+    is_gated: bool,
+}
+
+impl<'a> Occlusion<'a> {
+    #[inline(always)]
+    pub fn new(recent: &'a mut RecentBarriers) -> Self {
+        let eye = Eye { point: Default::default(), footprint: None };
+        Self { recent, shadows: SmallVec::new(), found: 0, failures: 0, pause: 0, eye, is_gated: false }
+    }
+
+    /// The lanes of which the seeker's eyes see nothing, and those that its ability therefore refuses.
+    #[inline(always)]
+    pub fn hidden_and_refused<S: Simd>(&self, seeker: &Seeker<'_>, group: Group<'_>) -> [u8; 2] {
+        let Some(grid) = seeker.scene.grid.filter(|_| self.found > 0) else { return [0; 2] };
+        let hidden = S::outlined(
+            #[inline(always)]
+            || self.hidden_by::<S>(&self.shadows, seeker, grid, group),
+        );
+        [hidden, hidden * u8::from(self.is_gated)]
+    }
+
+    #[inline(always)]
+    fn hidden_by<S: Simd>(
+        &self,
+        shadows: &[Shadow],
+        seeker: &Seeker<'_>,
+        grid: &SightGrid,
+        group: Group<'_>,
+    ) -> u8 {
+        let aims = group.aim_boxes::<S>(seeker.scene.table, seeker.scene.up).offset_from(self.eye.point);
+        let extent = S::load(group.extent());
+        let may_have_footprint = extent.simd_ge(S::of(grid.least_footprint()));
+        let mut footprints = None;
+        if may_have_footprint.bits() != 0 {
+            let Boxes { mut min, mut max } = group.boxes::<S>().offset_from(self.eye.point);
+            for axis in 0..3 {
+                (min[axis], max[axis]) = (min[axis] - outward(extent), max[axis] + outward(extent));
+            }
+            footprints = Some(Boxes { min, max });
+        }
+        let mut hidden = S::of(0.0);
+        for shadow in shadows {
+            hidden = hidden | shadow.hides(&aims, footprints.as_ref());
+        }
+        hidden.bits()
+    }
+
+    /// Looks for a shadow over a target to which a ray was blocked. That costs several rays, so failures make it rarer.
+    #[inline(never)]
+    pub fn note_blocked(&mut self, seeker: &Seeker<'_>, row: u32) {
+        let Some(grid) = seeker.scene.grid.filter(|_| seeker.plan.shortcuts.sight_from_eyes) else { return };
+        if let Some(pause) = self.pause.checked_sub(1) {
+            self.pause = pause;
+            return;
+        }
+        if self.found == 0 {
+            self.place_eye(seeker, grid);
+        }
+        let Some(shadow) = self.find_shadow(seeker, grid, row) else {
+            (self.pause, self.failures) = (1 << self.failures, (self.failures + 1).min(4));
+            return;
+        };
+        match self.shadows.get_mut(self.found % MOST_SHADOWS) {
+            Some(oldest) => *oldest = shadow,
+            None => self.shadows.push(shadow),
+        }
+        self.found += 1;
+    }
+
+    fn place_eye(&mut self, seeker: &Seeker<'_>, grid: &SightGrid) {
+        let (point, source) = (seeker.eyes(), seeker.armed_party());
+        let gate_centre =
+            source.place(Positions::TransformOrActor).filter(|at| *at + source.eye_offset == point);
+        self.is_gated = seeker.plan.shortcuts.sight_gate && gate_centre.is_some();
+        let footprint = std::iter::once(seeker.position())
+            .chain(gate_centre)
+            .filter(|centre| grid.has_footprint(seeker.scene.up, *centre, &seeker.body))
+            .map(|centre| outward((centre - point).abs().max_element() + seeker.body.extent()))
+            .reduce(f32::max);
+        self.eye = Eye { point, footprint };
+    }
+
+    fn find_shadow(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, row: u32) -> Option<Shadow> {
+        let (table, up) = (seeker.scene.table, seeker.scene.up);
+        let target = Leaf::of(table, &[row]);
+        let shadow_over_target = |barrier: &Barrier| {
+            Shadow::of(barrier, self.eye, grid, up).filter(|shadow| {
+                self.hidden_by::<f32x8>(&[*shadow], seeker, grid, Group::Targets(&target)) != 0
+            })
+        };
+        let mut recent = self.recent.0.iter().enumerate();
+        if let Some((at, shadow)) = recent.find_map(|(at, barrier)| Some((at, shadow_over_target(barrier)?)))
+        {
+            self.recent.0[..=at].rotate_right(1);
+            return Some(shadow);
+        }
+        // Twice the range, so that it serves the seeker's neighbours too.
+        let barrier =
+            grid.barrier_across(up, self.eye.point, table.unit(row).aim_point(0), 2.0 * seeker.band.max)?;
+        self.recent.0.truncate(self.recent.0.inline_size() - 1);
+        self.recent.0.insert(0, barrier);
+        Shadow::of(&barrier, self.eye, grid, up)
+    }
+}
