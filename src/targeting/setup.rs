@@ -80,7 +80,8 @@ impl Targeting {
         self.setup.grid.as_deref()
     }
 
-    /// The terrain, to breach or build walls. It is copied first if a [`State`](crate::State) still shares it.
+    /// The terrain, to breach or build walls. A write copies only the part that it changes, if a
+    /// [`State`](crate::State) still shares it.
     pub fn sight_grid_mut(&mut self) -> Option<&mut SightGrid> {
         self.setup.grid.as_mut().map(Arc::make_mut)
     }

@@ -1,35 +1,41 @@
 //! The grid equals the reference on random maps, with segments drawn to graze corners and borders.
 
-use rand::Rng;
-use rand_pcg::Pcg32;
 use swarmlock::{SightGrid, Up};
 
+use crate::dice::Dice;
 use crate::reference;
 
-struct Dice(Pcg32);
+#[derive(Clone, Copy, PartialEq)]
+enum Terrain {
+    Walls,
+    /// A few cells have heights.
+    Obstacles,
+    /// Every cell has heights.
+    Rolling,
+}
 
 impl Dice {
-    fn below(&mut self, count: u32) -> u32 {
-        self.0.next_u32() % count
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len() as u32) as usize]
-    }
-
     /// Mostly the same, and sometimes a neighbouring float.
     fn nudge(&mut self, value: f32) -> f32 {
         self.pick(&[value, value, value, value, value, value, value.next_up(), value.next_down()])
     }
 
-    fn grid(&mut self, with_heights: bool) -> SightGrid {
-        let (columns, rows) = self.pick(&[(1, 1), (4, 4), (4, 4), (8, 5), (3, 7), (130, 2), (2, 130)]);
+    fn grid(&mut self, terrain: Terrain) -> SightGrid {
+        let long = if terrain == Terrain::Rolling { 20 } else { 130 };
+        let (columns, rows) = self.pick(&[(1, 1), (4, 4), (4, 4), (8, 5), (3, 7), (long, 2), (2, long)]);
         let cell_size = self.pick(&[1.0, 1.0, 0.5, 3.0, 3.0, 0.1, 1e-30, 1e20]);
         let origin = [(); 2].map(|()| self.pick(&[0.0, 0.0, -2.0, -2.0, 0.3, 1e-20, 4e6]) * cell_size);
         let mut grid = SightGrid::new(columns, rows, cell_size, origin).unwrap();
+        if terrain == Terrain::Rolling {
+            for at in 0..columns * rows {
+                let (column, row) = (at % columns, at / columns);
+                grid.set_heights(column, row, ((column + row) % 6).abs_diff(3) as f32 * 0.5 - 1.0, 0.0)
+                    .unwrap();
+            }
+        }
         for _ in 0..=self.below(5) {
             let (column, row) = (self.below(columns), self.below(rows));
-            if with_heights && self.below(8) > 0 {
+            if terrain != Terrain::Walls && self.below(8) > 0 {
                 grid.set_heights(column, row, self.below(4) as f32 - 1.0, self.below(3) as f32).unwrap();
             } else {
                 grid.set_blocked(column, row, true).unwrap();
@@ -50,11 +56,11 @@ impl Dice {
     }
 }
 
-fn agree(seed: u64, with_heights: bool, ends: impl Fn(&mut Dice, &SightGrid) -> [[f32; 3]; 2]) {
-    let mut dice = Dice(Pcg32::new(seed, 1));
+fn agree(seed: u64, terrain: Terrain, ends: impl Fn(&mut Dice, &SightGrid) -> [[f32; 3]; 2]) {
+    let mut dice = Dice::new(seed);
     let mut outcomes = [0; 2];
     for _ in 0..150 {
-        let grid = dice.grid(with_heights);
+        let grid = dice.grid(terrain);
         for _ in 0..20 {
             let [from, to] = ends(&mut dice, &grid);
             let expected = reference::blocks(&grid, from, to);
@@ -69,21 +75,29 @@ fn agree(seed: u64, with_heights: bool, ends: impl Fn(&mut Dice, &SightGrid) -> 
 
 #[test]
 fn walls_equal_the_reference() {
-    agree(1, false, |dice, grid| [dice.point(grid), dice.point(grid)]);
+    agree(1, Terrain::Walls, |dice, grid| [dice.point(grid), dice.point(grid)]);
 }
 
 #[test]
 fn heights_equal_the_reference() {
-    agree(2, true, |dice, grid| [dice.point(grid), dice.point(grid)]);
+    agree(2, Terrain::Obstacles, |dice, grid| [dice.point(grid), dice.point(grid)]);
+}
+
+#[test]
+fn rolling_ground_equals_the_reference() {
+    agree(4, Terrain::Rolling, |dice, grid| [dice.point(grid), dice.point(grid)]);
+}
+
+fn far_ends(dice: &mut Dice, grid: &SightGrid) -> [[f32; 3]; 2] {
+    let near = dice.point(grid);
+    let reach = (dice.pick(&[9e5, 2e6, 1e12, 1e18, 1e37]) * grid.cell_size()).min(1e37);
+    let heading = [(); 2].map(|()| dice.pick(&[-3.0, -1.0, 0.0, 1e-15, 1.0, 2.0]) * reach);
+    let far = |sign: f32| [near[0] + sign * heading[0], near[1] + sign * heading[1], near[2] + sign];
+    [far(1.0), dice.pick(&[near, far(-1.0)])]
 }
 
 #[test]
 fn far_ends_equal_the_reference() {
-    agree(3, true, |dice, grid| {
-        let near = dice.point(grid);
-        let reach = (dice.pick(&[9e5, 2e6, 1e12, 1e18, 1e37]) * grid.cell_size()).min(1e37);
-        let heading = [(); 2].map(|()| dice.pick(&[-3.0, -1.0, 0.0, 1e-15, 1.0, 2.0]) * reach);
-        let far = |sign: f32| [near[0] + sign * heading[0], near[1] + sign * heading[1], near[2] + sign];
-        [far(1.0), dice.pick(&[near, far(-1.0)])]
-    });
+    agree(3, Terrain::Obstacles, far_ends);
+    agree(5, Terrain::Rolling, far_ends);
 }

@@ -1,7 +1,9 @@
 //! Sight on a grid.
 
 mod agreement;
+mod dice;
 mod reference;
+mod saves;
 
 use swarmlock::{SightGrid, Up};
 

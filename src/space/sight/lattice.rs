@@ -42,13 +42,9 @@ impl Lattice {
         Ok(Self { size, cell_size, origin, cells_per_unit: 1.0 / f64::from(cell_size) })
     }
 
+    #[inline]
     pub fn cell_count(&self) -> usize {
         self.size[0] as usize * self.size[1] as usize
-    }
-
-    #[inline]
-    pub fn index(&self, [column, row]: Cell) -> usize {
-        (row * self.size[0] + column) as usize
     }
 
     #[inline]

@@ -1,28 +1,43 @@
 //! Sight on a grid of cells.
 //!
 //! The answer must be exact, even where a segment grazes a corner, and cheap, since battles ask it more
-//! than anything else. So it comes in two steps. `sweep` covers the segment with slightly widened runs of
-//! cells, and tests each run against a bitset at once. `segment` then judges the few cells that were set,
-//! with the signs that `exact` computes.
+//! than anything else. So rounded tests, each with a margin, narrow down the cells first:
+//!
+//! 1. `bounding_box` passes a short segment that has nothing near it.
+//! 2. `sweep` covers the segment with runs of cells, and tests each run against a bitset at once.
+//! 3. `relief` passes over the cells and blocks that the segment is clearly above.
+//!
+//! `segment` then judges the few cells left in doubt, with the signs that `exact` computes.
+//!
+//! A rollback game saves and hashes the grid on every tick. So clones share its parts until they are written
+//! (`shared`), and each write updates the hash (`digest`).
 
+mod bounding_box;
 mod cell_set;
+mod digest;
 mod exact;
+mod height_bound;
+mod height_map;
 mod lattice;
+mod relief;
 #[cfg(feature = "serde")]
 mod saved;
 mod segment;
+mod shared;
 mod sweep;
 mod wall;
 
 use glam::{Vec2, Vec3};
 
+use self::bounding_box::BoundingBox;
 use self::cell_set::CellSet;
 use self::lattice::{Cell, Lattice};
+use self::relief::Relief;
 use self::segment::Segment;
+use self::sweep::Sweep;
 use super::range::Body;
 use super::sight_end::SightEnd;
 use super::up::Up;
-use crate::base::checksum::impl_hash;
 use crate::base::error::Error;
 
 /// Terrain that blocks sight: square cells on the ground plane, with walls and heights.
@@ -33,6 +48,8 @@ use crate::base::error::Error;
 ///
 /// A large [`Body`] is not hidden by the cells that it stands on: if it reaches at least one cell size from
 /// its centre, and that centre is on a wall or an obstacle, no cell that it overlaps counts.
+///
+/// Clones share their cells, and a write copies only the part around its cell. Hashing takes constant time.
 ///
 /// ```
 /// use swarmlock::{SightGrid, Up};
@@ -51,20 +68,10 @@ pub struct SightGrid {
     relief: Option<Relief>,
 }
 
-/// The cells that have heights.
-#[derive(Clone, Debug, PartialEq)]
-struct Relief {
-    cells: CellSet,
-    /// Of the ground and of the obstacle on it, row by row.
-    heights: Vec<Vec2>,
-}
-
-impl_hash!(Relief { floats: heights; others: cells });
-
 impl SightGrid {
     /// An open grid. Column `c` of row `r` starts at `origin + (c, r) * cell_size` on the ground plane.
     ///
-    /// It takes 2 bits a cell, and 8 bytes more once any cell has heights.
+    /// It takes up to 2 bits a cell, and 8 bytes more a cell in each block of 16 by 16 that has any heights.
     ///
     /// # Errors
     /// A side must have 1 to 65,536 cells, and the grid at most 67,108,864 (8,192 by 8,192). The cell size
@@ -99,7 +106,7 @@ impl SightGrid {
         self.lattice.cell_at(ground.into().into()).map(Into::into)
     }
 
-    /// Puts up or takes down a wall of unlimited height, in constant time. The cell keeps its heights.
+    /// Puts up or takes down a wall of unlimited height. The cell keeps its heights.
     ///
     /// # Errors
     /// The cell is outside the grid.
@@ -117,7 +124,7 @@ impl SightGrid {
     /// Gives a cell a ground level, and the height above it of what stands there (0 for nothing).
     ///
     /// The cell then blocks a ray that passes strictly below `ground + obstacle`, so units on level ground
-    /// see each other even with eyes at their feet. The first call allocates; the rest take constant time.
+    /// see each other even with eyes at their feet.
     ///
     /// # Errors
     /// The cell is outside the grid, a height is not finite, or `obstacle` is below 0.
@@ -127,27 +134,20 @@ impl SightGrid {
         checker.finite("ground", ground);
         checker.non_negative("obstacle", obstacle);
         checker.finish()?;
-        let relief = self.relief.get_or_insert_with(|| Relief {
-            cells: CellSet::new(self.lattice.size),
-            heights: vec![Vec2::ZERO; self.lattice.cell_count()],
-        });
-        relief.cells.set(cell, true);
-        relief.heights[self.lattice.index(cell)] = Vec2::new(ground, obstacle);
+        self.relief.get_or_insert_with(|| Relief::new(self.lattice.size)).set(cell, [ground, obstacle]);
         Ok(())
     }
 
     /// The ground level and obstacle height of a cell. `None` if it was given none: it is open at any height.
     pub fn heights(&self, column: u32, row: u32) -> Option<(f32, f32)> {
         let cell = [column, row];
-        let relief =
-            self.relief.as_ref().filter(|relief| self.lattice.has(cell) && relief.cells.has(cell))?;
-        Some(relief.heights[self.lattice.index(cell)].into())
+        self.relief.as_ref().filter(|_| self.lattice.has(cell))?.get(cell).map(Into::into)
     }
 
     /// Whether the grid hides one point from another. Nothing hides a point that is not finite.
     ///
     /// The cost grows with the rows or the columns crossed, whichever are fewer, and with the cells crossed
-    /// that have heights.
+    /// that have heights, unless the ray is well above them.
     pub fn blocks(&self, up: Up, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> bool {
         let end = |point: Vec3| SightEnd { point, centre: point, body: Body::POINT };
         self.blocks_between(up, &end(from.into().into()), &end(to.into().into()))
@@ -160,14 +160,25 @@ impl SightGrid {
     /// The column and row of a cell that blocks the ray: a wall if any does, and not always the nearest.
     pub(crate) fn blocking_cell(&self, up: Up, from: &SightEnd, to: &SightEnd) -> Option<[u32; 2]> {
         let segment = Segment::new(&self.lattice, up, from.point, to.point)?;
-        let counts = |cell| !self.stands_on(up, from, cell) && !self.stands_on(up, to, cell);
-        segment.find(&self.walls, |cell| counts(cell) && segment.touches(cell)).or_else(|| {
-            let relief = self.relief.as_ref()?;
-            segment.find(&relief.cells, |cell| {
-                let heights = relief.heights[self.lattice.index(cell)];
-                segment.enters_below(cell, heights.x + heights.y) && counts(cell) && segment.touches(cell)
-            })
-        })
+        let around = BoundingBox::new(&segment);
+        let may_touch =
+            |cells: &CellSet| cells.len() > 0 && !around.is_some_and(|around| around.misses(cells));
+        let walls = Some(&self.walls).filter(|walls| may_touch(walls));
+        let relief =
+            self.relief.as_ref().filter(|relief| relief.sparse_cells(&self.lattice).is_none_or(may_touch));
+        if walls.is_none() && relief.is_none() {
+            return None;
+        }
+
+        let sweep = Sweep::new(&segment)?;
+        let is_in_the_way = |cell| {
+            (sweep.clearly_touches(cell) || segment.touches(cell))
+                && !self.stands_on(up, from, cell)
+                && !self.stands_on(up, to, cell)
+        };
+        walls
+            .and_then(|walls| sweep.find(walls, is_in_the_way))
+            .or_else(|| relief?.find_above(&segment, &sweep, is_in_the_way))
     }
 
     /// Whether a sphere is in a wall, or over an obstacle's cell and not wholly above its top.

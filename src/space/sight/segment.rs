@@ -11,7 +11,7 @@ pub(super) struct Segment<'a> {
     pub lattice: &'a Lattice,
     /// On the ground plane.
     pub ends: [[f32; 2]; 2],
-    heights: [f32; 2],
+    pub heights: [f32; 2],
 }
 
 impl<'a> Segment<'a> {

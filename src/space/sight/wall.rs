@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::SightGrid;
 use super::segment::Segment;
+use super::sweep::Sweep;
 use crate::space::up::Up;
 
 /// A rectangle of the ground plane, borders included, that lies wholly on cells of unlimited height.
@@ -21,7 +22,7 @@ impl SightGrid {
     /// the segment. It reaches up to 56 cells each way.
     pub(crate) fn wall_between(&self, up: Up, from: Vec3, to: Vec3) -> Option<Wall> {
         let segment = Segment::new(&self.lattice, up, from, to)?;
-        let cell = segment.find(&self.walls, |cell| segment.touches(cell))?;
+        let cell = Sweep::new(&segment)?.find(&self.walls, |cell| segment.touches(cell))?;
         let runs = [0, 1].map(|axis| self.walls.along[axis].run_through(cell[1 - axis], cell[axis]));
         let heading = up.ground(to - from).abs();
         let shadow = |axis: usize| (runs[axis][1] - runs[axis][0]) as f32 * heading[1 - axis];
