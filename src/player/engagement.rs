@@ -8,7 +8,9 @@ use crate::base::parallel::Workers;
 use crate::index::table::Tiebreak;
 use crate::query::finder::Finder;
 use crate::rules::relation::{Sides, Teams};
+use crate::search::nearby::Region;
 use crate::select::selector::Selector;
+use crate::space::outline::Outline;
 
 /// Component: whether a selector is in a fight, by the first of its slots whose profile has an
 /// [`Engagement`](crate::Engagement). Selectors without this component are not watched, and cost nothing.
@@ -96,7 +98,13 @@ impl Watched {
         };
 
         let reach = radius + if metric.edge_to_edge { unit.row.extent } else { 0.0 };
-        if crowd.any_near(metric.box_around(unit.row.position, reach), sides, engages) {
+        let region = Region {
+            corners: metric.box_around(unit.row.position, reach),
+            outline: Some(Outline::ball(metric, unit.row.position, reach)),
+            sides,
+            viewer: unit.row.side(),
+        };
+        if crowd.any_in(&region, engages) {
             Some(now)
         } else {
             self.state.last_contact.filter(|last| !now.has_reached(last.after(rule.linger)))

@@ -8,7 +8,9 @@ use crate::scoring::judge::{self, Occasion};
 use crate::scoring::rank::{Class, Pick, Picks};
 use crate::scoring::seeker::Seeker;
 use crate::search::crowd::Crowd;
+use crate::search::nearby::Region;
 use crate::space::angle::{Axis, widest_within};
+use crate::space::outline::Outline;
 use crate::space::range::{Band, Body, Metric};
 
 /// A shape for [`Targeting::in_area`](crate::Targeting::in_area), placed at the query's origin.
@@ -47,17 +49,28 @@ impl Area {
         Self(Shape::Segment { end: end.into().into(), radius })
     }
 
-    fn bounds(&self, seeker: &Seeker<'_>) -> [Vec3; 2] {
-        let around = |centre, reach| seeker.plan.metric.box_around(centre, reach);
-        match self.0 {
-            Shape::Cone { radius, .. } => around(seeker.origin, radius + seeker.body.extent()),
-            Shape::Box { half_size } => around(seeker.origin, half_size.max_element()),
+    /// Holds every target that the area catches.
+    fn region(&self, seeker: &Seeker<'_>) -> Region {
+        let (metric, origin) = (seeker.plan.metric, seeker.origin);
+        let (corners, outline) = match self.0 {
+            Shape::Cone { radius, half_degrees } => {
+                let reach = radius + seeker.extent();
+                let cone = Outline::cone(metric, origin, reach, seeker.facing(), half_degrees);
+                (metric.box_around(origin, reach), Some(cone))
+            }
+            Shape::Box { half_size } => {
+                let [x, y, z] = half_size.to_array().map(|reach| metric.box_around(origin, reach));
+                ([0, 1].map(|end| Vec3::new(x[end].x, y[end].y, z[end].z)), None)
+            }
             Shape::Segment { end, radius } => {
                 // A box is widened by the beam's radius along all three axes at once.
-                let (start, end) = (around(seeker.origin, radius * 2.0), around(end, radius * 2.0));
-                [start[0].min(end[0]), start[1].max(end[1])]
+                let reach = radius * 2.0;
+                let (first, last) = (metric.box_around(origin, reach), metric.box_around(end, reach));
+                let beam = Outline::beam(metric, origin, reach, end - origin);
+                ([first[0].min(last[0]), first[1].max(last[1])], Some(beam))
             }
-        }
+        };
+        Region { corners, outline, sides: seeker.wanted, viewer: seeker.side }
     }
 
     /// The distance at which the area catches a target, if it does.
@@ -94,7 +107,7 @@ impl Area {
         seeker.drops_zero_score = false;
         let (mut unlimited, occasion) = (seeker, Occasion::Acquiring);
         unlimited.band = Band { min: 0.0, max: f32::MAX };
-        crowd.for_each_near(self.bounds(&seeker), seeker.wanted, |row| {
+        crowd.for_each_in(&self.region(&seeker), |row| {
             let candidate = Candidate::new(&seeker, row);
             if let Some(distance) = self.catches(&seeker, candidate.unit, candidate.distance)
                 && let Ok(class) = judge::admit(&unlimited, &candidate, occasion)
@@ -132,3 +145,7 @@ fn first_touch(path: Vec3, centre: Vec3, body: Body, radius: f32) -> Option<f32>
     };
     (enter <= leave && enter <= length && leave >= 0.0).then(|| enter.max(0.0) as f32 + 0.0)
 }
+
+#[cfg(test)]
+#[path = "area_tests.rs"]
+mod tests;

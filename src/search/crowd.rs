@@ -1,22 +1,13 @@
-//! A table with its index, and the visits of a box that areas, splash, flicks and engagement make.
-
-use glam::Vec3;
-use wide::f32x8;
+//! A table with its index.
 
 use super::splash::{self, SplashCache};
 use crate::base::parallel::Workers;
 use crate::index::layers::{Index, TargetCounts};
-use crate::index::row::{NONE, Status};
 use crate::index::sort::Sorter;
 use crate::index::table::Table;
-use crate::index::tree::Tree;
 use crate::rules::needs::Needs;
 use crate::rules::relation::{Diplomacy, Sides};
 use crate::scoring::scene::{SplashCounter, SplashQuery};
-use crate::space::range::outward;
-use crate::space::real::Real;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::set_bits;
 use crate::space::up::Up;
 
 /// A chunk's searches and what the first few want, to tell which layers are worth a tree.
@@ -106,59 +97,6 @@ impl Crowd {
     pub fn forget_splash(&mut self) {
         self.splash.reset(0);
     }
-
-    /// Calls `visit` with at least every target of `sides` whose body touches a box.
-    pub fn for_each_near(&self, corners: [Vec3; 2], sides: Sides, mut visit: impl FnMut(u32)) {
-        self.any_near(corners, sides, |row| {
-            visit(row);
-            false
-        });
-    }
-
-    /// As [`for_each_near`](Self::for_each_near), up to the first that passes `test`.
-    pub fn any_near(&self, corners: [Vec3; 2], sides: Sides, mut test: impl FnMut(u32) -> bool) -> bool {
-        let mask = Status::mask_of_sides(sides.folded());
-        self.index.layers_of(sides).any(|layer| match self.index.tree_for_search(layer, &self.table) {
-            Some(tree) => any_under(tree, tree.root(), &corners, mask, &mut test),
-            None => (0..).zip(&self.table.rows).any(|(at, row)| {
-                let gap = |axis: usize| gap(&corners, axis, [row.position[axis]; 2]);
-                layer.holds(row) & (gap(0).at_least(gap(1)).at_least(gap(2)) <= outward(row.extent))
-                    && test(at)
-            }),
-        })
-    }
-}
-
-/// How far a span of coordinates lies outside the box, along one axis.
-#[inline(always)]
-fn gap<R: Real>([min, max]: &[Vec3; 2], axis: usize, [low, high]: [R; 2]) -> R {
-    (low - R::of(max[axis])).at_least(R::of(min[axis]) - high)
-}
-
-#[inline(always)]
-fn touches(corners: &[Vec3; 2], [x, y, z]: [[f32x8; 2]; 3], extent: f32x8) -> u8 {
-    let widest = gap(corners, 0, x).at_least(gap(corners, 1, y)).at_least(gap(corners, 2, z));
-    widest.simd_le(outward(extent)).bits()
-}
-
-fn any_under(
-    tree: &Tree,
-    number: u32,
-    corners: &[Vec3; 2],
-    sides: u32,
-    test: &mut impl FnMut(u32) -> bool,
-) -> bool {
-    let node = &tree.nodes[number as usize];
-    let near =
-        touches(corners, node.aabb, node.extent) & node.children & !node.any_status.lacks(sides).bits();
-    set_bits(near).map(|child| node.first_child + child as u32).any(|child| {
-        if !tree.is_bottom(number) {
-            return any_under(tree, child, corners, sides, test);
-        }
-        let leaf = &tree.leaves()[child as usize];
-        let near = touches(corners, leaf.position.map(|axis| [axis; 2]), leaf.extent);
-        set_bits(near).map(|lane| leaf.rows[lane]).any(|row| row != NONE && test(row))
-    })
 }
 
 impl SplashCounter for Crowd {

@@ -11,6 +11,7 @@ pub(crate) mod crowd;
 pub(crate) mod descent;
 pub(crate) mod frontier;
 pub(crate) mod ledger;
+pub(crate) mod nearby;
 pub(crate) mod neighbours;
 mod passes;
 mod probe;

@@ -77,8 +77,8 @@ impl<R: Real> Axis<R> {
 /// An offset split into its parts along and across an [`Axis`]. Both are 0 if either has no length.
 #[derive(Clone, Copy)]
 pub(crate) struct Bearing<R> {
-    along: R,
-    across: R,
+    pub along: R,
+    pub across: R,
 }
 
 impl<R: Real> Bearing<R> {

@@ -5,6 +5,7 @@ pub(crate) mod angle;
 pub(crate) mod camera;
 pub(crate) mod intercept;
 pub(crate) mod mount;
+pub(crate) mod outline;
 pub(crate) mod range;
 pub(crate) mod real;
 pub(crate) mod sight;

@@ -55,7 +55,7 @@ impl Targeting {
         self.finder(world).live_aim_point(entity, 0, Side::TEAMLESS)
     }
 
-    pub(super) fn finder<'a>(&'a self, world: &'a World) -> Finder<'a> {
+    pub(crate) fn finder<'a>(&'a self, world: &'a World) -> Finder<'a> {
         Finder::new(world, &self.setup, &self.rulebook, &self.snapshot)
     }
 }

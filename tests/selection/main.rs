@@ -1,6 +1,7 @@
 //! Selection through the public API.
 
 mod columns;
+mod engagement;
 mod equals_reference;
 mod many_names;
 mod random;

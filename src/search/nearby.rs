@@ -1,0 +1,123 @@
+//! Visits the targets in a region, for areas, splash, flicks and engagement.
+//!
+//! A visit only rules out, by nodes and then by lanes. Its caller makes the exact test.
+
+use glam::Vec3;
+use wide::f32x8;
+
+use super::crowd::Crowd;
+use crate::index::row::{NONE, Row, Status};
+use crate::index::tree::Tree;
+use crate::rules::relation::{Side, Sides};
+use crate::space::outline::Outline;
+use crate::space::range::outward;
+use crate::space::real::Real;
+use crate::space::simd::Simd;
+use crate::space::simd::lanes::set_bits;
+
+/// The targets of `sides` that `viewer` sees, and whose bodies touch both the box and the outline.
+#[derive(Clone, Copy)]
+pub(crate) struct Region {
+    pub corners: [Vec3; 2],
+    pub outline: Option<Outline>,
+    pub sides: Sides,
+    pub viewer: Side,
+}
+
+impl Crowd {
+    /// Calls `visit` with at least every target of `sides` whose body touches a box.
+    pub fn for_each_near(&self, corners: [Vec3; 2], sides: Sides, visit: impl FnMut(u32)) {
+        self.for_each_in(&Region { corners, outline: None, sides, viewer: Side::TEAMLESS }, visit);
+    }
+
+    /// Calls `visit` with at least every target in a region.
+    pub fn for_each_in(&self, region: &Region, mut visit: impl FnMut(u32)) {
+        self.any_in(region, |row| {
+            visit(row);
+            false
+        });
+    }
+
+    /// As [`for_each_in`](Self::for_each_in), up to the first that passes `test`.
+    pub fn any_in(&self, region: &Region, mut test: impl FnMut(u32) -> bool) -> bool {
+        let masks = [Status::mask_of_sides(region.sides.folded()), Status::mask_seen_by(region.viewer)];
+        let mut test = |row| {
+            count_step();
+            test(row)
+        };
+        self.index.layers_of(region.sides).any(|layer| match self.index.tree_for_search(layer, &self.table) {
+            Some(tree) => any_under(tree, tree.root(), region, masks, &mut test),
+            None => (0..).zip(&self.table.rows).any(|(at, row)| {
+                layer.holds(row) & region.box_touches(row) && !region.outline_misses(row) && test(at)
+            }),
+        })
+    }
+}
+
+impl Region {
+    /// How far spans of coordinates lie outside the box, along the axis where that is farthest.
+    #[inline(always)]
+    fn widest_gap<R: Real>(&self, aabb: [[R; 2]; 3]) -> R {
+        let [min, max] = self.corners;
+        let gap = |axis: usize| (aabb[axis][0] - R::of(max[axis])).at_least(R::of(min[axis]) - aabb[axis][1]);
+        gap(0).at_least(gap(1)).at_least(gap(2))
+    }
+
+    #[inline(always)]
+    fn box_touches(&self, row: &Row) -> bool {
+        self.widest_gap(point(row.position.to_array())) <= outward(row.extent)
+    }
+
+    #[inline(always)]
+    fn outline_misses(&self, row: &Row) -> bool {
+        let aabb = point(row.position.to_array());
+        self.outline.as_ref().is_some_and(|outline| outline.clearance(aabb, row.extent) > 0.0)
+    }
+
+    /// The lanes that may hold a target in the region. `status` must share a bit with each of `masks`.
+    #[inline(always)]
+    fn lanes(&self, aabb: [[f32x8; 2]; 3], extent: f32x8, status: f32x8, masks: [u32; 2]) -> u8 {
+        count_step();
+        let unwanted = status.lacks(masks[0]) | status.lacks(masks[1]);
+        let near = self.widest_gap(aabb).simd_le(outward(extent)).bits() & !unwanted.bits();
+        match &self.outline {
+            Some(outline) if near != 0 => near & !outline.clearance(aabb, extent).simd_gt(f32x8::ZERO).bits(),
+            _ => near,
+        }
+    }
+}
+
+#[inline(always)]
+fn point<R: Real>(position: [R; 3]) -> [[R; 2]; 3] {
+    position.map(|axis| [axis; 2])
+}
+
+fn any_under(
+    tree: &Tree,
+    number: u32,
+    region: &Region,
+    masks: [u32; 2],
+    test: &mut impl FnMut(u32) -> bool,
+) -> bool {
+    let node = &tree.nodes[number as usize];
+    let near = region.lanes(node.aabb, node.extent, node.any_status, masks) & node.children;
+    set_bits(near).map(|child| node.first_child + child as u32).any(|child| {
+        if !tree.is_bottom(number) {
+            return any_under(tree, child, region, masks, test);
+        }
+        let leaf = &tree.leaves()[child as usize];
+        let near = region.lanes(point(leaf.position), leaf.extent, leaf.status, masks);
+        set_bits(near).map(|lane| leaf.rows[lane]).any(|row| row != NONE && test(row))
+    })
+}
+
+/// Lets tests count the nodes, leaves and rows that are visited.
+#[inline(always)]
+fn count_step() {
+    #[cfg(test)]
+    tests::STEPS.set(tests::STEPS.get() + 1);
+}
+
+#[cfg(test)]
+#[path = "nearby_tests.rs"]
+mod tests;

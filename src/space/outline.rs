@@ -1,0 +1,99 @@
+//! Shapes that rule out whole boxes of bodies: a ball, a cone and a beam.
+//!
+//! Each bound rounds outward, so it never rules out what the exact test of its shape would catch.
+
+use std::array::from_fn;
+
+use glam::Vec3;
+
+use super::angle::{Axis, Bearing, sin_cos_degrees, widest_within};
+use super::range::{Metric, outward};
+use super::real::{Real, length};
+
+/// A length that overflows is at least this.
+const OVERFLOWING_LENGTH: f32 = 1e19;
+/// Beyond this, the exact test of an angle may overflow, and then gives a right angle.
+const FARTHEST_ANGLE: f32 = 1e15;
+/// As a share of the distance: three times the error of an angle, and far more than that of a direction.
+const SIDEWAYS_SLACK: f32 = 1e-4;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outline {
+    origin: Vec3,
+    metric: Metric,
+    form: Form,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Ball { reach: f32 },
+    Cone { reach: f32, axis: Axis, sin: f32, cos: f32 },
+    Beam { reach: f32, axis: Axis },
+}
+
+impl Outline {
+    /// The bodies within `reach` of a point.
+    pub fn ball(metric: Metric, origin: Vec3, reach: f32) -> Self {
+        Self { origin, metric, form: Form::Ball { reach } }
+    }
+
+    /// Those of a ball whose centres are within `half_degrees` of `facing`.
+    pub fn cone(metric: Metric, origin: Vec3, reach: f32, facing: Vec3, half_degrees: f32) -> Self {
+        let widest = widest_within(half_degrees);
+        if widest >= 180.0 {
+            return Self::ball(metric, origin, reach);
+        }
+        let (sin, cos) = sin_cos_degrees(widest);
+        Self { origin, metric, form: Form::Cone { reach, axis: unit_axis(metric, facing), sin, cos } }
+    }
+
+    /// The bodies whose edges are within `reach` of an endless line.
+    pub fn beam(metric: Metric, origin: Vec3, reach: f32, direction: Vec3) -> Self {
+        Self { origin, metric, form: Form::Beam { reach, axis: unit_axis(metric, direction) } }
+    }
+
+    /// Above 0 only if the shape misses every body of up to `extent` whose centre is in `aabb`. It may be NaN.
+    #[inline]
+    pub fn clearance<R: Real>(&self, aabb: [[R; 2]; 3], extent: R) -> R {
+        // Rounding keeps their order, so these hold the offsets that the exact tests compute.
+        let offsets = from_fn(|axis| aabb[axis].map(|end| end - R::of(self.origin[axis])));
+        match self.form {
+            Form::Ball { reach } => self.beyond_reach(offsets, reach, extent),
+            Form::Cone { reach, axis, sin, cos } => {
+                let (Bearing { along, across }, radius, farthest) = self.bounding_ball(offsets, &axis);
+                let beside = across * R::of(cos) - along * R::of(sin);
+                // An acute cone also lies wholly in front of its apex.
+                let outside = if cos > 0.0 { beside.at_least(R::of(0.0) - along) } else { beside };
+                let by_angle = farthest.if_less(R::of(FARTHEST_ANGLE), outside - radius, R::of(0.0));
+                by_angle.at_least(self.beyond_reach(offsets, reach, extent))
+            }
+            Form::Beam { reach, axis } => {
+                let (bearing, radius, _) = self.bounding_ball(offsets, &axis);
+                bearing.across.at_most(R::of(OVERFLOWING_LENGTH)) - radius - outward(R::of(reach) + extent)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn beyond_reach<R: Real>(&self, offsets: [[R; 2]; 3], reach: f32, extent: R) -> R {
+        let zero = R::of(0.0);
+        let gaps = offsets.map(|[low, high]| low.at_least(zero - high).at_least(zero));
+        let nearest = length(self.metric.project(gaps)).at_most(R::of(OVERFLOWING_LENGTH));
+        nearest - outward(R::of(reach) + if self.metric.edge_to_edge { extent } else { zero })
+    }
+
+    /// A ball around the offsets: the bearing of its centre, its radius with all slack, and its farthest distance.
+    #[inline(always)]
+    fn bounding_ball<R: Real>(&self, offsets: [[R; 2]; 3], axis: &Axis) -> (Bearing<R>, R, R) {
+        let centre = self.metric.project(offsets.map(|[low, high]| (low + high) * R::of(0.5)));
+        let radius = length(self.metric.project(offsets.map(|[low, high]| (high - low) * R::of(0.5))));
+        let farthest = centre[0].magnitude() + centre[1].magnitude() + centre[2].magnitude() + radius;
+        (axis.splat().bearing(centre), outward(radius) + farthest * R::of(SIDEWAYS_SLACK), farthest)
+    }
+}
+
+/// Of length 1, so that a bearing holds distances, or else of length 0, which rules nothing out.
+fn unit_axis(metric: Metric, direction: Vec3) -> Axis {
+    let direction = Vec3::from(metric.project(direction.to_array()));
+    Axis::new(direction.as_dvec3().normalize_or_zero().as_vec3(), metric.flat)
+}
