@@ -36,6 +36,18 @@ pub(super) enum Command {
     Receive(TargetReport),
 }
 
+impl Command {
+    #[inline]
+    fn may_lock(&self, target: Entity) -> bool {
+        match self {
+            Self::Press | Self::Switch(_) => true,
+            Self::Lock(wanted) => *wanted == target,
+            Self::Receive(report) => *report == TargetReport::locked(target),
+            Self::Release | Self::ShakeOff(_) => false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Direction(pub Vec2);
@@ -132,8 +144,9 @@ impl Player {
     }
 
     /// Queued behind the calls made so far, which may yet take a lock on `target`.
+    #[inline]
     pub(crate) fn shake_off(&mut self, target: Entity) {
-        if self.lock() == Some(target) || !self.commands.is_empty() {
+        if self.lock() == Some(target) || self.commands.iter().any(|command| command.may_lock(target)) {
             self.commands.push(Command::ShakeOff(target));
         }
     }

@@ -27,6 +27,8 @@ impl Targeting {
     }
 
     /// Ends every lock on `target` at the next update. It stays targetable, and can be locked again.
+    ///
+    /// It reads every [`Player`], and writes only to those that hold that lock or may be about to take it.
     pub fn shake_off_locks(&self, world: &mut World, target: Entity) {
         world.query_mut::<&mut Player>().into_iter().for_each(|player| player.shake_off(target));
     }

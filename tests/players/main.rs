@@ -14,5 +14,6 @@ mod policies;
 mod presets;
 #[cfg(feature = "serde")]
 mod saves;
+mod shaking_off;
 mod stick_aim;
 mod validation;

@@ -1,0 +1,57 @@
+//! Shaking off is queued only where it can matter.
+
+use rand::Rng;
+use rand_pcg::Pcg32;
+use swarmlock::*;
+
+use crate::game::*;
+
+#[test]
+fn shaking_off_every_target_queues_one_call_for_each_lock() {
+    let mut game = Game::new(base_profile());
+    let pairs: Vec<_> = (0..200).map(|number| (game.join(1), game.enemy(at(number as f32, 5.0)))).collect();
+    // Half hold their locks, and half are about to take them.
+    for (number, (player, enemy)) in pairs.iter().enumerate() {
+        if number == pairs.len() / 2 {
+            game.tick();
+        }
+        game.player_of(*player).lock_on(*enemy);
+    }
+    let mut shake_off = |enemy| game.targeting.shake_off_locks(&mut game.world, enemy);
+    // hecs allocates at the first use of a query.
+    shake_off(game.hero);
+    // A player has room for two calls.
+    let spent = allocation_counter::measure(|| pairs.iter().for_each(|(_, enemy)| shake_off(*enemy)));
+    assert_eq!(spent.count_total, 0);
+    game.tick();
+    assert!(pairs.iter().all(|(player, _)| game.player_of(*player).lock().is_none()));
+}
+
+#[test]
+fn no_run_of_calls_leaves_a_lock_on_a_target_that_then_shakes_it_off() {
+    let mut shaken = 0;
+    for seed in 0..300 {
+        let (mut game, mut dice) = (Game::new(Profile::soulslike()), Pcg32::new(seed, 7));
+        let enemies = [-10.0, 0.0, 10.0].map(|degrees| game.enemy(at(degrees, 8.0)));
+        let mut below = |count: u32| (dice.next_u32() % count) as usize;
+        for _ in 0..8 {
+            for _ in 0..below(4) {
+                let enemy = enemies[below(3)];
+                match below(6) {
+                    0 => game.player().press_lock(),
+                    1 => game.player().lock_on(enemy),
+                    2 => game.player().release_lock(),
+                    3 => game.player().switch_lock([[1.0, 0.0], [-1.0, 0.0]][below(2)]),
+                    4 => game.player().receive_report(TargetReport::locked(enemy)),
+                    _ => game.targeting.shake_off_locks(&mut game.world, enemy),
+                }
+            }
+            let rogue = enemies[below(3)];
+            game.targeting.shake_off_locks(&mut game.world, rogue);
+            shaken +=
+                usize::from(game.tick().contains(&PlayerChange::Unlocked(rogue, LockReason::ShakenOff)));
+            assert_ne!(game.player().lock(), Some(rogue), "seed {seed}");
+        }
+    }
+    assert!(shaken > 200, "{shaken}");
+}
