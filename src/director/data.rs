@@ -82,7 +82,13 @@ impl DirectorData {
     }
 
     pub fn key(&self, serial: u64) -> Key {
-        Key(self.settings.first_key.unwrap_or(DEFAULT_FIRST_KEY).wrapping_add(serial))
+        self.keys()(serial)
+    }
+
+    /// As [`key`](Self::key), without borrowing the director.
+    pub fn keys(&self) -> impl Fn(u64) -> Key + use<> {
+        let first = self.settings.first_key.unwrap_or(DEFAULT_FIRST_KEY);
+        move |serial| Key(first.wrapping_add(serial))
     }
 
     /// Counts a hit or a miss toward the streak and, if it was at a target, toward its area and the learner.

@@ -59,12 +59,11 @@ impl Director {
         let each_beat = spawning.when == SpawnTime::EachBeat;
         let asked = beat.spawn.unwrap_or(if each_beat || is_first { spawning.count } else { 0 });
         let activations = beat.activate.or(activation.count).unwrap_or(if each_beat { asked } else { 1 });
-        let left_of =
-            |max: Option<u32>, used: usize| max.map_or(u32::MAX, |max| max.saturating_sub(used as u32));
+        let left_of = |max: u32, used: usize| max.saturating_sub(used as u32);
         let targets = &data.targets.list;
-        let vacancies =
-            left_of(activation.max, targets.iter().filter(|target| target.activity.is_some()).count());
-        let mut allowed = asked.min(left_of(spawning.max, targets.len()));
+        let active = targets.iter().filter(|target| target.activity.is_some());
+        let vacancies = activation.max.map_or(u32::MAX, |max| left_of(max, active.count()));
+        let mut allowed = asked.min(spawning.max.map_or(u32::MAX, |max| left_of(max, targets.len())));
         if each_beat && !spawning.without_activation {
             allowed = allowed.min(activations).min(vacancies);
         }

@@ -1,6 +1,7 @@
 //! The director, through the public API.
 
 mod activation;
+mod cost;
 mod damage;
 mod learner;
 mod properties;

@@ -1,6 +1,7 @@
 //! Whether a new target would overlap another.
 //!
-//! The volume is cut into buckets, about as many as there are targets. A sphere no larger than the largest new
+//! The first few tests of a beat read every sphere, which costs far less than sorting them. For more tests,
+//! the volume is cut into buckets, about as many as there are targets. A sphere no larger than the largest new
 //! target is listed only in the bucket of its centre, and a test reads the buckets within that radius of its own
 //! sphere. A larger sphere is listed in every bucket within its excess radius, so it slows no distant test.
 
@@ -16,6 +17,8 @@ use crate::space::real::length;
 const TOUCHING: f32 = 0.9999;
 const BUCKETS_PER_SPHERE: f64 = 2.0;
 const LISTINGS_PER_SPHERE: u64 = 8;
+/// Making the grid costs about as much as reading every sphere this many times.
+const MOST_SCANS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -32,15 +35,52 @@ impl Sphere {
     }
 }
 
-pub(crate) struct OverlapGrid {
+/// The `old` spheres, and those that a beat adds.
+pub(crate) struct Occupancy<Old> {
+    old: Old,
+    /// Until there is a grid.
+    added: Vec<Sphere>,
+    scans: usize,
+    grid: Option<OverlapGrid>,
+    corners: [Vec3; 2],
+    additions: usize,
+    largest: f32,
+}
+
+impl<Old: Iterator<Item = Sphere> + Clone> Occupancy<Old> {
+    /// For adding up to `additions` spheres, of up to `largest` radius, between two corners.
+    pub fn new(corners: [Vec3; 2], old: Old, additions: usize, largest: f32) -> Self {
+        let scans = if additions > MOST_SCANS { MOST_SCANS } else { 0 };
+        Self { old, added: Vec::new(), scans, grid: None, corners, additions, largest }
+    }
+
+    pub fn add(&mut self, sphere: Sphere) {
+        match &mut self.grid {
+            Some(grid) => grid.add(sphere),
+            None => self.added.push(sphere),
+        }
+    }
+
+    /// Whether a sphere overlaps no other. It makes the grid once that is worth its cost.
+    pub fn test(&mut self, sphere: Sphere) -> bool {
+        let all = || self.old.clone().chain(self.added.iter().copied());
+        if self.scans < MOST_SCANS {
+            self.scans += 1;
+            return all().all(|other| !sphere.overlaps(other));
+        }
+        let new_grid = || OverlapGrid::new(self.corners, all().collect(), self.additions, self.largest);
+        self.grid.get_or_insert_with(new_grid).fits(sphere)
+    }
+}
+
+struct OverlapGrid {
     buckets: Buckets,
     /// For each bucket. Inline, since a test is bound by cache misses.
     listings: Vec<SmallVec<[Sphere; 3]>>,
 }
 
 impl OverlapGrid {
-    /// For adding up to `additions` spheres, of up to `largest` radius, between two corners.
-    pub fn new(corners: [Vec3; 2], spheres: Vec<Sphere>, additions: usize, largest: f32) -> Self {
+    fn new(corners: [Vec3; 2], spheres: Vec<Sphere>, additions: usize, largest: f32) -> Self {
         let count = (spheres.len() + additions).max(1);
         let finest = (corners[1] - corners[0]).max_element() / count as f32;
         let mut buckets = Buckets::new(corners, finest.max(4.0 * largest).max(f32::MIN_POSITIVE), largest);
@@ -58,13 +98,13 @@ impl OverlapGrid {
         grid
     }
 
-    pub fn add(&mut self, sphere: Sphere) {
+    fn add(&mut self, sphere: Sphere) {
         for cell in self.buckets.listing(sphere).cells() {
             self.listings[self.buckets.all.index(cell) as usize].push(sphere);
         }
     }
 
-    pub fn fits(&self, sphere: Sphere) -> bool {
+    fn fits(&self, sphere: Sphere) -> bool {
         let mut near = self.buckets.around(sphere.centre, sphere.radius + self.buckets.margin).cells();
         near.all(|cell| {
             self.listings[self.buckets.all.index(cell) as usize].iter().all(|&other| !sphere.overlaps(other))
@@ -103,5 +143,35 @@ impl Buckets {
             return CellBox::of_size([0; 3]);
         }
         self.around(centre, (radius - self.margin).max(0.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::director::random::Random;
+
+    #[test]
+    fn scans_and_the_grid_both_equal_brute_force() {
+        for seed in 0..200 {
+            let mut random = Random::new(seed);
+            let scale = [1e-3, 1.0, 1e5][seed as usize % 3];
+            let mut sphere = |spread: f32, largest: f32| Sphere {
+                centre: random.in_cube() * spread * scale,
+                radius: random.fraction() * largest * scale,
+            };
+            let mut all: Vec<_> = (0..seed % 40).map(|_| sphere(6.0, 2.0)).collect();
+            let corners = [Vec3::splat(-4.0 * scale), Vec3::splat(4.0 * scale)];
+            let mut occupancy = Occupancy::new(corners, all.clone().into_iter(), seed as usize % 24, scale);
+            for test in 0..60 {
+                let new = sphere(4.0, 1.0);
+                let fits = all.iter().all(|other| !new.overlaps(*other));
+                assert_eq!(occupancy.test(new), fits, "seed {seed}, test {test}");
+                if fits {
+                    occupancy.add(new);
+                    all.push(new);
+                }
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 use hecs::World;
 
 use super::response::{IMMUNE, apply_response};
+use super::survey::survey;
 use super::table::Target;
 use crate::director::data::DirectorData;
 use crate::director::report::{DamageCause, DirectorReport, TargetDamage};
@@ -12,9 +13,20 @@ use crate::world::view::Setup;
 
 /// Reads every target from the world, applies hits and expiries, and removes those that are gone.
 pub(crate) fn sync_targets(data: &mut DirectorData, world: &mut World, setup: &Setup) -> DirectorReport {
+    let eventful = survey(data, world, setup);
+    sync_listed(data, world, setup, eventful)
+}
+
+/// For the targets at these rising indices.
+fn sync_listed(
+    data: &mut DirectorData,
+    world: &mut World,
+    setup: &Setup,
+    indices: Vec<usize>,
+) -> DirectorReport {
     let mut report = DirectorReport::default();
     let mut ended = Vec::new();
-    for index in 0..data.targets.list.len() {
+    for index in indices {
         if !sync_target(data, world, setup, index, &mut report) {
             ended.push(index);
         }
@@ -53,11 +65,11 @@ fn sync_target(
     }
 
     let target = &mut data.targets.list[index];
-    let Some((activity, lifespan)) = target.activity.as_mut().zip(lifespan) else { return true };
-    let end = activity.lifespan_start.after(lifespan);
-    if !now.has_reached(end) {
+    let Some(((end, lifespan), activity)) =
+        target.expiry(lifespan, now).zip(lifespan).zip(target.activity.as_mut())
+    else {
         return true;
-    }
+    };
     // The next lifespan starts where this one ended, or now if a whole lifespan has been skipped.
     activity.lifespan_start = if now.has_reached(end.after(lifespan)) { now } else { end };
     let before = target.health;
@@ -117,3 +129,7 @@ fn apply_damage(
     }
     !destroyed
 }
+
+#[cfg(test)]
+#[path = "damage_tests.rs"]
+mod tests;

@@ -7,4 +7,5 @@ pub(crate) mod motion;
 mod response;
 mod sites;
 pub(crate) mod spawning;
+mod survey;
 pub(crate) mod table;

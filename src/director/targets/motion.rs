@@ -8,6 +8,7 @@ use hecs::World;
 use crate::director::data::DirectorData;
 use crate::director::settings::motion::TargetMotion;
 use crate::world::components::Velocity;
+use crate::world::prepared::with_view;
 use crate::world::view::Setup;
 
 pub(crate) fn move_targets(data: &mut DirectorData, world: &mut World, setup: &Setup, dt: Duration) {
@@ -15,26 +16,33 @@ pub(crate) fn move_targets(data: &mut DirectorData, world: &mut World, setup: &S
     if motion == TargetMotion::Game {
         return;
     }
-    let corners = data.corners();
-    for target in &mut data.targets.list {
-        let velocity = world.query_one_mut::<&Velocity>(target.entity).map(|velocity| velocity.0);
-        let Some(mut velocity) = velocity.ok().filter(|&velocity| velocity != Vec3::ZERO) else {
-            continue;
-        };
-        let pose = world.entity(target.entity).ok().and_then(|entity| setup.adapters.pose.read(entity));
-        let Some(from) = pose.map(|pose| pose.position) else { continue };
-        let mut to = from + velocity * dt.as_secs_f32();
-        if motion == TargetMotion::Bounce && to.is_finite() {
-            for axis in 0..3 {
-                let sides = corners.map(|corner| corner[axis]);
-                (to[axis], velocity[axis]) = bounce(from[axis], to[axis], velocity[axis], sides);
+    let walls = if motion == TargetMotion::Bounce { Some(data.corners()) } else { None };
+    setup.adapters.pose.with_editor(world, |poses| {
+        with_view::<&mut Velocity, _>(world, |mut velocities| {
+            for target in &mut data.targets.list {
+                if let Some(Velocity(velocity)) = velocities.get_mut(target.entity)
+                    && *velocity != Vec3::ZERO
+                    && let Some(pose) = poses.get(target.entity).filter(|pose| pose.writable)
+                    && let Some(next) = step(pose.value.position, *velocity, dt, walls)
+                {
+                    (target.sphere.centre, *velocity) = next;
+                    poses.set(target.entity, target.sphere.centre);
+                }
             }
-        }
-        if to.is_finite() && setup.adapters.pose.write(world, target.entity, to) {
-            target.sphere.centre = to;
-            _ = world.query_one_mut::<&mut Velocity>(target.entity).map(|own| own.0 = velocity);
+        });
+    });
+}
+
+/// The position and velocity after `dt`, unless that position is not finite.
+fn step(from: Vec3, mut velocity: Vec3, dt: Duration, walls: Option<[Vec3; 2]>) -> Option<(Vec3, Vec3)> {
+    let mut to = from + velocity * dt.as_secs_f32();
+    if let Some(corners) = walls.filter(|_| to.is_finite()) {
+        for axis in 0..3 {
+            let sides = corners.map(|corner| corner[axis]);
+            (to[axis], velocity[axis]) = bounce(from[axis], to[axis], velocity[axis], sides);
         }
     }
+    to.is_finite().then_some((to, velocity))
 }
 
 /// The position and speed along one axis after a step. A target that a shrinking volume has left outside

@@ -10,7 +10,7 @@ use hecs::Entity;
 use super::choice::{AreaChooser, Candidates};
 use super::table::TargetTable;
 use crate::director::areas::layout::Layout;
-use crate::director::areas::overlap::{OverlapGrid, Sphere};
+use crate::director::areas::overlap::{Occupancy, Sphere};
 use crate::director::areas::sampler::{AreaSet, CellSampler};
 use crate::director::beat::{Beat, SpawnSite};
 use crate::director::data::DirectorData;
@@ -49,7 +49,7 @@ pub(crate) fn find_sites(
     let mut free = FreeAreas {
         layout,
         targets,
-        occupied: OverlapGrid::new(layout.corners(present), targets.spheres(), radii.len(), largest),
+        occupied: Occupancy::new(layout.corners(present), targets.spheres(), radii.len(), largest),
         filter: SiteFilter::new(&settings.spawning, view, beat),
         by_region: regions.map(sampler_in).collect(),
         anywhere: sampler_in(present),
@@ -68,10 +68,10 @@ pub(crate) fn find_sites(
 }
 
 /// The areas that would take a target of `radius`.
-struct FreeAreas<'a> {
+struct FreeAreas<'a, Old> {
     layout: Layout,
     targets: &'a TargetTable,
-    occupied: OverlapGrid,
+    occupied: Occupancy<Old>,
     filter: SiteFilter<'a>,
     anywhere: CellSampler,
     by_region: Vec<CellSampler>,
@@ -80,10 +80,10 @@ struct FreeAreas<'a> {
     radius: f32,
 }
 
-impl FreeAreas<'_> {
-    fn site(&self, area: u32, position: Vec3) -> Option<SpawnSite> {
+impl<Old: Iterator<Item = Sphere> + Clone> FreeAreas<'_, Old> {
+    fn site(&mut self, area: u32, position: Vec3) -> Option<SpawnSite> {
         let site = SpawnSite { area, position, radius: self.radius };
-        (self.occupied.fits(Sphere { centre: position, radius: self.radius }) && self.filter.allows(&site))
+        (self.occupied.test(Sphere { centre: position, radius: self.radius }) && self.filter.allows(&site))
             .then_some(site)
     }
 
@@ -93,7 +93,7 @@ impl FreeAreas<'_> {
     }
 }
 
-impl Candidates for FreeAreas<'_> {
+impl<Old: Iterator<Item = Sphere> + Clone> Candidates for FreeAreas<'_, Old> {
     type Item = SpawnSite;
 
     fn take_centre(&mut self) -> Option<SpawnSite> {

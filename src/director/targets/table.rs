@@ -11,6 +11,7 @@ use crate::base::clock::{Span, Time};
 use crate::director::areas::overlap::Sphere;
 use crate::director::settings::tables::Recency;
 use crate::space::range::Body;
+use crate::world::components::{Health, Pose};
 use crate::world::view::Setup;
 
 /// A table for look-ups alone: its order must never reach a result.
@@ -36,17 +37,32 @@ pub(crate) struct Target {
 impl Target {
     /// Reads its position, radius and health from the world.
     pub fn refresh(&mut self, entity: EntityRef<'_>, setup: &Setup) {
-        if let Some(pose) = setup.adapters.pose.read(entity).filter(|pose| pose.position.is_finite()) {
+        self.note_place(setup.adapters.pose.read(entity), entity.get::<&Body>().as_deref());
+        self.health = self.health_from(setup.adapters.health.read(entity));
+    }
+
+    #[inline]
+    pub fn note_place(&mut self, pose: Option<Pose>, body: Option<&Body>) {
+        if let Some(pose) = pose.filter(|pose| pose.position.is_finite()) {
             self.sphere.centre = pose.position;
         }
-        if let Some(body) = entity.get::<&Body>().filter(|body| body.is_valid()) {
+        if let Some(body) = body.filter(|body| body.is_valid()) {
             self.sphere.radius = body.extent();
         }
-        if let Some(health) =
-            setup.adapters.health.read(entity).filter(|health| health.current < f32::INFINITY)
-        {
-            self.health = health.current.max(0.0) + 0.0;
-        }
+    }
+
+    /// Its health, given what the world holds.
+    #[inline]
+    pub fn health_from(&self, health: Option<Health>) -> f32 {
+        let health = health.filter(|health| health.current < f32::INFINITY);
+        health.map_or(self.health, |health| health.current.max(0.0) + 0.0)
+    }
+
+    /// When its present lifespan ended, if it has.
+    #[inline]
+    pub fn expiry(&self, lifespan: Option<Span>, now: Time) -> Option<Time> {
+        let lifespan = lifespan?;
+        Some(self.activity?.lifespan_start.after(lifespan)).filter(|end| now.has_reached(*end))
     }
 
     /// Writes health and reads it back, so that a health type that rounds does not seem to have been hit afterwards.
@@ -164,9 +180,9 @@ impl TargetTable {
     }
 
     /// All that a new target must not overlap.
-    pub fn spheres(&self) -> Vec<Sphere> {
+    pub fn spheres(&self) -> impl Iterator<Item = Sphere> + Clone {
         let recent = self.recent.values().map(|recent| recent.sphere);
-        self.list.iter().map(|target| target.sphere).chain(recent).collect()
+        self.list.iter().map(|target| target.sphere).chain(recent)
     }
 
     /// Makes the area of the target at `index` the most recent.
@@ -205,13 +221,13 @@ impl TargetTable {
         let followed = self.list.iter().filter_map(|target| target.activity?.followed);
         let named = self.serial_in_area.keys().chain(self.recent_in_area.keys()).chain(self.tallies.keys());
         let is_sound =
-            |sphere: &Sphere| sphere.centre.is_finite() && (0.0..=f32::MAX).contains(&sphere.radius);
+            |sphere: Sphere| sphere.centre.is_finite() && (0.0..=f32::MAX).contains(&sphere.radius);
         named.copied().chain(followed).all(|area| area < areas)
             && [self.serial_of_entity.len(), self.serial_in_area.len()] == [self.list.len(); 2]
             && self.recent_in_area.len() == self.recent.len()
             && self.list.iter().map(|target| target.serial).chain([self.spawned]).is_sorted_by(|a, b| a < b)
             && self.recent.keys().chain([&self.spawned]).all(|&count| count < MAX_COUNT)
-            && self.spheres().iter().all(is_sound)
+            && self.spheres().all(is_sound)
             && self.list.iter().all(|target| target.health.is_finite() && target.heading.is_finite())
     }
 }
