@@ -13,6 +13,7 @@ pub(crate) mod crowd;
 pub(crate) mod descent;
 pub(crate) mod frontier;
 pub(crate) mod ledger;
+pub(crate) mod nearby;
 pub(crate) mod neighbours;
 pub(crate) mod occlusion;
 mod passes;
