@@ -8,6 +8,7 @@ pub(crate) mod keyword;
 #[cfg(feature = "serde")]
 pub(crate) mod list;
 pub(crate) mod name;
+pub(crate) mod once_table;
 pub(crate) mod parallel;
 pub(crate) mod prefetch;
 pub(crate) mod version;

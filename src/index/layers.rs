@@ -7,12 +7,14 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use super::leaf::Leaf;
 use super::row::Row;
 use super::sort::{Entry, MOST_PARTS, Sorter, share};
 use super::table::Table;
 use super::tree::Tree;
 use crate::base::buffer::resize_snugly_with;
 use crate::base::parallel::Workers;
+use crate::rules::needs::Needs;
 use crate::rules::relation::{Diplomacy, Side, Sides, Teams};
 use crate::space::simd::lanes::LANES;
 use crate::space::up::Up;
@@ -87,7 +89,7 @@ pub(crate) struct Index {
     /// Consecutive shares of the rows, for threads to list.
     parts: Vec<TargetCounts>,
     sorter: Mutex<Sorter>,
-    /// By row, if a profile has claims: `leaf * 8 + lane` in its layer's tree.
+    /// By row, if a profile [needs](Needs::PLACES) them: `leaf * 8 + lane` in its layer's tree.
     places: Vec<AtomicU32>,
 }
 
@@ -97,8 +99,8 @@ impl Index {
         &mut self,
         table: &Table,
         chunks: impl ExactSizeIterator<Item = &'a TargetCounts>,
-        diplomacy: &Diplomacy,
-        up: Up,
+        (diplomacy, up): (&Diplomacy, Up),
+        needs: Needs,
         workers: Workers,
     ) {
         let (count, mut chunks, mut all) = (chunks.len(), chunks, TargetCounts::default());
@@ -123,7 +125,7 @@ impl Index {
             spare.resize(layer.targets, table);
             sorter.reserve(layer.targets);
         }
-        let places = table.capacities.iter().map(Vec::len).max().unwrap_or(0);
+        let places = if needs.covers(Needs::PLACES) { table.rows.len() } else { 0 };
         resize_snugly_with(&mut self.places, places, AtomicU32::default);
     }
 
@@ -185,10 +187,15 @@ impl Index {
         })
     }
 
-    /// A target's `leaf * 8 + lane` in its layer's tree, once that is built, if a profile has claims.
+    /// A target's layer and tree, and its `leaf * 8 + lane` in that, once it is built, if a profile needs places.
     #[inline(always)]
-    pub fn place_of(&self, row: u32) -> u32 {
-        self.places[row as usize].load(Relaxed)
+    pub fn place_of(&self, table: &Table, row: u32) -> Option<(&Layer, &Tree, u32)> {
+        let layer = self.layers().find(|layer| layer.holds(&table.rows[row as usize]))?;
+        Some((layer, layer.tree()?, self.places.get(row as usize)?.load(Relaxed)))
+    }
+
+    pub fn leaf_of(&self, table: &Table, row: u32) -> Option<&Leaf> {
+        self.place_of(table, row).map(|(_, tree, place)| &tree.leaves()[place as usize / LANES])
     }
 }
 

@@ -25,7 +25,8 @@ impl Needs {
     pub const VELOCITY: Self = Self::values(value_columns::VELOCITY);
     pub const AIM_OFFSETS: Self = Self::values(value_columns::AIM_OFFSETS);
     pub const ACTOR: Self = Self::column(0);
-    pub const SPLASH: Self = Self::column(1);
+    /// Where each target is in its tree.
+    pub const PLACES: Self = Self::column(1);
     /// The first column of each group.
     const VALUES: usize = 2;
     const CAPACITIES: usize = Self::VALUES + value_columns::COUNT;

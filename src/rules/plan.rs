@@ -191,7 +191,7 @@ impl Plan {
         let gates = self.ability.iter().flat_map(|rules| &rules.gates);
         let actors =
             gates.filter(|(_, gate)| matches!(gate, Gate::Range { positions: Positions::Actor, .. }));
-        let claims = self.claims.map(|claims| Needs::capacity(claims.kind));
+        let claims = self.claims.map(|claims| Needs::capacity(claims.kind).union(Needs::PLACES));
         let names = self.names.bind(bits);
         let has_surplus = |kind| names.union(terms).covers(Needs::name_set(kind));
         self.shortcuts.has_simd_form &= !has_surplus(NameKind::Category) && !has_surplus(NameKind::Tag);

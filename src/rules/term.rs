@@ -134,7 +134,7 @@ impl Term {
             Measure::Lead { .. } => Needs::VELOCITY.union(Needs::AIM_OFFSETS),
             Measure::Sight { from_camera: false, .. } => Needs::AIM_OFFSETS,
             Measure::Angle { pointer, .. } if *pointer != Pointer::Facing => Needs::AIM_OFFSETS,
-            Measure::Splash(_) => Needs::SPLASH,
+            Measure::Splash(_) => Needs::PLACES,
             Measure::AnyName(names) | Measure::AllNames(names) => names.bind(bits),
             Measure::CategoryTable { table, .. } => table.iter_mut().map(|(names, _)| names.bind(bits)).sum(),
             Measure::All(parts) | Measure::Any(parts) => parts.iter_mut().map(|part| part.bind(bits)).sum(),

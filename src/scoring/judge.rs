@@ -12,7 +12,7 @@ use crate::rules::overrides::SlotOverrides;
 use crate::rules::plan::NameRules;
 use crate::rules::relation::Sides;
 use crate::rules::term::{Term, Veto};
-use crate::space::angle::widest_within;
+use crate::space::angle::{Axis, widest_within};
 use crate::space::range::{Band, Body, Miss};
 use crate::space::sight_end::SightEnd;
 
@@ -120,17 +120,17 @@ pub(crate) fn check_leash_gates_and_vetoes(
     Ok(())
 }
 
-/// The tier of a target, and the weighted sum of the [terms of the target](Term::is_of_target), unless the rules that
-/// are the same for every seeker of this plan and side rule it out.
-pub(crate) fn rate_target(seeker: &Seeker<'_>, row: u32) -> Option<(u8, f32)> {
+/// The weighted sum of the [terms of the target](Term::is_of_target), unless it is no candidate of this tier by the
+/// rules that are the same for every seeker of this plan and side.
+pub(crate) fn rate_target(seeker: &Seeker<'_>, row: u32, tier: u8) -> Option<f32> {
     let (candidate, plan) = (Candidate::new(seeker, row), seeker.plan);
-    let tier = recognise_any(seeker, candidate.unit, seeker.wanted).ok()?.tier();
+    recognise_any(seeker, candidate.unit, seeker.wanted).ok().filter(|class| class.tier() == tier)?;
     check_tags(&plan.names, candidate.unit).ok()?;
     if let Some(rules) = &plan.ability {
         pass_gates(seeker, rules, &candidate, |gate| matches!(gate, Gate::Relation(_))).ok()?;
     }
     let enforced = |term: &Term| Occasion::Acquiring.enforces(term);
-    Some((tier, weighted_sum(seeker, &candidate, |term| term.is_of_target, enforced).ok()?))
+    weighted_sum(seeker, &candidate, |term| term.is_of_target, enforced).ok()
 }
 
 /// The checks that no order or lock overrides, apart from the team. Returns the tier.
@@ -193,7 +193,7 @@ fn admit_by_slot_and_ability(seeker: &Seeker<'_>, candidate: &Candidate<'_>) -> 
         )?;
     }
     if let Some(half_arc) = seeker.half_arc_degrees() {
-        let degrees = seeker.arc_axis().degrees_to(candidate.offset);
+        let degrees = Axis::new(seeker.facing(), Some(seeker.scene.up)).degrees_to(candidate.offset);
         require(degrees <= widest_within(half_arc), Rejection::Arc)?;
     }
     let Some(rules) = &seeker.plan.ability else { return Ok(()) };

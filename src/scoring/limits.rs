@@ -1,29 +1,22 @@
 //! The SIMD twin of the judge's checks of a leash, an arc, and an ability's ranges and cones. It only rules out.
 
-use glam::Vec3;
+use smallvec::SmallVec;
+use wide::f32x8;
 
-use super::group::{Group, rounded_down};
-use super::policy_bounds;
+use super::group::{Boxes, Group};
 use super::seeker::Seeker;
 use crate::rules::gate::{Gate, Participant, Positions};
-use crate::rules::term::Curve;
-use crate::space::angle::Axis;
-use crate::space::range::{Band, Metric, less_radii};
+use crate::space::outline::Outline;
+use crate::space::range::Metric;
 use crate::space::simd::Simd;
 
-#[derive(Clone, Copy)]
-enum Shape {
-    Shell { band: Band, metric: Metric, own_extent: f32 },
-    Cone { axis: Axis, max_degrees: f32 },
-}
-
-/// Shapes that a candidate must be in, and where each is. Any beyond these are left to the judge.
-pub(crate) struct Limits(smallvec::SmallVec<[(Vec3, Shape); 6]>);
+/// Shapes that a candidate must be in. Any beyond these are left to the judge.
+pub(crate) struct Limits(SmallVec<[Outline; 5]>);
 
 impl Limits {
     #[inline(always)]
     pub fn of(seeker: &Seeker<'_>) -> Self {
-        let mut limits = Self(Default::default());
+        let mut limits = Self(SmallVec::new());
         if seeker.overrides.is_some() || seeker.plan.ability.is_some() {
             limits.add_all(seeker);
         }
@@ -32,59 +25,54 @@ impl Limits {
 
     #[inline(never)]
     fn add_all(&mut self, seeker: &Seeker<'_>) {
+        let cone = |flat, origin, facing, half_degrees| {
+            Outline::cone(Metric { flat, edge_to_edge: false }, origin, f32::INFINITY, facing, half_degrees)
+        };
         if let Some(leash) = seeker.overrides.and_then(|overrides| overrides.leash) {
-            let (band, metric) = (Band { min: 0.0, max: leash.length }, seeker.plan.metric.between_centres());
-            self.add(Some(leash.post), Shape::Shell { band, metric, own_extent: 0.0 });
+            self.add(Outline::ball(seeker.plan.metric.between_centres(), leash.post, leash.length));
         }
-        if let Some(max_degrees) = seeker.half_arc_degrees() {
-            self.add(Some(seeker.origin), Shape::Cone { axis: seeker.arc_axis(), max_degrees });
+        if let Some(half_arc) = seeker.half_arc_degrees() {
+            self.add(cone(Some(seeker.scene.up), seeker.origin, seeker.facing(), half_arc));
         }
         let Some(rules) = &seeker.plan.ability else { return };
         let source = seeker.armed_party();
+        let Some(origin) = source.place(Positions::Transform) else { return };
         for (_, gate) in &rules.gates {
             match *gate {
                 // The index knows nothing of where actors are.
                 Gate::Range { band, metric, positions } if positions != Positions::Actor => {
-                    let (band, own_extent) = (source.ranges.apply(band), source.body.extent());
-                    self.add(source.place(positions), Shape::Shell { band, metric, own_extent });
+                    let (band, own) = (
+                        source.ranges.apply(band),
+                        if metric.edge_to_edge { source.body.extent() } else { 0.0 },
+                    );
+                    self.add(Outline::ball(metric, origin, band.max + own));
+                    if band.min > 0.0 {
+                        self.add(Outline::outside_ball(metric, origin, band.min));
+                    }
                 }
-                Gate::Cone { max_degrees, flat } => {
-                    let axis = Axis::new(source.facing, flat);
-                    self.add(source.place(Positions::TransformOrActor), Shape::Cone { axis, max_degrees });
-                }
+                Gate::Cone { max_degrees, flat } => self.add(cone(flat, origin, source.facing, max_degrees)),
                 _ => {}
             }
         }
     }
 
-    fn add(&mut self, origin: Option<Vec3>, shape: Shape) {
+    fn add(&mut self, outline: Outline) {
         if self.0.len() < self.0.inline_size() {
-            self.0.extend(origin.filter(|origin| origin.is_finite()).map(|origin| (origin, shape)));
+            self.0.push(outline);
         }
     }
 
     /// Those of these lanes that may be within all.
     #[inline(always)]
-    pub fn admit<S: Simd>(&self, group: Group<'_>, mut lanes: u8) -> u8 {
-        for (origin, shape) in &self.0 {
-            let offsets = group.boxes::<S>().offset_from(*origin);
-            let is_within = match *shape {
-                Shape::Shell { band, metric, own_extent } => {
-                    let offsets = offsets.projected(metric);
-                    let mut nearest = offsets.nearest();
-                    if metric.edge_to_edge {
-                        nearest =
-                            less_radii(rounded_down(nearest), S::of(own_extent), S::load(group.extent()));
-                    }
-                    nearest.simd_le(S::of(band.max)) & offsets.farthest().simd_ge(S::of(band.min))
-                }
-                Shape::Cone { axis, max_degrees } => {
-                    let balls = offsets.projected(axis.metric()).as_balls();
-                    policy_bounds::angle(&axis.splat(), balls, Curve::Linear { max_degrees }).may_pass
-                }
-            };
-            lanes &= is_within.bits();
-        }
-        lanes
+    pub fn admit(&self, group: Group<'_>, lanes: u8) -> u8 {
+        if self.0.is_empty() || lanes == 0 { lanes } else { lanes & !self.rule_out(group) }
+    }
+
+    #[inline(never)]
+    fn rule_out(&self, group: Group<'_>) -> u8 {
+        let Boxes { min, max } = group.boxes::<f32x8>();
+        let aabb = [0, 1, 2].map(|axis| [min[axis], max[axis]]);
+        let misses = |outline: &Outline| outline.clearance(aabb, *group.extent()).simd_gt(f32x8::ZERO).bits();
+        self.0.iter().fold(0, |lanes, outline| lanes | misses(outline))
     }
 }

@@ -18,4 +18,5 @@ pub(crate) mod rank;
 mod rating;
 pub(crate) mod scene;
 pub(crate) mod seeker;
+pub(crate) mod splash;
 pub(crate) mod work;

@@ -4,9 +4,10 @@ use glam::Vec3;
 
 use super::candidate::Candidate;
 use super::rating;
-use super::scene::SplashQuery;
 use super::seeker::Seeker;
+use super::splash::SplashQuery;
 use crate::base::name::Name;
+use crate::rules::relation::Teams;
 use crate::rules::term::{Curve, Measure, Pointer, SplashRule, Term, Veto};
 use crate::space::angle::{Axis, widest_within};
 use crate::space::intercept::intercept;
@@ -128,8 +129,9 @@ fn angle(axis: Axis, offset: Vec3, curve: Curve) -> Option<f32> {
 
 fn splash(seeker: &Seeker<'_>, rule: &SplashRule, candidate: &Candidate<'_>) -> Option<f32> {
     let Seeker { scene, plan, side, .. } = *seeker;
-    let query = SplashQuery { side, teams: plan.teams, flat: plan.metric.flat, radius: rule.radius };
-    let [enemies, friends] = scene.splash.count(scene.diplomacy, query, candidate.row);
+    let [enemies, friends] = [plan.teams, Teams::Friends].map(|teams| scene.diplomacy.wanted(side, teams));
+    let query = SplashQuery { plan, side, enemies, friends, radius: rule.radius };
+    let [enemies, friends] = scene.splash.count(&query, candidate.row);
     let net = enemies as f32 - rule.friend_penalty * friends as f32;
     (net > 0.0).then(|| rating::ramp(net, rule.max, true))
 }

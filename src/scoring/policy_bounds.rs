@@ -230,11 +230,7 @@ fn either(a: PolicyBound<f32x8>, b: PolicyBound<f32x8>) -> PolicyBound<f32x8> {
 }
 
 #[inline(always)]
-pub(super) fn angle<S: Simd>(
-    axis: &Axis<S>,
-    (centre, spread_degrees): ([S; 3], S),
-    curve: Curve,
-) -> PolicyBound<S> {
+fn angle<S: Simd>(axis: &Axis<S>, (centre, spread_degrees): ([S; 3], S), curve: Curve) -> PolicyBound<S> {
     let bearing = axis.bearing(centre);
     match curve {
         Curve::Linear { max_degrees } => {

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
+use super::splash::SplashCounter;
 use crate::base::name::Name;
 use crate::index::table::Table;
 use crate::rules::gate::Verdict;
-use crate::rules::relation::{Diplomacy, Side, Teams};
+use crate::rules::relation::Diplomacy;
 use crate::space::sight::SightGrid;
 use crate::space::sight_end::SightEnd;
 use crate::space::simd::lanes::LANES;
@@ -62,18 +63,4 @@ pub(crate) trait Host: Sync {
     fn custom_gate(&self, _gate: Name, _asker: Asker, _target: u32) -> Verdict {
         Verdict::Allow
     }
-}
-
-/// Whom a splash around a target counts.
-#[derive(Clone, Copy)]
-pub(crate) struct SplashQuery {
-    pub side: Side,
-    pub teams: Teams,
-    pub flat: Option<Up>,
-    pub radius: f32,
-}
-
-pub(crate) trait SplashCounter: Sync {
-    /// How many around the row are of the sides that the profile picks, and how many of the rest are friends.
-    fn count(&self, diplomacy: &Diplomacy, query: SplashQuery, row: u32) -> [u64; 2];
 }

@@ -156,12 +156,6 @@ impl<'a> Seeker<'a> {
         self.overrides?.mount?.half_arc_degrees
     }
 
-    /// The middle of its arc.
-    #[inline(always)]
-    pub fn arc_axis(&self) -> Axis {
-        Axis::new(self.facing(), Some(self.scene.up))
-    }
-
     /// Tests a line of sight to the target in a row, and counts that.
     #[inline(always)]
     pub fn is_blocked(&self, row: u32, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::rules::plan::Plan;
 
-/// Pairs scored, and sight tests.
-pub(crate) type Work = [u64; 2];
+/// Pairs scored, sight tests, and nodes descended.
+pub(crate) type Work = [u64; 3];
 
 /// The work of all threads, by the number of the profile.
 #[derive(Debug, Default)]
-pub(crate) struct WorkTotals(Vec<[AtomicU64; 2]>);
+pub(crate) struct WorkTotals(Vec<[AtomicU64; 3]>);
 
 impl WorkTotals {
     pub fn resize(&mut self, profiles: usize) {
@@ -29,7 +29,7 @@ impl WorkTotals {
 #[derive(Debug, Default)]
 struct Tally {
     profile: Cell<u32>,
-    counts: [Cell<u64>; 2],
+    counts: [Cell<u64>; 3],
 }
 
 /// What one thread's seekers add to through shared references. It adds that to the totals, if any, when it is dropped.
@@ -57,6 +57,11 @@ impl<'a> WorkCounter<'a> {
         self.blocked_rays.update(|count| count.wrapping_add(is_blocked.into()));
     }
 
+    #[inline(always)]
+    pub fn count_node(&self, plan: &Plan) {
+        self.counts_of(plan)[2].update(|count| count + 1);
+    }
+
     /// It wraps round, and serves only to tell whether a ray has been blocked since it was last read.
     #[inline(always)]
     pub fn blocked_rays(&self) -> u32 {
@@ -64,7 +69,7 @@ impl<'a> WorkCounter<'a> {
     }
 
     #[inline(always)]
-    fn counts_of(&self, plan: &Plan) -> &[Cell<u64>; 2] {
+    fn counts_of(&self, plan: &Plan) -> &[Cell<u64>; 3] {
         let tally = &self.tallies[plan.profile as usize % self.tallies.len()];
         if tally.profile.get() != plan.profile {
             self.flush(tally);

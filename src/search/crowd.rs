@@ -1,6 +1,6 @@
 //! A table with its index.
 
-use super::splash::{self, SplashCache};
+use super::splash::SplashCache;
 use super::target_cache::TargetCaches;
 use crate::base::parallel::Workers;
 use crate::index::layers::{Index, TargetCounts};
@@ -8,7 +8,6 @@ use crate::index::sort::Sorter;
 use crate::index::table::Table;
 use crate::rules::needs::Needs;
 use crate::rules::relation::{Diplomacy, Sides};
-use crate::scoring::scene::{SplashCounter, SplashQuery};
 use crate::space::up::Up;
 
 /// A chunk's searches and what the first few want, to tell which layers are worth a tree.
@@ -39,7 +38,7 @@ impl SearchSample {
 pub(crate) struct Crowd {
     pub table: Table,
     pub index: Index,
-    splash: SplashCache,
+    pub(super) splash: SplashCache,
     pub(super) target_caches: TargetCaches,
 }
 
@@ -56,9 +55,8 @@ impl Crowd {
         needs: Needs,
         workers: Workers,
     ) {
-        self.index.reset(&self.table, chunks, diplomacy, up, workers);
-        self.target_caches.clear();
-        self.splash.reset(if needs.covers(Needs::SPLASH) { self.table.rows.len() } else { 0 });
+        self.index.reset(&self.table, chunks, (diplomacy, up), needs, workers);
+        self.forget_ratings();
     }
 
     /// Builds the trees that these searches are worth.
@@ -99,16 +97,6 @@ impl Crowd {
     /// Call after changing who is whose enemy.
     pub fn forget_ratings(&mut self) {
         self.target_caches.clear();
-        self.splash.reset(0);
-    }
-}
-
-impl SplashCounter for Crowd {
-    fn count(&self, diplomacy: &Diplomacy, query: SplashQuery, row: u32) -> [u64; 2] {
-        self.splash.get_or_count(query, row, || {
-            splash::count(&self.table, diplomacy, query, row, |corners, sides, visit| {
-                self.for_each_near(corners, sides, visit);
-            })
-        })
+        self.splash.clear();
     }
 }

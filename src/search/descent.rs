@@ -63,7 +63,7 @@ struct Descent<'a, 'b> {
     limits: Limits,
     occlusion: Occlusion<'a>,
     /// That of the layer being searched.
-    cache: Option<&'a TargetCache>,
+    cache: Option<TargetCache<'a>>,
     unfit: u32,
 }
 
@@ -121,7 +121,7 @@ impl<'a, 'b> Descent<'a, 'b> {
             if tree.is_some() || !self.settle_by_scan::<S>(layer) {
                 let tree = tree.unwrap_or_else(|| crowd.index.build(layer, &crowd.table, Workers::ALONE));
                 let closed = self.search.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
-                self.cache = match crowd.target_caches.get(self.search, layer) {
+                self.cache = match crowd.target_caches.get(self.search, layer, tree) {
                     None if plan.shortcuts.needs_target_cache => {
                         crowd.target_caches.open(self.search, layer, tree)
                     }
@@ -132,49 +132,61 @@ impl<'a, 'b> Descent<'a, 'b> {
         }
     }
 
-    fn visit_node<S: Simd>(&mut self, walk @ &LayerWalk { tree, closed, .. }: &LayerWalk<'a>, number: u32) {
+    /// Returns the children that its filter and its ledger leave open.
+    fn visit_node<S: Simd>(
+        &mut self,
+        walk @ &LayerWalk { tree, closed, .. }: &LayerWalk<'a>,
+        number: u32,
+    ) -> u8 {
         S::outlined(
             #[inline(always)]
             || {
                 let node = &tree.nodes[number as usize];
                 let open = node.children & self.filter.children_of::<S>(node) & !closed.children_of(number);
-                let cached = match self.cache {
-                    Some(cache) => Some(cache.of_node(number, self.search.passes.class.tier())),
-                    None => None,
-                };
+                let mut cached = None;
+                if let Some(cache) = self.cache {
+                    cached = Some(cache.of_node(number));
+                }
                 self.visit_best_first::<S>(
                     Group::Children(tree, number),
                     (open, cached),
                     |child| node.tiebreak(child),
                     #[inline(always)]
-                    |this, child| {
-                        if tree.is_bottom(number) {
-                            this.visit_leaf::<S>(walk, node.first_child + child as u32);
-                        } else {
-                            this.visit_node::<S>(walk, node.first_child + child as u32);
-                        }
-                        if let Some(cache) = this.cache {
-                            cache.update_child(tree, number, child);
-                        }
-                    },
+                    |this, child| this.visit_child::<S>(walk, number, child),
                 );
+                open
             },
-        );
+        )
     }
 
     #[inline(always)]
-    fn visit_leaf<S: Simd>(&mut self, &LayerWalk { layer, tree, closed }: &LayerWalk<'a>, number: u32) {
+    fn visit_child<S: Simd>(
+        &mut self,
+        walk @ &LayerWalk { layer, tree, closed }: &LayerWalk<'a>,
+        node: u32,
+        child: usize,
+    ) {
+        let number = tree.nodes[node as usize].first_child + child as u32;
+        if !tree.is_bottom(node) {
+            let open = self.visit_node::<S>(walk, number);
+            if let Some(cache) = self.cache {
+                cache.update::<S>(node, child, cache.of_node(number), open);
+            }
+            return;
+        }
         if self.cache.is_none() && self.unfit >= MOST_UNFIT {
             (self.cache, self.unfit) = (self.crowd.target_caches.open(self.search, layer, tree), 0);
         }
-        let cached = match self.cache {
-            Some(cache) => Some(cache.of_leaf(self.search, tree, number)),
-            None => None,
-        };
+        let mut cached = None;
+        if let Some(cache) = self.cache {
+            let sums = S::load(&cache.of_leaf(self.search, number));
+            cache.update(node, child, sums, u8::MAX);
+            cached = Some(sums);
+        }
         self.offer_leaf::<S>(&tree.leaves()[number as usize], !closed.lanes_of(number), cached);
     }
 
-    fn offer_leaf<S: Simd>(&mut self, leaf: &Leaf, open: u8, cached: Option<(u8, S)>) {
+    fn offer_leaf<S: Simd>(&mut self, leaf: &Leaf, open: u8, cached: Option<S>) {
         S::outlined(
             #[inline(always)]
             || {
@@ -189,20 +201,24 @@ impl<'a, 'b> Descent<'a, 'b> {
         );
     }
 
-    /// Visits the `open` lanes for as long as any could win. `cached` is what a [`TargetCache`] has for them.
+    /// Visits the `open` lanes for as long as any could win. `target_sum` is what a [`TargetCache`] has for them.
     #[inline(always)]
     fn visit_best_first<S: Simd>(
         &mut self,
         group: Group<'_>,
-        (open, cached): (u8, Option<(u8, S)>),
+        (mut open, target_sum): (u8, Option<S>),
         tiebreak: impl Fn(usize) -> Tiebreak,
         mut visit: impl FnMut(&mut Self, usize),
     ) {
-        let mut lanes = self.limits.admit::<S>(group, open & cached.map_or(u8::MAX, |(lanes, _)| lanes));
+        self.search.seeker.counter.count_node(self.search.seeker.plan);
+        if let Some(sums) = target_sum {
+            open &= sums.simd_ge(S::of(0.0)).bits();
+        }
+        let mut lanes = self.limits.admit(group, open);
         while lanes != 0 {
             let (seeker, shadows) = (&self.search.seeker, self.occlusion.found);
             let [hidden, refused] = self.occlusion.hidden_and_refused::<S>(seeker, group);
-            let (max_distance, target_sum) = (self.search.passes.pass_range(), cached.map(|(_, sums)| sums));
+            let max_distance = self.search.passes.pass_range();
             let mut bounds =
                 bounds::of(seeker, group, lanes & !refused, Hints { max_distance, hidden, target_sum });
             // A new shadow may lower the bounds.

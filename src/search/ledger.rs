@@ -58,13 +58,10 @@ impl Ledger {
     pub fn claim(&mut self, crowd: &Crowd, row: u32, amount: f32) {
         let claimed = &mut self.claimed[row as usize];
         *claimed = claimed.saturating_add(if self.kind == ClaimKind::Slots { 1 } else { steps(amount) });
-        if self.is_saturated(&crowd.table, row, self.most_slots) {
-            let target = &crowd.table.rows[row as usize];
-            if let Some(layer) = crowd.index.layers().find(|layer| layer.holds(target))
-                && let Some(tree) = layer.tree()
-            {
-                self.closed[layer.number].close(tree, crowd.index.place_of(row));
-            }
+        if self.is_saturated(&crowd.table, row, self.most_slots)
+            && let Some((layer, tree, place)) = crowd.index.place_of(&crowd.table, row)
+        {
+            self.closed[layer.number].close(tree, place);
         }
     }
 

@@ -1,20 +1,18 @@
 //! Brute force: the answer that every fast path must give.
 
-use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
-
-use super::splash;
+use super::splash::SplashCache;
 use super::state::Search;
 use crate::index::table::Table;
-use crate::rules::relation::{Diplomacy, Side};
-use crate::scoring::scene::{SplashCounter, SplashQuery};
+use crate::rules::relation::Side;
+use crate::scoring::splash::{SplashCounter, SplashQuery};
+use crate::space::range::Body;
 
 pub(crate) struct BruteForce<'a> {
     table: &'a Table,
     /// Every row, listed by side, so that a siege need not compare each attacker with all the others.
     by_side: Vec<(Side, Vec<u32>)>,
-    /// By question and row. Counting for each pair would be cubic.
-    splashes: Mutex<HashMap<(u64, u32), [u64; 2]>>,
+    /// Counting for each pair would be cubic.
+    splashes: SplashCache,
 }
 
 impl<'a> BruteForce<'a> {
@@ -23,7 +21,7 @@ impl<'a> BruteForce<'a> {
         let mut rows: Vec<_> = (0..table.rows.len() as u32).collect();
         rows.sort_by_key(side);
         let by_side = rows.chunk_by(|a, b| side(a) == side(b)).map(|rows| (side(&rows[0]), rows.to_vec()));
-        Self { table, by_side: by_side.collect(), splashes: Mutex::default() }
+        Self { table, by_side: by_side.collect(), splashes: SplashCache::default() }
     }
 
     /// Judges every row of a wanted side.
@@ -37,15 +35,18 @@ impl<'a> BruteForce<'a> {
 }
 
 impl SplashCounter for BruteForce<'_> {
-    fn count(&self, diplomacy: &Diplomacy, query: SplashQuery, row: u32) -> [u64; 2] {
-        let (key, counts) =
-            ((splash::question(query), row), || self.splashes.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some(known) = counts().get(&key) {
-            return *known;
-        }
-        let all_rows = |_, _, visit: &mut dyn FnMut(u32)| (0..self.table.rows.len() as u32).for_each(visit);
-        let found = splash::count(self.table, diplomacy, query, row, all_rows);
-        counts().insert(key, found);
-        found
+    fn count(&self, query: &SplashQuery<'_>, row: u32) -> [u32; 2] {
+        self.splashes.get_or_count(self.table, query, row, |tell| {
+            let (centre, metric) =
+                (self.table.rows[row as usize].position, query.plan.metric.between_centres());
+            let mut counts = [0; 2];
+            for unit in (0..self.table.rows.len() as u32).map(|other| self.table.unit(other)) {
+                let distance = metric.distance(unit.row.position - centre, &Body::POINT, &Body::POINT);
+                if let Some(kind) = query.kind_of(unit).filter(|_| distance <= query.radius) {
+                    counts[kind] += 1;
+                }
+            }
+            tell(row, counts);
+        })
     }
 }

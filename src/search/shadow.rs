@@ -106,3 +106,7 @@ impl Shadow {
         [depths[0] - size * S::of(ERROR), depths[1] + size * S::of(ERROR)]
     }
 }
+
+#[cfg(test)]
+#[path = "shadow_tests.rs"]
+mod tests;

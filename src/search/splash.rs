@@ -1,68 +1,91 @@
-//! Counts the crowd around a target.
+//! Counts the crowd around a target, once for each plan, side and radius.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use glam::Vec3;
+use wide::f32x8;
 
+use super::crowd::Crowd;
+use super::nearby::Region;
+use crate::base::once_table::OnceTable;
+use crate::index::leaf::Leaf;
+use crate::index::row::NONE;
 use crate::index::table::Table;
-use crate::rules::relation::{Diplomacy, Sides, Teams};
-use crate::scoring::scene::SplashQuery;
-use crate::space::range::{Body, Metric};
+use crate::scoring::splash::{SplashCounter, SplashQuery};
+use crate::space::real::length;
+use crate::space::simd::Simd;
+use crate::space::simd::lanes::LANES;
 
-const COUNT_BITS: u32 = 10;
+const UNKNOWN: u64 = u64::MAX;
 
-/// The enemies and the friends around a row. `for_each_near` visits at least the rows of some sides in a box.
-pub(super) fn count(
-    table: &Table,
-    diplomacy: &Diplomacy,
-    SplashQuery { side, teams, flat, radius }: SplashQuery,
-    row: u32,
-    for_each_near: impl FnOnce([Vec3; 2], Sides, &mut dyn FnMut(u32)),
-) -> [u64; 2] {
-    let (enemies, friends) = (diplomacy.wanted(side, teams), diplomacy.wanted(side, Teams::Friends));
-    let (centre, metric) = (table.rows[row as usize].position, Metric { flat, edge_to_edge: false });
-    let mut counts = [0; 2];
-    for_each_near(metric.box_around(centre, radius), enemies.union(friends), &mut |row| {
-        let unit = table.unit(row);
-        let distance = metric.distance(unit.row.position - centre, &Body::POINT, &Body::POINT);
-        if unit.row.is_target() && unit.is_seen_by(side) && distance <= radius {
-            let is_enemy = enemies.contains(unit.row.side());
-            counts[0] += u64::from(is_enemy);
-            counts[1] += u64::from(!is_enemy && friends.contains(unit.row.side()));
-        }
-    });
-    counts
-}
-
-/// A number of 44 bits that no other query has.
-pub(super) fn question(query: SplashQuery) -> u64 {
-    u64::from(query.radius.to_bits()) << 12
-        | (query.side.index() as u64) << 4
-        | (query.teams as u64) << 1
-        | u64::from(query.flat.is_some())
-}
-
-/// The last counts made around each row. A whole battery asks the same question of the same target, so each
-/// word holds the question too; threads may race, but only ever store true answers.
+/// By row: the enemies above the friends. Threads may race, but only ever store true counts.
 #[derive(Debug, Default)]
-pub(super) struct SplashCache(Vec<AtomicU64>);
+pub(super) struct SplashCache(OnceTable<AtomicU64>);
 
 impl SplashCache {
-    pub fn reset(&mut self, rows: usize) {
+    pub fn clear(&mut self) {
         self.0.clear();
-        self.0.resize_with(rows, || AtomicU64::new(u64::MAX));
     }
 
-    pub fn get_or_count(&self, query: SplashQuery, row: u32, count: impl FnOnce() -> [u64; 2]) -> [u64; 2] {
-        let Some(cached) = self.0.get(row as usize) else { return count() };
-        let (question, word) = (question(query), cached.load(Relaxed));
-        if word >> (2 * COUNT_BITS) == question {
-            return [word >> COUNT_BITS, word].map(|count| count % (1 << COUNT_BITS));
+    /// The counts around a row. If they are not known, `count` finds them, and may tell of those of other rows too.
+    pub fn get_or_count(
+        &self,
+        table: &Table,
+        query: &SplashQuery<'_>,
+        row: u32,
+        count: impl FnOnce(&mut dyn FnMut(u32, [u32; 2])),
+    ) -> [u32; 2] {
+        let key = [query.plan.serial, query.side.index() as u32, query.radius.to_bits()];
+        let cache =
+            self.0.get(key).or_else(|| self.0.open(key, table.rows.len(), || AtomicU64::new(UNKNOWN)));
+        let mut word = cache.map_or(UNKNOWN, |cache| cache[row as usize].load(Relaxed));
+        if word == UNKNOWN {
+            count(&mut |counted, [enemies, friends]| {
+                let counts = u64::from(enemies) << 32 | u64::from(friends);
+                if let Some(cache) = cache {
+                    cache[counted as usize].store(counts, Relaxed);
+                }
+                if counted == row {
+                    word = counts;
+                }
+            });
         }
-        let [enemies, friends] = count();
-        if (enemies | friends) >> COUNT_BITS == 0 {
-            cached.store((question << COUNT_BITS | enemies) << COUNT_BITS | friends, Relaxed);
-        }
-        [enemies, friends]
+        [(word >> 32) as u32, word as u32]
     }
+}
+
+impl SplashCounter for Crowd {
+    /// A target's neighbours are asked about next, so its whole leaf is counted in one visit.
+    fn count(&self, query: &SplashQuery<'_>, row: u32) -> [u32; 2] {
+        self.splash.get_or_count(&self.table, query, row, |tell| {
+            let leaf = self
+                .index
+                .leaf_of(&self.table, row)
+                .copied()
+                .unwrap_or_else(|| Leaf::of(&self.table, &[row]));
+            let [enemies, friends] = count_around_each(self, query, &leaf);
+            for lane in (0..LANES).filter(|lane| leaf.rows[*lane] != NONE) {
+                tell(leaf.rows[lane], [enemies[lane], friends[lane]]);
+            }
+        })
+    }
+}
+
+fn count_around_each(crowd: &Crowd, query: &SplashQuery<'_>, centres: &Leaf) -> [[u32; LANES]; 2] {
+    let metric = query.plan.metric;
+    let min = Vec3::from(centres.position.map(Simd::lowest));
+    let max = -Vec3::from(centres.position.map(|axis| (-axis).lowest()));
+    let corners = [metric.box_around(min, query.radius)[0], metric.box_around(max, query.radius)[1]];
+    let region =
+        Region { corners, outline: None, sides: query.enemies.union(query.friends), viewer: query.side };
+    let mut counts = [f32x8::ZERO; 2];
+    crowd.for_each_in(&region, |row| {
+        let unit = crowd.table.unit(row);
+        if let Some(kind) = query.kind_of(unit) {
+            let offset = [0, 1, 2].map(|axis| unit.row.position[axis] - centres.position[axis]);
+            let is_within = length(metric.project(offset)).simd_le(f32x8::splat(query.radius));
+            counts[kind] = counts[kind].plus_words(is_within & f32x8::of_word(1));
+        }
+    });
+    counts.map(Simd::words)
 }

@@ -80,7 +80,7 @@ impl<'a> Search<'a> {
         let candidate = Candidate::new(seeker, row);
         match judge::admit(seeker, &candidate, Occasion::Acquiring) {
             Err(rejection) if rejection.is_of_target() => Offer::Unfit,
-            Ok(own) if own.tier() < class.tier() || self.is_saturated(row) => Offer::Unfit,
+            Ok(own) if own.tier() != class.tier() || self.is_saturated(row) => Offer::Unfit,
             Ok(own) if own == *class && !self.excludes(row) => {
                 judge::rank(seeker, &candidate, own, occasion, threshold)
                     .map_or(Offer::Refused, Offer::Better)

@@ -59,8 +59,8 @@ impl Selection {
         self.counters = Counters {
             selectors_searched: searches,
             selectors_waiting: waiting as u64,
-            pairs_scored: work().map(|[pairs, _]| pairs).sum(),
-            sight_tests: work().map(|[_, tests]| tests).sum(),
+            pairs_scored: work().map(|[pairs, ..]| pairs).sum(),
+            sight_tests: work().map(|[_, tests, _]| tests).sum(),
             entities_skipped: self.skipped.len() as u64,
             mismatches,
         };

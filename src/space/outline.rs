@@ -14,6 +14,8 @@ use super::real::{Real, length};
 const OVERFLOWING_LENGTH: f32 = 1e19;
 /// Beyond this, the exact test of an angle may overflow, and then gives a right angle.
 const FARTHEST_ANGLE: f32 = 1e15;
+/// Nearer to the axis than this, the squares in the exact test may vanish, and it then gives no angle.
+const NEAREST_ANGLE: f32 = 1e-14;
 /// As a share of the distance: three times the error of an angle, and far more than that of a direction.
 const SIDEWAYS_SLACK: f32 = 1e-4;
 
@@ -26,15 +28,38 @@ pub(crate) struct Outline {
 
 #[derive(Clone, Copy, Debug)]
 enum Form {
-    Ball { reach: f32 },
-    Cone { reach: f32, axis: Axis, sin: f32, cos: f32 },
-    Beam { reach: f32, axis: Axis },
+    Ball {
+        reach: f32,
+    },
+    OutsideBall {
+        reach: f32,
+    },
+    /// The outward normals of planes through the apex of an acute cone: behind it, and beside it on up to four sides.
+    Pyramid {
+        reach: f32,
+        normals: [Vec3; 5],
+    },
+    Cone {
+        reach: f32,
+        axis: Axis,
+        sin: f32,
+        cos: f32,
+    },
+    Beam {
+        reach: f32,
+        axis: Axis,
+    },
 }
 
 impl Outline {
     /// The bodies within `reach` of a point.
     pub fn ball(metric: Metric, origin: Vec3, reach: f32) -> Self {
         Self { origin, metric, form: Form::Ball { reach } }
+    }
+
+    /// The bodies whose centres are no nearer than `reach` to a point.
+    pub fn outside_ball(metric: Metric, origin: Vec3, reach: f32) -> Self {
+        Self { origin, metric, form: Form::OutsideBall { reach } }
     }
 
     /// Those of a ball whose centres are within `half_degrees` of `facing`.
@@ -44,12 +69,27 @@ impl Outline {
             return Self::ball(metric, origin, reach);
         }
         let (sin, cos) = sin_cos_degrees(widest);
-        Self { origin, metric, form: Form::Cone { reach, axis: unit_axis(metric, facing), sin, cos } }
+        let ahead = unit(metric, facing);
+        if widest >= 89.0 || ahead == Vec3::ZERO {
+            return Self {
+                origin,
+                metric,
+                form: Form::Cone { reach, axis: Axis::new(ahead, metric.flat), sin, cos },
+            };
+        }
+        let left = metric.flat.map_or_else(|| ahead.any_orthonormal_vector(), |up| up.unit().cross(ahead));
+        let [a, b, c, d] =
+            [left, -left, ahead.cross(left), left.cross(ahead)].map(|side| side * cos - ahead * sin);
+        Self { origin, metric, form: Form::Pyramid { reach, normals: [-ahead, a, b, c, d] } }
     }
 
     /// The bodies whose edges are within `reach` of an endless line.
     pub fn beam(metric: Metric, origin: Vec3, reach: f32, direction: Vec3) -> Self {
-        Self { origin, metric, form: Form::Beam { reach, axis: unit_axis(metric, direction) } }
+        Self {
+            origin,
+            metric,
+            form: Form::Beam { reach, axis: Axis::new(unit(metric, direction), metric.flat) },
+        }
     }
 
     /// Above 0 only if the shape misses every body of up to `extent` whose centre is in `aabb`. It may be NaN.
@@ -59,11 +99,14 @@ impl Outline {
         let offsets = from_fn(|axis| aabb[axis].map(|end| end - R::of(self.origin[axis])));
         match self.form {
             Form::Ball { reach } => self.beyond_reach(offsets, reach, extent),
+            Form::OutsideBall { reach } => R::of(reach) - length(self.farthest(offsets)),
+            Form::Pyramid { reach, ref normals } => {
+                let normals = &normals[..if self.metric.flat.is_some() { 3 } else { 5 }];
+                self.beyond_planes(offsets, normals).at_least(self.beyond_reach(offsets, reach, extent))
+            }
             Form::Cone { reach, axis, sin, cos } => {
                 let (Bearing { along, across }, radius, farthest) = self.bounding_ball(offsets, &axis);
-                let beside = across * R::of(cos) - along * R::of(sin);
-                // An acute cone also lies wholly in front of its apex.
-                let outside = if cos > 0.0 { beside.at_least(R::of(0.0) - along) } else { beside };
+                let outside = across * R::of(cos) - along * R::of(sin);
                 let by_angle = farthest.if_less(R::of(FARTHEST_ANGLE), outside - radius, R::of(0.0));
                 by_angle.at_least(self.beyond_reach(offsets, reach, extent))
             }
@@ -82,18 +125,40 @@ impl Outline {
         nearest - outward(R::of(reach) + if self.metric.edge_to_edge { extent } else { zero })
     }
 
+    /// Along each axis that the metric has.
+    #[inline(always)]
+    fn farthest<R: Real>(&self, offsets: [[R; 2]; 3]) -> [R; 3] {
+        self.metric.project(offsets.map(|[low, high]| high.at_least(R::of(0.0) - low)))
+    }
+
+    #[inline(always)]
+    fn beyond_planes<R: Real>(&self, offsets: [[R; 2]; 3], normals: &[Vec3]) -> R {
+        let [x, y, z] = self.farthest(offsets);
+        let (farthest, mut outside) = (x + y + z, R::of(0.0));
+        for normal in normals {
+            let least = |axis: usize| offsets[axis][usize::from(normal[axis] < 0.0)] * R::of(normal[axis]);
+            outside = (least(0) + least(1) + least(2)).at_least(outside);
+        }
+        let slack = farthest * R::of(SIDEWAYS_SLACK) + R::of(NEAREST_ANGLE);
+        farthest.if_less(R::of(FARTHEST_ANGLE), outside - slack, R::of(0.0))
+    }
+
     /// A ball around the offsets: the bearing of its centre, its radius with all slack, and its farthest distance.
     #[inline(always)]
     fn bounding_ball<R: Real>(&self, offsets: [[R; 2]; 3], axis: &Axis) -> (Bearing<R>, R, R) {
         let centre = self.metric.project(offsets.map(|[low, high]| (low + high) * R::of(0.5)));
         let radius = length(self.metric.project(offsets.map(|[low, high]| (high - low) * R::of(0.5))));
         let farthest = centre[0].magnitude() + centre[1].magnitude() + centre[2].magnitude() + radius;
-        (axis.splat().bearing(centre), outward(radius) + farthest * R::of(SIDEWAYS_SLACK), farthest)
+        (
+            axis.splat().bearing(centre),
+            outward(radius) + farthest * R::of(SIDEWAYS_SLACK) + R::of(NEAREST_ANGLE),
+            farthest,
+        )
     }
 }
 
 /// Of length 1, so that a bearing holds distances, or else of length 0, which rules nothing out.
-fn unit_axis(metric: Metric, direction: Vec3) -> Axis {
+fn unit(metric: Metric, direction: Vec3) -> Vec3 {
     let direction = Vec3::from(metric.project(direction.to_array()));
-    Axis::new(direction.as_dvec3().normalize_or_zero().as_vec3(), metric.flat)
+    direction.as_dvec3().normalize_or_zero().as_vec3()
 }

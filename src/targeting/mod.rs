@@ -22,7 +22,7 @@ use crate::player::PlayerSystem;
 use crate::rules::relation::{Side, Team};
 use crate::rules::rulebook::Rulebook;
 use crate::scoring::scene::Scene;
-use crate::scoring::work::WorkTotals;
+use crate::scoring::work::{Work, WorkTotals};
 use crate::select::context::Context;
 use crate::select::host::WorldHost;
 use crate::select::in_flight::{ClaimId, InFlight, Shooter};
@@ -167,7 +167,11 @@ impl Targeting {
 
     /// The work of the last update for each profile that it had, by name, to see where its time went.
     pub fn counters_by_profile(&self) -> impl Iterator<Item = (&str, ProfileCounters)> {
-        let counters = |[pairs_scored, sight_tests]: [u64; 2]| ProfileCounters { pairs_scored, sight_tests };
+        let counters = |[pairs_scored, sight_tests, nodes_descended]: Work| ProfileCounters {
+            pairs_scored,
+            sight_tests,
+            nodes_descended,
+        };
         self.rulebook.profiles.names().zip(self.work.by_profile().map(counters))
     }
 

@@ -7,7 +7,7 @@ use swarmlock::Selector;
 use crate::random::Arena;
 
 /// Runs the seeds, and checks that they were worth running. `SWARMLOCK_SEED_FACTOR` multiplies them.
-fn check(seeds: u64, arena: impl Fn(u64) -> Arena) {
+pub fn check(seeds: u64, arena: impl Fn(u64) -> Arena) {
     let (mut slots, mut picks) = (0, 0);
     let factor = std::env::var("SWARMLOCK_SEED_FACTOR").map_or(1, |factor| factor.parse().unwrap());
     for seed in 0..seeds * factor {

@@ -1,5 +1,6 @@
 //! Selection through the public API.
 
+mod bounds;
 mod columns;
 mod engagement;
 mod equals_reference;

@@ -7,7 +7,7 @@ use swarmlock::hecs::{Entity, EntityBuilder, World};
 use swarmlock::*;
 
 pub const CATEGORIES: [&str; 4] = ["air", "ground", "building", "heavy"];
-const TAGS: [&str; 3] = ["decoy", "quest", "burning"];
+pub const TAGS: [&str; 3] = ["decoy", "quest", "burning"];
 
 pub struct Dice(Pcg32);
 

@@ -44,7 +44,7 @@ fn main() -> ExitCode {
 }
 
 fn run(Options { names, .. }: &Options) -> Result<(), Box<dyn Error>> {
-    let files = files::list()?;
+    let files = swarmlock_benches::cliffs::list()?;
     let mut tables = [
         ("Files, against control.toml", files::against_control(&files)?),
         ("Files with a map-wide radius: 16,000 units against 4,000", files::map_wide(&files)?),

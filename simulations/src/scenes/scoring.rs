@@ -54,4 +54,8 @@ impl CustomPolicy for PreferThreat {
     fn rate(&self, pair: &Pair, view: &View<'_>) -> f32 {
         view.get::<Threat>(pair.target).map_or(0.0, |threat| threat.0)
     }
+
+    fn depends_on_target_alone(&self) -> bool {
+        true
+    }
 }
