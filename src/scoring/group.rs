@@ -142,15 +142,20 @@ impl<S: Simd> Boxes<S> {
         let centre = [min[0] + half[0], min[1] + half[1], min[2] + half[2]];
         let distance_squared = dot(centre, centre);
         let sine = (dot(half, half) / distance_squared).root() * S::of(1.0001);
-        let radians = sine * (S::of(1.0) + S::of(ARC_OVER_SINE - 1.0) * sine * sine);
-        let degrees = radians * S::of(1f32.to_degrees()) + S::of(ANGLE_SLACK_DEGREES);
         // Beyond these scales the squares in an angle overflow or vanish.
         let is_sound = sine.simd_lt(S::of(0.999))
             & distance_squared.simd_gt(S::of(1e-18))
             & distance_squared.simd_lt(S::of(1e24));
         let is_point = (size[0] + size[1] + size[2]).simd_eq(S::of(0.0));
-        (centre, is_point.select(S::of(0.0), is_sound.select(degrees, S::of(360.0))))
+        (centre, is_point.select(S::of(0.0), is_sound.select(most_degrees(sine), S::of(360.0))))
     }
+}
+
+/// No less than the acute angle that has this sine, as the angle function would give it.
+#[inline(always)]
+pub(super) fn most_degrees<S: Simd>(sine: S) -> S {
+    let radians = sine * (S::of(1.0) + S::of(ARC_OVER_SINE - 1.0) * sine * sine);
+    radians * S::of(1f32.to_degrees()) + S::of(ANGLE_SLACK_DEGREES)
 }
 
 /// A box's gap is rounded differently from the distance between centres, and may be finite where that overflowed.

@@ -6,7 +6,7 @@ use bytemuck::cast;
 use wide::f32x8;
 
 use super::candidate::Candidate;
-use super::group::{Boxes, Group};
+use super::group::{Boxes, Group, most_degrees};
 use super::judge::{self, Occasion};
 use super::rating;
 use super::scene::Scene;
@@ -251,19 +251,19 @@ fn angle<S: Simd>(axis: &Axis<S>, (centre, spread_degrees): ([S; 3], S), curve: 
 
 /// The mask of the lanes that no shot of this speed can [meet](crate::space::intercept).
 ///
-/// A target at speed `v` is met only if it comes nearer at `sqrt(v^2 - speed^2)` or more.
+/// A target at speed `v` is met only if it heads within `asin(speed / v)` of the shooter.
 fn outrun(offsets: &Boxes<f32x8>, velocities: &Boxes<f32x8>, speed: f32) -> f32x8 {
-    let (slowest, nearest) = (velocities.nearest(), offsets.nearest());
-    let needed = (slowest * slowest * 0.999 - speed * speed * 1.001).root();
-    let mut receding = f32x8::ZERO;
-    for axis in 0..3 {
-        let least = |offset: f32x8| (offset * velocities.min[axis]).at_most(offset * velocities.max[axis]);
-        receding += least(offsets.min[axis]).at_most(least(offsets.max[axis]));
+    let sine = f32x8::of(speed * 1.001) / velocities.nearest();
+    let is_faster = sine.simd_lt(f32x8::of(0.999));
+    if is_faster.bits() == 0 {
+        return is_faster;
     }
-    let largest = offsets.farthest() * velocities.farthest();
-    // Beyond these scales the products overflow or vanish.
-    let is_sound = nearest.at_most(needed).simd_gt(f32x8::of(1e-15)) & largest.simd_lt(f32x8::of(1e30));
-    is_sound & (largest * 1e-5 - receding).simd_lt(needed * nearest * 0.999)
+    let ((offset, offset_spread), (velocity, velocity_spread)) = (offsets.as_balls(), velocities.as_balls());
+    let (heading, is_exact) = Axis::of_lanes(velocity, None);
+    let least_degrees = heading.bearing(offset.map(|part| -part)).degrees() - offset_spread - velocity_spread;
+    // Beyond these scales the squares in an angle overflow or vanish.
+    let is_sound = offsets.nearest().simd_gt(f32x8::of(1e-12)) & offsets.farthest().simd_lt(f32x8::of(1e12));
+    is_faster & is_exact & is_sound & least_degrees.simd_gt(most_degrees(sine))
 }
 
 /// Asks the game about the lanes that are candidates, and no others.

@@ -216,13 +216,13 @@ impl<'a, 'b> Descent<'a, 'b> {
         }
         let mut lanes = self.limits.admit(group, open);
         while lanes != 0 {
-            let (seeker, shadows) = (&self.search.seeker, self.occlusion.found);
+            let (seeker, shadows) = (&self.search.seeker, self.occlusion.found());
             let [hidden, refused] = self.occlusion.hidden_and_refused::<S>(seeker, group);
             let max_distance = self.search.passes.pass_range();
             let mut bounds =
                 bounds::of(seeker, group, lanes & !refused, Hints { max_distance, hidden, target_sum });
             // A new shadow may lower the bounds.
-            while self.occlusion.found == shadows {
+            while self.occlusion.found() == shadows {
                 let Some(best) = self.search.take_best(&mut bounds, &tiebreak) else { return };
                 visit(self, best);
             }

@@ -12,6 +12,7 @@ mod cost;
 pub(crate) mod crowd;
 pub(crate) mod descent;
 pub(crate) mod frontier;
+mod horizon;
 pub(crate) mod ledger;
 pub(crate) mod nearby;
 pub(crate) mod neighbours;

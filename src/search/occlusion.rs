@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 use wide::f32x8;
 
+use super::horizon::{Ahead, Horizon};
 use super::shadow::{Eye, Shadow};
 use crate::index::leaf::Leaf;
 use crate::rules::gate::{Participant, Positions};
@@ -13,7 +14,9 @@ use crate::space::sight::SightGrid;
 use crate::space::sight::barrier::Barrier;
 use crate::space::simd::Simd;
 
-const MOST_SHADOWS: usize = 12;
+const MOST_SHADOWS: usize = 8;
+/// One or two barriers hide a crowd behind a wall or a ridge. More blocked rays than this suggest a wood or a room.
+const RAYS_BEFORE_HORIZONS: u32 = 2;
 
 /// The barriers that a thread has found, the last one used first. Neighbours are hidden by the same ones.
 #[derive(Default)]
@@ -23,9 +26,10 @@ pub(super) struct Occlusion<'a> {
     recent: &'a mut RecentBarriers,
     /// A new one takes the place of the oldest.
     shadows: SmallVec<[Shadow; MOST_SHADOWS]>,
-    /// How many have been found.
-    pub found: usize,
-    /// The attempts that found none, and how many blocked rays to let pass before the next.
+    shadows_found: usize,
+    horizons: SmallVec<[Horizon; 4]>,
+    blocked_rays: u32,
+    /// The attempts that found no shadow, and how many blocked rays to let pass before the next.
     failures: u32,
     pause: u32,
     eye: Eye,
@@ -37,16 +41,32 @@ impl<'a> Occlusion<'a> {
     #[inline(always)]
     pub fn new(recent: &'a mut RecentBarriers) -> Self {
         let eye = Eye { point: Default::default(), footprint: None };
-        Self { recent, shadows: SmallVec::new(), found: 0, failures: 0, pause: 0, eye, is_gated: false }
+        Self {
+            recent,
+            shadows: SmallVec::new(),
+            shadows_found: 0,
+            horizons: SmallVec::new(),
+            blocked_rays: 0,
+            failures: 0,
+            pause: 0,
+            eye,
+            is_gated: false,
+        }
+    }
+
+    /// How many shadows and horizons it has found.
+    #[inline(always)]
+    pub fn found(&self) -> usize {
+        self.shadows_found + self.horizons.len()
     }
 
     /// The lanes of which the seeker's eyes see nothing, and those that its ability therefore refuses.
     #[inline(always)]
     pub fn hidden_and_refused<S: Simd>(&self, seeker: &Seeker<'_>, group: Group<'_>) -> [u8; 2] {
-        let Some(grid) = seeker.scene.grid.filter(|_| self.found > 0) else { return [0; 2] };
+        let Some(grid) = seeker.scene.grid.filter(|_| self.found() > 0) else { return [0; 2] };
         let hidden = S::outlined(
             #[inline(always)]
-            || self.hidden_by::<S>(&self.shadows, seeker, grid, group),
+            || self.hidden_by::<S>((&self.shadows, &self.horizons), seeker, grid, group),
         );
         [hidden, hidden * u8::from(self.is_gated)]
     }
@@ -54,7 +74,7 @@ impl<'a> Occlusion<'a> {
     #[inline(always)]
     fn hidden_by<S: Simd>(
         &self,
-        shadows: &[Shadow],
+        (shadows, horizons): (&[Shadow], &[Horizon]),
         seeker: &Seeker<'_>,
         grid: &SightGrid,
         group: Group<'_>,
@@ -74,29 +94,47 @@ impl<'a> Occlusion<'a> {
         for shadow in shadows {
             hidden = hidden | shadow.hides(&aims, footprints.as_ref());
         }
-        hidden.bits()
+        let mut hidden = hidden.bits();
+        for horizon in horizons {
+            hidden |= horizon.hides((grid, seeker.scene.up), &aims, footprints.as_ref());
+        }
+        hidden
     }
 
     /// Looks for a shadow over a target to which a ray was blocked. That costs several rays, so failures make it rarer.
     #[inline(never)]
     pub fn note_blocked(&mut self, seeker: &Seeker<'_>, row: u32) {
         let Some(grid) = seeker.scene.grid.filter(|_| seeker.plan.shortcuts.sight_from_eyes) else { return };
+        if self.blocked_rays == 0 {
+            self.place_eye(seeker, grid);
+        }
+        self.blocked_rays += 1;
+        if self.blocked_rays > RAYS_BEFORE_HORIZONS && self.add_horizon(seeker, grid, row) {
+            return;
+        }
         if let Some(pause) = self.pause.checked_sub(1) {
             self.pause = pause;
             return;
-        }
-        if self.found == 0 {
-            self.place_eye(seeker, grid);
         }
         let Some(shadow) = self.find_shadow(seeker, grid, row) else {
             (self.pause, self.failures) = (1 << self.failures, (self.failures + 1).min(4));
             return;
         };
-        match self.shadows.get_mut(self.found % MOST_SHADOWS) {
+        match self.shadows.get_mut(self.shadows_found % MOST_SHADOWS) {
             Some(oldest) => *oldest = shadow,
             None => self.shadows.push(shadow),
         }
-        self.found += 1;
+        self.shadows_found += 1;
+    }
+
+    /// Returns false if that side has one already.
+    fn add_horizon(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, row: u32) -> bool {
+        let (aim, up) = (seeker.scene.table.unit(row).aim_point(0), seeker.scene.up);
+        let (ahead, before) = (Ahead::nearest_to(aim - self.eye.point, up), self.horizons.len());
+        if self.horizons.iter().all(|horizon| horizon.ahead != ahead) {
+            self.horizons.extend(Horizon::of(grid, up, self.eye, ahead, up.height(aim), seeker.band.max));
+        }
+        self.horizons.len() > before
     }
 
     fn place_eye(&mut self, seeker: &Seeker<'_>, grid: &SightGrid) {
@@ -117,7 +155,7 @@ impl<'a> Occlusion<'a> {
         let target = Leaf::of(table, &[row]);
         let shadow_over_target = |barrier: &Barrier| {
             Shadow::of(barrier, self.eye, grid, up).filter(|shadow| {
-                self.hidden_by::<f32x8>(&[*shadow], seeker, grid, Group::Targets(&target)) != 0
+                self.hidden_by::<f32x8>((&[*shadow], &[]), seeker, grid, Group::Targets(&target)) != 0
             })
         };
         let mut recent = self.recent.0.iter().enumerate();

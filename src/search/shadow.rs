@@ -9,7 +9,7 @@ use crate::space::simd::Simd;
 use crate::space::up::Up;
 
 /// Covers the rounding of one product or sum.
-const ERROR: f32 = 1e-5;
+pub(super) const ERROR: f32 = 1e-5;
 /// The most steps along a barrier for each step of depth.
 const WIDEST: f64 = 1e3;
 

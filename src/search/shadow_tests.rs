@@ -4,20 +4,25 @@ use rand_pcg::Pcg32;
 use wide::f32x8;
 
 use super::*;
+use crate::search::horizon::{Ahead, Horizon};
+use crate::space::simd::lanes::set_bits;
 
 #[test]
-fn every_point_in_a_shadow_is_hidden() {
-    let mut hidden = 0;
+fn every_point_in_a_shadow_or_beyond_a_horizon_is_hidden() {
+    let mut hidden = [0; 2];
     for seed in 0..1500 {
         let mut random = Pcg32::new(seed, 3);
         let mut below = |count: u32| random.next_u32() % count;
         let (up, cell_size) = ([Up::Y, Up::Z][below(2) as usize], [1.0, 0.3, 7.0, 1e-6][below(4) as usize]);
         let origin = [0.0, -10.0, 1e5][below(3) as usize] * cell_size;
         let mut grid = SightGrid::new(24, 24, cell_size, [origin; 2]).unwrap();
-        // A band of any slope and thickness, with holes, and with walls among its heights.
+        // A band of any slope and thickness, with holes, and with walls among its heights, and some trees.
         let (slope, thickness, walls) = (below(9) as f32 / 2.0 - 2.0, below(4) as f32 + 0.6, below(3));
+        let trees = below(3);
         for (column, row) in (0..24 * 24).map(|at| (at % 24, at / 24)) {
-            if (row as f32 - 12.0 - slope * (column as f32 - 12.0)).abs() < thickness && below(12) > 0 {
+            if (row as f32 - 12.0 - slope * (column as f32 - 12.0)).abs() < thickness && below(12) > 0
+                || below(10) < trees
+            {
                 grid.set_heights(column, row, (2 + below(2)) as f32 * cell_size, 0.0).unwrap();
                 grid.set_blocked(column, row, below(2) < walls).unwrap();
             }
@@ -29,20 +34,26 @@ fn every_point_in_a_shadow_is_hidden() {
         };
         let eye = Eye { point: point(), footprint: None };
         for _ in 0..8 {
-            let barrier = grid.barrier_across(up, eye.point, point(), 30.0 * cell_size);
-            let Some(shadow) = barrier.and_then(|barrier| Shadow::of(&barrier, eye, &grid, up)) else {
-                continue;
-            };
+            let toward = point();
+            let barrier = grid.barrier_across(up, eye.point, toward, 30.0 * cell_size);
+            let shadow = barrier.and_then(|barrier| Shadow::of(&barrier, eye, &grid, up));
+            let ahead = Ahead::nearest_to(toward - eye.point, up);
+            let horizon = Horizon::of(&grid, up, eye, ahead, up.height(toward), 30.0 * cell_size).unwrap();
             for _ in 0..40 {
                 let aims: [Vec3; 8] = std::array::from_fn(|_| point());
                 let at = [0, 1, 2].map(|axis| f32x8::from_array(aims.map(|aim| aim[axis])));
-                let lanes = shadow.hides(&Boxes { min: at, max: at }.offset_from(eye.point), None).bits();
-                for aim in (0..8).filter(|lane| lanes >> lane & 1 == 1).map(|lane| aims[lane]) {
-                    assert!(grid.blocks(up, eye.point, aim), "seed {seed}: {} to {aim}", eye.point);
-                    hidden += 1;
+                let boxes = Boxes { min: at, max: at }.offset_from(eye.point);
+                let in_shadow = shadow.map_or(0, |shadow| shadow.hides(&boxes, None).bits());
+                for (count, lanes) in
+                    hidden.iter_mut().zip([in_shadow, horizon.hides((&grid, up), &boxes, None)])
+                {
+                    for aim in set_bits(lanes).map(|lane| aims[lane]) {
+                        assert!(grid.blocks(up, eye.point, aim), "seed {seed}: {} to {aim}", eye.point);
+                        *count += 1;
+                    }
                 }
             }
         }
     }
-    assert!(hidden > 50_000, "only {hidden} were in a shadow");
+    assert!(hidden.iter().all(|count| *count > 50_000), "only {hidden:?} were hidden");
 }

@@ -72,7 +72,7 @@ fn part(arena: &mut Arena, depth: usize) -> Policy {
     let options: [Policy; 16] = [
         Distance::new().max(max).into(),
         Distance::new().max(max).prefer_far().into(),
-        Distance::new().max(max).prefer_far().optional().into(),
+        Distance::new().prefer_far().into(),
         ViewAngle::new().max_degrees(dice.pick(&[10.0, 60.0, 150.0])).into(),
         ViewAngle::new().max_degrees(40.0).at_camera().into(),
         Hurt::new().below(0.6).into(),

@@ -34,6 +34,8 @@ const BIDDERS_PER_JOB: usize = 256;
 /// More rounds would leave fewer choices to be made one by one, but each too small to share out.
 const MOST_ROUNDS: usize = 64;
 const SMALLEST_ROUND: usize = 64;
+/// How many rounds make no choices together, after one in which most of those were outbid again, as in a bunched crowd.
+const ROUNDS_ALONE: usize = 15;
 
 /// What the contests of an update read.
 #[derive(Clone, Copy)]
@@ -204,9 +206,11 @@ impl<'a> Contest<'a> {
             ((turns.len() / MOST_ROUNDS).max(SMALLEST_ROUND), RecentBarriers::default());
         reserve_snugly(outbid, round_size);
         reserve_snugly(outbid_numbers, round_size);
-        for round in turns.chunks(round_size) {
+        let mut next_together = 0;
+        for (number, round) in turns.chunks(round_size).enumerate() {
             // The reference takes each turn strictly alone.
-            if context.brute_force.is_none() {
+            let (is_together, mut alone) = (context.brute_force.is_none() && number >= next_together, 0);
+            if is_together {
                 outbid_numbers.clear();
                 outbid_numbers.extend(
                     round.iter().map(|turn| turn.bidder()).filter(|at| bidders[*at].is_outbid(ledger, table)),
@@ -221,10 +225,14 @@ impl<'a> Contest<'a> {
                 let is_stale = context.brute_force.is_some() || bidder.is_outbid(ledger, table);
                 if is_stale && bidder.fall_back(self.task(bidder), ledger, table) {
                     self.search_alone(bidder, ledger, &counter, &mut barriers);
+                    alone += 1;
                 }
                 if bidder.take_turn(self.id.kind) {
                     ledger.claim(crowd, bidder.choice.row, bidder.amount);
                 }
+            }
+            if is_together && alone * 4 > round.len() * 3 && outbid.len() * 4 > round.len() * 3 {
+                next_together = number + 1 + ROUNDS_ALONE;
             }
         }
     }
