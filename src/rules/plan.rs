@@ -259,8 +259,11 @@ impl Shortcuts {
 fn has_exact_simd_form(term: &Term) -> bool {
     let is_inexact = |measure: &Measure| match measure {
         Measure::Angle { pointer, .. } => *pointer != Pointer::Facing,
-        Measure::Splash(_) | Measure::Lead { .. } | Measure::StickPushed | Measure::ScreenBox { .. } => true,
-        _ => false,
+        Measure::Distance { .. } | Measure::Health { .. } | Measure::Value { .. } | Measure::LastAttacker => {
+            false
+        }
+        Measure::CategoryTable { .. } | Measure::AnyName(_) | Measure::AllNames(_) => false,
+        _ => true,
     };
     match term.measure {
         // Their vetoes are asked apart.

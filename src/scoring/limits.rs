@@ -1,7 +1,6 @@
 //! The SIMD twin of the judge's checks of a leash, an arc, and an ability's ranges and cones. It only rules out.
 
 use smallvec::SmallVec;
-use wide::f32x8;
 
 use super::group::{Boxes, Group};
 use super::seeker::Seeker;
@@ -64,15 +63,20 @@ impl Limits {
 
     /// Those of these lanes that may be within all.
     #[inline(always)]
-    pub fn admit(&self, group: Group<'_>, lanes: u8) -> u8 {
-        if self.0.is_empty() || lanes == 0 { lanes } else { lanes & !self.rule_out(group) }
-    }
-
-    #[inline(never)]
-    fn rule_out(&self, group: Group<'_>) -> u8 {
-        let Boxes { min, max } = group.boxes::<f32x8>();
-        let aabb = [0, 1, 2].map(|axis| [min[axis], max[axis]]);
-        let misses = |outline: &Outline| outline.clearance(aabb, *group.extent()).simd_gt(f32x8::ZERO).bits();
-        self.0.iter().fold(0, |lanes, outline| lanes | misses(outline))
+    pub fn admit<S: Simd>(&self, group: Group<'_>, mut lanes: u8) -> u8 {
+        if self.0.is_empty() || lanes == 0 {
+            return lanes;
+        }
+        S::outlined(
+            #[inline(always)]
+            || {
+                let (Boxes { min, max }, extent) = (group.boxes::<S>(), S::load(group.extent()));
+                let aabb = [[min[0], max[0]], [min[1], max[1]], [min[2], max[2]]];
+                for outline in &self.0 {
+                    lanes &= !outline.clearance(aabb, extent).simd_gt(S::of(0.0)).bits();
+                }
+                lanes
+            },
+        )
     }
 }

@@ -214,7 +214,7 @@ impl<'a, 'b> Descent<'a, 'b> {
         if let Some(sums) = target_sum {
             open &= sums.simd_ge(S::of(0.0)).bits();
         }
-        let mut lanes = self.limits.admit(group, open);
+        let mut lanes = self.limits.admit::<S>(group, open);
         while lanes != 0 {
             let (seeker, shadows) = (&self.search.seeker, self.occlusion.found());
             let [hidden, refused] = self.occlusion.hidden_and_refused::<S>(seeker, group);

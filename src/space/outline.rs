@@ -2,8 +2,6 @@
 //!
 //! Each bound rounds outward, so it never rules out what the exact test of its shape would catch.
 
-use std::array::from_fn;
-
 use glam::Vec3;
 
 use super::angle::{Axis, Bearing, sin_cos_degrees, widest_within};
@@ -93,10 +91,13 @@ impl Outline {
     }
 
     /// Above 0 only if the shape misses every body of up to `extent` whose centre is in `aabb`. It may be NaN.
-    #[inline]
-    pub fn clearance<R: Real>(&self, aabb: [[R; 2]; 3], extent: R) -> R {
+    #[inline(always)]
+    pub fn clearance<R: Real>(&self, mut aabb: [[R; 2]; 3], extent: R) -> R {
         // Rounding keeps their order, so these hold the offsets that the exact tests compute.
-        let offsets = from_fn(|axis| aabb[axis].map(|end| end - R::of(self.origin[axis])));
+        for (ends, origin) in aabb.iter_mut().zip(self.origin.to_array()) {
+            *ends = [ends[0] - R::of(origin), ends[1] - R::of(origin)];
+        }
+        let offsets = aabb;
         match self.form {
             Form::Ball { reach } => self.beyond_reach(offsets, reach, extent),
             Form::OutsideBall { reach } => R::of(reach) - length(self.farthest(offsets)),
@@ -120,7 +121,14 @@ impl Outline {
     #[inline(always)]
     fn beyond_reach<R: Real>(&self, offsets: [[R; 2]; 3], reach: f32, extent: R) -> R {
         let zero = R::of(0.0);
-        let gaps = offsets.map(|[low, high]| low.at_least(zero - high).at_least(zero));
+        if reach == f32::INFINITY {
+            return zero;
+        }
+        let gaps = by_axis(
+            offsets,
+            #[inline(always)]
+            |[low, high]| low.at_least(zero - high).at_least(zero),
+        );
         let nearest = length(self.metric.project(gaps)).at_most(R::of(OVERFLOWING_LENGTH));
         nearest - outward(R::of(reach) + if self.metric.edge_to_edge { extent } else { zero })
     }
@@ -128,7 +136,11 @@ impl Outline {
     /// Along each axis that the metric has.
     #[inline(always)]
     fn farthest<R: Real>(&self, offsets: [[R; 2]; 3]) -> [R; 3] {
-        self.metric.project(offsets.map(|[low, high]| high.at_least(R::of(0.0) - low)))
+        self.metric.project(by_axis(
+            offsets,
+            #[inline(always)]
+            |[low, high]| high.at_least(R::of(0.0) - low),
+        ))
     }
 
     #[inline(always)]
@@ -136,8 +148,11 @@ impl Outline {
         let [x, y, z] = self.farthest(offsets);
         let (farthest, mut outside) = (x + y + z, R::of(0.0));
         for normal in normals {
-            let least = |axis: usize| offsets[axis][usize::from(normal[axis] < 0.0)] * R::of(normal[axis]);
-            outside = (least(0) + least(1) + least(2)).at_least(outside);
+            let mut least = R::of(0.0);
+            for ([low, high], part) in offsets.into_iter().zip(normal.to_array()) {
+                least = least + (low * R::of(part)).at_most(high * R::of(part));
+            }
+            outside = least.at_least(outside);
         }
         let slack = farthest * R::of(SIDEWAYS_SLACK) + R::of(NEAREST_ANGLE);
         farthest.if_less(R::of(FARTHEST_ANGLE), outside - slack, R::of(0.0))
@@ -146,8 +161,16 @@ impl Outline {
     /// A ball around the offsets: the bearing of its centre, its radius with all slack, and its farthest distance.
     #[inline(always)]
     fn bounding_ball<R: Real>(&self, offsets: [[R; 2]; 3], axis: &Axis) -> (Bearing<R>, R, R) {
-        let centre = self.metric.project(offsets.map(|[low, high]| (low + high) * R::of(0.5)));
-        let radius = length(self.metric.project(offsets.map(|[low, high]| (high - low) * R::of(0.5))));
+        let centre = self.metric.project(by_axis(
+            offsets,
+            #[inline(always)]
+            |[low, high]| (low + high) * R::of(0.5),
+        ));
+        let radius = length(self.metric.project(by_axis(
+            offsets,
+            #[inline(always)]
+            |[low, high]| (high - low) * R::of(0.5),
+        )));
         let farthest = centre[0].magnitude() + centre[1].magnitude() + centre[2].magnitude() + radius;
         (
             axis.splat().bearing(centre),
@@ -155,6 +178,12 @@ impl Outline {
             farthest,
         )
     }
+}
+
+/// As `map`, which is not always inlined, and would then be compiled without AVX2.
+#[inline(always)]
+fn by_axis<R: Real>([x, y, z]: [[R; 2]; 3], of_ends: impl Fn([R; 2]) -> R) -> [R; 3] {
+    [of_ends(x), of_ends(y), of_ends(z)]
 }
 
 /// Of length 1, so that a bearing holds distances, or else of length 0, which rules nothing out.
