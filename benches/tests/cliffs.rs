@@ -19,7 +19,7 @@ fn work_per_search(scenario: Scenario) -> f64 {
 fn no_search_does_the_work_of_all_in_range() {
     for name in cliffs::list().unwrap() {
         // Most have over 1,000 targets in range.
-        let limit = if cliffs::has_blocked_sight(&name) { 400.0 } else { 120.0 };
+        let limit = if cliffs::has_blocked_sight(&name) { 120.0 } else { 90.0 };
         let work = work_per_search(cliffs::load(&name).unwrap());
         println!("{name}: {work:.0}");
         assert!(work < limit, "{name}: {work}");

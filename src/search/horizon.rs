@@ -10,13 +10,13 @@ use crate::space::simd::lanes::set_bits;
 use crate::space::up::Up;
 
 /// Directions are *bins* of steps aside for each step ahead. They reach beyond the diagonals, so that sides overlap.
-const BINS_PER_SLOPE: f32 = 24.0;
-const MIDDLE_BIN: f32 = 32.0;
+const BINS_PER_SLOPE: f32 = 48.0;
+const MIDDLE_BIN: f32 = 64.0;
 /// Covers the rounding of a direction, in bins.
 const BIN_SLACK: f32 = 1e-2;
-const MOST_ROWS: usize = 48;
+const MOST_ROWS: usize = 80;
 /// It stops after the row in which it has read so many cells.
-const MOST_CELLS: i64 = 400;
+const MOST_CELLS: i64 = 900;
 
 /// Which of the four directions along the ground's axes is ahead.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +37,7 @@ impl Ahead {
 pub(super) struct Horizon {
     pub ahead: Ahead,
     /// The bins that are still open behind so many rows.
-    open: [u64; MOST_ROWS + 1],
+    open: [u128; MOST_ROWS + 1],
     /// In cells: how far ahead the first row starts.
     start: f32,
     /// How far the lowest of the high cells rises above the eye.
@@ -57,7 +57,7 @@ impl Horizon {
         let border = whole(sign * from[ahead.axis] + clearance) + 1;
         let start = (border as f64 - sign * from[ahead.axis]) as f32;
         let (least_top, mut lowest) = (height.max(up.height(eye.point)), f32::INFINITY);
-        let (mut open, mut cells) = ([u64::MAX; MOST_ROWS + 1], 0);
+        let (mut open, mut cells) = ([u128::MAX; MOST_ROWS + 1], 0);
         for row in 0..MOST_ROWS {
             let depths = [start + row as f32, start + row as f32 + 1.0];
             let mut unread = if cells < MOST_CELLS && depths[0] * cell_size < reach { open[row] } else { 0 };
@@ -138,14 +138,14 @@ fn whole(cells: f64) -> i64 {
 
 /// From `first` up to `end`, as bits.
 #[inline(always)]
-fn bins(first: u32, end: u32) -> u64 {
-    let below = |bin: u32| 1u64.unbounded_shl(bin).wrapping_sub(1);
+fn bins(first: u32, end: u32) -> u128 {
+    let below = |bin: u32| 1u128.unbounded_shl(bin).wrapping_sub(1);
     below(end) & !below(first)
 }
 
 /// Those in which every ray touches a rectangle that lies between these steps aside and these depths.
 #[inline(always)]
-fn bins_behind([left, right]: [f32; 2], [near, far]: [f32; 2]) -> u64 {
+fn bins_behind([left, right]: [f32; 2], [near, far]: [f32; 2]) -> u128 {
     let bin = |aside: f32, depth: f32| aside / depth * BINS_PER_SLOPE + MIDDLE_BIN;
     let first = bin(left, if left < 0.0 { near } else { far }) + BIN_SLACK;
     let end = bin(right, if right > 0.0 { near } else { far }) - BIN_SLACK;

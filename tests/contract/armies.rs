@@ -186,3 +186,11 @@ fn leading_vetoes_what_outruns_the_projectile() {
     assert_eq!(game.pick(gun), Some(crossing));
     assert_eq!(intercept([0.0; 3], 5.0, [8.0, 0.0, 0.0], [0.0, 3.0, 0.0]), Some(Vec3::new(8.0, 6.0, 0.0)));
 }
+
+#[test]
+fn splashes_of_two_sizes_are_counted_apart() {
+    let [small, large] = [1.0, 5.0].map(|radius| Splash::within(radius).max(4.0));
+    let (mut game, mortar) = Game::with(Profile::within(11.0).policy(small).policy(large));
+    let [near, ..] = [10.0, 13.0, 14.0].map(|x| game.enemy([x, 0.0]));
+    assert_eq!((game.pick(mortar), game.slots(mortar).score()), (Some(near), Some((0.25 + 0.75) / 2.0)));
+}
