@@ -9,7 +9,6 @@ use wide::f32x4;
 use super::crowd::Crowd;
 use super::ledger::Closed;
 use super::occlusion::{Occlusion, RecentBarriers};
-use super::passes::Passes;
 use super::state::{Offer, Search};
 use super::target_cache::TargetCache;
 use crate::base::parallel::Workers;
@@ -19,13 +18,13 @@ use crate::index::table::Tiebreak;
 use crate::index::tree::Tree;
 use crate::scoring::bounds::{self, Hints};
 use crate::scoring::filter::{Filter, TeamMasks};
-use crate::scoring::group::Group;
+use crate::scoring::group::{Group, rounded_down};
 use crate::scoring::judge::Occasion;
 use crate::scoring::limits::Limits;
 use crate::scoring::rank::{Pick, Picks};
 use crate::space::range::outward;
-use crate::space::real::Real;
-use crate::space::simd::lanes::LANES;
+use crate::space::real::length;
+use crate::space::simd::lanes::{LANES, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 
 /// A search that has met so many unfit targets, or leaves with none but those, opens a [`TargetCache`].
@@ -147,9 +146,13 @@ impl<'a, 'b> Descent<'a, 'b> {
                 if let Some(cache) = self.cache {
                     cached = Some(cache.of_node(number));
                 }
+                let mut near = open;
+                if self.search.ledger.is_some() && tree.is_bottom(number) {
+                    near = self.with_open_target_in_reach::<S>(walk, node.first_child, open);
+                }
                 self.visit_best_first::<S>(
                     Group::Children(tree, number),
-                    (open, cached),
+                    (near, cached),
                     |child| node.tiebreak(child),
                     #[inline(always)]
                     |this, child| this.visit_child::<S>(walk, number, child),
@@ -157,6 +160,25 @@ impl<'a, 'b> Descent<'a, 'b> {
                 open
             },
         )
+    }
+
+    /// Those of a bottom node's `children`. At the rim of a saturated crowd most boxes are near by their closed targets.
+    #[inline(always)]
+    fn with_open_target_in_reach<S: Simd>(
+        &self,
+        walk: &LayerWalk<'a>,
+        first_leaf: u32,
+        mut children: u8,
+    ) -> u8 {
+        let (seeker, reach) = (&self.search.seeker, S::of(self.search.reach()));
+        for child in set_bits(children) {
+            let (number, metric) = (first_leaf + child as u32, seeker.plan.metric);
+            let leaf = &walk.tree.leaves()[number as usize];
+            let offsets = Group::Targets(leaf).boxes::<S>().offset_from(seeker.origin).projected(metric);
+            let in_reach = rounded_down(length(offsets.min)).simd_le(reach + outward(S::load(&leaf.extent)));
+            children &= !(u8::from(in_reach.bits() & !walk.closed.lanes_of(number) == 0) << child);
+        }
+        children
     }
 
     #[inline(always)]
@@ -280,12 +302,7 @@ impl<'a, 'b> Descent<'a, 'b> {
     #[inline(always)]
     fn scan<S: Simd>(&mut self, layer: &Layer) {
         let (table, seeker) = (&self.crowd.table, self.search.seeker);
-        let reach = |passes: &Passes| {
-            let limit = passes.cost_limit();
-            let by_cost = limit * seeker.plan.linear_bound.distance_per_cost(passes.near_slope, limit);
-            f32x4::splat(outward(by_cost.at_most(passes.pass_range()) + seeker.extent()))
-        };
-        let (mut near, mut count, mut most) = ([0; LANES], 0, reach(&self.search.passes));
+        let (mut near, mut count, mut most) = ([0; LANES], 0, f32x4::splat(self.search.reach()));
         let origin = f32x4::from(seeker.origin.extend(0.0).to_array());
         let ground = 0b111 ^ 1 << seeker.scene.up.axis();
         for (at, row) in (0..).zip(&table.rows) {
@@ -295,7 +312,7 @@ impl<'a, 'b> Descent<'a, 'b> {
                 count += 1;
                 if count == LANES {
                     self.offer_leaf::<S>(&Leaf::of(table, &near), u8::MAX, None);
-                    (count, most) = (0, reach(&self.search.passes));
+                    (count, most) = (0, f32x4::splat(self.search.reach()));
                 }
             }
         }

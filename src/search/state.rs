@@ -11,6 +11,8 @@ use crate::scoring::candidate::Candidate;
 use crate::scoring::judge::{self, Occasion};
 use crate::scoring::rank::Pick;
 use crate::scoring::seeker::Seeker;
+use crate::space::range::outward;
+use crate::space::real::Real;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::{LANES, set_bits};
 
@@ -49,6 +51,14 @@ impl<'a> Search<'a> {
     #[inline(always)]
     pub fn found(&self) -> Option<Pick> {
         Some(self.passes.threshold).filter(|best| best.is_some() && best.row != self.held)
+    }
+
+    /// How far from the origin the edge of a target that could win this pass may be.
+    #[inline(always)]
+    pub(super) fn reach(&self) -> f32 {
+        let (passes, limit) = (&self.passes, self.passes.cost_limit());
+        let by_cost = limit * self.seeker.plan.linear_bound.distance_per_cost(passes.near_slope, limit);
+        outward(by_cost.at_most(passes.pass_range()) + self.seeker.extent())
     }
 
     #[inline(always)]
