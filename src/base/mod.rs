@@ -11,4 +11,5 @@ pub(crate) mod name;
 pub(crate) mod once_table;
 pub(crate) mod parallel;
 pub(crate) mod prefetch;
+pub(crate) mod threads;
 pub(crate) mod version;

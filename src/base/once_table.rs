@@ -1,5 +1,6 @@
 //! Buffers that any thread may be the first to need, found by key, and kept for reuse when the table is cleared.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::buffer::resize_snugly_with;
@@ -16,16 +17,21 @@ type Slot<T> = OnceLock<(Key, Vec<T>)>;
 pub(crate) struct OnceTable<T> {
     slots: OnceLock<Box<[Slot<T>; SLOTS]>>,
     spare: Mutex<Vec<Vec<T>>>,
+    /// Whether any slot may be in use, which spares an unused table a pass over them all.
+    is_used: AtomicBool,
 }
 
 impl<T> Default for OnceTable<T> {
     fn default() -> Self {
-        Self { slots: OnceLock::new(), spare: Mutex::default() }
+        Self { slots: OnceLock::new(), spare: Mutex::default(), is_used: AtomicBool::new(false) }
     }
 }
 
 impl<T> OnceTable<T> {
     pub fn clear(&mut self) {
+        if !std::mem::take(self.is_used.get_mut()) {
+            return;
+        }
         let taken =
             self.slots.get_mut().into_iter().flat_map(|slots| slots.iter_mut()).filter_map(OnceLock::take);
         self.spare.get_mut().unwrap_or_else(PoisonError::into_inner).extend(taken.map(|(_, buffer)| buffer));
@@ -42,6 +48,7 @@ impl<T> OnceTable<T> {
     pub fn open(&self, key: Key, len: usize, blank: impl Fn() -> T) -> Option<&[T]> {
         let slots = self.slots.get_or_init(|| Box::new([const { OnceLock::new() }; _]));
         let new = || {
+            self.is_used.store(true, Relaxed);
             let mut buffer =
                 self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default();
             buffer.clear();

@@ -1,4 +1,4 @@
-//! The one door to rayon. Work is split by halves, so results never depend on who ran what.
+//! Shares work out within a rayon pool. It is split by halves, so results never depend on who ran what.
 
 use std::ops::Range;
 
@@ -64,17 +64,12 @@ pub(crate) struct Workers {
 
 impl Workers {
     /// Below this many items, waking another thread costs more than it saves.
-    const SMALL_CROWD: usize = 4096;
+    pub(super) const SMALL_CROWD: usize = 4096;
 
     pub const ALONE: Self = Self { shared: false };
-
-    pub fn for_items(items: usize) -> Self {
-        #[cfg(feature = "parallel")]
-        let threads = || rayon::current_num_threads();
-        #[cfg(not(feature = "parallel"))]
-        let threads = || 1;
-        Self { shared: items >= Self::SMALL_CROWD && threads() > 1 }
-    }
+    /// Only [`Threads::run`](super::threads::Threads::run) hands this out, on a thread of the right pool.
+    #[cfg(feature = "parallel")]
+    pub(super) const SHARED: Self = Self { shared: true };
 
     /// How many parts to cut work into, up to `most`: one, unless there are threads to share it.
     pub fn parts_for(self, most: usize) -> usize {
@@ -91,15 +86,6 @@ impl Workers {
             return rayon::join(a, b);
         }
         (a(), b())
-    }
-
-    /// Runs `work` on a thread of the pool, so that the stages inside it hand over work without sleeping.
-    pub fn enter<T: Send>(self, work: impl FnOnce() -> T + Send) -> T {
-        #[cfg(feature = "parallel")]
-        if self.shared {
-            return rayon::scope(|_| work());
-        }
-        work()
     }
 
     /// Calls `work` with each chunk and the index of its first item, and merges the results in order.

@@ -53,10 +53,19 @@ impl<'a> Inspector<'a> {
         let (host, counter) =
             (WorldHost { view: self.view(), snapshot, query_party: None }, WorkCounter::default());
         let (scene, now) = (host.scene(), self.now);
-        let context =
-            &Context { scene, world, snapshot, rulebook, before: now, now, work: None, brute_force: None };
+        let context = &Context {
+            scene,
+            world,
+            snapshot,
+            rulebook,
+            before: now,
+            now,
+            doomed: &Default::default(),
+            work: None,
+            brute_force: None,
+        };
         let mut seeker = Seeker::of_row(&scene, &counter, plan, row);
-        apply_slot(context, &mut seeker, &slot, attacker);
+        apply_slot(context, &mut seeker, (&slot, index as u8), attacker);
         Ok(read(Resumed { context, slot: &slot, seeker }))
     }
 

@@ -42,7 +42,7 @@ impl TargetCounts {
     pub fn add(&mut self, rows: &[Row]) {
         self.rows += rows.len();
         for row in rows {
-            self.by_side[row.side().index()] += u32::from(row.is_target());
+            self.by_side[row.side().index()] += u32::from(row.is_indexed());
         }
     }
 
@@ -78,7 +78,7 @@ impl Layer {
 
     #[inline(always)]
     pub fn holds(&self, row: &Row) -> bool {
-        row.is_target() & self.sides.contains(row.side())
+        row.is_indexed() & self.sides.contains(row.side())
     }
 }
 
@@ -212,7 +212,7 @@ fn list_targets(layer: &Layer, rows: &[Row], range: Range<usize>, entries: &mut 
         // Each row is written, and kept only if it belongs, since no CPU could predict a branch on that.
         let Some(entry) = entries.get_mut(count) else { break };
         *entry = Entry::new(at, at);
-        count += usize::from(row.is_target() & is_member[usize::from(bytemuck::cast::<_, u8>(row.side()))]);
+        count += usize::from(row.is_indexed() & is_member[usize::from(bytemuck::cast::<_, u8>(row.side()))]);
     }
 }
 

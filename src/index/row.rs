@@ -49,6 +49,8 @@ pub(crate) enum Flag {
     Untargetable = 4,
     Boxed = 8,
     SeveralAims = 16,
+    /// An ability has killed it since the snapshot was taken. It keeps its place in the index.
+    Killed = 32,
 }
 
 impl Status {
@@ -134,6 +136,11 @@ impl Row {
         self.status.flags |= flag as u8;
     }
 
+    pub fn set_killed(&mut self, is_killed: bool) {
+        self.status.flags =
+            (self.status.flags & !(Flag::Killed as u8)) | (u8::from(is_killed) * Flag::Killed as u8);
+    }
+
     #[inline(always)]
     pub fn is(&self, flag: Flag) -> bool {
         self.status.flags & flag as u8 != 0
@@ -142,12 +149,18 @@ impl Row {
     /// Whether its own slots may pick.
     #[inline(always)]
     pub fn is_active(&self) -> bool {
-        self.status.flags & (Flag::Broken as u8 | Flag::Dead as u8) == 0
+        self.status.flags & (Flag::Broken as u8 | Flag::Dead as u8 | Flag::Killed as u8) == 0
     }
 
     /// Whether it may be picked.
     #[inline(always)]
     pub fn is_target(&self) -> bool {
+        self.is_indexed() & !self.is(Flag::Killed)
+    }
+
+    /// Whether it was a target when the snapshot was taken.
+    #[inline(always)]
+    pub fn is_indexed(&self) -> bool {
         self.status.flags & (Flag::Broken as u8 | Flag::Dead as u8 | Flag::Untargetable as u8) == 0
     }
 }

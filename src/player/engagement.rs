@@ -4,7 +4,6 @@ use hecs::Entity;
 
 use super::event::{PlayerChange, PlayerEvent};
 use crate::base::clock::Time;
-use crate::base::parallel::Workers;
 use crate::index::table::Tiebreak;
 use crate::query::finder::Finder;
 use crate::rules::relation::{Sides, Teams};
@@ -60,9 +59,14 @@ impl Engagements {
             Watched { row: snapshot.row_or_none(entity), profile, state: *state }
         }));
         drop(query);
-        Workers::for_items(world.len() as usize).for_chunks(&mut self.watched, Self::CHUNK, |_, watched| {
-            watched.iter_mut().for_each(|unit| unit.state.last_contact = unit.last_contact(finder, now));
-        });
+        finder.setup.threads.for_chunks(
+            snapshot.entities.len(),
+            &mut self.watched,
+            Self::CHUNK,
+            |_, watched| {
+                watched.iter_mut().for_each(|unit| unit.state.last_contact = unit.last_contact(finder, now));
+            },
+        );
 
         let mut query = world.query::<&mut Engaged>().with::<&Selector>();
         for (state, unit) in query.iter().zip(&self.watched) {

@@ -6,6 +6,7 @@ use crate::base::buffer::{resize_snugly, resize_snugly_with};
 use crate::base::error::{Checker, Error};
 use crate::base::name::Registry;
 use crate::base::parallel::Workers;
+use crate::base::threads::Threads;
 use crate::index::layers::TargetCounts;
 use crate::index::row::{Flag, NONE, Row, Status};
 use crate::index::sort::{Entry, Sorter};
@@ -181,6 +182,7 @@ pub struct RowPick {
 #[derive(Debug)]
 pub struct ColumnSearch {
     up: Up,
+    threads: Threads,
     plan: Plan,
     diplomacy: Diplomacy,
     crowd: Crowd,
@@ -206,7 +208,18 @@ impl ColumnSearch {
         checker.finish()?;
         let needs = plan.bind(&mut NameBits::default());
         let (diplomacy, crowd, counts, sorter, results, picks) = Default::default();
-        Ok(Self { up, plan, diplomacy, crowd, needs, counts, sorter, results, picks })
+        Ok(Self {
+            up,
+            threads: Threads::default(),
+            plan,
+            diplomacy,
+            crowd,
+            needs,
+            counts,
+            sorter,
+            results,
+            picks,
+        })
     }
 
     /// Sets how two teams regard each other. Fails for a team above 63.
@@ -219,11 +232,15 @@ impl ColumnSearch {
         self.diplomacy.get(a, b)
     }
 
+    /// Chooses where large crowds are worked on.
+    pub fn set_threads(&mut self, threads: Threads) {
+        self.threads = threads;
+    }
+
     /// The pick of each row. Fails if the columns differ in length.
     pub fn pick_all(&mut self, columns: &Columns<'_>) -> Result<&[Option<RowPick>], Error> {
         columns.check()?;
-        let workers = Workers::for_items(columns.positions.len());
-        workers.enter(|| {
+        self.threads.clone().run(columns.positions.len(), |workers| {
             self.load(columns, workers);
             self.search(columns, workers);
         });

@@ -1,6 +1,7 @@
 //! The rules that make one target a candidate, and give it its rank. Every pick passes through here.
 
 use super::candidate::Candidate;
+use super::categories::tier_of;
 use super::rank::{Class, Pick};
 use super::seeker::Seeker;
 use super::{policies, rating};
@@ -150,20 +151,19 @@ fn recognise_any(seeker: &Seeker<'_>, unit: Unit<'_>, wanted: Sides) -> Result<C
     require(unit.is_seen_by(seeker.side), Rejection::Fog)?;
     if !unit.row.is_target() {
         require(!unit.row.is(Flag::Broken), Rejection::Broken)?;
-        return Err(if unit.row.is(Flag::Dead) { Rejection::Dead } else { Rejection::Untargetable });
+        return Err(if unit.row.is(Flag::Dead) || unit.row.is(Flag::Killed) {
+            Rejection::Dead
+        } else {
+            Rejection::Untargetable
+        });
     }
     require(wanted.contains(unit.row.side()), Rejection::Team)?;
-    let tier = if seeker.plan.shortcuts.categories { tier_of(&seeker.plan.names, unit)? } else { 0 };
+    let tier = if seeker.plan.shortcuts.categories {
+        tier_of(&seeker.plan.names, unit).ok_or(Rejection::Category)?
+    } else {
+        0
+    };
     Ok(Class(tier).with(Class::UNSATURATED, true))
-}
-
-#[inline(always)]
-fn tier_of(rules: &NameRules, unit: Unit<'_>) -> Result<u8, Rejection> {
-    require(
-        (rules.allow.is_empty() | unit.has_any(&rules.allow)) & !unit.has_any(&rules.forbid),
-        Rejection::Category,
-    )?;
-    Ok((1..).zip(&rules.tiers).fold(0, |best, (tier, names)| best.max(tier * u8::from(unit.has_any(names)))))
 }
 
 /// Every check that comes before scoring. Returns the class, taking the target for unsaturated.
@@ -174,7 +174,7 @@ pub(crate) fn admit(
     occasion: Occasion,
 ) -> Result<Class, Rejection> {
     let class = recognise(seeker, candidate, seeker.wanted)?;
-    require(!seeker.only_attacker || candidate.row == seeker.attacker, Rejection::Stance)?;
+    require(!seeker.only_attacker || seeker.was_attacked_by(candidate.row), Rejection::Stance)?;
     let max = if occasion == Occasion::Acquiring { seeker.band.max } else { seeker.keep_radius() };
     Band { min: seeker.band.min, max }.check(candidate.distance).map_err(Rejection::Range)?;
     if seeker.overrides.is_some() || seeker.plan.ability.is_some() {

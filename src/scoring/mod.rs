@@ -7,6 +7,7 @@
 
 pub(crate) mod bounds;
 pub(crate) mod candidate;
+mod categories;
 pub(crate) mod filter;
 pub(crate) mod group;
 pub(crate) mod judge;

@@ -35,6 +35,8 @@ pub(crate) struct Asker {
 pub(crate) trait Host: Sync {
     fn is_blocked(&self, asker: Asker, target: u32, from: &SightEnd, to: &SightEnd, channel: u32) -> bool;
 
+    fn for_each_earlier_attacker(&self, _selector: u32, _slot: u8, _visit: &mut dyn FnMut(u32)) {}
+
     fn custom_rating(&self, _policy: Name, _asker: Asker, _target: u32, _distance: f32) -> f32 {
         1.0
     }

@@ -38,8 +38,9 @@ pub(crate) struct Seeker<'a> {
     pub weapon_range: f32,
     /// The row of its last attacker.
     pub attacker: u32,
-    /// Whether nobody else is a candidate.
+    /// Whether nobody else is a candidate, but for the earlier attackers of the slot with this number, if it has any.
     pub only_attacker: bool,
+    pub answering_slot: Option<u8>,
     pub drops_zero_score: bool,
 }
 
@@ -91,6 +92,7 @@ impl<'a> Seeker<'a> {
             weapon_range: plan.weapon_range.unwrap_or(f32::INFINITY),
             attacker: NONE,
             only_attacker: false,
+            answering_slot: None,
             drops_zero_score: plan.drops_zero_score(),
         }
     }
@@ -154,6 +156,24 @@ impl<'a> Seeker<'a> {
     #[inline(always)]
     pub fn half_arc_degrees(&self) -> Option<f32> {
         self.overrides?.mount?.half_arc_degrees
+    }
+
+    /// Calls `visit` with the row of its last attacker, and of each earlier one that it may answer.
+    #[inline(always)]
+    pub fn for_each_attacker(&self, mut visit: impl FnMut(u32)) {
+        if self.attacker != NONE {
+            visit(self.attacker);
+        }
+        if let Some(slot) = self.answering_slot {
+            self.scene.host.for_each_earlier_attacker(self.row, slot, &mut visit);
+        }
+    }
+
+    #[inline(never)]
+    pub fn was_attacked_by(&self, row: u32) -> bool {
+        let mut has_attacked = false;
+        self.for_each_attacker(|attacker| has_attacked |= attacker == row);
+        has_attacked
     }
 
     /// Tests a line of sight to the target in a row, and counts that.

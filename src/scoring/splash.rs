@@ -1,5 +1,6 @@
 //! Whom a splash around a target counts.
 
+use super::categories::tier_of;
 use crate::index::table::Unit;
 use crate::rules::plan::Plan;
 use crate::rules::relation::{Side, Sides};
@@ -15,14 +16,14 @@ pub(crate) struct SplashQuery<'a> {
 }
 
 impl SplashQuery<'_> {
-    /// 0 if it counts as an enemy, and 1 if as a friend.
+    /// 0 if it counts as an enemy, for which it must be of the plan's categories, and 1 if as a friend.
     #[inline(always)]
     pub fn kind_of(&self, unit: Unit<'_>) -> Option<usize> {
         let side = unit.row.side();
         if !unit.row.is_target() || !unit.is_seen_by(self.side) {
             None
         } else if self.enemies.contains(side) {
-            Some(0)
+            tier_of(&self.plan.names, unit).map(|_| 0)
         } else {
             self.friends.contains(side).then_some(1)
         }

@@ -94,7 +94,7 @@ impl Crowd {
             .fold(Sides::NONE, |all, layer| all.union(layer.sides))
     }
 
-    /// Call after changing who is whose enemy.
+    /// Call after changing who is whose enemy, or who is alive.
     pub fn forget_ratings(&mut self) {
         self.target_caches.clear();
         self.splash.clear();

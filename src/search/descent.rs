@@ -80,10 +80,13 @@ impl Kernel for &mut Descent<'_, '_> {
     /// Runs the search's present pass and those after it.
     #[inline(always)]
     fn run<S: Simd>(self) {
-        if let Some(attacker) = self.search.judge_in_any_pass(self.search.seeker.attacker) {
-            self.accept(attacker);
-        }
-        if self.search.seeker.only_attacker {
+        let seeker = self.search.seeker;
+        seeker.for_each_attacker(|row| {
+            if let Some(attacker) = self.search.judge_in_any_pass(row) {
+                self.accept(attacker);
+            }
+        });
+        if seeker.only_attacker {
             return;
         }
         loop {

@@ -40,7 +40,13 @@ impl Default for Ledger {
     }
 }
 
-fn steps(amount: f32) -> u64 {
+/// Whether so many steps cover this much health.
+#[inline(always)]
+pub(crate) fn covers(claimed: u64, capacity: f32) -> bool {
+    capacity.is_finite() & (claimed >= steps(capacity))
+}
+
+pub(crate) fn steps(amount: f32) -> u64 {
     ((amount * FINENESS + 0.5) as u64).max(u64::from(amount > 0.0))
 }
 
@@ -72,7 +78,7 @@ impl Ledger {
             (self.claimed[row as usize], table.capacities[self.kind as usize][row as usize]);
         match self.kind {
             ClaimKind::Slots => claimed >= if capacity < 0.0 { slots } else { capacity } as u64,
-            _ => capacity.is_finite() & (claimed >= steps(capacity)),
+            _ => covers(claimed, capacity),
         }
     }
 

@@ -4,7 +4,6 @@
 
 use super::ledger::Ledger;
 use super::passes::Passes;
-use crate::index::row::NONE;
 use crate::index::table::Tiebreak;
 use crate::scoring::bounds::ScoreBounds;
 use crate::scoring::candidate::Candidate;
@@ -77,7 +76,7 @@ impl<'a> Search<'a> {
     /// The row's rank if it beats the threshold, whatever the pass.
     #[inline(never)]
     pub(super) fn judge_in_any_pass(&self, row: u32) -> Option<Pick> {
-        if row == NONE || self.excludes(row) || self.is_saturated(row) {
+        if self.excludes(row) || self.is_saturated(row) {
             return None;
         }
         judge::judge(&self.seeker, row, Occasion::Acquiring, &self.passes.threshold).ok()

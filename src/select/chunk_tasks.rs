@@ -61,7 +61,7 @@ impl ChunkTasks {
         let (number, mut may_search) = (self.tasks.len(), task.due.is_now());
         if let Some(claims) = plan.claims {
             let side = context.scene.table.rows[task.row as usize].side();
-            may_search = self.entrants.enter(number, &mut task, (at.slot, side, plan), claims, context.now);
+            may_search = self.entrants.enter(number, &mut task, (at.slot, side, plan), claims, context);
             if may_search {
                 self.searches.searches += 1;
                 self.searches.add(|| context.scene.diplomacy.wanted(side, plan.teams));
@@ -190,7 +190,7 @@ impl TaskId {
         let task = self.of(chunks);
         let mut seeker = Seeker::of_row(&context.scene, counter, context.plan(task.plan), task.row);
         if let Some(settings) = self.settings(chunks) {
-            settings.apply_to(&mut seeker);
+            settings.apply_to(&mut seeker, task.slot);
         }
         task.search(seeker, held)
     }

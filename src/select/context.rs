@@ -2,6 +2,7 @@
 
 use hecs::World;
 
+use super::claims::doomed::Doomed;
 use super::snapshot::Snapshot;
 use crate::base::clock::Time;
 use crate::rules::plan::Plan;
@@ -18,6 +19,7 @@ pub(crate) struct Context<'a> {
     pub world: &'a World,
     pub snapshot: &'a Snapshot,
     pub rulebook: &'a Rulebook,
+    pub doomed: &'a Doomed,
     /// The update covers the time between these.
     pub before: Time,
     pub now: Time,

@@ -57,7 +57,7 @@ pub(crate) fn start<'a>(
     held: u32,
     is_scheduled: bool,
 ) -> Task {
-    apply_slot(context, seeker, slot, selector.last_attacker());
+    apply_slot(context, seeker, (slot, at.index), selector.last_attacker());
     let (seeker, plan) = (&*seeker, seeker.plan);
     let forced = if slot.is_forced() { forced_pick(context, seeker, slot) } else { Pick::NONE };
     let (mut kept, mut loss) = (Pick::NONE, None);
@@ -100,6 +100,7 @@ fn task(
     let due = if searches { kind_of_search(context, plan, slot, &kept) } else { Due::No };
     let result = PickCell::new(if forced.is_some() { forced } else { kept }, Claim::None as u8);
     let writes_extras = plan.memory > Span::ZERO
+        || slot.stance == Stance::ReturnFire
         || slot
             .extras
             .as_ref()

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use hecs::Entity;
 
+use super::selector::Selector;
 use super::snapshot::Snapshot;
 use crate::base::name::Name;
 use crate::rules::gate::{GateHost, Verdict};
@@ -60,6 +61,12 @@ impl WorldHost<'_> {
 impl Host for WorldHost<'_> {
     fn is_blocked(&self, asker: Asker, target: u32, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
         self.between(asker, target).is_blocked(from, to, channel)
+    }
+
+    fn for_each_earlier_attacker(&self, selector: u32, slot: u8, visit: &mut dyn FnMut(u32)) {
+        let Ok(selector) = self.view.world.get::<&Selector>(self.snapshot.entity(selector)) else { return };
+        let attackers = selector.slot(slot.into()).into_iter().flat_map(|slot| slot.earlier_attackers());
+        attackers.filter_map(|attacker| self.snapshot.row_of(*attacker)).for_each(visit);
     }
 
     fn custom_rating(&self, policy: Name, asker: Asker, target: u32, distance: f32) -> f32 {

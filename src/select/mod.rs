@@ -3,10 +3,11 @@
 //! [`gather`] the world into a [`snapshot`], [`hold`] what is still valid, apply the [`budget`], [`scan`] for
 //! challengers, settle the [`claims`], [`write_back`], and order the [`events`].
 
+mod attackers;
 mod budget;
 mod change;
 mod chunk_tasks;
-mod claims;
+pub(crate) mod claims;
 pub(crate) mod context;
 mod dense;
 mod events;
@@ -18,6 +19,8 @@ pub(crate) mod in_flight;
 mod pipeline;
 pub(crate) mod report;
 mod rows_by_id;
+#[cfg(feature = "serde")]
+mod saved_slot;
 mod scan;
 pub(crate) mod selection;
 pub(crate) mod selector;

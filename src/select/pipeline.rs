@@ -14,6 +14,7 @@ use super::slot::Slot;
 use super::task::Claim;
 use super::{hold, scan};
 use crate::base::parallel::Workers;
+use crate::base::threads::Threads;
 use crate::index::sort::Sorter;
 use crate::scoring::rank::Pick;
 use crate::scoring::scene::Scene;
@@ -59,7 +60,13 @@ impl Pipeline {
     }
 
     /// Decides every slot a second time by brute force, and counts those that come out differently.
-    pub fn mismatches(&self, context: &Context<'_>, in_flight: &InFlight, budget: Option<usize>) -> u64 {
+    pub fn mismatches(
+        &self,
+        context: &Context<'_>,
+        in_flight: &InFlight,
+        budget: Option<usize>,
+        threads: &Threads,
+    ) -> u64 {
         let brute_force = &BruteForce::new(context.scene.table);
         let context = &Context {
             scene: Scene { splash: brute_force, has_target_ratings: false, ..context.scene },
@@ -67,10 +74,12 @@ impl Pipeline {
             work: None,
             ..*context
         };
-        let (mut reference, workers) =
-            (Self::default(), Workers::for_items(context.snapshot.entities.len().saturating_mul(16)));
-        reference.hold(context, workers);
-        reference.search(context, in_flight, budget, workers);
+        let mut reference = Self::default();
+        // Brute force is dear enough to share for a far smaller crowd.
+        threads.run(context.snapshot.entities.len().saturating_mul(16), |workers| {
+            reference.hold(context, workers);
+            reference.search(context, in_flight, budget, workers)
+        });
         let [ours, expected] = [self, &reference].map(|pipeline| pipeline.outcomes(context));
         let slots = ours.keys().chain(expected.keys().filter(|slot| !ours.contains_key(slot)));
         slots.filter(|slot| ours.get(slot) != expected.get(slot)).count() as u64

@@ -13,6 +13,7 @@ use super::snapshot::Snapshot;
 use super::task::{Claim, TaskFlags};
 use super::{events, write_back};
 use crate::base::parallel::Workers;
+use crate::base::threads::Threads;
 use crate::scoring::seeker::Seeker;
 use crate::scoring::work::{WorkCounter, WorkTotals};
 use crate::search::descent;
@@ -37,7 +38,7 @@ impl Selection {
         &mut self,
         context: &Context<'_>,
         in_flight: &InFlight,
-        workers: Workers,
+        (workers, threads): (Workers, &Threads),
         free_stray_lock: impl Fn(Entity) -> bool,
     ) {
         let Self { pipeline, budget, .. } = self;
@@ -51,7 +52,8 @@ impl Selection {
             pipeline.hold(context, workers);
         }
         let (searches, waiting) = pipeline.search(context, in_flight, *budget, workers);
-        let mismatches = if self.verifies { pipeline.mismatches(context, in_flight, *budget) } else { 0 };
+        let mismatches =
+            if self.verifies { pipeline.mismatches(context, in_flight, *budget, threads) } else { 0 };
         write_back::write_all(context, &mut pipeline.chunks, workers);
         events::list_events(context.snapshot, &pipeline.chunks, &mut pipeline.sorter, &mut self.events);
         self.list_skipped(context.snapshot);

@@ -82,9 +82,15 @@ impl Selector {
         self.last_attacker
     }
 
-    /// Records who hurt this entity. Damage by abilities does so by itself.
+    /// Records who hurt this entity. Damage by abilities does so by itself. `None` ends return fire.
     pub fn set_last_attacker(&mut self, attacker: Option<Entity>) {
-        self.last_attacker = attacker;
+        match (std::mem::replace(&mut self.last_attacker, attacker), attacker) {
+            (_, None) => self.slots_mut().for_each(|slot| slot.forget_attackers_but(None)),
+            (Some(old), Some(new)) if old != new => {
+                self.slots_mut().for_each(|slot| slot.add_earlier_attacker(old))
+            }
+            _ => {}
+        }
     }
 
     /// Whether it has further slots, or its first has extras: data that lies elsewhere in memory.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use hecs::Entity;
 
+use super::attackers::EarlierAttackers;
 use crate::base::checksum::impl_hash;
 use crate::base::clock::Time;
 use crate::base::keyword::keywords;
@@ -23,7 +24,7 @@ keywords! {
         /// Any candidate.
         #[default]
         FireAtWill = "fire_at_will",
-        /// Only the selector's last attacker, if that is a candidate.
+        /// Only candidates that have attacked its selector.
         ReturnFire = "return_fire",
         /// Nobody.
         HoldFire = "hold_fire",
@@ -32,7 +33,6 @@ keywords! {
 
 /// One weapon or named search of a [`Selector`](crate::Selector). Changes take effect at the next update.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Slot {
     pub(crate) profile: ProfileId,
     pub(crate) target: Option<Entity>,
@@ -50,7 +50,6 @@ pub struct Slot {
     pub(crate) waited: u16,
     pub(crate) stance: Stance,
     pub(crate) ready: bool,
-    #[cfg_attr(feature = "serde", serde(rename = "steering"))]
     pub(crate) extras: Option<Box<SlotExtras>>,
 }
 
@@ -86,6 +85,9 @@ pub(crate) struct SlotExtras {
     pub overrides: Option<Arc<SlotOverrides>>,
     #[cfg_attr(feature = "serde", serde(skip))]
     overrides_checked: Checked,
+    /// It is stored with the demand.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    earlier_attackers: EarlierAttackers,
 }
 
 /// Whether data is known to be valid, which spares an idle slot a read of it. It is no part of the slot's value.
@@ -102,7 +104,7 @@ impl PartialEq for Checked {
     }
 }
 
-impl_hash!(SlotExtras { floats: claim_amount; others: name, order, lock, memory, overrides, overrides_checked });
+impl_hash!(SlotExtras { floats: claim_amount; others: name, order, lock, memory, overrides, overrides_checked, earlier_attackers });
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -122,6 +124,7 @@ static NO_EXTRAS: SlotExtras = SlotExtras {
     memory: None,
     overrides: None,
     overrides_checked: Checked(false),
+    earlier_attackers: EarlierAttackers::NONE,
 };
 
 impl Slot {
@@ -231,6 +234,7 @@ impl Slot {
     /// Sets whom it picks when it has no order.
     pub fn set_stance(&mut self, stance: Stance) {
         if std::mem::replace(&mut self.stance, stance) != stance {
+            self.forget_attackers_but(None);
             self.demand(Demand::Scan);
         }
     }
@@ -304,6 +308,26 @@ impl Slot {
             & (self.demand == Demand::None)
             & !self.is_forced()
             & self.extras().memory.is_none()
+    }
+
+    #[inline(always)]
+    pub(crate) fn earlier_attackers(&self) -> &[Entity] {
+        self.extras().earlier_attackers.as_slice()
+    }
+
+    /// Only a slot that returns fire keeps it.
+    #[inline]
+    pub(super) fn add_earlier_attacker(&mut self, attacker: Entity) {
+        if self.stance == Stance::ReturnFire {
+            let held = self.target;
+            self.extras_mut().earlier_attackers.add(attacker, held);
+        }
+    }
+
+    pub(super) fn forget_attackers_but(&mut self, held: Option<Entity>) {
+        if let Some(extras) = &mut self.extras {
+            extras.earlier_attackers.forget_all_but(held);
+        }
     }
 
     #[inline]

@@ -28,6 +28,10 @@ use crate::world::view::{Setup, View};
 /// The entities that have a row.
 type Member<'a> = Or<&'a Targetable, &'a Selector>;
 
+fn has_members(archetype: &Archetype) -> bool {
+    !archetype.is_empty() && archetype.satisfies::<Member<'_>>()
+}
+
 /// Up to [`Chunk::MOST`] entities that lie next to each other in one archetype: the unit of parallel work.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Chunk {
@@ -64,9 +68,18 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
+    /// How many rows it would have.
+    pub fn crowd_size(world: &World) -> usize {
+        world
+            .archetypes()
+            .filter(|archetype| has_members(archetype))
+            .map(|archetype| archetype.len() as usize)
+            .sum()
+    }
+
     pub fn refresh(&mut self, world: &World, setup: &Setup, rulebook: &Rulebook, workers: Workers) {
         profiling::scope!("swarmlock::gather");
-        self.forget_widened();
+        self.widened.take();
         self.needs = rulebook.needs;
         self.lay_out(world);
         let Self { crowd, entities, rows, chunks, .. } = self;
@@ -123,7 +136,7 @@ impl Snapshot {
     fn lay_out(&mut self, world: &World) {
         let members = || {
             let archetypes = world.archetypes().enumerate();
-            archetypes.filter(|(_, archetype)| !archetype.is_empty() && archetype.satisfies::<Member<'_>>())
+            archetypes.filter(|(_, archetype)| has_members(archetype))
         };
         let (mut count, mut rows, mut present) = (0, 0, Present::default());
         for (number, archetype) in members() {
@@ -173,8 +186,17 @@ impl Snapshot {
         widened.for_rulebook(world, setup, rulebook)
     }
 
-    /// Call after changing who is whose enemy.
-    pub fn forget_widened(&mut self) {
+    /// Records that an ability has killed an entity, or has brought one back that it had killed.
+    pub fn set_killed(&mut self, entity: Entity, is_killed: bool) {
+        if let Some(row) = self.row_of(entity) {
+            self.crowd.table.rows[row as usize].set_killed(is_killed);
+            self.forget_derived();
+        }
+    }
+
+    /// Call after changing who is whose enemy, or who is alive.
+    pub fn forget_derived(&mut self) {
+        self.crowd.forget_ratings();
         self.widened.take();
     }
 

@@ -82,7 +82,7 @@ impl TaskFlags {
         self.0 & 1 != 0
     }
 
-    /// Whether the slot's order or memory may change.
+    /// Whether the slot's order, memory or earlier attackers may change.
     #[inline(always)]
     pub fn writes_extras(self) -> bool {
         self.0 & 2 != 0
@@ -95,11 +95,18 @@ pub(crate) struct SlotSettings {
     overrides: Option<Arc<SlotOverrides>>,
     stance: Stance,
     attacker: u32,
+    has_earlier_attackers: bool,
     pub waited: u16,
 }
 
 impl SlotSettings {
-    pub const DEFAULT: Self = Self { overrides: None, stance: Stance::FireAtWill, attacker: NONE, waited: 0 };
+    pub const DEFAULT: Self = Self {
+        overrides: None,
+        stance: Stance::FireAtWill,
+        attacker: NONE,
+        has_earlier_attackers: false,
+        waited: 0,
+    };
 
     /// `None` if they are the default.
     #[inline(always)]
@@ -108,7 +115,13 @@ impl SlotSettings {
             (slot.stance, slot.waited, attacker_row(context, plan, slot, selector.last_attacker()));
         let differ =
             slot.overrides().is_some() || stance != Stance::FireAtWill || attacker != NONE || waited > 0;
-        differ.then(|| Self { overrides: slot.extras().overrides.clone(), stance, attacker, waited })
+        differ.then(|| Self {
+            overrides: slot.extras().overrides.clone(),
+            stance,
+            attacker,
+            has_earlier_attackers: !slot.earlier_attackers().is_empty(),
+            waited,
+        })
     }
 
     #[inline(always)]
@@ -122,9 +135,10 @@ impl SlotSettings {
     }
 
     #[inline(always)]
-    pub fn apply_to<'a>(&'a self, seeker: &mut Seeker<'a>) {
+    pub fn apply_to<'a>(&'a self, seeker: &mut Seeker<'a>, slot: u8) {
         seeker.apply(self.overrides.as_deref());
         (seeker.only_attacker, seeker.attacker) = (self.stance != Stance::FireAtWill, self.attacker);
+        seeker.answering_slot = self.has_earlier_attackers.then_some(slot);
     }
 }
 
@@ -133,11 +147,12 @@ impl SlotSettings {
 pub(crate) fn apply_slot<'a>(
     context: &Context<'_>,
     seeker: &mut Seeker<'a>,
-    slot: &'a Slot,
+    (slot, index): (&'a Slot, u8),
     attacker: Option<Entity>,
 ) {
     seeker.apply(slot.overrides());
     seeker.only_attacker = slot.stance != Stance::FireAtWill;
+    seeker.answering_slot = (!slot.earlier_attackers().is_empty()).then_some(index);
     seeker.attacker = attacker_row(context, seeker.plan, slot, attacker);
 }
 

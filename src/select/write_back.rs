@@ -128,6 +128,9 @@ fn write_extras(context: &Context<'_>, task: &Task, slot: &mut Slot, loss: Optio
     if can_pick && slot.order().is_some() && !slot.class.is_forced() {
         slot.extras_mut().order = None;
     }
+    if task.due.is_now() {
+        slot.forget_attackers_but(slot.target);
+    }
     let memory = if can_pick { remember(context, task, slot, loss) } else { None };
     if memory != slot.extras().memory {
         slot.extras_mut().memory = memory;

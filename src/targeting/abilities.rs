@@ -147,7 +147,7 @@ impl Targeting {
 
     /// As [`activate`](Self::activate), lending this frame's data.
     pub fn activate_with(&mut self, world: &mut World, cast: Cast, frame: Frame<'_>) -> CastReport {
-        self.ability_parts(frame).0.activate(world, cast)
+        self.commit(frame, |committer, _| committer.activate(world, cast))
     }
 
     /// Queues a cast, from any thread. It is checked by the next [`execute`](Self::execute), not now.
@@ -171,8 +171,7 @@ impl Targeting {
 
     /// As [`execute`](Self::execute), lending this frame's data.
     pub fn execute_with(&mut self, world: &mut World, frame: Frame<'_>) -> &[CastReport] {
-        let (mut committer, queue, _) = self.ability_parts(frame);
-        queue.execute(&mut committer, world);
+        self.commit(frame, |committer, queue| queue.execute(committer, world));
         self.cast_reports()
     }
 
@@ -193,7 +192,7 @@ impl Targeting {
 
     /// As [`land`](Self::land), lending this frame's data to the game's own attributes.
     pub fn land_with(&mut self, world: &mut World, ticket: Ticket, frame: Frame<'_>) -> Landing {
-        self.ability_parts(frame).0.land(world, ticket)
+        self.commit(frame, |committer, _| committer.land(world, ticket))
     }
 
     /// Lands every open ticket, oldest first, and returns how many hit.
@@ -205,7 +204,7 @@ impl Targeting {
 
     /// As [`land_all`](Self::land_all), lending this frame's data to the game's own attributes.
     pub fn land_all_with(&mut self, world: &mut World, frame: Frame<'_>) -> usize {
-        self.ability_parts(frame).0.land_all(world)
+        self.commit(frame, |committer, _| committer.land_all(world))
     }
 
     /// Closes a ticket without effect or refund, as for a miss. Returns whether it was open.
@@ -233,6 +232,23 @@ impl Targeting {
         let (mut committer, _, readiness) = self.ability_parts(frame);
         committer.begin_tick();
         readiness.update(&committer.context, world);
+    }
+
+    /// Runs commits, and marks the deaths that they cause in the snapshot, so that queries no longer find those.
+    fn commit<T>(
+        &mut self,
+        frame: Frame<'_>,
+        run: impl FnOnce(&mut Committer<'_>, &mut CastQueue) -> T,
+    ) -> T {
+        let earlier = self.effect_events().len();
+        let (mut committer, queue, _) = self.ability_parts(frame);
+        let result = run(&mut committer, queue);
+        for event in &self.abilities.commits.events[earlier..] {
+            if let Some(is_killed) = event.death_change() {
+                self.snapshot.set_killed(event.entity, is_killed);
+            }
+        }
+        result
     }
 
     fn cast_context<'a>(&'a self, frame: Frame<'a>) -> Context<'a> {

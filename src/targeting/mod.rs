@@ -17,12 +17,12 @@ use hecs::{Entity, World};
 pub use self::state::State;
 use crate::ability::AbilitySystem;
 use crate::base::clock::{Clock, Time};
-use crate::base::parallel::Workers;
 use crate::player::PlayerSystem;
 use crate::rules::relation::{Side, Team};
 use crate::rules::rulebook::Rulebook;
 use crate::scoring::scene::Scene;
 use crate::scoring::work::{Work, WorkTotals};
+use crate::select::claims::doomed::Doomed;
 use crate::select::context::Context;
 use crate::select::host::WorldHost;
 use crate::select::in_flight::{ClaimId, InFlight, Shooter};
@@ -39,6 +39,7 @@ pub struct Targeting {
     rulebook: Rulebook,
     clock: Clock,
     in_flight: InFlight,
+    doomed: Doomed,
     snapshot: Snapshot,
     selection: Selection,
     work: WorkTotals,
@@ -54,6 +55,7 @@ impl Targeting {
             rulebook: Rulebook::default(),
             clock: Clock::default(),
             in_flight: InFlight::default(),
+            doomed: Doomed::default(),
             snapshot: Snapshot::default(),
             selection: Selection::default(),
             work: WorkTotals::default(),
@@ -71,18 +73,20 @@ impl Targeting {
     pub fn update_with(&mut self, world: &mut World, dt: Duration, frame: Frame<'_>) {
         let before = self.clock.now();
         self.clock.advance(dt);
-        let workers = Workers::for_items(world.len() as usize);
-        workers.enter(|| {
+        let threads = self.setup.threads.clone();
+        threads.run(Snapshot::crowd_size(world), |workers| {
             self.abilities_before_selection(world, frame);
-            self.refresh(world);
+            self.snapshot.refresh(world, &self.setup, &self.rulebook, workers);
             self.snapshot.rate_targets(&View::new(world, &self.setup, frame), &self.rulebook, workers);
             self.players_before_selection(world, frame);
+            self.doomed.find(&self.in_flight, &self.snapshot, self.clock.now());
             self.work.resize(self.rulebook.profiles.len());
             self.with_context(world, frame, before, |selection, context, in_flight| {
                 let context =
                     &Context { scene: Scene { has_target_ratings: true, ..context.scene }, ..*context };
-                selection
-                    .run(context, in_flight, workers, |entity| PlayerSystem::free_stray_lock(world, entity));
+                selection.run(context, in_flight, (workers, &threads), |entity| {
+                    PlayerSystem::free_stray_lock(world, entity)
+                });
             });
             self.in_flight.sweep(self.clock.now());
             self.players_after_selection(world);
@@ -91,7 +95,10 @@ impl Targeting {
 
     /// Takes a new snapshot for queries, and picks nothing. Every update does this too.
     pub fn refresh(&mut self, world: &World) {
-        self.snapshot.refresh(world, &self.setup, &self.rulebook, Workers::for_items(world.len() as usize));
+        let Self { snapshot, setup, rulebook, .. } = self;
+        setup
+            .threads
+            .run(Snapshot::crowd_size(world), |workers| snapshot.refresh(world, setup, rulebook, workers));
     }
 
     /// Picks for one slot at once, from the last snapshot, ignoring margin, cooldown, interval and claims.
@@ -133,6 +140,7 @@ impl Targeting {
             rulebook,
             before,
             now,
+            doomed: &self.doomed,
             work: Some(&self.work),
             brute_force: None,
         };

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Targeting;
 use crate::base::error::Error;
+use crate::base::threads::Threads;
 use crate::rules::profile::{Profile, ProfileId};
 use crate::rules::relation::{Relation, Team};
 use crate::space::sight::SightGrid;
@@ -40,8 +41,7 @@ impl Targeting {
 
     /// Sets how two teams regard each other. Fails for a team above 63.
     pub fn set_relation(&mut self, a: Team, b: Team, relation: Relation) -> Result<(), Error> {
-        self.snapshot.crowd.forget_ratings();
-        self.snapshot.forget_widened();
+        self.snapshot.forget_derived();
         self.setup.diplomacy.set(a, b, relation)
     }
 
@@ -68,6 +68,11 @@ impl Targeting {
     /// As [`read_health`](Self::read_health), and lets abilities and the director change it.
     pub fn write_health<T: WriteHealth>(&mut self) {
         self.setup.adapters.write_health::<T>();
+    }
+
+    /// Chooses where large crowds and batches are worked on.
+    pub fn set_threads(&mut self, threads: Threads) {
+        self.setup.threads = threads;
     }
 
     /// Sets the terrain that blocks sight, or with `None` removes it.

@@ -16,6 +16,7 @@ use super::adapters::Adapters;
 use super::arguments::{Batch, Pair, Ray};
 use super::components::{Health, Pose};
 use crate::base::name::{Name, Registry};
+use crate::base::threads::Threads;
 use crate::rules::gate::Verdict;
 use crate::rules::relation::Diplomacy;
 use crate::space::sight::SightGrid;
@@ -75,6 +76,7 @@ pub trait Occluder: Sync {
 #[derive(Default)]
 pub(crate) struct Setup {
     pub up: Up,
+    pub threads: Threads,
     pub adapters: Adapters,
     pub diplomacy: Diplomacy,
     /// Shared with saved states until one of them changes it.

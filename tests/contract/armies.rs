@@ -194,3 +194,12 @@ fn splashes_of_two_sizes_are_counted_apart() {
     let [near, ..] = [10.0, 13.0, 14.0].map(|x| game.enemy([x, 0.0]));
     assert_eq!((game.pick(mortar), game.slots(mortar).score()), (Some(near), Some((0.25 + 0.75) / 2.0)));
 }
+
+#[test]
+fn splash_counts_only_enemies_of_the_profiles_categories_but_every_friend() {
+    let (mut game, flak) = Game::with(Profile::within(20.0).allow(["air"]).policy(Splash::within(2.0)));
+    let [plane, _] = [10.0, 11.0].map(|x| game.enemy_with([x, 0.0], of(&["air"])));
+    (0..4).for_each(|_| _ = game.enemy([10.0, 1.0]));
+    game.enemy_with([10.0, -1.0], (Team(0),));
+    assert_eq!((game.pick(flak), game.slots(flak).score()), (Some(plane), Some(1.0 / 8.0)));
+}

@@ -159,3 +159,25 @@ fn healers_share_out_the_hurt_and_leave_the_healthy() {
     frail(&mut game, 1.0);
     assert_eq!(targets(&mut game, medics), [dying, dying, grazed, None]);
 }
+
+#[test]
+fn a_holder_leaves_a_target_that_shots_in_flight_will_kill_unless_it_is_ordered() {
+    for is_ordered in [false, true] {
+        let gun = Profile::within(20.0).scan_interval_seconds(60.0).claims(Claims::damage(60.0));
+        let mut game = Game::new();
+        let [first, second, holder] = [0.0, -1.0, -2.0].map(|x| game.selector(gun.clone(), [x, 0.0]));
+        let [big, out_of_leash, other] =
+            [[5.0, 0.0], [0.0, 7.0], [9.0, 0.0]].map(|at| game.enemy_with(at, (Health::full(500.0),)));
+        game.slots(holder).set_leash([7.0, 0.0, 0.0], 3.0);
+        game.slots(holder).set_order(is_ordered.then_some(big));
+        game.tick();
+        [first, second]
+            .into_iter()
+            .for_each(|gun| _ = game.targeting.launch_claim(&mut game.world, gun, 0).unwrap());
+        game.set(big, Health::new(121.0, 500.0));
+        assert_eq!(game.pick(holder), Some(big));
+        game.set(big, Health::new(120.0, 500.0));
+        assert_eq!(game.pick(holder), Some(if is_ordered { big } else { other }));
+        assert_eq!(game.target(first), Some(out_of_leash));
+    }
+}

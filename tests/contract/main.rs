@@ -15,11 +15,13 @@ mod late_profiles;
 mod manual;
 mod oracle;
 mod own_types;
+mod pools;
 mod queries;
 #[allow(dead_code, reason = "shared with another test binary")]
 #[path = "../selection/random.rs"]
 mod random;
 mod random_worlds;
+mod return_fire;
 mod scheduling;
 mod scoring;
 mod sight;

@@ -184,7 +184,7 @@ impl<'a> Oracle<'a> {
                     unit.is_target_for(from) && self.within(self.offset(to, unit).length(), radius)
                 };
                 let worth = |unit: &Unit| match unit.is_wanted_by(from, self.rules.teams) {
-                    true => 1.0,
+                    true => f64::from(self.rules.forbid != Some(unit.category)),
                     false => -f64::from(unit.is_wanted_by(from, Teams::Friends)),
                 };
                 self.units.iter().filter(is_caught).map(worth).sum::<f64>() / 8.0

@@ -116,3 +116,37 @@ fn a_query_with_bad_numbers_finds_nothing() {
         }
     }
 }
+
+#[test]
+fn a_unit_that_an_ability_has_killed_is_not_found_but_the_games_own_writes_wait() {
+    let mut game = Game::new();
+    let profile = game.profile(Profile::within(100.0).policy(Splash::within(0.5)));
+    let kill = Ability::new().effect(Effect::add("health", -100.0));
+    let kill = game.targeting.add_ability("kill", kill).unwrap();
+    let caster = game.world.spawn((Pose::at_2d([0.0; 2]), Team(0), Abilities::new([kill])));
+    let units: Vec<_> = (1..=40).map(|x| game.enemy_with([x as f32, 0.0], (Health::full(50.0),))).collect();
+    game.tick();
+    let best =
+        |game: &Game| game.targeting.best(&game.world, &TargetQuery::by(profile, caster)).unwrap().entity;
+
+    // The first query comes after a death, so its tree is built without that having been counted.
+    game.targeting.activate(&mut game.world, Cast::new(caster, kill, units[0]));
+    assert!((0..30).all(|_| best(&game) == units[1]));
+    game.targeting.submit(Cast::new(caster, kill, units[1]));
+    game.targeting.execute(&mut game.world);
+    assert_eq!(best(&game), units[2]);
+    let ticket = game
+        .targeting
+        .activate(&mut game.world, Cast::new(caster, kill, units[2]).deferred())
+        .ticket()
+        .unwrap();
+    game.targeting.activate(&mut game.world, Cast::new(caster, kill, units[3]).deferred());
+    assert_eq!(best(&game), units[2]);
+    game.targeting.land(&mut game.world, ticket);
+    assert_eq!(best(&game), units[3]);
+    game.targeting.land_all(&mut game.world);
+    game.set(units[4], Health::new(0.0, 50.0));
+    assert_eq!(best(&game), units[4]);
+    game.targeting.refresh(&game.world);
+    assert_eq!(best(&game), units[5]);
+}

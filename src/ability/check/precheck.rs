@@ -11,8 +11,8 @@ use crate::ability::cast::Cast;
 use crate::ability::components::Trigger;
 use crate::ability::context::Context;
 use crate::ability::report::Cause;
-use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
+use crate::base::threads::Threads;
 use crate::rules::gate::{Participant, Reason};
 use crate::rules::relation::Side;
 use crate::select::selector::Selector;
@@ -95,8 +95,12 @@ impl<'a> Prechecker<'a> {
         pose_types.with_reader(self.view.world, |reader| self.check_batched(reader, casts, prechecks));
     }
 
+    pub fn threads(&self) -> &Threads {
+        &self.context.setup.threads
+    }
+
     fn check_batched(&self, reader: &dyn Reader<Pose>, casts: &[Cast], prechecks: &mut [Precheck]) {
-        Workers::for_items(casts.len()).for_chunks(prechecks, CHUNK, |first, prechecks| {
+        self.threads().for_chunks(casts.len(), prechecks, CHUNK, |first, prechecks| {
             for (prechecks, first) in
                 prechecks.chunks_mut(PrefetchGroup::SIZE).zip((first..).step_by(PrefetchGroup::SIZE))
             {

@@ -21,6 +21,19 @@ pub struct EffectEvent {
     pub change: EffectChange,
 }
 
+impl EffectEvent {
+    /// Whether it has left the entity dead, if it has killed it or brought it back.
+    #[inline]
+    pub(crate) fn death_change(&self) -> Option<bool> {
+        match self.change {
+            EffectChange::Attribute { attribute, before, after, .. } if (before > 0.0) != (after > 0.0) => {
+                (attribute == AttributeId::HEALTH).then_some(before > 0.0)
+            }
+            _ => None,
+        }
+    }
+}
+
 /// What an effect did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

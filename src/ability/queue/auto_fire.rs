@@ -17,7 +17,6 @@ use crate::ability::components::{Abilities, Attributes, AutoFire, Trigger};
 use crate::ability::context::Context;
 use crate::ability::grant::Grant;
 use crate::base::name::NameSet;
-use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
 use crate::rules::gate::AbilityId;
 use crate::select::selector::Selector;
@@ -28,7 +27,7 @@ use crate::world::components::{Health, Tags};
 const CHUNK: usize = 2048;
 /// How many shooters ahead their lists are fetched.
 const AHEAD: usize = 32;
-/// The shooters that count as one item of work for [`Workers`], in an update, which already runs in the pool.
+/// The shooters that count as one item of work for the threads, in an update, which already runs in the pool.
 const READINESS_PER_ITEM: usize = 2;
 /// The same in a batch, which starts on the caller's thread and so must also pay for a round trip to the pool.
 const AUTO_FIRE_PER_ITEM: usize = 16;
@@ -75,7 +74,7 @@ impl Readiness {
         if reads_game_attributes(context) {
             return self.update_in_two_passes(context, world);
         }
-        for_chunks::<&mut Selector>(world, READINESS_PER_ITEM, |chunk, mut full| {
+        for_chunks::<&mut Selector>(context, world, READINESS_PER_ITEM, |chunk, mut full| {
             for (index, (auto_fire, abilities, selector)) in fetched_ahead(chunk).enumerate() {
                 if let [trigger] = auto_fire.0.as_slice()
                     && let Some(ready) = ready_by_cooldown(context, abilities, trigger.ability)
@@ -115,7 +114,7 @@ pub(super) fn add_auto_fire(context: &Context<'_>, world: &World, casts: &mut Ve
     profiling::scope!("swarmlock::auto_fire");
     let casts = Mutex::new(casts);
     let per_item = if reads_game_attributes(context) { NEVER_PARALLEL } else { AUTO_FIRE_PER_ITEM };
-    for_chunks::<&Selector>(world, per_item, |chunk, mut full| {
+    for_chunks::<&Selector>(context, world, per_item, |chunk, mut full| {
         let mut found = SmallVec::<[Cast; 64]>::new();
         let flush =
             |found: &[Cast]| casts.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(found);
@@ -140,6 +139,7 @@ pub(super) fn add_auto_fire(context: &Context<'_>, world: &World, casts: &mut Ve
 
 /// Calls `work` with each chunk of shooters, in no fixed order. It allocates nothing.
 fn for_chunks<S: Query>(
+    context: &Context<'_>,
     world: &World,
     rows_per_item: usize,
     work: impl Fn(Batch<'_, HotQuery<'static, S>>, FullRows<'_>) + Sync,
@@ -152,7 +152,7 @@ fn for_chunks<S: Query>(
     let next = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
     // Each task takes chunks until none is left, so small archetypes share a task.
     let mut tasks = vec![(); rows.div_ceil(CHUNK)];
-    Workers::for_items(rows / rows_per_item).for_chunks(&mut tasks, 1, |_, _| {
+    context.setup.threads.for_chunks(rows / rows_per_item, &mut tasks, 1, |_, _| {
         while let Some((chunk, rows)) = next() {
             work(chunk, FullRows { rows, next: 0 });
         }

@@ -6,7 +6,6 @@ use hecs::Entity;
 
 use crate::ability::cast::Cast;
 use crate::ability::check::precheck::Prechecker;
-use crate::base::parallel::Workers;
 use crate::rules::relation::Side;
 use crate::world::components::Key;
 
@@ -51,7 +50,7 @@ impl CastOrder {
         }
         self.entries.resize(casts.len(), SortEntry::default());
         // Finding a key is cheap, so it takes many to pay for waking a thread.
-        Workers::for_items(casts.len() / 8).for_chunks(&mut self.entries, CHUNK, |first, entries| {
+        prechecker.threads().for_chunks(casts.len() / 8, &mut self.entries, CHUNK, |first, entries| {
             for ((entry, cast), arrival) in entries.iter_mut().zip(&casts[first..]).zip(first as u32..) {
                 *entry = SortEntry { order: cast.order, key: key_of(prechecker, cast.source), arrival };
             }

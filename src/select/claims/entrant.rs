@@ -6,6 +6,7 @@ use crate::rules::claims::{ClaimKind, Claims, WhenSaturated};
 use crate::rules::plan::Plan;
 use crate::rules::relation::Side;
 use crate::scoring::rank::Class;
+use crate::select::context::Context;
 use crate::select::slot::Slot;
 use crate::select::task::{Claim, Due, Task};
 
@@ -79,14 +80,20 @@ impl Entrants {
         task: &mut Task,
         (slot, side, plan): (&Slot, Side, &Plan),
         claims: Claims,
-        now: Time,
+        context: &Context<'_>,
     ) -> bool {
         let pick = task.pick();
         if !pick.is_some() && task.due == Due::No {
             return false;
         }
         let can_claim = claims.kind.can_claim(pick.class.has(Class::HITTABLE));
-        let priority = priority(slot, claims, now, pick.is_some() && pick.row == task.held && can_claim);
+        let is_needed = || pick.class.is_forced() || !context.doomed.has(pick.row, side, claims.kind);
+        let priority = priority(
+            slot,
+            claims,
+            context.now,
+            pick.is_some() && pick.row == task.held && can_claim && is_needed(),
+        );
         if priority == Priority::Holder {
             task.set(pick, Claim::Kept);
             if matches!(task.due, Due::Scan | Due::ScanForClass) {

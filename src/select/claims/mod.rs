@@ -5,4 +5,5 @@
 
 mod bidder;
 pub(super) mod contest;
+pub(crate) mod doomed;
 pub(super) mod entrant;

@@ -1,0 +1,16 @@
+//! What a profile makes of a target's categories.
+
+use crate::index::table::Unit;
+use crate::rules::plan::NameRules;
+
+/// `None` if it is not allowed, or is forbidden.
+#[inline(always)]
+pub(super) fn tier_of(rules: &NameRules, unit: Unit<'_>) -> Option<u8> {
+    let is_allowed = (rules.allow.is_empty() | unit.has_any(&rules.allow)) & !unit.has_any(&rules.forbid);
+    if !is_allowed {
+        return None;
+    }
+    Some(
+        (1..).zip(&rules.tiers).fold(0, |best, (tier, names)| best.max(tier * u8::from(unit.has_any(names)))),
+    )
+}

@@ -1,0 +1,51 @@
+//! Whom a slot that returns fire may answer, besides its selector's last attacker.
+
+use std::hash::{Hash, Hasher};
+
+use hecs::Entity;
+use smallvec::SmallVec;
+
+/// A slot that never searches, as under an order, must not grow for ever.
+const MOST: usize = 64;
+
+/// The attacker that it holds, and those that a later hit has replaced as the last since it searched. The oldest first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct EarlierAttackers(Option<Box<SmallVec<[Entity; 4]>>>);
+
+impl EarlierAttackers {
+    pub const NONE: Self = Self(None);
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[Entity] {
+        self.0.as_deref().map_or(&[], |attackers| attackers)
+    }
+
+    /// When it is full, the oldest goes that is not `held`.
+    pub fn add(&mut self, attacker: Entity, held: Option<Entity>) {
+        let attackers = self.0.get_or_insert_default();
+        if !attackers.contains(&attacker) {
+            if attackers.len() >= MOST {
+                attackers.remove(usize::from(Some(attackers[0]) == held));
+            }
+            attackers.push(attacker);
+        }
+    }
+
+    pub fn forget_all_but(&mut self, held: Option<Entity>) {
+        if let Some(attackers) = &mut self.0 {
+            attackers.retain(|attacker| Some(*attacker) == held);
+        }
+    }
+}
+
+impl PartialEq for EarlierAttackers {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_slice() == other.as_slice()
+    }
+}
+
+impl Hash for EarlierAttackers {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_slice().iter().for_each(|attacker| attacker.hash(state));
+    }
+}
