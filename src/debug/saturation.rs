@@ -88,10 +88,10 @@ fn ledger_of(
     claims: Claims,
     amounts: impl IntoIterator<Item = (Entity, f32)>,
 ) -> Ledger {
-    let mut ledger = Ledger::default();
-    ledger.open(&snapshot.crowd, claims.kind, claims.amount);
+    let (mut ledger, crowd) = (Ledger::default(), (&snapshot.crowd.index, &snapshot.crowd.table));
+    ledger.open(crowd, claims.kind, claims.amount);
     for (target, amount) in amounts {
-        snapshot.row_of(target).into_iter().for_each(|row| ledger.claim(&snapshot.crowd, row, amount));
+        snapshot.row_of(target).into_iter().for_each(|row| ledger.claim(crowd, row, amount));
     }
     ledger
 }

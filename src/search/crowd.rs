@@ -1,5 +1,8 @@
 //! A table with its index.
 
+use glam::Vec3;
+
+use super::nearby::Region;
 use super::splash::SplashCache;
 use super::target_cache::TargetCaches;
 use crate::base::parallel::Workers;
@@ -7,7 +10,8 @@ use crate::index::layers::{Index, TargetCounts};
 use crate::index::sort::Sorter;
 use crate::index::table::Table;
 use crate::rules::needs::Needs;
-use crate::rules::relation::{Diplomacy, Sides};
+use crate::rules::relation::{Diplomacy, Side, Sides};
+use crate::scoring::splash::{SplashCounter, SplashQuery};
 use crate::space::up::Up;
 
 /// A chunk's searches and what the first few want, to tell which layers are worth a tree.
@@ -38,7 +42,7 @@ impl SearchSample {
 pub(crate) struct Crowd {
     pub table: Table,
     pub index: Index,
-    pub(super) splash: SplashCache,
+    splash: SplashCache,
     pub(super) target_caches: TargetCaches,
 }
 
@@ -94,9 +98,33 @@ impl Crowd {
             .fold(Sides::NONE, |all, layer| all.union(layer.sides))
     }
 
+    /// Calls `visit` with at least every target of `sides` whose body touches a box.
+    pub fn for_each_near(&self, corners: [Vec3; 2], sides: Sides, visit: impl FnMut(u32)) {
+        self.for_each_in(&Region { corners, outline: None, sides, viewer: Side::TEAMLESS }, visit);
+    }
+
+    /// Calls `visit` with at least every target in a region.
+    pub fn for_each_in(&self, region: &Region, mut visit: impl FnMut(u32)) {
+        self.any_in(region, |row| {
+            visit(row);
+            false
+        });
+    }
+
+    /// As [`for_each_in`](Self::for_each_in), up to the first that passes `test`.
+    pub fn any_in(&self, region: &Region, test: impl FnMut(u32) -> bool) -> bool {
+        region.any(&self.index, &self.table, test)
+    }
+
     /// Call after changing who is whose enemy, or who is alive.
     pub fn forget_ratings(&mut self) {
         self.target_caches.clear();
         self.splash.clear();
+    }
+}
+
+impl SplashCounter for Crowd {
+    fn count(&self, query: &SplashQuery<'_>, row: u32) -> [u32; 2] {
+        self.splash.count_by_leaf(&self.index, &self.table, query, row)
     }
 }

@@ -3,9 +3,8 @@
 //! Amounts are whole numbers, so that their sum is the same in any order. A saturated target is closed in its
 //! tree, and so is a node whose children all are, so a search never wades through a saturated crowd.
 
-use super::crowd::Crowd;
 use crate::base::buffer::{reserve_snugly, resize_snugly};
-use crate::index::layers::{Layer, MOST_LAYERS};
+use crate::index::layers::{Index, Layer, MOST_LAYERS};
 use crate::index::row::NONE;
 use crate::index::table::Table;
 use crate::index::tree::Tree;
@@ -52,20 +51,20 @@ pub(crate) fn steps(amount: f32) -> u64 {
 
 impl Ledger {
     /// Starts a contest with nothing claimed.
-    pub fn open(&mut self, crowd: &Crowd, kind: ClaimKind, most_slots: f32) {
+    pub fn open(&mut self, (index, table): (&Index, &Table), kind: ClaimKind, most_slots: f32) {
         (self.kind, self.most_slots) = (kind, most_slots);
         self.claimed.clear();
-        resize_snugly(&mut self.claimed, crowd.table.rows.len(), 0);
-        crowd.index.layers().for_each(|layer| self.closed[layer.number].reset(layer));
+        resize_snugly(&mut self.claimed, table.rows.len(), 0);
+        index.layers().for_each(|layer| self.closed[layer.number].reset(layer));
     }
 
     /// Claims `amount` of damage or healing, or one slot.
     #[inline]
-    pub fn claim(&mut self, crowd: &Crowd, row: u32, amount: f32) {
+    pub fn claim(&mut self, (index, table): (&Index, &Table), row: u32, amount: f32) {
         let claimed = &mut self.claimed[row as usize];
         *claimed = claimed.saturating_add(if self.kind == ClaimKind::Slots { 1 } else { steps(amount) });
-        if self.is_saturated(&crowd.table, row, self.most_slots)
-            && let Some((layer, tree, place)) = crowd.index.place_of(&crowd.table, row)
+        if self.is_saturated(table, row, self.most_slots)
+            && let Some((layer, tree, place)) = index.place_of(table, row)
         {
             self.closed[layer.number].close(tree, place);
         }

@@ -5,8 +5,9 @@
 use glam::Vec3;
 use wide::f32x8;
 
-use super::crowd::Crowd;
+use crate::index::layers::Index;
 use crate::index::row::{NONE, Row, Status};
+use crate::index::table::Table;
 use crate::index::tree::Tree;
 use crate::rules::relation::{Side, Sides};
 use crate::space::outline::Outline;
@@ -24,37 +25,22 @@ pub(crate) struct Region {
     pub viewer: Side,
 }
 
-impl Crowd {
-    /// Calls `visit` with at least every target of `sides` whose body touches a box.
-    pub fn for_each_near(&self, corners: [Vec3; 2], sides: Sides, visit: impl FnMut(u32)) {
-        self.for_each_in(&Region { corners, outline: None, sides, viewer: Side::TEAMLESS }, visit);
-    }
-
-    /// Calls `visit` with at least every target in a region.
-    pub fn for_each_in(&self, region: &Region, mut visit: impl FnMut(u32)) {
-        self.any_in(region, |row| {
-            visit(row);
-            false
-        });
-    }
-
-    /// As [`for_each_in`](Self::for_each_in), up to the first that passes `test`.
-    pub fn any_in(&self, region: &Region, mut test: impl FnMut(u32) -> bool) -> bool {
-        let masks = [Status::mask_of_sides(region.sides.folded()), Status::mask_seen_by(region.viewer)];
+impl Region {
+    /// Asks `test` of at least every target in it, up to the first that passes.
+    pub fn any(&self, index: &Index, table: &Table, mut test: impl FnMut(u32) -> bool) -> bool {
+        let masks = [Status::mask_of_sides(self.sides.folded()), Status::mask_seen_by(self.viewer)];
         let mut test = |row| {
             count_step();
             test(row)
         };
-        self.index.layers_of(region.sides).any(|layer| match self.index.tree_for_search(layer, &self.table) {
-            Some(tree) => any_under(tree, tree.root(), region, masks, &mut test),
-            None => (0..).zip(&self.table.rows).any(|(at, row)| {
-                layer.holds(row) & region.box_touches(row) && !region.outline_misses(row) && test(at)
+        index.layers_of(self.sides).any(|layer| match index.tree_for_search(layer, table) {
+            Some(tree) => any_under(tree, tree.root(), self, masks, &mut test),
+            None => (0..).zip(&table.rows).any(|(at, row)| {
+                layer.holds(row) & self.box_touches(row) && !self.outline_misses(row) && test(at)
             }),
         })
     }
-}
 
-impl Region {
     /// How far spans of coordinates lie outside the box, along the axis where that is farthest.
     #[inline(always)]
     fn widest_gap<R: Real>(&self, aabb: [[R; 2]; 3]) -> R {

@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use glam::Vec3;
 use wide::f32x8;
 
-use super::crowd::Crowd;
 use super::nearby::Region;
 use crate::base::once_table::OnceTable;
+use crate::index::layers::Index;
 use crate::index::leaf::Leaf;
 use crate::index::row::NONE;
 use crate::index::table::Table;
-use crate::scoring::splash::{SplashCounter, SplashQuery};
+use crate::scoring::splash::SplashQuery;
 use crate::space::real::length;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::LANES;
@@ -52,18 +52,12 @@ impl SplashCache {
         }
         [(word >> 32) as u32, word as u32]
     }
-}
 
-impl SplashCounter for Crowd {
     /// A target's neighbours are asked about next, so its whole leaf is counted in one visit.
-    fn count(&self, query: &SplashQuery<'_>, row: u32) -> [u32; 2] {
-        self.splash.get_or_count(&self.table, query, row, |tell| {
-            let leaf = self
-                .index
-                .leaf_of(&self.table, row)
-                .copied()
-                .unwrap_or_else(|| Leaf::of(&self.table, &[row]));
-            let [enemies, friends] = count_around_each(self, query, &leaf);
+    pub fn count_by_leaf(&self, index: &Index, table: &Table, query: &SplashQuery<'_>, row: u32) -> [u32; 2] {
+        self.get_or_count(table, query, row, |tell| {
+            let leaf = index.leaf_of(table, row).copied().unwrap_or_else(|| Leaf::of(table, &[row]));
+            let [enemies, friends] = count_around_each(index, table, query, &leaf);
             for lane in (0..LANES).filter(|lane| leaf.rows[*lane] != NONE) {
                 tell(leaf.rows[lane], [enemies[lane], friends[lane]]);
             }
@@ -71,7 +65,12 @@ impl SplashCounter for Crowd {
     }
 }
 
-fn count_around_each(crowd: &Crowd, query: &SplashQuery<'_>, centres: &Leaf) -> [[u32; LANES]; 2] {
+fn count_around_each(
+    index: &Index,
+    table: &Table,
+    query: &SplashQuery<'_>,
+    centres: &Leaf,
+) -> [[u32; LANES]; 2] {
     let metric = query.plan.metric;
     let min = Vec3::from(centres.position.map(Simd::lowest));
     let max = -Vec3::from(centres.position.map(|axis| (-axis).lowest()));
@@ -79,13 +78,14 @@ fn count_around_each(crowd: &Crowd, query: &SplashQuery<'_>, centres: &Leaf) -> 
     let region =
         Region { corners, outline: None, sides: query.enemies.union(query.friends), viewer: query.side };
     let mut counts = [f32x8::ZERO; 2];
-    crowd.for_each_in(&region, |row| {
-        let unit = crowd.table.unit(row);
+    region.any(index, table, |row| {
+        let unit = table.unit(row);
         if let Some(kind) = query.kind_of(unit) {
             let offset = [0, 1, 2].map(|axis| unit.row.position[axis] - centres.position[axis]);
             let is_within = length(metric.project(offset)).simd_le(f32x8::splat(query.radius));
             counts[kind] = counts[kind].plus_words(is_within & f32x8::of_word(1));
         }
+        false
     });
     counts.map(Simd::words)
 }

@@ -155,8 +155,9 @@ impl<'a> Contest<'a> {
     fn open(&self, Buffers { ledger, bidders, .. }: &mut Buffers) -> usize {
         let (Inputs { context, chunks, in_flight, is_budgeted, .. }, ContestId { side, kind }) =
             (self.inputs, self.id);
-        let (crowd, lists) =
-            (&context.snapshot.crowd, || chunks.iter().map(|chunk| chunk.entrants.of(self.id)));
+        let (crowd, lists) = ((&context.snapshot.crowd.index, context.scene.table), || {
+            chunks.iter().map(|chunk| chunk.entrants.of(self.id))
+        });
         ledger.open(crowd, kind, lists().flatten().fold(0.0, |most, entrant| entrant.amount.max(most)));
         for shot in in_flight.shots().filter(|shot| (shot.shooter.side, shot.kind) == (side, kind)) {
             if let Some(row) =
@@ -200,7 +201,7 @@ impl<'a> Contest<'a> {
         ready: usize,
     ) {
         let (context, counter) = (self.inputs.context, self.inputs.context.counter());
-        let (crowd, table) = (&context.snapshot.crowd, context.scene.table);
+        let crowd @ (_, table) = (&context.snapshot.crowd.index, context.scene.table);
         self.order_turns(&bidders[..ready], turns);
         let (round_size, mut barriers) =
             ((turns.len() / MOST_ROUNDS).max(SMALLEST_ROUND), RecentBarriers::default());
