@@ -69,8 +69,9 @@ pub use rules::policy_builders::{
 pub use rules::profile::{Profile, ProfileId};
 pub use rules::relation::{Relation, Team, Teams};
 pub use rules::viewpoint::Viewpoint;
+pub use scoring::work::ProfileCounters;
 pub use select::in_flight::ClaimId;
-pub use select::report::{Change, Counters, Event, Fault, Loss, ProfileCounters, Skipped};
+pub use select::report::{Change, Counters, Event, Fault, Loss, Skipped};
 pub use select::selector::Selector;
 pub use select::slot::{Slot, Stance};
 pub use space::aim::AimPoints;

@@ -12,10 +12,11 @@ const MOST_PROBES: usize = 8;
 pub(crate) type Key = [u32; 3];
 type Slot<T> = OnceLock<(Key, Vec<T>)>;
 
-/// A hash table of a fixed size. It allocates nothing until a buffer is opened.
+/// A hash table that overflows into another. It allocates nothing until a buffer is opened.
 #[derive(Debug)]
 pub(crate) struct OnceTable<T> {
     slots: OnceLock<Box<[Slot<T>; SLOTS]>>,
+    overflow: OnceLock<Box<Self>>,
     spare: Mutex<Vec<Vec<T>>>,
     /// Whether any slot may be in use, which spares an unused table a pass over them all.
     is_used: AtomicBool,
@@ -23,7 +24,8 @@ pub(crate) struct OnceTable<T> {
 
 impl<T> Default for OnceTable<T> {
     fn default() -> Self {
-        Self { slots: OnceLock::new(), spare: Mutex::default(), is_used: AtomicBool::new(false) }
+        let (slots, overflow, spare, is_used) = Default::default();
+        Self { slots, overflow, spare, is_used }
     }
 }
 
@@ -35,17 +37,23 @@ impl<T> OnceTable<T> {
         let taken =
             self.slots.get_mut().into_iter().flat_map(|slots| slots.iter_mut()).filter_map(OnceLock::take);
         self.spare.get_mut().unwrap_or_else(PoisonError::into_inner).extend(taken.map(|(_, buffer)| buffer));
+        self.overflow.get_mut().into_iter().for_each(|overflow| overflow.clear());
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, key: Key) -> Option<&[T]> {
-        let found = probed(self.slots.get()?, key).map_while(OnceLock::get).find(|(own, _)| *own == key);
-        Some(&found?.1)
+        for slot in probed(self.slots.get()?, key) {
+            let (own, buffer) = slot.get()?;
+            if *own == key {
+                return Some(buffer);
+            }
+        }
+        self.overflow.get()?.get(key)
     }
 
-    /// The key's buffer, which is made of `len` blanks if it is new. `None` if the table has no room for it.
+    /// The key's buffer, which is made of `len` blanks if it is new.
     #[inline(never)]
-    pub fn open(&self, key: Key, len: usize, blank: impl Fn() -> T) -> Option<&[T]> {
+    pub fn open(&self, key: Key, len: usize, blank: impl Fn() -> T) -> &[T] {
         let slots = self.slots.get_or_init(|| Box::new([const { OnceLock::new() }; _]));
         let new = || {
             self.is_used.store(true, Relaxed);
@@ -55,12 +63,31 @@ impl<T> OnceTable<T> {
             resize_snugly_with(&mut buffer, len, &blank);
             (key, buffer)
         };
-        Some(&probed(slots, key).map(|slot| slot.get_or_init(new)).find(|(own, _)| *own == key)?.1)
+        match probed(slots, key).map(|slot| slot.get_or_init(new)).find(|(own, _)| *own == key) {
+            Some((_, buffer)) => buffer,
+            None => self.overflow.get_or_init(Box::default).open(key, len, blank),
+        }
     }
 }
 
 #[inline(always)]
 fn probed<S>(slots: &[S; SLOTS], [a, b, c]: Key) -> impl Iterator<Item = &S> {
-    let first = (spread(u64::from(a) << 32 ^ u64::from(b) << 16 ^ u64::from(c)) >> 48) as usize;
+    let first = (spread(u64::from(a) << 32 ^ u64::from(b) << 24 ^ u64::from(c)) >> 48) as usize;
     (first..first + MOST_PROBES).map(move |at| &slots[at % SLOTS])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_key_keeps_its_own_buffer_until_the_table_is_cleared() {
+        let mut table = OnceTable::default();
+        for round in 0..2 {
+            assert!((0..1000).all(|key| table.get([key, 0, 0]).is_none()));
+            (0..1000).for_each(|key| _ = table.open([key, 0, 0], 1, || key + round));
+            assert!((0..1000).all(|key| table.get([key, 0, 0]) == Some(&[key + round])));
+            table.clear();
+        }
+    }
 }

@@ -53,6 +53,9 @@ pub(crate) enum Flag {
     Killed = 32,
 }
 
+/// Any of these flags keeps a row from being picked.
+const NO_TARGET: u8 = Flag::Broken as u8 | Flag::Dead as u8 | Flag::Untargetable as u8 | Flag::Killed as u8;
+
 impl Status {
     /// A status is the union of this word, the next, and its flags.
     #[inline(always)]
@@ -74,6 +77,11 @@ impl Status {
     #[inline(always)]
     pub fn mask_of_sides(folded: u8) -> u32 {
         cast(Self { side_bit: folded, ..Self::zeroed() })
+    }
+
+    #[inline(always)]
+    pub fn mask_of_non_targets() -> u32 {
+        cast(Self { flags: NO_TARGET, ..Self::zeroed() })
     }
 
     /// The mask of those that `side` may see.
@@ -155,12 +163,12 @@ impl Row {
     /// Whether it may be picked.
     #[inline(always)]
     pub fn is_target(&self) -> bool {
-        self.is_indexed() & !self.is(Flag::Killed)
+        self.status.flags & NO_TARGET == 0
     }
 
     /// Whether it was a target when the snapshot was taken.
     #[inline(always)]
     pub fn is_indexed(&self) -> bool {
-        self.status.flags & (Flag::Broken as u8 | Flag::Dead as u8 | Flag::Untargetable as u8) == 0
+        self.status.flags & NO_TARGET & !(Flag::Killed as u8) == 0
     }
 }

@@ -9,10 +9,10 @@ pub(crate) struct CustomPolicies(Registry<Option<usize>>);
 
 impl CustomPolicies {
     /// Adds or replaces one. Returns whether that changes the plans that name it.
-    pub fn insert(&mut self, name: &str, wants_column: bool) -> bool {
+    pub fn insert(&mut self, name: &str, depends_on_target_alone: bool) -> bool {
         let old = self.column_of(Name::of(name));
         let free = || { RATINGS }.find(|column| self.with_columns().all(|(_, taken)| taken != *column));
-        let column = if wants_column { old.or_else(free) } else { None };
+        let column = if depends_on_target_alone { old.or_else(free) } else { None };
         self.0.insert(name, column);
         column != old
     }

@@ -8,7 +8,7 @@ use crate::space::angle::widest_within;
 use crate::space::real::Real;
 
 /// 1, and enough to cover the rounding in a sum of up to 64 terms.
-pub(crate) const BEST_SCORE: f32 = 1.0 + 2e-5;
+pub(crate) const SUM_SLACK: f32 = 1.0 + 2e-5;
 
 /// The prefilter works out angles from below, and a right angle as a little more than this.
 const LEAST_RIGHT_ANGLE: f32 = 1.52;
@@ -72,7 +72,7 @@ impl LinearBound {
     pub fn of(terms: &[Term], total_weight: f32) -> Self {
         let weighted = || terms.iter().filter(|term| term.weight > 0.0);
         let mut bound = Self {
-            best_score: BEST_SCORE,
+            best_score: SUM_SLACK,
             near_share: if total_weight == 0.0 { 1.0 } else { 0.0 },
             veto_radians: terms.iter().filter_map(veto_radians).fold(f32::INFINITY, f32::min),
             is_by_distance: weighted()

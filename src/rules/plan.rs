@@ -3,7 +3,7 @@
 use super::claims::Claims;
 use super::custom_policies::CustomPolicies;
 use super::gate::{Gate, Positions, TargetRules};
-use super::linear_bound::{BEST_SCORE, LinearBound};
+use super::linear_bound::{LinearBound, SUM_SLACK};
 use super::name_bits::{ANYONE, NameBits, NameMask};
 use super::needs::{NameKind, Needs};
 use super::probe_tests::Tests;
@@ -60,8 +60,9 @@ pub(crate) struct Plan {
 pub(crate) struct Shortcuts {
     /// `allow`, `forbid` or tiers apply.
     pub categories: bool,
-    /// A term rates each pair by the game's own code.
+    /// A term rates by the game's own code, and one does so for each pair even in an update.
     pub custom_ratings: bool,
+    pub pair_ratings: bool,
     /// A term or a gate has a costly veto.
     pub costly_vetoes: bool,
     /// A term may read the aim point.
@@ -224,7 +225,10 @@ impl Shortcuts {
             categories: has_categories,
             costly_vetoes: terms.iter().any(|term| term.costly && term.veto != Veto::Never)
                 || ability.is_some_and(|rules| rules.gates.iter().any(|(_, gate)| gate.is_costly())),
-            custom_ratings: terms.iter().any(|term| {
+            custom_ratings: terms
+                .iter()
+                .any(|term| matches!(term.measure, Measure::Custom { .. }) && term.weight > 0.0),
+            pair_ratings: terms.iter().any(|term| {
                 matches!(term.measure, Measure::Custom { column: None, .. }) && term.weight > 0.0
             }),
             last_attacker: has(|measure| *measure == Measure::LastAttacker),
@@ -247,7 +251,7 @@ impl Shortcuts {
                 term.is_of_target && !matches!(term.measure, Measure::Health { .. } | Measure::Value { .. })
             }),
             regrouping_slack: if terms.iter().filter(|term| term.weight > 0.0).count() > 2 {
-                BEST_SCORE
+                SUM_SLACK
             } else {
                 1.0
             },

@@ -58,8 +58,8 @@ impl Rulebook {
     }
 
     /// Lets profiles name a policy of the game's own.
-    pub fn add_custom_policy(&mut self, name: &str, is_of_target: bool, up: Up) {
-        if self.custom_policies.insert(name, is_of_target) {
+    pub fn add_custom_policy(&mut self, name: &str, depends_on_target_alone: bool, up: Up) {
+        if self.custom_policies.insert(name, depends_on_target_alone) {
             self.compile_again(up, |_| true);
         }
     }

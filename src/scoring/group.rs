@@ -7,7 +7,7 @@ use crate::index::leaf::Leaf;
 use crate::index::table::Table;
 use crate::index::tree::Tree;
 use crate::rules::value_columns::AIM_OFFSETS;
-use crate::space::range::Metric;
+use crate::space::range::{Metric, OVERFLOWING_LENGTH};
 use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;
 use crate::space::up::Up;
@@ -161,5 +161,5 @@ pub(super) fn most_degrees<S: Simd>(sine: S) -> S {
 /// A box's gap is rounded differently from the distance between centres, and may be finite where that overflowed.
 #[inline(always)]
 pub(crate) fn rounded_down<R: Real>(between_centres: R) -> R {
-    between_centres.at_most(R::of(1e19)) * R::of(0.9999)
+    between_centres.at_most(R::of(OVERFLOWING_LENGTH)) * R::of(0.9999)
 }

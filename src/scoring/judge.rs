@@ -42,12 +42,13 @@ pub(crate) enum Rejection {
 }
 
 impl Rejection {
-    /// Whether [`rate_target`] would have found it.
+    /// Whether it is known to be the same for every seeker of this plan and side.
     #[inline(always)]
     pub fn is_of_target(self) -> bool {
         matches!(
             self,
             Self::Fog
+                | Self::Dead
                 | Self::Team
                 | Self::Category
                 | Self::AbilityTags
@@ -112,7 +113,7 @@ pub(crate) fn check_leash_gates_and_vetoes(
     occasion: Occasion,
 ) -> Result<(), Rejection> {
     let candidate = Candidate::new(seeker, row);
-    if seeker.plan.ability.is_some() || seeker.overrides.is_some_and(|overrides| overrides.leash.is_some()) {
+    if seeker.plan.ability.is_some() || seeker.leash().is_some() {
         admit_by_slot_and_ability(seeker, &candidate)?;
     }
     if seeker.plan.shortcuts.costly_vetoes && occasion != Occasion::Coasting {
@@ -177,7 +178,7 @@ pub(crate) fn admit(
     require(!seeker.only_attacker || seeker.was_attacked_by(candidate.row), Rejection::Stance)?;
     let max = if occasion == Occasion::Acquiring { seeker.band.max } else { seeker.keep_radius() };
     Band { min: seeker.band.min, max }.check(candidate.distance).map_err(Rejection::Range)?;
-    if seeker.overrides.is_some() || seeker.plan.ability.is_some() {
+    if seeker.may_have_limits() {
         admit_by_slot_and_ability(seeker, candidate)?;
     }
     Ok(class.with(Class::HITTABLE, candidate.distance <= seeker.weapon_range))
@@ -185,7 +186,7 @@ pub(crate) fn admit(
 
 #[inline(never)]
 fn admit_by_slot_and_ability(seeker: &Seeker<'_>, candidate: &Candidate<'_>) -> Result<(), Rejection> {
-    if let Some(leash) = seeker.overrides.and_then(|overrides| overrides.leash) {
+    if let Some(leash) = seeker.leash() {
         let offset = candidate.unit.row.position - leash.post;
         require(
             seeker.plan.metric.between_centres().distance(offset, &Body::POINT, &Body::POINT) <= leash.length,

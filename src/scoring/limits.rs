@@ -16,7 +16,7 @@ impl Limits {
     #[inline(always)]
     pub fn of(seeker: &Seeker<'_>) -> Self {
         let mut limits = Self(SmallVec::new());
-        if seeker.overrides.is_some() || seeker.plan.ability.is_some() {
+        if seeker.may_have_limits() {
             limits.add_all(seeker);
         }
         limits
@@ -27,7 +27,7 @@ impl Limits {
         let cone = |flat, origin, facing, half_degrees| {
             Outline::cone(Metric { flat, edge_to_edge: false }, origin, f32::INFINITY, facing, half_degrees)
         };
-        if let Some(leash) = seeker.overrides.and_then(|overrides| overrides.leash) {
+        if let Some(leash) = seeker.leash() {
             self.add(Outline::ball(seeker.plan.metric.between_centres(), leash.post, leash.length));
         }
         if let Some(half_arc) = seeker.half_arc_degrees() {

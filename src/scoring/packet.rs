@@ -13,7 +13,7 @@ use super::rank::Class;
 use super::scene::Scene;
 use super::seeker::Seeker;
 use crate::index::leaf::Leaf;
-use crate::index::row::Flag;
+use crate::index::row::{Flag, Status};
 use crate::rules::plan::Plan;
 use crate::rules::relation::WantedTable;
 use crate::space::angle::{Axis, widest_within};
@@ -102,8 +102,7 @@ impl<'a> Packet<'a> {
         }
         let (centre, status, names) =
             (plan.metric.project(offset), S::load(&targets.status), S::load(&targets.names));
-        let unsure =
-            Flag::Broken.mask() | Flag::Dead.mask() | Flag::Untargetable.mask() | Flag::SeveralAims.mask();
+        let unsure = Status::mask_of_non_targets() | Flag::SeveralAims.mask();
         let mut is_valid = status.lacks(unsure)
             & !S::of_words(seekers.rows).same_words(S::of_words(targets.rows))
             & !names.lacks(plan.names.allowed_bits)

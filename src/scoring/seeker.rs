@@ -6,7 +6,7 @@ use super::scene::{Asker, Scene};
 use super::work::WorkCounter;
 use crate::index::row::NONE;
 use crate::rules::gate::Party;
-use crate::rules::overrides::SlotOverrides;
+use crate::rules::overrides::{Leash, SlotOverrides};
 use crate::rules::plan::Plan;
 use crate::rules::relation::{Side, Sides};
 use crate::rules::term::Pointer;
@@ -151,6 +151,17 @@ impl<'a> Seeker<'a> {
     #[inline(always)]
     pub fn asker(&self) -> Asker {
         Asker { row: self.row, origin: self.origin }
+    }
+
+    /// Whether it may have a leash, an arc or an ability.
+    #[inline(always)]
+    pub fn may_have_limits(&self) -> bool {
+        self.overrides.is_some() || self.plan.ability.is_some()
+    }
+
+    #[inline(always)]
+    pub fn leash(&self) -> Option<Leash> {
+        self.overrides?.leash
     }
 
     #[inline(always)]

@@ -15,22 +15,28 @@ pub(crate) struct SplashQuery<'a> {
     pub radius: f32,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Caught {
+    Enemy,
+    Friend,
+}
+
 impl SplashQuery<'_> {
-    /// 0 if it counts as an enemy, for which it must be of the plan's categories, and 1 if as a friend.
+    /// An enemy counts only if it is of the plan's categories.
     #[inline(always)]
-    pub fn kind_of(&self, unit: Unit<'_>) -> Option<usize> {
+    pub fn kind_of(&self, unit: Unit<'_>) -> Option<Caught> {
         let side = unit.row.side();
         if !unit.row.is_target() || !unit.is_seen_by(self.side) {
             None
         } else if self.enemies.contains(side) {
-            tier_of(&self.plan.names, unit).map(|_| 0)
+            tier_of(&self.plan.names, unit).map(|_| Caught::Enemy)
         } else {
-            self.friends.contains(side).then_some(1)
+            self.friends.contains(side).then_some(Caught::Friend)
         }
     }
 }
 
 pub(crate) trait SplashCounter: Sync {
-    /// How many of each [kind](SplashQuery::kind_of) are within the radius of a row.
+    /// How many of each kind of [`Caught`] are within the radius of a row.
     fn count(&self, query: &SplashQuery<'_>, row: u32) -> [u32; 2];
 }

@@ -5,8 +5,24 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::rules::plan::Plan;
 
-/// Pairs scored, sight tests, and nodes descended.
-pub(crate) type Work = [u64; 3];
+/// One profile's work in one update.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct ProfileCounters {
+    /// Its part of [`Counters::pairs_scored`](crate::Counters::pairs_scored).
+    pub pairs_scored: u64,
+    /// Its part of [`Counters::sight_tests`](crate::Counters::sight_tests).
+    pub sight_tests: u64,
+    /// Steps through the index by the searches that a rule or a tie made too hard to run together. Each costs about as
+    /// much as a sight test. It may vary as `pairs_scored` does.
+    pub nodes_descended: u64,
+}
+
+/// The place of each count in an array of them.
+const PAIRS: usize = 0;
+const SIGHT_TESTS: usize = 1;
+const NODES: usize = 2;
 
 /// The work of all threads, by the number of the profile.
 #[derive(Debug, Default)]
@@ -21,8 +37,12 @@ impl WorkTotals {
         self.0.as_flattened().iter().for_each(|count| count.store(0, Relaxed));
     }
 
-    pub fn by_profile(&self) -> impl Iterator<Item = Work> {
-        self.0.iter().map(|counts| counts.each_ref().map(|count| count.load(Relaxed)))
+    pub fn by_profile(&self) -> impl Iterator<Item = ProfileCounters> {
+        self.0.iter().map(|counts| ProfileCounters {
+            pairs_scored: counts[PAIRS].load(Relaxed),
+            sight_tests: counts[SIGHT_TESTS].load(Relaxed),
+            nodes_descended: counts[NODES].load(Relaxed),
+        })
     }
 }
 
@@ -48,18 +68,18 @@ impl<'a> WorkCounter<'a> {
 
     #[inline(always)]
     pub fn count_pairs(&self, plan: &Plan, pairs: u32) {
-        self.counts_of(plan)[0].update(|count| count + u64::from(pairs));
+        self.counts_of(plan)[PAIRS].update(|count| count + u64::from(pairs));
     }
 
     #[inline(always)]
     pub fn count_sight_test(&self, plan: &Plan, is_blocked: bool) {
-        self.counts_of(plan)[1].update(|count| count + 1);
+        self.counts_of(plan)[SIGHT_TESTS].update(|count| count + 1);
         self.blocked_rays.update(|count| count.wrapping_add(is_blocked.into()));
     }
 
     #[inline(always)]
     pub fn count_node(&self, plan: &Plan) {
-        self.counts_of(plan)[2].update(|count| count + 1);
+        self.counts_of(plan)[NODES].update(|count| count + 1);
     }
 
     /// It wraps round, and serves only to tell whether a ray has been blocked since it was last read.

@@ -397,7 +397,7 @@ fn offer_cheapest_first<S: Simd>(
     costs: &mut [S],
 ) -> bool {
     // The game's own ratings have no part in the cost, and a descent asks for them a leaf at a time.
-    if search.seeker.plan.shortcuts.custom_ratings {
+    if search.seeker.plan.shortcuts.pair_ratings {
         return false;
     }
     let (none, mut offers) = (S::of(f32::INFINITY), 0);

@@ -60,7 +60,7 @@ impl Crowd {
         workers: Workers,
     ) {
         self.index.reset(&self.table, chunks, (diplomacy, up), needs, workers);
-        self.forget_ratings();
+        self.clear_caches();
     }
 
     /// Builds the trees that these searches are worth.
@@ -117,7 +117,7 @@ impl Crowd {
     }
 
     /// Call after changing who is whose enemy, or who is alive.
-    pub fn forget_ratings(&mut self) {
+    pub fn clear_caches(&mut self) {
         self.target_caches.clear();
         self.splash.clear();
     }

@@ -27,7 +27,7 @@ use crate::space::real::length;
 use crate::space::simd::lanes::{LANES, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 
-/// A search that has met so many unfit targets, or leaves with none but those, opens a [`TargetCache`].
+/// A search that has met so many unfit targets, or leaves with no open lane, opens a [`TargetCache`].
 const MOST_UNFIT: u32 = 8;
 
 /// The best candidate that beats the threshold.
@@ -125,7 +125,7 @@ impl<'a, 'b> Descent<'a, 'b> {
                 let closed = self.search.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
                 self.cache = match crowd.target_caches.get(self.search, layer, tree) {
                     None if plan.shortcuts.needs_target_cache => {
-                        crowd.target_caches.open(self.search, layer, tree)
+                        Some(crowd.target_caches.open(self.search, layer, tree))
                     }
                     cache => cache,
                 };
@@ -165,7 +165,8 @@ impl<'a, 'b> Descent<'a, 'b> {
         )
     }
 
-    /// Those of a bottom node's `children`. At the rim of a saturated crowd most boxes are near by their closed targets.
+    /// The `children` of a bottom node that have an open target within reach. At the rim of a saturated crowd, most
+    /// boxes are near only by their closed targets.
     #[inline(always)]
     fn with_open_target_in_reach<S: Simd>(
         &self,
@@ -200,7 +201,7 @@ impl<'a, 'b> Descent<'a, 'b> {
             return;
         }
         if self.cache.is_none() && self.unfit >= MOST_UNFIT {
-            (self.cache, self.unfit) = (self.crowd.target_caches.open(self.search, layer, tree), 0);
+            (self.cache, self.unfit) = (Some(self.crowd.target_caches.open(self.search, layer, tree)), 0);
         }
         let mut cached = None;
         if let Some(cache) = self.cache {
@@ -218,8 +219,13 @@ impl<'a, 'b> Descent<'a, 'b> {
                 let Search { seeker, held, .. } = &*self.search;
                 let known =
                     leaf.unused_or::<S>([seeker.row, *held]) | leaf.unused_or::<S>([seeker.attacker; 2]);
-                let open = open & !(known | self.filter.rules_out::<S>(leaf)).bits();
+                let mut open = open & !(known | self.filter.rules_out::<S>(leaf)).bits();
                 self.unfit += u32::from(open == 0);
+                // The bounds ask the game about these lanes, and it must not hear of a despawned entity.
+                if let Some(excludes) = self.search.excluded.filter(|_| seeker.plan.shortcuts.custom_ratings)
+                {
+                    set_bits(open).for_each(|lane| open &= !(u8::from(excludes(leaf.rows[lane])) << lane));
+                }
                 let offer = |this: &mut Self, lane: usize| this.offer(leaf.rows[lane]);
                 self.visit_best_first::<S>(Group::Targets(leaf), (open, cached), |_| Tiebreak::FIRST, offer);
             },

@@ -54,7 +54,7 @@ impl Horizon {
         if clearance > MOST_ROWS as f64 {
             return None;
         }
-        let border = whole(sign * from[ahead.axis] + clearance) + 1;
+        let border = floor_to_i64(sign * from[ahead.axis] + clearance) + 1;
         let start = (border as f64 - sign * from[ahead.axis]) as f32;
         let (least_top, mut lowest) = (height.max(up.height(eye.point)), f32::INFINITY);
         let (mut open, mut cells) = ([u128::MAX; MOST_ROWS + 1], 0);
@@ -67,7 +67,9 @@ impl Horizon {
                 let end_bin = first_bin + (unread >> first_bin).trailing_ones();
                 unread &= !bins(first_bin, end_bin);
                 let column_at = |bin: u32| {
-                    whole(aside + f64::from((bin as f32 - MIDDLE_BIN) / BINS_PER_SLOPE * (depths[0] + 0.5)))
+                    floor_to_i64(
+                        aside + f64::from((bin as f32 - MIDDLE_BIN) / BINS_PER_SLOPE * (depths[0] + 0.5)),
+                    )
                 };
                 let (first, last) = (column_at(first_bin), column_at(end_bin));
                 let (line, mut run_start) =
@@ -132,7 +134,7 @@ impl Horizon {
 
 /// Rounds down, without the call that `floor` is on plain x86-64.
 #[inline(always)]
-fn whole(cells: f64) -> i64 {
+fn floor_to_i64(cells: f64) -> i64 {
     cells as i64 - i64::from(cells < (cells as i64) as f64)
 }
 

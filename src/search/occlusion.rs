@@ -98,7 +98,8 @@ impl<'a> Occlusion<'a> {
         for horizon in horizons {
             hidden |= horizon.hides((grid, seeker.scene.up), &aims, footprints.as_ref());
         }
-        hidden
+        // The grid hides no point whose height has overflowed.
+        hidden & aims.min[seeker.scene.up.axis()].simd_gt(S::of(f32::NEG_INFINITY)).bits()
     }
 
     /// Looks for a shadow over a target to which a ray was blocked. That costs several rays, so failures make it rarer.
@@ -127,7 +128,7 @@ impl<'a> Occlusion<'a> {
         self.shadows_found += 1;
     }
 
-    /// Returns false if that side has one already.
+    /// Returns whether it has added one, which it does once for each side.
     fn add_horizon(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, row: u32) -> bool {
         let (aim, up) = (seeker.scene.table.unit(row).aim_point(0), seeker.scene.up);
         let (ahead, before) = (Ahead::nearest_to(aim - self.eye.point, up), self.horizons.len());

@@ -43,7 +43,7 @@ impl SplashCounter for BruteForce<'_> {
             for unit in (0..self.table.rows.len() as u32).map(|other| self.table.unit(other)) {
                 let distance = metric.distance(unit.row.position - centre, &Body::POINT, &Body::POINT);
                 if let Some(kind) = query.kind_of(unit).filter(|_| distance <= query.radius) {
-                    counts[kind] += 1;
+                    counts[kind as usize] += 1;
                 }
             }
             tell(row, counts);

@@ -37,19 +37,13 @@ impl SplashCache {
     ) -> [u32; 2] {
         let key = [query.plan.serial, query.side.index() as u32, query.radius.to_bits()];
         let cache =
-            self.0.get(key).or_else(|| self.0.open(key, table.rows.len(), || AtomicU64::new(UNKNOWN)));
-        let mut word = cache.map_or(UNKNOWN, |cache| cache[row as usize].load(Relaxed));
-        if word == UNKNOWN {
+            self.0.get(key).unwrap_or_else(|| self.0.open(key, table.rows.len(), || AtomicU64::new(UNKNOWN)));
+        if cache[row as usize].load(Relaxed) == UNKNOWN {
             count(&mut |counted, [enemies, friends]| {
-                let counts = u64::from(enemies) << 32 | u64::from(friends);
-                if let Some(cache) = cache {
-                    cache[counted as usize].store(counts, Relaxed);
-                }
-                if counted == row {
-                    word = counts;
-                }
+                cache[counted as usize].store(u64::from(enemies) << 32 | u64::from(friends), Relaxed);
             });
         }
+        let word = cache[row as usize].load(Relaxed);
         [(word >> 32) as u32, word as u32]
     }
 
@@ -83,7 +77,7 @@ fn count_around_each(
         if let Some(kind) = query.kind_of(unit) {
             let offset = [0, 1, 2].map(|axis| unit.row.position[axis] - centres.position[axis]);
             let is_within = length(metric.project(offset)).simd_le(f32x8::splat(query.radius));
-            counts[kind] = counts[kind].plus_words(is_within & f32x8::of_word(1));
+            counts[kind as usize] = counts[kind as usize].plus_words(is_within & f32x8::of_word(1));
         }
         false
     });

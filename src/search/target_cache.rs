@@ -41,10 +41,10 @@ impl TargetCaches {
         Some(TargetCache { entries: self.0.get(key_of(search, layer))?, tree })
     }
 
-    pub fn open<'a>(&'a self, search: &Search<'_>, layer: &Layer, tree: &'a Tree) -> Option<TargetCache<'a>> {
+    pub fn open<'a>(&'a self, search: &Search<'_>, layer: &Layer, tree: &'a Tree) -> TargetCache<'a> {
         let (len, unknown) =
             (tree.nodes.len() + tree.leaves().len(), || [const { AtomicU32::new(UNKNOWN.to_bits()) }; _]);
-        Some(TargetCache { entries: self.0.open(key_of(search, layer), len, unknown)?, tree })
+        TargetCache { entries: self.0.open(key_of(search, layer), len, unknown), tree }
     }
 }
 

@@ -86,20 +86,6 @@ pub struct Counters {
     pub mismatches: u64,
 }
 
-/// One profile's work in one update.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct ProfileCounters {
-    /// Its part of [`Counters::pairs_scored`].
-    pub pairs_scored: u64,
-    /// Its part of [`Counters::sight_tests`].
-    pub sight_tests: u64,
-    /// Steps through the index by the searches that a rule or a tie made too hard to run together. Each costs about as
-    /// much as a sight test. It may vary as `pairs_scored` does.
-    pub nodes_descended: u64,
-}
-
 /// An entity that was set aside for bad data. Everyone else was served.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]

@@ -61,8 +61,8 @@ impl Selection {
         self.counters = Counters {
             selectors_searched: searches,
             selectors_waiting: waiting as u64,
-            pairs_scored: work().map(|[pairs, ..]| pairs).sum(),
-            sight_tests: work().map(|[_, tests, _]| tests).sum(),
+            pairs_scored: work().map(|work| work.pairs_scored).sum(),
+            sight_tests: work().map(|work| work.sight_tests).sum(),
             entities_skipped: self.skipped.len() as u64,
             mismatches,
         };

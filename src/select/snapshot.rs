@@ -190,13 +190,14 @@ impl Snapshot {
     pub fn set_killed(&mut self, entity: Entity, is_killed: bool) {
         if let Some(row) = self.row_of(entity) {
             self.crowd.table.rows[row as usize].set_killed(is_killed);
-            self.forget_derived();
+            self.crowd.clear_caches();
+            self.widened.get_mut().into_iter().for_each(|widened| widened.set_killed(entity, is_killed));
         }
     }
 
-    /// Call after changing who is whose enemy, or who is alive.
+    /// Call after changing who is whose enemy.
     pub fn forget_derived(&mut self) {
-        self.crowd.forget_ratings();
+        self.crowd.clear_caches();
         self.widened.take();
     }
 

@@ -5,11 +5,9 @@
 use glam::Vec3;
 
 use super::angle::{Axis, Bearing, sin_cos_degrees, widest_within};
-use super::range::{Metric, outward};
+use super::range::{Metric, OVERFLOWING_LENGTH, outward};
 use super::real::{Real, length};
 
-/// A length that overflows is at least this.
-const OVERFLOWING_LENGTH: f32 = 1e19;
 /// Beyond this, the exact test of an angle may overflow, and then gives a right angle.
 const FARTHEST_ANGLE: f32 = 1e15;
 /// Nearer to the axis than this, the squares in the exact test may vanish, and it then gives no angle.

@@ -68,6 +68,9 @@ impl Body {
     }
 }
 
+/// A length that overflows is at least this.
+pub(crate) const OVERFLOWING_LENGTH: f32 = 1e19;
+
 /// How a distance is measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Metric {

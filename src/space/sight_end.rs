@@ -13,3 +13,11 @@ pub(crate) struct SightEnd {
     pub centre: Vec3,
     pub body: Body,
 }
+
+impl SightEnd {
+    /// With no body.
+    #[inline]
+    pub fn at(point: Vec3) -> Self {
+        Self { point, centre: point, body: Body::POINT }
+    }
+}

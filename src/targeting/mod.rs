@@ -21,12 +21,12 @@ use crate::player::PlayerSystem;
 use crate::rules::relation::{Side, Team};
 use crate::rules::rulebook::Rulebook;
 use crate::scoring::scene::Scene;
-use crate::scoring::work::{Work, WorkTotals};
+use crate::scoring::work::{ProfileCounters, WorkTotals};
 use crate::select::claims::doomed::Doomed;
 use crate::select::context::Context;
 use crate::select::host::WorldHost;
 use crate::select::in_flight::{ClaimId, InFlight, Shooter};
-use crate::select::report::{Counters, Event, ProfileCounters, Skipped};
+use crate::select::report::{Counters, Event, Skipped};
 use crate::select::selection::Selection;
 use crate::select::selector::Selector;
 use crate::select::snapshot::Snapshot;
@@ -175,12 +175,7 @@ impl Targeting {
 
     /// The work of the last update for each profile that it had, by name, to see where its time went.
     pub fn counters_by_profile(&self) -> impl Iterator<Item = (&str, ProfileCounters)> {
-        let counters = |[pairs_scored, sight_tests, nodes_descended]: Work| ProfileCounters {
-            pairs_scored,
-            sight_tests,
-            nodes_descended,
-        };
-        self.rulebook.profiles.names().zip(self.work.by_profile().map(counters))
+        self.rulebook.profiles.names().zip(self.work.by_profile())
     }
 
     /// The entities that the last update set aside for bad data, in order of key.

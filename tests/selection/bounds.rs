@@ -288,3 +288,43 @@ fn a_declared_bound_spares_calls_and_changes_no_pick() {
 fn verifying_finds_a_bound_that_is_too_low() {
     assert!(play_counted(false, 0.0, true).1 > 0);
 }
+
+#[test]
+fn a_query_never_asks_the_game_about_a_despawned_entity() {
+    struct Present;
+
+    impl CustomPolicy for Present {
+        fn rate(&self, pair: &Pair, view: &View<'_>) -> f32 {
+            assert!(view.contains(pair.target));
+            1.0
+        }
+    }
+
+    let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
+    targeting.add_custom_policy("present", Present);
+    let profile =
+        targeting.add_profile("profile", Profile::within(9.0).policy(Custom::named("present"))).unwrap();
+    let [gone, left] = [1.0, 2.0].map(|x| world.spawn((Pose::at_2d([x, 0.0]), Targetable(true))));
+    targeting.refresh(&world);
+    world.despawn(gone).unwrap();
+    assert_eq!(targeting.best(&world, &TargetQuery::at_2d(profile, [0.0; 2])).unwrap().entity, left);
+}
+
+#[test]
+fn a_wall_does_not_hide_an_aim_point_whose_height_overflows() {
+    let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
+    let mut grid = SightGrid::new(1, 80, 1.0, [2.0, -40.0]).unwrap();
+    (0..80).for_each(|row| grid.set_blocked(0, row, true).unwrap());
+    targeting.set_sight_grid(grid);
+    let profile = Profile::within(30.0).planar(true).policy(LineOfSight::new());
+    let profile = targeting.add_profile("profile", profile).unwrap();
+    (0..99).for_each(|at| _ = world.spawn((Pose::at_2d([5.0 + at as f32 / 10.0, 0.0]), Targetable(true))));
+    let low = world.spawn((
+        Pose::at([20.0, 0.0, -3e38]),
+        AimPoints::offsets([[0.0, 0.0, -3e38]]),
+        Targetable(true),
+    ));
+    targeting.refresh(&world);
+    let found = targeting.best(&world, &TargetQuery::at_2d(profile, [0.0; 2]));
+    assert_eq!(found.map(|found| found.entity), Some(low));
+}

@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec3};
 
 use super::SightGrid;
+use crate::space::sight_end::SightEnd;
 use crate::space::up::Up;
 
 /// The most cells that are followed each way, and that are looked at along a ray.
@@ -50,7 +51,15 @@ impl SightGrid {
     pub(crate) fn barrier_across(&self, up: Up, eye: Vec3, aim: Vec3, reach: f32) -> Option<Barrier> {
         let (from, to) = (self.in_cells(up, eye)?, self.in_cells(up, aim)?);
         let (eye_height, rise) = (up.height(eye), up.height(aim) - up.height(eye));
-        let (cell, share) = self.steepest_cell([from, to], eye_height, rise)?;
+        let (cell, share) = self.steepest_cell([from, to], eye_height, rise).or_else(|| {
+            // The samples may step over a corner, or over a thin wall on a long ray.
+            let [near, far] = [eye, aim].map(SightEnd::at);
+            let cell = self.blocking_cell(up, &near, &far)?;
+            Some((
+                cell,
+                ((DVec2::from(cell.map(f64::from)) + 0.5 - from).length() / (to - from).length()) as f32,
+            ))
+        })?;
         // Halfway up from the ray, it is both long and high enough to hide more than this one target.
         let least_top = self.top_of(cell).min(f32::MAX) * 0.5 + (eye_height + rise * share) * 0.5;
         let steps = ((reach / self.cell_size()) as i32).clamp(1, MOST_STEPS);

@@ -149,8 +149,7 @@ impl SightGrid {
     /// The cost grows with the rows or the columns crossed, whichever are fewer, and with the cells crossed
     /// that have heights, unless the ray is well above them.
     pub fn blocks(&self, up: Up, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> bool {
-        let end = |point: Vec3| SightEnd { point, centre: point, body: Body::POINT };
-        self.blocks_between(up, &end(from.into().into()), &end(to.into().into()))
+        self.blocks_between(up, &SightEnd::at(from.into().into()), &SightEnd::at(to.into().into()))
     }
 
     pub(crate) fn blocks_between(&self, up: Up, from: &SightEnd, to: &SightEnd) -> bool {
