@@ -11,7 +11,7 @@ use crate::index::row::{Flag, NONE, Row, Status};
 use crate::index::sort::{Entry, Sorter};
 use crate::index::table::{Present, TableSlice};
 use crate::rules::name_bits::NameBits;
-use crate::rules::needs::Needs;
+use crate::rules::needs::{NameKind, Needs};
 use crate::rules::plan::{Known, Plan};
 use crate::rules::profile::Profile;
 use crate::rules::relation::{Diplomacy, Relation, Side, Team};
@@ -28,6 +28,7 @@ use crate::space::range::Body;
 use crate::space::sight::SightGrid;
 use crate::space::sight_end::SightEnd;
 use crate::space::up::Up;
+use crate::world::components::Categories;
 
 /// Rows to one piece of parallel work.
 const CHUNK: usize = 1024;
@@ -42,6 +43,7 @@ pub struct Columns<'a> {
     health: Option<&'a [f32]>,
     radii: Option<&'a [f32]>,
     values: Option<&'a [[f32; 4]]>,
+    categories: Option<&'a [Categories]>,
     keys: Option<&'a [u64]>,
     targetable: Option<&'a [bool]>,
     selectors: Option<&'a [bool]>,
@@ -79,6 +81,11 @@ impl<'a> Columns<'a> {
         Self { values: Some(values), ..self }
     }
 
+    /// What `allow`, `forbid`, tiers and category policies test. Without them, no row has a category.
+    pub fn categories(self, categories: &'a [Categories]) -> Self {
+        Self { categories: Some(categories), ..self }
+    }
+
     /// Stable ids that break ties, in place of row numbers.
     pub fn keys(self, keys: &'a [u64]) -> Self {
         Self { keys: Some(keys), ..self }
@@ -106,6 +113,7 @@ impl<'a> Columns<'a> {
             ("health", self.health.map(<[_]>::len)),
             ("radii", self.radii.map(<[_]>::len)),
             ("values", self.values.map(<[_]>::len)),
+            ("categories", self.categories.map(<[_]>::len)),
             ("keys", self.keys.map(<[_]>::len)),
             ("targetable", self.targetable.map(<[_]>::len)),
             ("selectors", self.selectors.map(<[_]>::len)),
@@ -137,6 +145,20 @@ impl<'a> Columns<'a> {
             (first..)
                 .zip(&mut **values)
                 .for_each(|(at, value)| *value = self.values.map_or(0.0, |all| all[at][index]));
+        }
+    }
+
+    /// Adds the categories to the rows from `first` on: as bits, and as sets if some names have no bit.
+    fn copy_categories(&self, first: usize, table: &mut TableSlice<'_>, name_bits: &NameBits, needs: Needs) {
+        let categories = self.categories.map_or(&[][..], |all| &all[first..]);
+        if needs.covers(Needs::names(NameKind::Category, 0)) {
+            let bits_of = name_bits.lookup(NameKind::Category);
+            for (row, names) in table.rows.iter_mut().zip(categories) {
+                row.names |= bits_of(&names.0) & needs.name_bits;
+            }
+        }
+        for (at, set) in table.name_sets[NameKind::Category as usize].iter_mut().enumerate() {
+            set.copy_from(categories.get(at).map(|names| &names.0));
         }
     }
 
@@ -178,10 +200,13 @@ pub struct RowPick {
 ///
 /// Every call gives each row its best target afresh, so margins, cooldowns and intervals play no part. Keep one
 /// value from tick to tick: it reuses its buffers, and starts from the last picks, which is quicker.
+///
+/// Rows have no tags, velocity or last attacker, and are rated as entities without those are.
 #[derive(Debug)]
 pub struct ColumnSearch {
     up: Up,
     plan: Plan,
+    name_bits: NameBits,
     diplomacy: Diplomacy,
     crowd: Crowd,
     needs: Needs,
@@ -204,9 +229,10 @@ impl ColumnSearch {
             checker.report("claims", "claims last from tick to tick; remove them, or use `Targeting`");
         }
         checker.finish()?;
-        let needs = plan.bind(&mut NameBits::default());
+        let mut name_bits = NameBits::default();
+        let needs = plan.bind(&mut name_bits);
         let (diplomacy, crowd, counts, sorter, results, picks) = Default::default();
-        Ok(Self { up, plan, diplomacy, crowd, needs, counts, sorter, results, picks })
+        Ok(Self { up, plan, name_bits, diplomacy, crowd, needs, counts, sorter, results, picks })
     }
 
     /// Sets how two teams regard each other. Fails for a team above 63.
@@ -251,6 +277,7 @@ impl ColumnSearch {
             |_| CHUNK,
             |number, counts, mut table| {
                 columns.copy(number * CHUNK, &mut table);
+                columns.copy_categories(number * CHUNK, &mut table, &self.name_bits, self.needs);
                 *counts = TargetCounts::default();
                 counts.add(table.rows);
             },

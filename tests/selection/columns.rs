@@ -69,3 +69,78 @@ fn ragged_columns_and_claims_are_refused() {
     let error = ColumnSearch::new(Up::Z, &Profile::within(5.0).claims(Claims::slots(1))).unwrap_err();
     assert_eq!(error.problems()[0].path, ["profile", "claims"]);
 }
+
+/// Uses names in every way that a profile can.
+fn profile_of_names(dice: &mut Dice, names: &[String]) -> Profile {
+    let some = |dice: &mut Dice| -> Vec<&str> {
+        (0..=names.len() / 3).map(|_| names[dice.below(names.len())].as_str()).collect()
+    };
+    let mut profile = Profile::within(9.0).policy(Distance::new());
+    let allowed = if dice.one_in(2) { some(dice) } else { Vec::new() };
+    let forbidden = some(dice).into_iter().step_by(2).filter(|name| !allowed.contains(name));
+    profile = profile.forbid(forbidden).allow(allowed);
+    for _ in 0..dice.below(4) {
+        profile = profile.tier(some(dice));
+    }
+    if dice.one_in(2) {
+        let rated = some(dice).into_iter().map(|name| (name, dice.unit()));
+        profile = profile.policy(CategoryTable::new(rated));
+    }
+    if dice.one_in(2) {
+        profile = profile.policy(Condition::category(some(dice)).optional());
+    }
+    profile
+}
+
+#[test]
+fn categories_decide_as_they_do_in_a_world() {
+    let mut picked = 0;
+    for seed in 0..40 {
+        let mut dice = Dice::new(seed);
+        // Only 30 names get a bit.
+        let names: Vec<_> = (0..[4, 30, 200][seed as usize % 3]).map(|at| format!("kind {at}")).collect();
+        let profile = profile_of_names(&mut dice, &names);
+        let mut search = ColumnSearch::new(Up::Z, &profile).unwrap();
+        // The second crowd has no categories, and must not inherit those of the first.
+        for (count, has_categories) in [(200, true), (200, false), (if seed < 6 { 2500 } else { 30 }, true)] {
+            let positions: Vec<[f32; 3]> =
+                (0..count).map(|_| (dice.vector() * (count as f32).sqrt()).into()).collect();
+            let most = if has_categories { 3 } else { 0 };
+            let categories: Vec<_> = (0..count)
+                .map(|_| Categories::new((0..dice.below(most + 1)).map(|_| dice.pick(&names))))
+                .collect();
+
+            let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
+            let id = targeting.add_profile("names", profile.clone()).unwrap();
+            for (position, categories) in positions.iter().zip(&categories) {
+                world.spawn((Pose::at(*position), categories.clone(), Targetable(true), Selector::new(id)));
+            }
+            targeting.update(&mut world, std::time::Duration::ZERO);
+            let expected: Vec<_> = (world.query_mut::<&Selector>().into_iter())
+                .map(|selector| selector.target().map(|target| target.id() as usize).zip(selector.score()))
+                .collect();
+
+            let columns = Columns::new(&positions);
+            let columns = if has_categories { columns.categories(&categories) } else { columns };
+            let picks = search.pick_all(&columns).unwrap();
+            let picks: Vec<_> = picks.iter().map(|pick| pick.map(|pick| (pick.row, pick.score))).collect();
+            assert_eq!(picks, expected, "seed {seed}, {count} rows");
+            picked += picks.iter().flatten().count();
+        }
+    }
+    assert!(picked > 5000, "{picked}");
+}
+
+#[test]
+fn a_tier_outranks_nearness_and_a_forbidden_row_is_never_picked() {
+    let positions = [0.0, 1.0, 2.0, 3.0].map(|x| [x, 0.0, 0.0]);
+    let categories = ["tank", "air", "wall", "tank"].map(|name| Categories::new([name]));
+    let columns = Columns::new(&positions).categories(&categories);
+    let first_pick = |profile| ColumnSearch::new(Up::Z, &profile).unwrap().pick_all(&columns).unwrap()[0];
+    assert_eq!(first_pick(Profile::within(5.0).forbid(["air"])).unwrap().row, 2);
+    assert_eq!(first_pick(Profile::within(5.0).tier(["tank"])).unwrap().row, 3);
+
+    let mut search = ColumnSearch::new(Up::Z, &Profile::within(5.0)).unwrap();
+    let error = search.pick_all(&columns.categories(&categories[1..])).unwrap_err();
+    assert_eq!(error.problems()[0].path, ["columns", "categories"]);
+}
