@@ -30,6 +30,7 @@ pub use ability::grant::AbilityStatus;
 pub use ability::report::{CastReport, Cause, Landing, Outcome, Rejection, Ticket};
 pub use base::checksum::Checksum;
 pub use base::error::{Error, Problem};
+pub use debug::audit::finding::Finding;
 pub use debug::canvas::{Canvas, Drawing, Layer};
 pub use debug::explanation::{AbilityPreview, Appraisal, Explanation, Mistake, PolicyWeight};
 pub use debug::holding::PassedOver;

@@ -52,6 +52,10 @@ impl Abilities {
         self.0.iter().map(|grant| grant.ability)
     }
 
+    pub(crate) fn grants(&self) -> &[Grant] {
+        &self.0
+    }
+
     #[inline(always)]
     pub(super) fn prefetch(&self) {
         self.0.iter().take(2).for_each(prefetch_whole);

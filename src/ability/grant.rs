@@ -78,6 +78,12 @@ impl Grant {
         }
     }
 
+    /// The end and the full length of each timer.
+    pub fn timers(&self, limits: &UseLimits) -> impl Iterator<Item = (Time, Span)> {
+        let recharge = limits.recharge.filter(|_| self.spent > 0).map(|span| (self.next_charge, span));
+        std::iter::once((self.cooldown_ends, limits.cooldown)).chain(recharge)
+    }
+
     /// With the charges that have come back by `now`, and no more spent than there are.
     #[inline(never)]
     fn recharged(mut self, limits: &UseLimits, now: Time) -> Self {

@@ -5,6 +5,7 @@ use std::fmt;
 use glam::Vec3;
 use hecs::Entity;
 
+use super::audit::finding::Finding;
 use super::holding::PassedOver;
 use super::ruled_out::RuledOut;
 use crate::ability::report::CastReport;
@@ -40,6 +41,10 @@ pub struct Explanation {
     pub abilities: Vec<AbilityPreview>,
     /// What keeps it from picking anything at all.
     pub mistakes: Vec<Mistake>,
+    /// What an [audit](crate::Targeting::audit) finds of its profile, of a slot's own entity, and of the keys of
+    /// the target and the best.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub findings: Vec<Finding>,
 }
 
 impl Explanation {

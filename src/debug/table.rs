@@ -30,6 +30,8 @@ impl Explanation {
         let profile = self.profile.as_ref().map_or(String::new(), |name| format!(", by profile `{name}`"));
         let mut lines = vec![format!("target: {target}{profile}")];
         lines.extend(self.mistakes.iter().map(|mistake| format!("mistake: {mistake}")));
+        lines.extend(self.tally_of_rejections().map(|tally| format!("no candidate: {tally}")));
+        lines.extend(self.findings.iter().map(|finding| format!("warning: {}", finding.message)));
         lines.extend(self.passed_over.map(|why| match self.best {
             Some(best) => format!("passed over: {} is the best, but {}", self.name(best), why.in_words()),
             None => format!("kept: the target is no candidate, but {}", why.in_words()),
@@ -42,6 +44,25 @@ impl Explanation {
             format!("ability `{}`{when}: {}", preview.ability, preview.report)
         }));
         lines.iter().map(|line| printable(line)).collect()
+    }
+
+    /// How many each rule rejected, in the order of the table, if that is why nothing was found.
+    fn tally_of_rejections(&self) -> Option<String> {
+        if self.target.is_some() || self.best.is_some() || self.candidates.is_empty() {
+            return None;
+        }
+        let mut counts = Vec::<(&str, usize)>::new();
+        for ruled_out in self.candidates.iter().flat_map(|line| &line.rejected_by) {
+            match counts.iter_mut().find(|(rule, _)| *rule == ruled_out.rule) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((&ruled_out.rule, 1)),
+            }
+        }
+        let mut parts: Vec<_> = counts.iter().map(|(rule, count)| format!("{count} by {rule}")).collect();
+        if self.unlisted > 0 {
+            parts.push(format!("{} more out of range", self.unlisted));
+        }
+        Some(format!("rejected {}", parts.join(", ")))
     }
 
     fn table(&self, most: usize) -> Vec<String> {

@@ -143,6 +143,19 @@ impl Player {
         &self.shared
     }
 
+    pub(crate) fn slot(&self) -> usize {
+        self.slot
+    }
+
+    pub(crate) fn flick_ready(&self) -> Time {
+        self.state.flick_ready
+    }
+
+    /// When its lock was last found in range or in sight.
+    pub(crate) fn lock_checked(&self) -> Option<Time> {
+        self.state.lock.map(|lock| lock.last_in_range.max(lock.last_in_sight))
+    }
+
     /// Queued behind the calls made so far, which may yet take a lock on `target`.
     #[inline]
     pub(crate) fn shake_off(&mut self, target: Entity) {

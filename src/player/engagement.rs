@@ -31,6 +31,10 @@ impl Engaged {
     pub fn is_engaged(&self) -> bool {
         self.last_contact.is_some()
     }
+
+    pub(crate) fn last_contact(&self) -> Option<Time> {
+        self.last_contact
+    }
 }
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! Explaining and drawing picks.
+//! Explaining and drawing picks, and auditing a world.
 
 use hecs::{Entity, World};
 
@@ -7,6 +7,8 @@ use crate::ability::cast::Cast;
 use crate::ability::components::Abilities;
 use crate::ability::report::CastReport;
 use crate::debug::Inspector;
+use crate::debug::audit::Auditor;
+use crate::debug::audit::finding::Finding;
 use crate::debug::canvas::{Canvas, Drawing};
 use crate::debug::explanation::{AbilityPreview, Explanation};
 use crate::query::request::TargetQuery;
@@ -15,7 +17,7 @@ use crate::world::view::Frame;
 impl Targeting {
     /// Says why a selector's slot has the target that the last update gave it. Most selectors have only slot 0.
     ///
-    /// It changes nothing, and updates pay nothing for it. Each call visits every entity once.
+    /// It changes nothing, and updates pay nothing for it. Each call visits every entity, and sorts their keys.
     ///
     /// ```
     /// # use swarmlock::{hecs::World, *};
@@ -30,11 +32,20 @@ impl Targeting {
     /// assert_eq!(explanation.candidate(orc).unwrap().rejected_by.as_ref().unwrap().check, Check::Range);
     /// # Ok::<(), Error>(())
     /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of a component that it reads: those of [`audit`](Self::audit), those of
+    /// [`preview`](Self::preview) if the unit has an ability, and the transforms of units that the snapshot lacks.
     pub fn explain(&self, world: &World, selector: Entity, slot: usize) -> Explanation {
         self.explain_with(world, selector, slot, Frame::new())
     }
 
     /// As [`explain`](Self::explain), lending this frame's data to the game's own policies and occluder.
+    ///
+    /// # Panics
+    ///
+    /// As [`explain`](Self::explain) does.
     pub fn explain_with(
         &self,
         world: &World,
@@ -43,6 +54,7 @@ impl Targeting {
         frame: Frame<'_>,
     ) -> Explanation {
         let mut explanation = self.inspector(world, frame).explain_slot(selector, slot);
+        explanation.findings = self.auditor(world).audit_pick(&explanation, Some(selector));
         let Some(target) = explanation.target else { return explanation };
         let mut reports = self.preview_slot(world, selector, slot, frame);
         if let (true, Ok(granted)) = (reports.is_empty(), world.get::<&Abilities>(selector)) {
@@ -56,14 +68,57 @@ impl Targeting {
         explanation
     }
 
-    /// Says why [`best`](Self::best) finds what it does for a query.
+    /// Says why [`best`](Self::best) finds what it does for a query, or why it finds nothing.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of a component that [the query reads](TargetQuery#borrows), of a `Key`, of the
+    /// `Categories` or `Tags` that the profile tests, or of the transform of a unit that the snapshot lacks.
     pub fn explain_query(&self, world: &World, query: &TargetQuery<'_>) -> Explanation {
-        self.inspector(world, query.frame).explain_query(query)
+        let mut explanation = self.inspector(world, query.frame).explain_query(query);
+        explanation.findings = self.auditor(world).audit_pick(&explanation, None);
+        explanation
+    }
+
+    /// Lists the likely mistakes that no update reports. Call it once a level is spawned or a save is loaded.
+    ///
+    /// It finds shared [`Key`](crate::Key)s, categories and tags that a profile names and no entity has, weapon
+    /// ranges above a slot's radius, report ranges below a player's, and timers from a clock that is ahead of this
+    /// one. It visits every entity of the live world, and needs no update first.
+    ///
+    /// ```
+    /// # use swarmlock::{hecs::World, *};
+    /// let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
+    /// targeting.add_profile("flak", Profile::within(20.0).allow(["Air"]))?;
+    /// world.spawn((Pose::at([5.0, 0.0, 9.0]), Targetable::default(), Categories::new(["air"])));
+    /// assert!(targeting.audit(&world)[0].to_string().contains("the category `Air`, which no entity has"));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of a `Key`, `Categories`, `Tags`, `Selector`, `Abilities`, `Player` or `Engaged`.
+    pub fn audit(&self, world: &World) -> Vec<Finding> {
+        self.auditor(world).audit_world()
     }
 
     /// Draws selectors and grid cells as the last update found them.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut Selector`. Scores and rejections also read the transforms of units that the snapshot
+    /// lacks.
     pub fn draw(&self, world: &World, drawing: Drawing<'_>, canvas: &mut dyn Canvas) {
         self.inspector(world, drawing.frame).draw(drawing, canvas);
+    }
+
+    fn auditor<'a>(&'a self, world: &'a World) -> Auditor<'a> {
+        Auditor {
+            world,
+            rulebook: &self.rulebook,
+            abilities: &self.abilities.registry,
+            now: self.clock.now(),
+        }
     }
 
     fn inspector<'a>(&'a self, world: &'a World, frame: Frame<'a>) -> Inspector<'a> {

@@ -1,6 +1,7 @@
-//! Explanations, debug drawing, and replacing rules in a running game.
+//! Explanations, audits, debug drawing, and replacing rules in a running game.
 
 mod agreement;
+mod auditing;
 mod drawing;
 mod explaining;
 mod game;

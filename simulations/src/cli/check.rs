@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Status;
 use super::output::{Failure, tell, tell_each};
 use crate::input::Plain;
+use crate::simulation::audit;
 use crate::{Overrides, Scenario};
 
 #[derive(clap::Args)]
@@ -20,6 +21,7 @@ pub(super) fn run(args: &Args) -> Status {
         match Scenario::load(file, &Overrides::default()) {
             Ok(scenario) => {
                 tell_each("warning", scenario.warnings());
+                tell_each("warning", &audit(scenario));
                 tell(format_args!("{}: ok", Plain(&file.to_string_lossy())));
             }
             Err(error) => status = Failure::from(error).tell(),

@@ -18,6 +18,7 @@ pub(super) struct Report<'a> {
     unlisted: usize,
     abilities: &'a [AbilityPreview],
     mistakes: Vec<String>,
+    findings: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -51,6 +52,7 @@ impl<'a> Report<'a> {
             unlisted: explanation.unlisted,
             abilities: &explanation.abilities,
             mistakes: explanation.mistakes.iter().map(ToString::to_string).collect(),
+            findings: explanation.findings.iter().map(|finding| finding.message.as_str()).collect(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Runs a scenario, one tick at a time.
 
+mod audit;
 mod director;
 mod equip;
 mod expect;
@@ -16,6 +17,7 @@ use std::time::{Duration, Instant};
 use swarmlock::hecs::{Entity, World};
 use swarmlock::{CastReport, Targeting};
 
+pub(crate) use self::audit::audit;
 use self::director::Directing;
 pub use self::director::{DirectionLine, DirectionReport};
 pub use self::player::{EventLine, LockReport};

@@ -13,7 +13,7 @@ use super::Simulation;
 use super::player::LockReport;
 use crate::input::Message;
 
-const MAX_WARNINGS: usize = 50;
+pub(super) const MAX_WARNINGS: usize = 50;
 
 #[derive(Default)]
 pub(super) struct Record {

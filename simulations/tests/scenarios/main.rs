@@ -1,5 +1,6 @@
 //! Scenario files, battles and the command line.
 
+mod audit;
 mod battles;
 mod cases;
 mod cli;

@@ -1,0 +1,55 @@
+//! Finds the mistakes that no update refuses or reports. It reads the live world, and needs no snapshot.
+
+pub(crate) mod finding;
+mod keys;
+mod names;
+mod ranges;
+mod timers;
+
+use std::collections::BTreeMap;
+
+use hecs::{Entity, EntityRef, World};
+
+use self::finding::Finding;
+use super::explanation::Explanation;
+use crate::ability::authoring::registry::AbilityRegistry;
+use crate::base::clock::Time;
+use crate::rules::rulebook::Rulebook;
+
+/// What an audit reads.
+pub(crate) struct Auditor<'a> {
+    pub world: &'a World,
+    pub rulebook: &'a Rulebook,
+    pub abilities: &'a AbilityRegistry,
+    pub now: Time,
+}
+
+impl Auditor<'_> {
+    pub fn audit_world(&self) -> Vec<Finding> {
+        let mut findings = self.duplicate_keys();
+        findings.extend(self.unused_names(|_| true));
+        findings.extend(self.audit_entities(self.world.iter()));
+        findings
+    }
+
+    /// The findings that concern an explanation's profile, its target, its best or its selector.
+    pub fn audit_pick(&self, explanation: &Explanation, selector: Option<Entity>) -> Vec<Finding> {
+        let involved = [selector, explanation.target, explanation.best];
+        let mut findings = self.duplicate_keys();
+        findings.retain(|finding| involved.iter().flatten().any(|entity| finding.entities.contains(entity)));
+        findings.extend(self.unused_names(|profile| explanation.profile.as_deref() == Some(profile)));
+        findings.extend(self.audit_entities(selector.and_then(|entity| self.world.entity(entity).ok())));
+        findings
+    }
+
+    /// Entities with the same mistake share a finding, so that an army gives one line.
+    fn audit_entities<'w>(&self, entities: impl IntoIterator<Item = EntityRef<'w>>) -> Vec<Finding> {
+        let (mut by_message, spans) = (BTreeMap::<_, Vec<_>>::new(), self.longest_spans());
+        for entity in entities {
+            for message in self.wrong_ranges(entity).into_iter().chain(self.foreign_timers(entity, &spans)) {
+                by_message.entry(message).or_default().push(entity.entity());
+            }
+        }
+        by_message.into_iter().map(|(message, entities)| Finding::new(entities, message)).collect()
+    }
+}

@@ -1,0 +1,92 @@
+//! Categories and tags that a profile names and no entity has.
+
+use std::cell::LazyCell;
+use std::collections::{BTreeSet, HashSet};
+
+use super::Auditor;
+use super::finding::Finding;
+use crate::ability::authoring::effect::Operation;
+use crate::base::name::Name;
+use crate::rules::gate::AbilityId;
+use crate::rules::policy::{Kind, Policy};
+use crate::rules::profile::Profile;
+use crate::world::components::{Categories, Tags};
+
+/// The names that one profile uses.
+#[derive(Default)]
+struct Named<'a> {
+    categories: BTreeSet<&'a String>,
+    tags: BTreeSet<&'a String>,
+}
+
+impl<'a> Named<'a> {
+    fn add_policies(&mut self, policies: &'a [Policy]) {
+        for policy in policies {
+            let is_of_tags = matches!(policy.kind, Kind::AllTags | Kind::AnyTag);
+            let names = if is_of_tags { &mut self.tags } else { &mut self.categories };
+            names.extend(policy.names());
+            self.categories.extend(policy.table.iter().flat_map(|table| table.keys()));
+            self.add_policies(policy.parts());
+        }
+    }
+}
+
+impl Auditor<'_> {
+    /// For the profiles whose names pass `is_audited`, in order of name.
+    pub(super) fn unused_names(&self, is_audited: impl Fn(&str) -> bool) -> Vec<Finding> {
+        let mut profiles: Vec<_> =
+            self.rulebook.profiles.iter().filter(|(name, _)| is_audited(name)).collect();
+        profiles.sort_unstable_by_key(|(name, _)| *name);
+        // Lazy, so that a component that no profile names is not borrowed.
+        let (categories, tags) = (LazyCell::new(|| self.categories()), LazyCell::new(|| self.tags()));
+        let mut findings = Vec::new();
+        for (profile, entry) in profiles {
+            let named = self.named_by(&entry.profile);
+            let categories = named.categories.iter().filter(|name| !categories.contains(&Name::of(name)));
+            let tags = named.tags.iter().filter(|name| !tags.contains(&Name::of(name)));
+            for (kind, name) in
+                categories.map(|name| ("category", name)).chain(tags.map(|name| ("tag", name)))
+            {
+                let message = format!(
+                    "profile `{profile}` names the {kind} `{name}`, which no entity has; check its spelling"
+                );
+                findings.push(Finding::new(Vec::new(), message));
+            }
+        }
+        findings
+    }
+
+    fn named_by<'a>(&'a self, profile: &'a Profile) -> Named<'a> {
+        let mut named = Named::default();
+        named.categories.extend(profile.tiers.iter().chain([&profile.allow, &profile.forbid]).flatten());
+        for policies in [profile.policies(), profile.lock.policies(), profile.flick.policies()] {
+            named.add_policies(policies);
+        }
+        if let Some(ability) =
+            profile.ability.as_ref().and_then(|name| self.abilities.authored(AbilityId::of(name)))
+        {
+            named.tags.extend(ability.target_required_tags.iter().chain(&ability.target_blocked_by_tags));
+        }
+        named
+    }
+
+    fn categories(&self) -> HashSet<Name> {
+        self.world.query::<&Categories>().iter().flat_map(|names| names.0.as_slice()).copied().collect()
+    }
+
+    /// With those that an ability adds, since they come and go.
+    fn tags(&self) -> HashSet<Name> {
+        let effects = self.abilities.iter().flat_map(|ability| &ability.effects);
+        let added = effects.filter_map(|effect| match effect.operation {
+            Operation::Tag { tag, present: true } => Some(tag.0),
+            _ => None,
+        });
+        self.world
+            .query::<&Tags>()
+            .iter()
+            .flat_map(|names| names.0.as_slice())
+            .copied()
+            .chain(added)
+            .collect()
+    }
+}
