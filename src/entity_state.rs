@@ -28,6 +28,10 @@ pub struct EntityState {
 
 impl EntityState {
     /// Copies the components of `entity`, leaving out the game's own.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of one of them on any entity of its archetype.
     pub fn of(entity: EntityRef<'_>) -> Self {
         Self { version: FormatVersion, components: Component::all_of(entity) }
     }

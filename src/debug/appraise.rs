@@ -134,8 +134,10 @@ impl Appraiser<'_> {
         });
         outside.filter_map(move |unit| {
             let entity = unit.entity();
-            let is_unit = unit.has::<Team>() || unit.has::<Targetable>() || view.health(entity).is_some();
-            let position = view.pose(entity).filter(|pose| is_unit && pose.position.is_finite())?.position;
+            if !(unit.has::<Team>() || unit.has::<Targetable>() || finder.setup.adapters.health.is_on(unit)) {
+                return None;
+            }
+            let position = view.pose(entity).filter(|pose| pose.position.is_finite())?.position;
             let body = unit.get::<&Body>().map_or(Body::POINT, |body| *body);
             let distance =
                 self.seeker.plan.metric.distance(position - self.seeker.origin, &self.seeker.body, &body);
@@ -156,7 +158,7 @@ impl Appraiser<'_> {
         (self.exclusion)(row).map_or(Ok(()), Err)?;
         let occasion = if self.held == Some(row) { Occasion::Holding } else { Occasion::Acquiring };
         let mut rank = judge::judge(self.seeker, row, occasion, &Pick::NONE).map_err(|rejection| {
-            let fault = neighbour.place.is_none().then(|| self.inspector.fault_of(row)).flatten();
+            let fault = neighbour.place.is_none().then(|| self.inspector.finder.fault_of(row)).flatten();
             RuledOut::of(rejection, self.seeker, self.profile, occasion, fault)
         })?;
         if self.saturation.as_ref().is_some_and(|saturation| saturation.covers(&rank)) {

@@ -47,7 +47,7 @@ impl<'a> Inspector<'a> {
         let plan = rulebook.plan(slot.profile).ok_or(Mistake::Skipped(Fault::UnknownProfile))?;
         let row = snapshot.row_of(entity).ok_or(Mistake::NotUpdated)?;
         if !snapshot.crowd.table.rows[row as usize].is_active() {
-            return Err(self.fault_of(row).map_or(Mistake::Dead, Mistake::Skipped));
+            return Err(self.finder.fault_of(row).map_or(Mistake::Dead, Mistake::Skipped));
         }
 
         let (host, counter) =
@@ -70,13 +70,12 @@ impl<'a> Inspector<'a> {
     }
 
     pub(super) fn check_placed(&self, entity: Entity) -> Result<(), Mistake> {
-        self.finder.world.entity(entity).map_err(|_| Mistake::NoEntity)?;
-        self.view().pose(entity).map(drop).ok_or(Mistake::Skipped(Fault::NoPose))
-    }
-
-    /// What a row was set aside for.
-    pub(super) fn fault_of(&self, row: u32) -> Option<Fault> {
-        self.finder.snapshot.faults().find(|(at, _)| *at == row).map(|(_, fault)| *fault)
+        let unit = self.finder.world.entity(entity).map_err(|_| Mistake::NoEntity)?;
+        if self.finder.setup.adapters.pose.is_on(unit) {
+            Ok(())
+        } else {
+            Err(Mistake::Skipped(Fault::NoPose))
+        }
     }
 
     pub(super) fn view(&self) -> View<'a> {

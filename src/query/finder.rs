@@ -5,7 +5,7 @@ use hecs::{Entity, World};
 
 use super::area::Area;
 use super::request::{Found, QuerySource, TargetQuery};
-use crate::index::row::NONE;
+use crate::index::row::{Flag, NONE};
 use crate::rules::gate::Party;
 use crate::rules::overrides::SlotOverrides;
 use crate::rules::relation::{Side, Team};
@@ -18,6 +18,7 @@ use crate::search::descent;
 use crate::search::state::Search;
 use crate::select::gather::components;
 use crate::select::host::WorldHost;
+use crate::select::report::Fault;
 use crate::select::selector::Selector;
 use crate::select::snapshot::Snapshot;
 use crate::space::range::Band;
@@ -52,10 +53,7 @@ impl<'a> Finder<'a> {
             QuerySource::Point(_, position) => {
                 Party::at(Some(position).filter(|position| position.is_finite())?)
             }
-            _ => components::with_entity(self.world.entity(entity?).ok()?, &self.setup.adapters, |own| {
-                own.party()
-            })
-            .ok()?,
+            _ => self.party_of(entity?)?,
         };
         party.facing = query.facing.unwrap_or(party.facing);
         party.side = query.team.map_or(party.side, |team| Side::of(Some(team)));
@@ -79,6 +77,24 @@ impl<'a> Finder<'a> {
         seeker.attacker =
             self.snapshot.row_or_none(entity.and_then(selector).and_then(|own| own.last_attacker()));
         Some(search(seeker))
+    }
+
+    /// The entity as it is now, unless its data is bad. The snapshot vouches for its health, which spares a borrow.
+    fn party_of(&self, entity: Entity) -> Option<Party<'static>> {
+        if self.snapshot.row_of(entity).and_then(|row| self.fault_of(row)) == Some(Fault::Health) {
+            return None;
+        }
+        let entity = self.world.entity(entity).ok()?;
+        components::with_entity_given(entity, self.setup.adapters.pose.read(entity), None, |own| own.party())
+            .ok()
+    }
+
+    /// What a row was set aside for.
+    pub fn fault_of(&self, row: u32) -> Option<Fault> {
+        if !self.snapshot.crowd.table.rows[row as usize].is(Flag::Broken) {
+            return None;
+        }
+        self.snapshot.faults().find(|(at, _)| *at == row).map(|(_, fault)| *fault)
     }
 
     /// Whether the row has been despawned since the snapshot, or the query excludes it.

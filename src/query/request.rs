@@ -12,6 +12,16 @@ use crate::world::view::Frame;
 ///
 /// It searches the crowd as the last update or refresh found it, less those despawned since. It finds nothing if
 /// its profile is unknown or its data is bad, and it neither makes nor heeds claims, orders and stances.
+/// [`Targeting::explain_query`](crate::Targeting::explain_query) says why it found nothing.
+///
+/// # Borrows
+///
+/// hecs lends a component for a whole archetype, so a call panics while the game holds `&mut` of one that it reads,
+/// on any entity of that archetype. A query from a point reads none. One from an entity or a slot reads that entity's
+/// transform, its `Selector` and its other swarmlock components, but not its health.
+///
+/// Any query also reads what the game's own policies and occluder read. The first after a profile is added reads
+/// what that needs and the snapshot lacks, which for claims includes health.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct TargetQuery<'a> {

@@ -14,6 +14,7 @@ use crate::base::buffer::resize_snugly;
 use crate::base::parallel::{Stretch, Workers};
 use crate::index::row::NONE;
 use crate::index::table::{Present, Table, TableSlice};
+use crate::rules::claims::ClaimKind;
 use crate::rules::name_bits::NameBits;
 use crate::rules::needs::Needs;
 use crate::rules::rulebook::Rulebook;
@@ -22,7 +23,7 @@ use crate::space::aim::AimPoints;
 use crate::space::real::Real;
 use crate::space::simd::with_widest_registers;
 use crate::world::arguments::Pair;
-use crate::world::components::{Eyes, Key, SeenBy, Targetable};
+use crate::world::components::{Eyes, Key, Pose, SeenBy, Targetable};
 use crate::world::view::{Setup, View};
 
 /// The entities that have a row.
@@ -189,12 +190,16 @@ impl Snapshot {
     ) {
         table.resize_for(self.needs.union(needs));
         let copying = Copying { up: setup.up, needs: needs.missing_from(self.needs), name_bits };
+        let reads_health =
+            ClaimKind::EACH.into_iter().any(|kind| copying.needs.covers(Needs::capacity(kind)));
         let mut rows = table.as_slice();
         rows.measure_aims(setup.up);
         for entity in entities {
             let mut row = rows.take_rows(1);
             if let Ok(entity) = world.entity(*entity) {
-                components::with_entity(entity, &setup.adapters, |from| {
+                let pose = Some(Pose::at(row.rows[0].position));
+                let health = if reads_health { setup.adapters.health.read(entity) } else { None };
+                components::with_entity_given(entity, pose, health, |from| {
                     if from.fault(0..1).is_none() {
                         copying.add_names(from, std::slice::from_mut(&mut row.rows[0].names));
                         copying.copy_needs(from, &mut row);

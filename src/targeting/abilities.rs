@@ -114,16 +114,29 @@ impl Targeting {
     }
 
     /// The cooldown and charges of an ability, if the entity is granted it.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut Abilities` on any entity of this one's archetype.
     pub fn ability_status(&self, world: &World, entity: Entity, ability: AbilityId) -> Option<AbilityStatus> {
         preview::status(&self.cast_context(Frame::new()), world, entity, ability)
     }
 
     /// The outcome that [`activate`](Self::activate) would have. It changes nothing.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of the transform, the health or another component that the checks read, on any
+    /// entity in the archetype of the source or the target.
     pub fn preview(&self, world: &World, cast: Cast) -> CastReport {
         self.preview_with(world, cast, Frame::new())
     }
 
     /// As [`preview`](Self::preview), lending this frame's data to the game's own policies and occluder.
+    ///
+    /// # Panics
+    ///
+    /// As [`preview`](Self::preview) does.
     pub fn preview_with(&self, world: &World, cast: Cast, frame: Frame<'_>) -> CastReport {
         preview::preview(&self.cast_context(frame), world, cast)
     }
@@ -131,11 +144,19 @@ impl Targeting {
     /// A preview of the source, the target and the policies alone, for a game that keeps its own stats.
     ///
     /// It needs no grant, and ignores tags, cooldown, charges, requirements and costs.
+    ///
+    /// # Panics
+    ///
+    /// As [`preview`](Self::preview) does.
     pub fn check_policies(&self, world: &World, cast: Cast) -> CastReport {
         self.check_policies_with(world, cast, Frame::new())
     }
 
     /// As [`check_policies`](Self::check_policies), lending this frame's data.
+    ///
+    /// # Panics
+    ///
+    /// As [`preview`](Self::preview) does.
     pub fn check_policies_with(&self, world: &World, cast: Cast, frame: Frame<'_>) -> CastReport {
         preview::check_policies(&self.cast_context(frame), world, cast)
     }

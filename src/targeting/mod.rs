@@ -90,6 +90,10 @@ impl Targeting {
     }
 
     /// Takes a new snapshot for queries, and picks nothing. Every update does this too.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of the transform, the health or another swarmlock component of a selector or target.
     pub fn refresh(&mut self, world: &World) {
         self.snapshot.refresh(world, &self.setup, &self.rulebook, Workers::for_items(world.len() as usize));
     }

@@ -34,11 +34,19 @@ impl Targeting {
     }
 
     /// Whom a flick of the stick would move a player's lock to, in the last snapshot. It changes nothing.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of a `Player`, `Selector` or `SeenBy` in the archetype of the player or its lock.
     pub fn preview_flick(&self, world: &World, player: Entity, stick: impl Into<[f32; 2]>) -> Option<Entity> {
         self.preview_flick_with(world, player, stick, Frame::new())
     }
 
     /// As [`preview_flick`](Self::preview_flick), lending this frame's data to the game's own policies and occluder.
+    ///
+    /// # Panics
+    ///
+    /// As [`preview_flick`](Self::preview_flick) does.
     pub fn preview_flick_with(
         &self,
         world: &World,
@@ -52,6 +60,11 @@ impl Targeting {
     /// Asks one policy or condition about one entity, whatever its team and range and the profile's own policies.
     ///
     /// An entity that is hidden or not in the last snapshot fails. The policy is checked and compiled on each call.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of a component that [the query reads](TargetQuery#borrows).
+    /// It also reads the target's swarmlock components, but not its transform or health.
     pub fn ask(
         &self,
         world: &World,

@@ -10,12 +10,20 @@ use crate::query::request::{Found, TargetQuery};
 use crate::rules::relation::Side;
 
 impl Targeting {
-    /// The best target of a query.
+    /// The best target of a query. If there is none, [`explain_query`](Self::explain_query) says why.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of a component that [the query reads](TargetQuery#borrows).
     pub fn best(&self, world: &World, query: &TargetQuery<'_>) -> Option<Found> {
         self.finder(world).best(query)
     }
 
     /// Fills `found` with the best `count` targets in order, as for a multishot.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of a component that [the query reads](TargetQuery#borrows).
     pub fn best_n(&self, world: &World, query: &TargetQuery<'_>, count: usize, found: &mut Vec<Found>) {
         self.finder(world).best_n(query, count, found);
     }
@@ -23,12 +31,20 @@ impl Targeting {
     /// Fills `found` with every candidate in an area, the nearest first; so the first is a beam's first hit.
     ///
     /// The area takes the place of the profile's ranges. Its teams, categories and vetoes still apply.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of a component that [the query reads](TargetQuery#borrows).
     pub fn in_area(&self, world: &World, query: &TargetQuery<'_>, area: Area, found: &mut Vec<Found>) {
         self.finder(world).in_area(query, area, found);
     }
 
     /// Fills `found` with up to `links` different targets: the query's best, and then each time the best within
     /// `jump_range` of the last.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of a component that [the query reads](TargetQuery#borrows).
     pub fn chain(
         &self,
         world: &World,
@@ -41,16 +57,30 @@ impl Targeting {
     }
 
     /// How a query rates one entity, or `None` if that is no candidate.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of a component that [the query reads](TargetQuery#borrows).
     pub fn evaluate(&self, world: &World, query: &TargetQuery<'_>, target: Entity) -> Option<Found> {
         self.finder(world).evaluate(query, target)
     }
 
     /// Where a slot should aim now: the point that it picked, on its target as that is in the live world.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of the slot's `Selector` or `Team`, or as [`targetable_at`](Self::targetable_at) does
+    /// for the target.
     pub fn aim_point(&self, world: &World, selector: Entity, slot: usize) -> Option<Vec3> {
         self.finder(world).slot_aim_point(selector, slot)
     }
 
     /// Where an entity would be aimed at now, or `None` if it is dead, not targetable or holds bad data.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of the transform, the health or another swarmlock component of any entity in this
+    /// one's archetype.
     pub fn targetable_at(&self, world: &World, entity: Entity) -> Option<Vec3> {
         self.finder(world).live_aim_point(entity, 0, Side::TEAMLESS)
     }

@@ -157,6 +157,11 @@ impl<Read, Written: Copy> AdapterList<Read, Written> {
         }
     }
 
+    /// Whether the entity has the quantity. It borrows nothing.
+    pub fn is_on(&self, entity: EntityRef<'_>) -> bool {
+        entity.component_types().any(|own| self.0.iter().any(|adapter| adapter.component == own))
+    }
+
     pub fn read(&self, entity: EntityRef<'_>) -> Option<Read> {
         self.0.iter().find_map(|adapter| (adapter.read_one)(entity))
     }

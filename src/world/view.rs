@@ -141,16 +141,28 @@ impl<'a> View<'a> {
     }
 
     /// One of the entity's components. Threads contend for its borrow, so for hot data prefer [`frame`](Self::frame).
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of that component on any entity of this one's archetype.
     pub fn get<T: Component>(&self, entity: Entity) -> Option<impl Deref<Target = T> + use<'a, T>> {
         self.world.get::<&T>(entity).ok()
     }
 
     /// The entity's position and facing, from whichever transform type it has.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of that component on any entity of this one's archetype.
     pub fn pose(&self, entity: Entity) -> Option<Pose> {
         self.setup.adapters.pose.read(self.world.entity(entity).ok()?)
     }
 
     /// The entity's health, from whichever health type it has.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of that component on any entity of this one's archetype.
     pub fn health(&self, entity: Entity) -> Option<Health> {
         self.setup.adapters.health.read(self.world.entity(entity).ok()?)
     }

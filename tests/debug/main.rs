@@ -2,6 +2,7 @@
 
 mod agreement;
 mod auditing;
+mod borrows;
 mod drawing;
 mod explaining;
 mod game;

@@ -57,7 +57,16 @@ macro_rules! components {
             adapters: &Adapters,
             visit: impl FnOnce(&Components<'_>) -> T,
         ) -> T {
-            let (pose, health) = (adapters.pose.read(entity), adapters.health.read(entity));
+            with_entity_given(entity, adapters.pose.read(entity), adapters.health.read(entity), visit)
+        }
+
+        /// As [`with_entity`], with a pose and health from the caller, so that the game may be holding those.
+        pub(crate) fn with_entity_given<T>(
+            entity: EntityRef<'_>,
+            pose: Option<Pose>,
+            health: Option<Health>,
+            visit: impl FnOnce(&Components<'_>) -> T,
+        ) -> T {
             $(let $field = entity.get::<&$type>();)+
             visit(&Components {
                 ids: &[entity.entity().id()],
