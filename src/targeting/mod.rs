@@ -94,6 +94,10 @@ impl Targeting {
     }
 
     /// Takes a new snapshot for queries, and picks nothing. Every update does this too.
+    ///
+    /// # Panics
+    ///
+    /// If the game holds `&mut` of the transform, the health or another swarmlock component of a selector or target.
     pub fn refresh(&mut self, world: &World) {
         let Self { snapshot, setup, rulebook, .. } = self;
         setup

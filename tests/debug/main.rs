@@ -1,6 +1,8 @@
-//! Explanations, debug drawing, and replacing rules in a running game.
+//! Explanations, audits, debug drawing, and replacing rules in a running game.
 
 mod agreement;
+mod auditing;
+mod borrows;
 mod drawing;
 mod explaining;
 mod game;
