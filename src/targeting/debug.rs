@@ -7,8 +7,8 @@ use crate::ability::cast::Cast;
 use crate::ability::components::Abilities;
 use crate::ability::report::CastReport;
 use crate::debug::Inspector;
-use crate::debug::audit::Auditor;
 use crate::debug::audit::finding::Finding;
+use crate::debug::audit::{AuditedPick, Auditor};
 use crate::debug::canvas::{Canvas, Drawing};
 use crate::debug::explanation::{AbilityPreview, Explanation};
 use crate::query::request::TargetQuery;
@@ -35,8 +35,8 @@ impl Targeting {
     ///
     /// # Panics
     ///
-    /// If the game holds `&mut` of a component that it reads: those of [`audit`](Self::audit), those of
-    /// [`preview`](Self::preview) if the unit has an ability, and the transforms of units that the snapshot lacks.
+    /// If the game holds `&mut` of a component that it reads: `Selector`, those of
+    /// [`preview`](Self::preview) if the unit has a target, and the transforms of units that the snapshot lacks.
     pub fn explain(&self, world: &World, selector: Entity, slot: usize) -> Explanation {
         self.explain_with(world, selector, slot, Frame::new())
     }
@@ -54,7 +54,7 @@ impl Targeting {
         frame: Frame<'_>,
     ) -> Explanation {
         let mut explanation = self.inspector(world, frame).explain_slot(selector, slot);
-        explanation.findings = self.auditor(world).audit_pick(&explanation, Some(selector));
+        explanation.findings = self.findings_of(world, &explanation, Some((selector, slot)));
         let Some(target) = explanation.target else { return explanation };
         let mut reports = self.preview_slot(world, selector, slot, frame);
         if let (true, Ok(granted)) = (reports.is_empty(), world.get::<&Abilities>(selector)) {
@@ -72,11 +72,11 @@ impl Targeting {
     ///
     /// # Panics
     ///
-    /// If the game holds `&mut` of a component that [the query reads](TargetQuery#borrows), of a `Key`, of the
-    /// `Categories` or `Tags` that the profile tests, or of the transform of a unit that the snapshot lacks.
+    /// If the game holds `&mut` of a component that [the query reads](TargetQuery#borrows), or of the transform of
+    /// a unit that the snapshot lacks.
     pub fn explain_query(&self, world: &World, query: &TargetQuery<'_>) -> Explanation {
         let mut explanation = self.inspector(world, query.frame).explain_query(query);
-        explanation.findings = self.auditor(world).audit_pick(&explanation, None);
+        explanation.findings = self.findings_of(world, &explanation, None);
         explanation
     }
 
@@ -118,7 +118,20 @@ impl Targeting {
             rulebook: &self.rulebook,
             abilities: &self.abilities.registry,
             now: self.clock.now(),
+            pick: None,
         }
+    }
+
+    fn findings_of(
+        &self,
+        world: &World,
+        explanation: &Explanation,
+        slot: Option<(Entity, usize)>,
+    ) -> Vec<Finding> {
+        let ((selector, slot), snapshot) = (slot.unzip(), self.finder(world).snapshot);
+        let pick =
+            AuditedPick { snapshot, slot: slot.unwrap_or(0), reads_abilities: explanation.target.is_some() };
+        Auditor { pick: Some(pick), ..self.auditor(world) }.audit_pick(explanation, selector)
     }
 
     fn inspector<'a>(&'a self, world: &'a World, frame: Frame<'a>) -> Inspector<'a> {

@@ -46,6 +46,16 @@ fn what_the_snapshot_serves_borrows_neither_pose_nor_health() {
 }
 
 #[test]
+fn the_findings_of_an_explanation_borrow_nothing_more() {
+    let (mut game, hero) = Game::with_hero(Profile::within(10.0).forbid(["air"]));
+    game.world.insert(hero, (Player::new(), Engaged::new(), Key(1), Categories::new(["ground"]))).unwrap();
+    game.update();
+    let mut query = game.world.query::<(&mut Player, &mut Engaged, &mut Key, &mut Categories)>();
+    let _held = query.iter();
+    assert_eq!(game.targeting.explain(&game.world, hero, 0).findings.len(), 1);
+}
+
+#[test]
 fn a_query_from_an_entity_does_not_borrow_health() {
     let (Game { world, targeting }, hero, enemy) = duel();
     let _held = world.get::<&mut Health>(hero).unwrap();

@@ -2,15 +2,22 @@
 
 use hecs::Entity;
 
-use super::Auditor;
 use super::finding::Finding;
+use super::{AuditedPick, Auditor};
 use crate::world::components::Key;
 
 impl Auditor<'_> {
     /// In order of key.
     pub(super) fn duplicate_keys(&self) -> Vec<Finding> {
-        let mut keyed: Vec<_> =
-            self.world.query::<(&Key, Entity)>().iter().map(|(key, entity)| (key.0, entity)).collect();
+        let mut keyed: Vec<_> = match self.pick {
+            None => {
+                self.world.query::<(&Key, Entity)>().iter().map(|(key, entity)| (key.0, entity)).collect()
+            }
+            Some(AuditedPick { snapshot, .. }) => {
+                let rows = snapshot.crowd.table.keys.iter().copied().zip(snapshot.entities.iter().copied());
+                rows.filter(|(_, entity)| self.world.satisfies::<&Key>(*entity)).collect()
+            }
+        };
         keyed.sort_unstable_by_key(|(key, _)| *key);
         let finding = |sharing: &[(u64, Entity)]| {
             let message = format!(

@@ -1,4 +1,4 @@
-//! Finds the mistakes that no update refuses or reports. It reads the live world, and needs no snapshot.
+//! Finds the mistakes that no update refuses or reports.
 
 pub(crate) mod finding;
 mod keys;
@@ -15,6 +15,7 @@ use super::explanation::Explanation;
 use crate::ability::authoring::registry::AbilityRegistry;
 use crate::base::clock::Time;
 use crate::rules::rulebook::Rulebook;
+use crate::select::snapshot::Snapshot;
 
 /// What an audit reads.
 pub(crate) struct Auditor<'a> {
@@ -22,6 +23,18 @@ pub(crate) struct Auditor<'a> {
     pub rulebook: &'a Rulebook,
     pub abilities: &'a AbilityRegistry,
     pub now: Time,
+    /// Without one it reads the live world.
+    pub pick: Option<AuditedPick<'a>>,
+}
+
+/// What the audit of one pick reads in place of components, since a game may hold `&mut` of those while it explains.
+#[derive(Clone, Copy)]
+pub(crate) struct AuditedPick<'a> {
+    pub snapshot: &'a Snapshot,
+    /// It is taken to be a player's slot, if the selector has a `Player`.
+    pub slot: usize,
+    /// Whether the explanation borrows the selector's `Abilities` anyway.
+    pub reads_abilities: bool,
 }
 
 impl Auditor<'_> {

@@ -6,10 +6,13 @@ use std::collections::{BTreeSet, HashSet};
 use super::Auditor;
 use super::finding::Finding;
 use crate::ability::authoring::effect::Operation;
-use crate::base::name::Name;
+use crate::base::name::{Name, NameSet};
 use crate::rules::gate::AbilityId;
+use crate::rules::name_bits::NameMask;
+use crate::rules::needs::NameKind;
 use crate::rules::policy::{Kind, Policy};
 use crate::rules::profile::Profile;
+use crate::select::snapshot::Snapshot;
 use crate::world::components::{Categories, Tags};
 
 /// The names that one profile uses.
@@ -37,13 +40,16 @@ impl Auditor<'_> {
         let mut profiles: Vec<_> =
             self.rulebook.profiles.iter().filter(|(name, _)| is_audited(name)).collect();
         profiles.sort_unstable_by_key(|(name, _)| *name);
-        // Lazy, so that a component that no profile names is not borrowed.
-        let (categories, tags) = (LazyCell::new(|| self.categories()), LazyCell::new(|| self.tags()));
+        let present = LazyCell::new(|| self.names_in_world());
+        let exists = |kind, name: &str| match self.pick {
+            None => present[kind as usize].contains(&Name::of(name)),
+            Some(pick) => self.is_in_snapshot(pick.snapshot, kind, name),
+        };
         let mut findings = Vec::new();
         for (profile, entry) in profiles {
             let named = self.named_by(&entry.profile);
-            let categories = named.categories.iter().filter(|name| !categories.contains(&Name::of(name)));
-            let tags = named.tags.iter().filter(|name| !tags.contains(&Name::of(name)));
+            let categories = named.categories.iter().filter(|name| !exists(NameKind::Category, name));
+            let tags = named.tags.iter().filter(|name| !exists(NameKind::Tag, name) && !self.is_added(name));
             for (kind, name) in
                 categories.map(|name| ("category", name)).chain(tags.map(|name| ("tag", name)))
             {
@@ -70,23 +76,25 @@ impl Auditor<'_> {
         named
     }
 
-    fn categories(&self) -> HashSet<Name> {
-        self.world.query::<&Categories>().iter().flat_map(|names| names.0.as_slice()).copied().collect()
+    /// By [`NameKind`].
+    fn names_in_world(&self) -> [HashSet<Name>; 2] {
+        let (mut categories, mut tags) = (self.world.query::<&Categories>(), self.world.query::<&Tags>());
+        [
+            categories.iter().flat_map(|names| names.0.as_slice()).copied().collect(),
+            tags.iter().flat_map(|names| names.0.as_slice()).copied().collect(),
+        ]
     }
 
-    /// With those that an ability adds, since they come and go.
-    fn tags(&self) -> HashSet<Name> {
-        let effects = self.abilities.iter().flat_map(|ability| &ability.effects);
-        let added = effects.filter_map(|effect| match effect.operation {
-            Operation::Tag { tag, present: true } => Some(tag.0),
-            _ => None,
-        });
-        self.world
-            .query::<&Tags>()
-            .iter()
-            .flat_map(|names| names.0.as_slice())
-            .copied()
-            .chain(added)
-            .collect()
+    /// A name that no plan reads is not in the snapshot, and is taken to exist.
+    fn is_in_snapshot(&self, snapshot: &Snapshot, kind: NameKind, name: &str) -> bool {
+        let (mut mask, table) = (NameMask::new(kind, NameSet::of([name])), &snapshot.crowd.table);
+        !self.rulebook.needs.covers(mask.bind(&mut self.rulebook.name_bits.clone()))
+            || (0..table.rows.len() as u32).any(|row| table.unit(row).has_any(&mask))
+    }
+
+    /// Such a tag comes and goes.
+    fn is_added(&self, name: &str) -> bool {
+        let mut effects = self.abilities.iter().flat_map(|ability| &ability.effects);
+        effects.any(|effect| matches!(effect.operation, Operation::Tag { tag, present: true } if tag.0 == Name::of(name)))
     }
 }

@@ -10,7 +10,10 @@ use crate::select::selector::Selector;
 impl Auditor<'_> {
     pub(super) fn wrong_ranges(&self, entity: EntityRef<'_>) -> Vec<String> {
         let Some(selector) = entity.get::<&Selector>() else { return Vec::new() };
-        let player_slot = entity.get::<&Player>().map(|player| player.slot());
+        let player_slot = match self.pick {
+            None => entity.get::<&Player>().map(|player| player.slot()),
+            Some(pick) => entity.has::<Player>().then_some(pick.slot),
+        };
         let mut messages = Vec::new();
         for (number, slot) in selector.slots().enumerate() {
             let Some(entry) = self.rulebook.profiles.get(slot.profile.0) else { continue };

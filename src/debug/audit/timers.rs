@@ -34,8 +34,14 @@ impl Auditor<'_> {
     }
 
     pub(super) fn foreign_timers(&self, entity: EntityRef<'_>, spans: &LongestSpans) -> Vec<String> {
-        let (selector, abilities) = (entity.get::<&Selector>(), entity.get::<&Abilities>());
-        let (player, engaged) = (entity.get::<&Player>(), entity.get::<&Engaged>());
+        let selector = entity.get::<&Selector>();
+        let abilities =
+            if self.pick.is_none_or(|pick| pick.reads_abilities) { entity.get::<&Abilities>() } else { None };
+        let (player, engaged) = if self.pick.is_none() {
+            (entity.get::<&Player>(), entity.get::<&Engaged>())
+        } else {
+            (None, None)
+        };
         let is_future = |time| self.is_late(time, Span::ZERO);
         let components = [
             ("Selector", selector.is_some_and(|own| own.slots().any(|slot| self.is_slot_late(slot, spans)))),
