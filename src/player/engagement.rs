@@ -11,6 +11,7 @@ use crate::rules::relation::{Sides, Teams};
 use crate::search::nearby::Region;
 use crate::select::selector::Selector;
 use crate::space::outline::Outline;
+use crate::world::prepared::with_view;
 
 /// Component: whether a selector is in a fight, by the first of its slots whose profile has an
 /// [`Engagement`](crate::Engagement). Selectors without this component are not watched, and cost nothing.
@@ -35,12 +36,12 @@ impl Engaged {
 
 #[derive(Default)]
 pub(super) struct Engagements {
-    /// In the order of a query.
     watched: Vec<Watched>,
     changes: Vec<(Tiebreak, PlayerEvent)>,
 }
 
 struct Watched {
+    entity: Entity,
     row: u32,
     /// Its profile's place in the rulebook.
     profile: Option<usize>,
@@ -57,22 +58,24 @@ impl Engagements {
         self.watched.extend(query.iter().map(|(entity, selector, state)| {
             let mut profiles = selector.slots().filter_map(|slot| rulebook.profiles.index_of(slot.profile.0));
             let profile = profiles.find(|at| rulebook.profiles[*at].player.engagement.is_some());
-            Watched { row: snapshot.row_or_none(entity), profile, state: *state }
+            Watched { entity, row: snapshot.row_or_none(entity), profile, state: *state }
         }));
         drop(query);
         Workers::for_items(world.len() as usize).for_chunks(&mut self.watched, Self::CHUNK, |_, watched| {
             watched.iter_mut().for_each(|unit| unit.state.last_contact = unit.last_contact(finder, now));
         });
 
-        let mut query = world.query::<&mut Engaged>().with::<&Selector>();
-        for (state, unit) in query.iter().zip(&self.watched) {
-            if std::mem::replace(state, unit.state).is_engaged() != state.is_engaged() {
-                let change =
-                    if state.is_engaged() { PlayerChange::Engaged } else { PlayerChange::Disengaged };
-                let event = PlayerEvent { selector: snapshot.entity(unit.row), change };
-                self.changes.push((snapshot.crowd.table.tiebreak(unit.row), event));
+        with_view::<&mut Engaged, _>(world, |mut states| {
+            for unit in &self.watched {
+                let state = states.get_mut(unit.entity).expect("the query above found it");
+                if std::mem::replace(state, unit.state).is_engaged() != state.is_engaged() {
+                    let change =
+                        if state.is_engaged() { PlayerChange::Engaged } else { PlayerChange::Disengaged };
+                    let event = PlayerEvent { selector: unit.entity, change };
+                    self.changes.push((snapshot.crowd.table.tiebreak(unit.row), event));
+                }
             }
-        }
+        });
         self.changes.sort_unstable_by_key(|(tiebreak, _)| *tiebreak);
         events.extend(self.changes.drain(..).map(|(_, event)| event));
     }

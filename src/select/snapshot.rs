@@ -121,12 +121,8 @@ impl Snapshot {
     }
 
     fn lay_out(&mut self, world: &World) {
-        let members = || {
-            let archetypes = world.archetypes().enumerate();
-            archetypes.filter(|(_, archetype)| !archetype.is_empty() && archetype.satisfies::<Member<'_>>())
-        };
         let (mut count, mut rows, mut present) = (0, 0, Present::default());
-        for (number, archetype) in members() {
+        for (number, archetype) in member_archetypes(world) {
             fn note<T: Component>(is_present: &mut bool, archetype: &Archetype) {
                 *is_present = *is_present || archetype.has::<T>();
             }
@@ -231,7 +227,13 @@ impl Snapshot {
     }
 }
 
-/// A query visits archetypes and their entities in the order that rows are laid out in.
+/// The archetypes that have rows, in the order of their rows, each with its number.
+fn member_archetypes(world: &World) -> impl Iterator<Item = (usize, &Archetype)> {
+    let archetypes = world.archetypes().enumerate();
+    archetypes.filter(|(_, archetype)| !archetype.is_empty() && archetype.satisfies::<Member<'_>>())
+}
+
+/// An archetype holds only ids, so handles come from a query. hecs does not promise its order, so that is checked.
 fn list_entities(world: &World, entities: &mut [Entity], rows: &mut RowsById) {
     rows.reserve(world.len() as usize);
     world.query::<Entity>().with::<Member<'_>>().iter().fold(0, |row, entity| {
@@ -242,4 +244,53 @@ fn list_entities(world: &World, entities: &mut [Entity], rows: &mut RowsById) {
         }
         row + 1
     });
+    if !is_in_row_order(world, entities) {
+        put_in_row_order(world, entities, rows);
+    }
+}
+
+fn is_in_row_order(world: &World, mut entities: &[Entity]) -> bool {
+    member_archetypes(world).all(|(_, archetype)| {
+        let ids = archetype.ids();
+        let own = entities.split_off(..ids.len()).expect("each id has a row");
+        // No early exit, so that the loop is vectorised.
+        own.iter().zip(ids).fold(0, |differences, (entity, id)| differences | (entity.id() ^ id)) == 0
+    })
+}
+
+#[cold]
+fn put_in_row_order(world: &World, entities: &mut [Entity], rows: &mut RowsById) {
+    let mut by_id = entities.to_vec();
+    by_id.sort_unstable_by_key(|entity| entity.id());
+    let ids = member_archetypes(world).flat_map(|(_, archetype)| archetype.ids());
+    for ((row, entity), id) in (0..).zip(entities).zip(ids) {
+        *entity = by_id[by_id.partition_point(|other| other.id() < *id)];
+        rows.insert(*entity, row);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entities_listed_in_another_order_get_their_own_rows() {
+        let mut world = World::new();
+        let spawned: Vec<_> = (0..9).map(|_| world.spawn((Targetable(true),))).collect();
+        world.despawn(spawned[1]).unwrap();
+        world.spawn((Targetable(true), Key(1)));
+        world.insert_one(spawned[4], Key(2)).unwrap();
+        world.remove_one::<Targetable>(spawned[6]).unwrap();
+        let (mut expected, mut rows) = ([Entity::DANGLING; 8], RowsById::default());
+        list_entities(&world, &mut expected, &mut rows);
+        assert!(is_in_row_order(&world, &expected));
+
+        let (mut entities, mut rows) = (expected, RowsById::default());
+        entities.swap(2, 7);
+        (0..).zip(entities).for_each(|(row, entity)| rows.insert(entity, row));
+        assert!(!is_in_row_order(&world, &entities));
+        put_in_row_order(&world, &mut entities, &mut rows);
+        assert_eq!(entities, expected);
+        assert!((0..).zip(entities).all(|(row, entity)| rows.lookup().get(Some(entity)) == row));
+    }
 }

@@ -53,11 +53,13 @@ struct FullRows<'a> {
 }
 
 impl<'a> FullRows<'a> {
-    /// Each index must be above the last.
+    /// Each index must be above the last. `auto_fire` is the component that the [`HotQuery`] found there.
     #[inline]
-    fn at(&mut self, index: usize) -> ShooterRow<'a> {
+    fn at(&mut self, index: usize, auto_fire: &AutoFire) -> ShooterRow<'a> {
         let skipped = index - std::mem::replace(&mut self.next, index + 1);
-        ShooterRow::of(self.rows.nth(skipped).expect("both queries match the same rows"))
+        // hecs does not promise two queries one order. The component's address identifies the entity.
+        let row = self.rows.nth(skipped).filter(|row| std::ptr::eq(row.1, auto_fire));
+        ShooterRow::of(row.expect("hecs visits the entities of both queries in one order"))
     }
 }
 
@@ -82,7 +84,7 @@ impl Readiness {
                 {
                     set_ready(selector, trigger.slot, ready);
                 } else {
-                    full.at(index)
+                    full.at(index, auto_fire)
                         .for_each_slot(context, world, |number, ready| set_ready(selector, number, ready));
                 }
             }
@@ -126,7 +128,7 @@ pub(super) fn add_auto_fire(context: &Context<'_>, world: &World, casts: &mut Ve
             {
                 continue;
             }
-            full.at(index).for_each_cast(context, world, selector, |cast| {
+            full.at(index, auto_fire).for_each_cast(context, world, selector, |cast| {
                 if found.len() == found.inline_size() {
                     flush(&found);
                     found.clear();
