@@ -4,7 +4,7 @@
 //! the plan's best less the cost. Policies that have no part in the cost are taken to rate 1.
 
 use super::term::{Curve, Measure, Pointer, Term, Veto};
-use crate::space::angle::widest_within;
+use crate::space::angle::{RADIANS_PER_DEGREE, widest_within};
 use crate::space::real::Real;
 
 /// 1, and enough to cover the rounding in a sum of up to 64 terms.
@@ -95,7 +95,7 @@ impl LinearBound {
             Measure::Angle { pointer: Pointer::Facing, curve: Curve::Linear { max_degrees } }
                 if share > self.angle.share =>
             {
-                self.angle = Ramp::new(share, max_degrees.to_radians(), false);
+                self.angle = Ramp::new(share, max_degrees * RADIANS_PER_DEGREE, false);
             }
             Measure::Health { high, .. } if share > self.health.share => {
                 self.health = Ramp::new(share, 1.0, high)
@@ -135,7 +135,7 @@ fn veto_radians(term: &Term) -> Option<f32> {
         Measure::Angle { pointer: Pointer::Facing, curve: Curve::Linear { max_degrees } }
             if term.veto != Veto::Never =>
         {
-            Some(widest_within(max_degrees).to_radians())
+            Some(widest_within(max_degrees) * RADIANS_PER_DEGREE)
         }
         _ => None,
     }

@@ -7,6 +7,7 @@ use crate::index::leaf::Leaf;
 use crate::index::table::Table;
 use crate::index::tree::Tree;
 use crate::rules::value_columns::AIM_OFFSETS;
+use crate::space::angle::DEGREES_PER_RADIAN;
 use crate::space::range::Metric;
 use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;
@@ -155,7 +156,7 @@ impl<S: Simd> Boxes<S> {
 #[inline(always)]
 pub(super) fn most_degrees<S: Simd>(sine: S) -> S {
     let radians = sine * (S::of(1.0) + S::of(ARC_OVER_SINE - 1.0) * sine * sine);
-    radians * S::of(1f32.to_degrees()) + S::of(ANGLE_SLACK_DEGREES)
+    radians * S::of(DEGREES_PER_RADIAN) + S::of(ANGLE_SLACK_DEGREES)
 }
 
 /// A box's gap is rounded differently from the distance between centres, and may be finite where that overflowed.

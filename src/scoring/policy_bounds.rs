@@ -17,7 +17,7 @@ use crate::rules::name_bits::NameMask;
 use crate::rules::plan::Plan;
 use crate::rules::term::{Curve, Measure, Pointer, Term};
 use crate::rules::value_columns::VELOCITY;
-use crate::space::angle::{Axis, widest_within};
+use crate::space::angle::{Axis, RADIANS_PER_DEGREE, widest_within};
 use crate::space::real::Real;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::{LANES, set_bits};
@@ -243,7 +243,7 @@ fn angle<S: Simd>(axis: &Axis<S>, (centre, spread_degrees): ([S; 3], S), curve: 
         }
         // A cosine changes no faster than its angle in radians.
         Curve::Cosine => {
-            let radians = spread_degrees * S::of(1f32.to_radians());
+            let radians = spread_degrees * S::of(RADIANS_PER_DEGREE);
             PolicyBound::passing(rating::alignment(bearing.cosine().at_least(S::of(-1.0)) + radians))
         }
     }

@@ -7,6 +7,11 @@ use super::real::{Real, dot, length};
 use super::simd::Simd;
 use super::up::Up;
 
+/// std does not promise the precision of `to_radians` and `to_degrees`, so angles are multiplied by these.
+pub(crate) const RADIANS_PER_DEGREE: f32 = std::f32::consts::PI / 180.0;
+/// Divided in `f64`, since in `f32` the last bit comes out wrong.
+pub(crate) const DEGREES_PER_RADIAN: f32 = (180.0 / std::f64::consts::PI) as f32;
+
 /// Lets a target at exactly the limit pass, whatever rounding its coordinates suffered.
 const LIMIT_TOLERANCE_DEGREES: f32 = 0.01;
 
@@ -117,7 +122,7 @@ impl<R: Real> Bearing<R> {
 
 /// The sine and cosine of an angle in degrees, exact at right angles.
 pub(crate) fn sin_cos_degrees(degrees: f32) -> (f32, f32) {
-    let (sin, cos) = libm::sincos(f64::from(degrees).to_radians());
+    let (sin, cos) = libm::sincos(f64::from(degrees) * (std::f64::consts::PI / 180.0));
     let snapped = |value: f64| if value.abs() < 1e-12 { 0.0 } else { value as f32 };
     (snapped(sin), snapped(cos))
 }

@@ -158,7 +158,7 @@ impl<'a> Oracle<'a> {
         if lengths == 0.0 {
             0.0
         } else {
-            libm::acos((facing.dot(offset) / lengths).clamp(-1.0, 1.0)).to_degrees()
+            libm::acos((facing.dot(offset) / lengths).clamp(-1.0, 1.0)) * (180.0 / std::f64::consts::PI)
         }
     }
 
@@ -174,7 +174,9 @@ impl<'a> Oracle<'a> {
                 let (degrees, max) = (self.degrees(from, to), f64::from(max));
                 (self.at_most(degrees, max, CLOSE_DEGREES) || !veto).then(|| 1.0 - degrees / max)?
             }
-            Rule::Alignment => (1.0 + libm::cos(self.degrees(from, to).to_radians())) / 2.0,
+            Rule::Alignment => {
+                (1.0 + libm::cos(self.degrees(from, to) * (std::f64::consts::PI / 180.0))) / 2.0
+            }
             Rule::Health { high } => either(f64::from(to.health.unwrap_or(100.0)) / 100.0, high),
             Rule::Value => to.value.into(),
             Rule::Sight => (!self.grid.blocks(self.up, from.position, to.position)).then_some(1.0)?,

@@ -54,7 +54,8 @@ fn a_far_preference_is_clamped_beyond_its_max() {
 fn a_cone_is_true_to_a_twentieth_of_a_degree_and_its_rim_passes() {
     for max in (1..=180).map(|degrees| degrees as f32) {
         for (beyond, passes) in [(-0.05, true), (0.0, true), (0.051, false)] {
-            let (sin, cos) = libm::sincos((f64::from(max) + beyond).min(180.0).to_radians());
+            let (sin, cos) =
+                libm::sincos((f64::from(max) + beyond).min(180.0) * (std::f64::consts::PI / 180.0));
             let profile = Profile::within(20.0).policy(ViewAngle::new().max_degrees(max).veto());
             let score = score(profile, [cos as f32 * 7.0, sin as f32 * 7.0], ());
             assert_eq!(score.is_some(), passes || max == 180.0, "{max} + {beyond}");

@@ -164,7 +164,8 @@ fn a_flick_weighs_direction_0_35_against_proximity_0_65_over_random_scenes() {
         for _ in 0..12 {
             let place = Vec2::new(between(&mut dice, -1.0, 1.0), between(&mut dice, -1.0, 1.0));
             let enemy = game.enemy(place.extend(-1.0) * between(&mut dice, 2.0, 11.0));
-            let degrees = libm::atan2f(direction.perp_dot(place), direction.dot(place)).to_degrees().abs();
+            let degrees = libm::atan2f(direction.perp_dot(place), direction.dot(place)).abs()
+                * (180.0 / std::f32::consts::PI);
             let score = 0.35 * (1.0 - degrees / 60.0) + 0.65 * (1.0 - place.length() / 8f32.sqrt());
             scores.extend((degrees <= 60.0).then_some((score, enemy)));
         }

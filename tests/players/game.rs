@@ -13,13 +13,13 @@ pub const HERO: ProfileId = ProfileId::of("hero");
 
 /// The point on the ground that lies `degrees` to the right of straight ahead.
 pub fn at(degrees: f32, distance: f32) -> Vec3 {
-    let (sin, cos) = libm::sincosf(degrees.to_radians());
+    let (sin, cos) = libm::sincosf(degrees * (std::f32::consts::PI / 180.0));
     Vec3::new(sin, 0.0, -cos) * distance
 }
 
 /// The stick that points `degrees` to the right of straight ahead.
 pub fn stick(degrees: f32) -> [f32; 2] {
-    libm::sincosf(degrees.to_radians()).into()
+    libm::sincosf(degrees * (std::f32::consts::PI / 180.0)).into()
 }
 
 pub fn camera(position: impl Into<[f32; 3]>, forward: impl Into<[f32; 3]>) -> Viewpoint {

@@ -117,11 +117,13 @@ impl Simd for f32x8 {
 
     #[inline(always)]
     fn select(self, then: Self, otherwise: Self) -> Self {
+        debug_assert!(is_mask(self));
         self.select(then, otherwise)
     }
 
     #[inline(always)]
     fn bits(self) -> u8 {
+        debug_assert!(is_mask(self));
         self.to_bitmask() as u8
     }
 
@@ -139,6 +141,11 @@ impl Simd for f32x8 {
     fn outlined<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
+}
+
+/// `wide` leaves `select` and `to_bitmask` unspecified for anything else.
+fn is_mask(lanes: f32x8) -> bool {
+    lanes.same_words(f32x8::of_word(0)).words() == (!lanes).words()
 }
 
 /// Work that is compiled for each kind of [`Simd`].
