@@ -8,6 +8,8 @@ mod peers;
 mod session;
 
 #[cfg(feature = "serde")]
+mod alone;
+#[cfg(feature = "serde")]
 mod formats;
 mod golden;
 mod panics;
