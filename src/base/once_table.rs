@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::buffer::resize_snugly_with;
+use super::buffer::{reserve_snugly, resize_snugly_with};
 use super::checksum::spread;
 
 const SLOTS: usize = 128;
@@ -36,7 +36,14 @@ impl<T> OnceTable<T> {
         }
         let taken =
             self.slots.get_mut().into_iter().flat_map(|slots| slots.iter_mut()).filter_map(OnceLock::take);
-        self.spare.get_mut().unwrap_or_else(PoisonError::into_inner).extend(taken.map(|(_, buffer)| buffer));
+        let spare = self.spare.get_mut().unwrap_or_else(PoisonError::into_inner);
+        // Which keys are needed varies, so there is one buffer more than has been needed, and each fits any key.
+        if spare.is_empty() {
+            spare.push(Vec::new());
+        }
+        spare.extend(taken.map(|(_, buffer)| buffer));
+        let longest = spare.iter().map(Vec::len).max().unwrap_or(0);
+        spare.iter_mut().for_each(|buffer| reserve_snugly(buffer, longest));
         self.overflow.get_mut().into_iter().for_each(|overflow| overflow.clear());
     }
 
