@@ -116,19 +116,30 @@ impl Checker {
     }
 }
 
-/// Says that `name` is no known `what`, and offers the likeliest of `known`.
+/// Says that `name` is no known `what`, and offers the closest of `known` if that is close.
 pub(crate) fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 24;
+    const MOST_LISTED: usize = 64;
     let mut known: Vec<_> = known.into_iter().collect();
     known.sort_unstable();
-    let typed: String = name.to_lowercase().chars().take(200).collect();
-    let edits = |other: &str| strsim::damerau_levenshtein(&typed, &other.to_lowercase());
-    let remedy = match known.iter().min_by_key(|other| edits(other)) {
-        None => "none is defined, so add it first".to_owned(),
-        Some(near) if edits(near) <= 1 + typed.len() / 3 || known.len() > MOST_LISTED => {
-            format!("did you mean `{near}`?")
-        }
-        Some(_) => format!("use one of `{}`", known.join("`, `")),
+    let remedy = match known.iter().filter_map(|meant| Some((typos(name, meant)?, meant))).min() {
+        Some((_, meant)) => format!("did you mean `{meant}`?"),
+        None if known.is_empty() => "none is defined, so add it first".to_owned(),
+        None if known.len() > MOST_LISTED => format!("use one of the {} that are defined", known.len()),
+        None => format!("use one of `{}`", known.join("`, `")),
     };
     format!("unknown {what} `{name}`; {remedy}")
+}
+
+/// The edits that turn `typed` into `meant`, apart from case, if they are few enough to be slips of the hand.
+pub(crate) fn typos(typed: &str, meant: &str) -> Option<usize> {
+    const MOST: usize = 3;
+    let meant_length = meant.chars().count();
+    // This also spares a very long name the comparison.
+    let length = typed.chars().take(meant_length + MOST + 1).count();
+    if length.abs_diff(meant_length) > MOST {
+        return None;
+    }
+    let longer = length.max(meant_length);
+    let edits = strsim::damerau_levenshtein(&typed.to_lowercase(), &meant.to_lowercase());
+    (edits <= (longer / 3).min(MOST)).then_some(edits)
 }

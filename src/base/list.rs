@@ -1,7 +1,10 @@
 //! Reads lists of a fixed length. Left to itself, toml drops the items beyond that length without a word.
 
+use std::marker::PhantomData;
+
 use glam::Vec3;
-use serde::de::Error;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 pub(crate) struct List<T, const N: usize>(pub [T; N]);
@@ -14,9 +17,23 @@ where
         if !deserializer.is_human_readable() {
             return Deserialize::deserialize(deserializer).map(Self);
         }
-        let wrong =
-            |items: Vec<T>| Error::invalid_length(items.len(), &format!("a list of {N} numbers").as_str());
-        Vec::deserialize(deserializer)?.try_into().map(Self).map_err(wrong)
+        // An array is written as a tuple, which RON tells from a list.
+        deserializer.deserialize_any(ListOrTuple(PhantomData))
+    }
+}
+
+struct ListOrTuple<T, const N: usize>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>, const N: usize> Visitor<'de> for ListOrTuple<T, N> {
+    type Value = List<T, N>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a list of {N} numbers")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+        let items = Vec::deserialize(SeqAccessDeserializer::new(items))?;
+        items.try_into().map(List).map_err(|items: Vec<T>| Error::invalid_length(items.len(), &self))
     }
 }
 

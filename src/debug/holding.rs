@@ -13,7 +13,7 @@ keywords! {
     /// Why a slot's target is not the best candidate.
     #[non_exhaustive]
     pub enum PassedOver as "reason for passing over" {
-        /// The slot is locked on its target.
+        /// The slot is locked on its target, or follows a client's reports.
         Lock = "lock",
         /// The slot has an order.
         Order = "order",
@@ -48,7 +48,7 @@ impl PassedOver {
                 !best.beats(&task::threshold(due, plan, held), context.scene.table)
             })
         };
-        if slot.class.has(Class::LOCKED) {
+        if slot.class.has(Class::LOCKED) || slot.is_locked_on_nobody() {
             Self::Lock
         } else if slot.class.has(Class::ORDERED) {
             Self::Order
@@ -71,7 +71,7 @@ impl PassedOver {
 
     pub(super) fn in_words(self) -> impl fmt::Display {
         match self {
-            Self::Lock => "the slot has a lock",
+            Self::Lock => "the slot has a lock, or follows a client's reports",
             Self::Order => "the slot has an order",
             Self::OnDemand => "the profile is on demand, and picks only when asked to",
             Self::Margin => "its lead is within the switch margin",

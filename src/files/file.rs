@@ -80,7 +80,7 @@ impl<'t> TomlFile<'t> {
         }
     }
 
-    /// Notes that `name` is no known `what`, such as `"unit"`, and suggests the likeliest of `known`.
+    /// Notes that `name` is no known `what`, such as `"unit"`, and suggests one of `known` if it is close.
     pub fn report_unknown<'a>(
         &mut self,
         path: &[impl AsRef<str>],

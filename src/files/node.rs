@@ -13,7 +13,7 @@ use toml::de::{DeInteger, DeTable, DeValue};
 
 use super::fault::Fault;
 use super::syntax::{USE_A_POINT, has_decimal_comma};
-use crate::base::error::{Problem, unknown_name};
+use crate::base::error::{Problem, typos, unknown_name};
 
 /// More mistakes than anyone mends in one go. The search for them ends here, so that it stays quick.
 pub(crate) const MAX_PROBLEMS: usize = 50;
@@ -95,10 +95,9 @@ impl<'a> Node<'a> {
     /// Whether the fault is only the gap that a part left when it was set aside.
     fn follows_from_another(self, fault: &Fault) -> bool {
         match (self.value.get_ref(), fault.missing_key) {
-            (DeValue::Table(table), Some(missing)) => table.iter().any(|(key, value)| {
-                let is_near = || strsim::osa_distance(&key.get_ref().to_lowercase(), missing) <= 2;
-                self.is_set_aside(value) && key.get_ref().len() <= missing.len() + 2 && is_near()
-            }),
+            (DeValue::Table(table), Some(missing)) => table
+                .iter()
+                .any(|(key, value)| self.is_set_aside(value) && typos(key.get_ref(), missing).is_some()),
             (DeValue::Table(table), None) => table.values().any(|value| self.is_set_aside(value)),
             (DeValue::Array(items), _) => items.iter().any(|item| self.is_set_aside(item)),
             _ => false,

@@ -124,6 +124,8 @@ impl Player {
     }
 
     /// On the authority: checks a client's report, and takes over its target and lock unless it is refused.
+    ///
+    /// From the first accepted report on, the player's slot follows the reports and picks nobody by itself.
     pub fn receive_report(&mut self, report: TargetReport) {
         self.commands.push(Command::Receive(report));
     }

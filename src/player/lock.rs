@@ -10,22 +10,25 @@ use super::report::TargetReport;
 use crate::base::clock::Time;
 
 pub(super) struct LockUpdate<'a> {
-    pub player: Entity,
+    player: Entity,
     pub state: LockState,
-    pub now: Time,
-    pub events: &'a mut Vec<PlayerEvent>,
+    now: Time,
+    events: &'a mut Vec<PlayerEvent>,
+    /// Whether a lock has broken in this turn that the player has not released or replaced since.
+    has_broken: bool,
 }
 
-impl LockUpdate<'_> {
+impl<'a> LockUpdate<'a> {
+    pub fn new(player: Entity, state: LockState, now: Time, events: &'a mut Vec<PlayerEvent>) -> Self {
+        Self { player, state, now, events, has_broken: false }
+    }
+
     pub fn play(&mut self, context: &PlayerContext<'_>, commands: &[Command], flick_stick: Vec2) {
         let was_locked = self.state.lock.is_some();
         self.state.reported.take_if(|target| context.recognise(*target).is_err());
-        let mut broke = self.keep(context).map_err(|reason| self.end(reason)).is_err();
+        self.keep(context, commands).unwrap_or_else(|reason| self.end(reason));
         for command in commands {
-            // That press was meant to release the lock that has just broken, and must not take another.
-            if !(std::mem::take(&mut broke) && *command == Command::Press) {
-                self.obey(context, *command).unwrap_or_else(|reason| self.refuse(*command, reason));
-            }
+            self.obey(context, *command).unwrap_or_else(|reason| self.refuse(*command, reason));
         }
         self.read_stick(context, flick_stick, was_locked);
     }
@@ -37,27 +40,33 @@ impl LockUpdate<'_> {
         commands.iter().for_each(|command| self.refuse(*command, LockReason::SelectorDown));
     }
 
-    fn keep(&mut self, context: &PlayerContext<'_>) -> Result<(), LockReason> {
+    fn keep(&mut self, context: &PlayerContext<'_>, commands: &[Command]) -> Result<(), LockReason> {
         let (rule, now) = (&context.rules.lock, self.now);
         let Some(lock) = &mut self.state.lock else { return Ok(()) };
         require(rule.enabled, LockReason::Disabled)?;
         let candidate = context.recognise(lock.target)?;
+        // Looked for ahead of its turn, or the lock would break just before the report took it again.
+        let renewal = TargetReport::locked(lock.target);
+        let is_renewed =
+            commands.contains(&Command::Receive(renewal)) && check_report(context, renewal).is_ok();
         let within_grace = |holds: bool, last_held: &mut Time| {
             *last_held = if holds { now } else { *last_held };
             holds || !now.has_reached(last_held.after(rule.grace))
         };
-        let in_range = candidate.distance <= rule.break_distance;
+        let in_range = is_renewed || candidate.distance <= rule.break_distance;
         require(within_grace(in_range, &mut lock.last_in_range), LockReason::OutOfRange)?;
         // The authority does not know a remote player's camera.
-        let in_sight =
-            self.state.remote || rule.break_sight.is_none_or(|sight| context.sees(candidate, sight));
+        let in_sight = is_renewed
+            || self.state.remote
+            || rule.break_sight.is_none_or(|sight| context.sees(candidate, sight));
         require(within_grace(in_sight, &mut lock.last_in_sight), LockReason::SightBlocked)
     }
 
     fn obey(&mut self, context: &PlayerContext<'_>, command: Command) -> Result<(), LockReason> {
         let enabled = require(context.rules.lock.enabled, LockReason::Disabled);
         match command {
-            Command::Press if self.target().is_none() => {
+            // A press that was meant to release a lock that has just broken must not take another.
+            Command::Press if self.target().is_none() && !self.has_broken => {
                 enabled?;
                 self.take(context.best_to_lock().ok_or(LockReason::NoCandidate)?);
             }
@@ -79,14 +88,8 @@ impl LockUpdate<'_> {
     }
 
     fn receive(&mut self, context: &PlayerContext<'_>, report: TargetReport) -> Result<(), LockReason> {
+        check_report(context, report)?;
         let target = report.target().copied();
-        if let Some(target) = target {
-            require(context.rules.lock.enabled || !report.is_locked(), LockReason::Disabled)?;
-            require(
-                context.recognise(target)?.distance <= context.rules.report_range,
-                LockReason::OutOfRange,
-            )?;
-        }
         (self.state.remote, self.state.reported) = (true, target);
         match target.filter(|_| report.is_locked()) {
             Some(target) => self.take(target),
@@ -135,10 +138,12 @@ impl LockUpdate<'_> {
             Some(from) => self.tell(PlayerChange::LockMoved { from, to: target }),
             None => self.tell(PlayerChange::Locked(target)),
         }
+        self.has_broken = false;
         self.state.lock = Some(Lock { target, last_in_range: self.now, last_in_sight: self.now });
     }
 
     fn end(&mut self, reason: LockReason) {
+        self.has_broken = reason != LockReason::Released;
         if let Some(lock) = self.state.lock.take() {
             self.tell(PlayerChange::Unlocked(lock.target, reason));
         }
@@ -147,6 +152,12 @@ impl LockUpdate<'_> {
     fn tell(&mut self, change: PlayerChange) {
         self.events.push(PlayerEvent { selector: self.player, change });
     }
+}
+
+fn check_report(context: &PlayerContext<'_>, report: TargetReport) -> Result<(), LockReason> {
+    let Some(&target) = report.target() else { return Ok(()) };
+    require(context.rules.lock.enabled || !report.is_locked(), LockReason::Disabled)?;
+    require(context.recognise(target)?.distance <= context.rules.report_range, LockReason::OutOfRange)
 }
 
 fn require(passes: bool, otherwise: LockReason) -> Result<(), LockReason> {

@@ -2,7 +2,7 @@
 
 use hecs::{Entity, World};
 
-use super::component::{Player, SharedLock};
+use super::component::{LockState, Player, SharedLock};
 use super::context::PlayerInputs;
 use super::engagement::Engagements;
 use super::event::{PlayerChange, PlayerEvent};
@@ -12,7 +12,7 @@ use crate::base::clock::Time;
 use crate::query::finder::Finder;
 use crate::rules::relation::Team;
 use crate::select::selector::Selector;
-use crate::select::slot::Demand;
+use crate::select::slot::{Demand, Slot};
 use crate::world::components::Key;
 
 #[derive(Default)]
@@ -58,8 +58,7 @@ impl PlayerSystem {
         self.list_players(world);
         for &(_, entity) in &self.players {
             let Ok(player) = world.get::<&Player>(entity) else { continue };
-            let mut update =
-                LockUpdate { player: entity, state: player.state, now, events: &mut self.events };
+            let mut update = LockUpdate::new(entity, player.state, now, &mut self.events);
             let played = inputs.with_player(entity, player.slot, |context| {
                 update.play(context, &player.commands, player.flick_stick);
                 let (unit, side) = (context.seeker.scene.table.unit(context.seeker.row), context.seeker.side);
@@ -77,7 +76,7 @@ impl PlayerSystem {
             if let Ok(mut selector) = world.get::<&mut Selector>(entity) {
                 // Every player has room for a lock, so that taking one allocates nothing.
                 selector.extras_mut();
-                set_lock(&mut selector, player.lock().map(|target| (player.slot, target)));
+                set_lock(&mut selector, forced_target(player.state).map(|target| (player.slot, target)));
             }
         }
     }
@@ -90,7 +89,6 @@ impl PlayerSystem {
             let Ok((player, selector, team)) = query.get() else { continue };
             let report = match player.lock() {
                 Some(target) => TargetReport::locked(target),
-                None if player.state.remote => TargetReport::soft(player.state.reported),
                 None => TargetReport::soft(selector.and_then(|selector| selector.slot(player.slot)?.target)),
             };
             if std::mem::replace(&mut player.sent, report) != report {
@@ -124,6 +122,15 @@ impl PlayerSystem {
             .chain(taken.copied().map(PlayerChange::TeammateLocked));
         self.events.extend(changes.map(|change| PlayerEvent { selector: reader, change }));
         known.clone_from(&self.readable);
+    }
+}
+
+/// The lock, or else what a remote player has reported, since the authority must not pick for it.
+fn forced_target(state: LockState) -> Option<Entity> {
+    match state.lock {
+        Some(lock) => Some(lock.target),
+        None if state.remote => Some(state.reported.unwrap_or(Slot::NOBODY)),
+        None => None,
     }
 }
 

@@ -20,58 +20,65 @@ named_id! {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[must_use]
 pub struct Profile {
+    #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
     pub(crate) radius: f32,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) min_range: f32,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) keep_radius: Option<f32>,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) weapon_range: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) planar: bool,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) edge_to_edge: bool,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) teams: Teams,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) allow: Vec<String>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) forbid: Vec<String>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) tiers: Vec<Vec<String>>,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) ability: Option<String>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) drop_zero_score: bool,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) switch_margin: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) switch_cooldown_seconds: f64,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) scan_interval_seconds: f64,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) memory_seconds: f64,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) on_demand: bool,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) budget_exempt: bool,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) report_range: Option<f32>,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) claims: Option<Claims>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) policies: Vec<Policy>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) lock: LockOn,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) flick: Flick,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) engagement: Engagement,
 }
 
 #[cfg(feature = "serde")]
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// Every key is read as an `Option`, since a preset may supply it, and RON tells `Some(value)` from `value`.
+#[cfg(feature = "serde")]
+fn as_some<T: serde::Serialize, S: serde::Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_some(value)
 }
 
 impl Profile {

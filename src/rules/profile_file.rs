@@ -27,7 +27,7 @@ keywords! {
 macro_rules! profile_file {
     (keys { $($key:ident: $type:ty,)+ } tables { $($table:ident: $table_type:ty,)+ }) => {
         #[derive(Deserialize)]
-        #[serde(deny_unknown_fields, expecting = "a table")]
+        #[serde(rename = "Profile", deny_unknown_fields, expecting = "a table")]
         struct ProfileFile {
             preset: Option<Preset>,
             stick_aim: Option<StickAim>,

@@ -96,7 +96,8 @@ fn task(
     is_scheduled: bool,
 ) -> Task {
     let is_owed = !plan.on_demand && (loss.is_some() || slot.class.is_forced());
-    let searches = !forced.is_some() && slot.stance != Stance::HoldFire && (is_scheduled || is_owed);
+    let may_pick = slot.stance != Stance::HoldFire && !slot.is_locked_on_nobody();
+    let searches = !forced.is_some() && may_pick && (is_scheduled || is_owed);
     let due = if searches { kind_of_search(context, plan, slot, &kept) } else { Due::No };
     let result = PickCell::new(if forced.is_some() { forced } else { kept }, Claim::None as u8);
     let writes_extras = plan.memory > Span::ZERO
@@ -132,6 +133,10 @@ pub(super) fn occasion(is_scheduled: bool, was_forced: bool) -> Occasion {
 
 #[inline(always)]
 fn keep(seeker: &Seeker<'_>, slot: &Slot, held: u32, is_scheduled: bool) -> Result<Pick, Rejection> {
+    if slot.is_locked_on_nobody() {
+        // A death or the like is the better reason.
+        return judge_forced(seeker, held, seeker.wanted, Occasion::Coasting).and(Err(Rejection::Stance));
+    }
     if seeker.plan.on_demand && !is_scheduled && slot.stance == Stance::FireAtWill {
         // A pick on demand stays readable for as long as it is a target at all.
         return judge_forced(seeker, held, seeker.wanted, Occasion::Coasting);

@@ -59,7 +59,7 @@ keywords! {
         Vetoed = "vetoed",
         /// Others have claimed all of it.
         Saturated = "saturated",
-        /// The slot's stance rules it out.
+        /// The slot's stance rules it out, or its player's client has reported no target.
         Stance = "stance",
         /// The selector died, or was skipped for bad data.
         SelectorDown = "selector_down",

@@ -8,7 +8,7 @@ use super::in_flight::InFlight;
 use super::pipeline::Pipeline;
 use super::report::{Counters, Event, Skipped};
 use super::selector::Selector;
-use super::slot::Demand;
+use super::slot::{Demand, Slot};
 use super::snapshot::Snapshot;
 use super::task::{Claim, TaskFlags};
 use super::{events, write_back};
@@ -85,7 +85,7 @@ impl Selection {
         let plan = context.rulebook.profiles.index_of(slot.profile.0)? as u32;
         if let Some(extras) = &mut slot.extras {
             extras.order.take_if(|target| !world.contains(*target));
-            extras.lock.take_if(|target| !world.contains(*target));
+            extras.lock.take_if(|target| *target != Slot::NOBODY && !world.contains(*target));
         }
         slot.demand(Demand::Pick);
 

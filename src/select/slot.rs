@@ -125,6 +125,9 @@ static NO_EXTRAS: SlotExtras = SlotExtras {
 };
 
 impl Slot {
+    /// As a lock, it keeps the slot from picking or holding any target but an ordered one.
+    pub(crate) const NOBODY: Entity = Entity::DANGLING;
+
     /// A slot that picks by this profile.
     pub fn new(profile: ProfileId) -> Self {
         Self {
@@ -295,6 +298,11 @@ impl Slot {
     #[inline(always)]
     pub(crate) fn is_forced(&self) -> bool {
         self.extras.as_deref().is_some_and(|extras| extras.lock.is_some() | extras.order.is_some())
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_locked_on_nobody(&self) -> bool {
+        self.extras().lock == Some(Self::NOBODY)
     }
 
     /// Whether an update in which it does not scan leaves it as it is.

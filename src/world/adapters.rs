@@ -25,7 +25,8 @@ pub trait ReadPose: Component {
 
 /// A transform that the director may make and move. See [`Targeting::write_pose`](crate::Targeting::write_pose).
 pub trait WritePose: ReadPose {
-    /// The transform of a new entity.
+    /// The transform of a new entity. A type that is also its [`WriteHealth`] is made by
+    /// [`from_max_health`](WriteHealth::from_max_health) instead, and then moved.
     fn from_position(position: [f32; 3]) -> Self;
 
     /// Moves the entity.
@@ -208,8 +209,8 @@ impl<Read, Written: Copy> AdapterList<Read, Written> {
         link(world, rest, &mut |chain| Self::chain_editors(earlier, world, chain, work));
     }
 
-    /// Adds the last writable type that was registered to a new entity.
-    pub fn add_to(&self, builder: &mut EntityBuilder, value: Written) {
+    /// Adds the last writable type that was registered to a new entity, or writes to it if it is already there.
+    fn add_to(&self, builder: &mut EntityBuilder, value: Written) {
         self.writers().take(1).for_each(|writer| (writer.add)(builder, value));
     }
 
@@ -356,6 +357,13 @@ impl Default for Adapters {
 }
 
 impl Adapters {
+    /// Gives a new entity its position and full health.
+    pub fn add_to(&self, builder: &mut EntityBuilder, position: Vec3, max_health: f32) {
+        // Health goes first, since one type may hold both, and only its constructor sets a maximum.
+        self.health.add_to(builder, max_health);
+        self.pose.add_to(builder, position);
+    }
+
     pub fn read_pose<T: ReadPose>(&mut self) {
         self.pose.register(reader::<T, _, _>(None));
     }
@@ -420,7 +428,10 @@ impl<T: WriteHealth> WriteTo<T> for f32 {
 fn writer<T: Component, Read: ReadFrom<T>, Written: WriteTo<T>>() -> Writer<Read, Written> {
     Writer {
         set: |entity, value| _ = entity.get::<&mut T>().map(|mut own| value.write_to(&mut own)),
-        add: |builder, value| _ = builder.add(value.into_new()),
+        add: |builder, value| match builder.get_mut::<&mut T>() {
+            Some(own) => value.write_to(own),
+            None => _ = builder.add(value.into_new()),
+        },
         link_editor: |world, rest, work| {
             with_view::<&mut T, _>(world, |view| work(&mut Link { view, rest: &mut *rest }))
         },

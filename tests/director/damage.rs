@@ -209,3 +209,55 @@ fn the_games_own_transform_and_health_are_made_read_and_written() {
     assert_eq!((amounts, game.get::<Hearts>(target).0), (vec![1.0, 2.0], 2));
     assert_eq!(game.update(1.0).damage, []);
 }
+
+#[test]
+fn one_type_may_hold_both_the_transform_and_the_health() {
+    #[derive(Clone, Debug, Default, PartialEq)]
+    struct Unit {
+        position: [f32; 3],
+        health: [f32; 2],
+    }
+    impl ReadPose for Unit {
+        fn position(&self) -> [f32; 3] {
+            self.position
+        }
+    }
+    impl WritePose for Unit {
+        fn from_position(position: [f32; 3]) -> Self {
+            Self { position, ..Self::default() }
+        }
+        fn set_position(&mut self, position: [f32; 3]) {
+            self.position = position;
+        }
+    }
+    impl ReadHealth for Unit {
+        fn health(&self) -> f32 {
+            self.health[0]
+        }
+        fn max_health(&self) -> f32 {
+            self.health[1]
+        }
+    }
+    impl WriteHealth for Unit {
+        fn from_max_health(max: f32) -> Self {
+            Self { health: [max; 2], ..Self::default() }
+        }
+        fn set_health(&mut self, health: f32) {
+            self.health[0] = health;
+        }
+    }
+
+    let settings = grid(4, 4).spawn_each_beat(5).activate_each_beat(5).health(7.0).speed(0.1);
+    let settings = settings.lifespan_seconds(1.0).expiry_damage(2.0);
+    let (mut game, mut plain) = (Game::new(settings.clone()), Game::new(settings));
+    game.targeting.write_pose::<Unit>();
+    game.targeting.write_health::<Unit>();
+    let pairs: Vec<_> = game.beat().spawned.into_iter().zip(plain.beat().spawned).collect();
+    assert_eq!(pairs.len(), 5);
+    for health in [[7.0, 7.0], [5.0, 7.0]] {
+        for &(own, twin) in &pairs {
+            assert_eq!(game.get::<Unit>(own), Unit { position: plain.position(twin).into(), health });
+        }
+        assert_eq!(game.update(1.0).damage.len(), plain.update(1.0).damage.len());
+    }
+}

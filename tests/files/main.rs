@@ -79,6 +79,32 @@ cooldown_seconds = true
 }
 
 #[test]
+fn a_name_is_suggested_only_when_it_is_close() {
+    let found = mistakes("[profiles.a]\nradius = 1\npitch_degrees = 5");
+    assert!(found[0].contains("unknown key `pitch_degrees`; use one of `ability`, `allow`"), "{found:?}");
+
+    let remedy = |name: &str, known: &[&str]| {
+        let mut file = TomlFile::parse("").unwrap();
+        file.report_unknown(&["unit"], "unit", name, known.iter().copied());
+        file.finish().unwrap_err().to_string().split_once("; ").unwrap().1.to_owned()
+    };
+    for (typed, meant) in
+        [("ork", "orc"), ("or", "orc"), ("ORC", "orc"), ("B", "b"), ("swtich_margn", "switch_margin")]
+    {
+        assert_eq!(remedy(typed, &[meant, "zombie"]), format!("did you mean `{meant}`?"));
+    }
+    for (typed, other) in
+        [("a", "b"), ("elf", "ent"), ("pitch_degrees", "max_degrees"), ("勇者", "魔王"), ("", "b")]
+    {
+        assert_eq!(remedy(typed, &[other]), format!("use one of `{other}`"));
+    }
+    let crowd: Vec<_> = (0..100).map(|number| format!("orc{number}")).collect();
+    let crowd: Vec<_> = crowd.iter().map(String::as_str).collect();
+    assert_eq!(remedy("dragon", &crowd), "use one of the 100 that are defined");
+    assert_eq!(remedy("ork42", &crowd), "did you mean `orc42`?");
+}
+
+#[test]
 fn a_refused_file_changes_nothing() {
     for mistake in ["[profiles.bad]\nradius = -1", "[stray]", "[abilities.bad]\ncharges = 'x'"] {
         let mut targeting = Targeting::new(Up::Z);

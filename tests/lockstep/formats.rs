@@ -26,6 +26,11 @@ fn a_save_carries_on_alike_through_postcard() {
 }
 
 #[test]
+fn a_save_carries_on_alike_through_ron() {
+    assert_carries_on_alike(None, |save| ron::from_str(&ron::to_string(&save).unwrap()).unwrap());
+}
+
+#[test]
 fn a_version_1_save_still_loads_and_plays() {
     let save: Save = serde_json::from_str(FIXTURE_JSON).unwrap();
     assert!(postcard::from_bytes::<Save>(FIXTURE_POSTCARD).unwrap() == save);

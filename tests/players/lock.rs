@@ -103,6 +103,36 @@ fn a_press_as_the_lock_breaks_takes_no_other() {
 }
 
 #[test]
+fn a_press_as_the_lock_is_shaken_off_takes_no_other() {
+    let mut game = Game::new(base_profile());
+    let locked = game.locked_enemy(at(0.0, 5.0));
+    game.targeting.shake_off_locks(&mut game.world, locked);
+    assert_eq!(game.press(), [Unlocked(locked, ShakenOff)]);
+    assert_eq!(game.press(), [Locked(locked)]);
+}
+
+#[test]
+fn only_a_release_or_a_new_lock_makes_the_press_after_a_break_count() {
+    type Call = fn(&mut Player, hecs::Entity);
+    let calls: [(Call, bool); 6] = [
+        (|player, _| player.switch_lock([1.0, 0.0]), false),
+        (|player, _| player.lock_on(hecs::Entity::DANGLING), false),
+        (|player, _| player.receive_report(TargetReport::locked(hecs::Entity::DANGLING)), false),
+        (|player, other| player.lock_on(other), false),
+        (|player, _| player.release_lock(), true),
+        (|player, _| player.press_lock(), true),
+    ];
+    for (number, (call, locks)) in calls.into_iter().enumerate() {
+        let mut game = Game::new(base_profile());
+        let (locked, other) = (game.locked_enemy(at(0.0, 5.0)), game.enemy(at(10.0, 9.0)));
+        game.world.despawn(locked).unwrap();
+        call(game.player(), other);
+        game.press();
+        assert_eq!(game.player().lock(), locks.then_some(other), "call {number}");
+    }
+}
+
+#[test]
 fn a_lock_ends_with_its_player() {
     let mut game = Game::new(base_profile());
     let locked = game.locked_enemy(at(0.0, 5.0));

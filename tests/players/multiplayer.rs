@@ -83,6 +83,54 @@ fn a_refused_report_says_why_and_changes_nothing() {
     assert_eq!(game.player().reported_target(), Some(held));
 }
 
+#[test]
+fn the_authority_shoots_the_reported_target_and_no_pick_of_its_own() {
+    for profile in [base_profile(), base_profile().on_demand(true)] {
+        let mut game = Game::new(profile);
+        let shot = game.targeting.add_ability("shot", Ability::new().effect(Effect::damage(1.0))).unwrap();
+        game.set(game.hero, Abilities::new([shot]));
+        game.set(game.hero, AutoFire::instant(shot));
+        let (near, far) = (game.enemy(at(0.0, 2.0)), game.enemy(at(0.0, 9.0)));
+        assert_eq!(game.pick(), Some(near));
+        let shot_at = |game: &mut Game| {
+            game.targeting.execute(&mut game.world).first().map(|report| report.cast().target())
+        };
+        for target in [Some(far), None, Some(near), Some(far)] {
+            game.receive(TargetReport::soft(target));
+            assert_eq!(game.targeting.target_reports(), [(game.hero, TargetReport::soft(target))]);
+            assert_eq!((game.selector().target(), shot_at(&mut game)), (target, target));
+            assert_eq!((game.pick(), game.player().lock()), (target, None));
+            assert_eq!(game.targeting.pick_now(&mut game.world, game.hero, 0), target);
+        }
+        game.set(far, Health::new(0.0, 10.0));
+        assert_eq!(game.reports(), [TargetReport::soft(None)]);
+        assert_eq!((game.pick(), shot_at(&mut game)), (None, None));
+        game.selector().set_order(Some(near));
+        assert_eq!(game.reports(), [TargetReport::soft(Some(near))]);
+        game.selector().set_order(None);
+        assert_eq!(game.reports(), [TargetReport::soft(None)]);
+        game.set(game.hero, Player::new());
+        assert_eq!(game.target(), Some(near));
+    }
+}
+
+#[test]
+fn each_accepted_report_restarts_the_grace_time() {
+    for (grace, ticks_between) in [(1.0, 0), (1.0, 9), (0.0, 0)] {
+        let mut game =
+            Game::new(base_profile().lock(LockOn::new().break_distance(25.0).grace_seconds(grace)));
+        let enemy = game.enemy(at(0.0, 28.0));
+        assert_eq!(game.receive(TargetReport::locked(enemy)), [Locked(enemy)]);
+        for _ in 0..25 {
+            game.quiet_for(ticks_between);
+            assert_eq!(game.receive(TargetReport::locked(enemy)), []);
+        }
+        game.set(enemy, Pose::at(at(0.0, 31.0)));
+        let refused: Vec<_> = (0..10).flat_map(|_| game.receive(TargetReport::locked(enemy))).collect();
+        assert!(refused.contains(&Unlocked(enemy, LockReason::OutOfRange)), "{refused:?}");
+    }
+}
+
 /// A teammate of the hero's, who is about to lock an enemy.
 fn sharing(shared: bool) -> (Game, Entity, Entity) {
     let mut game = Game::new(base_profile().lock(LockOn::new().shared(shared)));

@@ -1,17 +1,19 @@
 //! Where each unit of an army starts.
 //!
 //! A formation is an endless list of sites, the nearest to its anchor first. The army takes the first that lie
-//! on open ground, so it wraps round obstacles and keeps its front at any size.
+//! on open ground, so it wraps round obstacles and keeps its front at any size. Where it finds too few, as among
+//! corridors, the rest take the nearest open ground. Only an army that fills the map shares sites.
 
+use std::collections::HashSet;
 use std::f32::consts::TAU;
 
 use swarmlock::glam::Vec2;
 
 use crate::random::{Random, Stream};
 use crate::scenario::{Army, Formation, Scenario};
-use crate::terrain::Regions;
+use crate::terrain::{Regions, Terrain};
 
-/// A formation looks at this many sites for each unit before it packs its ranks instead.
+/// A formation looks at this many sites for each unit before it gives up its shape.
 const SITES_PER_UNIT: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
@@ -44,21 +46,21 @@ pub(crate) fn deploy(scenario: &Scenario) -> Vec<Vec<Station>> {
         let home =
             regions.as_ref().filter(|_| arena.is_none()).and_then(|regions| regions.region_at(anchor.place));
         let is_open = |point: Vec2| {
-            regions.as_ref().is_none_or(|regions| {
-                regions
-                    .region_at(point)
-                    .is_some_and(|region| region == regions.largest() || Some(region) == home)
-            })
+            regions.as_ref().is_none_or(|regions| regions.admits(point, |region| Some(region) == home))
         };
         let mut sites = open_sites(army, anchor, is_open);
-        if let Some(regions) = regions.as_ref().filter(|_| sites.is_empty()) {
-            sites = nearest_mainland(regions, anchor, army.count);
+        let cramped = regions.as_ref().filter(|_| sites.len() < army.count);
+        if let Some(regions) = cramped {
+            add_nearest_mainland(&mut sites, army, anchor, regions);
         }
         // Those who share a site spread over all of its room.
         let spread = army.spacing() * if sites.len() < army.count { 1.0 } else { 0.5 };
         let shaken = |site: &Station| {
-            let place = site.place + (random.point() - 0.5) * spread;
-            Station { place: if is_open(place) { place } else { site.place }, ..*site }
+            let shake = random.point() - 0.5;
+            let place = site.place + shake * spread;
+            // Others may have this site too, so it is no place to fall back on.
+            let in_cell = || cramped.and_then(|regions| within_cell(regions.terrain(), site.place, shake));
+            Station { place: if is_open(place) { place } else { in_cell().unwrap_or(site.place) }, ..*site }
         };
         sites.iter().cycle().take(army.count).map(shaken).collect()
     });
@@ -121,8 +123,24 @@ fn ring(army: &Army, anchor: Station) -> impl Iterator<Item = Station> {
     })
 }
 
-fn nearest_mainland(regions: &Regions<'_>, anchor: Station, count: usize) -> Vec<Station> {
-    let mut places: Vec<_> = regions.mainland().collect();
-    places.sort_by(|a, b| a.distance_squared(anchor.place).total_cmp(&b.distance_squared(anchor.place)));
-    places.into_iter().take(count).map(|place| Station { place, ..anchor }).collect()
+/// Adds sites at about the army's spacing, on ground that has none yet, until there are enough or no ground is left.
+fn add_nearest_mainland(sites: &mut Vec<Station>, army: &Army, anchor: Station, regions: &Regions) {
+    let (cell_size, origin) = (regions.terrain().cell_size(), regions.terrain().origin());
+    let square_of = |place: Vec2| ((place - origin) / cell_size.max(army.spacing())).as_ivec2();
+    let mut taken: HashSet<_> = sites.iter().map(|site| square_of(site.place)).collect();
+    let mut cells: Vec<_> = regions.mainland().collect();
+    cells.sort_by(|a, b| a.distance_squared(anchor.place).total_cmp(&b.distance_squared(anchor.place)));
+
+    let per_side = ((cell_size / army.spacing()) as u32).max(1);
+    let offsets = (0..per_side).map(|step| ((step as f32 + 0.5) / per_side as f32 - 0.5) * cell_size);
+    let offsets = offsets.clone().flat_map(|y| offsets.clone().map(move |x| Vec2::new(x, y)));
+    let free = cells.into_iter().filter(|centre| taken.insert(square_of(*centre)));
+    let places = free.flat_map(|centre| offsets.clone().map(move |offset| centre + offset));
+    let missing = army.count - sites.len();
+    sites.extend(places.take(missing).map(|place| Station { place, ..anchor }));
+}
+
+/// A point of the cell under `place`, clear of its edges, for a `shake` from -0.5 to 0.5.
+fn within_cell(terrain: &Terrain, place: Vec2, shake: Vec2) -> Option<Vec2> {
+    Some(terrain.centre_of(terrain.index_at(place)?) + shake * 0.9 * terrain.cell_size())
 }

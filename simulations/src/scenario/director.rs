@@ -79,6 +79,10 @@ impl Direction {
         self.authored["spawning"]["max"].as_u64().unwrap_or(areas).min(areas) as usize
     }
 
+    pub fn avoids_blocked_ground(&self) -> bool {
+        self.authored["spawning"]["avoid_blocked_ground"] == true
+    }
+
     fn team(&self) -> Option<i64> {
         self.authored["target"]["team"].as_i64()
     }

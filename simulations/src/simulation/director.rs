@@ -1,13 +1,17 @@
 //! Gives the director its beats, and makes units of its targets.
 
+use std::sync::OnceLock;
+
 use serde::Serialize;
 use swarmlock::hecs::{Entity, World};
 use swarmlock::{Beat, DamageCause, Director, DirectorReport, Pose, Up};
 
 use super::equip::Change;
+use super::spawn_ground::SpawnGround;
 use super::{Simulation, spawn};
 use crate::battle::Directed;
-use crate::scenario::{Accuracy, Cue, Scenario};
+use crate::scenario::{Accuracy, Cue, Direction, Scenario};
+use crate::terrain::Regions;
 
 /// What the director has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -49,6 +53,8 @@ pub struct DirectionLine {
 pub(super) struct Directing {
     pub director: Director,
     pub tally: DirectionReport,
+    /// Found at the first beat that needs them, and again after the map has changed.
+    pub regions: OnceLock<Option<Regions>>,
     ticks_between_beats: Option<u32>,
     /// Of this tick.
     reports: Vec<DirectorReport>,
@@ -60,6 +66,7 @@ impl Directing {
         Some(Self {
             director: direction.director.clone(),
             tally: DirectionReport::default(),
+            regions: OnceLock::new(),
             ticks_between_beats: direction
                 .beats
                 .every_seconds
@@ -98,7 +105,8 @@ impl Simulation {
         let names = scenario.direction.iter().flat_map(|direction| &direction.beats.players);
         let players: Vec<_> = names.flat_map(|name| roster.all_named(name)).copied().collect();
         let (number, up) = (scenario.armies.len() - 1, scenario.up);
-        let traits = &scenario.armies[number].traits;
+        let targets = &scenario.armies[number];
+        let traits = &targets.traits;
         let mut beat = Beat::new().players(&players).components(|site, builder| {
             builder.add(Directed);
             spawn::enlist(scenario, number, up.height(site.position), field.as_ref(), builder);
@@ -106,6 +114,14 @@ impl Simulation {
                 builder.add(Pose::at(site.position).facing(facing.in_world(up)));
             }
         });
+        let needs_ground = scenario.map.is_some()
+            && !targets.flies
+            && scenario.direction.as_ref().is_some_and(Direction::avoids_blocked_ground);
+        if needs_ground && let Some(field) = field.as_ref() {
+            let regions = directing.regions.get_or_init(|| Regions::of(field)).as_ref();
+            let ground = SpawnGround::new(scenario, targets, world, field, regions);
+            beat = beat.area_test(move |site, _| ground.allows(site.position));
+        }
         if let Some(count) = cue.spawn {
             beat = beat.spawn(count);
         }

@@ -9,6 +9,7 @@ mod report;
 mod roster;
 mod script;
 mod spawn;
+mod spawn_ground;
 mod trace;
 
 use std::time::{Duration, Instant};

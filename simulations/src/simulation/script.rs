@@ -40,6 +40,9 @@ impl Simulation {
             && let Some(sight) = self.targeting.sight_grid_mut()
         {
             patch.apply(field, sight, map.tree_height);
+            if let Some(directing) = &mut self.directing {
+                directing.regions.take();
+            }
         }
     }
 

@@ -6,15 +6,16 @@ use super::Terrain;
 
 const BLOCKED: u32 = u32::MAX;
 
-pub(crate) struct Regions<'a> {
-    terrain: &'a Terrain,
+/// Of a terrain as it was when they were found.
+pub(crate) struct Regions {
+    terrain: Terrain,
     labels: Vec<u32>,
     largest: u32,
 }
 
-impl<'a> Regions<'a> {
+impl Regions {
     /// `None` if no cell is open.
-    pub fn of(terrain: &'a Terrain) -> Option<Self> {
+    pub fn of(terrain: &Terrain) -> Option<Self> {
         let mut labels = vec![BLOCKED; terrain.cells.len()];
         let (mut largest, mut most, mut pending) = (None, 0, Vec::new());
         for start in 0..labels.len() {
@@ -39,15 +40,20 @@ impl<'a> Regions<'a> {
                 (largest, most) = (Some(label), size);
             }
         }
-        Some(Self { terrain, labels, largest: largest? })
+        Some(Self { terrain: terrain.clone(), labels, largest: largest? })
     }
 
     pub fn region_at(&self, point: Vec2) -> Option<u32> {
         self.terrain.index_at(point).map(|index| self.labels[index]).filter(|label| *label != BLOCKED)
     }
 
-    pub fn largest(&self) -> u32 {
-        self.largest
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
+    /// Whether a walker may start at `point`: in the largest region, or in one that `is_home`.
+    pub fn admits(&self, point: Vec2, is_home: impl Fn(u32) -> bool) -> bool {
+        self.region_at(point).is_some_and(|region| region == self.largest || is_home(region))
     }
 
     /// The centres of the largest region's cells.
@@ -59,7 +65,7 @@ impl<'a> Regions<'a> {
     /// A place for a battle: in the largest region, with much of it all round, and near the middle of the map.
     pub fn arena(&self) -> Vec2 {
         const SAMPLES: i32 = 8;
-        let terrain = self.terrain;
+        let terrain = &self.terrain;
         let (middle, span) = (terrain.origin + terrain.extent() / 2.0, terrain.extent().max_element());
         let merit = |point: Vec2| {
             let around =

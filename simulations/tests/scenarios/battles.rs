@@ -114,6 +114,22 @@ fn armies_of_any_size_stand_on_the_connected_ground_of_another_map() {
 }
 
 #[test]
+fn an_army_in_a_corridor_spreads_along_it_and_no_two_share_a_point() {
+    let deployed = |count: usize| {
+        let text = format!(
+            "map.rows = ['{}']\narmies = [{{ name = 'file', count = {count}, position = [3.5, 0.5] }}]",
+            ".".repeat(400)
+        );
+        places(&start(&text, &Overrides::default()))
+    };
+    let most_within = |places: &[Vec2], reach: f32| {
+        places.iter().map(|a| places.iter().filter(|b| a.distance(**b) <= reach).count()).max().unwrap()
+    };
+    assert!(most_within(&deployed(200), 0.5) <= 3);
+    assert_eq!(most_within(&deployed(1000), 0.0), 1);
+}
+
+#[test]
 fn mirrored_duellists_both_fire_and_overkill_is_counted() {
     let army = |name, x| {
         format!(

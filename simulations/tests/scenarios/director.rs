@@ -56,6 +56,34 @@ fn the_trace_names_the_directors_targets() {
 }
 
 #[test]
+fn walkers_spawn_only_on_ground_that_leads_to_somebody() {
+    // Four cells of mainland, two of water, a wall, a room of two, and one area off the map.
+    let spawned = |extra: &str| {
+        let text = format!(
+            "ticks = 2
+            map.rows = ['....WW@..']
+            beats.every_seconds = 0.05
+            director.volume = {{ centre = [5, 0.5, 0], size = [10, 1, 0], area_size = 1, spread = 'grid' }}
+            director.target = {{ radius = 0.3, motion = 'game' }}
+            director.spawning.count = 10
+            director.spawning.without_activation = true
+            {extra}"
+        );
+        let mut simulation = start(&text, &Overrides::default());
+        simulation.run();
+        simulation.report().director.unwrap().spawned
+    };
+    const WALKS: &str = "targets.speed = 0.001";
+    assert_eq!(spawned(WALKS), 4);
+    assert_eq!(spawned(""), 5);
+    assert_eq!(spawned(&format!("{WALKS}\nunits = [{{ name = 'hermit', position = [8.5, 0.5] }}]")), 6);
+    let bridge = "script = [{ tick = 1, patch = { from = [4, 0], to = [6, 0], cell = '.' } }]";
+    assert_eq!(spawned(&format!("{WALKS}\n{bridge}")), 9);
+    assert_eq!(spawned(&format!("{WALKS}\ntargets.flies = true")), 9);
+    assert_eq!(spawned(&format!("{WALKS}\ndirector.spawning.avoid_blocked_ground = false")), 10);
+}
+
+#[test]
 fn naming_a_target_too_early_is_told() {
     let text = format!(
         "{FLOOR}{TIMER}script = [{{ tick = 1, unit = 'targets#2', health = 0 }}]

@@ -108,12 +108,15 @@ mod text {
 
     const FORMS: &str = "a number, `{ min = 1, max = 2 }` or `{ curve = [[0, 2], [1, 1]] }`";
 
-    #[derive(Deserialize)]
+    #[derive(Serialize, Deserialize)]
     #[serde(deny_unknown_fields)]
-    struct Table {
+    struct Table<Curve> {
+        #[serde(skip_serializing_if = "Option::is_none")]
         min: Option<f32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         max: Option<f32>,
-        curve: Option<Vec<List<f32, 2>>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        curve: Option<Curve>,
     }
 
     impl Serialize for Amount {
@@ -121,8 +124,12 @@ mod text {
             match &self.0 {
                 kind if !serializer.is_human_readable() => kind.serialize(serializer),
                 Kind::Fixed(value) => value.serialize(serializer),
-                Kind::Random(min, max) => serializer.collect_map([("min", min), ("max", max)]),
-                Kind::Curve(points) => serializer.collect_map([("curve", points)]),
+                Kind::Random(min, max) => {
+                    Table::<()> { min: Some(*min), max: Some(*max), curve: None }.serialize(serializer)
+                }
+                Kind::Curve(points) => {
+                    Table { min: None, max: None, curve: Some(points) }.serialize(serializer)
+                }
             }
         }
     }
@@ -159,7 +166,7 @@ mod text {
         }
 
         fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Amount, A::Error> {
-            match Table::deserialize(MapAccessDeserializer::new(map))? {
+            match Table::<Vec<List<f32, 2>>>::deserialize(MapAccessDeserializer::new(map))? {
                 Table { min: Some(min), max: Some(max), curve: None } => Ok(Amount::random(min, max)),
                 Table { min: None, max: None, curve: Some(points) } => {
                     Ok(Amount::curve(points.into_iter().map(|point| point.0)))

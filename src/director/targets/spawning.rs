@@ -45,8 +45,7 @@ fn build(
     let heading = blueprint.heading.direction(position, Vec3::ZERO, data.settings.volume.size, random);
     let velocity = Velocity(heading * blueprint.speed.draw(difficulty, random));
 
-    setup.adapters.pose.add_to(builder, position);
-    setup.adapters.health.add_to(builder, health);
+    setup.adapters.add_to(builder, position, health);
     builder.add(Body::round(radius)).add(velocity).add(Targetable(blueprint.targetable));
     if let Some(team) = blueprint.team {
         builder.add(team);
