@@ -116,12 +116,13 @@ impl Checker {
     }
 }
 
-/// Says that `name` is no known `what`, and offers the closest of `known` if that is close.
+/// Says that `name` is no known `what`, and offers the closest of `known` if that is close, or lacks only its unit.
 pub(crate) fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 64;
     let mut known: Vec<_> = known.into_iter().collect();
     known.sort_unstable();
-    let remedy = match known.iter().filter_map(|meant| Some((typos(name, meant)?, meant))).min() {
+    let edits = |meant: &str| typos(name, meant).or_else(|| typos(name, meant.strip_suffix("_seconds")?));
+    let remedy = match known.iter().filter_map(|meant| Some((edits(meant)?, meant))).min() {
         Some((_, meant)) => format!("did you mean `{meant}`?"),
         None if known.is_empty() => "none is defined, so add it first".to_owned(),
         None if known.len() > MOST_LISTED => format!("use one of the {} that are defined", known.len()),

@@ -29,7 +29,7 @@ keywords! {
         ScreenBoxes = "screen_boxes",
         /// A line from each slot to its target.
         Targets = "targets",
-        /// A diamond round each target that is locked or ordered.
+        /// A diamond round each target that is locked, ordered or reported by a client.
         Locks = "locks",
         /// Each candidate's score. It costs one explanation a slot.
         Scores = "scores",

@@ -48,10 +48,10 @@ impl PassedOver {
                 !best.beats(&task::threshold(due, plan, held), context.scene.table)
             })
         };
-        if slot.class.has(Class::LOCKED) || slot.is_locked_on_nobody() {
-            Self::Lock
-        } else if slot.class.has(Class::ORDERED) {
+        if slot.class.has(Class::ORDERED) {
             Self::Order
+        } else if slot.class.has(Class::LOCKED) || slot.is_locked_on_nobody() {
+            Self::Lock
         } else if plan.on_demand && slot.demand < Demand::Rejected {
             Self::OnDemand
         } else if slot.waited > 0 {

@@ -159,7 +159,7 @@ fn kind_of_search(context: &Context<'_>, plan: &Plan, slot: &Slot, kept: &Pick) 
     }
 }
 
-/// The slot's lock, or else its order, if that is still there to be picked.
+/// The slot's lock or its client's reported target, or else its order, if that is still there to be picked.
 #[inline(never)]
 fn forced_pick(context: &Context<'_>, seeker: &Seeker<'_>, slot: &Slot) -> Pick {
     let force = |target: Option<Entity>, class| {

@@ -88,9 +88,14 @@ fn a_name_is_suggested_only_when_it_is_close() {
         file.report_unknown(&["unit"], "unit", name, known.iter().copied());
         file.finish().unwrap_err().to_string().split_once("; ").unwrap().1.to_owned()
     };
-    for (typed, meant) in
-        [("ork", "orc"), ("or", "orc"), ("ORC", "orc"), ("B", "b"), ("swtich_margn", "switch_margin")]
-    {
+    for (typed, meant) in [
+        ("ork", "orc"),
+        ("or", "orc"),
+        ("ORC", "orc"),
+        ("B", "b"),
+        ("swtich_margn", "switch_margin"),
+        ("memory", "memory_seconds"),
+    ] {
         assert_eq!(remedy(typed, &[meant, "zombie"]), format!("did you mean `{meant}`?"));
     }
     for (typed, other) in

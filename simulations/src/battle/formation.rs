@@ -51,7 +51,9 @@ pub(crate) fn deploy(scenario: &Scenario) -> Vec<Vec<Station>> {
         let mut sites = open_sites(army, anchor, is_open);
         let cramped = regions.as_ref().filter(|_| sites.len() < army.count);
         if let Some(regions) = cramped {
-            add_nearest_mainland(&mut sites, army, anchor, regions);
+            let own = home.into_iter().flat_map(|home| regions.cells_of(home));
+            add_nearest(&mut sites, army, anchor, regions.terrain(), own);
+            add_nearest(&mut sites, army, anchor, regions.terrain(), regions.mainland());
         }
         // Those who share a site spread over all of its room.
         let spread = army.spacing() * if sites.len() < army.count { 1.0 } else { 0.5 };
@@ -123,12 +125,18 @@ fn ring(army: &Army, anchor: Station) -> impl Iterator<Item = Station> {
     })
 }
 
-/// Adds sites at about the army's spacing, on ground that has none yet, until there are enough or no ground is left.
-fn add_nearest_mainland(sites: &mut Vec<Station>, army: &Army, anchor: Station, regions: &Regions) {
-    let (cell_size, origin) = (regions.terrain().cell_size(), regions.terrain().origin());
+/// Adds sites at about the army's spacing, on those of `cells` that have none yet, until there are enough or none is left.
+fn add_nearest(
+    sites: &mut Vec<Station>,
+    army: &Army,
+    anchor: Station,
+    terrain: &Terrain,
+    cells: impl Iterator<Item = Vec2>,
+) {
+    let (cell_size, origin) = (terrain.cell_size(), terrain.origin());
     let square_of = |place: Vec2| ((place - origin) / cell_size.max(army.spacing())).as_ivec2();
     let mut taken: HashSet<_> = sites.iter().map(|site| square_of(site.place)).collect();
-    let mut cells: Vec<_> = regions.mainland().collect();
+    let mut cells: Vec<_> = cells.collect();
     cells.sort_by(|a, b| a.distance_squared(anchor.place).total_cmp(&b.distance_squared(anchor.place)));
 
     let per_side = ((cell_size / army.spacing()) as u32).max(1);

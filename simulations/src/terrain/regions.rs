@@ -58,7 +58,12 @@ impl Regions {
 
     /// The centres of the largest region's cells.
     pub fn mainland(&self) -> impl Iterator<Item = Vec2> {
-        let cells = (0..self.labels.len()).filter(|index| self.labels[*index] == self.largest);
+        self.cells_of(self.largest)
+    }
+
+    /// The centres of a region's cells.
+    pub fn cells_of(&self, region: u32) -> impl Iterator<Item = Vec2> {
+        let cells = (0..self.labels.len()).filter(move |index| self.labels[*index] == region);
         cells.map(|index| self.terrain.centre_of(index))
     }
 

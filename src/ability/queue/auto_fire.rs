@@ -58,7 +58,7 @@ impl<'a> FullRows<'a> {
         let skipped = index - std::mem::replace(&mut self.next, index + 1);
         // hecs does not promise two queries one order. The component's address identifies the entity.
         let row = self.rows.nth(skipped).filter(|row| std::ptr::eq(row.1, auto_fire));
-        ShooterRow::of(row.expect("hecs visits the entities of both queries in one order"))
+        ShooterRow::of(row.expect("hecs visited two queries in different orders, which is not supported"))
     }
 }
 
