@@ -53,8 +53,9 @@ pub(crate) enum Flag {
     Killed = 32,
 }
 
+const DEAD: u8 = Flag::Dead as u8 | Flag::Killed as u8;
 /// Any of these flags keeps a row from being picked.
-const NO_TARGET: u8 = Flag::Broken as u8 | Flag::Dead as u8 | Flag::Untargetable as u8 | Flag::Killed as u8;
+const NO_TARGET: u8 = Flag::Broken as u8 | DEAD | Flag::Untargetable as u8;
 
 impl Status {
     /// A status is the union of this word, the next, and its flags.
@@ -154,10 +155,15 @@ impl Row {
         self.status.flags & flag as u8 != 0
     }
 
+    #[inline(always)]
+    pub fn is_dead(&self) -> bool {
+        self.status.flags & DEAD != 0
+    }
+
     /// Whether its own slots may pick.
     #[inline(always)]
     pub fn is_active(&self) -> bool {
-        self.status.flags & (Flag::Broken as u8 | Flag::Dead as u8 | Flag::Killed as u8) == 0
+        self.status.flags & (Flag::Broken as u8 | DEAD) == 0
     }
 
     /// Whether it may be picked.

@@ -98,7 +98,7 @@ pub(crate) fn judge_forced(
     let class = recognise(seeker, &candidate, wanted)?;
     let unleashed = seeker.overrides.map(|overrides| SlotOverrides { leash: None, ..*overrides });
     let mut free = *seeker;
-    (free.wanted, free.only_attacker, free.overrides) = (wanted, false, unleashed.as_ref());
+    (free.wanted, free.only_attackers, free.overrides) = (wanted, false, unleashed.as_ref());
     judge(&free, row, occasion, &Pick::NONE).or_else(|_| {
         let score = score(seeker, &candidate, |_| false)?;
         Ok(Pick { row, class, aim: 0, score, distance: candidate.distance.min(f32::MAX) })
@@ -152,11 +152,7 @@ fn recognise_any(seeker: &Seeker<'_>, unit: Unit<'_>, wanted: Sides) -> Result<C
     require(unit.is_seen_by(seeker.side), Rejection::Fog)?;
     if !unit.row.is_target() {
         require(!unit.row.is(Flag::Broken), Rejection::Broken)?;
-        return Err(if unit.row.is(Flag::Dead) || unit.row.is(Flag::Killed) {
-            Rejection::Dead
-        } else {
-            Rejection::Untargetable
-        });
+        return Err(if unit.row.is_dead() { Rejection::Dead } else { Rejection::Untargetable });
     }
     require(wanted.contains(unit.row.side()), Rejection::Team)?;
     let tier = if seeker.plan.shortcuts.categories {
@@ -175,7 +171,7 @@ pub(crate) fn admit(
     occasion: Occasion,
 ) -> Result<Class, Rejection> {
     let class = recognise(seeker, candidate, seeker.wanted)?;
-    require(!seeker.only_attacker || seeker.was_attacked_by(candidate.row), Rejection::Stance)?;
+    require(!seeker.only_attackers || seeker.was_attacked_by(candidate.row), Rejection::Stance)?;
     let max = if occasion == Occasion::Acquiring { seeker.band.max } else { seeker.keep_radius() };
     Band { min: seeker.band.min, max }.check(candidate.distance).map_err(Rejection::Range)?;
     if seeker.may_have_limits() {

@@ -38,8 +38,9 @@ pub(crate) struct Seeker<'a> {
     pub weapon_range: f32,
     /// The row of its last attacker.
     pub attacker: u32,
-    /// Whether nobody else is a candidate, but for the earlier attackers of the slot with this number, if it has any.
-    pub only_attacker: bool,
+    /// Whether only its attackers are candidates.
+    pub only_attackers: bool,
+    /// Its slot's number, if that has earlier attackers.
     pub answering_slot: Option<u8>,
     pub drops_zero_score: bool,
 }
@@ -91,7 +92,7 @@ impl<'a> Seeker<'a> {
             band: plan.band,
             weapon_range: plan.weapon_range.unwrap_or(f32::INFINITY),
             attacker: NONE,
-            only_attacker: false,
+            only_attackers: false,
             answering_slot: None,
             drops_zero_score: plan.drops_zero_score(),
         }

@@ -127,7 +127,7 @@ impl<'a> Batch<'a> {
         self.probes[at].start(seeker, masks, *held, index.up);
         self.schedules[at].start(*passes, expects_target);
         (self.wants[at], self.tests, self.len) = (wants, self.tests | seeker.plan.tests, at + 1);
-        if seeker.only_attacker || seeker.overrides.is_some() && !seeker.origin.is_finite() {
+        if seeker.only_attackers || seeker.overrides.is_some() && !seeker.origin.is_finite() {
             self.alone |= 1 << at;
         }
         self.attacked |= u32::from(seeker.attacker != NONE) << at;

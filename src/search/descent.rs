@@ -86,7 +86,7 @@ impl Kernel for &mut Descent<'_, '_> {
                 self.accept(attacker);
             }
         });
-        if seeker.only_attacker {
+        if seeker.only_attackers {
             return;
         }
         loop {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 /// A slot that never searches, as under an order, must not grow for ever.
 const MOST: usize = 64;
 
-/// The attacker that it holds, and those that a later hit has replaced as the last since it searched. The oldest first.
+/// The attacker that it holds, and those that a later hit has replaced as the last since it was free to switch.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EarlierAttackers(Option<Box<SmallVec<[Entity; 4]>>>);
 

@@ -3,6 +3,7 @@
 use hecs::Entity;
 
 use super::slot::Slot;
+use super::snapshot::Snapshot;
 use crate::base::checksum::impl_hash;
 use crate::base::clock::Time;
 use crate::rules::claims::ClaimKind;
@@ -73,6 +74,12 @@ impl InFlight {
     /// Open shots, the expired among them.
     pub fn shots(&self) -> impl Iterator<Item = &Shot> {
         self.shots.iter().filter(|shot| !shot.ended)
+    }
+
+    /// The shots that still count, each with its target's row.
+    pub fn standing(&self, snapshot: &Snapshot, now: Time) -> impl Iterator<Item = (u32, &Shot)> {
+        let unexpired = self.shots().filter(move |shot| !now.has_reached(shot.expires));
+        unexpired.filter_map(|shot| Some((snapshot.row_of(shot.target)?, shot)))
     }
 
     pub fn sweep(&mut self, now: Time) {

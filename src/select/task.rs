@@ -137,7 +137,7 @@ impl SlotSettings {
     #[inline(always)]
     pub fn apply_to<'a>(&'a self, seeker: &mut Seeker<'a>, slot: u8) {
         seeker.apply(self.overrides.as_deref());
-        (seeker.only_attacker, seeker.attacker) = (self.stance != Stance::FireAtWill, self.attacker);
+        (seeker.only_attackers, seeker.attacker) = (self.stance != Stance::FireAtWill, self.attacker);
         seeker.answering_slot = self.has_earlier_attackers.then_some(slot);
     }
 }
@@ -151,7 +151,7 @@ pub(crate) fn apply_slot<'a>(
     attacker: Option<Entity>,
 ) {
     seeker.apply(slot.overrides());
-    seeker.only_attacker = slot.stance != Stance::FireAtWill;
+    seeker.only_attackers = slot.stance != Stance::FireAtWill;
     seeker.answering_slot = (!slot.earlier_attackers().is_empty()).then_some(index);
     seeker.attacker = attacker_row(context, seeker.plan, slot, attacker);
 }

@@ -128,7 +128,7 @@ fn write_extras(context: &Context<'_>, task: &Task, slot: &mut Slot, loss: Optio
     if can_pick && slot.order().is_some() && !slot.class.is_forced() {
         slot.extras_mut().order = None;
     }
-    if task.due.is_now() {
+    if matches!(task.due, Due::Scan | Due::Pick) {
         slot.forget_attackers_but(slot.target);
     }
     let memory = if can_pick { remember(context, task, slot, loss) } else { None };

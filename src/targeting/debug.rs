@@ -54,7 +54,7 @@ impl Targeting {
         frame: Frame<'_>,
     ) -> Explanation {
         let mut explanation = self.inspector(world, frame).explain_slot(selector, slot);
-        explanation.findings = self.findings_of(world, &explanation, Some((selector, slot)));
+        explanation.findings = self.findings_of(world, &explanation, Some(selector));
         let Some(target) = explanation.target else { return explanation };
         let mut reports = self.preview_slot(world, selector, slot, frame);
         if let (true, Ok(granted)) = (reports.is_empty(), world.get::<&Abilities>(selector)) {
@@ -126,11 +126,10 @@ impl Targeting {
         &self,
         world: &World,
         explanation: &Explanation,
-        slot: Option<(Entity, usize)>,
+        selector: Option<Entity>,
     ) -> Vec<Finding> {
-        let ((selector, slot), snapshot) = (slot.unzip(), self.finder(world).snapshot);
-        let pick =
-            AuditedPick { snapshot, slot: slot.unwrap_or(0), reads_abilities: explanation.target.is_some() };
+        let snapshot = self.finder(world).snapshot;
+        let pick = AuditedPick { snapshot, reads_abilities: explanation.target.is_some() };
         Auditor { pick: Some(pick), ..self.auditor(world) }.audit_pick(explanation, selector)
     }
 

@@ -47,6 +47,17 @@ fn a_new_attacker_must_beat_the_margin_and_wait_for_the_cooldown() {
 }
 
 #[test]
+fn a_hit_during_the_cooldown_is_answered_when_that_ends() {
+    let (mut game, [tank, far, near, plane]) =
+        tank(Profile::within(10.0).tier(["hero"]).switch_cooldown_seconds(1.0));
+    assert_eq!([far, near].map(|attacker| hit(&mut game, tank, &[attacker])), [Some(far), Some(near)]);
+    game.place(far, [0.5, 0.0]);
+    assert_eq!(hit(&mut game, tank, &[far, plane]), Some(near));
+    (0..100).for_each(|_| game.tick());
+    assert_eq!(game.target(tank), Some(far));
+}
+
+#[test]
 fn a_hit_between_scans_is_answered_at_the_next() {
     let (mut game, [tank, far, _, plane]) = tank(Profile::within(10.0).on_demand(true));
     assert_eq!([far, plane].map(|attacker| hit(&mut game, tank, &[attacker])), [None; 2]);

@@ -49,6 +49,7 @@ fn what_the_snapshot_serves_borrows_neither_pose_nor_health() {
 fn the_findings_of_an_explanation_borrow_nothing_more() {
     let (mut game, hero) = Game::with_hero(Profile::within(10.0).forbid(["air"]));
     game.world.insert(hero, (Player::new(), Engaged::new(), Key(1), Categories::new(["ground"]))).unwrap();
+    assert_eq!(game.targeting.explain(&game.world, hero, 0).findings, []);
     game.update();
     let mut query = game.world.query::<(&mut Player, &mut Engaged, &mut Key, &mut Categories)>();
     let _held = query.iter();

@@ -31,8 +31,6 @@ pub(crate) struct Auditor<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct AuditedPick<'a> {
     pub snapshot: &'a Snapshot,
-    /// It is taken to be a player's slot, if the selector has a `Player`.
-    pub slot: usize,
     /// Whether the explanation borrows the selector's `Abilities` anyway.
     pub reads_abilities: bool,
 }

@@ -85,10 +85,11 @@ impl Auditor<'_> {
         ]
     }
 
-    /// A name that no plan reads is not in the snapshot, and is taken to exist.
+    /// A name that no plan reads is not in the snapshot, and is taken to exist. An empty snapshot proves nothing.
     fn is_in_snapshot(&self, snapshot: &Snapshot, kind: NameKind, name: &str) -> bool {
         let (mut mask, table) = (NameMask::new(kind, NameSet::of([name])), &snapshot.crowd.table);
-        !self.rulebook.needs.covers(mask.bind(&mut self.rulebook.name_bits.clone()))
+        table.rows.is_empty()
+            || !self.rulebook.needs.covers(mask.bind(&mut self.rulebook.name_bits.clone()))
             || (0..table.rows.len() as u32).any(|row| table.unit(row).has_any(&mask))
     }
 

@@ -12,7 +12,8 @@ impl Auditor<'_> {
         let Some(selector) = entity.get::<&Selector>() else { return Vec::new() };
         let player_slot = match self.pick {
             None => entity.get::<&Player>().map(|player| player.slot()),
-            Some(pick) => entity.has::<Player>().then_some(pick.slot),
+            // Only a `Player` knows its slot, and an explanation borrows none.
+            Some(_) => None,
         };
         let mut messages = Vec::new();
         for (number, slot) in selector.slots().enumerate() {

@@ -159,10 +159,8 @@ impl<'a> Contest<'a> {
             chunks.iter().map(|chunk| chunk.entrants.of(self.id))
         });
         ledger.open(crowd, kind, lists().flatten().fold(0.0, |most, entrant| entrant.amount.max(most)));
-        for shot in in_flight.shots().filter(|shot| (shot.shooter.side, shot.kind) == (side, kind)) {
-            if let Some(row) =
-                context.snapshot.row_of(shot.target).filter(|_| !context.now.has_reached(shot.expires))
-            {
+        for (row, shot) in in_flight.standing(context.snapshot, context.now) {
+            if (shot.shooter.side, shot.kind) == (side, kind) {
                 ledger.claim(crowd, row, shot.amount);
             }
         }

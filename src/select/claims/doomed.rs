@@ -8,22 +8,23 @@ use crate::select::in_flight::InFlight;
 use crate::select::snapshot::Snapshot;
 
 /// A target's row, and the side and kind of the claims.
-type Claimed = (u32, u8, u8);
+type ClaimKey = (u32, u8, u8);
 
-/// In order, each with the steps that are claimed.
+/// The saturated targets, sorted by key, each with the steps of health in flight to it.
 #[derive(Debug, Default)]
-pub(crate) struct Doomed(Vec<(Claimed, u64)>);
+pub(crate) struct Doomed(Vec<(ClaimKey, u64)>);
 
-fn claimed(row: u32, side: Side, kind: ClaimKind) -> Claimed {
+fn claim_key(row: u32, side: Side, kind: ClaimKind) -> ClaimKey {
     (row, side.index() as u8, kind as u8)
 }
 
 impl Doomed {
     pub fn find(&mut self, in_flight: &InFlight, snapshot: &Snapshot, now: Time) {
         self.0.clear();
-        self.0.extend(in_flight.shots().filter(|shot| !now.has_reached(shot.expires)).filter_map(|shot| {
-            Some((claimed(snapshot.row_of(shot.target)?, shot.shooter.side, shot.kind), steps(shot.amount)))
-        }));
+        let shots = in_flight.standing(snapshot, now);
+        self.0.extend(
+            shots.map(|(row, shot)| (claim_key(row, shot.shooter.side, shot.kind), steps(shot.amount))),
+        );
         self.0.sort_unstable();
         self.0.dedup_by(|(next, more), (first, sum)| {
             if next == first {
@@ -40,6 +41,6 @@ impl Doomed {
 
     #[inline(always)]
     pub fn has(&self, row: u32, side: Side, kind: ClaimKind) -> bool {
-        self.0.binary_search_by_key(&claimed(row, side, kind), |(claimed, _)| *claimed).is_ok()
+        self.0.binary_search_by_key(&claim_key(row, side, kind), |(key, _)| *key).is_ok()
     }
 }
