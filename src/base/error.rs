@@ -121,8 +121,10 @@ pub(crate) fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<
     const MOST_LISTED: usize = 64;
     let mut known: Vec<_> = known.into_iter().collect();
     known.sort_unstable();
-    let edits = |meant: &str| typos(name, meant).or_else(|| typos(name, meant.strip_suffix("_seconds")?));
-    let remedy = match known.iter().filter_map(|meant| Some((edits(meant)?, meant))).min() {
+    let closest = |unit: &str| {
+        known.iter().filter_map(|meant| Some((typos(name, meant.strip_suffix(unit)?)?, meant))).min()
+    };
+    let remedy = match closest("").or_else(|| closest("_seconds")) {
         Some((_, meant)) => format!("did you mean `{meant}`?"),
         None if known.is_empty() => "none is defined, so add it first".to_owned(),
         None if known.len() > MOST_LISTED => format!("use one of the {} that are defined", known.len()),

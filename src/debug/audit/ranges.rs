@@ -12,8 +12,8 @@ impl Auditor<'_> {
         let Some(selector) = entity.get::<&Selector>() else { return Vec::new() };
         let player_slot = match self.pick {
             None => entity.get::<&Player>().map(|player| player.slot()),
-            // Only a `Player` knows its slot, and an explanation borrows none.
-            Some(_) => None,
+            // An explanation borrows no `Player`, so it knows the slot only if there is one.
+            Some(_) => (entity.has::<Player>() && selector.others().is_empty()).then_some(0),
         };
         let mut messages = Vec::new();
         for (number, slot) in selector.slots().enumerate() {
