@@ -7,12 +7,13 @@ use crate::base::version::FormatVersion;
 use crate::player::component::Player;
 use crate::player::engagement::Engaged;
 use crate::rules::relation::Team;
+use crate::select::guard::{Guard, Guarded};
 use crate::select::selector::Selector;
 use crate::space::aim::AimPoints;
-use crate::space::range::Body;
+use crate::space::body::{Body, Turns};
 use crate::world::components::{
-    ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, SeenBy, Shield, Tags, Targetable,
-    Values, Velocity,
+    ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, Region, SeenBy, Shield, Tags,
+    Targetable, Values, Velocity,
 };
 
 /// A copy of all of one entity's swarmlock components, to save, hash or roll back beside a [`State`](crate::State).
@@ -90,4 +91,8 @@ components! {
     AutoFire(AutoFire),
     Player(Box<Player>),
     Engaged(Engaged),
+    Turns(Turns),
+    Region(Region),
+    Guard(Guard),
+    Guarded(Guarded),
 }

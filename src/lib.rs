@@ -60,34 +60,36 @@ pub use query::area::Area;
 pub use query::columns::{ColumnSearch, Columns, RowPick};
 pub use query::request::{Found, TargetQuery};
 pub use rules::claims::Claims;
-pub use rules::controls::{Engagement, Flick, LockOn, StickAim};
+pub use rules::controls::{Engagement, Flick, LockOn, Orders, StickAim};
 pub use rules::gate::{AbilityId, Positions, Reason, Verdict};
 pub use rules::policy::Policy;
 pub use rules::policy_builders::{
     AimDirection, Alignment, CategoryTable, Condition, Custom, Distance, Hurt, InputDirection, LastAttacker,
-    Lead, LineOfSight, ScreenBox, Splash, Value, ViewAngle,
+    Lead, LineOfFire, LineOfSight, ScreenBox, Splash, Value, ViewAngle,
 };
 pub use rules::profile::{Profile, ProfileId};
 pub use rules::relation::{Relation, Team, Teams};
 pub use rules::viewpoint::Viewpoint;
 pub use scoring::work::ProfileCounters;
+pub use select::guard::{Guard, Guarded};
 pub use select::in_flight::ClaimId;
 pub use select::report::{Change, Counters, Event, Fault, Loss, Skipped};
 pub use select::selector::Selector;
 pub use select::slot::{Slot, Stance};
+pub use select::why_not::WhyNot;
 pub use space::aim::AimPoints;
+pub use space::body::{Body, Turns};
 pub use space::camera::Camera;
 pub use space::intercept::intercept;
 pub use space::mount::Mount;
-pub use space::range::Body;
 pub use space::sight::SightGrid;
 pub use space::up::Up;
 pub use targeting::{State, Targeting};
 pub use world::adapters::{ReadHealth, ReadPose, WriteHealth, WritePose};
 pub use world::arguments::{Batch, Pair, Ray};
 pub use world::components::{
-    ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, SeenBy, Shield, Tags, Targetable,
-    Values, Velocity,
+    ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, Region, SeenBy, Shield, Tags,
+    Targetable, Values, Velocity,
 };
 pub use world::view::{CustomGate, CustomPolicy, Frame, Occluder, View};
 pub use {glam, hecs};

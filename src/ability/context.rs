@@ -7,6 +7,7 @@ use crate::base::clock::Time;
 use crate::rules::gate::Gate;
 use crate::rules::rulebook::Rulebook;
 use crate::select::slot::Slot;
+use crate::select::snapshot::Snapshot;
 use crate::world::components::Health;
 use crate::world::view::{Frame, Setup};
 
@@ -16,6 +17,7 @@ pub(crate) struct Context<'a> {
     pub setup: &'a Setup,
     pub rulebook: &'a Rulebook,
     pub registry: &'a AbilityRegistry,
+    pub snapshot: &'a Snapshot,
     pub now: Time,
     pub frame: Frame<'a>,
 }

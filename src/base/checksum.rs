@@ -104,6 +104,22 @@ impl HashFloats for Vec3 {
     }
 }
 
+/// State that format version 1 lacked. It hashes to nothing while there is none, so checksums without it stay as they were.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Added<T>(pub Option<T>);
+
+impl<T> Default for Added<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Hash> Hash for Added<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|value| value.hash(state));
+    }
+}
+
 /// Implements `Hash` for a struct with float fields. Leaving a field out does not compile.
 macro_rules! impl_hash {
     ($type:ty { floats: $($float:ident),* $(; others: $($other:ident),*)? }) => {

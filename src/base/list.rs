@@ -22,6 +22,12 @@ where
     }
 }
 
+impl<T, const N: usize> From<List<T, N>> for Option<[T; N]> {
+    fn from(list: List<T, N>) -> Self {
+        Some(list.0)
+    }
+}
+
 struct ListOrTuple<T, const N: usize>(PhantomData<T>);
 
 impl<'de, T: Deserialize<'de>, const N: usize> Visitor<'de> for ListOrTuple<T, N> {

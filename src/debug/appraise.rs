@@ -19,7 +19,7 @@ use crate::scoring::judge::{self, Occasion, Rejection};
 use crate::scoring::policies;
 use crate::scoring::rank::{Class, Pick};
 use crate::scoring::seeker::Seeker;
-use crate::space::range::{Body, Miss};
+use crate::space::range::Miss;
 use crate::world::components::{Key, Targetable};
 
 /// How many entities beyond the range are listed.
@@ -92,7 +92,7 @@ impl Appraiser<'_> {
 
     /// Those to list, and the number of the rest.
     fn neighbours(&self) -> (Vec<Neighbour>, usize) {
-        let (reach, seeker) = (self.seeker.keep_radius(), self.seeker);
+        let (reach, seeker) = (self.seeker.farthest_ranges(self.seeker.keep_radius())[0], self.seeker);
         let (mut listed, mut beyond): (Vec<_>, Vec<_>) =
             self.rows().chain(self.strangers()).partition(|neighbour| {
                 neighbour.place.is_none()
@@ -138,7 +138,7 @@ impl Appraiser<'_> {
                 return None;
             }
             let position = view.pose(entity).filter(|pose| pose.position.is_finite())?.position;
-            let body = unit.get::<&Body>().map_or(Body::POINT, |body| *body);
+            let body = view.solid(entity);
             let distance =
                 self.seeker.plan.metric.distance(position - self.seeker.origin, &self.seeker.body, &body);
             let key = unit.get::<&Key>().map_or(entity.id().into(), |key| key.0);
@@ -159,7 +159,7 @@ impl Appraiser<'_> {
         let occasion = if self.held == Some(row) { Occasion::Holding } else { Occasion::Acquiring };
         let mut rank = judge::judge(self.seeker, row, occasion, &Pick::NONE).map_err(|rejection| {
             let fault = neighbour.place.is_none().then(|| self.inspector.finder.fault_of(row)).flatten();
-            RuledOut::of(rejection, self.seeker, self.profile, occasion, fault)
+            RuledOut::of(rejection, (self.seeker, row), self.profile, occasion, fault)
         })?;
         if self.saturation.as_ref().is_some_and(|saturation| saturation.covers(&rank)) {
             if self.seeker.plan.claims.is_some_and(|claims| claims.when_saturated == WhenSaturated::Hold) {

@@ -23,11 +23,11 @@ keywords! {
     pub enum Layer as "layer" {
         /// Circles on the ground: minimum range, weapon range, radius, keep radius and leash.
         Ranges = "ranges",
-        /// The limits of angle policies and of a mount's arc.
+        /// The limits of angle policies, of a mount's arc, of pitch and of height, and a turret's heading and tolerance.
         Cones = "cones",
         /// Screen boxes, as the part of the camera's view that they cover.
         ScreenBoxes = "screen_boxes",
-        /// A line from each slot to its target.
+        /// A line from each slot to its target, and the target's box if that is turned.
         Targets = "targets",
         /// A diamond round each target that is locked, ordered or reported by a client.
         Locks = "locks",

@@ -14,7 +14,8 @@ use crate::rules::term::{Curve, Measure};
 use crate::scoring::seeker::Seeker;
 use crate::search::crowd::Crowd;
 use crate::select::selector::Selector;
-use crate::space::angle::Axis;
+use crate::space::angle::{Axis, sin_cos_degrees};
+use crate::space::height::HeightLimit;
 use crate::space::sight::SightGrid;
 use crate::space::simd::lanes::set_bits;
 
@@ -91,10 +92,22 @@ impl Inspector<'_> {
             painter.sector(seeker.origin, seeker.facing(), seeker.band.max, half_arc, Layer::Cones);
         }
         for (_, gate) in seeker.plan.ability.iter().flat_map(|rules| &rules.gates) {
-            if let Gate::Cone { max_degrees, .. } = gate {
-                painter.sector(seeker.origin, seeker.facing(), seeker.band.max, *max_degrees, Layer::Cones);
+            match *gate {
+                Gate::Cone { max_degrees, .. } => {
+                    painter.sector(
+                        seeker.origin,
+                        seeker.facing(),
+                        seeker.band.max,
+                        max_degrees,
+                        Layer::Cones,
+                    );
+                }
+                Gate::Height(limit, _) => draw_height_limit(limit, seeker, painter),
+                _ => {}
             }
         }
+        draw_turret(seeker, painter);
+        seeker.plan.height_limits.iter().for_each(|limit| draw_height_limit(*limit, seeker, painter));
         seeker.plan.terms.iter().for_each(|term| draw_measure(&term.measure, seeker, painter));
 
         let Some(row) = slot.target.and_then(|target| context.snapshot.row_of(target)) else {
@@ -103,6 +116,12 @@ impl Inspector<'_> {
         let target = context.scene.table.unit(row);
         let aim_point = target.aim_point(slot.aim);
         painter.line(seeker.origin, aim_point, Layer::Targets);
+        if let Some(up) = target.body().turned_about() {
+            let (centre, body) = (target.row.position, target.body());
+            let corners = body.rectangle(up, centre).corners();
+            painter
+                .outline(corners.map(|corner| up.point(corner.as_vec2(), up.height(centre))), Layer::Targets);
+        }
         if slot.class.is_forced() {
             painter.diamond(aim_point, target.body().extent() + 4.0 * mark_size(seeker), Layer::Locks);
         }
@@ -152,6 +171,34 @@ fn draw_ranges(seeker: &Seeker<'_>, painter: &mut Painter<'_>) {
     ranges.into_iter().for_each(|range| painter.circle(seeker.origin, range + own_edge, Layer::Ranges));
     if let Some(leash) = seeker.overrides.and_then(|overrides| overrides.leash) {
         painter.circle(leash.post, leash.length, Layer::Ranges);
+    }
+}
+
+fn draw_turret(seeker: &Seeker<'_>, painter: &mut Painter<'_>) {
+    let (heading, length) = (painter.up.flatten(seeker.heading()), seeker.band.max.min(seeker.weapon_range));
+    if seeker.overrides.is_some_and(|overrides| overrides.heading().is_some()) {
+        painter.line(seeker.origin, seeker.origin + heading.normalize() * length, Layer::Cones);
+    }
+    if let Some(tolerance) = seeker.plan.aim_tolerance {
+        painter.sector(seeker.origin, heading, length, tolerance, Layer::Cones);
+    }
+}
+
+/// A pitch is drawn as its two ends over the heading, and a difference as a circle above and one below.
+fn draw_height_limit(limit: HeightLimit, seeker: &Seeker<'_>, painter: &mut Painter<'_>) {
+    let (up, radius) = (painter.up.unit(), seeker.band.max);
+    match limit {
+        HeightLimit::Pitch(ends) => {
+            let ahead = painter.up.flatten(seeker.heading()).normalize_or(Vec3::X);
+            for (sin, cos) in ends.map(sin_cos_degrees) {
+                painter.line(seeker.origin, seeker.origin + (ahead * cos + up * sin) * radius, Layer::Cones);
+            }
+        }
+        HeightLimit::Difference(most) => {
+            [-most, most]
+                .iter()
+                .for_each(|rise| painter.circle(seeker.origin + up * *rise, radius, Layer::Cones));
+        }
     }
 }
 

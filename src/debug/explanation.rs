@@ -10,6 +10,7 @@ use super::holding::PassedOver;
 use super::ruled_out::RuledOut;
 use crate::ability::report::CastReport;
 use crate::select::report::Fault;
+use crate::select::why_not::WhyNot;
 
 /// Why a slot or a query picked what it did. Its `Display` is a table.
 ///
@@ -26,6 +27,9 @@ pub struct Explanation {
     pub target: Option<Entity>,
     /// Whether the target can be hit now. A slot fires only if so.
     pub can_hit: bool,
+    /// Why not, for a slot that has a target.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub why_not: Option<WhyNot>,
     /// The candidate of the highest rank, leaving locks and orders aside.
     pub best: Option<Entity>,
     /// Why the target is not the best, if it is not.

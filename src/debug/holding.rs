@@ -48,7 +48,10 @@ impl PassedOver {
                 !best.beats(&task::threshold(due, plan, held), context.scene.table)
             })
         };
-        if slot.class.has(Class::ORDERED) {
+        let is_yielding = slot.class == Class::YIELDING && slot.target == slot.order();
+        if slot.class.has(Class::ORDERED)
+            || is_yielding && !best.is_some_and(|best| best.class.has(Class::HITTABLE))
+        {
             Self::Order
         } else if slot.class.has(Class::LOCKED) || slot.is_locked_on_nobody() {
             Self::Lock

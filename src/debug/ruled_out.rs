@@ -3,8 +3,10 @@
 use std::fmt;
 
 use crate::base::keyword::keywords;
+use crate::rules::gate::Reason;
 use crate::rules::policy::Kind;
 use crate::rules::profile::Profile;
+use crate::scoring::candidate::Candidate;
 use crate::scoring::judge::{Occasion, Rejection};
 use crate::scoring::seeker::Seeker;
 use crate::select::report::Fault;
@@ -46,6 +48,10 @@ keywords! {
         ZeroScore = "zero_score",
         /// Others have claimed all of it.
         Saturation = "saturation",
+        /// The profile's pitch, or its largest difference in height.
+        Height = "height",
+        /// It is in another region.
+        Region = "region",
     }
 }
 
@@ -81,7 +87,7 @@ impl RuledOut {
     /// `fault` is what the entity was skipped for, if it was.
     pub(super) fn of(
         rejection: Rejection,
-        seeker: &Seeker<'_>,
+        (seeker, row): (&Seeker<'_>, u32),
         profile: &Profile,
         occasion: Occasion,
         fault: Option<Fault>,
@@ -96,13 +102,22 @@ impl RuledOut {
             Rejection::Untargetable => Self::by(Check::Untargetable, "its `Targetable` is missing or off"),
             Rejection::Team => Self::by(Check::Team, format_args!("the profile picks `{}`", profile.teams)),
             Rejection::Category => Self::by(Check::Category, categories(profile)),
+            Rejection::OnlyOnOrder => Self::by(
+                Check::Category,
+                format_args!("the profile picks {} only on an order", profile.only_on_order.join(", ")),
+            ),
+            Rejection::Height(Reason::OutsidePitch) => {
+                Self::by(Check::Height, "the weapon cannot pitch so far")
+            }
+            Rejection::Height(_) => Self::by(Check::Height, "too far above or below"),
+            Rejection::Region => Self::by(Check::Region, "it cannot be walked to"),
             Rejection::Stance => Self::by(Check::Stance, "the slot holds fire, or only returns it"),
             Rejection::Range(Miss::TooNear) => {
                 Self::by(Check::Range, format_args!("nearer than {}", seeker.band.min))
             }
             Rejection::Range(Miss::TooFar) => {
-                let max =
-                    if occasion == Occasion::Acquiring { seeker.band.max } else { seeker.keep_radius() };
+                let [max, _] =
+                    seeker.ranges_toward(occasion.radius(seeker), Candidate::new(seeker, row).offset);
                 Self::by(Check::Range, format_args!("beyond {max}"))
             }
             Rejection::Leash => Self::by(Check::Leash, "too far from the post"),

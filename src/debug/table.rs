@@ -37,7 +37,8 @@ impl Explanation {
             None => format!("kept: the target is no candidate, but {}", why.in_words()),
         }));
         if self.target.is_some() && !self.can_hit {
-            lines.push("does not fire: the target cannot be hit from here".to_owned());
+            let why = self.why_not.map_or(String::new(), |why| format!("; {}", why.in_words()));
+            lines.push(format!("does not fire: the target cannot be hit from here{why}"));
         }
         lines.extend(self.abilities.iter().map(|preview| {
             let when = if preview.automatic { "" } else { ", if cast" };

@@ -13,7 +13,7 @@ use crate::rules::needs::{NameKind, Needs};
 use crate::rules::relation::Side;
 use crate::rules::value_columns::{self, AIM_OFFSETS, VELOCITY};
 use crate::space::aim::{AimPoints, Aims};
-use crate::space::range::Body;
+use crate::space::body::{Body, Solid};
 use crate::space::up::Up;
 
 /// Tells equals apart: the lowest key, then the lowest entity id.
@@ -45,7 +45,9 @@ macro_rules! table {
             $($(#[$doc])* pub $column: Vec<$type>,)+
             $($(#[$docs])* pub $columns: [Vec<$types>; $count],)+
             /// Holds only the rows that are [`Flag::Boxed`]. It may be shorter than the rest.
-            boxes: Vec<Body>,
+            boxes: Vec<Solid>,
+            /// The height of the lowest target, if a profile [needs](Needs::LOWEST) it.
+            pub lowest: f32,
         }
 
         /// Consecutive rows of a [`Table`].
@@ -72,6 +74,7 @@ macro_rules! table {
                     $($column: item(&self.$column, row),)+
                     $($columns: self.$columns.each_ref().map(|column| item(column, row)),)+
                     boxes: item(&self.boxes, row),
+                    lowest: self.lowest,
                 }
             }
         }
@@ -141,8 +144,8 @@ impl Table {
     }
 
     /// For a row that is [`Flag::Boxed`].
-    pub fn set_box(&mut self, row: u32, body: Body) {
-        resize_snugly(&mut self.boxes, self.rows.len(), Body::POINT);
+    pub fn set_box(&mut self, row: u32, body: Solid) {
+        resize_snugly(&mut self.boxes, self.rows.len(), Solid::POINT);
         self.boxes[row as usize] = body;
     }
 
@@ -188,8 +191,8 @@ impl<'a> Unit<'a> {
     }
 
     #[inline(always)]
-    pub fn body(self) -> Body {
-        if self.row.is(Flag::Boxed) { self.table.boxes[self.at] } else { Body::round(self.row.extent) }
+    pub fn body(self) -> Solid {
+        if self.row.is(Flag::Boxed) { self.table.boxes[self.at] } else { Body::round(self.row.extent).into() }
     }
 
     #[inline(always)]
@@ -244,6 +247,7 @@ impl<'a> Unit<'a> {
             position: Some(self.row.position),
             actor: self.table.actors.get(self.at).copied().flatten(),
             facing: self.facing(),
+            heading: None,
             eye_offset: self.eye_offset(),
             aims: self.aims(),
             body: self.body(),

@@ -66,7 +66,8 @@ impl PlayerContext<'_> {
 
         let Self { finder, .. } = self;
         let mut best = None::<Pick>;
-        let corners = seeker.plan.metric.box_around(seeker.origin, seeker.band.max + seeker.extent());
+        let [radius, _] = seeker.farthest_ranges(seeker.band.max);
+        let corners = seeker.plan.metric.box_around(seeker.origin, radius + seeker.extent());
         finder.snapshot.crowd.for_each_near(corners, seeker.wanted, |row| {
             let candidate = Candidate::new(&seeker, row);
             if row != present.row && judge::admit(&seeker, &candidate, Occasion::Acquiring).is_ok() {

@@ -10,8 +10,9 @@ use crate::scoring::seeker::Seeker;
 use crate::search::crowd::Crowd;
 use crate::search::nearby::Region;
 use crate::space::angle::{Axis, widest_within};
+use crate::space::body::{Body, Solid};
 use crate::space::outline::Outline;
-use crate::space::range::{Band, Body, Metric};
+use crate::space::range::{Band, Metric};
 
 /// A shape for [`Targeting::in_area`](crate::Targeting::in_area), placed at the query's origin.
 ///
@@ -64,10 +65,7 @@ impl Area {
             }
             Shape::Segment { end, radius } => {
                 // A box is widened by the beam's radius along all three axes at once.
-                let reach = radius * 2.0;
-                let (first, last) = (metric.box_around(origin, reach), metric.box_around(end, reach));
-                let beam = Outline::beam(metric, origin, reach, end - origin);
-                ([first[0].min(last[0]), first[1].max(last[1])], Some(beam))
+                return Region::along(metric, [origin, end], radius * 2.0, seeker.wanted, seeker.side);
             }
         };
         Region { corners, outline, sides: seeker.wanted, viewer: seeker.side }
@@ -82,8 +80,10 @@ impl Area {
                 (distance <= radius && degrees <= widest_within(half_degrees)).then_some(distance)
             }
             Shape::Box { half_size } => {
-                let (area, body) =
-                    (Body::boxed(half_size), if metric.edge_to_edge { target.body() } else { Body::POINT });
+                let (area, body) = (
+                    Body::boxed(half_size).into(),
+                    if metric.edge_to_edge { target.body() } else { Solid::POINT },
+                );
                 let gap = Metric { edge_to_edge: true, ..metric }.distance(offset, &area, &body);
                 (area.is_valid() && gap == 0.0).then_some(distance)
             }
@@ -125,25 +125,9 @@ impl Area {
 }
 
 /// How far along `path`, which starts at zero, a ball of `radius` first touches a body at `centre`.
-/// A box is widened with square corners.
-fn first_touch(path: Vec3, centre: Vec3, body: Body, radius: f32) -> Option<f32> {
-    let (path, centre, radius) = (path.as_dvec3(), centre.as_dvec3(), f64::from(radius + body.radius));
-    let (length, direction) = (path.length(), path.normalize_or(glam::DVec3::X));
-    let (enter, leave) = if body.is_box() {
-        let half_size = body.half_size.as_dvec3() + radius;
-        (0..3).try_fold((f64::MIN, f64::MAX), |(enter, leave): (f64, f64), axis| {
-            if direction[axis] == 0.0 {
-                return (centre[axis].abs() <= half_size[axis]).then_some((enter, leave));
-            }
-            let (middle, half) = (centre[axis] / direction[axis], half_size[axis] / direction[axis].abs());
-            Some((enter.max(middle - half), leave.min(middle + half)))
-        })?
-    } else {
-        let along = centre.dot(direction);
-        let half_chord = (radius * radius - (centre - direction * along).length_squared()).sqrt();
-        (along - half_chord, along + half_chord)
-    };
-    (enter <= leave && enter <= length && leave >= 0.0).then(|| enter.max(0.0) as f32 + 0.0)
+fn first_touch(path: Vec3, centre: Vec3, body: Solid, radius: f32) -> Option<f32> {
+    let [enter, leave] = body.span_along(path, centre, radius)?;
+    (enter <= path.as_dvec3().length() && leave >= 0.0).then(|| enter.max(0.0) as f32 + 0.0)
 }
 
 #[cfg(test)]

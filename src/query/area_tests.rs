@@ -64,10 +64,12 @@ fn an_area_finds_what_brute_force_does() {
             let position = centre + if is_lattice { offset.round() } else { offset } * scale;
             let body = if has_bodies { dice.body(scale) } else { Body::POINT };
             let seen_by = SeenBy(dice.pick(&[u64::MAX, u64::MAX, 0, 0b110, 1 << 9]));
-            units.push((
-                world.spawn((Pose::at(position), body, dice.team(), Targetable(true), seen_by)),
-                position,
-            ));
+            let pose = Pose::at(position).facing(dice.vector());
+            let unit = world.spawn((pose, body, dice.team(), Targetable(true), seen_by));
+            if dice.pick(&[false, true]) {
+                world.insert_one(unit, crate::Turns).unwrap();
+            }
+            units.push((unit, position));
         }
         targeting.refresh(&world);
         let finder = targeting.finder(&world);

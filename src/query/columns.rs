@@ -25,7 +25,7 @@ use crate::scoring::work::WorkCounter;
 use crate::search::batch::Batch;
 use crate::search::crowd::Crowd;
 use crate::search::state::Search;
-use crate::space::range::Body;
+use crate::space::body::Body;
 use crate::space::sight::SightGrid;
 use crate::space::sight_end::SightEnd;
 use crate::space::up::Up;
@@ -313,6 +313,7 @@ impl ColumnSearch {
             grid: columns.grid,
             host: &host,
             splash: crowd,
+            blockers: crowd,
             has_target_ratings: false,
         };
         let seekers = || (0..).zip(&table.rows).filter(|(at, row)| columns.does_pick(*at as usize, row));

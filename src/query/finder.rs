@@ -85,8 +85,10 @@ impl<'a> Finder<'a> {
             return None;
         }
         let entity = self.world.entity(entity).ok()?;
-        components::with_entity_given(entity, self.setup.adapters.pose.read(entity), None, |own| own.party())
-            .ok()
+        components::with_entity_given(entity, self.setup.adapters.pose.read(entity), None, |own| {
+            own.party(self.setup.up)
+        })
+        .ok()
     }
 
     /// What a row was set aside for.

@@ -1,4 +1,4 @@
-//! Lock-on, flick and engagement as they are authored. [`player_plan`](super::player_plan) checks and compiles them.
+//! Orders, lock-on, flick and engagement as they are authored.
 
 use super::policy::Policy;
 
@@ -56,6 +56,16 @@ macro_rules! settings {
             }
         }
     };
+}
+
+settings! {
+    /// How a slot follows an [order](crate::Slot::set_order).
+    Orders {
+        /// While the ordered target cannot be hit, picks one that can, as with no order; off by default.
+        yield_out_of_reach: bool,
+        /// How long an order outlasts its target being hidden or despawned; 0 by default.
+        hidden_seconds: f64,
+    }
 }
 
 settings! {

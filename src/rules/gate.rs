@@ -8,8 +8,9 @@ use crate::base::keyword::keywords;
 use crate::base::name::{Name, NameSet, named_id};
 use crate::space::aim::Aims;
 use crate::space::angle::{Axis, widest_within};
-use crate::space::mount::Mount;
-use crate::space::range::{Band, Body, Metric, Miss};
+use crate::space::body::Solid;
+use crate::space::height::{HeightLimit, reach_at};
+use crate::space::range::{Band, Metric, Miss};
 use crate::space::sight_end::SightEnd;
 use crate::space::up::Up;
 
@@ -53,6 +54,23 @@ keywords! {
         OutsideCone = "outside_cone",
         /// One of the game's own policies said no.
         Custom = "custom",
+        /// The target is too steeply above or below.
+        OutsidePitch = "outside_pitch",
+        /// The target is too far above or below.
+        HeightDifference = "height_difference",
+        /// A friend is in the way.
+        FriendInTheWay = "friend_in_the_way",
+        /// The turret does not point at the target.
+        NotAimed = "not_aimed",
+    }
+}
+
+impl Reason {
+    pub(crate) fn outside(limit: HeightLimit) -> Self {
+        match limit {
+            HeightLimit::Pitch(_) => Self::OutsidePitch,
+            HeightLimit::Difference(_) => Self::HeightDifference,
+        }
     }
 }
 
@@ -92,9 +110,14 @@ pub(crate) trait Participant {
     fn facing(&self) -> Vec3;
     fn eye_offset(&self) -> Vec3;
     fn test_aims(&self, test: impl FnMut(Aims<'_>) -> bool) -> bool;
-    fn body(&self) -> Body;
+    fn body(&self) -> Solid;
     fn side(&self) -> Side;
     fn ranges(&self) -> RangeOverride;
+
+    /// Where its turret points.
+    fn heading(&self) -> Vec3 {
+        self.facing()
+    }
 
     #[inline(always)]
     fn place(&self, positions: Positions) -> Option<Vec3> {
@@ -118,9 +141,10 @@ pub(crate) struct Party<'a> {
     pub position: Option<Vec3>,
     pub actor: Option<Vec3>,
     pub facing: Vec3,
+    pub heading: Option<Vec3>,
     pub eye_offset: Vec3,
     pub aims: Aims<'a>,
-    pub body: Body,
+    pub body: Solid,
     pub side: Side,
     pub ranges: RangeOverride,
 }
@@ -132,9 +156,10 @@ impl Party<'_> {
             position: Some(position),
             actor: None,
             facing: Vec3::X,
+            heading: None,
             eye_offset: Vec3::ZERO,
             aims: Aims::default(),
-            body: Body::POINT,
+            body: Solid::POINT,
             side: Side::TEAMLESS,
             ranges: RangeOverride::default(),
         }
@@ -146,23 +171,13 @@ impl Party<'_> {
             position: participant.position(),
             actor: participant.actor(),
             facing: participant.facing(),
+            heading: None,
             eye_offset: participant.eye_offset(),
             aims: Aims::default(),
             body: participant.body(),
             side: participant.side(),
             ranges: participant.ranges(),
         }
-    }
-
-    /// The party as one of its weapons sees the world.
-    pub fn armed(mut self, up: Up, mount: Option<&Mount>, ranges: RangeOverride) -> Self {
-        if let Some(mount) = mount {
-            let (offset, facing) = mount.place(up, self.facing);
-            self.position = self.position.map(|position| position + offset);
-            self.actor = self.actor.map(|actor| actor + offset);
-            self.facing = facing;
-        }
-        Self { ranges, ..self }
     }
 }
 
@@ -183,6 +198,11 @@ impl Participant for Party<'_> {
     }
 
     #[inline]
+    fn heading(&self) -> Vec3 {
+        self.heading.unwrap_or(self.facing)
+    }
+
+    #[inline]
     fn eye_offset(&self) -> Vec3 {
         self.eye_offset
     }
@@ -193,7 +213,7 @@ impl Participant for Party<'_> {
     }
 
     #[inline]
-    fn body(&self) -> Body {
+    fn body(&self) -> Solid {
         self.body
     }
 
@@ -211,15 +231,19 @@ impl Participant for Party<'_> {
 /// What a gate must ask of the world about the pair that it judges.
 pub(crate) trait GateHost {
     fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool;
+    fn has_friend_across(&self, shot: [Vec3; 2], flat: Option<Up>) -> bool;
     fn custom(&self, name: Name) -> Verdict;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Gate {
-    Range { band: Band, metric: Metric, positions: Positions },
+    Range { band: Band, metric: Metric, positions: Positions, range_per_height: f32, up: Up },
     Relation(Teams),
     Sight { channel: u32 },
     Cone { max_degrees: f32, flat: Option<Up> },
+    Height(HeightLimit, Up),
+    LineOfFire { flat: Option<Up> },
+    Aim { tolerance: f32, up: Up },
     Custom(Name),
 }
 
@@ -239,7 +263,12 @@ impl From<Reason> for Refusal {
 impl Gate {
     /// Selection asks these of its best candidates only, and not between scans.
     pub fn is_costly(&self) -> bool {
-        matches!(self, Self::Sight { .. } | Self::Custom(_))
+        matches!(self, Self::Sight { .. } | Self::LineOfFire { .. } | Self::Custom(_))
+    }
+
+    /// Such a gate keeps a slot from firing, but not from picking, or its turret would never turn.
+    pub fn aim_tolerance(&self) -> Option<f32> {
+        if let Self::Aim { tolerance, .. } = *self { Some(tolerance) } else { None }
     }
 
     #[inline(always)]
@@ -252,14 +281,18 @@ impl Gate {
     ) -> Result<(), Refusal> {
         let require = |passes: bool, reason: Reason| if passes { Ok(()) } else { Err(reason.into()) };
         match *self {
-            Self::Range { band, metric, positions } => {
+            Self::Range { band, metric, positions, range_per_height, up } => {
                 let (from, to) = places(source, target, positions)?;
                 let distance = if metric.edge_to_edge {
                     metric.distance(to - from, &source.body(), &target.body())
                 } else {
-                    metric.distance(to - from, &Body::POINT, &Body::POINT)
+                    metric.distance(to - from, &Solid::POINT, &Solid::POINT)
                 };
-                source.ranges().apply(band).check(distance).map_err(|miss| Refusal {
+                let mut band = source.ranges().apply(band);
+                if range_per_height > 0.0 {
+                    band.max = reach_at(band.max, range_per_height, up.height(to - from));
+                }
+                band.check(distance).map_err(|miss| Refusal {
                     distance: Some(distance),
                     ..Refusal::from(match miss {
                         Miss::TooNear => Reason::BelowMinimumRange,
@@ -270,7 +303,22 @@ impl Gate {
             Self::Relation(teams) => {
                 require(diplomacy.wanted(source.side(), teams).contains(target.side()), Reason::WrongRelation)
             }
-            Self::Sight { channel } => require(sees(source, target, channel, host)?, Reason::SightBlocked),
+            Self::Sight { channel } => require(
+                has_clear_ray(source, target, |eye, aim| host.is_blocked(eye, aim, channel))?,
+                Reason::SightBlocked,
+            ),
+            Self::LineOfFire { flat } => {
+                let is_blocked =
+                    |eye: &SightEnd, aim: &SightEnd| host.has_friend_across([eye.point, aim.point], flat);
+                require(has_clear_ray(source, target, is_blocked)?, Reason::FriendInTheWay)
+            }
+            Self::Height(limit, up) => {
+                let (from, to) = places(source, target, Positions::TransformOrActor)?;
+                require(limit.admits(up, to - from), Reason::outside(limit))
+            }
+            Self::Aim { tolerance, up } => {
+                require(is_aimed(source, target, tolerance, up)?, Reason::NotAimed)
+            }
             Self::Cone { max_degrees, flat } => {
                 require(faces(source, target, max_degrees, flat)?, Reason::OutsideCone)
             }
@@ -293,19 +341,19 @@ fn places(
     Ok((from, target.place(positions).ok_or(Reason::MissingTargetPosition)?))
 }
 
+/// From the source's eyes to any of the target's aim points.
 #[inline(always)]
-fn sees(
+fn has_clear_ray(
     source: &impl Participant,
     target: &impl Participant,
-    channel: u32,
-    host: &impl GateHost,
+    is_blocked: impl Fn(&SightEnd, &SightEnd) -> bool,
 ) -> Result<bool, Reason> {
     let (from, to) = places(source, target, Positions::TransformOrActor)?;
     let eye = SightEnd { point: from + source.eye_offset(), centre: from, body: source.body() };
     let body = target.body();
     Ok(target.test_aims(|aims| {
         let aim = |index| SightEnd { point: aims.point(index, to), centre: to, body };
-        (0..aims.len()).any(|index| !host.is_blocked(&eye, &aim(index), channel))
+        (0..aims.len()).any(|index| !is_blocked(&eye, &aim(index)))
     }))
 }
 
@@ -319,6 +367,21 @@ fn faces(
     let (from, to) = places(source, target, Positions::TransformOrActor)?;
     let degrees = Axis::new(source.facing(), flat).degrees_to(to - from);
     Ok(source.facing().is_finite() && degrees <= widest_within(max_degrees))
+}
+
+/// Whether the source's turret points, on the ground plane, at the target's centre or at any of its aim points.
+#[inline(never)]
+pub(crate) fn is_aimed(
+    source: &impl Participant,
+    target: &impl Participant,
+    tolerance: f32,
+    up: Up,
+) -> Result<bool, Reason> {
+    let ((from, to), heading) = (places(source, target, Positions::TransformOrActor)?, source.heading());
+    let points_at =
+        |point: Vec3| Axis::new(heading, Some(up)).degrees_to(point - from) <= widest_within(tolerance);
+    let points_at_any = |aims: Aims<'_>| (0..aims.len()).any(|index| points_at(aims.point(index, to)));
+    Ok(heading.is_finite() && (points_at(to) || target.test_aims(points_at_any)))
 }
 
 /// Tags that an entity must have, and must not have.

@@ -53,6 +53,8 @@ pub(crate) struct LinearBound {
     pub near_share: f32,
     /// The distance at which all of that share is lost; the seeker's radius if `None`.
     pub near_max: Option<f32>,
+    /// Whether a candidate may lie beyond that distance, and so cost no more than a nearer one.
+    pub has_far_candidates: bool,
     /// By the radians from the facing.
     pub angle: Ramp,
     /// Everything at a wider angle is vetoed.
@@ -69,7 +71,7 @@ pub(crate) struct LinearBound {
 }
 
 impl LinearBound {
-    pub fn of(terms: &[Term], total_weight: f32) -> Self {
+    pub fn of(terms: &[Term], total_weight: f32, reaches_beyond_radius: bool) -> Self {
         let weighted = || terms.iter().filter(|term| term.weight > 0.0);
         let mut bound = Self {
             best_score: SUM_SLACK,
@@ -84,7 +86,13 @@ impl LinearBound {
             weighted().for_each(|term| bound.add(&term.measure, term.weight / total_weight));
         }
         let bounds_angle = bound.angle.share > 0.0 || bound.veto_radians < f32::INFINITY;
-        Self { bounds_angle, right_angle_cost: bound.angle.cost(LEAST_RIGHT_ANGLE), ..bound }
+        let has_far_candidates = reaches_beyond_radius || bound.near_max.is_some();
+        Self {
+            bounds_angle,
+            has_far_candidates,
+            right_angle_cost: bound.angle.cost(LEAST_RIGHT_ANGLE),
+            ..bound
+        }
     }
 
     fn add(&mut self, measure: &Measure, share: f32) {
@@ -114,12 +122,11 @@ impl LinearBound {
     /// How far each unit of a `limit` on the cost reaches. Infinite if that allows all that distance can cost.
     #[inline(always)]
     pub fn distance_per_cost<R: Real>(&self, near_slope: f32, limit: R) -> R {
-        // Beyond a `max` of its own a distance costs no more. Beyond the radius there are no candidates to mind.
         let (per_cost, unlimited) = (R::of(1.0 / near_slope), R::of(f32::INFINITY));
-        if self.near_max.is_none() {
-            per_cost
-        } else {
+        if self.has_far_candidates {
             limit.if_less(R::of(self.near_share), per_cost, unlimited)
+        } else {
+            per_cost
         }
     }
 

@@ -27,8 +27,10 @@ impl Needs {
     pub const ACTOR: Self = Self::column(0);
     /// Where each target is in its tree.
     pub const PLACES: Self = Self::column(1);
+    /// The height of the lowest target.
+    pub const LOWEST: Self = Self::column(2);
     /// The first column of each group.
-    const VALUES: usize = 2;
+    const VALUES: usize = 3;
     const CAPACITIES: usize = Self::VALUES + value_columns::COUNT;
     const NAMES: usize = Self::CAPACITIES + ClaimKind::EACH.len();
     const NAME_SETS: usize = Self::NAMES + 2;

@@ -10,9 +10,11 @@ use super::probe_tests::Tests;
 use super::profile::Profile;
 use super::relation::Teams;
 use super::term::{Measure, Pointer, Term, Veto, compile_terms};
+use super::value_columns::REGION;
 use crate::base::clock::Span;
 use crate::base::error::{Checker, unknown_name};
 use crate::base::name::{Name, NameSet, Registry};
+use crate::space::height::HeightLimit;
 use crate::space::range::{Band, Metric};
 use crate::space::up::Up;
 
@@ -36,6 +38,11 @@ pub(crate) struct Plan {
     pub band: Band,
     pub keep_radius: Option<f32>,
     pub weapon_range: Option<f32>,
+    pub range_per_height: f32,
+    pub height_limits: Vec<HeightLimit>,
+    /// The narrowest of the profile's and its ability's.
+    pub aim_tolerance: Option<f32>,
+    pub same_region: bool,
     pub teams: Teams,
     pub names: NameRules,
     pub terms: Vec<Term>,
@@ -47,6 +54,9 @@ pub(crate) struct Plan {
     pub switch_cooldown: Span,
     pub scan_interval: Span,
     pub memory: Span,
+    pub orders_yield: bool,
+    /// How long an order outlasts fog.
+    pub hidden_order: Span,
     pub on_demand: bool,
     pub budget_exempt: bool,
     pub claims: Option<Claims>,
@@ -58,8 +68,10 @@ pub(crate) struct Plan {
 /// Facts about a plan that let the search skip work. None changes a result.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shortcuts {
-    /// `allow`, `forbid` or tiers apply.
+    /// `allow`, `forbid`, `only_on_order` or tiers apply.
     pub categories: bool,
+    /// An ability, a limit on height or a region applies.
+    pub limits: bool,
     /// A term rates by the game's own code, and one does so for each pair even in an update.
     pub custom_ratings: bool,
     pub pair_ratings: bool,
@@ -79,6 +91,9 @@ pub(crate) struct Shortcuts {
     /// A term or a gate asks what the eyes see, and a gate does.
     pub sight_from_eyes: bool,
     pub sight_gate: bool,
+    /// A gate asks for a line of fire, and every term and gate that does so is planar.
+    pub line_of_fire_gate: bool,
+    pub flat_line_of_fire: bool,
     /// A term of the target has no tight bound on a node but in a target cache.
     pub needs_target_cache: bool,
     /// The most by which a weighted sum grows when its terms are added in another order.
@@ -89,12 +104,22 @@ fn total_weight(terms: &[Term]) -> f32 {
     terms.iter().fold(0.0, |sum, term| sum + term.weight)
 }
 
+fn gates_of(ability: Option<&TargetRules>) -> impl Iterator<Item = &Gate> {
+    ability.into_iter().flat_map(|rules| &rules.gates).map(|(_, gate)| gate)
+}
+
+fn height_limits(profile: &Profile) -> impl Iterator<Item = HeightLimit> {
+    let difference = profile.max_height_difference.map(HeightLimit::Difference);
+    difference.into_iter().chain(profile.pitch_degrees.map(HeightLimit::Pitch))
+}
+
 /// What a target's categories and tags must be.
 #[derive(Clone, Debug)]
 pub(crate) struct NameRules {
     /// Empty if all are allowed.
     pub allow: NameMask,
     pub forbid: NameMask,
+    pub only_on_order: NameMask,
     /// The lowest first: a target of `tiers[n]` is in tier `n + 1`, and one of none in tier 0.
     pub tiers: Vec<NameMask>,
     /// Those of the profile's ability.
@@ -111,6 +136,7 @@ impl NameRules {
         Self {
             allow: NameMask::categories(&profile.allow),
             forbid: NameMask::categories(&profile.forbid),
+            only_on_order: NameMask::categories(&profile.only_on_order),
             tiers: profile.tiers.iter().rev().map(NameMask::categories).collect(),
             required_tags: NameMask::new(NameKind::Tag, tags.required),
             forbidden_tags: NameMask::new(NameKind::Tag, tags.forbidden),
@@ -120,10 +146,16 @@ impl NameRules {
     }
 
     fn bind(&mut self, bits: &mut NameBits) -> Needs {
-        let masks = [&mut self.allow, &mut self.forbid, &mut self.required_tags, &mut self.forbidden_tags];
+        let masks = [
+            &mut self.allow,
+            &mut self.forbid,
+            &mut self.only_on_order,
+            &mut self.required_tags,
+            &mut self.forbidden_tags,
+        ];
         let needs = masks.into_iter().chain(&mut self.tiers).map(|mask| mask.bind(bits)).sum();
         self.allowed_bits = if self.allow.is_empty() { ANYONE } else { self.allow.possible_bits };
-        self.forbidden_bits = self.forbid.bits | self.forbidden_tags.bits;
+        self.forbidden_bits = self.forbid.bits | self.only_on_order.bits | self.forbidden_tags.bits;
         needs
     }
 }
@@ -144,12 +176,18 @@ impl Plan {
             rules
         });
         let terms = compile_terms(&profile.policies, "policies", known.custom_policies, checker);
+        let hidden_seconds = profile.orders.hidden_seconds.unwrap_or(0.0);
+        checker.inside("orders", |checker| checker.seconds("hidden_seconds", hidden_seconds));
+        let gate_tolerances = gates_of(ability.as_ref()).filter_map(Gate::aim_tolerance);
+        let aim_tolerance = gate_tolerances.chain(profile.aim_tolerance_degrees).reduce(f32::min);
         let mut span = |key, seconds| {
             checker.seconds(key, seconds);
             Span::from_seconds(seconds)
         };
-        let (shortcuts, linear_bound) =
-            (Shortcuts::of(profile, &terms, ability.as_ref()), LinearBound::of(&terms, total_weight(&terms)));
+        let (shortcuts, linear_bound) = (
+            Shortcuts::of(profile, &terms, ability.as_ref()),
+            LinearBound::of(&terms, total_weight(&terms), profile.range_per_height > 0.0),
+        );
         let tests = Tests::FILTER.only_if(shortcuts.categories || ability.is_some())
             | Tests::EDGES.only_if(profile.edge_to_edge || profile.min_range > 0.0)
             | Tests::ANGLE.only_if(linear_bound.bounds_angle)
@@ -162,6 +200,10 @@ impl Plan {
             band: Band { min: profile.min_range, max: profile.radius },
             keep_radius: profile.keep_radius,
             weapon_range: profile.weapon_range,
+            range_per_height: profile.range_per_height,
+            height_limits: height_limits(profile).collect(),
+            aim_tolerance,
+            same_region: profile.same_region,
             teams: profile.teams,
             names: NameRules::new(profile, ability.as_ref()),
             total_weight: total_weight(&terms),
@@ -170,6 +212,8 @@ impl Plan {
             switch_cooldown: span("switch_cooldown_seconds", profile.switch_cooldown_seconds),
             scan_interval: span("scan_interval_seconds", profile.scan_interval_seconds),
             memory: span("memory_seconds", profile.memory_seconds),
+            orders_yield: profile.orders.yield_out_of_reach == Some(true),
+            hidden_order: Span::from_seconds(hidden_seconds),
             on_demand: profile.on_demand,
             budget_exempt: profile.budget_exempt,
             claims: profile.claims,
@@ -189,22 +233,26 @@ impl Plan {
     /// Gives its names their bits, and returns the columns that it reads.
     pub fn bind(&mut self, bits: &mut NameBits) -> Needs {
         let terms: Needs = self.terms.iter_mut().map(|term| term.bind(bits)).sum();
-        let gates = self.ability.iter().flat_map(|rules| &rules.gates);
-        let actors =
-            gates.filter(|(_, gate)| matches!(gate, Gate::Range { positions: Positions::Actor, .. }));
+        let actors = gates_of(self.ability.as_ref())
+            .filter(|gate| matches!(gate, Gate::Range { positions: Positions::Actor, .. }));
         let claims = self.claims.map(|claims| Needs::capacity(claims.kind).union(Needs::PLACES));
         let names = self.names.bind(bits);
         let has_surplus = |kind| names.union(terms).covers(Needs::name_set(kind));
         self.shortcuts.has_simd_form &= !has_surplus(NameKind::Category) && !has_surplus(NameKind::Tag);
-        let aims = if self.shortcuts.sight_gate { Needs::AIM_OFFSETS } else { Needs::NONE };
-        [terms, names, aims].into_iter().chain(claims).chain(actors.map(|_| Needs::ACTOR)).sum()
+        let columns = [
+            (self.shortcuts.sight_gate || self.shortcuts.line_of_fire_gate, Needs::AIM_OFFSETS),
+            (self.range_per_height > 0.0, Needs::LOWEST),
+            (self.same_region, Needs::value(REGION)),
+        ];
+        let columns = columns.into_iter().filter(|(is_read, _)| *is_read).map(|(_, column)| column);
+        [terms, names].into_iter().chain(columns).chain(claims).chain(actors.map(|_| Needs::ACTOR)).sum()
     }
 }
 
 impl Shortcuts {
     fn of(profile: &Profile, terms: &[Term], ability: Option<&TargetRules>) -> Self {
-        let has_categories =
-            !(profile.allow.is_empty() && profile.forbid.is_empty() && profile.tiers.is_empty());
+        let lists = [&profile.allow, &profile.forbid, &profile.only_on_order];
+        let has_categories = !(lists.into_iter().all(Vec::is_empty) && profile.tiers.is_empty());
         let distances = || {
             terms.iter().filter_map(|term| match term.measure {
                 Measure::Distance { max, .. } => Some((term, max)),
@@ -212,8 +260,9 @@ impl Shortcuts {
             })
         };
         let has = |test: fn(&Measure) -> bool| terms.iter().any(|term| term.has(&test));
-        let sight_gate = ability
-            .is_some_and(|rules| rules.gates.iter().any(|(_, gate)| matches!(gate, Gate::Sight { .. })));
+        let sight_gate = gates_of(ability).any(|gate| matches!(gate, Gate::Sight { .. }));
+        let has_3d_line_of_fire = gates_of(ability).any(|gate| *gate == Gate::LineOfFire { flat: None })
+            || !profile.planar && has(|measure| *measure == Measure::LineOfFire);
         let ignores_aim = |term: &Term| {
             use Measure::{Angle, Distance, Health, Value};
             matches!(
@@ -223,8 +272,9 @@ impl Shortcuts {
         };
         Self {
             categories: has_categories,
+            limits: ability.is_some() || height_limits(profile).next().is_some() || profile.same_region,
             costly_vetoes: terms.iter().any(|term| term.costly && term.veto != Veto::Never)
-                || ability.is_some_and(|rules| rules.gates.iter().any(|(_, gate)| gate.is_costly())),
+                || gates_of(ability).any(Gate::is_costly),
             custom_ratings: terms
                 .iter()
                 .any(|term| matches!(term.measure, Measure::Custom { .. }) && term.weight > 0.0),
@@ -247,6 +297,8 @@ impl Shortcuts {
             sight_from_eyes: sight_gate
                 || has(|measure| matches!(measure, Measure::Sight { from_camera: false, .. })),
             sight_gate,
+            line_of_fire_gate: gates_of(ability).any(|gate| matches!(gate, Gate::LineOfFire { .. })),
+            flat_line_of_fire: !has_3d_line_of_fire,
             needs_target_cache: terms.iter().any(|term| {
                 term.is_of_target && !matches!(term.measure, Measure::Health { .. } | Measure::Value { .. })
             }),
@@ -271,7 +323,11 @@ fn has_exact_simd_form(term: &Term) -> bool {
     };
     match term.measure {
         // Their vetoes are asked apart.
-        Measure::Sight { .. } | Measure::Custom { column: Some(_), .. } if term.veto != Veto::Never => true,
+        Measure::Sight { .. } | Measure::LineOfFire | Measure::Custom { column: Some(_), .. }
+            if term.veto != Veto::Never =>
+        {
+            true
+        }
         _ if term.costly => term.weight == 0.0,
         _ => !term.has(&is_inexact),
     }
@@ -280,6 +336,11 @@ fn has_exact_simd_form(term: &Term) -> bool {
 fn check_ranges(profile: &Profile, checker: &mut Checker) {
     let radius = profile.radius;
     checker.non_negative("radius", radius);
+    checker.non_negative("range_per_height", profile.range_per_height);
+    height_limits(profile).for_each(|limit| limit.check(checker));
+    profile
+        .aim_tolerance_degrees
+        .inspect(|degrees| checker.between("aim_tolerance_degrees", *degrees, 0.0, 180.0));
     let mut ordered = |key: &str, value: Option<f32>, wrong: fn(&f32, &f32) -> bool, relation: &str| {
         let Some(value) = value else { return };
         checker.non_negative(key, value);
@@ -307,6 +368,12 @@ fn check_categories(profile: &Profile, checker: &mut Checker) {
         checker.report(
             "forbid",
             format_args!("`{name}` is both allowed and forbidden; remove it from one list"),
+        );
+    }
+    for name in profile.only_on_order.iter().filter(|name| forbidden.contains(Name::of(name))) {
+        checker.report(
+            "only_on_order",
+            format_args!("`{name}` is forbidden even on an order; remove it from one list"),
         );
     }
 }

@@ -82,7 +82,15 @@ impl PlayerPlan {
         // The derived profiles repeat parts of the authored one, and would repeat its mistakes under wrong keys.
         let mut repeats = Checker::default();
         let mut derive = |policies: Vec<Policy>, drop_zero_score| {
-            let unarmed = Profile { weapon_range: None, ability: None, claims: None, ..profile.clone() };
+            let range_per_height =
+                if profile.weapon_range.is_some() { 0.0 } else { profile.range_per_height };
+            let unarmed = Profile {
+                weapon_range: None,
+                range_per_height,
+                ability: None,
+                claims: None,
+                ..profile.clone()
+            };
             Plan::compile(&Profile { policies, drop_zero_score, ..unarmed }, known, &mut repeats)
         };
         let pressing =

@@ -12,6 +12,7 @@ keywords! {
         Health = "health",
         Value = "value",
         LineOfSight = "line_of_sight",
+        LineOfFire = "line_of_fire",
         CategoryTable = "category_table",
         LastAttacker = "last_attacker",
         Splash = "splash",
@@ -47,6 +48,7 @@ keywords! {
         Camera = "camera",
         CameraDirection = "camera_direction",
         Stick = "stick",
+        Turret = "turret",
     }
 }
 
@@ -121,7 +123,7 @@ impl Kind {
             Self::Value => &["index", "max", "prefer"],
             Self::LineOfSight => &["from", "channel"],
             Self::CategoryTable => &["table", "otherwise"],
-            Self::LastAttacker | Self::StickPushed => &[],
+            Self::LastAttacker | Self::StickPushed | Self::LineOfFire => &[],
             Self::Splash => &["radius", "max", "friend_penalty"],
             Self::Lead => &["speed"],
             Self::InputDirection | Self::AimDirection => &["max_degrees"],
@@ -133,7 +135,11 @@ impl Kind {
     }
 
     fn default_weight(self) -> f32 {
-        if matches!(self, Self::LineOfSight | Self::Lead | Self::StickPushed) { 0.0 } else { 1.0 }
+        if matches!(self, Self::LineOfSight | Self::LineOfFire | Self::Lead | Self::StickPushed) {
+            0.0
+        } else {
+            1.0
+        }
     }
 
     /// Graded policies only rate unless told to veto; conditions veto unless told not to.

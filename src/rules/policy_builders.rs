@@ -79,6 +79,8 @@ builder! {
         at_camera() => from = Vantage::Camera;
         /// Measures from the character's position, along the camera's direction.
         along_camera() => from = Vantage::CameraDirection;
+        /// Measures on the ground plane, from the slot's [heading](crate::Slot::set_heading).
+        along_turret() => from = Vantage::Turret;
     }
 }
 
@@ -89,6 +91,8 @@ builder! {
         at_camera() => from = Vantage::Camera;
         /// Measures from the character's position, along the camera's direction.
         along_camera() => from = Vantage::CameraDirection;
+        /// Measures on the ground plane, from the slot's [heading](crate::Slot::set_heading).
+        along_turret() => from = Vantage::Turret;
         /// Measures from the stick's direction on the ground. All rate 1 while it rests.
         along_stick() => from = Vantage::Stick;
     }
@@ -124,6 +128,15 @@ builder! {
         /// A number that is passed to the game's [`Occluder`](crate::Occluder).
         channel(channel: u32) => channel = channel;
         /// Never vetoes: a hidden candidate rates 0.
+        optional() => optional = true;
+    }
+}
+
+builder! {
+    /// Vetoes candidates to which the shot, from the eyes to the aim point, would pass through the
+    /// [`Body`](crate::Body) of a visible, targetable friend. Rates 1, with a default weight of 0.
+    LineOfFire = LineOfFire {
+        /// Never vetoes: such a candidate rates 0.
         optional() => optional = true;
     }
 }

@@ -19,6 +19,7 @@ impl Policy {
             Some(Vantage::Camera) => " from the camera",
             Some(Vantage::CameraDirection) => " along the camera",
             Some(Vantage::Stick) => " with the stick",
+            Some(Vantage::Turret) => " along the turret",
             _ => "",
         };
         let detail =
@@ -38,6 +39,7 @@ impl Policy {
             Kind::Health => format!("{preference}health{}", detail("below", self.below)),
             Kind::Value => format!("{preference}value {}", self.index.unwrap_or(0)),
             Kind::LineOfSight => format!("line of sight{from}"),
+            Kind::LineOfFire => "line of fire".to_owned(),
             Kind::CategoryTable => "category table".to_owned(),
             Kind::LastAttacker => "is the last attacker".to_owned(),
             Kind::Splash => format!("splash{}", detail("within", self.radius)),

@@ -1,7 +1,7 @@
 //! A profile as it is authored. [`plan`](super::plan) checks and compiles it.
 
 use super::claims::Claims;
-use super::controls::{Engagement, Flick, LockOn};
+use super::controls::{Engagement, Flick, LockOn, Orders};
 use super::policy::Policy;
 use super::relation::Teams;
 use crate::base::name::named_id;
@@ -29,6 +29,16 @@ pub struct Profile {
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
     pub(crate) weapon_range: Option<f32>,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
+    pub(crate) range_per_height: f32,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    pub(crate) pitch_degrees: Option<[f32; 2]>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    pub(crate) max_height_difference: Option<f32>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
+    pub(crate) aim_tolerance_degrees: Option<f32>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
+    pub(crate) same_region: bool,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) planar: bool,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) edge_to_edge: bool,
@@ -38,6 +48,8 @@ pub struct Profile {
     pub(crate) allow: Vec<String>,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) forbid: Vec<String>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
+    pub(crate) only_on_order: Vec<String>,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) tiers: Vec<Vec<String>>,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
@@ -62,6 +74,8 @@ pub struct Profile {
     pub(crate) claims: Option<Claims>,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) policies: Vec<Policy>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
+    pub(crate) orders: Orders,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
     pub(crate) lock: LockOn,
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
@@ -89,11 +103,17 @@ impl Profile {
             min_range: 0.0,
             keep_radius: None,
             weapon_range: None,
+            range_per_height: 0.0,
+            pitch_degrees: None,
+            max_height_difference: None,
+            aim_tolerance_degrees: None,
+            same_region: false,
             planar: false,
             edge_to_edge: false,
             teams: Teams::Enemies,
             allow: Vec::new(),
             forbid: Vec::new(),
+            only_on_order: Vec::new(),
             tiers: Vec::new(),
             ability: None,
             drop_zero_score: false,
@@ -106,6 +126,7 @@ impl Profile {
             report_range: None,
             claims: None,
             policies: Vec::new(),
+            orders: Orders::new(),
             lock: LockOn::new(),
             flick: Flick::new(),
             engagement: Engagement::new(),
@@ -133,6 +154,33 @@ impl Profile {
         Self { weapon_range: Some(range), ..self }
     }
 
+    /// Adds this to the reach for each unit that the weapon is above its target, and takes it away for each below.
+    ///
+    /// The reach is the weapon range, or else the radius and the keep radius. Scores use the plain radius.
+    pub fn range_per_height(self, range_per_height: f32) -> Self {
+        Self { range_per_height, ..self }
+    }
+
+    /// Ignores targets whose centre is not between these angles above the ground plane, from -90 to 90.
+    pub fn pitch_degrees(self, lowest: f32, highest: f32) -> Self {
+        Self { pitch_degrees: Some([lowest, highest]), ..self }
+    }
+
+    /// Ignores targets whose centre is farther above or below than this, as on another floor.
+    pub fn max_height_difference(self, difference: f32) -> Self {
+        Self { max_height_difference: Some(difference), ..self }
+    }
+
+    /// A slot cannot hit until its [heading](crate::Slot::set_heading) is within this angle of its target.
+    pub fn aim_tolerance_degrees(self, degrees: f32) -> Self {
+        Self { aim_tolerance_degrees: Some(degrees), ..self }
+    }
+
+    /// Ignores targets in another [`Region`](crate::Region), unless they are within the weapon range or ordered.
+    pub fn same_region(self, same_region: bool) -> Self {
+        Self { same_region, ..self }
+    }
+
     /// Measures distances and angles on the ground plane.
     pub fn planar(self, planar: bool) -> Self {
         Self { planar, ..self }
@@ -157,6 +205,12 @@ impl Profile {
     /// Never picks a target of any of these categories, even under an order.
     pub fn forbid(mut self, categories: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.forbid.extend(categories.into_iter().map(Into::into));
+        self
+    }
+
+    /// Picks a target of any of these categories, such as a wall, only under an order or a lock.
+    pub fn only_on_order(mut self, categories: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.only_on_order.extend(categories.into_iter().map(Into::into));
         self
     }
 
@@ -210,6 +264,11 @@ impl Profile {
     /// Prevents overkill, or caps attackers.
     pub fn claims(self, claims: Claims) -> Self {
         Self { claims: Some(claims), ..self }
+    }
+
+    /// Sets how orders are followed. What `orders` leaves out stays as it is.
+    pub fn orders(self, orders: Orders) -> Self {
+        Self { orders: orders.over(self.orders), ..self }
     }
 
     /// Sets how a [`Player`](crate::Player) locks on. What `lock` leaves out stays as it is, so a preset can be tuned.

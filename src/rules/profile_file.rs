@@ -4,7 +4,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use super::claims::Claims;
-use super::controls::{Engagement, Flick, LockOn, StickAim};
+use super::controls::{Engagement, Flick, LockOn, Orders, StickAim};
 use super::policy::Policy;
 use super::preset::SCAN_RADIUS;
 use super::profile::Profile;
@@ -12,6 +12,7 @@ use super::relation::Teams;
 use super::term::MAX_WEIGHT;
 use crate::base::error::{Checker, Error};
 use crate::base::keyword::keywords;
+use crate::base::list::List;
 
 keywords! {
     enum Preset as "preset" {
@@ -52,11 +53,17 @@ profile_file! {
         min_range: f32,
         keep_radius: f32,
         weapon_range: f32,
+        range_per_height: f32,
+        pitch_degrees: List<f32, 2>,
+        max_height_difference: f32,
+        aim_tolerance_degrees: f32,
+        same_region: bool,
         planar: bool,
         edge_to_edge: bool,
         teams: Teams,
         allow: Vec<String>,
         forbid: Vec<String>,
+        only_on_order: Vec<String>,
         tiers: Vec<Vec<String>>,
         ability: String,
         drop_zero_score: bool,
@@ -71,6 +78,7 @@ profile_file! {
         policies: Vec<Policy>,
     }
     tables {
+        orders: Orders,
         lock: LockOn,
         flick: Flick,
         engagement: Engagement,

@@ -20,7 +20,7 @@ pub(crate) struct Term {
     pub veto: Veto,
     /// As a part of a condition, it passes even when its measure fails.
     pub optional: bool,
-    /// Whether its veto needs a sight test or the game's own code.
+    /// Whether its veto needs a ray or the game's own code.
     pub costly: bool,
     /// Whether it gives the same for every seeker of one side.
     pub is_of_target: bool,
@@ -62,6 +62,7 @@ pub(crate) enum Measure {
         table: Vec<(NameMask, f32)>,
         otherwise: f32,
     },
+    LineOfFire,
     LastAttacker,
     Splash(SplashRule),
     Lead {
@@ -89,6 +90,7 @@ pub(crate) enum Measure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pointer {
     Facing,
+    Turret,
     Camera,
     CameraDirection,
     Stick,
@@ -132,7 +134,7 @@ impl Term {
             Measure::Value { index, .. } => Needs::value(*index),
             Measure::Custom { column: Some(column), .. } => Needs::value(*column),
             Measure::Lead { .. } => Needs::VELOCITY.union(Needs::AIM_OFFSETS),
-            Measure::Sight { from_camera: false, .. } => Needs::AIM_OFFSETS,
+            Measure::Sight { from_camera: false, .. } | Measure::LineOfFire => Needs::AIM_OFFSETS,
             Measure::Angle { pointer, .. } if *pointer != Pointer::Facing => Needs::AIM_OFFSETS,
             Measure::Splash(_) => Needs::PLACES,
             Measure::AnyName(names) | Measure::AllNames(names) => names.bind(bits),
@@ -184,7 +186,7 @@ impl Compiler<'_> {
         checker.between("weight", policy.weight(), 0.0, MAX_WEIGHT);
         let measure = self.measure(policy, checker);
         let costly = match &measure {
-            Measure::Sight { .. } | Measure::Custom { .. } => true,
+            Measure::Sight { .. } | Measure::LineOfFire | Measure::Custom { .. } => true,
             Measure::All(parts) | Measure::Any(parts) => parts.iter().any(|part| part.costly),
             Measure::Not(part) => part.costly,
             _ => false,
@@ -265,6 +267,7 @@ impl Compiler<'_> {
                 channel: policy.channel.unwrap_or(0),
             },
             Kind::CategoryTable => category_table(policy, checker),
+            Kind::LineOfFire => Measure::LineOfFire,
             Kind::LastAttacker => Measure::LastAttacker,
             Kind::Splash => {
                 let radius = required(checker, "radius", policy.radius);
@@ -318,11 +321,13 @@ impl Compiler<'_> {
 }
 
 fn pointer(policy: &Policy, checker: &mut Checker) -> Pointer {
-    let allowed = [Vantage::Facing, Vantage::Camera, Vantage::CameraDirection, Vantage::Stick];
+    let allowed =
+        [Vantage::Facing, Vantage::Camera, Vantage::CameraDirection, Vantage::Stick, Vantage::Turret];
     match one_of(checker, "from", policy.from, &allowed) {
         Vantage::Camera => Pointer::Camera,
         Vantage::CameraDirection => Pointer::CameraDirection,
         Vantage::Stick => Pointer::Stick,
+        Vantage::Turret => Pointer::Turret,
         Vantage::Facing | Vantage::Eyes => Pointer::Facing,
     }
 }

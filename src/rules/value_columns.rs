@@ -10,4 +10,8 @@ pub(crate) const RATINGS: Range<usize> = 4..8;
 pub(crate) const VELOCITY: Range<usize> = 8..11;
 /// How far its aim points lie from its position: the most along a ground axis, and the least and most in height.
 pub(crate) const AIM_OFFSETS: Range<usize> = 11..14;
-pub(crate) const COUNT: usize = AIM_OFFSETS.end;
+/// 1 more than the number of its `Region`, or else [`EVERY_REGION`].
+pub(crate) const REGION: usize = AIM_OFFSETS.end;
+pub(crate) const COUNT: usize = REGION + 1;
+
+pub(crate) const EVERY_REGION: f32 = 0.0;

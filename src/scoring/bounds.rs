@@ -31,6 +31,8 @@ pub(crate) struct Hints<S> {
     pub max_distance: f32,
     /// The lanes of which the seeker's eyes see nothing.
     pub hidden: u8,
+    /// Those to which friends block every line of fire.
+    pub behind_friends: u8,
     /// The most that the weighted ratings of the [terms of the target](crate::rules::term::Term::is_of_target) add up to.
     pub target_sum: Option<S>,
 }
@@ -84,6 +86,7 @@ pub(crate) fn of<S: Simd>(
         lanes,
         attackers: 0,
         hidden: hints.hidden,
+        behind_friends: hints.behind_friends,
         radius: S::of(seeker.band.max),
         axis,
         distance,

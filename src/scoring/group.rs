@@ -7,7 +7,7 @@ use crate::index::leaf::Leaf;
 use crate::index::table::Table;
 use crate::index::tree::Tree;
 use crate::rules::value_columns::AIM_OFFSETS;
-use crate::space::angle::DEGREES_PER_RADIAN;
+use crate::space::angle::{ANGLE_SLACK_DEGREES, DEGREES_PER_RADIAN};
 use crate::space::range::{Metric, OVERFLOWING_LENGTH};
 use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;
@@ -16,8 +16,6 @@ use crate::space::up::Up;
 /// The most that a box's angle can differ from its centre's, over the sine of that: 1 for small angles, and
 /// pi/2 at a right angle.
 const ARC_OVER_SINE: f32 = std::f32::consts::FRAC_PI_2;
-/// Covers the error of the angle function at both the centre and the candidate.
-const ANGLE_SLACK_DEGREES: f32 = 0.01;
 
 /// What a bound is taken over, one to a lane. Pairs of columns are the lowest and the highest.
 #[derive(Clone, Copy)]

@@ -1,5 +1,7 @@
 //! The rules that make one target a candidate, and give it its rank. Every pick passes through here.
 
+use glam::Vec3;
+
 use super::candidate::Candidate;
 use super::categories::tier_of;
 use super::rank::{Class, Pick};
@@ -9,13 +11,15 @@ use crate::base::name::Name;
 use crate::index::row::Flag;
 use crate::index::table::Unit;
 use crate::rules::gate::{Gate, GateHost, Reason, TargetRules, Verdict};
-use crate::rules::overrides::SlotOverrides;
 use crate::rules::plan::NameRules;
 use crate::rules::relation::Sides;
 use crate::rules::term::{Term, Veto};
+use crate::rules::value_columns::{EVERY_REGION, REGION};
 use crate::space::angle::{Axis, widest_within};
-use crate::space::range::{Band, Body, Miss};
+use crate::space::body::Solid;
+use crate::space::range::{Band, Miss};
 use crate::space::sight_end::SightEnd;
+use crate::space::up::Up;
 
 /// The first thing that rules a target out, in the order of checking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,10 +31,13 @@ pub(crate) enum Rejection {
     Broken,
     Team,
     Category,
+    OnlyOnOrder,
     Stance,
     Range(Miss),
     Leash,
     Arc,
+    Height(Reason),
+    Region,
     AbilityTags,
     /// By the policy with this index in the profile's ability.
     Gate(u16, Reason),
@@ -51,6 +58,7 @@ impl Rejection {
                 | Self::Dead
                 | Self::Team
                 | Self::Category
+                | Self::OnlyOnOrder
                 | Self::AbilityTags
                 | Self::Gate(_, Reason::WrongRelation)
         )
@@ -67,6 +75,11 @@ pub(crate) enum Occasion {
 }
 
 impl Occasion {
+    #[inline(always)]
+    pub fn radius(self, seeker: &Seeker<'_>) -> f32 {
+        if self == Self::Acquiring { seeker.band.max } else { seeker.keep_radius() }
+    }
+
     #[inline(always)]
     pub fn enforces(self, term: &Term) -> bool {
         term.veto == Veto::Always || term.veto == Veto::OnAcquiring && self == Self::Acquiring
@@ -86,35 +99,34 @@ pub(crate) fn judge(
     rank(seeker, &candidate, class, occasion, threshold)
 }
 
-/// Ranks a target that is kept whatever the range and the vetoes say. Those decide only whether it can be hit.
+/// Ranks a target that is kept whatever the range and the vetoes say. Those decide only whether it can be hit, so
+/// the first that rejects it comes beside its rank.
 #[inline(never)]
 pub(crate) fn judge_forced(
     seeker: &Seeker<'_>,
     row: u32,
     wanted: Sides,
     occasion: Occasion,
-) -> Result<Pick, Rejection> {
+) -> Result<(Pick, Option<Rejection>), Rejection> {
     let candidate = Candidate::new(seeker, row);
     let class = recognise(seeker, &candidate, wanted)?;
-    let unleashed = seeker.overrides.map(|overrides| SlotOverrides { leash: None, ..*overrides });
-    let mut free = *seeker;
-    (free.wanted, free.only_attackers, free.overrides) = (wanted, false, unleashed.as_ref());
-    judge(&free, row, occasion, &Pick::NONE).or_else(|_| {
+    let free = Seeker { wanted, only_attackers: false, is_forced: true, ..*seeker };
+    judge(&free, row, occasion, &Pick::NONE).map(|pick| (pick, None)).or_else(|rejection| {
         let score = score(seeker, &candidate, |_| false)?;
-        Ok(Pick { row, class, aim: 0, score, distance: candidate.distance.min(f32::MAX) })
+        Ok((Pick { row, class, aim: 0, score, distance: candidate.distance.min(f32::MAX) }, Some(rejection)))
     })
 }
 
 /// The checks that a [packet](super::packet) leaves out, for a held target that it has confirmed.
 #[inline(always)]
-pub(crate) fn check_leash_gates_and_vetoes(
+pub(crate) fn check_limits_and_vetoes(
     seeker: &Seeker<'_>,
     row: u32,
     occasion: Occasion,
 ) -> Result<(), Rejection> {
     let candidate = Candidate::new(seeker, row);
-    if seeker.plan.ability.is_some() || seeker.leash().is_some() {
-        admit_by_slot_and_ability(seeker, &candidate)?;
+    if seeker.plan.shortcuts.limits || seeker.leash().is_some() {
+        pass_limits(seeker, &candidate)?;
     }
     if seeker.plan.shortcuts.costly_vetoes && occasion != Occasion::Coasting {
         pass_costly_vetoes(seeker, &candidate, occasion)?;
@@ -127,7 +139,7 @@ pub(crate) fn check_leash_gates_and_vetoes(
 pub(crate) fn rate_target(seeker: &Seeker<'_>, row: u32, tier: u8) -> Option<f32> {
     let (candidate, plan) = (Candidate::new(seeker, row), seeker.plan);
     recognise_any(seeker, candidate.unit, seeker.wanted).ok().filter(|class| class.tier() == tier)?;
-    check_tags(&plan.names, candidate.unit).ok()?;
+    check_needs_no_order(seeker, candidate.unit).and(check_tags(&plan.names, candidate.unit)).ok()?;
     if let Some(rules) = &plan.ability {
         pass_gates(seeker, rules, &candidate, |gate| matches!(gate, Gate::Relation(_))).ok()?;
     }
@@ -171,21 +183,29 @@ pub(crate) fn admit(
     occasion: Occasion,
 ) -> Result<Class, Rejection> {
     let class = recognise(seeker, candidate, seeker.wanted)?;
+    check_needs_no_order(seeker, candidate.unit)?;
     require(!seeker.only_attackers || seeker.was_attacked_by(candidate.row), Rejection::Stance)?;
-    let max = if occasion == Occasion::Acquiring { seeker.band.max } else { seeker.keep_radius() };
+    let [max, weapon_range] = seeker.ranges_toward(occasion.radius(seeker), candidate.offset);
     Band { min: seeker.band.min, max }.check(candidate.distance).map_err(Rejection::Range)?;
     if seeker.may_have_limits() {
-        admit_by_slot_and_ability(seeker, candidate)?;
+        pass_limits(seeker, candidate)?;
     }
-    Ok(class.with(Class::HITTABLE, candidate.distance <= seeker.weapon_range))
+    Ok(class.with(Class::HITTABLE, candidate.distance <= weapon_range))
+}
+
+#[inline(always)]
+pub(crate) fn check_needs_no_order(seeker: &Seeker<'_>, unit: Unit<'_>) -> Result<(), Rejection> {
+    let needs_order = seeker.plan.shortcuts.categories && unit.has_any(&seeker.plan.names.only_on_order);
+    require(!needs_order || seeker.is_forced, Rejection::OnlyOnOrder)
 }
 
 #[inline(never)]
-fn admit_by_slot_and_ability(seeker: &Seeker<'_>, candidate: &Candidate<'_>) -> Result<(), Rejection> {
+fn pass_limits(seeker: &Seeker<'_>, candidate: &Candidate<'_>) -> Result<(), Rejection> {
     if let Some(leash) = seeker.leash() {
         let offset = candidate.unit.row.position - leash.post;
         require(
-            seeker.plan.metric.between_centres().distance(offset, &Body::POINT, &Body::POINT) <= leash.length,
+            seeker.plan.metric.between_centres().distance(offset, &Solid::POINT, &Solid::POINT)
+                <= leash.length,
             Rejection::Leash,
         )?;
     }
@@ -193,9 +213,20 @@ fn admit_by_slot_and_ability(seeker: &Seeker<'_>, candidate: &Candidate<'_>) -> 
         let degrees = Axis::new(seeker.facing(), Some(seeker.scene.up)).degrees_to(candidate.offset);
         require(degrees <= widest_within(half_arc), Rejection::Arc)?;
     }
+    for limit in &seeker.plan.height_limits {
+        require(limit.admits(seeker.scene.up, candidate.offset), Rejection::Height(Reason::outside(*limit)))?;
+    }
+    if let Some(own) = seeker.region() {
+        let [_, weapon_range] = seeker.ranges_toward(seeker.band.max, candidate.offset);
+        let needs_no_walk = weapon_range.is_finite() && candidate.distance <= weapon_range;
+        require(
+            needs_no_walk || [own, EVERY_REGION].contains(&candidate.unit.value(REGION)),
+            Rejection::Region,
+        )?;
+    }
     let Some(rules) = &seeker.plan.ability else { return Ok(()) };
     check_tags(&seeker.plan.names, candidate.unit)?;
-    pass_gates(seeker, rules, candidate, |gate| !gate.is_costly())
+    pass_gates(seeker, rules, candidate, |gate| !gate.is_costly() && gate.aim_tolerance().is_none())
 }
 
 #[inline(always)]
@@ -328,6 +359,10 @@ struct Toward<'a> {
 impl GateHost for Toward<'_> {
     fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
         self.seeker.is_blocked(self.row, from, to, channel)
+    }
+
+    fn has_friend_across(&self, shot: [Vec3; 2], flat: Option<Up>) -> bool {
+        self.seeker.has_friend_across(self.row, shot, flat)
     }
 
     fn custom(&self, name: Name) -> Verdict {

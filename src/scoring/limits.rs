@@ -1,25 +1,52 @@
-//! The SIMD twin of the judge's checks of a leash, an arc, and an ability's ranges and cones. It only rules out.
+//! The SIMD twin of the judge's checks of a leash, an arc, heights, a region and an ability's gates. It only rules out.
 
 use smallvec::SmallVec;
 
 use super::group::{Boxes, Group};
+use super::rank::Class;
 use super::seeker::Seeker;
+use crate::index::table::Table;
 use crate::rules::gate::{Gate, Participant, Positions};
+use crate::rules::value_columns::{EVERY_REGION, REGION};
 use crate::space::outline::Outline;
 use crate::space::range::Metric;
 use crate::space::simd::Simd;
 
-/// Shapes that a candidate must be in. Any beyond these are left to the judge.
-pub(crate) struct Limits(SmallVec<[Outline; 5]>);
+pub(crate) struct Limits {
+    /// Shapes that a candidate must be in. Any beyond these are left to the judge.
+    outlines: SmallVec<[Outline; 6]>,
+    /// For this pass: the reach if height changes it, and the region.
+    reach: Option<Outline>,
+    region: Option<f32>,
+}
 
 impl Limits {
     #[inline(always)]
     pub fn of(seeker: &Seeker<'_>) -> Self {
-        let mut limits = Self(SmallVec::new());
+        let mut limits = Self { outlines: SmallVec::new(), reach: None, region: None };
         if seeker.may_have_limits() {
             limits.add_all(seeker);
         }
         limits
+    }
+
+    /// Narrows them to the candidates of one class.
+    #[inline(always)]
+    pub fn set_pass(&mut self, seeker @ Seeker { plan, .. }: &Seeker<'_>, class: Class) {
+        let has_weapon_range = seeker.weapon_range.is_finite();
+        let is_in_weapon_range = has_weapon_range && class.has(Class::HITTABLE);
+        self.region = seeker.region().filter(|_| !is_in_weapon_range);
+        if plan.range_per_height > 0.0 {
+            let reach = if has_weapon_range { seeker.weapon_range } else { seeker.band.max };
+            let outline = Outline::reach(
+                plan.metric,
+                seeker.origin,
+                [reach, seeker.extent()],
+                plan.range_per_height,
+                seeker.scene.up,
+            );
+            self.reach = class.has(Class::HITTABLE).then_some(outline);
+        }
     }
 
     #[inline(never)]
@@ -33,38 +60,49 @@ impl Limits {
         if let Some(half_arc) = seeker.half_arc_degrees() {
             self.add(cone(Some(seeker.scene.up), seeker.origin, seeker.facing(), half_arc));
         }
+        for limit in &seeker.plan.height_limits {
+            self.add(Outline::height(*limit, seeker.origin, seeker.scene.up));
+        }
         let Some(rules) = &seeker.plan.ability else { return };
         let source = seeker.armed_party();
         let Some(origin) = source.place(Positions::Transform) else { return };
         for (_, gate) in &rules.gates {
             match *gate {
                 // The index knows nothing of where actors are.
-                Gate::Range { band, metric, positions } if positions != Positions::Actor => {
+                Gate::Range { band, metric, positions, range_per_height, up }
+                    if positions != Positions::Actor =>
+                {
                     let (band, own) = (
                         source.ranges.apply(band),
                         if metric.edge_to_edge { source.body.extent() } else { 0.0 },
                     );
-                    self.add(Outline::ball(metric, origin, band.max + own));
+                    self.add(Outline::reach(metric, origin, [band.max, own], range_per_height, up));
                     if band.min > 0.0 {
                         self.add(Outline::outside_ball(metric, origin, band.min));
                     }
                 }
                 Gate::Cone { max_degrees, flat } => self.add(cone(flat, origin, source.facing, max_degrees)),
+                Gate::Height(limit, up) => self.add(Outline::height(limit, origin, up)),
                 _ => {}
             }
         }
     }
 
     fn add(&mut self, outline: Outline) {
-        if self.0.len() < self.0.inline_size() {
-            self.0.push(outline);
+        if self.outlines.len() < self.outlines.inline_size() {
+            self.outlines.push(outline);
         }
     }
 
     /// Those of these lanes that may be within all.
     #[inline(always)]
-    pub fn admit<S: Simd>(&self, group: Group<'_>, mut lanes: u8) -> u8 {
-        if self.0.is_empty() || lanes == 0 {
+    pub fn admit<S: Simd>(&self, table: &Table, group: Group<'_>, mut lanes: u8) -> u8 {
+        if let Some(own) = self.region {
+            let [low, high] = group.values(table, REGION);
+            let (low, high, own) = (S::load(&low), S::load(&high), S::of(own));
+            lanes &= (low.simd_eq(S::of(EVERY_REGION)) | low.simd_le(own) & high.simd_ge(own)).bits();
+        }
+        if self.outlines.is_empty() && self.reach.is_none() || lanes == 0 {
             return lanes;
         }
         S::outlined(
@@ -72,7 +110,7 @@ impl Limits {
             || {
                 let (Boxes { min, max }, extent) = (group.boxes::<S>(), S::load(group.extent()));
                 let aabb = [[min[0], max[0]], [min[1], max[1]], [min[2], max[2]]];
-                for outline in &self.0 {
+                for outline in self.reach.iter().chain(&self.outlines) {
                     lanes &= !outline.clearance(aabb, extent).simd_gt(S::of(0.0)).bits();
                 }
                 lanes

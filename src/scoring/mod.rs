@@ -2,7 +2,7 @@
 //!
 //! The [`judge`] makes a target a candidate and gives it a [`rank`], from what its [`policies`] rate. Its SIMD twins
 //! spare it most pairs: for a [`group`] of eight targets or nodes, [`filter`] rules out by team, fog and names,
-//! [`limits`] by leash, arc and ability, and [`bounds`] by range and score. A [`packet`] runs those same formulas on
+//! [`limits`] by leash, arc, height, region and ability, and [`bounds`] by range and score. A [`packet`] runs those same formulas on
 //! eight held targets.
 
 pub(crate) mod bounds;
@@ -12,6 +12,7 @@ pub(crate) mod filter;
 pub(crate) mod group;
 pub(crate) mod judge;
 pub(crate) mod limits;
+pub(crate) mod line_of_fire;
 pub(crate) mod packet;
 pub(crate) mod policies;
 mod policy_bounds;

@@ -1,6 +1,6 @@
 //! The SIMD twin of the judge for eight pairs of one plan, with the judge's own bits.
 //!
-//! It confirms that held targets are still candidates, but for [leash, gates and vetoes](super::judge::check_leash_gates_and_vetoes). A lane that it
+//! It confirms that held targets are still candidates, but for [limits and vetoes](super::judge::check_limits_and_vetoes). A lane that it
 //! does not confirm may be one all the same, as with a box, and is left to the [judge](super::judge).
 
 use glam::Vec3;
@@ -17,10 +17,12 @@ use crate::index::row::{Flag, Status};
 use crate::rules::plan::Plan;
 use crate::rules::relation::WantedTable;
 use crate::space::angle::{Axis, widest_within};
+use crate::space::height::ranges_at;
 use crate::space::range::less_radii;
 use crate::space::real::length;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::LANES;
+use crate::space::up::Up;
 
 /// Eight seekers of one plan, and a target for each.
 pub(crate) struct Packet<'a> {
@@ -114,7 +116,12 @@ impl<'a> Packet<'a> {
                 & distance.simd_eq(distance);
             distance = less_radii(distance, S::load(&seekers.extent), S::load(&targets.extent));
         }
-        let max = S::load(&self.keep_radius).at_most(S::of(plan.shortcuts.veto_distance));
+        let [mut keep_radius, mut weapon_range] = [S::load(&self.keep_radius), S::load(&self.weapon_range)];
+        if plan.range_per_height > 0.0 {
+            let rise = if scene.up == Up::Y { offset[1] } else { offset[2] };
+            [keep_radius, weapon_range] = ranges_at([keep_radius, weapon_range], plan.range_per_height, rise);
+        }
+        let max = keep_radius.at_most(S::of(plan.shortcuts.veto_distance));
         is_valid = is_valid & distance.simd_ge(S::load(&self.min_range)) & distance.simd_le(max);
         if let Some(widest) = &self.half_arc_degrees {
             let (axis, is_exact) = Axis::of_lanes(facing, Some(scene.up));
@@ -134,6 +141,7 @@ impl<'a> Packet<'a> {
             lanes: is_valid.bits() & self.wanted_and_seen(wanted),
             attackers: self.attackers,
             hidden: 0,
+            behind_friends: 0,
             radius: S::load(&self.radius),
             axis,
             distance: [distance; 2],
@@ -147,7 +155,7 @@ impl<'a> Packet<'a> {
         for (number, members) in (1..).zip(&plan.names.tiers) {
             tier = names.lacks(members.bits).select(tier, S::of_word(number));
         }
-        let is_hittable = distance.simd_le(S::load(&self.weapon_range));
+        let is_hittable = distance.simd_le(weapon_range);
         let class = tier
             | S::of_word(Class::UNSATURATED.0.into())
             | is_hittable & S::of_word(Class::HITTABLE.0.into());

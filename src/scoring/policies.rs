@@ -24,7 +24,7 @@ pub(crate) fn rate(seeker: &Seeker<'_>, term: &Term, candidate: &Candidate<'_>) 
     match term.measure {
         _ if term.weight == 0.0 => Some(1.0),
         _ if term.veto == Veto::Never => measure_rare(seeker, &term.measure, candidate),
-        Measure::Sight { .. } => Some(1.0),
+        Measure::Sight { .. } | Measure::LineOfFire => Some(1.0),
         Measure::Custom { name, column } => Some(custom_rating(seeker, name, column, candidate)),
         _ => measure_rare(seeker, &term.measure, candidate).or(Some(0.0)),
     }
@@ -74,6 +74,10 @@ fn measure_rare(seeker: &Seeker<'_>, rule: &Measure, candidate: &Candidate<'_>) 
         }
         Measure::Value { index, max, low } => Some(rating::ramp(unit.value(*index), *max, !low)),
         Measure::Sight { from_camera, channel } => condition(sees(seeker, candidate, *from_camera, *channel)),
+        Measure::LineOfFire => {
+            let shot = [seeker.eyes(), candidate.aim_point()];
+            condition(!seeker.has_friend_across(candidate.row, shot, seeker.plan.metric.flat))
+        }
         Measure::CategoryTable { table, otherwise } => {
             let matches = table.iter().filter(|(name, _)| unit.has_any(name));
             let best = matches.map(|(_, rating)| *rating).reduce(f32::at_least);

@@ -31,10 +31,12 @@ pub(super) struct Inputs<'a, S> {
     /// `None` for eight.
     pub seeker: Option<&'a Seeker<'a>>,
     pub group: Group<'a>,
-    /// Those that count, those that are their seeker's attacker, and those that its eyes cannot see.
+    /// Those that count, those that are their seeker's attacker, those that its eyes cannot see, and those behind
+    /// its friends.
     pub lanes: u8,
     pub attackers: u8,
     pub hidden: u8,
+    pub behind_friends: u8,
     pub radius: S,
     /// The facing, if the plan has angles.
     pub axis: Option<Axis<S>>,
@@ -112,6 +114,7 @@ impl<'a, S: Simd> Inputs<'a, S> {
             Measure::Sight { from_camera: false, .. } => {
                 PolicyBound::condition(S::mask(!self.hidden), S::mask_if(false))
             }
+            Measure::LineOfFire => PolicyBound::condition(S::mask(!self.behind_friends), S::mask_if(false)),
             Measure::LastAttacker => PolicyBound::condition(S::mask(self.attackers), S::mask(self.attackers)),
             _ => return None,
         })
@@ -119,7 +122,7 @@ impl<'a, S: Simd> Inputs<'a, S> {
 
     #[inline(always)]
     fn for_wide(&self) -> Inputs<'a, f32x8> {
-        let Self { scene, plan, seeker, group, lanes, attackers, hidden, .. } = *self;
+        let Self { scene, plan, seeker, group, lanes, attackers, hidden, behind_friends, .. } = *self;
         Inputs {
             scene,
             plan,
@@ -128,6 +131,7 @@ impl<'a, S: Simd> Inputs<'a, S> {
             lanes,
             attackers,
             hidden,
+            behind_friends,
             radius: cast(self.radius),
             axis: self.axis.map(Axis::cast),
             distance: cast(self.distance),

@@ -17,6 +17,8 @@ impl Class {
     pub const ORDERED: Self = Self(0x40);
     pub const UNSATURATED: Self = Self(0x20);
     pub const HITTABLE: Self = Self(0x10);
+    /// That of an ordered target which yields: only what can be hit now outranks it.
+    pub const YIELDING: Self = Self(Self::UNSATURATED.0 | 0x0f);
 
     /// The best that a search by this plan can find.
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::line_of_fire::BlockerFinder;
 use super::splash::SplashCounter;
 use crate::base::name::Name;
 use crate::index::table::Table;
@@ -20,6 +21,7 @@ pub(crate) struct Scene<'a> {
     pub grid: Option<&'a SightGrid>,
     pub host: &'a dyn Host,
     pub splash: &'a dyn SplashCounter,
+    pub blockers: &'a dyn BlockerFinder,
     /// Whether the table's [ratings](crate::rules::value_columns::RATINGS) hold, which they do only within an update.
     pub has_target_ratings: bool,
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::line_of_fire::LineOfFire;
 use super::scene::{Asker, Scene};
 use super::work::WorkCounter;
 use crate::index::row::NONE;
@@ -10,10 +11,14 @@ use crate::rules::overrides::{Leash, SlotOverrides};
 use crate::rules::plan::Plan;
 use crate::rules::relation::{Side, Sides};
 use crate::rules::term::Pointer;
+use crate::rules::value_columns::{EVERY_REGION, REGION};
 use crate::space::angle::Axis;
+use crate::space::body::Solid;
 use crate::space::camera::Camera;
-use crate::space::range::{Band, Body};
+use crate::space::height::ranges_at;
+use crate::space::range::Band;
 use crate::space::sight_end::SightEnd;
+use crate::space::up::Up;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Seeker<'a> {
@@ -26,7 +31,7 @@ pub(crate) struct Seeker<'a> {
     /// Its own row, which it never picks; [`NONE`] in a query from a point.
     pub row: u32,
     pub side: Side,
-    pub body: Body,
+    pub body: Solid,
     /// Where ranges start.
     pub origin: Vec3,
     /// If it is not that of its row, which most searches never read.
@@ -43,6 +48,8 @@ pub(crate) struct Seeker<'a> {
     /// Its slot's number, if that has earlier attackers.
     pub answering_slot: Option<u8>,
     pub drops_zero_score: bool,
+    /// Whether it judges an order or a lock, to which its leash, its region and `only_on_order` do not apply.
+    pub is_forced: bool,
 }
 
 impl<'a> Seeker<'a> {
@@ -75,7 +82,7 @@ impl<'a> Seeker<'a> {
         plan: &'a Plan,
         origin: Vec3,
         side: Side,
-        body: Body,
+        body: Solid,
     ) -> Self {
         Self {
             scene,
@@ -95,6 +102,7 @@ impl<'a> Seeker<'a> {
             only_attackers: false,
             answering_slot: None,
             drops_zero_score: plan.drops_zero_score(),
+            is_forced: false,
         }
     }
 
@@ -130,8 +138,8 @@ impl<'a> Seeker<'a> {
     /// Its unit as its ability's gates see it.
     #[inline(always)]
     pub fn armed_party(&self) -> Party<'a> {
-        let Some(overrides) = self.overrides else { return self.party() };
-        self.party().armed(self.scene.up, overrides.mount.as_ref(), overrides.weapon_ranges(self.plan))
+        self.overrides
+            .map_or(self.party(), |overrides| overrides.arm(self.party(), self.scene.up, Some(self.plan)))
     }
 
     /// Its unit's, wherever ranges start.
@@ -154,15 +162,44 @@ impl<'a> Seeker<'a> {
         Asker { row: self.row, origin: self.origin }
     }
 
-    /// Whether it may have a leash, an arc or an ability.
+    /// Whether it may have a leash, an arc, or [limits](crate::rules::plan::Shortcuts::limits) of its plan.
     #[inline(always)]
     pub fn may_have_limits(&self) -> bool {
-        self.overrides.is_some() || self.plan.ability.is_some()
+        self.overrides.is_some() || self.plan.shortcuts.limits
     }
 
     #[inline(always)]
     pub fn leash(&self) -> Option<Leash> {
-        self.overrides?.leash
+        self.overrides?.leash.filter(|_| !self.is_forced)
+    }
+
+    /// Its [`REGION`], if it keeps to that.
+    #[inline(always)]
+    pub fn region(&self) -> Option<f32> {
+        let regions = &self.scene.table.values[REGION];
+        let region = regions.get(self.row as usize).filter(|_| self.plan.same_region && !self.is_forced);
+        region.copied().filter(|region| *region != EVERY_REGION)
+    }
+
+    /// Where its turret points.
+    pub fn heading(&self) -> Vec3 {
+        self.overrides.and_then(SlotOverrides::heading).unwrap_or_else(|| self.facing())
+    }
+
+    /// A `radius` and its weapon range, against a target at this offset.
+    #[inline(always)]
+    pub fn ranges_toward(&self, radius: f32, offset: Vec3) -> [f32; 2] {
+        if self.plan.range_per_height == 0.0 {
+            return [radius, self.weapon_range];
+        }
+        ranges_at([radius, self.weapon_range], self.plan.range_per_height, self.scene.up.height(offset))
+    }
+
+    /// The same against the lowest target, which are the longest.
+    #[inline(always)]
+    pub fn farthest_ranges(&self, radius: f32) -> [f32; 2] {
+        let lowest = self.scene.up.point([0.0; 2], self.scene.table.lowest);
+        self.ranges_toward(radius, lowest - self.origin).map(|range| range.max(0.0))
     }
 
     #[inline(always)]
@@ -194,6 +231,16 @@ impl<'a> Seeker<'a> {
         let is_blocked = self.scene.host.is_blocked(self.asker(), row, from, to, channel);
         self.counter.count_sight_test(self.plan, is_blocked);
         is_blocked
+    }
+
+    /// Tests a line of fire to the target in a row, and counts that.
+    #[inline(never)]
+    pub fn has_friend_across(&self, row: u32, shot: [Vec3; 2], flat: Option<Up>) -> bool {
+        let line = LineOfFire::new(shot, flat, self.side, self.scene.diplomacy, [self.row, row]);
+        let blocker = self.scene.blockers.blocker_of(&line);
+        self.counter.count_sight_test(self.plan, false);
+        self.counter.blocker.update(|earlier| blocker.or(earlier));
+        blocker.is_some()
     }
 
     /// How far a held target is kept.
@@ -236,6 +283,7 @@ impl<'a> Seeker<'a> {
         let along = |from, direction| Some((from, Axis::new(direction, self.plan.metric.flat)));
         match pointer {
             Pointer::Facing => along(self.origin, self.facing()),
+            Pointer::Turret => Some((self.origin, Axis::new(self.heading(), Some(self.scene.up)))),
             Pointer::Camera => along(self.camera().position, self.camera().forward),
             Pointer::CameraDirection => along(self.origin, self.camera().forward),
             Pointer::Stick => self.stick().map(|stick| (self.origin, Axis::new(stick, Some(self.scene.up)))),

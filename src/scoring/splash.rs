@@ -22,14 +22,15 @@ pub(crate) enum Caught {
 }
 
 impl SplashQuery<'_> {
-    /// An enemy counts only if it is of the plan's categories.
+    /// An enemy counts only if the plan may pick it, by its categories, with no order.
     #[inline(always)]
     pub fn kind_of(&self, unit: Unit<'_>) -> Option<Caught> {
         let side = unit.row.side();
         if !unit.row.is_target() || !unit.is_seen_by(self.side) {
             None
         } else if self.enemies.contains(side) {
-            tier_of(&self.plan.names, unit).map(|_| Caught::Enemy)
+            let names = &self.plan.names;
+            tier_of(names, unit).filter(|_| !unit.has_any(&names.only_on_order)).map(|_| Caught::Enemy)
         } else {
             self.friends.contains(side).then_some(Caught::Friend)
         }

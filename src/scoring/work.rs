@@ -59,11 +59,13 @@ pub(crate) struct WorkCounter<'a> {
     /// Profiles whose numbers are this far apart take turns in one.
     tallies: [Tally; 32],
     blocked_rays: Cell<u32>,
+    /// The row of the friend that the last blocked line of fire has met, for a search to learn from.
+    pub blocker: Cell<Option<u32>>,
 }
 
 impl<'a> WorkCounter<'a> {
     pub fn new(totals: Option<&'a WorkTotals>) -> Self {
-        Self { totals, tallies: Default::default(), blocked_rays: Cell::new(0) }
+        Self { totals, tallies: Default::default(), blocked_rays: Cell::new(0), blocker: Cell::new(None) }
     }
 
     #[inline(always)]

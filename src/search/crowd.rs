@@ -11,7 +11,9 @@ use crate::index::sort::Sorter;
 use crate::index::table::Table;
 use crate::rules::needs::Needs;
 use crate::rules::relation::{Diplomacy, Side, Sides};
+use crate::scoring::line_of_fire::{BlockerFinder, LineOfFire};
 use crate::scoring::splash::{SplashCounter, SplashQuery};
+use crate::space::real::Real;
 use crate::space::up::Up;
 
 /// A chunk's searches and what the first few want, to tell which layers are worth a tree.
@@ -59,6 +61,11 @@ impl Crowd {
         needs: Needs,
         workers: Workers,
     ) {
+        if needs.covers(Needs::LOWEST) {
+            let heights =
+                self.table.rows.iter().filter(|row| row.is_indexed()).map(|row| up.height(row.position));
+            self.table.lowest = heights.fold(f32::MAX, f32::at_most);
+        }
         self.index.reset(&self.table, chunks, (diplomacy, up), needs, workers);
         self.clear_caches();
     }
@@ -120,6 +127,18 @@ impl Crowd {
     pub fn clear_caches(&mut self) {
         self.target_caches.clear();
         self.splash.clear();
+    }
+}
+
+impl BlockerFinder for Crowd {
+    fn blocker_of(&self, line: &LineOfFire) -> Option<u32> {
+        let (region, mut blocker) =
+            (Region::along(line.metric, [line.from, line.to], 0.0, line.friends, line.side), None);
+        self.any_in(&region, |row| {
+            blocker = line.is_blocked_by(&self.table, row).then_some(row);
+            blocker.is_some()
+        });
+        blocker
     }
 }
 

@@ -1,12 +1,13 @@
 //! The kernel for one search: it descends each tree, the most promising child first, and skips every node whose
 //! [bound](crate::scoring::bounds) is too low.
 //!
-//! It knows every rule's bound, so it copes with any crowd. It serves queries, and whatever a [batch](super::batch)
+//! It knows the bounds that costs leave out, so it copes with any crowd. It serves queries, and whatever a [batch](super::batch)
 //! cannot settle.
 
 use wide::f32x4;
 
 use super::crowd::Crowd;
+use super::friend_shadows::FriendShadows;
 use super::ledger::Closed;
 use super::occlusion::{Occlusion, RecentBarriers};
 use super::state::{Offer, Search};
@@ -61,6 +62,7 @@ struct Descent<'a, 'b> {
     filter: Filter,
     limits: Limits,
     occlusion: Occlusion<'a>,
+    friends: FriendShadows,
     /// That of the layer being searched.
     cache: Option<TargetCache<'a>>,
     unfit: u32,
@@ -109,6 +111,7 @@ impl<'a, 'b> Descent<'a, 'b> {
             best_n: None,
             occasion: Occasion::Acquiring,
             occlusion: Occlusion::new(barriers),
+            friends: FriendShadows::default(),
             cache: None,
             unfit: 0,
         }
@@ -118,6 +121,7 @@ impl<'a, 'b> Descent<'a, 'b> {
     fn run_pass<S: Simd>(&mut self) {
         let (crowd, plan) = (self.crowd, self.search.seeker.plan);
         self.filter.set_tier(&plan.names, self.search.passes.class.tier());
+        self.limits.set_pass(&self.search.seeker, self.search.passes.class);
         for layer in crowd.index.layers_of(self.search.seeker.wanted) {
             let tree = crowd.index.tree_for_search(layer, &crowd.table);
             if tree.is_some() || !self.settle_by_scan::<S>(layer) {
@@ -245,15 +249,17 @@ impl<'a, 'b> Descent<'a, 'b> {
         if let Some(sums) = target_sum {
             open &= sums.simd_ge(S::of(0.0)).bits();
         }
-        let mut lanes = self.limits.admit::<S>(group, open);
+        let mut lanes = self.limits.admit::<S>(&self.crowd.table, group, open);
         while lanes != 0 {
-            let (seeker, shadows) = (&self.search.seeker, self.occlusion.found());
+            let (seeker, shadows) = (&self.search.seeker, self.shadows_found());
             let [hidden, refused] = self.occlusion.hidden_and_refused::<S>(seeker, group);
-            let max_distance = self.search.passes.pass_range();
-            let mut bounds =
-                bounds::of(seeker, group, lanes & !refused, Hints { max_distance, hidden, target_sum });
+            let behind_friends = self.friends.hide::<S>(seeker, group);
+            let refused = refused | (behind_friends * u8::from(self.friends.is_gated));
+            let hints =
+                Hints { max_distance: self.search.passes.pass_range(), hidden, behind_friends, target_sum };
+            let mut bounds = bounds::of(seeker, group, lanes & !refused, hints);
             // A new shadow may lower the bounds.
-            while self.occlusion.found() == shadows {
+            while self.shadows_found() == shadows {
                 let Some(best) = self.search.take_best(&mut bounds, &tiebreak) else { return };
                 visit(self, best);
             }
@@ -261,9 +267,15 @@ impl<'a, 'b> Descent<'a, 'b> {
         }
     }
 
+    #[inline(always)]
+    fn shadows_found(&self) -> usize {
+        self.occlusion.found() + self.friends.found
+    }
+
     fn offer(&mut self, row: u32) {
         let counter = self.search.seeker.counter;
         let blocked_rays = counter.blocked_rays();
+        counter.blocker.set(None);
         match self.search.offer(row, self.occasion) {
             Offer::Better(pick) => self.accept(pick),
             Offer::Unfit => self.unfit += 1,
@@ -271,6 +283,9 @@ impl<'a, 'b> Descent<'a, 'b> {
         }
         if counter.blocked_rays() != blocked_rays {
             self.occlusion.note_blocked(&self.search.seeker, row);
+        }
+        if let Some(blocker) = counter.blocker.get() {
+            self.friends.note_blocked(self.crowd, &self.search.seeker, row, blocker);
         }
     }
 

@@ -5,12 +5,13 @@
 //! down it, the most promising node first. Before either, [`neighbours`] ends the scans of a dense crowd that nothing
 //! could win. All three only rule out, and the judge confirms whatever is left.
 //!
-//! A descent learns as it goes: from blocked rays ([`occlusion`]), and from the targets that it rates ([`target_cache`]).
+//! A descent learns as it goes: from blocked rays ([`occlusion`], [`friend_shadows`]), and from the targets that it rates ([`target_cache`]).
 
 pub(crate) mod batch;
 mod cost;
 pub(crate) mod crowd;
 pub(crate) mod descent;
+mod friend_shadows;
 pub(crate) mod frontier;
 mod horizon;
 pub(crate) mod ledger;

@@ -11,7 +11,7 @@ use crate::index::table::Table;
 use crate::index::tree::Tree;
 use crate::rules::relation::{Side, Sides};
 use crate::space::outline::Outline;
-use crate::space::range::outward;
+use crate::space::range::{Metric, outward};
 use crate::space::real::Real;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::set_bits;
@@ -26,6 +26,15 @@ pub(crate) struct Region {
 }
 
 impl Region {
+    /// Around the bodies that are within `reach` of a segment.
+    pub fn along(metric: Metric, [from, to]: [Vec3; 2], reach: f32, sides: Sides, viewer: Side) -> Self {
+        // Exact tests take offsets from the start, which are rounded by their own length.
+        let reach = reach + (to - from).abs().max_element() * (4.0 * f32::EPSILON);
+        let (first, last) = (metric.box_around(from, reach), metric.box_around(to, reach));
+        let corners = [first[0].min(last[0]), first[1].max(last[1])];
+        Self { corners, outline: Some(Outline::beam(metric, from, reach, to - from)), sides, viewer }
+    }
+
     /// Asks `test` of at least every target in it, up to the first that passes.
     pub fn any(&self, index: &Index, table: &Table, mut test: impl FnMut(u32) -> bool) -> bool {
         let masks = [Status::mask_of_sides(self.sides.folded()), Status::mask_seen_by(self.viewer)];

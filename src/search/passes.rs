@@ -5,6 +5,7 @@
 
 use crate::rules::plan::Plan;
 use crate::scoring::rank::{Class, Pick};
+use crate::scoring::seeker::Seeker;
 use crate::space::range::outward;
 use crate::space::real::Real;
 
@@ -57,6 +58,18 @@ impl Passes {
             range,
             hittable_range: range.at_most(weapon_range),
             near_slope: linear_bound.near_slope(radius),
+        }
+    }
+
+    /// Widens the ranges for a plan whose reach depends on height.
+    #[inline(always)]
+    pub fn reach_down(&mut self, seeker: &Seeker<'_>) {
+        let [radius, weapon_range] = seeker.farthest_ranges(seeker.band.max);
+        self.range = radius.at_most(seeker.plan.shortcuts.veto_distance);
+        self.hittable_range = self.range.at_most(weapon_range);
+        // Equal ranges would leave out the passes for what cannot be hit, and higher targets may be such.
+        if weapon_range.is_finite() {
+            self.range = self.range.max(self.hittable_range.next_up());
         }
     }
 

@@ -3,9 +3,10 @@
 use super::splash::SplashCache;
 use super::state::Search;
 use crate::index::table::Table;
-use crate::rules::relation::Side;
+use crate::rules::relation::{Side, Sides};
+use crate::scoring::line_of_fire::{BlockerFinder, LineOfFire};
 use crate::scoring::splash::{SplashCounter, SplashQuery};
-use crate::space::range::Body;
+use crate::space::body::Solid;
 
 pub(crate) struct BruteForce<'a> {
     table: &'a Table,
@@ -26,11 +27,19 @@ impl<'a> BruteForce<'a> {
 
     /// Judges every row of a wanted side.
     pub fn run(&self, search: &mut Search<'_>) {
-        let wanted = search.seeker.wanted;
-        for &row in self.by_side.iter().filter(|(side, _)| wanted.contains(*side)).flat_map(|(_, rows)| rows)
-        {
+        for row in self.rows_of(search.seeker.wanted) {
             search.passes.threshold = search.judge_in_any_pass(row).unwrap_or(search.passes.threshold);
         }
+    }
+
+    fn rows_of(&self, sides: Sides) -> impl Iterator<Item = u32> {
+        self.by_side.iter().filter(move |(side, _)| sides.contains(*side)).flat_map(|(_, rows)| rows).copied()
+    }
+}
+
+impl BlockerFinder for BruteForce<'_> {
+    fn blocker_of(&self, line: &LineOfFire) -> Option<u32> {
+        self.rows_of(line.friends).find(|row| line.is_blocked_by(self.table, *row))
     }
 }
 
@@ -41,7 +50,7 @@ impl SplashCounter for BruteForce<'_> {
                 (self.table.rows[row as usize].position, query.plan.metric.between_centres());
             let mut counts = [0; 2];
             for unit in (0..self.table.rows.len() as u32).map(|other| self.table.unit(other)) {
-                let distance = metric.distance(unit.row.position - centre, &Body::POINT, &Body::POINT);
+                let distance = metric.distance(unit.row.position - centre, &Solid::POINT, &Solid::POINT);
                 if let Some(kind) = query.kind_of(unit).filter(|_| distance <= query.radius) {
                     counts[kind as usize] += 1;
                 }

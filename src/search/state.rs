@@ -37,13 +37,11 @@ impl<'a> Search<'a> {
     /// For whatever beats `threshold`, other than `held`.
     #[inline(always)]
     pub fn new(seeker: Seeker<'a>, threshold: Pick, held: u32) -> Self {
-        Self {
-            passes: Passes::new(seeker.plan, seeker.band.max, seeker.weapon_range, threshold),
-            seeker,
-            held,
-            ledger: None,
-            excluded: None,
+        let mut passes = Passes::new(seeker.plan, seeker.band.max, seeker.weapon_range, threshold);
+        if seeker.plan.range_per_height > 0.0 {
+            passes.reach_down(&seeker);
         }
+        Self { passes, seeker, held, ledger: None, excluded: None }
     }
 
     /// The best candidate so far that beats the first threshold.

@@ -1,4 +1,4 @@
-//! Whom a slot that returns fire may answer, besides its selector's last attacker.
+//! A short list of attackers, the oldest first.
 
 use std::hash::{Hash, Hasher};
 
@@ -8,11 +8,11 @@ use smallvec::SmallVec;
 /// A slot that never searches, as under an order, must not grow for ever.
 const MOST: usize = 64;
 
-/// The attacker that it holds, and those that a later hit has replaced as the last since it was free to switch.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct EarlierAttackers(Option<Box<SmallVec<[Entity; 4]>>>);
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub(crate) struct Attackers(Option<Box<SmallVec<[Entity; 4]>>>);
 
-impl EarlierAttackers {
+impl Attackers {
     pub const NONE: Self = Self(None);
 
     #[inline(always)]
@@ -31,6 +31,12 @@ impl EarlierAttackers {
         }
     }
 
+    /// Puts it at the end, even if it is listed already.
+    pub fn add_last(&mut self, attacker: Entity) {
+        self.0.iter_mut().for_each(|attackers| attackers.retain(|listed| *listed != attacker));
+        self.add(attacker, None);
+    }
+
     pub fn forget_all_but(&mut self, held: Option<Entity>) {
         if let Some(attackers) = &mut self.0 {
             attackers.retain(|attacker| Some(*attacker) == held);
@@ -38,13 +44,13 @@ impl EarlierAttackers {
     }
 }
 
-impl PartialEq for EarlierAttackers {
+impl PartialEq for Attackers {
     fn eq(&self, other: &Self) -> bool {
         self.as_slice() == other.as_slice()
     }
 }
 
-impl Hash for EarlierAttackers {
+impl Hash for Attackers {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.as_slice().iter().for_each(|attacker| attacker.hash(state));
     }

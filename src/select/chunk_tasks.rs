@@ -163,7 +163,7 @@ impl TaskId {
     }
 
     #[inline(always)]
-    fn settings(self, chunks: &[ChunkTasks]) -> Option<&SlotSettings> {
+    pub fn settings(self, chunks: &[ChunkTasks]) -> Option<&SlotSettings> {
         chunks[self.split().0].settings_of(self.split().1)
     }
 

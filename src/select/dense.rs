@@ -43,6 +43,7 @@ impl Requests {
                     let (row, plan, held) =
                         (&crowd.table.rows[task.row as usize], context.plan(task.plan), task.pick());
                     if task.slot == 0
+                        && plan.range_per_height == 0.0
                         && row.is_target()
                         && sorted.contains(row.side())
                         && chunk.settings_of(at).is_none()

@@ -285,7 +285,7 @@ impl<'a> Hold<'a> {
         let Some(wanted) = &self.wanted[plan.teams as usize] else { return };
         // The lanes that have more to pass, and those whose class is not as their slot has it.
         let (mut asked, mut reclassed) = (
-            if plan.ability.is_some() { used } else { scheduled * u8::from(plan.shortcuts.costly_vetoes) },
+            if plan.shortcuts.limits { used } else { scheduled * u8::from(plan.shortcuts.costly_vetoes) },
             0,
         );
         let confirmed = S::outlined(
@@ -313,7 +313,7 @@ impl<'a> Hold<'a> {
         let mut valid = confirmed.lanes & used;
         self.counter.count_pairs(plan, valid.count_ones());
         for lane in set_bits(valid & asked) {
-            valid &= !(u8::from(!self.passes_leash_gates_and_vetoes(
+            valid &= !(u8::from(!self.passes_limits_and_vetoes(
                 slots[lane],
                 plan,
                 targets[lane],
@@ -330,7 +330,8 @@ impl<'a> Hold<'a> {
     #[inline(always)]
     fn add_results(&mut self, open: usize, confirmed: &Confirmed, [valid, scheduled, reclassed]: [u8; 3]) {
         let OpenPacket { plan: Some(plan), number, slots, targets, .. } = self.packets[open] else { return };
-        let always_has_task = plan.claims.is_some() || plan.memory > Span::ZERO;
+        let always_has_task =
+            plan.claims.is_some() || plan.memory > Span::ZERO || plan.aim_tolerance.is_some();
         let kept = if always_has_task { 0 } else { valid & !scheduled & !reclassed };
         if kept != 0 {
             let Confirmed { score, distance, .. } = *confirmed;
@@ -349,16 +350,10 @@ impl<'a> Hold<'a> {
     }
 
     #[inline(never)]
-    fn passes_leash_gates_and_vetoes(
-        &self,
-        id: SlotId,
-        plan: &Plan,
-        target: u32,
-        is_scheduled: bool,
-    ) -> bool {
+    fn passes_limits_and_vetoes(&self, id: SlotId, plan: &Plan, target: u32, is_scheduled: bool) -> bool {
         let mut seeker = Seeker::of_row(&self.context.scene, self.counter, plan, self.row(id));
         seeker.apply(self.slot_at(id).slot.overrides());
-        judge::check_leash_gates_and_vetoes(&seeker, target, holding::occasion(is_scheduled, false)).is_ok()
+        judge::check_limits_and_vetoes(&seeker, target, holding::occasion(is_scheduled, false)).is_ok()
     }
 
     #[inline(never)]

@@ -3,19 +3,20 @@
 use hecs::Entity;
 
 use super::context::Context;
+use super::forced::Forced;
 use super::report::Loss;
 use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
-use super::task::{Claim, Due, Task, TaskFlags, apply_slot};
+use super::task::{Claim, Due, OrderState, Task, TaskFlags, apply_slot};
+use super::why_not::WhyNot;
 use crate::base::checksum::spread;
 use crate::base::clock::{Beat, Span};
 use crate::index::row::NONE;
 use crate::rules::gate::Reason;
 use crate::rules::plan::Plan;
-use crate::rules::relation::Sides;
 use crate::rules::term::Measure;
-use crate::scoring::judge::{Occasion, Rejection, judge, judge_forced};
-use crate::scoring::rank::{Class, Pick, PickCell};
+use crate::scoring::judge::{Occasion, Rejection, check_needs_no_order, judge};
+use crate::scoring::rank::{Pick, PickCell};
 use crate::scoring::seeker::Seeker;
 use crate::world::components::is_visible;
 
@@ -59,11 +60,13 @@ pub(crate) fn start<'a>(
 ) -> Task {
     apply_slot(context, seeker, (slot, at.index), selector.last_attacker());
     let (seeker, plan) = (&*seeker, seeker.plan);
-    let forced = if slot.is_forced() { forced_pick(context, seeker, slot) } else { Pick::NONE };
-    let (mut kept, mut loss) = (Pick::NONE, None);
+    let forced = if slot.is_forced() { Forced::of(context, seeker, slot) } else { Forced::NONE };
+    // A target that was yielding has not had to pass the costly vetoes.
+    let is_scheduled = is_scheduled || forced.order == OrderState::RunOut && !plan.on_demand;
+    let (mut kept, mut loss) = (Forced::NONE, None);
     if held == NONE {
         loss = slot.target.map(|target| why_absent(context, seeker, target));
-    } else if held == forced.row {
+    } else if held == forced.pick.row {
         kept = forced;
     } else {
         match keep(seeker, slot, held, is_scheduled) {
@@ -83,7 +86,7 @@ pub(super) fn start_with(
     kept: Pick,
     is_scheduled: bool,
 ) -> Task {
-    task(context, plan, at, [Pick::NONE, kept], None, is_scheduled)
+    task(context, plan, at, [Forced::NONE, Forced::plain(kept)], None, is_scheduled)
 }
 
 #[inline(always)]
@@ -91,29 +94,39 @@ fn task(
     context: &Context<'_>,
     plan: &Plan,
     (SlotAt { row, index, slot, .. }, plan_number): (SlotAt<'_>, u32),
-    [forced, kept]: [Pick; 2],
+    [forced, kept]: [Forced; 2],
     loss: Option<Loss>,
     is_scheduled: bool,
 ) -> Task {
-    let is_owed = !plan.on_demand && (loss.is_some() || slot.class.is_forced());
+    let is_overruled = forced.pick.is_some() && forced.pick.class >= kept.pick.class;
+    let Forced { pick, why_not, .. } = if is_overruled { forced } else { kept };
+    let is_owed = !plan.on_demand && (loss.is_some() || slot.class.is_forced() || pick.row != kept.pick.row);
     let may_pick = slot.stance != Stance::HoldFire && !slot.is_locked_on_nobody();
-    let searches = !forced.is_some() && may_pick && (is_scheduled || is_owed);
-    let due = if searches { kind_of_search(context, plan, slot, &kept) } else { Due::No };
-    let result = PickCell::new(if forced.is_some() { forced } else { kept }, Claim::None as u8);
+    let due = match !pick.class.is_forced() && may_pick && (is_scheduled || is_owed) {
+        false => Due::No,
+        true if is_overruled => Due::ScanForClass,
+        true => kind_of_search(context, plan, slot, &pick),
+    };
+    let result = PickCell::new(pick, Claim::None as u8);
+    // Too far is the reason that goes without being stored.
+    let why_not = why_not.filter(|why| *why != WhyNot::TooFar);
     let writes_extras = plan.memory > Span::ZERO
+        || plan.aim_tolerance.is_some()
+        || why_not.is_some()
         || slot.stance == Stance::ReturnFire
-        || slot
-            .extras
-            .as_ref()
-            .is_some_and(|extras| extras.memory.is_some() || extras.order.is_some() && !forced.is_some());
+        || slot.extras.as_ref().is_some_and(|extras| {
+            extras.memory.is_some()
+                || extras.why_not.0.is_some()
+                || extras.order.is_some() && (!pick.class.is_forced() || extras.order_timers.0.is_some())
+        });
     Task {
         row,
         plan: plan_number,
-        held: kept.row,
+        held: kept.pick.row,
         slot: index,
         due,
         loss,
-        flags: TaskFlags::new(is_scheduled, writes_extras),
+        flags: TaskFlags::new(is_scheduled, writes_extras).with(forced.order, why_not),
         result,
     }
 }
@@ -133,16 +146,17 @@ pub(super) fn occasion(is_scheduled: bool, was_forced: bool) -> Occasion {
 }
 
 #[inline(always)]
-fn keep(seeker: &Seeker<'_>, slot: &Slot, held: u32, is_scheduled: bool) -> Result<Pick, Rejection> {
+fn keep(seeker: &Seeker<'_>, slot: &Slot, held: u32, is_scheduled: bool) -> Result<Forced, Rejection> {
     if slot.is_locked_on_nobody() {
         // A death or the like is the better reason.
-        return judge_forced(seeker, held, seeker.wanted, Occasion::Coasting).and(Err(Rejection::Stance));
+        return Forced::judge(seeker, held, seeker.wanted, Occasion::Coasting).and(Err(Rejection::Stance));
     }
     if seeker.plan.on_demand && !is_scheduled && slot.stance == Stance::FireAtWill {
         // A pick on demand stays readable for as long as it is a target at all.
-        return judge_forced(seeker, held, seeker.wanted, Occasion::Coasting);
+        let kept = Forced::judge(seeker, held, seeker.wanted, Occasion::Coasting)?;
+        return check_needs_no_order(seeker, seeker.scene.table.unit(held)).and(Ok(kept));
     }
-    judge(seeker, held, occasion(is_scheduled, slot.class.is_forced()), &Pick::NONE)
+    judge(seeker, held, occasion(is_scheduled, slot.class.is_forced()), &Pick::NONE).map(Forced::plain)
 }
 
 #[inline(always)]
@@ -159,19 +173,6 @@ fn kind_of_search(context: &Context<'_>, plan: &Plan, slot: &Slot, kept: &Pick) 
     }
 }
 
-/// The slot's lock or its client's reported target, or else its order, if that is still there to be picked.
-#[inline(never)]
-fn forced_pick(context: &Context<'_>, seeker: &Seeker<'_>, slot: &Slot) -> Pick {
-    let force = |target: Option<Entity>, class| {
-        let pick =
-            judge_forced(seeker, context.snapshot.row_of(target?)?, Sides::ALL, Occasion::Holding).ok()?;
-        Some(Pick { class: pick.class.with(class, true), ..pick })
-    };
-    force(slot.extras().lock, Class::LOCKED)
-        .or_else(|| force(slot.extras().order, Class::ORDERED))
-        .unwrap_or(Pick::NONE)
-}
-
 /// Why a target has no row: it is gone, or it has lost its `Targetable`.
 #[cold]
 fn why_absent(context: &Context<'_>, seeker: &Seeker<'_>, target: Entity) -> Loss {
@@ -185,9 +186,11 @@ fn loss_of(plan: &Plan, rejection: Rejection) -> Loss {
         Rejection::Dead => Loss::Died,
         Rejection::Untargetable | Rejection::Broken => Loss::Untargetable,
         Rejection::Team | Rejection::Gate(_, Reason::WrongRelation) => Loss::WrongTeam,
-        Rejection::Category => Loss::WrongCategory,
+        Rejection::Category | Rejection::OnlyOnOrder => Loss::WrongCategory,
         Rejection::Stance => Loss::Stance,
         Rejection::Range(_) | Rejection::Leash | Rejection::Arc => Loss::OutOfRange,
+        Rejection::Height(_) | Rejection::Region => Loss::OutOfRange,
+        Rejection::Gate(_, Reason::OutsidePitch | Reason::HeightDifference) => Loss::OutOfRange,
         Rejection::Gate(_, Reason::BelowMinimumRange | Reason::BeyondMaximumRange) => Loss::OutOfRange,
         Rejection::Gate(_, Reason::SightBlocked) => Loss::SightBlocked,
         Rejection::Veto(at) if matches!(plan.terms[usize::from(at)].measure, Measure::Sight { .. }) => {

@@ -6,7 +6,7 @@ use hecs::Entity;
 use super::selector::Selector;
 use super::snapshot::Snapshot;
 use crate::base::name::Name;
-use crate::rules::gate::{GateHost, Verdict};
+use crate::rules::gate::Verdict;
 use crate::scoring::scene::{Asker, Host, Scene};
 use crate::space::real::Real;
 use crate::space::sight_end::SightEnd;
@@ -32,6 +32,7 @@ impl WorldHost<'_> {
             grid: setup.grid.as_deref(),
             host: self,
             splash: &self.snapshot.crowd,
+            blockers: &self.snapshot.crowd,
             has_target_ratings: false,
         }
     }

@@ -3,6 +3,7 @@
 //! [`gather`] the world into a [`snapshot`], [`hold`] what is still valid, apply the [`budget`], [`scan`] for
 //! challengers, settle the [`claims`], [`write_back`], and order the [`events`].
 
+mod aiming;
 mod attackers;
 mod budget;
 mod change;
@@ -11,11 +12,14 @@ pub(crate) mod claims;
 pub(crate) mod context;
 mod dense;
 mod events;
+mod forced;
 pub(crate) mod gather;
+pub(crate) mod guard;
 mod hold;
 mod holding;
 pub(crate) mod host;
 pub(crate) mod in_flight;
+pub(crate) mod order_timers;
 mod pipeline;
 pub(crate) mod report;
 mod rows_by_id;
@@ -27,4 +31,5 @@ pub(crate) mod selector;
 pub(crate) mod slot;
 pub(crate) mod snapshot;
 pub(crate) mod task;
+pub(crate) mod why_not;
 mod write_back;

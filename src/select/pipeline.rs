@@ -69,7 +69,12 @@ impl Pipeline {
     ) -> u64 {
         let brute_force = &BruteForce::new(context.scene.table);
         let context = &Context {
-            scene: Scene { splash: brute_force, has_target_ratings: false, ..context.scene },
+            scene: Scene {
+                splash: brute_force,
+                blockers: brute_force,
+                has_target_ratings: false,
+                ..context.scene
+            },
             brute_force: Some(brute_force),
             work: None,
             ..*context

@@ -49,9 +49,9 @@ keywords! {
         Untargetable = "untargetable",
         /// Its team is no longer wanted.
         WrongTeam = "wrong_team",
-        /// Its categories are no longer allowed.
+        /// Its categories are no longer allowed, or need an order.
         WrongCategory = "wrong_category",
-        /// It left the range, the arc or the leash.
+        /// It left the range, the arc, the leash, the limits on height or the region.
         OutOfRange = "out_of_range",
         /// It can no longer be seen.
         SightBlocked = "sight_blocked",
@@ -78,7 +78,7 @@ pub struct Counters {
     /// Pairs of slot and candidate that were given a score. It may vary with the order of storage, and between
     /// runs on several threads.
     pub pairs_scored: u64,
-    /// Lines of sight that were traced. It may vary as `pairs_scored` does.
+    /// Lines of sight and of fire that were traced. It may vary as `pairs_scored` does.
     pub sight_tests: u64,
     /// The length of [`Targeting::skipped`](crate::Targeting::skipped).
     pub entities_skipped: u64,

@@ -1,9 +1,12 @@
 //! The stored form of a slot. Some formats find its fields by position, so new state goes behind a new variant.
 
+use glam::Vec3;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
+use super::order_timers::OrderTimers;
 use super::slot::{Demand, Slot, SlotExtras, Stance};
+use super::why_not::WhyNot;
 use crate::base::clock::Time;
 use crate::rules::profile::ProfileId;
 use crate::scoring::rank::Class;
@@ -15,27 +18,58 @@ enum SavedDemand {
     Scan,
     Rejected,
     Pick,
-    WithEarlierAttackers(Demand, Vec<Entity>),
+    With(Demand, Vec<Addition>),
+}
+
+/// What a slot may have that format version 1 lacked. A new one goes at the end.
+#[derive(Serialize, Deserialize)]
+enum Addition {
+    EarlierAttacker(Entity),
+    Heading(Vec3),
+    OrderTimers(OrderTimers),
+    WhyNot(WhyNot),
+}
+
+impl Addition {
+    fn all_of(slot: &Slot) -> Vec<Self> {
+        let (extras, attackers) = (slot.extras(), slot.earlier_attackers().iter().copied());
+        let others = [
+            slot.heading().map(Self::Heading),
+            extras.order_timers.0.map(Self::OrderTimers),
+            extras.why_not.0.map(Self::WhyNot),
+        ];
+        attackers.map(Self::EarlierAttacker).chain(others.into_iter().flatten()).collect()
+    }
+
+    fn add_to(self, slot: &mut Slot) {
+        match self {
+            Self::EarlierAttacker(attacker) => slot.add_earlier_attacker(attacker),
+            Self::Heading(direction) => slot.set_heading(direction),
+            Self::OrderTimers(timers) => slot.extras_mut().order_timers.0 = Some(timers),
+            Self::WhyNot(why_not) => slot.extras_mut().why_not.0 = Some(why_not),
+        }
+    }
 }
 
 impl SavedDemand {
     fn of(slot: &Slot) -> Self {
-        match (slot.demand, slot.earlier_attackers()) {
-            (Demand::None, []) => Self::None,
-            (Demand::Scan, []) => Self::Scan,
-            (Demand::Rejected, []) => Self::Rejected,
-            (Demand::Pick, []) => Self::Pick,
-            (demand, attackers) => Self::WithEarlierAttackers(demand, attackers.to_vec()),
+        let additions = Addition::all_of(slot);
+        match slot.demand {
+            demand if !additions.is_empty() => Self::With(demand, additions),
+            Demand::None => Self::None,
+            Demand::Scan => Self::Scan,
+            Demand::Rejected => Self::Rejected,
+            Demand::Pick => Self::Pick,
         }
     }
 
-    fn split(self) -> (Demand, Vec<Entity>) {
+    fn split(self) -> (Demand, Vec<Addition>) {
         match self {
             Self::None => (Demand::None, Vec::new()),
             Self::Scan => (Demand::Scan, Vec::new()),
             Self::Rejected => (Demand::Rejected, Vec::new()),
             Self::Pick => (Demand::Pick, Vec::new()),
-            Self::WithEarlierAttackers(demand, attackers) => (demand, attackers),
+            Self::With(demand, additions) => (demand, additions),
         }
     }
 }
@@ -63,9 +97,9 @@ macro_rules! saved_slot {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let SavedSlot::<Option<Box<SlotExtras>>> { $($before,)+ demand, $($after,)+ steering } =
                     SavedSlot::deserialize(deserializer)?;
-                let (demand, attackers) = demand.split();
+                let (demand, additions) = demand.split();
                 let mut slot = Self { $($before,)+ demand, $($after,)+ extras: steering };
-                attackers.into_iter().for_each(|attacker| slot.add_earlier_attacker(attacker));
+                additions.into_iter().for_each(|addition| addition.add_to(&mut slot));
                 Ok(slot)
             }
         }

@@ -10,7 +10,7 @@ use super::report::{Counters, Event, Skipped};
 use super::selector::Selector;
 use super::slot::{Demand, Slot};
 use super::snapshot::Snapshot;
-use super::task::{Claim, TaskFlags};
+use super::task::Claim;
 use super::{events, write_back};
 use crate::base::parallel::Workers;
 use crate::base::threads::Threads;
@@ -86,7 +86,6 @@ impl Selection {
         let mut slot = selector.slot(index).filter(|slot| slot.is_valid())?.clone();
         let plan = context.rulebook.profiles.index_of(slot.profile.0)? as u32;
         if let Some(extras) = &mut slot.extras {
-            extras.order.take_if(|target| !world.contains(*target));
             extras.lock.take_if(|target| *target != Slot::NOBODY && !world.contains(*target));
         }
         slot.demand(Demand::Pick);
@@ -95,9 +94,7 @@ impl Selection {
         let mut seeker = Seeker::of_row(&context.scene, &counter, context.plan(plan), row);
         let held = snapshot.row_or_none(slot.target.filter(|target| world.contains(*target)));
         let at = SlotAt { row, index: index as u8, selector: &selector, slot: &slot };
-        let mut task = holding::start(context, &mut seeker, (at, plan), held, true);
-        // The real slot may still have the order that was taken from its copy.
-        task.flags = TaskFlags::new(true, true);
+        let task = holding::start(context, &mut seeker, (at, plan), held, true);
         let mut pick = task.pick();
         if task.due.is_now() {
             let mut search = task.search(seeker, pick);

@@ -1,16 +1,19 @@
 //! One weapon or named search: its result, and the settings that the game gives it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::Vec3;
 use hecs::Entity;
 
-use super::attackers::EarlierAttackers;
-use crate::base::checksum::impl_hash;
-use crate::base::clock::Time;
+use super::attackers::Attackers;
+use super::order_timers::OrderTimers;
+use super::why_not::WhyNot;
+use crate::base::checksum::{Added, impl_hash};
+use crate::base::clock::{Span, Time};
 use crate::base::keyword::keywords;
 use crate::base::name::Name;
-use crate::rules::overrides::{Leash, SlotOverrides};
+use crate::rules::overrides::{Leash, SlotOverrides, TurretHeading};
 use crate::rules::profile::ProfileId;
 use crate::rules::viewpoint::Viewpoint;
 use crate::scoring::rank::Class;
@@ -85,9 +88,15 @@ pub(crate) struct SlotExtras {
     pub overrides: Option<Arc<SlotOverrides>>,
     #[cfg_attr(feature = "serde", serde(skip))]
     overrides_checked: Checked,
-    /// It is stored with the demand.
+    /// For returning fire: the attacker that it holds, and those that a later hit has replaced as the last since it
+    /// was free to switch. This and the rest are stored with the demand.
     #[cfg_attr(feature = "serde", serde(skip))]
-    earlier_attackers: EarlierAttackers,
+    earlier_attackers: Attackers,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub order_timers: Added<OrderTimers>,
+    /// `None` for too far, which takes no extras.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub why_not: Added<WhyNot>,
 }
 
 /// Whether data is known to be valid, which spares an idle slot a read of it. It is no part of the slot's value.
@@ -104,7 +113,7 @@ impl PartialEq for Checked {
     }
 }
 
-impl_hash!(SlotExtras { floats: claim_amount; others: name, order, lock, memory, overrides, overrides_checked, earlier_attackers });
+impl_hash!(SlotExtras { floats: claim_amount; others: name, order, lock, memory, overrides, overrides_checked, earlier_attackers, order_timers, why_not });
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -124,7 +133,9 @@ static NO_EXTRAS: SlotExtras = SlotExtras {
     memory: None,
     overrides: None,
     overrides_checked: Checked(false),
-    earlier_attackers: EarlierAttackers::NONE,
+    earlier_attackers: Attackers::NONE,
+    order_timers: Added(None),
+    why_not: Added(None),
 };
 
 impl Slot {
@@ -186,10 +197,23 @@ impl Slot {
         self.target.map(|_| self.distance)
     }
 
-    /// Whether the target can be hit now. If not, the unit should close in.
+    /// Whether the target can be hit now. If not, [`why_not`](Self::why_not) says what to do about it.
     #[inline]
     pub fn can_hit(&self) -> bool {
         self.target.is_some() && self.class.has(Class::HITTABLE)
+    }
+
+    /// Why the target cannot be hit now, if there is one that cannot.
+    ///
+    /// The rules of a pick rule most reasons out, so only an ordered or locked target, or one picked on demand, is
+    /// ever anything but too far or not yet aimed at.
+    pub fn why_not(&self) -> Option<WhyNot> {
+        (self.target.is_some() && !self.can_hit()).then(|| self.extras().why_not.0.unwrap_or(WhyNot::TooFar))
+    }
+
+    /// What [`set_heading`](Self::set_heading) was last given.
+    pub fn heading(&self) -> Option<Vec3> {
+        self.overrides()?.heading()
     }
 
     /// Whether it holds a claim on its target.
@@ -226,12 +250,28 @@ impl Slot {
     }
 
     /// Forces a target of any team, at any distance. The order ends when the target dies, despawns, is hidden,
-    /// or stops being targetable or of an allowed category. See [`can_hit`](Self::can_hit) before firing.
+    /// or stops being targetable or of an allowed category; [`Orders`](crate::Orders) changes that. See [`can_hit`](Self::can_hit) before firing.
     pub fn set_order(&mut self, target: Option<Entity>) {
         if self.order() != target {
-            self.extras_mut().order = target;
+            (self.extras_mut().order, self.extras_mut().order_timers.0) = (target, None);
             self.demand(Demand::Scan);
+        } else if let Some(timers) = self.extras().order_timers.0 {
+            self.extras_mut().order_timers.0 = timers.unlimited();
         }
+    }
+
+    /// As [`set_order`](Self::set_order), for this long from the next update, as for a taunt. It replaces any order.
+    pub fn set_order_for(&mut self, target: Entity, time: Duration) {
+        self.set_order(Some(target));
+        self.extras_mut().order_timers.0 = Some(OrderTimers::lasting(Span::from_seconds(time.as_secs_f64())));
+    }
+
+    /// Says where its turret points: a direction of any length in the world's axes, of which the height is ignored.
+    ///
+    /// Until then it points along the facing. The mount and its arc stay with the hull.
+    pub fn set_heading(&mut self, direction: impl Into<[f32; 3]>) {
+        let heading = TurretHeading(direction.into().into());
+        self.change_overrides(|overrides| overrides.heading.0 = Some(heading));
     }
 
     /// Sets whom it picks when it has no order.
@@ -296,6 +336,10 @@ impl Slot {
                 && (extras.overrides_checked.0
                     || extras.overrides.as_deref().is_none_or(SlotOverrides::is_valid))
         })
+    }
+
+    pub(crate) fn order_timers(&self) -> OrderTimers {
+        self.extras().order_timers.0.unwrap_or_default()
     }
 
     /// Whether it has a lock or an order.

@@ -8,6 +8,7 @@ use super::context::Context;
 use super::report::Loss;
 use super::selector::Selector;
 use super::slot::{Slot, Stance};
+use super::why_not::WhyNot;
 use crate::base::prefetch::prefetch_whole;
 use crate::index::row::NONE;
 use crate::rules::overrides::SlotOverrides;
@@ -66,7 +67,20 @@ pub(crate) struct Task {
     pub result: PickCell,
 }
 
-/// Two facts about a task, in one byte.
+/// What has become of a slot's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OrderState {
+    /// There is none, or it lasts if the slot's target is forced.
+    Ordinary,
+    /// Its target cannot be hit, and gives way to any that can.
+    Yielding,
+    /// Its target is hidden, and it lasts all the same.
+    Hidden,
+    /// The time that it was given for is over.
+    RunOut,
+}
+
+/// Small facts about a task, in one byte.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TaskFlags(u8);
 
@@ -76,13 +90,29 @@ impl TaskFlags {
         Self(u8::from(is_scheduled) | u8::from(writes_extras) << 1)
     }
 
+    #[inline(always)]
+    pub fn with(self, order: OrderState, why_not: Option<WhyNot>) -> Self {
+        Self(self.0 | (order as u8) << 2 | why_not.map_or(0, |why| why as u8 + 1) << 4)
+    }
+
+    #[inline(always)]
+    pub fn order(self) -> OrderState {
+        use OrderState::{Hidden, Ordinary, RunOut, Yielding};
+        [Ordinary, Yielding, Hidden, RunOut][usize::from(self.0 >> 2) % 4]
+    }
+
+    /// What rejects the forced target that the slot came to its search with.
+    pub fn why_not(self) -> Option<WhyNot> {
+        WhyNot::EACH.get(usize::from(self.0 >> 4).wrapping_sub(1)).copied()
+    }
+
     /// Whether it was the slot's turn to scan, so that its held target has had to pass the costly vetoes.
     #[inline(always)]
     pub fn is_scheduled(self) -> bool {
         self.0 & 1 != 0
     }
 
-    /// Whether the slot's order, memory or earlier attackers may change.
+    /// Whether the slot's order, memory, earlier attackers or reason for not hitting may change.
     #[inline(always)]
     pub fn writes_extras(self) -> bool {
         self.0 & 2 != 0
@@ -92,7 +122,7 @@ impl TaskFlags {
 /// What else a task's search needs of its slot. Searches are made out of storage order, and cannot borrow that.
 #[derive(Clone, Debug)]
 pub(crate) struct SlotSettings {
-    overrides: Option<Arc<SlotOverrides>>,
+    pub overrides: Option<Arc<SlotOverrides>>,
     stance: Stance,
     attacker: u32,
     has_earlier_attackers: bool,
@@ -178,6 +208,12 @@ impl Task {
     #[inline(always)]
     pub fn set(&self, pick: Pick, claim: Claim) {
         self.result.set(pick, claim as u8);
+    }
+
+    /// Whether its pick is an ordered target that yields, which no claim takes from it.
+    #[inline(always)]
+    pub fn awaits_order(&self) -> bool {
+        self.flags.order() == OrderState::Yielding && !self.pick().class.has(Class::HITTABLE)
     }
 
     /// Whether it had a target, so that another is likely to be near.

@@ -1,5 +1,6 @@
 //! Writes each task's result to its slot, with the timers and the memory that follow from it.
 
+use super::aiming::is_aimed;
 use super::change::TargetChange;
 use super::chunk_tasks::{ChunkTasks, Kept};
 use super::context::Context;
@@ -7,11 +8,13 @@ use super::report::Loss;
 use super::selector::Selector;
 use super::slot::{Demand, Memory, Slot};
 use super::snapshot::Chunk;
-use super::task::{Claim, Due, Task};
+use super::task::{Claim, Due, OrderState, Task};
+use super::why_not::WhyNot;
 use crate::base::clock::{Span, Time};
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch_whole;
 use crate::index::row::NONE;
+use crate::scoring::rank::Class;
 use crate::space::simd::lanes::{LANES, set_bits};
 
 pub(super) fn write_all(context: &Context<'_>, tasks: &mut [ChunkTasks], workers: Workers) {
@@ -125,8 +128,8 @@ fn change_target(context: &Context<'_>, task: &Task, slot: &mut Slot) -> TargetC
 #[inline(never)]
 fn write_extras(context: &Context<'_>, task: &Task, slot: &mut Slot, loss: Option<Loss>) {
     let can_pick = task.plan != NONE;
-    if can_pick && slot.order().is_some() && !slot.class.is_forced() {
-        slot.extras_mut().order = None;
+    if can_pick && slot.order().is_some() {
+        write_order(context, task, slot);
     }
     if matches!(task.due, Due::Scan | Due::Pick) {
         slot.forget_attackers_but(slot.target);
@@ -134,6 +137,31 @@ fn write_extras(context: &Context<'_>, task: &Task, slot: &mut Slot, loss: Optio
     let memory = if can_pick { remember(context, task, slot, loss) } else { None };
     if memory != slot.extras().memory {
         slot.extras_mut().memory = memory;
+    }
+    write_why_not(context, task, slot);
+}
+
+fn write_order(context: &Context<'_>, task: &Task, slot: &mut Slot) {
+    let (state, timers) = (task.flags.order(), slot.order_timers());
+    let is_followed = slot.class.is_forced() || matches!(state, OrderState::Yielding | OrderState::Hidden);
+    let extras = slot.extras_mut();
+    if is_followed && !timers.has_run_out(context.now) {
+        let grace = (state == OrderState::Hidden).then_some(context.plan(task.plan).hidden_order);
+        extras.order_timers.0 = timers.updated(context.now, grace);
+    } else {
+        (extras.order, extras.order_timers.0) = (None, None);
+    }
+}
+
+/// A target that the turret is not yet on ranks as one that can be hit, so only now is it marked otherwise.
+fn write_why_not(context: &Context<'_>, task: &Task, slot: &mut Slot) {
+    let mut why_not = task.flags.why_not().filter(|_| slot.target.is_some() && !slot.can_hit());
+    let rows = [task.row, task.pick().row];
+    if slot.can_hit() && !is_aimed(&context.scene, context.plan(task.plan), slot.overrides(), rows) {
+        (slot.class, why_not) = (slot.class.with(Class::HITTABLE, false), Some(WhyNot::NotAimed));
+    }
+    if why_not != slot.extras().why_not.0 {
+        slot.extras_mut().why_not.0 = why_not;
     }
 }
 

@@ -15,6 +15,9 @@ pub(crate) const DEGREES_PER_RADIAN: f32 = (180.0 / std::f64::consts::PI) as f32
 /// Lets a target at exactly the limit pass, whatever rounding its coordinates suffered.
 const LIMIT_TOLERANCE_DEGREES: f32 = 0.01;
 
+/// Covers the error of the angle function at both a bound and the candidate.
+pub(crate) const ANGLE_SLACK_DEGREES: f32 = 0.01;
+
 /// The squared lengths of directions that are used as they are.
 const ORDINARY: (f32, f32) = (1e-6, 1e6);
 

@@ -1,12 +1,14 @@
-//! Shapes that rule out whole boxes of bodies: a ball, a cone and a beam.
+//! Shapes that rule out whole boxes of bodies: a ball, a cone, a beam and a limit on height.
 //!
 //! Each bound rounds outward, so it never rules out what the exact test of its shape would catch.
 
 use glam::Vec3;
 
-use super::angle::{Axis, Bearing, sin_cos_degrees, widest_within};
+use super::angle::{ANGLE_SLACK_DEGREES, Axis, Bearing, sin_cos_degrees, widest_within};
+use super::height::{HeightLimit, reach_at};
 use super::range::{Metric, OVERFLOWING_LENGTH, outward};
 use super::real::{Real, length};
+use super::up::Up;
 
 /// Beyond this, the exact test of an angle may overflow, and then gives a right angle.
 const FARTHEST_ANGLE: f32 = 1e15;
@@ -27,6 +29,13 @@ enum Form {
     Ball {
         reach: f32,
     },
+    BallByHeight {
+        reach: f32,
+        range_per_height: f32,
+        up: Up,
+        own_extent: f32,
+    },
+    Height(HeightLimit, Up),
     OutsideBall {
         reach: f32,
     },
@@ -51,6 +60,25 @@ impl Outline {
     /// The bodies within `reach` of a point.
     pub fn ball(metric: Metric, origin: Vec3, reach: f32) -> Self {
         Self { origin, metric, form: Form::Ball { reach } }
+    }
+
+    /// The bodies within a weapon's `reach`, which grows downward, of a body of `own_extent` at a point.
+    pub fn reach(
+        metric: Metric,
+        origin: Vec3,
+        [reach, own_extent]: [f32; 2],
+        range_per_height: f32,
+        up: Up,
+    ) -> Self {
+        if range_per_height == 0.0 {
+            return Self::ball(metric, origin, reach + own_extent);
+        }
+        Self { origin, metric, form: Form::BallByHeight { reach, range_per_height, up, own_extent } }
+    }
+
+    /// The bodies whose centres a limit admits.
+    pub fn height(limit: HeightLimit, origin: Vec3, up: Up) -> Self {
+        Self { origin, metric: Metric::new(up, true, false), form: Form::Height(limit, up) }
     }
 
     /// The bodies whose centres are no nearer than `reach` to a point.
@@ -98,6 +126,16 @@ impl Outline {
         let offsets = aabb;
         match self.form {
             Form::Ball { reach } => self.beyond_reach(offsets, reach, extent),
+            Form::BallByHeight { reach, range_per_height, up, own_extent } => {
+                let reach =
+                    reach_at(R::of(reach), range_per_height, offsets[up.axis()][0]).at_least(R::of(0.0));
+                self.beyond(offsets, reach + R::of(own_extent), extent)
+            }
+            Form::Height(limit, up) => {
+                let slack = if matches!(limit, HeightLimit::Pitch(_)) { ANGLE_SLACK_DEGREES } else { 0.0 };
+                limit.excess([self.nearest(offsets), length(self.farthest(offsets))], offsets[up.axis()])
+                    - R::of(slack)
+            }
             Form::OutsideBall { reach } => R::of(reach) - length(self.farthest(offsets)),
             Form::Pyramid { reach, ref normals } => {
                 let normals = &normals[..if self.metric.flat.is_some() { 3 } else { 5 }];
@@ -118,17 +156,22 @@ impl Outline {
 
     #[inline(always)]
     fn beyond_reach<R: Real>(&self, offsets: [[R; 2]; 3], reach: f32, extent: R) -> R {
-        let zero = R::of(0.0);
-        if reach == f32::INFINITY {
-            return zero;
-        }
-        let gaps = by_axis(
+        if reach == f32::INFINITY { R::of(0.0) } else { self.beyond(offsets, R::of(reach), extent) }
+    }
+
+    #[inline(always)]
+    fn beyond<R: Real>(&self, offsets: [[R; 2]; 3], reach: R, extent: R) -> R {
+        let nearest = self.nearest(offsets).at_most(R::of(OVERFLOWING_LENGTH));
+        nearest - outward(reach + if self.metric.edge_to_edge { extent } else { R::of(0.0) })
+    }
+
+    #[inline(always)]
+    fn nearest<R: Real>(&self, offsets: [[R; 2]; 3]) -> R {
+        length(self.metric.project(by_axis(
             offsets,
             #[inline(always)]
-            |[low, high]| low.at_least(zero - high).at_least(zero),
-        );
-        let nearest = length(self.metric.project(gaps)).at_most(R::of(OVERFLOWING_LENGTH));
-        nearest - outward(R::of(reach) + if self.metric.edge_to_edge { extent } else { zero })
+            |[low, high]| low.at_least(R::of(0.0) - high).at_least(R::of(0.0)),
+        )))
     }
 
     /// Along each axis that the metric has.

@@ -1,72 +1,10 @@
 //! The one range rule, shared by picking, holding and ability validation.
 
-use glam::Vec3;
-use wide::f32x4;
+use glam::{DVec2, Vec3};
 
+use super::body::Solid;
 use super::real::{Real, length};
 use super::up::Up;
-use crate::base::checksum::impl_hash;
-
-/// Component: the size of an entity, for ranges measured from edge to edge. Without one it is a point.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Body {
-    pub(crate) radius: f32,
-    pub(crate) half_size: Vec3,
-}
-
-impl_hash!(Body { floats: radius, half_size });
-
-impl Body {
-    pub(crate) const POINT: Self = Self::round(0.0);
-
-    /// A sphere, or a circle for planar ranges.
-    pub const fn round(radius: f32) -> Self {
-        Self { radius, half_size: Vec3::ZERO }
-    }
-
-    /// A box that reaches `half_size` from its centre along each world axis. It does not turn.
-    pub fn boxed(half_size: impl Into<[f32; 3]>) -> Self {
-        Self { radius: 0.0, half_size: Vec3::from(half_size.into()) }
-    }
-
-    /// 0 for a box.
-    pub fn radius(&self) -> f32 {
-        self.radius
-    }
-
-    /// Zero for a round body.
-    pub fn half_size(&self) -> Vec3 {
-        self.half_size
-    }
-
-    #[inline]
-    pub(crate) fn is_valid(&self) -> bool {
-        self.radius >= 0.0 && self.half_size.cmpge(Vec3::ZERO).all() && self.extent().is_finite()
-    }
-
-    /// Whether all are valid and none is a box, in a few instructions each.
-    #[inline(always)]
-    pub(crate) fn are_round(bodies: &[Self]) -> bool {
-        let most = f32x4::from([f32::MAX, 0.0, 0.0, 0.0]);
-        let is_within = |all: f32x4, &Self { radius, half_size: Vec3 { x, y, z } }: &Self| {
-            let numbers = f32x4::from([radius, x, y, z]);
-            all & numbers.simd_ge(f32x4::ZERO) & numbers.simd_le(most)
-        };
-        bodies.iter().fold(most.simd_eq(most), is_within).all()
-    }
-
-    #[inline]
-    pub(crate) fn is_box(&self) -> bool {
-        self.half_size != Vec3::ZERO
-    }
-
-    /// The radius of a sphere that holds the body: exact for a round one, rounded outward for a box.
-    #[inline]
-    pub(crate) fn extent(&self) -> f32 {
-        if self.is_box() { (self.radius + self.half_size.length()) * 1.0001 + 1e-18 } else { self.radius }
-    }
-}
 
 /// A length that overflows is at least this.
 pub(crate) const OVERFLOWING_LENGTH: f32 = 1e19;
@@ -114,12 +52,26 @@ impl Metric {
 
     /// The distance between two bodies whose centres are `offset` apart. Infinite if it overflows.
     #[inline(always)]
-    pub fn distance(self, offset: Vec3, source: &Body, target: &Body) -> f32 {
+    pub fn distance(self, offset: Vec3, source: &Solid, target: &Solid) -> f32 {
         if !self.edge_to_edge {
             return length(self.project(offset.to_array()));
         }
+        if let Some(up) = source.turned_about().or(target.turned_about()) {
+            return self.between_turned(up, offset, *source, *target);
+        }
         let gaps = (offset.abs() - source.half_size - target.half_size).to_array();
         let gap = length(self.project(gaps.map(|gap| gap.at_least(0.0))));
+        less_radii(gap, source.radius, target.radius)
+    }
+
+    #[inline(never)]
+    fn between_turned(self, up: Up, offset: Vec3, source: Solid, target: Solid) -> f32 {
+        let on_ground = source.rectangle(up, Vec3::ZERO).distance_to(&target.rectangle(up, offset));
+        let in_height = up.height(offset.abs() - source.half_size - target.half_size).at_least(0.0);
+        let gap = DVec2::new(on_ground, if self.flat.is_some() { 0.0 } else { in_height.into() }).length();
+        // Bounds rely on a gap being no longer than the distance between centres, even after rounding.
+        let between_centres = length(self.project(offset.to_array()));
+        let gap = if offset.is_finite() { (gap as f32).at_most(between_centres) } else { between_centres };
         less_radii(gap, source.radius, target.radius)
     }
 }

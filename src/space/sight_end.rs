@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::range::Body;
+use super::body::Solid;
 
 /// One end of a line of sight.
 #[derive(Clone, Copy, Debug)]
@@ -11,13 +11,13 @@ pub(crate) struct SightEnd {
     pub point: Vec3,
     /// The centre of the body that the point belongs to.
     pub centre: Vec3,
-    pub body: Body,
+    pub body: Solid,
 }
 
 impl SightEnd {
     /// With no body.
     #[inline]
     pub fn at(point: Vec3) -> Self {
-        Self { point, centre: point, body: Body::POINT }
+        Self { point, centre: point, body: Solid::POINT }
     }
 }

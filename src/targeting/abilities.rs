@@ -18,6 +18,7 @@ use crate::ability::queue::batch::CastQueue;
 use crate::ability::report::{CastReport, Landing, Ticket};
 use crate::base::error::Error;
 use crate::rules::gate::AbilityId;
+use crate::select::guard;
 use crate::world::view::{CustomGate, Frame};
 
 impl Targeting {
@@ -168,7 +169,7 @@ impl Targeting {
 
     /// As [`activate`](Self::activate), lending this frame's data.
     pub fn activate_with(&mut self, world: &mut World, cast: Cast, frame: Frame<'_>) -> CastReport {
-        self.commit(frame, |committer, _| committer.activate(world, cast))
+        self.commit(world, frame, |committer, _, world| committer.activate(world, cast))
     }
 
     /// Queues a cast, from any thread. It is checked by the next [`execute`](Self::execute), not now.
@@ -192,7 +193,7 @@ impl Targeting {
 
     /// As [`execute`](Self::execute), lending this frame's data.
     pub fn execute_with(&mut self, world: &mut World, frame: Frame<'_>) -> &[CastReport] {
-        self.commit(frame, |committer, queue| queue.execute(committer, world));
+        self.commit(world, frame, |committer, queue, world| queue.execute(committer, world));
         self.cast_reports()
     }
 
@@ -213,7 +214,7 @@ impl Targeting {
 
     /// As [`land`](Self::land), lending this frame's data to the game's own attributes.
     pub fn land_with(&mut self, world: &mut World, ticket: Ticket, frame: Frame<'_>) -> Landing {
-        self.commit(frame, |committer, _| committer.land(world, ticket))
+        self.commit(world, frame, |committer, _, world| committer.land(world, ticket))
     }
 
     /// Lands every open ticket, oldest first, and returns how many hit.
@@ -225,7 +226,7 @@ impl Targeting {
 
     /// As [`land_all`](Self::land_all), lending this frame's data to the game's own attributes.
     pub fn land_all_with(&mut self, world: &mut World, frame: Frame<'_>) -> usize {
-        self.commit(frame, |committer, _| committer.land_all(world))
+        self.commit(world, frame, |committer, _, world| committer.land_all(world))
     }
 
     /// Closes a ticket without effect or refund, as for a miss. Returns whether it was open.
@@ -255,35 +256,39 @@ impl Targeting {
         readiness.update(&committer.context, world);
     }
 
-    /// Runs commits, and marks the deaths that they cause in the snapshot, so that queries no longer find those.
+    /// Runs commits, marks their deaths in the snapshot so that queries no longer find those, and alerts guards.
     fn commit<T>(
         &mut self,
+        world: &mut World,
         frame: Frame<'_>,
-        run: impl FnOnce(&mut Committer<'_>, &mut CastQueue) -> T,
+        run: impl FnOnce(&mut Committer<'_>, &mut CastQueue, &mut World) -> T,
     ) -> T {
         let earlier = self.effect_events().len();
         let (mut committer, queue, _) = self.ability_parts(frame);
-        let result = run(&mut committer, queue);
+        let result = run(&mut committer, queue, world);
         for event in &self.abilities.commits.events[earlier..] {
             if let Some(is_killed) = event.death_change() {
                 self.snapshot.set_killed(event.entity, is_killed);
+            }
+            if self.may_have_wards && event.is_attack() {
+                guard::tell_guards(world, event.entity, event.source);
             }
         }
         result
     }
 
     fn cast_context<'a>(&'a self, frame: Frame<'a>) -> Context<'a> {
-        let Self { setup, rulebook, clock, abilities, .. } = self;
-        Context { setup, rulebook, registry: &abilities.registry, now: clock.now(), frame }
+        let Self { setup, rulebook, clock, abilities, snapshot, .. } = self;
+        Context { setup, rulebook, registry: &abilities.registry, snapshot, now: clock.now(), frame }
     }
 
     fn ability_parts<'a>(
         &'a mut self,
         frame: Frame<'a>,
     ) -> (Committer<'a>, &'a mut CastQueue, &'a mut Readiness) {
-        let Self { setup, rulebook, clock, in_flight, abilities, .. } = self;
+        let Self { setup, rulebook, clock, in_flight, abilities, snapshot, .. } = self;
         let AbilitySystem { registry, queue, commits, readiness } = abilities;
-        let context = Context { setup, rulebook, registry, now: clock.now(), frame };
+        let context = Context { setup, rulebook, registry, snapshot, now: clock.now(), frame };
         (Committer { context, state: commits, in_flight }, queue, readiness)
     }
 }

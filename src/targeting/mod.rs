@@ -24,6 +24,7 @@ use crate::scoring::scene::Scene;
 use crate::scoring::work::{ProfileCounters, WorkTotals};
 use crate::select::claims::doomed::Doomed;
 use crate::select::context::Context;
+use crate::select::guard;
 use crate::select::host::WorldHost;
 use crate::select::in_flight::{ClaimId, InFlight, Shooter};
 use crate::select::report::{Counters, Event, Skipped};
@@ -45,6 +46,8 @@ pub struct Targeting {
     work: WorkTotals,
     abilities: AbilitySystem,
     players: PlayerSystem,
+    /// False once an update has found no guard and nobody guarded.
+    may_have_wards: bool,
 }
 
 impl Targeting {
@@ -61,6 +64,7 @@ impl Targeting {
             work: WorkTotals::default(),
             abilities: AbilitySystem::default(),
             players: PlayerSystem::default(),
+            may_have_wards: true,
         }
     }
 
@@ -73,6 +77,7 @@ impl Targeting {
     pub fn update_with(&mut self, world: &mut World, dt: Duration, frame: Frame<'_>) {
         let before = self.clock.now();
         self.clock.advance(dt);
+        self.may_have_wards = guard::answer_wards(world);
         let threads = self.setup.threads.clone();
         threads.run(Snapshot::crowd_size(world), |workers| {
             self.abilities_before_selection(world, frame);
@@ -165,6 +170,15 @@ impl Targeting {
     /// Says that a shot has landed or missed. Returns whether its claim was still open.
     pub fn end_claim(&mut self, claim: ClaimId) -> bool {
         self.in_flight.end(claim)
+    }
+
+    /// Says that one of the game's own weapons has hurt `victim`: the attacker becomes the last of its
+    /// [`Selector`], and of those that [`Guard`](crate::Guard) it. Damage by abilities does this by itself.
+    pub fn note_attack(&mut self, world: &mut World, victim: Entity, attacker: Entity) {
+        if let Ok(selector) = world.query_one_mut::<&mut Selector>(victim) {
+            selector.set_last_attacker(Some(attacker));
+        }
+        guard::tell_guards(world, victim, attacker);
     }
 
     /// The changes of target in the last update.

@@ -55,5 +55,6 @@ impl Targeting {
         self.selection.skipped.clear();
         self.abilities.reset();
         self.players.reset();
+        self.may_have_wards = true;
     }
 }

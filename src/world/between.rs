@@ -5,7 +5,7 @@ use hecs::Entity;
 use super::arguments::Ray;
 use super::view::{Occluder, View};
 use crate::base::name::Name;
-use crate::rules::gate::{GateHost, Verdict};
+use crate::rules::gate::Verdict;
 use crate::space::sight_end::SightEnd;
 
 /// Answers questions about one source and one target.
@@ -16,10 +16,10 @@ pub(crate) struct Between<'a> {
     pub target: Option<Entity>,
 }
 
-impl GateHost for Between<'_> {
+impl Between<'_> {
     /// Sight is blocked if the grid or the game's occluder says so.
     #[inline]
-    fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
+    pub fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
         let Self { view, source, target } = *self;
         let registered = || view.setup.occluder.as_deref().map(|occluder| occluder as &dyn Occluder);
         view.setup.grid.as_ref().is_some_and(|grid| grid.blocks_between(view.setup.up, from, to))
@@ -29,7 +29,7 @@ impl GateHost for Between<'_> {
     }
 
     /// A query made for no entity has no source to ask about, and passes.
-    fn custom(&self, name: Name) -> Verdict {
+    pub fn custom(&self, name: Name) -> Verdict {
         match (self.view.setup.custom_gates.get(name), self.source, self.target) {
             (Some(gate), Some(source), Some(target)) => gate.check(source, target, self.view),
             _ => Verdict::Allow,

@@ -138,6 +138,12 @@ impl_hash!(Shield);
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct AttackerCap(pub u32);
 
+/// Component: the part of the map that an entity is in, such as an island, for
+/// [`Profile::same_region`](crate::Profile::same_region). An entity without one is in every region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Region(pub u16);
+
 macro_rules! vector_component {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*

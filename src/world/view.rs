@@ -19,6 +19,7 @@ use crate::base::name::{Name, Registry};
 use crate::base::threads::Threads;
 use crate::rules::gate::Verdict;
 use crate::rules::relation::Diplomacy;
+use crate::space::body::{Body, Solid, Turns};
 use crate::space::sight::SightGrid;
 use crate::space::up::Up;
 
@@ -167,6 +168,12 @@ impl<'a> View<'a> {
     /// If the game holds `&mut` of that component on any entity of this one's archetype.
     pub fn health(&self, entity: Entity) -> Option<Health> {
         self.setup.adapters.health.read(self.world.entity(entity).ok()?)
+    }
+
+    /// The entity's body as it stands.
+    pub(crate) fn solid(&self, entity: Entity) -> Solid {
+        let body = self.get::<Body>(entity).map_or(Body::POINT, |body| *body);
+        Solid::new(body, self.setup.up, || Some(self.get::<Turns>(entity).and(self.pose(entity))?.facing))
     }
 
     /// The value of this type that was lent through [`Frame::data`].

@@ -14,6 +14,7 @@ mod late_profiles;
 #[cfg(feature = "toml")]
 mod manual;
 mod oracle;
+mod orders;
 mod own_types;
 mod pools;
 mod queries;
@@ -25,3 +26,5 @@ mod return_fire;
 mod scheduling;
 mod scoring;
 mod sight;
+mod turrets;
+mod weapons;

@@ -40,7 +40,7 @@ impl CustomPolicy for Falloff {
 }
 
 /// A crowd with every component, whose slots all have profiles that `shape` has made from plain ones.
-fn arena(seed: u64, shape: fn(&mut Arena, Profile) -> Profile) -> Arena {
+pub fn arena(seed: u64, shape: fn(&mut Arena, Profile) -> Profile) -> Arena {
     let mut arena = Arena::new(seed, 40 + seed as usize * 13 % 300, true);
     (1..=5).for_each(|number| arena.targeting.add_custom_policy(&format!("threat {number}"), Threat(number)));
     arena.targeting.add_custom_policy("falloff", Falloff(arena.scale * 6.0));

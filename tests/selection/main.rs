@@ -9,3 +9,4 @@ mod random;
 mod stack;
 mod threads;
 mod verify;
+mod weapons;

@@ -1,5 +1,7 @@
 //! Seeded profiles and worlds, weighted toward the shapes that break spatial searches.
 
+use std::time::Duration;
+
 use rand::Rng as _;
 use rand_pcg::Pcg32;
 use swarmlock::glam::Vec3;
@@ -178,7 +180,10 @@ impl Arena {
     fn rich_policy(&mut self) -> Policy {
         let (length, category, tag) = (self.length(), self.dice.pick(&CATEGORIES), self.dice.pick(&TAGS));
         let part = Distance::new().max(length);
-        let options: [Policy; 19] = [
+        let options: [Policy; 22] = [
+            LineOfFire::new().into(),
+            LineOfFire::new().optional().into(),
+            ViewAngle::new().along_turret().into(),
             CategoryTable::new([("air", 0.25), (category, 1.0)]).otherwise(0.5).into(),
             LastAttacker::new().into(),
             Splash::within(length.min(2.0 * self.scale)).into(),
@@ -266,7 +271,23 @@ impl Arena {
                 _ => profile.claims(self.claims()),
             };
         }
-        profile
+        if self.dice.one_in(2) { self.add_weapon_rule(profile) } else { profile }
+    }
+
+    pub fn add_weapon_rule(&mut self, profile: Profile) -> Profile {
+        match self.dice.below(8) {
+            0 => profile.range_per_height(self.dice.pick(&[0.25, 1.0, 5.0])),
+            1 => profile.pitch_degrees(
+                self.dice.pick(&[-90.0, -10.0, 0.0, 20.0]),
+                self.dice.pick(&[20.0, 45.0, 90.0]),
+            ),
+            2 => profile.max_height_difference(self.scale * self.dice.pick(&[0.0, 0.5, 2.0])),
+            3 => profile.aim_tolerance_degrees(self.dice.pick(&[5.0, 60.0])),
+            4 => profile.same_region(true),
+            5 => profile.only_on_order(["heavy"]),
+            6 => profile.orders(Orders::new().yield_out_of_reach(true)),
+            _ => profile.orders(Orders::new().hidden_seconds(0.1)),
+        }
     }
 
     pub fn position(&mut self) -> Vec3 {
@@ -313,6 +334,7 @@ impl Arena {
                     .mounted(Mount::at(self.length(), self.scale, 0.0).arc(self.dice.signed() * 180.0, 120.0))
             }
             8 => slot.set_stance(self.dice.pick(&[Stance::ReturnFire, Stance::HoldFire])),
+            9 | 10 => slot.set_heading(self.dice.vector()),
             _ => {}
         }
         slot
@@ -347,6 +369,12 @@ impl Arena {
             unit.add(Velocity(self.dice.vector())).add(Shield(self.dice.pick(&[0.0, 60.0])));
             unit.add(AttackerCap(self.dice.below(4) as u32)).add(Eyes(self.dice.vector() * self.scale));
             unit.add(AimPoints::offsets((0..self.dice.below(3)).map(|_| self.dice.vector() * self.scale)));
+        }
+        if self.rich && self.dice.one_in(2) {
+            unit.add(Turns);
+        }
+        if self.rich && !self.dice.one_in(8) {
+            unit.add(Region(self.dice.below(3) as u16));
         }
         if self.has_claims && !self.is_bare && self.dice.one_in(4) {
             unit.add(AttackerCap(self.dice.below(4) as u32)).add(Shield(self.dice.pick(&[0.0, 60.0])));
@@ -391,6 +419,11 @@ impl Arena {
                 (15..=17, _, Some(_)) if self.rich || self.has_claims => {
                     _ = self.targeting.launch_claim(&mut self.world, entity, 0)
                 }
+                (30, _, Some(selector)) if self.rich => {
+                    selector.set_order_for(other, Duration::from_millis(100))
+                }
+                (31, ..) if self.rich => self.world.insert_one(entity, Guard(other)).unwrap(),
+                (32..=36, ..) if self.rich => self.targeting.note_attack(&mut self.world, entity, other),
                 (18, ..) => _ = team.map(|team| self.world.insert_one(entity, team)),
                 (19, ..) => {
                     self.world.despawn(entity).unwrap();

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use rayon::prelude::*;
 use swarmlock::glam::{Vec2, Vec3};
 use swarmlock::hecs::{Entity, ViewBorrow, World};
-use swarmlock::{Health, Key, Pose, Relation, Selector, SightGrid, Targetable, Team, Up, Velocity};
+use swarmlock::{Health, Key, Pose, Relation, Selector, SightGrid, Targetable, Team, Up, Velocity, WhyNot};
 
 use super::flow::Flow;
 use super::formation::{Station, bounds_of};
@@ -164,7 +164,8 @@ impl Scene<'_, '_> {
         let remembered = || selector?.last_seen().map(|(_, position)| up.ground(position));
         let quarry = selector.and_then(|selector| self.place_of(selector.target()?)).or_else(remembered);
         let chase = quarry.and_then(|quarry| Some(((quarry - here).try_normalize()?, quarry.distance(here))));
-        if selector.is_some_and(|selector| selector.can_hit()) {
+        if selector.is_some_and(|selector| selector.can_hit() || selector.why_not() == Some(WhyNot::NotAimed))
+        {
             chase.into_iter().for_each(|(toward, _)| marcher.next.facing = up.point(toward, 0.0));
             return;
         }

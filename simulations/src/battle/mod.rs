@@ -1,4 +1,4 @@
-//! What makes armies a battle: formations, marching, fog and shots.
+//! What makes armies a battle: formations, marching, turrets, fog and shots.
 //!
 //! Every stage reads the world as it stood when the stage began, so neither threads nor the order of storage
 //! can change a result.
@@ -9,6 +9,7 @@ pub(crate) mod fog;
 pub(crate) mod formation;
 pub(crate) mod march;
 pub(crate) mod shield;
+pub(crate) mod turrets;
 
 use swarmlock::glam::Vec2;
 use swarmlock::{Relation, SightGrid, Team};

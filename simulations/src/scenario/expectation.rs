@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use swarmlock::{LockReason, Outcome};
+use swarmlock::{LockReason, Outcome, WhyNot};
 
 use super::check::Check;
 use super::player::EventKind;
@@ -18,6 +18,7 @@ pub(crate) struct Expectation {
     pub target: Option<String>,
     pub score: Option<f32>,
     pub can_hit: Option<bool>,
+    pub why_not: Option<WhyNot>,
     pub outcomes: Option<Vec<Outcome>>,
     pub attributes: Option<BTreeMap<String, f32>>,
     pub lock: Option<String>,
@@ -30,7 +31,7 @@ pub(crate) struct Expectation {
 
 impl Expectation {
     fn is_of_pick(&self) -> bool {
-        self.target.is_some() || self.score.is_some() || self.can_hit.is_some()
+        self.target.is_some() || self.score.is_some() || self.can_hit.is_some() || self.why_not.is_some()
     }
 
     /// Whether it asks what only a single unit has.

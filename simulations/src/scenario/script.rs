@@ -40,8 +40,8 @@ shared_keys!(with_traits {
 impl Step {
     /// The units and armies that it names.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let names = [&self.unit, &self.target, &self.lock_on, &self.traits.order];
-        names.into_iter().filter_map(Option::as_deref).filter(|name| !name.is_empty())
+        let names = [&self.unit, &self.target, &self.lock_on].into_iter().filter_map(Option::as_deref);
+        names.filter(|name| !name.is_empty()).chain(self.traits.named_units().map(|(_, name)| name))
     }
 
     fn lock_buttons(&self) -> [(&'static str, bool); 4] {
@@ -111,6 +111,9 @@ impl Step {
         }
         if self.traits.fire.is_some() {
             check.report("fire", "a weapon keeps its ability; silence it with `stance = \"hold_fire\"`");
+        }
+        if self.traits.turret_degrees_per_second.is_some() {
+            check.report("turret_degrees_per_second", "a turret keeps its rate; move this to the unit");
         }
         if self.traits.player.is_some() {
             check.report("player", "a unit is a player from the start or never; move this to the unit");

@@ -19,6 +19,8 @@ macro_rules! shared_keys {
             team: i64,
             radius: f32,
             half_size: Point,
+            turns: bool,
+            region: u16,
             health: f32,
             max_health: f32,
             targetable: bool,
@@ -37,6 +39,9 @@ macro_rules! shared_keys {
             fire: String,
             weapons: Vec<Weapon>,
             order: String,
+            order_seconds: f64,
+            ward: String,
+            turret_degrees_per_second: f32,
             stance: Stance,
             leash: Leash,
             range: f32,
@@ -120,6 +125,8 @@ impl Traits {
         let keys = [
             ("fire", self.fire.is_some()),
             ("order", self.order.is_some()),
+            ("ward", self.ward.is_some()),
+            ("turret_degrees_per_second", self.turret_degrees_per_second.is_some()),
             ("stance", self.stance.is_some()),
             ("leash", self.leash.is_some()),
             ("range", self.range.is_some()),
@@ -127,6 +134,12 @@ impl Traits {
             ("weapon_range", self.weapon_range.is_some()),
         ];
         given(keys)
+    }
+
+    /// The units that it names, each with its key.
+    pub fn named_units(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let names = [("order", &self.order), ("ward", &self.ward)].into_iter();
+        names.filter_map(|(key, name)| Some((key, name.as_deref().filter(|name| !name.is_empty())?)))
     }
 
     pub fn weapons(&self) -> &[Weapon] {
@@ -158,8 +171,16 @@ impl Traits {
         self.check_controls_fit(self, check);
         let is_target =
             |names: &Names, name| names.find(name).is_some_and(|units| names.is_target(units.start));
-        if check.names.zip(self.order.as_deref()).is_some_and(|(names, name)| is_target(names, name)) {
-            check.report("order", "the director has yet to spawn this; give the order in the script");
+        for (key, name) in self.named_units() {
+            if check.names.is_some_and(|names| is_target(names, name)) {
+                check.report(
+                    key,
+                    format_args!("the director has yet to spawn this; give the {key} in the script"),
+                );
+            }
+        }
+        if self.turns.is_some() && self.half_size.is_none() {
+            check.report("turns", "only a box turns; add `half_size`");
         }
         for key in self.steering_keys().filter(|_| !self.is_armed()) {
             check.report(key, "this acts on a weapon; add `profile` or `weapons`");
@@ -228,9 +249,12 @@ impl Traits {
                 check.report("name", format_args!("duplicate weapon `{}`; rename one", weapon.name));
             }
         });
-        if let Some(name) = self.order.as_deref().filter(|name| !name.is_empty()) {
-            check.unit("order", name);
+        self.named_units().for_each(|(key, name)| _ = check.unit(key, name));
+        check.between("order_seconds", self.order_seconds, 0.0..=1e6);
+        if self.order_seconds.is_some() && self.order.as_deref().is_none_or(str::is_empty) {
+            check.report("order_seconds", "there is no order to time; add `order`");
         }
+        check.non_negative("turret_degrees_per_second", self.turret_degrees_per_second);
         self.leash.iter().for_each(|leash| check.inside("leash", |check| leash.check(check)));
         check.non_negative("range", self.range);
         check.non_negative("min_range", self.min_range);

@@ -1,6 +1,7 @@
 //! Weapons and leashes.
 
 use serde::Deserialize;
+use swarmlock::glam::Vec3;
 use swarmlock::{Mount, ProfileId, Slot};
 
 use super::check::Check;
@@ -13,8 +14,9 @@ pub(crate) struct Weapon {
     pub fire: Option<String>,
     /// Ahead, left and up.
     mount: Option<Point>,
-    heading_degrees: Option<f32>,
+    pub heading_degrees: Option<f32>,
     arc_degrees: Option<f32>,
+    pub turret_degrees_per_second: Option<f32>,
     range: Option<f32>,
     min_range: Option<f32>,
     weapon_range: Option<f32>,
@@ -28,16 +30,22 @@ impl Weapon {
         check.finite_points("mount", &self.mount);
         check.between("heading_degrees", self.heading_degrees, -360.0..=360.0);
         check.between("arc_degrees", self.arc_degrees, 0.0..=360.0);
+        check.non_negative("turret_degrees_per_second", self.turret_degrees_per_second);
         check.non_negative("range", self.range);
         check.non_negative("min_range", self.min_range);
         check.non_negative("weapon_range", self.weapon_range);
+    }
+
+    /// Of its mount: ahead, left and up.
+    pub fn offset(&self) -> Vec3 {
+        self.mount.map(|mount| mount.in_world(swarmlock::Up::Z)).unwrap_or_default()
     }
 
     pub fn slot(&self) -> Slot {
         let mut slot = Slot::new(ProfileId::of(&self.profile)).named(&self.name);
         let is_turned = self.heading_degrees.is_some() || self.arc_degrees.is_some();
         if is_turned || self.mount.is_some() {
-            let offset = self.mount.map(|mount| mount.in_world(swarmlock::Up::Z)).unwrap_or_default();
+            let offset = self.offset();
             let mount = Mount::at(offset.x, offset.y, offset.z);
             let turned = || mount.arc(self.heading_degrees.unwrap_or(0.0), self.arc_degrees.unwrap_or(360.0));
             slot = slot.mounted(if is_turned { turned() } else { mount });

@@ -1,17 +1,20 @@
 //! Turns the shared keys into components, for a new unit and for a script's change alike.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use swarmlock::hecs::{Component, Entity, EntityBuilder, EntityRef, World};
 use swarmlock::{
-    Abilities, AbilityId, AimPoints, AttackerCap, Attributes, AutoFire, Body, Categories, Eyes, Health,
-    Player, Pose, ProfileId, SeenBy, Selector, Shield, Slot, Tags, Targetable, Team, Up, Values, Velocity,
+    Abilities, AbilityId, AimPoints, AttackerCap, Attributes, AutoFire, Body, Categories, Eyes, Guard,
+    Health, Player, Pose, ProfileId, Region, SeenBy, Selector, Shield, Slot, Tags, Targetable, Team, Turns,
+    Up, Values, Velocity,
 };
 
 use super::player::Controls;
 use super::roster::Roster;
 use crate::battle::fog::SeenAsAuthored;
 use crate::battle::march::Marcher;
+use crate::battle::turrets::Turrets;
 use crate::scenario::{Traits, override_ranges};
 
 /// Component: the names of a listed unit's attributes, which the library keeps only as hashes.
@@ -38,6 +41,8 @@ pub(super) fn add_components(
     add(builder, traits.team.map(|team| Team(team as u8)));
     add(builder, traits.radius.map(Body::round));
     add(builder, traits.half_size.map(|size| Body::boxed(size.in_world(up))));
+    add(builder, traits.turns.filter(|turns| *turns).map(|_| Turns));
+    add(builder, traits.region.map(Region));
     add(builder, traits.targetable.map(Targetable));
     add(builder, traits.categories.as_ref().map(Categories::new));
     add(builder, traits.tags.as_ref().map(Tags::new));
@@ -77,6 +82,7 @@ pub(super) fn add_components(
     }
     if old.is_none() {
         add(builder, selector(traits));
+        add(builder, Turrets::of(traits));
         let fire = |fire: AutoFire, (slot, name)| fire.with_deferred(slot, AbilityId::of(name));
         add(builder, traits.triggers().next().map(|_| traits.triggers().fold(AutoFire::default(), fire)));
     }
@@ -133,6 +139,9 @@ impl Change<'_> {
         let mut builder = EntityBuilder::new();
         add_components(self.traits, self.up, Some(old), &mut builder);
         _ = world.insert(entity, builder.build());
+        if self.traits.turns == Some(false) {
+            _ = world.remove_one::<Turns>(entity);
+        }
         if let Ok(selector) = world.query_one_mut::<&mut Selector>(entity) {
             for slot in self.slots(selector) {
                 self.traits.profile.iter().for_each(|name| slot.set_profile(ProfileId::of(name)));
@@ -142,9 +151,14 @@ impl Change<'_> {
         self.command(world, entity);
     }
 
-    /// Gives order, stance and leash, which need every unit to stand in its place.
+    /// Gives order, ward, stance and leash, which need every unit to stand in its place.
     pub fn command(self, world: &mut World, entity: Entity) {
         let Self { traits, roster, up, .. } = self;
+        match traits.ward.as_ref().map(|name| roster.entity(name)) {
+            Some(Some(ward)) => _ = world.insert_one(entity, Guard(ward)),
+            Some(None) => _ = world.remove_one::<Guard>(entity),
+            None => {}
+        }
         let parts = world.query_one_mut::<(&mut Selector, &Pose, Option<&mut Marcher>)>(entity);
         let Ok((selector, pose, marcher)) = parts else { return };
         let leash = traits.leash.map(|leash| {
@@ -152,7 +166,13 @@ impl Change<'_> {
             leash.length.is_finite().then_some((post, leash.length))
         });
         for slot in self.slots(selector) {
-            traits.order.iter().for_each(|name| slot.set_order(roster.entity(name)));
+            match (traits.order.as_ref().map(|name| roster.entity(name)), traits.order_seconds) {
+                (Some(Some(target)), Some(seconds)) => {
+                    slot.set_order_for(target, Duration::from_secs_f64(seconds))
+                }
+                (Some(target), _) => slot.set_order(target),
+                (None, _) => {}
+            }
             traits.stance.into_iter().for_each(|stance| slot.set_stance(stance));
             match leash {
                 Some(Some((post, length))) => slot.set_leash(post, length),

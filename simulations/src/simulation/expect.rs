@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use swarmlock::Selector;
 use swarmlock::hecs::Entity;
 
 use super::Simulation;
@@ -89,10 +90,14 @@ impl Simulation {
         let target = expected.target.as_deref().filter(|target| *target != found);
         let score = expected.score.filter(|score| !is_near(pick.score, *score, SCORE_TOLERANCE));
         let can_hit = expected.can_hit.filter(|can_hit| *can_hit != pick.can_hit);
+        let selector = self.world.get::<&Selector>(entity).ok();
+        let reason = selector.and_then(|selector| selector.slot(slot.unwrap_or(0))?.why_not());
+        let why_not = expected.why_not.filter(|wanted| Some(*wanted) != reason);
         let misses = [
             target.map(|target| format!("expected target {}, found {}", quoted(target), quoted(found))),
             score.map(|score| format!("expected score {score}, found {}", or_none(pick.score))),
             can_hit.map(|can_hit| format!("expected can_hit {can_hit}, found {}", pick.can_hit)),
+            why_not.map(|wanted| format!("expected why_not {wanted}, found {}", or_none(reason))),
         ];
         misses.into_iter().flatten().collect()
     }

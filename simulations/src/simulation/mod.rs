@@ -31,6 +31,7 @@ use crate::battle::combat::{self, Combat};
 use crate::battle::fog::Fog;
 use crate::battle::formation;
 use crate::battle::march::{self, March};
+use crate::battle::turrets;
 use crate::input::Message;
 use crate::scenario::Scenario;
 use crate::terrain::Terrain;
@@ -100,7 +101,7 @@ impl Simulation {
         }
     }
 
-    /// The first half of a [`step`](Self::step): marching, beats, the script's changes, fog and the targeting update.
+    /// The first half of a [`step`](Self::step): marching, beats, the script's changes, turrets, fog and the targeting update.
     ///
     /// The world is then just as the update saw it.
     pub fn begin_tick(&mut self) {
@@ -112,6 +113,7 @@ impl Simulation {
         self.tick += 1;
         self.keep_time();
         self.apply_changes();
+        turrets::turn(&self.world, self.scenario.up, self.scenario.tick_length.as_secs_f32());
         player::set_viewpoints(&mut self.world, self.scenario.up);
         self.fog.iter_mut().for_each(|fog| fog.update(&mut self.world));
 

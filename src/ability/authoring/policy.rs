@@ -5,7 +5,9 @@ use crate::base::keyword::keywords;
 use crate::base::name::Name;
 use crate::rules::gate::{Gate, Positions};
 use crate::rules::relation::Teams;
+use crate::space::height::HeightLimit;
 use crate::space::range::{Band, Metric};
+use crate::space::up::Up;
 use crate::world::view::Setup;
 
 keywords! {
@@ -14,6 +16,10 @@ keywords! {
         Relation = "relation",
         LineOfSight = "line_of_sight",
         FacingCone = "facing_cone",
+        Pitch = "pitch",
+        HeightDifference = "height_difference",
+        LineOfFire = "line_of_fire",
+        Aim = "aim",
         Custom = "custom",
     }
 }
@@ -21,10 +27,14 @@ keywords! {
 impl Kind {
     fn keys(self) -> &'static [&'static str] {
         match self {
-            Self::Range => &["min", "max", "planar", "edge_to_edge", "positions"],
+            Self::Range => &["min", "max", "planar", "edge_to_edge", "positions", "range_per_height"],
             Self::Relation => &["teams"],
             Self::LineOfSight => &["channel"],
             Self::FacingCone => &["max_degrees", "planar"],
+            Self::Pitch => &["pitch_degrees"],
+            Self::HeightDifference => &["max_height_difference"],
+            Self::LineOfFire => &["planar"],
+            Self::Aim => &["aim_tolerance_degrees"],
             Self::Custom => &["name"],
         }
     }
@@ -32,7 +42,7 @@ impl Kind {
 
 /// Declares [`AbilityPolicy`] with one optional field for each key of a file.
 macro_rules! policy_keys {
-    ($($key:ident: $type:ty,)+) => {
+    ($($(#[$attribute:meta])* $key:ident: $type:ty,)+) => {
         /// One test that the target of an [`Ability`](crate::Ability) must pass.
         ///
         /// A setting that does not apply to its kind is refused when the policy is added.
@@ -45,6 +55,7 @@ macro_rules! policy_keys {
         pub struct AbilityPolicy {
             $(
                 #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+                $(#[$attribute])*
                 $key: Option<$type>,
             )+
         }
@@ -71,6 +82,11 @@ policy_keys! {
     channel: u32,
     max_degrees: f32,
     name: String,
+    range_per_height: f32,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
+    pitch_degrees: [f32; 2],
+    max_height_difference: f32,
+    aim_tolerance_degrees: f32,
 }
 
 impl AbilityPolicy {
@@ -94,6 +110,32 @@ impl AbilityPolicy {
         Self { kind: Some(Kind::FacingCone), max_degrees: Some(max_degrees), ..Self::BLANK }
     }
 
+    /// As [`Profile::pitch_degrees`](crate::Profile::pitch_degrees).
+    pub fn pitch(lowest_degrees: f32, highest_degrees: f32) -> Self {
+        Self {
+            kind: Some(Kind::Pitch),
+            pitch_degrees: Some([lowest_degrees, highest_degrees]),
+            ..Self::BLANK
+        }
+    }
+
+    /// As [`Profile::max_height_difference`](crate::Profile::max_height_difference).
+    pub fn height_difference(max: f32) -> Self {
+        Self { kind: Some(Kind::HeightDifference), max_height_difference: Some(max), ..Self::BLANK }
+    }
+
+    /// The shot to at least one of the target's aim points passes the [`LineOfFire`](crate::LineOfFire) policy.
+    /// Friends stand where the last update or refresh found them.
+    pub fn line_of_fire() -> Self {
+        Self { kind: Some(Kind::LineOfFire), ..Self::BLANK }
+    }
+
+    /// The [heading](crate::Slot::set_heading) of the slot that fires is within this angle of the target. A profile
+    /// that names the ability takes this as its [tolerance](crate::Profile::aim_tolerance_degrees), not as a veto.
+    pub fn aim(tolerance_degrees: f32) -> Self {
+        Self { kind: Some(Kind::Aim), aim_tolerance_degrees: Some(tolerance_degrees), ..Self::BLANK }
+    }
+
     /// The policy that [`Targeting::add_custom_gate`](crate::Targeting::add_custom_gate) added under `name`.
     pub fn custom(name: impl Into<String>) -> Self {
         Self { kind: Some(Kind::Custom), name: Some(name.into()), ..Self::BLANK }
@@ -104,7 +146,12 @@ impl AbilityPolicy {
         Self { min: Some(min), ..self }
     }
 
-    /// For a range or a cone: measures on the ground plane.
+    /// For a range: changes `max` as [`Profile::range_per_height`](crate::Profile::range_per_height) does.
+    pub fn range_per_height(self, range_per_height: f32) -> Self {
+        Self { range_per_height: Some(range_per_height), ..self }
+    }
+
+    /// For a range, a cone or a line of fire: measures on the ground plane.
     pub fn planar(self, planar: bool) -> Self {
         Self { planar: Some(planar), ..self }
     }
@@ -134,21 +181,49 @@ impl AbilityPolicy {
 
     /// `None` only after reporting a mistake.
     pub(crate) fn compile(&self, setup: &Setup, checker: &mut Checker) -> Option<Gate> {
-        let remedy = "use `range`, `relation`, `line_of_sight`, `facing_cone` or `custom`, or write the name of \
-                      a shared policy in place of this table";
+        let remedy = "use `range`, `relation`, `line_of_sight`, `facing_cone`, `pitch`, `height_difference`, \
+                      `line_of_fire`, `aim` or `custom`, or write the name of a shared policy in place of this table";
         let kind = *required(&self.kind, "kind", remedy, checker)?;
         for key in self.given_keys().filter(|key| !["id", "kind"].contains(key) && !kind.keys().contains(key))
         {
             let keys = kind.keys().join("`, `");
             checker.report(key, format_args!("a `{kind}` policy does not take `{key}`; it takes `{keys}`"));
         }
-        let metric = Metric::new(setup.up, self.planar == Some(true), self.edge_to_edge == Some(true));
+        let up = setup.up;
+        let metric = Metric::new(up, self.planar == Some(true), self.edge_to_edge == Some(true));
         Some(match kind {
-            Kind::Range => Gate::Range {
-                band: self.band(checker)?,
-                metric,
-                positions: self.positions.unwrap_or_default(),
-            },
+            Kind::Range => {
+                let (positions, range_per_height) =
+                    (self.positions.unwrap_or_default(), self.range_per_height.unwrap_or(0.0));
+                checker.non_negative("range_per_height", range_per_height);
+                Gate::Range { band: self.band(checker)?, metric, positions, range_per_height, up }
+            }
+            Kind::Pitch => {
+                let ends = required(
+                    &self.pitch_degrees,
+                    "pitch_degrees",
+                    "give the lowest and the highest angle",
+                    checker,
+                )?;
+                height_gate(HeightLimit::Pitch(*ends), up, checker)
+            }
+            Kind::HeightDifference => {
+                let most = required(
+                    &self.max_height_difference,
+                    "max_height_difference",
+                    "give the largest",
+                    checker,
+                )?;
+                height_gate(HeightLimit::Difference(*most), up, checker)
+            }
+            Kind::LineOfFire => Gate::LineOfFire { flat: metric.flat },
+            Kind::Aim => {
+                let remedy = "give the widest angle from the heading";
+                let tolerance =
+                    *required(&self.aim_tolerance_degrees, "aim_tolerance_degrees", remedy, checker)?;
+                checker.between("aim_tolerance_degrees", tolerance, 0.0, 180.0);
+                Gate::Aim { tolerance, up }
+            }
             Kind::Relation => Gate::Relation(self.teams.unwrap_or_default()),
             Kind::LineOfSight => Gate::Sight { channel: self.channel.unwrap_or(0) },
             Kind::FacingCone => {
@@ -177,6 +252,11 @@ impl AbilityPolicy {
         }
         Some(Band { min, max })
     }
+}
+
+fn height_gate(limit: HeightLimit, up: Up, checker: &mut Checker) -> Gate {
+    limit.check(checker);
+    Gate::Height(limit, up)
 }
 
 fn required<'a, T>(value: &'a Option<T>, key: &str, remedy: &str, checker: &mut Checker) -> Option<&'a T> {

@@ -2,10 +2,18 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::inputs::CastEntity;
 use crate::ability::context::Context;
 use crate::ability::report::PolicyLabel;
-use crate::rules::gate::{Gate, Participant, Party, Refusal};
+use crate::base::name::Name;
+use crate::rules::gate::{Gate, GateHost, Participant, Party, Refusal, Verdict};
+use crate::rules::relation::Side;
+use crate::scoring::line_of_fire::{BlockerFinder, LineOfFire};
+use crate::select::snapshot::Snapshot;
+use crate::space::sight_end::SightEnd;
+use crate::space::up::Up;
 use crate::world::between::Between;
 use crate::world::view::View;
 
@@ -27,7 +35,8 @@ impl Gates<'_> {
         source: CastEntity<'_>,
         target: CastEntity<'_>,
     ) -> Option<(usize, Refusal)> {
-        let host = Between { view, source: Some(source.entity), target: Some(target.entity) };
+        let between = Between { view, source: Some(source.entity), target: Some(target.entity) };
+        let host = CastHost { between, snapshot: context.snapshot, side: source.side() };
         match slot {
             Some(slot) => self.ask_from_slot(context, host, slot, source, target),
             None => self.ask(context, &host, &source, &target),
@@ -39,7 +48,7 @@ impl Gates<'_> {
     fn ask_from_slot(
         self,
         context: &Context<'_>,
-        host: Between<'_>,
+        host: CastHost<'_>,
         slot: u8,
         source: CastEntity<'_>,
         target: CastEntity<'_>,
@@ -47,9 +56,7 @@ impl Gates<'_> {
         let Context { setup, rulebook, .. } = context;
         let weapon = source.inputs.selectors.read(source.entity, |selector| {
             let slot = selector.slot(slot.into())?;
-            let overrides = slot.overrides()?;
-            let ranges = rulebook.plan(slot.profile).map(|plan| overrides.weapon_ranges(plan));
-            Some(Party::source(&source).armed(setup.up, overrides.mount.as_ref(), ranges.unwrap_or_default()))
+            Some(slot.overrides()?.arm(Party::source(&source), setup.up, rulebook.plan(slot.profile)))
         });
         match weapon.flatten() {
             Some(weapon) => self.ask(context, &host, &weapon, &target),
@@ -61,7 +68,7 @@ impl Gates<'_> {
     fn ask(
         self,
         context: &Context<'_>,
-        host: &Between<'_>,
+        host: &CastHost<'_>,
         source: &impl Participant,
         target: &CastEntity<'_>,
     ) -> Option<(usize, Refusal)> {
@@ -73,5 +80,34 @@ impl Gates<'_> {
             }
         }
         None
+    }
+}
+
+/// Answers from the live world, but for where friends stand.
+#[derive(Clone, Copy)]
+struct CastHost<'a> {
+    between: Between<'a>,
+    snapshot: &'a Snapshot,
+    /// The source's.
+    side: Side,
+}
+
+impl GateHost for CastHost<'_> {
+    #[inline]
+    fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
+        self.between.is_blocked(from, to, channel)
+    }
+
+    fn has_friend_across(&self, shot: [Vec3; 2], flat: Option<Up>) -> bool {
+        let Between { view, source, target } = self.between;
+        let ends = [source, target].map(|entity| self.snapshot.row_or_none(entity));
+        self.snapshot
+            .crowd
+            .blocker_of(&LineOfFire::new(shot, flat, self.side, &view.setup.diplomacy, ends))
+            .is_some()
+    }
+
+    fn custom(&self, name: Name) -> Verdict {
+        self.between.custom(name)
     }
 }

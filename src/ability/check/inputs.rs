@@ -10,7 +10,8 @@ use crate::rules::gate::{Participant, RangeOverride};
 use crate::rules::relation::{Side, Team};
 use crate::select::selector::Selector;
 use crate::space::aim::{AimPoints, Aims};
-use crate::space::range::Body;
+use crate::space::body::{Body, Solid, Turns};
+use crate::space::up::Up;
 use crate::world::components::{ActorPosition, Eyes, Key, Pose, SeenBy, Tags};
 use crate::world::prepared::CachedQuery;
 
@@ -99,6 +100,7 @@ inputs! {
     seen_by: SeenBy,
     actors: ActorPosition,
     bodies: Body,
+    turns: Turns,
     eyes: Eyes,
     aims: AimPoints,
     selectors: Selector,
@@ -130,6 +132,7 @@ pub(crate) struct CastEntity<'a> {
     pub entity: Entity,
     pub team: Option<Team>,
     pub pose: &'a Option<Pose>,
+    pub up: Up,
 }
 
 impl CastEntity<'_> {
@@ -173,8 +176,9 @@ impl Participant for CastEntity<'_> {
     }
 
     #[inline(always)]
-    fn body(&self) -> Body {
-        self.inputs.bodies.get(self.entity).unwrap_or(Body::POINT)
+    fn body(&self) -> Solid {
+        let body = self.inputs.bodies.get(self.entity).unwrap_or(Body::POINT);
+        Solid::new(body, self.up, || self.inputs.turns.get(self.entity).map(|_| self.facing()))
     }
 
     #[inline(always)]

@@ -133,7 +133,13 @@ impl<'a> Prechecker<'a> {
         if pose.is_none() && !self.view.contains(entity) {
             return None;
         }
-        Some(CastEntity { inputs: &self.inputs, entity, team: self.inputs.teams.get(entity), pose })
+        Some(CastEntity {
+            inputs: &self.inputs,
+            entity,
+            team: self.inputs.teams.get(entity),
+            pose,
+            up: self.context.setup.up,
+        })
     }
 
     #[inline(always)]

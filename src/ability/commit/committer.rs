@@ -12,7 +12,7 @@ use super::events::{EffectChange, EffectEvent};
 use super::runs::{Job, for_each_run};
 use super::tickets::{Pending, Tickets};
 use crate::ability::access::{Mode, MutableColumn, PerAccess};
-use crate::ability::attribute::{Attribute, AttributeId};
+use crate::ability::attribute::Attribute;
 use crate::ability::authoring::compiled::CompiledAbility;
 use crate::ability::authoring::effect::{Operation, Recipient, TagId};
 use crate::ability::cast::Cast;
@@ -206,7 +206,6 @@ impl<'a> Committer<'a> {
             let change = match effect.operation {
                 Operation::Add(attribute, add) => {
                     let Some([before, after]) = self.add(columns, entity, attribute, add) else { continue };
-                    hurt |= add < 0.0 && entity != cast.source && attribute.id == AttributeId::HEALTH;
                     EffectChange::Attribute { attribute: attribute.id, add, before, after }
                 }
                 Operation::Tag { tag, present } => {
@@ -217,12 +216,9 @@ impl<'a> Committer<'a> {
                     if present { EffectChange::TagAdded(tag) } else { EffectChange::TagRemoved(tag) }
                 }
             };
-            self.state.events.push(EffectEvent {
-                source: cast.source,
-                ability: cast.ability,
-                entity,
-                change,
-            });
+            let event = EffectEvent { source: cast.source, ability: cast.ability, entity, change };
+            hurt |= event.is_attack();
+            self.state.events.push(event);
             if M::RUNS_GAME_CODE {
                 self.state.journalled_events += 1;
             }

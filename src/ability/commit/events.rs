@@ -22,6 +22,13 @@ pub struct EffectEvent {
 }
 
 impl EffectEvent {
+    /// Whether it is damage to another than its source, who then counts as an attacker.
+    #[inline]
+    pub(crate) fn is_attack(&self) -> bool {
+        matches!(self.change, EffectChange::Attribute { attribute: AttributeId::HEALTH, add, .. } if add < 0.0)
+            && self.entity != self.source
+    }
+
     /// Whether it has left the entity dead, if it has killed it or brought it back.
     #[inline]
     pub(crate) fn death_change(&self) -> Option<bool> {

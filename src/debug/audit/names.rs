@@ -64,7 +64,9 @@ impl Auditor<'_> {
 
     fn named_by<'a>(&'a self, profile: &'a Profile) -> Named<'a> {
         let mut named = Named::default();
-        named.categories.extend(profile.tiers.iter().chain([&profile.allow, &profile.forbid]).flatten());
+        named.categories.extend(
+            profile.tiers.iter().chain([&profile.allow, &profile.forbid, &profile.only_on_order]).flatten(),
+        );
         for policies in [profile.policies(), profile.lock.policies(), profile.flick.policies()] {
             named.add_policies(policies);
         }

@@ -5,7 +5,7 @@ use hecs::{Component, Entity, World};
 use crate::director::data::DirectorData;
 use crate::director::settings::limits::MAX_AMOUNT;
 use crate::director::settings::motion::direction_of;
-use crate::space::range::Body;
+use crate::space::body::Body;
 use crate::space::real::length;
 use crate::world::components::{Tags, Targetable, Velocity};
 use crate::world::view::Setup;

@@ -16,8 +16,7 @@ use crate::director::beat::{Beat, SpawnSite};
 use crate::director::data::DirectorData;
 use crate::director::random::Random;
 use crate::director::settings::tables::Spawning;
-use crate::rules::gate::GateHost;
-use crate::space::range::Body;
+use crate::space::body::Body;
 use crate::space::real::length;
 use crate::space::sight_end::SightEnd;
 use crate::world::between::Between;
@@ -132,8 +131,7 @@ impl<'a> SiteFilter<'a> {
         let eyes_of = |&player: &Entity| {
             let centre = view.pose(player)?.position;
             let point = centre + view.get::<Eyes>(player).map_or(Vec3::ZERO, |eyes| eyes.0);
-            let body = view.get::<Body>(player).map_or(Body::POINT, |body| *body);
-            centre.is_finite().then_some((player, SightEnd { point, centre, body }))
+            centre.is_finite().then_some((player, SightEnd { point, centre, body: view.solid(player) }))
         };
         Self { rules, view, beat, players: beat.players.iter().filter_map(eyes_of).collect() }
     }
@@ -146,7 +144,7 @@ impl<'a> SiteFilter<'a> {
             length((centre - eyes.centre).to_array()) < rules.min_player_distance
         };
         let sees = |(player, eyes): &(Entity, SightEnd)| {
-            let spot = SightEnd { point: centre, centre, body: Body::round(site.radius) };
+            let spot = SightEnd { point: centre, centre, body: Body::round(site.radius).into() };
             !Between { view, source: Some(*player), target: None }.is_blocked(eyes, &spot, 0)
         };
         let is_ruled_out = grid.is_some_and(|grid| grid.obstructs(view.setup.up, centre, site.radius))

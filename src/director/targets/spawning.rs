@@ -9,7 +9,7 @@ use super::table::Target;
 use crate::director::areas::overlap::Sphere;
 use crate::director::beat::{Beat, SpawnSite};
 use crate::director::data::DirectorData;
-use crate::space::range::Body;
+use crate::space::body::Body;
 use crate::world::components::{Tags, Targetable, Velocity};
 use crate::world::view::{Setup, View};
 

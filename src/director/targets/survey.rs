@@ -6,7 +6,7 @@
 use hecs::{Entity, World};
 
 use crate::director::data::DirectorData;
-use crate::space::range::Body;
+use crate::space::body::Body;
 use crate::world::components::Key;
 use crate::world::prepared::with_view;
 use crate::world::view::Setup;

@@ -10,7 +10,7 @@ use crate::base::checksum::{Checksum, HashFloats, impl_hash};
 use crate::base::clock::{Span, Time};
 use crate::director::areas::overlap::Sphere;
 use crate::director::settings::tables::Recency;
-use crate::space::range::Body;
+use crate::space::body::Body;
 use crate::world::components::{Health, Pose};
 use crate::world::view::Setup;
 

@@ -22,6 +22,7 @@ pub(super) struct Bidder {
     is_due: bool,
     seeks_when_displaced: bool,
     may_pile_on: bool,
+    pub must_aim: bool,
     is_unserved: bool,
     pub has_searched: bool,
     /// Whether any search has found it a target, so that another is likely to be near.
@@ -33,7 +34,8 @@ impl Bidder {
     #[inline(always)]
     pub fn new(entrant: &Entrant, id: TaskId, task: &Task, may_seek: bool) -> Option<Self> {
         let (choice, is_due) = (task.pick(), task.due.is_now());
-        let owns_choice = entrant.priority == Priority::Holder || choice.class.is_forced();
+        let owns_choice =
+            entrant.priority == Priority::Holder || choice.class.is_forced() || task.awaits_order();
         let bidder = Self {
             choice,
             task: id,
@@ -44,6 +46,7 @@ impl Bidder {
             is_due,
             seeks_when_displaced: entrant.seeks_when_displaced && may_seek,
             may_pile_on: entrant.may_pile_on,
+            must_aim: entrant.must_aim,
             is_unserved: false,
             has_searched: false,
             has_chosen: false,
@@ -65,7 +68,8 @@ impl Bidder {
     /// Goes back to its held target if that is open, and says whether it searches for a better one.
     #[inline(always)]
     pub fn fall_back(&mut self, task: &Task, ledger: &Ledger, table: &Table) -> bool {
-        (self.choice, self.owns_choice) = (task.pick(), self.priority == Priority::Holder);
+        (self.choice, self.owns_choice) =
+            (task.pick(), self.priority == Priority::Holder || task.awaits_order());
         let is_displaced = self.is_outbid(ledger, table);
         if is_displaced {
             self.choice = Pick::NONE;

@@ -3,7 +3,7 @@
 //! 1. Shots in flight, valid holders and forced targets are claimed.
 //! 2. Everyone else makes a first choice among the targets that this leaves unsaturated.
 //! 3. Nearest to that choice first, and then by key, each takes its best target that is still unsaturated, and
-//!    claims it. Those whose claim has just expired go last.
+//!    claims it. Turrets that are not on that choice go after the rest, and those whose claim has just expired last.
 //! 4. Reloading weapons aim at what is left.
 //! 5. Those who found none hold, or pile on the best saturated one.
 //!
@@ -24,6 +24,7 @@ use crate::search::frontier::BATCH_SIZE;
 use crate::search::ledger::Ledger;
 use crate::search::occlusion::RecentBarriers;
 use crate::search::state::Search;
+use crate::select::aiming::is_aimed;
 use crate::select::chunk_tasks::{ChunkTasks, TaskId};
 use crate::select::context::Context;
 use crate::select::in_flight::InFlight;
@@ -98,27 +99,38 @@ impl Contests {
     }
 }
 
-/// Sort key: priority, then the bits of the distance to the first choice, then the bidder's number.
+/// From the first to take its turn to the last.
+#[derive(Clone, Copy)]
+enum Precedence {
+    Aimed,
+    /// It is turning to the target that it claimed in the last update.
+    Turning,
+    FacingAway,
+    Expired,
+}
+
+/// Sort key: precedence, then the bits of the distance to the first choice, then the bidder's number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Turn(u64);
 
 impl Turn {
+    const NUMBER_BITS: u32 = 31;
+
     #[inline(always)]
-    fn new(bidder: &Bidder, number: usize) -> Self {
-        // A distance is never negative, so its highest bit is free.
-        let precedence =
-            u32::from(bidder.priority == Priority::Expired) << 31 | (bidder.choice.distance + 0.0).to_bits();
-        Self(u64::from(precedence) << 32 | number as u64)
+    fn new(precedence: Precedence, distance: f32, number: usize) -> Self {
+        // A distance is never negative, so it takes 31 bits.
+        let place = (precedence as u64) << 31 | u64::from((distance + 0.0).to_bits());
+        Self(place << Self::NUMBER_BITS | number as u64)
     }
 
     #[inline(always)]
     fn bidder(self) -> usize {
-        self.0 as u32 as usize
+        (self.0 % (1 << Self::NUMBER_BITS)) as usize
     }
 
     #[inline(always)]
     fn ties_with(&self, other: &Self) -> bool {
-        self.0 >> 32 == other.0 >> 32
+        self.0 >> Self::NUMBER_BITS == other.0 >> Self::NUMBER_BITS
     }
 }
 
@@ -240,13 +252,31 @@ impl<'a> Contest<'a> {
         turns.clear();
         reserve_snugly(turns, bidders.len());
         let numbered = bidders.iter().enumerate().filter(|(_, bidder)| bidder.needs_turn());
-        turns.extend(numbered.map(|(number, bidder)| Turn::new(bidder, number)));
+        turns.extend(
+            numbered
+                .map(|(number, bidder)| Turn::new(self.precedence(bidder), bidder.choice.distance, number)),
+        );
         turns.sort_unstable();
         for tied in turns.chunk_by_mut(Turn::ties_with).filter(|tied| tied.len() > 1) {
             tied.sort_unstable_by_key(|turn| {
                 let task = self.task(&bidders[turn.bidder()]);
                 (self.inputs.context.scene.table.tiebreak(task.row), task.slot)
             });
+        }
+    }
+
+    #[inline(always)]
+    fn precedence(&self, bidder: &Bidder) -> Precedence {
+        let faces_away = || {
+            let (Inputs { context, chunks, .. }, task) = (self.inputs, self.task(bidder));
+            let overrides = bidder.task.settings(chunks).and_then(|settings| settings.overrides.as_deref());
+            !is_aimed(&context.scene, context.plan(task.plan), overrides, [task.row, bidder.choice.row])
+        };
+        match bidder.priority {
+            Priority::Expired => Precedence::Expired,
+            _ if !(bidder.must_aim && faces_away()) => Precedence::Aimed,
+            Priority::Turning => Precedence::Turning,
+            _ => Precedence::FacingAway,
         }
     }
 

@@ -6,6 +6,7 @@ use crate::rules::claims::{ClaimKind, Claims, WhenSaturated};
 use crate::rules::plan::Plan;
 use crate::rules::relation::Side;
 use crate::scoring::rank::Class;
+use crate::select::aiming::is_aimed;
 use crate::select::context::Context;
 use crate::select::slot::Slot;
 use crate::select::task::{Claim, Due, Task};
@@ -15,6 +16,8 @@ use crate::select::task::{Claim, Due, Task};
 pub(super) enum Priority {
     /// It keeps its target against any score.
     Holder,
+    /// It would hold, but its turret is not yet on its target.
+    Turning,
     Normal,
     /// Its claim has just expired.
     Expired,
@@ -48,6 +51,8 @@ pub(super) struct Entrant {
     pub task: u16,
     pub priority: Priority,
     pub may_pile_on: bool,
+    /// Whether its turn depends on where its turret points.
+    pub must_aim: bool,
     /// Whether it searches, though not due, when its target turns out to be saturated.
     pub seeks_when_displaced: bool,
 }
@@ -86,16 +91,24 @@ impl Entrants {
         if !pick.is_some() && task.due == Due::No {
             return false;
         }
-        let can_claim = claims.kind.can_claim(pick.class.has(Class::HITTABLE));
+        let can_claim = claims.kind.can_claim(pick.class.has(Class::HITTABLE)) && !task.awaits_order();
         let is_needed = || pick.class.is_forced() || !context.doomed.has(pick.row, side, claims.kind);
-        let priority = priority(
+        let must_aim = plan.aim_tolerance.is_some() && claims.kind != ClaimKind::Slots;
+        let mut priority = priority(
             slot,
             claims,
             context.now,
             pick.is_some() && pick.row == task.held && can_claim && is_needed(),
         );
         if priority == Priority::Holder {
-            task.set(pick, Claim::Kept);
+            if must_aim
+                && !pick.class.is_forced()
+                && !is_aimed(&context.scene, plan, slot.overrides(), [task.row, pick.row])
+            {
+                priority = Priority::Turning;
+            } else {
+                task.set(pick, Claim::Kept);
+            }
             if matches!(task.due, Due::Scan | Due::ScanForClass) {
                 task.due = Due::for_higher_class(plan, pick.class);
             }
@@ -112,6 +125,7 @@ impl Entrants {
                 .unwrap_or(claims.amount),
             task: number as u16,
             priority,
+            must_aim,
             may_pile_on: claims.when_saturated == WhenSaturated::PileOn,
             seeks_when_displaced: pick.is_some() && !is_piling && !plan.on_demand,
         };

@@ -9,11 +9,12 @@ use crate::rules::gate::Party;
 use crate::rules::relation::{Side, Team};
 use crate::select::report::Fault;
 use crate::space::aim::AimPoints;
-use crate::space::range::Body;
+use crate::space::body::{Body, Solid, Turns};
+use crate::space::up::Up;
 use crate::world::adapters::Adapters;
 use crate::world::components::{
-    ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, SeenBy, Shield, Tags, Targetable,
-    Values, Velocity,
+    ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, Region, SeenBy, Shield, Tags,
+    Targetable, Values, Velocity,
 };
 
 /// Entities that are read together: few enough that their rows stay in the nearest cache.
@@ -83,6 +84,8 @@ components! {
     keys: Key,
     targetables: Targetable,
     bodies: Body,
+    turns: Turns,
+    regions: Region,
     seen_by: SeenBy,
     categories: Categories,
     tags: Tags,
@@ -118,15 +121,20 @@ impl<'a> Components<'a> {
         checks.into_iter().find(|(is_sound, _)| !is_sound).map(|(_, fault)| fault)
     }
 
+    pub fn solid(&self, at: usize, up: Up) -> Solid {
+        let body = self.bodies.map_or(Body::POINT, |bodies| bodies[at]);
+        Solid::new(body, up, || Some(self.turns.and(self.poses)?[at].facing))
+    }
+
     /// The first entity, as a query's source.
-    pub fn party(&self) -> Result<Party<'static>, Fault> {
+    pub fn party(&self, up: Up) -> Result<Party<'static>, Fault> {
         self.fault(0..1).map_or(Ok(()), Err)?;
         let pose = first(self.poses).ok_or(Fault::NoPose)?;
         Ok(Party {
             actor: first(self.actors).map(|actor| actor.0),
             facing: pose.facing,
             eye_offset: first(self.eyes).map_or(Vec3::ZERO, |eyes| eyes.0),
-            body: first(self.bodies).map_or(Body::POINT, |body| *body),
+            body: self.solid(0, up),
             side: Side::of(first(self.teams).copied()),
             ..Party::at(pose.position)
         })
@@ -134,7 +142,7 @@ impl<'a> Components<'a> {
 
     /// An aim point of the first entity, if that is a target that `viewer` sees.
     pub fn aim_point(&self, aim: u8, viewer: Side) -> Option<Vec3> {
-        let position = self.party().ok()?.position?;
+        let position = first(self.poses).filter(|_| self.fault(0..1).is_none())?.position;
         let is_target = first(self.targetables)?.0 && first(self.healths).is_none_or(Health::is_alive);
         let aims = first(self.aims).map(AimPoints::as_aims).unwrap_or_default();
         (is_target && first(self.seen_by).is_none_or(|teams| viewer.sees(teams.0)))

@@ -10,9 +10,9 @@ use crate::rules::claims::ClaimKind;
 use crate::rules::name_bits::{ANYONE, NameBits};
 use crate::rules::needs::{NameKind, Needs};
 use crate::rules::relation::Side;
-use crate::rules::value_columns::{AUTHORED, VELOCITY};
+use crate::rules::value_columns::{AUTHORED, EVERY_REGION, REGION, VELOCITY};
 use crate::select::report::Fault;
-use crate::space::range::Body;
+use crate::space::body::{Body, Solid};
 use crate::space::up::Up;
 use crate::world::components::Pose;
 
@@ -29,7 +29,7 @@ pub(crate) struct Copying<'a> {
 pub(crate) struct Findings {
     /// Those that were set aside.
     pub faults: Vec<(u32, Fault)>,
-    pub boxes: Vec<(u32, Body)>,
+    pub boxes: Vec<(u32, Solid)>,
     pub targets: TargetCounts,
 }
 
@@ -96,7 +96,7 @@ impl Copying<'_> {
         self.copy_needs(from, to);
         let are_round = Body::are_round(from.bodies.unwrap_or_default());
         if !are_round {
-            note_boxes(from, to.rows, first_row, found);
+            note_boxes(from, self.up, to.rows, first_row, found);
         }
         if (Components { bodies: from.bodies.filter(|_| !are_round), ..*from })
             .fault(0..to.rows.len())
@@ -178,6 +178,9 @@ impl Copying<'_> {
         if needs.covers(Needs::ACTOR) {
             fill(to.actors, from.actors, None, |actor| Some(actor.0));
         }
+        if needs.covers(Needs::value(REGION)) {
+            fill(to.values[REGION], from.regions, EVERY_REGION, |region| f32::from(region.0) + 1.0);
+        }
         for index in AUTHORED.filter(|index| needs.covers(Needs::value(*index))) {
             fill(to.values[index], from.values, 0.0, |values| values.0[index]);
         }
@@ -200,12 +203,12 @@ fn copy_capacities(kind: ClaimKind, from: &Components<'_>, capacities: &mut [f32
 }
 
 #[inline(never)]
-fn note_boxes(from: &Components<'_>, rows: &mut [Row], first_row: usize, found: &mut Findings) {
-    for ((at, row), body) in (first_row as u32..).zip(rows).zip(from.bodies.unwrap_or_default()) {
+fn note_boxes(from: &Components<'_>, up: Up, rows: &mut [Row], first_row: usize, found: &mut Findings) {
+    for ((at, row), body) in rows.iter_mut().enumerate().zip(from.bodies.unwrap_or_default()) {
         if body.is_box() {
             row.extent = body.extent();
             row.mark(Flag::Boxed);
-            found.boxes.push((at, *body));
+            found.boxes.push(((first_row + at) as u32, from.solid(at, up)));
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Where the cells of a grid lie in the world.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::exact::Mark;
 use crate::base::checksum::impl_hash;
 use crate::base::error::{Checker, Error};
+use crate::space::rectangle::Rectangle;
 
 const MAX_SIDE: u32 = 1 << 16;
 const MAX_CELLS: u64 = 1 << 26;
@@ -95,13 +96,10 @@ impl Lattice {
     }
 
     /// Whether a box, grown by `radius`, reaches into a cell. Lying against it is not enough.
-    pub fn overlaps(&self, cell: Cell, centre: Vec2, half_size: Vec2, radius: f32) -> bool {
-        let [x, y] = [0, 1].map(|axis| {
-            let [low, high] = [0, 1].map(|side| self.border(axis, cell[axis] + side).rounded());
-            let centre = f64::from(centre[axis]);
-            (low - centre).max(centre - high) - f64::from(half_size[axis])
-        });
-        let square = |length: f64| length * length;
-        (x < 0.0 && y < 0.0) || square(x.max(0.0)) + square(y.max(0.0)) < square(radius.into())
+    pub fn overlaps(&self, cell: Cell, body: &Rectangle, radius: f32) -> bool {
+        let [low, high] =
+            [0, 1].map(|side| DVec2::from([0, 1].map(|axis| self.border(axis, cell[axis] + side).rounded())));
+        let cell = Rectangle { centre: (low + high) * 0.5, half_size: (high - low) * 0.5, ahead: DVec2::X };
+        cell.separation(body) < 0.0 || radius > 0.0 && cell.distance_to(body) < radius.into()
     }
 }

@@ -35,7 +35,7 @@ use self::lattice::{Cell, Lattice};
 use self::relief::Relief;
 use self::segment::Segment;
 use self::sweep::Sweep;
-use super::range::Body;
+use super::body::{Body, Solid};
 use super::sight_end::SightEnd;
 use super::up::Up;
 use crate::base::error::Error;
@@ -187,7 +187,8 @@ impl SightGrid {
         self.lattice.cells_around(ground, radius).any(|cell @ [column, row]| {
             let rises = |(level, obstacle)| obstacle > 0.0 && bottom < level + obstacle;
             (self.is_blocked(column, row) || self.heights(column, row).is_some_and(rises))
-                && (Some(cell) == own || self.lattice.overlaps(cell, ground, Vec2::ZERO, radius))
+                && (Some(cell) == own
+                    || self.lattice.overlaps(cell, &Solid::POINT.rectangle(up, centre), radius))
         })
     }
 
@@ -214,12 +215,7 @@ impl SightGrid {
     #[inline]
     fn stands_on(&self, up: Up, end: &SightEnd, cell: Cell) -> bool {
         self.has_footprint(up, end.centre, &end.body)
-            && self.lattice.overlaps(
-                cell,
-                up.ground(end.centre),
-                up.ground(end.body.half_size),
-                end.body.radius,
-            )
+            && self.lattice.overlaps(cell, &end.body.rectangle(up, end.centre), end.body.radius)
     }
 }
 

@@ -18,7 +18,7 @@ fn walled(columns: std::ops::Range<u32>, rows: std::ops::Range<u32>) -> SightGri
 fn hidden(grid: &SightGrid, eye: [f32; 2], centre: [f32; 2], body: Body) -> bool {
     let [from, to] = [(eye, Body::POINT), (centre, body)].map(|(ground, body)| {
         let point = Up::Y.point(ground, 0.0);
-        SightEnd { point, centre: point, body }
+        SightEnd { point, centre: point, body: body.into() }
     });
     assert_eq!(grid.blocks_between(Up::Y, &from, &to), grid.blocks_between(Up::Y, &to, &from));
     grid.blocks_between(Up::Y, &from, &to)
@@ -106,7 +106,7 @@ fn the_blocking_cell_is_one_of_those_that_the_exact_tests_find_among_all_cells()
             };
             let expected =
                 (0..grid.rows()).any(|row| (0..grid.columns()).any(|column| blocks([column, row])));
-            let [a, b] = [from, to].map(|point| SightEnd { point, centre: point, body: Body::POINT });
+            let [a, b] = [from, to].map(|point| SightEnd { point, centre: point, body: Body::POINT.into() });
             for found in [grid.blocking_cell(Up::Z, &a, &b), grid.blocking_cell(Up::Z, &b, &a)] {
                 assert_eq!(found.map(blocks), expected.then_some(true), "round {round}: {from} to {to}");
             }

@@ -1,0 +1,59 @@
+//! Whether a friend's body lies across a shot.
+
+use glam::Vec3;
+
+use crate::index::table::{Table, Unit};
+use crate::rules::relation::{Diplomacy, Side, Sides, Teams};
+use crate::space::range::Metric;
+use crate::space::up::Up;
+
+/// A shot from an eye to an aim point.
+#[derive(Clone, Copy)]
+pub(crate) struct LineOfFire {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub metric: Metric,
+    pub side: Side,
+    pub friends: Sides,
+    /// The rows of the shooter and the target.
+    ends: [u32; 2],
+}
+
+impl LineOfFire {
+    pub fn new(
+        [from, to]: [Vec3; 2],
+        flat: Option<Up>,
+        side: Side,
+        diplomacy: &Diplomacy,
+        ends: [u32; 2],
+    ) -> Self {
+        let metric = Metric { flat, edge_to_edge: true };
+        Self { from, to, metric, side, friends: diplomacy.wanted(side, Teams::Friends), ends }
+    }
+
+    /// The unit in a row, if it is a visible friend at neither end.
+    ///
+    /// One that was killed since the snapshot still counts, so that a batch of casts equals the same casts one by one.
+    #[inline(always)]
+    pub fn bystander<'a>(&self, table: &'a Table, row: u32) -> Option<Unit<'a>> {
+        let unit = table.unit(row);
+        let is_friend = unit.row.is_indexed() && self.friends.contains(unit.row.side());
+        (is_friend && !self.ends.contains(&row) && unit.is_seen_by(self.side)).then_some(unit)
+    }
+
+    /// A shot that only grazes a body passes, and so does one that starts inside it.
+    pub fn is_blocked_by(&self, table: &Table, row: u32) -> bool {
+        let offset_to = |point: Vec3| Vec3::from(self.metric.project((point - self.from).to_array()));
+        let path = offset_to(self.to);
+        let span = self
+            .bystander(table, row)
+            .filter(|_| path.is_finite())
+            .and_then(|friend| friend.body().span_along(path, offset_to(friend.row.position), 0.0));
+        span.is_some_and(|[enter, leave]| 0.0 <= enter && enter < leave.min(path.as_dvec3().length()))
+    }
+}
+
+pub(crate) trait BlockerFinder: Sync {
+    /// The row of any friend that blocks the line.
+    fn blocker_of(&self, line: &LineOfFire) -> Option<u32>;
+}

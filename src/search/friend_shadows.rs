@@ -1,0 +1,266 @@
+//! Learns from a blocked [line of fire](LineOfFire) what else friends hide, so that a rear rank traces few.
+//!
+//! Each friend near the shooter gives a *screen*: an upright rectangle well inside its body. Screens that overlap, as
+//! seen from the eye, are merged into one *shadow*, which is a range of bearings and of slopes. So a crowd hides whole
+//! nodes that no one of its members does. Coordinates start at the eye.
+
+use glam::{Vec2, Vec3};
+use smallvec::SmallVec;
+
+use super::crowd::Crowd;
+use super::nearby::Region;
+use crate::index::table::Unit;
+use crate::rules::gate::{Participant, Positions};
+use crate::scoring::group::{Boxes, Group};
+use crate::scoring::line_of_fire::LineOfFire;
+use crate::scoring::seeker::Seeker;
+use crate::space::range::Metric;
+use crate::space::real::Real;
+use crate::space::simd::Simd;
+use crate::space::up::Up;
+
+/// The share of a body that its screens span, which leaves room for all rounding.
+const INSIDE: f32 = 0.98;
+const BEARING_SLACK: f32 = 1e-4;
+/// A body that is smaller than this for its distance casts no shadow.
+const LEAST_SIZE: f32 = 1e-3;
+/// How far friends are gathered, in extents of the first that blocks, and how many at most.
+const GATHERED_EXTENTS: f32 = 20.0;
+const MOST_GATHERED: u32 = 160;
+
+#[derive(Default)]
+pub(super) struct FriendShadows {
+    shadows: SmallVec<[Shadow; 16]>,
+    /// How often it has learnt.
+    pub found: usize,
+    eye: Vec3,
+    /// 1 or -1. Bearings jump straight behind this direction along x, which is away from the first blocked target.
+    forward: f32,
+    /// Whether the plan's ability refuses whatever is behind a friend from that eye.
+    pub is_gated: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Shadow {
+    bearings: [f32; 2],
+    slopes: [f32; 2],
+    start: Start,
+}
+
+/// Where a shadow starts.
+#[derive(Clone, Copy)]
+enum Start {
+    Distance(f32),
+    /// For a long screen, such as a wall's: where a point's dot product with this is 1.
+    Plane(Vec2),
+}
+
+/// Its ends on the ground, and its lowest and highest point.
+struct Screen {
+    ends: [Vec2; 2],
+    heights: [f32; 2],
+}
+
+/// It rises with the angle from +x, from -2 to 2, and takes no arc tangent.
+#[inline(always)]
+fn bearing<R: Real>(x: R, y: R) -> R {
+    let turned = R::of(1.0) - x / (x.magnitude() + y.magnitude());
+    y.if_less(R::of(0.0), R::of(0.0) - turned, turned)
+}
+
+impl FriendShadows {
+    /// The lanes of which every aim point is behind a friend.
+    #[inline(always)]
+    pub fn hide<S: Simd>(&self, seeker: &Seeker<'_>, group: Group<'_>) -> u8 {
+        if self.found == 0 {
+            return 0;
+        }
+        S::outlined(
+            #[inline(always)]
+            || self.hide_boxes(group.aim_boxes::<S>(seeker.scene.table, seeker.scene.up), seeker),
+        )
+    }
+
+    #[inline(always)]
+    fn hide_boxes<S: Simd>(&self, aims: Boxes<S>, seeker: &Seeker<'_>) -> u8 {
+        let (aims, up, forward) = (aims.offset_from(self.eye), seeker.scene.up, S::of(self.forward));
+        let ([x, y, height], ground) = (up.axes(), aims.projected(Metric::new(up, true, false)));
+        let (near, far) = (ground.nearest(), ground.farthest());
+        let (mut first, mut last) = (S::of(2.0), S::of(-2.0));
+        for [x, y] in [
+            [aims.min[x], aims.min[y]],
+            [aims.min[x], aims.max[y]],
+            [aims.max[x], aims.min[y]],
+            [aims.max[x], aims.max[y]],
+        ] {
+            let corner = bearing(x * forward, y * forward);
+            (first, last) = (first.at_most(corner), last.at_least(corner));
+        }
+        let mut hidden = S::of(0.0);
+        for Shadow { bearings, slopes, start } in &self.shadows {
+            let mut is_inside = first.simd_ge(S::of(bearings[0])) & last.simd_le(S::of(bearings[1]));
+            if is_inside.bits() == 0 {
+                continue;
+            }
+            if !seeker.plan.shortcuts.flat_line_of_fire {
+                let [low, high] = [S::of(slopes[0]), S::of(slopes[1])];
+                is_inside = is_inside
+                    & aims.min[height].simd_ge((low * near).at_least(low * far))
+                    & aims.max[height].simd_le((high * near).at_most(high * far));
+            }
+            let is_beyond = match *start {
+                Start::Distance(distance) => near.simd_gt(S::of(distance)),
+                Start::Plane(normal) => {
+                    let [along_x, along_y] = [S::of(normal.x), S::of(normal.y)];
+                    let least = (aims.min[x] * along_x).at_most(aims.max[x] * along_x)
+                        + (aims.min[y] * along_y).at_most(aims.max[y] * along_y);
+                    least.simd_gt(S::of(1.0) + far * S::of(normal.length() * 1e-3))
+                }
+            };
+            hidden = hidden | is_inside & is_beyond;
+        }
+        // A box that is wider than this holds the eye, or the jump in bearings.
+        (hidden & (last - first).simd_lt(S::of(1.9)) & far.simd_lt(S::of(1e18))).bits()
+    }
+
+    /// After the line to a `target` has met a `blocker`. The first time, it takes in all friends near the eye.
+    #[inline(never)]
+    pub fn note_blocked(&mut self, crowd: &Crowd, seeker: &Seeker<'_>, target: u32, blocker: u32) {
+        let (table, up, eye) = (seeker.scene.table, seeker.scene.up, seeker.eyes());
+        let line = LineOfFire::new(
+            [eye, table.unit(target).aim_point(0)],
+            None,
+            seeker.side,
+            seeker.scene.diplomacy,
+            [seeker.row; 2],
+        );
+        let path = line.to - eye;
+        let slope = up.height(path) / up.ground(path).length();
+        self.found += 1;
+        if self.found == 1 {
+            let source = seeker.armed_party();
+            let gate_eye = source.place(Positions::TransformOrActor).map(|centre| centre + source.eye_offset);
+            self.is_gated = seeker.plan.shortcuts.line_of_fire_gate && gate_eye == Some(eye);
+            (self.eye, self.forward) = (eye, 1f32.copysign(path.x));
+
+            let reach = GATHERED_EXTENTS * table.rows[blocker as usize].extent;
+            let centre = eye + up.flatten(path).normalize_or_zero() * (0.5 * reach);
+            let corners = Metric::new(up, true, false).box_around(centre, 0.7 * reach);
+            let mut gathered = 0;
+            crowd.any_in(&Region { corners, outline: None, sides: line.friends, viewer: line.side }, |row| {
+                line.bystander(table, row)
+                    .into_iter()
+                    .for_each(|friend| self.add_friend(seeker, friend, slope));
+                gathered += 1;
+                gathered == MOST_GATHERED
+            });
+        }
+        self.add_friend(seeker, table.unit(blocker), slope);
+    }
+
+    /// A round body's screen is placed for shots at about this `slope`.
+    fn add_friend(&mut self, seeker: &Seeker<'_>, friend: Unit<'_>, slope: f32) {
+        let (up, body, offset) = (seeker.scene.up, friend.body(), friend.row.position - self.eye);
+        let (centre, height) = (up.ground(offset), up.height(offset));
+        let distance = centre.length();
+        // A friend that may be picked does not block the shot at itself, wherever that is aimed.
+        let is_aimed_elsewhere = || friend.aims().len() > 1 || friend.aim_point(0) != friend.row.position;
+        if !(1e-9..1e9).contains(&distance)
+            || seeker.wanted.contains(friend.row.side()) && is_aimed_elsewhere()
+        {
+            return;
+        }
+        let is_flat = seeker.plan.shortcuts.flat_line_of_fire;
+        if body.is_box() {
+            for screen in box_screens(friend, up, offset).into_iter().flatten() {
+                self.add_screen(screen, is_flat);
+            }
+        } else if body.radius < INSIDE * distance && body.radius > LEAST_SIZE * offset.length() {
+            let (radius, off_centre) =
+                (INSIDE * body.radius, if is_flat { 0.0 } else { slope * distance - height });
+            let half_height = if is_flat { 0.0 } else { 0.3 * (radius - off_centre.abs()) };
+            let highest = off_centre.abs() + half_height;
+            if highest < radius {
+                let aside = centre.perp() * ((radius * radius - highest * highest).sqrt() / distance);
+                let heights = [-half_height, half_height].map(|edge| height + off_centre + edge);
+                self.add_screen(Screen { ends: [centre - aside, centre + aside], heights }, is_flat);
+            }
+        }
+    }
+
+    fn add_screen(&mut self, Screen { ends: [a, b], heights: [bottom, top] }: Screen, is_flat: bool) {
+        let normal = (b - a).perp() / (b - a).perp_dot(a);
+        let far = a.length_squared().max(b.length_squared()).sqrt() * 1.001;
+        let near = if a.dot(b - a) * b.dot(b - a) < 0.0 {
+            normal.length_recip()
+        } else {
+            a.length().min(b.length())
+        };
+        let near = near * 0.999;
+        let slopes = [(bottom / near).max(bottom / far), (top / near).min(top / far)];
+        let slopes = if is_flat { [0.0; 2] } else { slopes };
+        // Seen nearly edge on, its plane is too roughly known.
+        if !(slopes[0] <= slopes[1] && normal.length() * far < 1e3) {
+            return;
+        }
+        let start = if far > 2.0 * near { Start::Plane(normal) } else { Start::Distance(far) };
+        let [a, b] = [a, b].map(|end| bearing(end.x * self.forward, end.y * self.forward));
+        let (first, last) = (a.min(b), a.max(b));
+        if last - first < 2.0 {
+            self.add(Shadow { bearings: [first + BEARING_SLACK, last - BEARING_SLACK], slopes, start });
+        } else {
+            self.add(Shadow { bearings: [-2.0, first - BEARING_SLACK], slopes, start });
+            self.add(Shadow { bearings: [last + BEARING_SLACK, 2.0], slopes, start });
+        }
+    }
+
+    fn add(&mut self, mut new: Shadow) {
+        let mut at = 0;
+        while let Some(old) = self.shadows.get(at) {
+            match old.merged(&new) {
+                None => at += 1,
+                Some(merged) if merged.bearings == old.bearings => return,
+                Some(merged) => {
+                    new = if merged.bearings == new.bearings { new } else { merged };
+                    self.shadows.swap_remove(at);
+                }
+            }
+        }
+        let most = self.shadows.inline_size();
+        match self.shadows.len() {
+            len if len < most => self.shadows.push(new),
+            _ => self.shadows[self.found % most] = new,
+        }
+    }
+}
+
+impl Shadow {
+    /// What the two hide together, if they overlap.
+    #[inline(always)]
+    fn merged(&self, other: &Self) -> Option<Self> {
+        let (Start::Distance(own), Start::Distance(theirs)) = (self.start, other.start) else { return None };
+        let shared =
+            |[a, b]: [f32; 2], [c, d]: [f32; 2]| Some([a.max(c), b.min(d)]).filter(|[low, high]| low <= high);
+        shared(self.bearings, other.bearings)?;
+        Some(Self {
+            bearings: [self.bearings[0].min(other.bearings[0]), self.bearings[1].max(other.bearings[1])],
+            slopes: shared(self.slopes, other.slopes)?,
+            start: Start::Distance(own.max(theirs)),
+        })
+    }
+}
+
+/// Its two diagonals, which between them cover all of it from any side. `None` if the eye is over it.
+fn box_screens(friend: Unit<'_>, up: Up, offset: Vec3) -> Option<[Screen; 2]> {
+    let mut rectangle = friend.body().rectangle(up, offset);
+    let least = f64::from(LEAST_SIZE * (offset.length() + friend.row.extent));
+    if !(rectangle.half_size.min_element() > least && rectangle.distance_to_point(Default::default()) > least)
+    {
+        return None;
+    }
+    rectangle.half_size *= f64::from(INSIDE);
+    let [a, b, c, d] = rectangle.corners().map(|corner| corner.as_vec2());
+    let half_height = INSIDE * up.height(friend.body().half_size);
+    let heights = [up.height(offset) - half_height, up.height(offset) + half_height];
+    Some([[a, c], [b, d]].map(|ends| Screen { ends, heights }))
+}

@@ -1,0 +1,24 @@
+//! Whether a slot's turret is on its target. That has no part in ranking; it delays firing, and orders claims.
+
+use crate::rules::gate;
+use crate::rules::overrides::SlotOverrides;
+use crate::rules::plan::Plan;
+use crate::scoring::scene::Scene;
+
+/// For a shooter and a target in these rows. With no tolerance it always is.
+#[inline(always)]
+pub(super) fn is_aimed(
+    scene: &Scene<'_>,
+    plan: &Plan,
+    overrides: Option<&SlotOverrides>,
+    rows: [u32; 2],
+) -> bool {
+    plan.aim_tolerance.is_none_or(|tolerance| is_within(scene, tolerance, overrides, rows))
+}
+
+#[inline(never)]
+fn is_within(scene: &Scene<'_>, tolerance: f32, overrides: Option<&SlotOverrides>, rows: [u32; 2]) -> bool {
+    let [shooter, target] = rows.map(|row| scene.table.unit(row).party());
+    let weapon = overrides.map_or(shooter, |overrides| overrides.arm(shooter, scene.up, None));
+    gate::is_aimed(&weapon, &target, tolerance, scene.up) == Ok(true)
+}
