@@ -65,7 +65,7 @@ pub use rules::gate::{AbilityId, Positions, Reason, Verdict};
 pub use rules::policy::Policy;
 pub use rules::policy_builders::{
     AimDirection, Alignment, CategoryTable, Condition, Custom, Distance, Hurt, InputDirection, LastAttacker,
-    Lead, LineOfSight, ScreenBox, Splash, Value, ViewAngle,
+    Lead, LineOfSight, Random, ScreenBox, Splash, Value, ViewAngle,
 };
 pub use rules::profile::{Profile, ProfileId};
 pub use rules::relation::{Relation, Team, Teams};

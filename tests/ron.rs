@@ -37,7 +37,9 @@ fn profiles() {
         .switch_cooldown_seconds(0.3)
         .memory_seconds(2.0)
         .report_range(40.0)
-        .claims(Claims::damage(5.0).expiry_seconds(1.0))
+        .claims(Claims::damage(5.0).expiry_seconds(1.0).until_landed().with_allies())
+        .policy(Hurt::new().by_current(50.0))
+        .policy(Random::new().seed(7))
         .flick(Flick::new().invert_y(true).policy(Hurt::new()))
         .engagement(Engagement::within(8.0));
     let stick_aim = Profile::stick_aim(9.0, StickAim::new());

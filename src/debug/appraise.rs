@@ -162,8 +162,13 @@ impl Appraiser<'_> {
             RuledOut::of(rejection, self.seeker, self.profile, occasion, fault)
         })?;
         if self.saturation.as_ref().is_some_and(|saturation| saturation.covers(&rank)) {
-            if self.seeker.plan.claims.is_some_and(|claims| claims.when_saturated == WhenSaturated::Hold) {
-                return Err(RuledOut::by(Check::Saturation, "others have claimed all of it"));
+            if let Some(claims) = self.seeker.plan.claims
+                && claims.when_saturated == WhenSaturated::Hold
+            {
+                let is_allied =
+                    claims.counted_sides(self.seeker.side, self.seeker.scene.diplomacy).has_several();
+                let others = if is_allied { "others of its alliance" } else { "others" };
+                return Err(RuledOut::by(Check::Saturation, format_args!("{others} have claimed all of it")));
             }
             rank.class = rank.class.with(Class::UNSATURATED, false);
         }

@@ -38,14 +38,17 @@ impl<'a> Saturation<'a> {
     ) -> Self {
         let (finder, snapshot) = (inspector.finder, inspector.finder.snapshot);
         let rows = &snapshot.crowd.table.rows;
+        let counted = claims.counted_sides(side, &finder.setup.diplomacy);
         let claim_of = |rival: (Entity, usize), slot: &Slot, target: Option<Entity>| {
             let theirs =
                 finder.rulebook.plan(slot.profile)?.claims.filter(|theirs| theirs.kind == claims.kind)?;
-            let competes = rival != own && rows[snapshot.row_of(rival.0)? as usize].side() == side;
+            let competes = rival != own && counted.contains(rows[snapshot.row_of(rival.0)? as usize].side());
             Some((target.filter(|_| competes)?, slot.extras().claim_amount.unwrap_or(theirs.amount)))
         };
-        let shots =
-            inspector.in_flight.shots().filter(|shot| (shot.shooter.side, shot.kind) == (side, claims.kind));
+        let shots = inspector
+            .in_flight
+            .shots()
+            .filter(|shot| counted.contains(shot.shooter.side) && shot.kind == claims.kind);
         let mut standing: Vec<_> = shots.map(|shot| (shot.target, shot.amount)).collect();
         for (entity, selector) in &mut finder.world.query::<(Entity, &Selector)>() {
             let holders = selector.slots().enumerate().filter(|(_, slot)| slot.claiming);

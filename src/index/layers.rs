@@ -15,7 +15,7 @@ use super::tree::Tree;
 use crate::base::buffer::resize_snugly_with;
 use crate::base::parallel::Workers;
 use crate::rules::needs::Needs;
-use crate::rules::relation::{Diplomacy, Side, Sides, Teams};
+use crate::rules::relation::{Diplomacy, Side, Sides};
 use crate::space::simd::lanes::LANES;
 use crate::space::up::Up;
 
@@ -216,16 +216,15 @@ fn list_targets(layer: &Layer, rows: &[Row], range: Range<usize>, entries: &mut 
     }
 }
 
-/// The sides of each layer. Teams that have the same friends are one alliance, and small alliances share layer 0.
+/// The sides of each layer. Small alliances share layer 0.
 fn alliances(counts: &TargetCounts, diplomacy: &Diplomacy) -> [Sides; MOST_LAYERS] {
     let present = || Side::all().filter(|side| counts.by_side[side.index()] > 0);
-    let friends = |side| diplomacy.wanted(side, Teams::Friends);
     let (mut layers, mut large, mut placed) = ([Sides::NONE; MOST_LAYERS], 0, Sides::NONE);
     for side in present() {
         if placed.contains(side) {
             continue;
         }
-        let allies = present().filter(|other| friends(*other) == friends(side));
+        let allies = diplomacy.alliance(side).iter().filter(|ally| counts.by_side[ally.index()] > 0);
         let alliance = allies.map(Sides::only).fold(Sides::NONE, Sides::union);
         let is_large = counts.of(alliance) * MOST_LAYERS > counts.of(Sides::ALL);
         large += usize::from(is_large);

@@ -188,6 +188,11 @@ impl<'a> Unit<'a> {
     }
 
     #[inline(always)]
+    pub fn key(self) -> u64 {
+        self.table.key(self.at as u32)
+    }
+
+    #[inline(always)]
     pub fn body(self) -> Body {
         if self.row.is(Flag::Boxed) { self.table.boxes[self.at] } else { Body::round(self.row.extent) }
     }

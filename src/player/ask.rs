@@ -39,7 +39,7 @@ pub(crate) fn ask(
         let mut table = snapshot.crowd.table.only(row?);
         snapshot.widen(&mut table, &[target], (finder.world, finder.setup), needs, &name_bits);
         let candidate = Candidate { unit: table.unit(0), ..Candidate::new(&seeker, row?) };
-        if candidate.unit.row.is(Flag::Broken) || !candidate.unit.is_seen_by(seeker.side) {
+        if candidate.unit.row.is(Flag::Broken) || !candidate.unit.is_seen_by(seeker.viewer) {
             return None;
         }
         let ratings = candidate

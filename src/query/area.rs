@@ -70,7 +70,7 @@ impl Area {
                 ([first[0].min(last[0]), first[1].max(last[1])], Some(beam))
             }
         };
-        Region { corners, outline, sides: seeker.wanted, viewer: seeker.side }
+        Region { corners, outline, sides: seeker.wanted, viewer: seeker.viewer }
     }
 
     /// The distance at which the area catches a target, if it does.

@@ -219,7 +219,7 @@ pub struct ColumnSearch {
 }
 
 impl ColumnSearch {
-    /// Fails if the profile is invalid, or needs a world: claims, an ability or a custom policy.
+    /// Fails if the profile is invalid, or needs a world: claims, an ability, a custom policy or an amount of health.
     pub fn new(up: Up, profile: &Profile) -> Result<Self, Error> {
         let mut checker = Checker::at(&["profile"]);
         let mut plan = Plan::compile(
@@ -233,6 +233,11 @@ impl ColumnSearch {
         checker.finish()?;
         let mut name_bits = NameBits::default();
         let needs = plan.bind(&mut name_bits);
+        if needs.reads_health() {
+            let remedy =
+                "columns hold health as a fraction; remove `measure`, or rate the amount as a `value`";
+            return Err(Error::at(&["profile", "policies"], remedy));
+        }
         let (diplomacy, crowd, counts, sorter, results, picks) = Default::default();
         Ok(Self {
             up,

@@ -11,6 +11,7 @@ use crate::rules::overrides::SlotOverrides;
 use crate::rules::relation::{Side, Team};
 use crate::rules::rulebook::Rulebook;
 use crate::scoring::judge::{Occasion, judge};
+use crate::scoring::random::Stream;
 use crate::scoring::rank::{Class, Pick, Picks};
 use crate::scoring::seeker::Seeker;
 use crate::scoring::work::WorkCounter;
@@ -22,6 +23,7 @@ use crate::select::report::Fault;
 use crate::select::selector::Selector;
 use crate::select::snapshot::Snapshot;
 use crate::space::range::Band;
+use crate::world::components::Key;
 use crate::world::view::{Setup, View};
 
 /// What queries read.
@@ -74,6 +76,10 @@ impl<'a> Finder<'a> {
         let mut seeker = Seeker::of_party(&scene, &counter, plan, &party);
         seeker.apply(overrides.as_ref());
         seeker.row = self.snapshot.row_or_none(entity);
+        seeker.own_stream = Some(Stream::of(entity.map_or(0, |entity| self.key_of(entity))));
+        if query.ignores_fog {
+            seeker.viewer = Side::TEAMLESS;
+        }
         seeker.attacker =
             self.snapshot.row_or_none(entity.and_then(selector).and_then(|own| own.last_attacker()));
         Some(search(seeker))
@@ -87,6 +93,10 @@ impl<'a> Finder<'a> {
         let entity = self.world.entity(entity).ok()?;
         components::with_entity_given(entity, self.setup.adapters.pose.read(entity), None, |own| own.party())
             .ok()
+    }
+
+    fn key_of(&self, entity: Entity) -> u64 {
+        self.world.get::<&Key>(entity).map_or(entity.id().into(), |key| key.0)
     }
 
     /// What a row was set aside for.
@@ -201,6 +211,7 @@ fn search<'a>(seeker: Seeker<'a>, excluded: &'a dyn Fn(u32) -> bool) -> Search<'
 fn jump_from<'a>(first: &Seeker<'a>, victim: &'a Party<'a>, range: f32) -> Seeker<'a> {
     let mut seeker = Seeker::of_party(first.scene, first.counter, first.plan, victim);
     (seeker.row, seeker.attacker) = (first.row, first.attacker);
+    (seeker.viewer, seeker.own_stream) = (first.viewer, first.own_stream);
     (seeker.band, seeker.weapon_range) = (Band { min: 0.0, max: range.min(f32::MAX) }, f32::INFINITY);
     seeker
 }

@@ -21,7 +21,7 @@ use crate::world::view::Frame;
 /// transform, its `Selector` and its other swarmlock components, but not its health.
 ///
 /// Any query also reads what the game's own policies and occluder read. The first after a profile is added reads
-/// what that needs and the snapshot lacks, which for claims includes health.
+/// what that needs and the snapshot lacks, which for claims and amounts of health includes health.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct TargetQuery<'a> {
@@ -30,6 +30,7 @@ pub struct TargetQuery<'a> {
     pub(super) facing: Option<Vec3>,
     pub(super) radius: Option<f32>,
     pub(super) viewpoint: Option<Viewpoint>,
+    pub(super) ignores_fog: bool,
     pub(crate) excluded: &'a [Entity],
     pub(crate) frame: Frame<'a>,
 }
@@ -70,6 +71,7 @@ impl<'a> TargetQuery<'a> {
             facing: None,
             radius: None,
             viewpoint: None,
+            ignores_fog: false,
             excluded: &[],
             frame: Frame::new(),
         }
@@ -78,6 +80,11 @@ impl<'a> TargetQuery<'a> {
     /// Asks as a member of this team.
     pub fn team(self, team: Team) -> Self {
         Self { team: Some(team), ..self }
+    }
+
+    /// Also finds those that its team does not see, as a blast does. It keeps its team, and still heeds sight.
+    pub fn ignoring_fog(self) -> Self {
+        Self { ignores_fog: true, ..self }
     }
 
     /// Faces this way.

@@ -1,5 +1,6 @@
 //! Overkill prevention and attacker caps, as they are authored.
 
+use super::relation::{Diplomacy, Side, Sides};
 use crate::base::clock::{Span, Time};
 use crate::base::error::Checker;
 use crate::base::keyword::keywords;
@@ -44,6 +45,10 @@ pub struct Claims {
     pub(crate) when_saturated: WhenSaturated,
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     expiry_seconds: Option<f64>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
+    until_landed: bool,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
+    pub(crate) with_allies: bool,
 }
 
 impl Claims {
@@ -65,7 +70,14 @@ impl Claims {
     }
 
     fn new(kind: ClaimKind, amount: f32) -> Self {
-        Self { kind, amount, when_saturated: WhenSaturated::Hold, expiry_seconds: None }
+        Self {
+            kind,
+            amount,
+            when_saturated: WhenSaturated::Hold,
+            expiry_seconds: None,
+            until_landed: false,
+            with_allies: false,
+        }
     }
 
     /// When all in range are saturated, picks the best anyway. By default nothing is picked.
@@ -76,6 +88,33 @@ impl Claims {
     /// How long a claim lasts, from being made and again from its shot leaving: 2 s, or for slots for ever.
     pub fn expiry_seconds(self, seconds: f64) -> Self {
         Self { expiry_seconds: Some(seconds), ..self }
+    }
+
+    /// Makes the claim of a shot in flight last as long as that shot, so that only an unfired claim expires.
+    ///
+    /// It ends when its ticket closes. A game with its own weapons must call
+    /// [`end_claim`](crate::Targeting::end_claim) for every shot, or the claim stays for ever.
+    pub fn until_landed(self) -> Self {
+        Self { until_landed: true, ..self }
+    }
+
+    /// Counts the claims of allied teams as well as those of its own, whether or not their profiles ask for this.
+    ///
+    /// Allies are friendly to each other and have the same other friends, so each team in a chain counts alone.
+    pub fn with_allies(self) -> Self {
+        Self { with_allies: true, ..self }
+    }
+
+    /// The sides whose claims can saturate a target for a claimant of `side`.
+    #[inline]
+    pub(crate) fn counted_sides(&self, side: Side, diplomacy: &Diplomacy) -> Sides {
+        if self.with_allies { diplomacy.alliance(side) } else { Sides::only(side) }
+    }
+
+    /// When the claim of a shot that leaves `now` expires.
+    #[inline]
+    pub(crate) fn flight_deadline(&self, now: Time) -> Time {
+        if self.until_landed { Time::NEVER } else { self.deadline(now) }
     }
 
     /// When a claim that is made `now` expires.
@@ -94,6 +133,9 @@ impl Claims {
                 "amount",
                 format_args!("{} is not allowed; use a whole number of slots", self.amount),
             );
+        }
+        if self.kind == ClaimKind::Slots && self.until_landed {
+            checker.report("until_landed", "a slot never flies with a shot; remove `until_landed`");
         }
         self.expiry_seconds.inspect(|seconds| checker.seconds("expiry_seconds", *seconds));
     }

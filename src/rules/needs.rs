@@ -66,6 +66,12 @@ impl Needs {
         self.union(other) == self
     }
 
+    /// Whether any of its columns is copied from health, beyond the fraction that every row has.
+    pub fn reads_health(self) -> bool {
+        let amounts = [value_columns::CURRENT_HEALTH, value_columns::MAX_HEALTH].map(Self::value);
+        ClaimKind::EACH.map(Self::capacity).into_iter().chain(amounts).any(|column| self.covers(column))
+    }
+
     /// What must be read to add these to a table that has `present`.
     pub fn missing_from(self, present: Self) -> Self {
         let name_columns = Self::names(NameKind::Category, 0).union(Self::names(NameKind::Tag, 0)).columns;

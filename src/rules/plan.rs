@@ -68,6 +68,7 @@ pub(crate) struct Shortcuts {
     /// A term may read the aim point.
     pub aims: bool,
     pub last_attacker: bool,
+    pub random: bool,
     /// A distance term vetoes everything beyond this.
     pub veto_distance: f32,
     /// A term measures an angle from the facing.
@@ -232,6 +233,7 @@ impl Shortcuts {
                 matches!(term.measure, Measure::Custom { column: None, .. }) && term.weight > 0.0
             }),
             last_attacker: has(|measure| *measure == Measure::LastAttacker),
+            random: has(|measure| matches!(measure, Measure::Random { .. })),
             aims: !terms.iter().all(ignores_aim),
             veto_distance: distances()
                 .filter_map(|(term, max)| max.filter(|_| term.veto != Veto::Never))

@@ -27,6 +27,7 @@ keywords! {
         Any = "any",
         Not = "not",
         Custom = "custom",
+        Random = "random",
     }
 }
 
@@ -36,6 +37,14 @@ keywords! {
         Far = "far",
         Low = "low",
         High = "high",
+    }
+}
+
+keywords! {
+    pub(crate) enum HealthMeasure as "measure of health" {
+        Fraction = "fraction",
+        Current = "current",
+        Max = "max",
     }
 }
 
@@ -93,6 +102,8 @@ policy_keys! {
     prefer: Prefer,
     from: Vantage,
     below: f32,
+    measure: HealthMeasure,
+    seed: u32,
     index: u8,
     channel: u32,
     otherwise: f32,
@@ -117,7 +128,7 @@ impl Kind {
             Self::Distance => &["max", "prefer"],
             Self::ViewAngle => &["max_degrees", "from"],
             Self::Alignment => &["from"],
-            Self::Health => &["prefer", "below"],
+            Self::Health => &["prefer", "below", "measure", "max"],
             Self::Value => &["index", "max", "prefer"],
             Self::LineOfSight => &["from", "channel"],
             Self::CategoryTable => &["table", "otherwise"],
@@ -129,6 +140,7 @@ impl Kind {
             Self::Category | Self::AllTags | Self::AnyTag => &["names"],
             Self::All | Self::Any | Self::Not => &["of"],
             Self::Custom => &["name"],
+            Self::Random => &["seed"],
         }
     }
 
@@ -148,6 +160,7 @@ impl Kind {
                 | Self::LastAttacker
                 | Self::Splash
                 | Self::InputDirection
+                | Self::Random
         )
     }
 }

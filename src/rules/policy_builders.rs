@@ -1,6 +1,6 @@
 //! A typed builder for each kind of policy, so that only the settings that apply to it compile.
 
-use super::policy::{Kind, Policy, Prefer, Vantage};
+use super::policy::{HealthMeasure, Kind, Policy, Prefer, Vantage};
 
 /// Declares a builder with the settings that all policies share, and `setter(args) => key = value` for its own.
 macro_rules! builder {
@@ -101,6 +101,28 @@ builder! {
         prefer_healthy() => prefer = Prefer::High;
         /// Vetoes candidates with this fraction of their health or more. Healers use 1.
         below(fraction: f32) => below = fraction;
+    }
+}
+
+impl Hurt {
+    /// Rates by `health / max` in place of the fraction. [`below`](Self::below) is still a fraction.
+    pub fn by_current(self, max: f32) -> Self {
+        Self(Policy { measure: Some(HealthMeasure::Current), max: Some(max), ..self.0 })
+    }
+
+    /// Rates by `max_health / max` in place of the fraction. [`below`](Self::below) is still a fraction.
+    pub fn by_max(self, max: f32) -> Self {
+        Self(Policy { measure: Some(HealthMeasure::Max), max: Some(max), ..self.0 })
+    }
+}
+
+builder! {
+    /// Rates each target by a hash of its [`Key`](crate::Key), the same on every tick and every peer.
+    ///
+    /// There are eight streams of ratings, and the selector's key chooses one.
+    Random = Random {
+        /// Another seed gives other ratings; 0 by default.
+        seed(seed: u32) => seed = seed;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::policy::{Kind, Policy, Prefer, Vantage};
+use super::policy::{HealthMeasure, Kind, Policy, Prefer, Vantage};
 
 impl fmt::Display for Policy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -29,13 +29,23 @@ impl Policy {
             Some(Prefer::Low) => "low ",
             _ => "",
         };
+        let measure = match self.measure {
+            Some(HealthMeasure::Current) => "current ",
+            Some(HealthMeasure::Max) => "max ",
+            _ => "",
+        };
         let cone = format!("within {} degrees", self.max_degrees());
         let parts = |joint: &str| self.parts().iter().map(Self::to_string).collect::<Vec<_>>().join(joint);
         match self.kind {
             Kind::Distance => format!("{preference}distance{}", detail("within", self.max)),
             Kind::ViewAngle => format!("view angle{from} {cone}"),
             Kind::Alignment => format!("alignment{from}"),
-            Kind::Health => format!("{preference}health{}", detail("below", self.below)),
+            Kind::Health => format!(
+                "{preference}{measure}health{}{}",
+                detail("out of", self.max),
+                detail("below", self.below)
+            ),
+            Kind::Random => format!("random with seed {}", self.seed.unwrap_or(0)),
             Kind::Value => format!("{preference}value {}", self.index.unwrap_or(0)),
             Kind::LineOfSight => format!("line of sight{from}"),
             Kind::CategoryTable => "category table".to_owned(),

@@ -121,6 +121,31 @@ impl Sides {
         Self { teams: self.teams | other.teams, teamless: self.teamless | other.teamless }
     }
 
+    /// In the order of [`Side::index`].
+    #[inline]
+    pub fn iter(mut self) -> impl Iterator<Item = Side> + Clone {
+        std::iter::from_fn(move || {
+            let first = (self != Self::NONE).then(|| self.first())?;
+            self = if self.teams == 0 {
+                Self::NONE
+            } else {
+                Self { teams: self.teams & (self.teams - 1), ..self }
+            };
+            Some(first)
+        })
+    }
+
+    /// Its lowest team, or else the teamless.
+    #[inline]
+    pub fn first(self) -> Side {
+        Side(self.teams.trailing_zeros() as u8)
+    }
+
+    #[inline]
+    pub fn has_several(self) -> bool {
+        self != Self::NONE && self != Self::only(self.first())
+    }
+
     /// Bit `n` stands for every side whose index is `n` modulo 8.
     #[inline]
     pub fn folded(self) -> u8 {
@@ -186,6 +211,16 @@ impl Diplomacy {
             (_, true) => Relation::Neutral,
             _ => Relation::Hostile,
         })
+    }
+
+    /// `side`, and those of its friends that have the same friends. No side is in two alliances.
+    pub fn alliance(&self, side: Side) -> Sides {
+        let with_friends = |side| self.wanted(side, Teams::Friends).union(Sides::only(side));
+        let own = with_friends(side);
+        own.iter()
+            .filter(|friend| with_friends(*friend) == own)
+            .map(Sides::only)
+            .fold(Sides::NONE, Sides::union)
     }
 
     /// The sides that `filter` lets a member of `side` pick.

@@ -30,6 +30,8 @@ pub(crate) struct Rulebook {
     pub name_bits: NameBits,
     /// The columns that any profile reads.
     pub needs: Needs,
+    /// Whether any profile counts the claims of allies.
+    pub has_allied_claims: bool,
 }
 
 impl Rulebook {
@@ -48,6 +50,8 @@ impl Rulebook {
         }
         self.profiles.insert(name, Entry { profile, plan, player, warnings, needs });
         self.needs = self.profiles.iter().map(|(_, entry)| entry.needs).sum();
+        self.has_allied_claims =
+            self.profiles.iter().any(|(_, entry)| entry.plan.claims.is_some_and(|claims| claims.with_allies));
         Ok(ProfileId::of(name))
     }
 

@@ -5,7 +5,8 @@ use glam::Vec2;
 use super::custom_policies::CustomPolicies;
 use super::name_bits::{NameBits, NameMask};
 use super::needs::{NameKind, Needs};
-use super::policy::{Kind, Policy, Prefer, Vantage};
+use super::policy::{HealthMeasure, Kind, Policy, Prefer, Vantage};
+use super::value_columns::{CURRENT_HEALTH, MAX_HEALTH};
 use crate::base::error::{Checker, unknown_name};
 use crate::base::name::{Name, NameSet};
 
@@ -22,7 +23,7 @@ pub(crate) struct Term {
     pub optional: bool,
     /// Whether its veto needs a sight test or the game's own code.
     pub costly: bool,
-    /// Whether it gives the same for every seeker of one side.
+    /// Whether it gives the same for every seeker of one side and one stream of random ratings.
     pub is_of_target: bool,
 }
 
@@ -53,6 +54,9 @@ pub(crate) enum Measure {
         index: usize,
         max: f32,
         low: bool,
+    },
+    Random {
+        seed: u32,
     },
     Sight {
         from_camera: bool,
@@ -191,6 +195,7 @@ impl Compiler<'_> {
         };
         let is_of_target = match &measure {
             Measure::Health { .. } | Measure::Value { .. } | Measure::Splash(_) => true,
+            Measure::Random { .. } => true,
             Measure::CategoryTable { .. } | Measure::AnyName(_) | Measure::AllNames(_) => true,
             Measure::All(parts) | Measure::Any(parts) => parts.iter().all(|part| part.is_of_target),
             Measure::Not(part) => part.is_of_target,
@@ -218,8 +223,8 @@ impl Compiler<'_> {
         for key in policy.given_keys().filter(|key| known().all(|known| known != *key)) {
             checker.report(key, unknown_name(&format!("`{kind}` setting"), key, known()));
         }
-        let never_fails =
-            matches!(kind, Kind::Alignment | Kind::Value) || kind == Kind::Health && policy.below.is_none();
+        let never_fails = matches!(kind, Kind::Alignment | Kind::Value | Kind::Random)
+            || kind == Kind::Health && policy.below.is_none();
         for (key, given) in [("veto", policy.veto), ("acquire_only", policy.acquire_only)] {
             let remedy = match given {
                 Some(true) if never_fails => "this policy has no limit to veto by",
@@ -246,12 +251,8 @@ impl Compiler<'_> {
             Kind::Alignment => Measure::Angle { pointer: pointer(policy, checker), curve: Curve::Cosine },
             Kind::InputDirection => Measure::Angle { pointer: Pointer::Stick, curve: linear },
             Kind::AimDirection => Measure::Angle { pointer: Pointer::StickOrCamera, curve: linear },
-            Kind::Health => {
-                policy.below.inspect(|below| checker.between("below", *below, 0.0, 1.0));
-                let high =
-                    one_of(checker, "prefer", policy.prefer, &[Prefer::Low, Prefer::High]) == Prefer::High;
-                Measure::Health { high, below: policy.below.unwrap_or(f32::INFINITY) }
-            }
+            Kind::Health => self.health(policy, checker),
+            Kind::Random => Measure::Random { seed: policy.seed.unwrap_or(0) },
             Kind::Value => {
                 let index = policy.index.unwrap_or(0);
                 checker.between("index", index.into(), 0.0, 3.0);
@@ -307,6 +308,36 @@ impl Compiler<'_> {
                 Measure::Custom { name: Name::of(name), column: self.customs.column_of(Name::of(name)) }
             }
         }
+    }
+
+    /// An amount of health is a value like any other.
+    fn health(self, policy: &Policy, checker: &mut Checker) -> Measure {
+        policy.below.inspect(|below| checker.between("below", *below, 0.0, 1.0));
+        let high = one_of(checker, "prefer", policy.prefer, &[Prefer::Low, Prefer::High]) == Prefer::High;
+        let index = match policy.measure.unwrap_or(HealthMeasure::Fraction) {
+            HealthMeasure::Current => CURRENT_HEALTH,
+            HealthMeasure::Max => MAX_HEALTH,
+            HealthMeasure::Fraction => {
+                if policy.max.is_some() {
+                    checker.report(
+                        "max",
+                        "a fraction has no `max`; remove it, or set `measure` to `current` or `max`",
+                    );
+                }
+                return Measure::Health { high, below: policy.below.unwrap_or(f32::INFINITY) };
+            }
+        };
+        let amount = Measure::Value { index, max: required(checker, "max", policy.max), low: !high };
+        let Some(below) = policy.below else { return amount };
+        let part = |measure, weight| Term {
+            measure,
+            weight,
+            veto: Veto::Never,
+            optional: false,
+            costly: false,
+            is_of_target: true,
+        };
+        Measure::All(vec![part(amount, 1.0), part(Measure::Health { high, below }, 0.0)])
     }
 
     fn parts(self, policy: &Policy, checker: &mut Checker) -> Vec<Term> {

@@ -10,4 +10,7 @@ pub(crate) const RATINGS: Range<usize> = 4..8;
 pub(crate) const VELOCITY: Range<usize> = 8..11;
 /// How far its aim points lie from its position: the most along a ground axis, and the least and most in height.
 pub(crate) const AIM_OFFSETS: Range<usize> = 11..14;
-pub(crate) const COUNT: usize = AIM_OFFSETS.end;
+/// Its current health and its maximum. Both are `f32::MAX` if it has no health.
+pub(crate) const CURRENT_HEALTH: usize = AIM_OFFSETS.end;
+pub(crate) const MAX_HEALTH: usize = CURRENT_HEALTH + 1;
+pub(crate) const COUNT: usize = MAX_HEALTH + 1;

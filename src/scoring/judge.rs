@@ -149,7 +149,7 @@ pub(crate) fn recognise(
 /// The same for a unit that may be the seeker's own.
 #[inline(always)]
 fn recognise_any(seeker: &Seeker<'_>, unit: Unit<'_>, wanted: Sides) -> Result<Class, Rejection> {
-    require(unit.is_seen_by(seeker.side), Rejection::Fog)?;
+    require(unit.is_seen_by(seeker.viewer), Rejection::Fog)?;
     if !unit.row.is_target() {
         require(!unit.row.is(Flag::Broken), Rejection::Broken)?;
         return Err(if unit.row.is_dead() { Rejection::Dead } else { Rejection::Untargetable });

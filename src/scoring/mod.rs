@@ -15,6 +15,7 @@ pub(crate) mod limits;
 pub(crate) mod packet;
 pub(crate) mod policies;
 mod policy_bounds;
+pub(crate) mod random;
 pub(crate) mod rank;
 mod rating;
 pub(crate) mod scene;

@@ -73,6 +73,7 @@ fn measure_rare(seeker: &Seeker<'_>, rule: &Measure, candidate: &Candidate<'_>) 
             angle(axis, candidate.aim_point() - from, *curve)
         }
         Measure::Value { index, max, low } => Some(rating::ramp(unit.value(*index), *max, !low)),
+        Measure::Random { seed } => Some(seeker.stream().rating(*seed, unit.key())),
         Measure::Sight { from_camera, channel } => condition(sees(seeker, candidate, *from_camera, *channel)),
         Measure::CategoryTable { table, otherwise } => {
             let matches = table.iter().filter(|(name, _)| unit.has_any(name));
@@ -128,9 +129,9 @@ fn angle(axis: Axis, offset: Vec3, curve: Curve) -> Option<f32> {
 }
 
 fn splash(seeker: &Seeker<'_>, rule: &SplashRule, candidate: &Candidate<'_>) -> Option<f32> {
-    let Seeker { scene, plan, side, .. } = *seeker;
+    let Seeker { scene, plan, side, viewer, .. } = *seeker;
     let [enemies, friends] = [plan.teams, Teams::Friends].map(|teams| scene.diplomacy.wanted(side, teams));
-    let query = SplashQuery { plan, side, enemies, friends, radius: rule.radius };
+    let query = SplashQuery { plan, side, viewer, enemies, friends, radius: rule.radius };
     let [enemies, friends] = scene.splash.count(&query, candidate.row);
     let net = enemies as f32 - rule.friend_penalty * friends as f32;
     (net > 0.0).then(|| rating::ramp(net, rule.max, true))

@@ -198,6 +198,8 @@ impl Inputs<'_, f32x8> {
                 }
                 None => PolicyBound::passing(f32x8::ONE),
             },
+            // A target cache bounds its rating.
+            (Measure::Random { .. }, _) => PolicyBound::passing(f32x8::ONE),
             (Measure::StickPushed, Some(seeker)) => {
                 let is_pushed = f32x8::mask_if(seeker.stick().is_some());
                 PolicyBound::condition(is_pushed, is_pushed)

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::random::Stream;
 use super::scene::{Asker, Scene};
 use super::work::WorkCounter;
 use crate::index::row::NONE;
@@ -26,6 +27,10 @@ pub(crate) struct Seeker<'a> {
     /// Its own row, which it never picks; [`NONE`] in a query from a point.
     pub row: u32,
     pub side: Side,
+    /// The side whose fog it heeds: its own, or the teamless in a query that ignores fog.
+    pub viewer: Side,
+    /// If it is not that of its row's key: in a query.
+    pub own_stream: Option<Stream>,
     pub body: Body,
     /// Where ranges start.
     pub origin: Vec3,
@@ -85,6 +90,8 @@ impl<'a> Seeker<'a> {
             query_party: None,
             row: NONE,
             side,
+            viewer: side,
+            own_stream: None,
             body,
             origin,
             own_facing: None,
@@ -116,6 +123,11 @@ impl<'a> Seeker<'a> {
     #[inline(always)]
     pub fn facing(&self) -> Vec3 {
         self.own_facing.unwrap_or_else(|| self.scene.table.facings[self.row as usize])
+    }
+
+    #[inline(always)]
+    pub fn stream(&self) -> Stream {
+        self.own_stream.unwrap_or_else(|| Stream::of(self.scene.table.key(self.row)))
     }
 
     /// Its unit, with none of the slot's overrides.

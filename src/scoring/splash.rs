@@ -8,6 +8,8 @@ use crate::rules::relation::{Side, Sides};
 pub(crate) struct SplashQuery<'a> {
     pub plan: &'a Plan,
     pub side: Side,
+    /// The side whose fog it heeds.
+    pub viewer: Side,
     /// The sides that the plan picks, and those that are friends.
     pub enemies: Sides,
     pub friends: Sides,
@@ -26,7 +28,7 @@ impl SplashQuery<'_> {
     #[inline(always)]
     pub fn kind_of(&self, unit: Unit<'_>) -> Option<Caught> {
         let side = unit.row.side();
-        if !unit.row.is_target() || !unit.is_seen_by(self.side) {
+        if !unit.row.is_target() || !unit.is_seen_by(self.viewer) {
             None
         } else if self.enemies.contains(side) {
             tier_of(&self.plan.names, unit).map(|_| Caught::Enemy)

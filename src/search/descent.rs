@@ -102,7 +102,7 @@ impl<'a, 'b> Descent<'a, 'b> {
     fn new(crowd: &'a Crowd, search: &'a mut Search<'b>, barriers: &'a mut RecentBarriers) -> Self {
         let seeker = &search.seeker;
         Self {
-            filter: Filter::new(TeamMasks::new(seeker.side, seeker.wanted), &seeker.plan.names),
+            filter: Filter::new(TeamMasks::new(seeker.viewer, seeker.wanted), &seeker.plan.names),
             limits: Limits::of(seeker),
             crowd,
             search,

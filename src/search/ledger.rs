@@ -1,4 +1,4 @@
-//! What one team has claimed of each target, for one kind of claim.
+//! What one team or alliance has claimed of each target, for one kind of claim.
 //!
 //! Amounts are whole numbers, so that their sum is the same in any order. A saturated target is closed in its
 //! tree, and so is a node whose children all are, so a search never wades through a saturated crowd.

@@ -1,4 +1,4 @@
-//! Counts the crowd around a target, once for each plan, side and radius.
+//! Counts the crowd around a target, once for each plan, side, fog and radius.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -35,7 +35,8 @@ impl SplashCache {
         row: u32,
         count: impl FnOnce(&mut dyn FnMut(u32, [u32; 2])),
     ) -> [u32; 2] {
-        let key = [query.plan.serial, query.side.index() as u32, query.radius.to_bits()];
+        let asker = u32::from_le_bytes([query.side.index() as u8, query.viewer.index() as u8, 0, 0]);
+        let key = [query.plan.serial, asker, query.radius.to_bits()];
         let cache =
             self.0.get(key).unwrap_or_else(|| self.0.open(key, table.rows.len(), || AtomicU64::new(UNKNOWN)));
         if cache[row as usize].load(Relaxed) == UNKNOWN {
@@ -70,7 +71,7 @@ fn count_around_each(
     let max = -Vec3::from(centres.position.map(|axis| (-axis).lowest()));
     let corners = [metric.box_around(min, query.radius)[0], metric.box_around(max, query.radius)[1]];
     let region =
-        Region { corners, outline: None, sides: query.enemies.union(query.friends), viewer: query.side };
+        Region { corners, outline: None, sides: query.enemies.union(query.friends), viewer: query.viewer };
     let mut counts = [f32x8::ZERO; 2];
     region.any(index, table, |row| {
         let unit = table.unit(row);

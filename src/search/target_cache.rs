@@ -2,7 +2,7 @@
 //!
 //! A node's own bounds take each rule apart: it may have a hero and a visible unit, and yet no visible hero. This takes
 //! together all that depends on the target alone: team, fog, names, tier, saturation, and the
-//! [ratings](crate::scoring::judge::rate_target) of such policies as `splash`.
+//! [ratings](crate::scoring::judge::rate_target) of such policies as `splash` and `random`.
 //!
 //! It starts with nothing known, and a search fills in the leaves that it visits, so no target is rated that no search
 //! meets. Threads may race, but every entry that is stored is a true upper bound.
@@ -51,11 +51,13 @@ impl TargetCaches {
 /// Claims only grow within an update, so what a ledger has saturated stays so for every search that heeds one.
 #[inline(always)]
 fn key_of(Search { seeker, ledger, passes, .. }: &Search<'_>, layer: &Layer) -> Key {
+    let stream = if seeker.plan.shortcuts.random { seeker.stream().number() } else { 0 };
+    let asker = u32::from_le_bytes([seeker.side.index() as u8, seeker.viewer.index() as u8, stream, 0]);
     let pass = u32::from_le_bytes([passes.class.tier(), layer.number as u8, ledger.is_some().into(), 0]);
-    [seeker.plan.serial, seeker.side.index() as u32, pass]
+    [seeker.plan.serial, asker, pass]
 }
 
-/// For one plan, side and tier, in one tree.
+/// For one plan, side, fog, random stream and tier, in one tree.
 #[derive(Clone, Copy)]
 pub(super) struct TargetCache<'a> {
     /// For the children of each node, and then for the targets of each leaf.

@@ -59,7 +59,7 @@ impl InFlight {
         let (id, target) = (ClaimId(self.next_id), slot.target?);
         let amount = slot.extras().claim_amount.unwrap_or(claims.amount);
         self.next_id = self.next_id.wrapping_add(1);
-        let expires = claims.deadline(now);
+        let expires = claims.flight_deadline(now);
         self.shots.push(Shot { id, shooter, target, kind: claims.kind, amount, expires, ended: false });
         slot.release_claim();
         Some(id)

@@ -14,7 +14,6 @@ use crate::base::buffer::resize_snugly;
 use crate::base::parallel::{Stretch, Workers};
 use crate::index::row::NONE;
 use crate::index::table::{Present, Table, TableSlice};
-use crate::rules::claims::ClaimKind;
 use crate::rules::name_bits::NameBits;
 use crate::rules::needs::Needs;
 use crate::rules::rulebook::Rulebook;
@@ -201,8 +200,7 @@ impl Snapshot {
     ) {
         table.resize_for(self.needs.union(needs));
         let copying = Copying { up: setup.up, needs: needs.missing_from(self.needs), name_bits };
-        let reads_health =
-            ClaimKind::EACH.into_iter().any(|kind| copying.needs.covers(Needs::capacity(kind)));
+        let reads_health = copying.needs.reads_health();
         let mut rows = table.as_slice();
         rows.measure_aims(setup.up);
         for entity in entities {

@@ -79,7 +79,13 @@ impl Targeting {
             self.snapshot.refresh(world, &self.setup, &self.rulebook, workers);
             self.snapshot.rate_targets(&View::new(world, &self.setup, frame), &self.rulebook, workers);
             self.players_before_selection(world, frame);
-            self.doomed.find(&self.in_flight, &self.snapshot, self.clock.now());
+            self.doomed.find(
+                &self.in_flight,
+                &self.snapshot,
+                &self.rulebook,
+                &self.setup.diplomacy,
+                self.clock.now(),
+            );
             self.work.resize(self.rulebook.profiles.len());
             self.with_context(world, frame, before, |selection, context, in_flight| {
                 let context =
@@ -154,7 +160,8 @@ impl Targeting {
     /// Says that a slot's own weapon has fired: its claim now lasts until [`end_claim`](Self::end_claim) or
     /// expiry, even if the shooter dies. `None` if it has no target, or claims no damage or healing.
     ///
-    /// Deferred abilities do this by themselves.
+    /// Deferred abilities do this by themselves. Under [`Claims::until_landed`](crate::Claims::until_landed) it
+    /// never expires.
     pub fn launch_claim(&mut self, world: &mut World, selector: Entity, slot: usize) -> Option<ClaimId> {
         let (slots, team) = world.query_one_mut::<(&mut Selector, Option<&Team>)>(selector).ok()?;
         let shooter =

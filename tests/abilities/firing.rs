@@ -168,8 +168,9 @@ fn a_claim_flies_with_its_ticket_until_that_closes() {
         |game, ticket| assert!(game.targeting.cancel(ticket)),
         |game, _| game.wait(1.0),
     ];
-    for end in endings {
-        let claims = Claims::damage(100.0).expiry_seconds(50.0);
+    let damage = Claims::damage(100.0);
+    let lasting = [damage.expiry_seconds(50.0), damage.expiry_seconds(0.001).until_landed()];
+    for (end, claims) in endings.into_iter().flat_map(|end| lasting.map(|claims| (end, claims))) {
         let (mut game, [first, second]) =
             turrets(bolt().ticket_seconds(1.0), claims, AutoFire::deferred(BOLT));
         assert_eq!(shooters(&mut game), [first]);

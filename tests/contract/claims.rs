@@ -84,6 +84,26 @@ fn a_claim_dies_with_its_claimant_unless_a_shot_is_in_flight() {
 }
 
 #[test]
+fn a_claim_until_landed_outlasts_its_expiry_and_a_restore_once_its_shot_has_left() {
+    let mut game = Game::new();
+    frail(&mut game, 5.0);
+    let pair = turrets::<2>(&mut game, Claims::damage(100.0).expiry_seconds(0.2).until_landed());
+    assert_eq!(committed(&mut game, pair), [true, false]);
+    game.tick();
+    assert_eq!(committed(&mut game, pair), [false, true], "an unfired claim still expires");
+    let shot = game.targeting.launch_claim(&mut game.world, pair[1], 0).unwrap();
+    game.targeting.update(&mut game.world, Duration::from_secs(1000));
+    game.targeting.restore(game.targeting.state());
+    assert_eq!(committed(&mut game, pair), [false, false]);
+    assert!(game.targeting.end_claim(shot));
+    assert_eq!(committed(&mut game, pair), [true, false]);
+
+    let slots = Profile::within(9.0).claims(Claims::slots(1).until_landed());
+    let error = game.targeting.add_profile("ring", slots).unwrap_err();
+    assert!(error.to_string().contains("claims.until_landed"), "{error}");
+}
+
+#[test]
 fn a_shooter_whose_shot_expired_goes_last() {
     let mut game = Game::new();
     frail(&mut game, 5.0);

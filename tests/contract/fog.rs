@@ -31,6 +31,10 @@ fn a_hidden_entity_is_as_if_despawned() {
     let mut losses = 0;
     for seed in 0..80 {
         let (mut arenas, mut dice) = ([(); 2].map(|()| Arena::new(seed, 50, true)), Dice::new(seed));
+        // Allies that share claims act on what they see. A chain leaves team 0 its friends, but no allies.
+        for (arena, [a, b]) in [0, 1].into_iter().flat_map(|arena| [(arena, [0, 63]), (arena, [63, 62])]) {
+            arenas[arena].targeting.set_relation(Team(a), Team(b), Relation::Friendly).unwrap();
+        }
         let is_viewer = |entity: &Entity| {
             let entity = arenas[0].world.entity(*entity).unwrap();
             entity.has::<Selector>() && entity.get::<&Team>().is_some_and(|team| *team == Team(0))

@@ -1,9 +1,11 @@
 //! The rules of selection, checked through the public API against expectations that share no code with it.
 
+mod alliances;
 mod allocation;
 mod armies;
 mod bad_input;
 mod candidates;
+mod choosing;
 mod claims;
 mod determinism;
 mod effort;

@@ -21,14 +21,16 @@ pub struct Unit {
     pub position: Vec3,
     pub facing: Vec3,
     pub team: Option<u8>,
-    /// Out of 100.
     pub health: Option<f32>,
+    pub max_health: f32,
     pub targetable: bool,
     pub radius: f32,
     pub half_size: Vec3,
     pub value: f32,
     pub category: &'static str,
     pub seen_by: u64,
+    /// When it asks a query.
+    pub ignores_fog: bool,
     pub rules: usize,
 }
 
@@ -38,7 +40,8 @@ impl Unit {
     }
 
     fn is_target_for(&self, viewer: &Self) -> bool {
-        self.targetable && self.is_alive() && viewer.team.is_none_or(|team| self.seen_by >> team & 1 == 1)
+        let is_seen = viewer.ignores_fog || viewer.team.is_none_or(|team| self.seen_by >> team & 1 == 1);
+        self.targetable && self.is_alive() && is_seen
     }
 
     fn is_wanted_by(&self, viewer: &Self, teams: Teams) -> bool {
@@ -70,6 +73,14 @@ pub enum Rule {
     Alignment,
     Health {
         high: bool,
+    },
+    /// Out of 150.
+    HealthAmount {
+        of_max: bool,
+        high: bool,
+    },
+    Random {
+        seed: u32,
     },
     Value,
     Sight,
@@ -177,7 +188,14 @@ impl<'a> Oracle<'a> {
             Rule::Alignment => {
                 (1.0 + libm::cos(self.degrees(from, to) * (std::f64::consts::PI / 180.0))) / 2.0
             }
-            Rule::Health { high } => either(f64::from(to.health.unwrap_or(100.0)) / 100.0, high),
+            Rule::Health { high } => {
+                either(to.health.map_or(1.0, |health| f64::from(health) / f64::from(to.max_health)), high)
+            }
+            Rule::HealthAmount { of_max, high } => {
+                let amount = to.health.map(|health| if of_max { to.max_health } else { health });
+                either(amount.map_or(1.0, |amount| f64::from(amount) / 150.0), high)
+            }
+            Rule::Random { seed } => random_rating(seed, from.key, to.key),
             Rule::Value => to.value.into(),
             Rule::Sight => (!self.grid.blocks(self.up, from.position, to.position)).then_some(1.0)?,
             Rule::Table => [1.0, 0.25, 0.5, 0.5][CATEGORIES.iter().position(|name| *name == to.category)?],
@@ -257,6 +275,14 @@ impl<'a> Oracle<'a> {
         };
         (Some(if takes_over { challenger } else { held }), takes_over)
     }
+}
+
+/// These bits are part of every saved game and replay that uses the policy.
+fn random_rating(seed: u32, selector_key: u64, target_key: u64) -> f64 {
+    let golden = |word: u64| word.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash = |word: u64| golden(golden(word) ^ golden(word) >> 32);
+    let salt = hash(!(u64::from(seed) * 8 + (hash(selector_key) >> 61)));
+    (hash(hash(target_key) ^ salt) >> 40) as f64 / 16_777_216.0
 }
 
 /// From a point to a box with rounded edges; below 0 inside the rounding.

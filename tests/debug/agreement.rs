@@ -92,6 +92,7 @@ fn a_query_lists_the_candidates_that_it_finds_in_their_order() {
                 TargetQuery::by_slot(entity, 0),
             ];
             let query = arena.dice.pick(&queries).excluding(&excluded);
+            let query = arena.dice.pick(&[query, query.ignoring_fog()]);
             let explanation = arena.targeting.explain_query(&arena.world, &query);
             check_lines(&explanation);
             arena.targeting.best_n(&arena.world, &query, 100, &mut found);

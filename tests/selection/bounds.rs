@@ -67,16 +67,17 @@ fn part(arena: &mut Arena, depth: usize) -> Policy {
     if depth > 0 && arena.dice.one_in(2) {
         return condition(arena, depth - 1).into();
     }
-    let (max, dice) = (arena.length(), &mut arena.dice);
+    let (max, hurt, dice) = (arena.length(), arena.hurt(), &mut arena.dice);
     let (category, tags) = (dice.pick(&CATEGORIES), [dice.pick(&TAGS), dice.pick(&TAGS)]);
-    let options: [Policy; 16] = [
+    let options: [Policy; 17] = [
         Distance::new().max(max).into(),
         Distance::new().max(max).prefer_far().into(),
         Distance::new().prefer_far().into(),
         ViewAngle::new().max_degrees(dice.pick(&[10.0, 60.0, 150.0])).into(),
         ViewAngle::new().max_degrees(40.0).at_camera().into(),
-        Hurt::new().below(0.6).into(),
-        Hurt::new().below(0.6).prefer_healthy().into(),
+        hurt.clone().below(0.6).into(),
+        hurt.below(0.6).prefer_healthy().into(),
+        Random::new().seed(dice.below(2) as u32).into(),
         Value::new().into(),
         CategoryTable::new([("air", 0.25), (category, 0.75)]).into(),
         CategoryTable::new([("air", 0.25), ("ground", 0.5)]).otherwise(1.0).into(),

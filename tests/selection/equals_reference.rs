@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use swarmlock::Selector;
+use swarmlock::{Relation, Selector, Team};
 
 use crate::random::Arena;
 
@@ -44,6 +44,20 @@ fn simd_equals_scalar_in_single_slot_armies() {
 #[test]
 fn simd_equals_scalar_in_single_slot_armies_that_claim() {
     check(400, |seed| Arena::single_slot(seed, 9 + seed as usize % 400, true));
+}
+
+#[test]
+fn simd_equals_scalar_in_allied_armies_that_claim() {
+    check(150, |seed| {
+        let mut arena = Arena::single_slot(seed, 30 + seed as usize * 7 % 500, true);
+        for &entity in &arena.entities {
+            arena.world.insert_one(entity, Team(arena.dice.below(5) as u8)).unwrap();
+        }
+        for [a, b] in [[0, 1], [0, 2], [1, 2], [3, 4]] {
+            arena.targeting.set_relation(Team(a), Team(b), Relation::Friendly).unwrap();
+        }
+        arena
+    });
 }
 
 #[test]

@@ -165,14 +165,20 @@ impl Arena {
             6 => ViewAngle::new().into(),
             7 => ViewAngle::new().max_degrees(degrees).veto().into(),
             8 => Alignment::new().into(),
-            9 => Hurt::new().into(),
-            10 => Hurt::new().prefer_healthy().into(),
+            9 | 10 if self.dice.one_in(4) => Random::new().seed(self.dice.below(3) as u32).into(),
+            9 => self.hurt().into(),
+            10 => self.hurt().prefer_healthy().into(),
             11 if !self.is_single_slot => {
                 self.dice.pick(&[Value::new().index(1), Value::new().max(0.5).prefer_low()]).into()
             }
             11 | 12 => LineOfSight::new().into(),
             _ => Custom::named("by_key").into(),
         }
+    }
+
+    pub fn hurt(&mut self) -> Hurt {
+        let (hurt, max) = (Hurt::new(), self.dice.pick(&[60.0, 100.0, 400.0]));
+        self.dice.pick(&[hurt.clone(), hurt.clone(), hurt.clone().by_current(max), hurt.by_max(max)])
     }
 
     fn rich_policy(&mut self) -> Policy {
@@ -190,7 +196,7 @@ impl Arena {
             ViewAngle::new().along_camera().veto().into(),
             ViewAngle::new().acquire_only().into(),
             Alignment::new().along_stick().into(),
-            Hurt::new().below(1.0).into(),
+            self.hurt().below(1.0).into(),
             LineOfSight::new().acquire_only().into(),
             LineOfSight::new().at_camera().optional().into(),
             Custom::named("by_key").optional().into(),
@@ -249,7 +255,9 @@ impl Arena {
 
     fn claims(&mut self) -> Claims {
         let kinds = [Claims::damage(40.0), Claims::healing(30.0), Claims::slots(1), Claims::slots(3)];
-        let claims = self.dice.pick(&kinds);
+        let flying = [kinds[0].until_landed(), kinds[1].until_landed()];
+        let claims = if self.dice.one_in(6) { self.dice.pick(&flying) } else { self.dice.pick(&kinds) };
+        let claims = self.dice.pick(&[claims, claims.with_allies()]);
         self.dice.pick(&[claims, claims.pile_on(), claims.expiry_seconds(0.1)])
     }
 
@@ -332,7 +340,8 @@ impl Arena {
         }
         if !self.dice.one_in(4) {
             let health = self.dice.unit() * 100.0;
-            unit.add(Health::new(self.dice.pick(&[health, health, health, 100.0, 100.0, 50.0, 0.0]), 100.0));
+            let max = self.dice.pick(&[100.0, 100.0, 100.0, 100.0 + health * 3.0]);
+            unit.add(Health::new(self.dice.pick(&[health, health, health, 100.0, 100.0, 50.0, 0.0]), max));
         }
         if !self.is_bare && self.dice.one_in(2) {
             let size = self.scale * self.dice.pick(&[0.5, 0.5, 0.5, 0.25, 0.0, 6.0]);

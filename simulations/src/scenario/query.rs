@@ -17,6 +17,8 @@ pub(crate) struct Query {
     /// In place of the unit's own.
     pub profile: Option<String>,
     from: Option<Point>,
+    #[serde(default)]
+    ignore_fog: bool,
     best: Option<usize>,
     chain: Option<Chain>,
     sphere: Option<f32>,
@@ -96,6 +98,7 @@ impl Query {
                 world.get::<&Team>(unit).map_or(query, |team| query.team(*team))
             }
         };
+        let query = if self.ignore_fog { query.ignoring_fog() } else { query };
         let areas = [
             self.sphere.map(Area::sphere),
             self.cone.map(|cone| Area::cone(cone.radius, cone.width_degrees)),

@@ -1,10 +1,11 @@
 //! One slot's choices in a [contest](super::contest).
 
 use super::entrant::{Entrant, Priority};
+use super::ledgers::Ledgers;
 use crate::index::table::Table;
 use crate::rules::claims::ClaimKind;
+use crate::rules::relation::Side;
 use crate::scoring::rank::{Class, Pick};
-use crate::search::ledger::Ledger;
 use crate::select::chunk_tasks::TaskId;
 use crate::select::task::{Claim, Task};
 
@@ -16,6 +17,9 @@ pub(super) struct Bidder {
     pub task: TaskId,
     pub amount: f32,
     pub priority: Priority,
+    pub side: Side,
+    /// The number of the ledger that it reads.
+    pub ledger: u8,
     claim: Claim,
     /// Whether its choice is the target that it claimed before any turn, to which saturation does not apply.
     owns_choice: bool,
@@ -31,7 +35,12 @@ pub(super) struct Bidder {
 impl Bidder {
     /// `None` if nothing can change what it holds.
     #[inline(always)]
-    pub fn new(entrant: &Entrant, id: TaskId, task: &Task, may_seek: bool) -> Option<Self> {
+    pub fn new(
+        entrant: &Entrant,
+        (id, task): (TaskId, &Task),
+        (side, ledger): (Side, u8),
+        may_seek: bool,
+    ) -> Option<Self> {
         let (choice, is_due) = (task.pick(), task.due.is_now());
         let owns_choice = entrant.priority == Priority::Holder || choice.class.is_forced();
         let bidder = Self {
@@ -39,6 +48,8 @@ impl Bidder {
             task: id,
             amount: entrant.amount,
             priority: entrant.priority,
+            side,
+            ledger,
             claim: task.claim(),
             owns_choice,
             is_due,
@@ -58,15 +69,15 @@ impl Bidder {
 
     /// Whether others have saturated its choice.
     #[inline(always)]
-    pub fn is_outbid(&self, ledger: &Ledger, table: &Table) -> bool {
-        self.needs_turn() && ledger.is_saturated(table, self.choice.row, self.amount)
+    pub fn is_outbid(&self, ledgers: &Ledgers, table: &Table) -> bool {
+        self.needs_turn() && ledgers.get(self.ledger).is_saturated(table, self.choice.row, self.amount)
     }
 
     /// Goes back to its held target if that is open, and says whether it searches for a better one.
     #[inline(always)]
-    pub fn fall_back(&mut self, task: &Task, ledger: &Ledger, table: &Table) -> bool {
+    pub fn fall_back(&mut self, task: &Task, ledgers: &Ledgers, table: &Table) -> bool {
         (self.choice, self.owns_choice) = (task.pick(), self.priority == Priority::Holder);
-        let is_displaced = self.is_outbid(ledger, table);
+        let is_displaced = self.is_outbid(ledgers, table);
         if is_displaced {
             self.choice = Pick::NONE;
         }

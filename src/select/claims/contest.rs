@@ -10,14 +10,20 @@
 //! Claims only grow within an update, so a choice that is still unsaturated is still the best. Step 3 therefore
 //! runs in rounds: the choices that earlier rounds have saturated are made anew together, and only those saturated
 //! within the round itself are made anew one by one. Step 4 claims nothing, so it needs no order and no first choice.
+//!
+//! The teams of an alliance take their turns in one contest if any of their entrants counts the claims of allies. Each
+//! entrant still finds a target saturated only by the [claims that it counts](super::ledgers).
 
 use std::cell::Cell;
 use std::sync::{Mutex, PoisonError};
 
 use super::bidder::Bidder;
-use super::entrant::{ContestId, Priority};
+use super::entrant::{Entrant, ListId, Priority};
+use super::ledgers::Ledgers;
 use crate::base::buffer::reserve_snugly;
 use crate::base::parallel::Workers;
+use crate::rules::claims::ClaimKind;
+use crate::rules::relation::{Side, Sides};
 use crate::scoring::work::WorkCounter;
 use crate::search::batch::run_alone;
 use crate::search::frontier::BATCH_SIZE;
@@ -47,6 +53,27 @@ pub(crate) struct Inputs<'a> {
     pub workers: Workers,
 }
 
+/// One side or an alliance, and one kind of claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct ContestId {
+    sides: Sides,
+    kind: ClaimKind,
+}
+
+impl ContestId {
+    fn of(ListId { side, kind }: ListId, Inputs { context, chunks, .. }: Inputs<'_>) -> Self {
+        let alliance = context.scene.diplomacy.alliance(side);
+        let is_joint = chunks.iter().any(|chunk| chunk.entrants.sides_with_allies(kind).meets(alliance));
+        Self { sides: if is_joint { alliance } else { Sides::only(side) }, kind }
+    }
+
+    /// The sides whose claims an entrant of `side` counts.
+    #[inline(always)]
+    fn counted_by(self, side: Side, entrant: &Entrant) -> Sides {
+        if entrant.with_allies { self.sides } else { Sides::only(side) }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Contests {
     entered: Vec<ContestId>,
@@ -58,7 +85,7 @@ pub(crate) struct Contests {
 
 #[derive(Debug, Default)]
 struct Buffers {
-    ledger: Ledger,
+    ledgers: Ledgers,
     /// The reloading come last.
     bidders: Vec<Bidder>,
     turns: Vec<Turn>,
@@ -71,11 +98,15 @@ impl Contests {
     /// Returns how many slots have searched.
     pub fn settle(&mut self, inputs: Inputs<'_>) -> u64 {
         let Inputs { context, chunks, .. } = inputs;
-        let known = chunks.iter().map(|chunk| chunk.entrants.contests()).max().unwrap_or(0);
+        let known = chunks.iter().map(|chunk| chunk.entrants.lists()).max().unwrap_or(0);
         self.entered.clear();
         self.entered.reserve(known);
-        let has_entrants = |id: &ContestId| chunks.iter().any(|chunk| !chunk.entrants.of(*id).is_empty());
-        self.entered.extend(ContestId::all().take(known).filter(has_entrants));
+        let has_entrants = |id: &ListId| chunks.iter().any(|chunk| !chunk.entrants.of(*id).is_empty());
+        for id in ListId::all().take(known).filter(has_entrants).map(|list| ContestId::of(list, inputs)) {
+            if !(id.sides.has_several() && self.entered.contains(&id)) {
+                self.entered.push(id);
+            }
+        }
         if self.entered.is_empty() {
             return 0;
         }
@@ -131,19 +162,19 @@ struct Contest<'a> {
 impl<'a> Contest<'a> {
     fn settle(&self, buffers: &mut Buffers) -> u64 {
         let ready = self.open(buffers);
-        self.choose_again(&mut buffers.bidders[..ready], &buffers.ledger);
+        self.choose_again(&mut buffers.bidders[..ready], &buffers.ledgers);
         self.take_turns(buffers, ready);
-        let Buffers { ledger, bidders, .. } = buffers;
-        self.choose_again(&mut bidders[ready..], ledger);
+        let Buffers { ledgers, bidders, .. } = buffers;
+        self.choose_again(&mut bidders[ready..], ledgers);
         self.search_where(bidders, None, Bidder::pile_on);
         bidders.iter().for_each(|bidder| bidder.finish(self.task(bidder)));
         bidders.iter().filter(|bidder| bidder.has_searched).count() as u64
     }
 
     /// Has each choose among the targets that are unsaturated now.
-    fn choose_again(&self, bidders: &mut [Bidder], ledger: &Ledger) {
+    fn choose_again(&self, bidders: &mut [Bidder], ledgers: &Ledgers) {
         let table = self.inputs.context.scene.table;
-        self.search_where(bidders, Some(ledger), |bidder, task| bidder.fall_back(task, ledger, table));
+        self.search_where(bidders, Some(ledgers), |bidder, task| bidder.fall_back(task, ledgers, table));
     }
 
     #[inline(always)]
@@ -151,32 +182,44 @@ impl<'a> Contest<'a> {
         bidder.task.of(self.inputs.chunks)
     }
 
+    /// Its entrants, by side and then by chunk, with the chunk's number.
+    fn lists(&self) -> impl Iterator<Item = (Side, usize, &'a [Entrant])> {
+        let (chunks, ContestId { sides, kind }) = (self.inputs.chunks, self.id);
+        sides.iter().flat_map(move |side| {
+            let numbered = chunks.iter().enumerate();
+            numbered.map(move |(number, chunk)| (side, number, chunk.entrants.of(ListId { side, kind })))
+        })
+    }
+
     /// Makes the claims that come before any turn, and lists the bidders. Returns how many are not reloading.
-    fn open(&self, Buffers { ledger, bidders, .. }: &mut Buffers) -> usize {
-        let (Inputs { context, chunks, in_flight, is_budgeted, .. }, ContestId { side, kind }) =
-            (self.inputs, self.id);
-        let (crowd, lists) = ((&context.snapshot.crowd.index, context.scene.table), || {
-            chunks.iter().map(|chunk| chunk.entrants.of(self.id))
+    fn open(&self, Buffers { ledgers, bidders, .. }: &mut Buffers) -> usize {
+        let (Inputs { context, chunks, in_flight, is_budgeted, .. }, contest) = (self.inputs, self.id);
+        let crowd = (&context.snapshot.crowd.index, context.scene.table);
+        let readers = self.lists().flat_map(|(side, _, entrants)| {
+            entrants.iter().map(move |entrant| (contest.counted_by(side, entrant), entrant.amount))
         });
-        ledger.open(crowd, kind, lists().flatten().fold(0.0, |most, entrant| entrant.amount.max(most)));
+        ledgers.open(crowd, contest.kind, readers);
         for (row, shot) in in_flight.standing(context.snapshot, context.now) {
-            if (shot.shooter.side, shot.kind) == (side, kind) {
-                ledger.claim(crowd, row, shot.amount);
+            if shot.kind == contest.kind {
+                ledgers.claim(crowd, shot.shooter.side, row, shot.amount);
             }
         }
         bidders.clear();
-        reserve_snugly(bidders, lists().map(<[_]>::len).sum());
+        reserve_snugly(bidders, self.lists().map(|(.., entrants)| entrants.len()).sum());
         let mut ready = 0;
-        for (number, chunk) in chunks.iter().enumerate() {
-            for entrant in chunk.entrants.of(self.id) {
-                let (id, task) =
-                    (TaskId::new(number, entrant.task.into()), &chunk.tasks[usize::from(entrant.task)]);
+        for (side, number, entrants) in self.lists() {
+            for entrant in entrants {
+                let id = TaskId::new(number, entrant.task.into());
+                let task = id.of(chunks);
                 if task.claim() != Claim::None {
-                    ledger.claim(crowd, task.pick().row, entrant.amount);
+                    ledgers.claim(crowd, side, task.pick().row, entrant.amount);
                 }
                 // Under a budget, only those that it has let through search.
                 let may_seek = !is_budgeted || context.plan(task.plan).budget_exempt;
-                let Some(mut bidder) = Bidder::new(entrant, id, task, may_seek) else { continue };
+                let ledger = ledgers.number_of(contest.counted_by(side, entrant));
+                let Some(mut bidder) = Bidder::new(entrant, (id, task), (side, ledger), may_seek) else {
+                    continue;
+                };
                 if bidder.priority == Priority::Normal
                     && self.expired.binary_search(&(task.row, task.slot)).is_ok()
                 {
@@ -195,7 +238,7 @@ impl<'a> Contest<'a> {
 
     fn take_turns(
         &self,
-        Buffers { ledger, bidders, turns, outbid, outbid_numbers }: &mut Buffers,
+        Buffers { ledgers, bidders, turns, outbid, outbid_numbers }: &mut Buffers,
         ready: usize,
     ) {
         let (context, counter) = (self.inputs.context, self.inputs.context.counter());
@@ -212,22 +255,25 @@ impl<'a> Contest<'a> {
             if is_together {
                 outbid_numbers.clear();
                 outbid_numbers.extend(
-                    round.iter().map(|turn| turn.bidder()).filter(|at| bidders[*at].is_outbid(ledger, table)),
+                    round
+                        .iter()
+                        .map(|turn| turn.bidder())
+                        .filter(|at| bidders[*at].is_outbid(ledgers, table)),
                 );
                 outbid.clear();
                 outbid.extend(outbid_numbers.iter().map(|at| bidders[*at]));
-                self.choose_again(outbid, ledger);
+                self.choose_again(outbid, ledgers);
                 outbid_numbers.iter().zip(&*outbid).for_each(|(at, bidder)| bidders[*at] = *bidder);
             }
             for turn in round {
                 let bidder = &mut bidders[turn.bidder()];
-                let is_stale = context.brute_force.is_some() || bidder.is_outbid(ledger, table);
-                if is_stale && bidder.fall_back(self.task(bidder), ledger, table) {
-                    self.search_alone(bidder, ledger, &counter, &mut barriers);
+                let is_stale = context.brute_force.is_some() || bidder.is_outbid(ledgers, table);
+                if is_stale && bidder.fall_back(self.task(bidder), ledgers, table) {
+                    self.search_alone(bidder, ledgers.get(bidder.ledger), &counter, &mut barriers);
                     alone += 1;
                 }
                 if bidder.take_turn(self.id.kind) {
-                    ledger.claim(crowd, bidder.choice.row, bidder.amount);
+                    ledgers.claim(crowd, bidder.side, bidder.choice.row, bidder.amount);
                 }
             }
             if is_together && alone * 4 > round.len() * 3 && outbid.len() * 4 > round.len() * 3 {
@@ -275,7 +321,7 @@ impl<'a> Contest<'a> {
     fn search_where(
         &self,
         bidders: &mut [Bidder],
-        ledger: Option<&Ledger>,
+        ledgers: Option<&Ledgers>,
         searches: impl Fn(&mut Bidder, &Task) -> bool + Sync,
     ) {
         self.inputs.workers.for_chunks(bidders, BIDDERS_PER_JOB, |_, bidders| {
@@ -284,8 +330,19 @@ impl<'a> Contest<'a> {
                 due[count % BIDDERS_PER_JOB] = at as u16;
                 count += usize::from(searches(bidder, self.task(bidder)));
             }
-            if count > 0 {
-                self.search_each(bidders, &due[..count], ledger);
+            let mut due = &mut due[..count];
+            let ledger_of = |bidders: &[Bidder], at: &u16| bidders[usize::from(*at)].ledger;
+            if ledgers.is_some_and(Ledgers::has_several) {
+                due.sort_unstable_by_key(|at| (ledger_of(bidders, at), *at));
+            }
+            // The searches of a batch read one ledger.
+            while let Some(number) = due.first().map(|at| ledger_of(bidders, at)) {
+                let len = match ledgers {
+                    Some(_) => due.partition_point(|at| ledger_of(bidders, at) == number),
+                    None => due.len(),
+                };
+                self.search_each(bidders, &due[..len], ledgers.map(|ledgers| ledgers.get(number)));
+                due = &mut due[len..];
             }
         });
     }

@@ -4,7 +4,7 @@ use crate::base::clock::Time;
 use crate::index::row::NONE;
 use crate::rules::claims::{ClaimKind, Claims, WhenSaturated};
 use crate::rules::plan::Plan;
-use crate::rules::relation::Side;
+use crate::rules::relation::{Side, Sides};
 use crate::scoring::rank::Class;
 use crate::select::context::Context;
 use crate::select::slot::Slot;
@@ -24,12 +24,12 @@ pub(super) enum Priority {
 
 /// One team and one kind of claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct ContestId {
+pub(super) struct ListId {
     pub side: Side,
     pub kind: ClaimKind,
 }
 
-impl ContestId {
+impl ListId {
     pub fn all() -> impl Iterator<Item = Self> {
         Side::all().flat_map(|side| ClaimKind::EACH.map(|kind| Self { side, kind }))
     }
@@ -50,24 +50,34 @@ pub(super) struct Entrant {
     pub may_pile_on: bool,
     /// Whether it searches, though not due, when its target turns out to be saturated.
     pub seeks_when_displaced: bool,
+    pub with_allies: bool,
 }
 
-/// By contest.
 #[derive(Debug, Default)]
-pub(crate) struct Entrants(Vec<Vec<Entrant>>);
+pub(crate) struct Entrants {
+    /// By [`ListId`].
+    lists: Vec<Vec<Entrant>>,
+    /// By kind of claim: the sides that have an entrant who counts the claims of allies.
+    with_allies: [Sides; ClaimKind::EACH.len()],
+}
 
 impl Entrants {
     pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(Vec::clear);
+        self.lists.iter_mut().for_each(Vec::clear);
+        self.with_allies = Default::default();
     }
 
-    /// No contest with a higher number has any.
-    pub(super) fn contests(&self) -> usize {
-        self.0.len()
+    /// No list with a higher number has any.
+    pub(super) fn lists(&self) -> usize {
+        self.lists.len()
     }
 
-    pub(super) fn of(&self, contest: ContestId) -> &[Entrant] {
-        self.0.get(contest.number()).map_or(&[], |entrants| entrants)
+    pub(super) fn of(&self, list: ListId) -> &[Entrant] {
+        self.lists.get(list.number()).map_or(&[], |entrants| entrants)
+    }
+
+    pub(super) fn sides_with_allies(&self, kind: ClaimKind) -> Sides {
+        self.with_allies[kind as usize]
     }
 
     /// Enters the task with this `number`, unless it has no target and looks for none. Returns whether it may search.
@@ -87,7 +97,8 @@ impl Entrants {
             return false;
         }
         let can_claim = claims.kind.can_claim(pick.class.has(Class::HITTABLE));
-        let is_needed = || pick.class.is_forced() || !context.doomed.has(pick.row, side, claims.kind);
+        let counted = || claims.counted_sides(side, context.scene.diplomacy);
+        let is_needed = || pick.class.is_forced() || !context.doomed.has(pick.row, counted(), claims.kind);
         let priority = priority(
             slot,
             claims,
@@ -114,12 +125,17 @@ impl Entrants {
             priority,
             may_pile_on: claims.when_saturated == WhenSaturated::PileOn,
             seeks_when_displaced: pick.is_some() && !is_piling && !plan.on_demand,
+            with_allies: claims.with_allies,
         };
-        let contest = ContestId { side, kind: claims.kind }.number();
-        if contest >= self.0.len() {
-            self.0.resize_with(contest + 1, Vec::new);
+        let list = ListId { side, kind: claims.kind }.number();
+        if list >= self.lists.len() {
+            self.lists.resize_with(list + 1, Vec::new);
         }
-        self.0[contest].push(entrant);
+        self.lists[list].push(entrant);
+        if claims.with_allies {
+            let sides = &mut self.with_allies[claims.kind as usize];
+            *sides = sides.union(Sides::only(side));
+        }
         task.due.is_now() || priority != Priority::Holder
     }
 }

@@ -10,7 +10,7 @@ use crate::rules::claims::ClaimKind;
 use crate::rules::name_bits::{ANYONE, NameBits};
 use crate::rules::needs::{NameKind, Needs};
 use crate::rules::relation::Side;
-use crate::rules::value_columns::{AUTHORED, VELOCITY};
+use crate::rules::value_columns::{AUTHORED, CURRENT_HEALTH, MAX_HEALTH, VELOCITY};
 use crate::select::report::Fault;
 use crate::space::range::Body;
 use crate::space::up::Up;
@@ -180,6 +180,12 @@ impl Copying<'_> {
         }
         for index in AUTHORED.filter(|index| needs.covers(Needs::value(*index))) {
             fill(to.values[index], from.values, 0.0, |values| values.0[index]);
+        }
+        if needs.covers(Needs::value(CURRENT_HEALTH)) {
+            fill(to.values[CURRENT_HEALTH], from.healths, f32::MAX, |health| health.current);
+        }
+        if needs.covers(Needs::value(MAX_HEALTH)) {
+            fill(to.values[MAX_HEALTH], from.healths, f32::MAX, |health| health.max);
         }
         for kind in ClaimKind::EACH.into_iter().filter(|kind| needs.covers(Needs::capacity(*kind))) {
             copy_capacities(kind, from, to.capacities[kind as usize]);

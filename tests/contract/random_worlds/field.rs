@@ -62,12 +62,14 @@ impl Field {
             facing: if dice.one_in(15) { Vec3::ZERO } else { dice.vector() * 3.0 },
             team: (!dice.one_in(10)).then(|| dice.below(4) as u8),
             health: (!dice.one_in(5)).then(|| 1.0 + dice.below(99) as f32),
+            max_health: dice.pick(&[100.0, 100.0, 128.0, 256.0]),
             targetable: !dice.one_in(12),
             radius: if is_box { 0.0 } else { size },
             half_size: if is_box { dice.vector().abs() * size } else { Vec3::ZERO },
             value: dice.unit() * 1.4 - 0.2,
             category: dice.pick(&CATEGORIES),
             seen_by: if dice.one_in(5) { dice.below(16) as u64 } else { u64::MAX },
+            ignores_fog: false,
             rules: dice.below(self.rules.len()),
         };
         let mut parts = EntityBuilder::new();
@@ -91,7 +93,7 @@ impl Field {
             self.world.insert_one(unit.entity, Pose::at(unit.position).facing(unit.facing)).unwrap();
             if let Some(health) = &mut unit.health {
                 *health -= self.dice.pick(&[0.0, 0.0, 0.0, 20.0]);
-                self.world.insert_one(unit.entity, Health::new(*health, 100.0)).unwrap();
+                self.world.insert_one(unit.entity, Health::new(*health, unit.max_health)).unwrap();
             }
         }
         self.targeting.update(&mut self.world, TICK);

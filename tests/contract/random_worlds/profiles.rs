@@ -16,6 +16,8 @@ pub fn random_rules(dice: &mut Dice) -> Rules {
             Rule::ViewAngle { max: dice.pick(&[40.0, 90.0, 170.0]), veto },
             Rule::Alignment,
             Rule::Health { high: far },
+            Rule::HealthAmount { of_max: veto, high: far },
+            Rule::Random { seed: dice.below(1000) as u32 },
             Rule::Value,
             Rule::Sight,
             Rule::Table,
@@ -63,6 +65,11 @@ fn policy_of(rule: Rule, weight: f32) -> Policy {
         }
         Rule::Alignment => Alignment::new().into(),
         Rule::Health { high } => when(high, Hurt::new(), Hurt::prefer_healthy).into(),
+        Rule::HealthAmount { of_max, high } => {
+            let hurt = if of_max { Hurt::new().by_max(150.0) } else { Hurt::new().by_current(150.0) };
+            when(high, hurt, Hurt::prefer_healthy).into()
+        }
+        Rule::Random { seed } => Random::new().seed(seed).into(),
         Rule::Value => Value::new().index(2).into(),
         Rule::Sight => LineOfSight::new().into(),
         Rule::Table => {

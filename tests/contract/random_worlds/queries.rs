@@ -4,19 +4,24 @@ use swarmlock::glam::Vec3;
 use swarmlock::*;
 
 use super::field::{Field, profile_id};
+use super::profiles::when;
 use super::tally::Tally;
 use crate::game::entities;
 use crate::oracle::{CLOSE_DEGREES, Rated, Rules, Unit, gap};
 use crate::random::Dice;
 
-/// Calls `check` for the first few living units of many worlds.
+fn with_fog_of<'a>(unit: &Unit, query: TargetQuery<'a>) -> TargetQuery<'a> {
+    when(unit.ignores_fog, query, TargetQuery::ignoring_fog)
+}
+
+/// Calls `check` for the first few living units of many worlds. Some ignore fog, between others that heed it.
 fn ask(check: impl Fn(&Field, &Unit, &mut Dice, &mut Tally)) {
     let mut tally = Tally::default();
     for seed in 1000..1150 {
         let (mut field, mut dice) = (Field::new(seed), Dice::new(!seed));
         field.tick();
         for unit in field.units.iter().filter(|unit| unit.is_alive()).take(12) {
-            check(&field, unit, &mut dice, &mut tally);
+            check(&field, &Unit { ignores_fog: dice.one_in(3), ..unit.clone() }, &mut dice, &mut tally);
         }
     }
     tally.finish();
@@ -27,7 +32,7 @@ fn best_best_n_and_evaluate_agree_with_the_oracle() {
     ask(|field, unit, dice, tally| {
         let (oracle, mut found) = (field.oracle(&field.rules[unit.rules]), Vec::new());
         let excluded = [dice.pick(&field.units).entity];
-        let query = TargetQuery::by(profile_id(unit), unit.entity).excluding(&excluded);
+        let query = with_fog_of(unit, TargetQuery::by(profile_id(unit), unit.entity)).excluding(&excluded);
         let count = dice.pick(&[1, 3, 6, usize::MAX]);
         field.targeting.best_n(&field.world, &query, count, &mut found);
         tally.compare(
@@ -59,11 +64,13 @@ fn chains_agree_with_the_oracle() {
             let is_new = |to: &Unit| links.iter().all(|link| link.unit.key != to.key);
             let Some(link) = field.oracle(rules).best(&from, 1, is_new).pop() else { break };
             let facing = link.unit.position - from.position;
-            from = Unit { entity: unit.entity, team: unit.team, facing, ..link.unit.clone() };
+            let Unit { entity, key, team, ignores_fog, .. } = *unit;
+            from = Unit { entity, key, team, ignores_fog, facing, ..link.unit.clone() };
             links.push(link);
         }
         let mut found = Vec::new();
-        field.targeting.chain(&field.world, &TargetQuery::by_slot(unit.entity, 0), 4, 7.0, &mut found);
+        let query = with_fog_of(unit, TargetQuery::by_slot(unit.entity, 0));
+        field.targeting.chain(&field.world, &query, 4, 7.0, &mut found);
         tally.compare(field, unit, &entities(&found), &links);
     });
 }
@@ -75,7 +82,8 @@ fn check_area(field: &Field, unit: &Unit, tally: &mut Tally, area: Area, is_insi
     if oracle.rules.drop_zero_score {
         return;
     }
-    field.targeting.in_area(&field.world, &TargetQuery::by(profile_id(unit), unit.entity), area, &mut found);
+    let query = with_fog_of(unit, TargetQuery::by(profile_id(unit), unit.entity));
+    field.targeting.in_area(&field.world, &query, area, &mut found);
     assert!(found.is_sorted_by_key(|found| found.distance));
     let inside = field.units.iter().filter(|to| is_inside(to));
     let mut expected: Vec<_> = inside.filter_map(|to| oracle.rate_anywhere(unit, to)).collect();
