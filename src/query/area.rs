@@ -65,10 +65,10 @@ impl Area {
             }
             Shape::Segment { end, radius } => {
                 // A box is widened by the beam's radius along all three axes at once.
-                return Region::along(metric, [origin, end], radius * 2.0, seeker.wanted, seeker.side);
+                return Region::along(metric, [origin, end], radius * 2.0, seeker.wanted, seeker.viewer);
             }
         };
-        Region { corners, outline, sides: seeker.wanted, viewer: seeker.side }
+        Region { corners, outline, sides: seeker.wanted, viewer: seeker.viewer }
     }
 
     /// The distance at which the area catches a target, if it does.

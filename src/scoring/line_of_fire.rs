@@ -13,10 +13,11 @@ pub(crate) struct LineOfFire {
     pub from: Vec3,
     pub to: Vec3,
     pub metric: Metric,
-    pub side: Side,
+    /// The side whose fog it heeds.
+    pub viewer: Side,
     pub friends: Sides,
     /// The rows of the shooter and the target.
-    ends: [u32; 2],
+    pub ends: [u32; 2],
 }
 
 impl LineOfFire {
@@ -28,7 +29,7 @@ impl LineOfFire {
         ends: [u32; 2],
     ) -> Self {
         let metric = Metric { flat, edge_to_edge: true };
-        Self { from, to, metric, side, friends: diplomacy.wanted(side, Teams::Friends), ends }
+        Self { from, to, metric, viewer: side, friends: diplomacy.wanted(side, Teams::Friends), ends }
     }
 
     /// The unit in a row, if it is a visible friend at neither end.
@@ -38,7 +39,7 @@ impl LineOfFire {
     pub fn bystander<'a>(&self, table: &'a Table, row: u32) -> Option<Unit<'a>> {
         let unit = table.unit(row);
         let is_friend = unit.row.is_indexed() && self.friends.contains(unit.row.side());
-        (is_friend && !self.ends.contains(&row) && unit.is_seen_by(self.side)).then_some(unit)
+        (is_friend && !self.ends.contains(&row) && unit.is_seen_by(self.viewer)).then_some(unit)
     }
 
     /// A shot that only grazes a body passes, and so does one that starts inside it.

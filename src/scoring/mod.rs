@@ -16,6 +16,7 @@ pub(crate) mod line_of_fire;
 pub(crate) mod packet;
 pub(crate) mod policies;
 mod policy_bounds;
+pub(crate) mod random;
 pub(crate) mod rank;
 mod rating;
 pub(crate) mod scene;

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::line_of_fire::LineOfFire;
+use super::random::Stream;
 use super::scene::{Asker, Scene};
 use super::work::WorkCounter;
 use crate::index::row::NONE;
@@ -31,6 +32,10 @@ pub(crate) struct Seeker<'a> {
     /// Its own row, which it never picks; [`NONE`] in a query from a point.
     pub row: u32,
     pub side: Side,
+    /// The side whose fog it heeds: its own, or the teamless in a query that ignores fog.
+    pub viewer: Side,
+    /// If it is not that of its row's key: in a query.
+    pub own_stream: Option<Stream>,
     pub body: Solid,
     /// Where ranges start.
     pub origin: Vec3,
@@ -92,6 +97,8 @@ impl<'a> Seeker<'a> {
             query_party: None,
             row: NONE,
             side,
+            viewer: side,
+            own_stream: None,
             body,
             origin,
             own_facing: None,
@@ -124,6 +131,11 @@ impl<'a> Seeker<'a> {
     #[inline(always)]
     pub fn facing(&self) -> Vec3 {
         self.own_facing.unwrap_or_else(|| self.scene.table.facings[self.row as usize])
+    }
+
+    #[inline(always)]
+    pub fn stream(&self) -> Stream {
+        self.own_stream.unwrap_or_else(|| Stream::of(self.scene.table.key(self.row)))
     }
 
     /// Its unit, with none of the slot's overrides.
@@ -233,11 +245,15 @@ impl<'a> Seeker<'a> {
         is_blocked
     }
 
+    pub fn line_of_fire(&self, row: u32, shot: [Vec3; 2], flat: Option<Up>) -> LineOfFire {
+        let line = LineOfFire::new(shot, flat, self.side, self.scene.diplomacy, [self.row, row]);
+        LineOfFire { viewer: self.viewer, ..line }
+    }
+
     /// Tests a line of fire to the target in a row, and counts that.
     #[inline(never)]
     pub fn has_friend_across(&self, row: u32, shot: [Vec3; 2], flat: Option<Up>) -> bool {
-        let line = LineOfFire::new(shot, flat, self.side, self.scene.diplomacy, [self.row, row]);
-        let blocker = self.scene.blockers.blocker_of(&line);
+        let blocker = self.scene.blockers.blocker_of(&self.line_of_fire(row, shot, flat));
         self.counter.count_sight_test(self.plan, false);
         self.counter.blocker.update(|earlier| blocker.or(earlier));
         blocker.is_some()

@@ -133,7 +133,7 @@ impl Crowd {
 impl BlockerFinder for Crowd {
     fn blocker_of(&self, line: &LineOfFire) -> Option<u32> {
         let (region, mut blocker) =
-            (Region::along(line.metric, [line.from, line.to], 0.0, line.friends, line.side), None);
+            (Region::along(line.metric, [line.from, line.to], 0.0, line.friends, line.viewer), None);
         self.any_in(&region, |row| {
             blocker = line.is_blocked_by(&self.table, row).then_some(row);
             blocker.is_some()

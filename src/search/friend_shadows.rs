@@ -1,4 +1,4 @@
-//! Learns from a blocked [line of fire](LineOfFire) what else friends hide, so that a rear rank traces few.
+//! Learns from a blocked [line of fire](crate::scoring::line_of_fire) what else friends hide, so that a rear rank traces few.
 //!
 //! Each friend near the shooter gives a *screen*: an upright rectangle well inside its body. Screens that overlap, as
 //! seen from the eye, are merged into one *shadow*, which is a range of bearings and of slopes. So a crowd hides whole
@@ -9,10 +9,10 @@ use smallvec::SmallVec;
 
 use super::crowd::Crowd;
 use super::nearby::Region;
+use crate::index::row::NONE;
 use crate::index::table::Unit;
 use crate::rules::gate::{Participant, Positions};
 use crate::scoring::group::{Boxes, Group};
-use crate::scoring::line_of_fire::LineOfFire;
 use crate::scoring::seeker::Seeker;
 use crate::space::range::Metric;
 use crate::space::real::Real;
@@ -127,13 +127,8 @@ impl FriendShadows {
     #[inline(never)]
     pub fn note_blocked(&mut self, crowd: &Crowd, seeker: &Seeker<'_>, target: u32, blocker: u32) {
         let (table, up, eye) = (seeker.scene.table, seeker.scene.up, seeker.eyes());
-        let line = LineOfFire::new(
-            [eye, table.unit(target).aim_point(0)],
-            None,
-            seeker.side,
-            seeker.scene.diplomacy,
-            [seeker.row; 2],
-        );
+        // The target may hide others.
+        let line = seeker.line_of_fire(NONE, [eye, table.unit(target).aim_point(0)], None);
         let path = line.to - eye;
         let slope = up.height(path) / up.ground(path).length();
         self.found += 1;
@@ -147,13 +142,16 @@ impl FriendShadows {
             let centre = eye + up.flatten(path).normalize_or_zero() * (0.5 * reach);
             let corners = Metric::new(up, true, false).box_around(centre, 0.7 * reach);
             let mut gathered = 0;
-            crowd.any_in(&Region { corners, outline: None, sides: line.friends, viewer: line.side }, |row| {
-                line.bystander(table, row)
-                    .into_iter()
-                    .for_each(|friend| self.add_friend(seeker, friend, slope));
-                gathered += 1;
-                gathered == MOST_GATHERED
-            });
+            crowd.any_in(
+                &Region { corners, outline: None, sides: line.friends, viewer: line.viewer },
+                |row| {
+                    line.bystander(table, row)
+                        .into_iter()
+                        .for_each(|friend| self.add_friend(seeker, friend, slope));
+                    gathered += 1;
+                    gathered == MOST_GATHERED
+                },
+            );
         }
         self.add_friend(seeker, table.unit(blocker), slope);
     }
