@@ -82,7 +82,7 @@ impl Selector {
         self.last_attacker
     }
 
-    /// Records who hurt this entity. Damage by abilities does so by itself. `None` ends return fire.
+    /// Records who hurt this entity. [`note_attack`](crate::Targeting::note_attack) also tells its guards. `None` ends return fire.
     pub fn set_last_attacker(&mut self, attacker: Option<Entity>) {
         match (std::mem::replace(&mut self.last_attacker, attacker), attacker) {
             (_, None) => self.slots_mut().for_each(|slot| slot.forget_attackers_but(None)),
