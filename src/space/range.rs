@@ -1,6 +1,6 @@
 //! The one range rule, shared by picking, holding and ability validation.
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 
 use super::body::Solid;
 use super::real::{Real, length};
@@ -68,10 +68,10 @@ impl Metric {
     fn between_turned(self, up: Up, offset: Vec3, source: Solid, target: Solid) -> f32 {
         let on_ground = source.rectangle(up, Vec3::ZERO).distance_to(&target.rectangle(up, offset));
         let in_height = up.height(offset.abs() - source.half_size - target.half_size).at_least(0.0);
-        let gap = DVec2::new(on_ground, if self.flat.is_some() { 0.0 } else { in_height.into() }).length();
+        let gap = length([on_ground as f32, if self.flat.is_some() { 0.0 } else { in_height }, 0.0]);
         // Bounds rely on a gap being no longer than the distance between centres, even after rounding.
         let between_centres = length(self.project(offset.to_array()));
-        let gap = if offset.is_finite() { (gap as f32).at_most(between_centres) } else { between_centres };
+        let gap = if offset.is_finite() { gap.at_most(between_centres) } else { between_centres };
         less_radii(gap, source.radius, target.radius)
     }
 }

@@ -80,8 +80,11 @@ cooldown_seconds = true
 
 #[test]
 fn a_name_is_suggested_only_when_it_is_close() {
-    let found = mistakes("[profiles.a]\nradius = 1\npitch_degrees = 5");
-    assert!(found[0].contains("unknown key `pitch_degrees`; use one of `ability`, `allow`"), "{found:?}");
+    let found = mistakes("[profiles.a]\nradius = 1\nmuzzle_flash = 5");
+    assert!(
+        found[0].contains("unknown key `muzzle_flash`; use one of `ability`, `aim_tolerance_degrees`"),
+        "{found:?}"
+    );
 
     let remedy = |name: &str, known: &[&str]| {
         let mut file = TomlFile::parse("").unwrap();
