@@ -55,7 +55,7 @@ pub(crate) struct LinearBound {
     pub near_max: Option<f32>,
     /// Whether a candidate may lie beyond that distance, and so cost no more than a nearer one.
     pub has_far_candidates: bool,
-    /// By the radians from the facing.
+    /// By the radians from the [main pointer](Pointer::main_of).
     pub angle: Ramp,
     /// Everything at a wider angle is vetoed.
     pub veto_radians: f32,
@@ -64,7 +64,7 @@ pub(crate) struct LinearBound {
     pub value_index: usize,
     /// Whether nothing but nearness has weight, so that a farther target never wins.
     pub is_by_distance: bool,
-    /// Whether the angle from the facing costs or vetoes.
+    /// Whether that angle costs or vetoes.
     pub bounds_angle: bool,
     /// No more than the prefilter charges for a right angle.
     pub right_angle_cost: f32,
@@ -72,18 +72,22 @@ pub(crate) struct LinearBound {
 
 impl LinearBound {
     pub fn of(terms: &[Term], total_weight: f32, reaches_beyond_radius: bool) -> Self {
+        let main = Pointer::main_of(terms);
         let weighted = || terms.iter().filter(|term| term.weight > 0.0);
         let mut bound = Self {
             best_score: SUM_SLACK,
             near_share: if total_weight == 0.0 { 1.0 } else { 0.0 },
-            veto_radians: terms.iter().filter_map(veto_radians).fold(f32::INFINITY, f32::min),
+            veto_radians: terms
+                .iter()
+                .filter_map(|term| veto_radians(term, main))
+                .fold(f32::INFINITY, f32::min),
             is_by_distance: weighted()
                 .all(|term| matches!(term.measure, Measure::Distance { far: false, .. })),
             ..Self::default()
         };
         // Weights so small that their products lose precision bound nothing.
         if total_weight > 1e-20 {
-            weighted().for_each(|term| bound.add(&term.measure, term.weight / total_weight));
+            weighted().for_each(|term| bound.add(&term.measure, main, term.weight / total_weight));
         }
         let bounds_angle = bound.angle.share > 0.0 || bound.veto_radians < f32::INFINITY;
         let has_far_candidates = reaches_beyond_radius || bound.near_max.is_some();
@@ -95,13 +99,13 @@ impl LinearBound {
         }
     }
 
-    fn add(&mut self, measure: &Measure, share: f32) {
+    fn add(&mut self, measure: &Measure, main: Pointer, share: f32) {
         match *measure {
             Measure::Distance { max, far: false } if share > self.near_share => {
                 (self.near_share, self.near_max) = (share, max);
             }
-            Measure::Angle { pointer: Pointer::Facing, curve: Curve::Linear { max_degrees } }
-                if share > self.angle.share =>
+            Measure::Angle { pointer, curve: Curve::Linear { max_degrees } }
+                if pointer == main && share > self.angle.share =>
             {
                 self.angle = Ramp::new(share, max_degrees * RADIANS_PER_DEGREE, false);
             }
@@ -137,10 +141,10 @@ impl LinearBound {
     }
 }
 
-fn veto_radians(term: &Term) -> Option<f32> {
+fn veto_radians(term: &Term, main: Pointer) -> Option<f32> {
     match term.measure {
-        Measure::Angle { pointer: Pointer::Facing, curve: Curve::Linear { max_degrees } }
-            if term.veto != Veto::Never =>
+        Measure::Angle { pointer, curve: Curve::Linear { max_degrees } }
+            if pointer == main && term.veto != Veto::Never =>
         {
             Some(widest_within(max_degrees) * RADIANS_PER_DEGREE)
         }

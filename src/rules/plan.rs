@@ -83,7 +83,8 @@ pub(crate) struct Shortcuts {
     pub random: bool,
     /// A distance term vetoes everything beyond this.
     pub veto_distance: f32,
-    /// A term measures an angle from the facing.
+    pub main_pointer: Pointer,
+    /// A term measures an angle from that.
     pub angles: bool,
     /// A term reads how far a node reaches.
     pub farness: bool,
@@ -264,11 +265,15 @@ impl Shortcuts {
         let sight_gate = gates_of(ability).any(|gate| matches!(gate, Gate::Sight { .. }));
         let has_3d_line_of_fire = gates_of(ability).any(|gate| *gate == Gate::LineOfFire { flat: None })
             || !profile.planar && has(|measure| *measure == Measure::LineOfFire);
+        let main_pointer = Pointer::main_of(terms);
         let ignores_aim = |term: &Term| {
             use Measure::{Angle, Distance, Health, Value};
             matches!(
                 term.measure,
-                Distance { .. } | Health { .. } | Value { .. } | Angle { pointer: Pointer::Facing, .. }
+                Distance { .. }
+                    | Health { .. }
+                    | Value { .. }
+                    | Angle { pointer: Pointer::Facing | Pointer::Turret, .. }
             )
         };
         Self {
@@ -288,14 +293,15 @@ impl Shortcuts {
             veto_distance: distances()
                 .filter_map(|(term, max)| max.filter(|_| term.veto != Veto::Never))
                 .fold(f32::INFINITY, f32::min),
-            angles: has(|measure| matches!(measure, Measure::Angle { pointer: Pointer::Facing, .. })),
+            main_pointer,
+            angles: terms.iter().any(|term| term.has(&|measure| measure.is_angle_from(main_pointer))),
             farness: has(|measure| {
                 matches!(
                     measure,
                     Measure::Distance { far: true, .. } | Measure::Distance { max: Some(_), .. }
                 )
             }),
-            has_simd_form: terms.iter().all(has_exact_simd_form),
+            has_simd_form: terms.iter().all(|term| has_exact_simd_form(term, main_pointer)),
             sight_from_eyes: sight_gate
                 || has(|measure| matches!(measure, Measure::Sight { from_camera: false, .. })),
             sight_gate,
@@ -314,9 +320,9 @@ impl Shortcuts {
 }
 
 /// Whether the [bound](crate::scoring::bounds) on a single target's rating is that rating.
-fn has_exact_simd_form(term: &Term) -> bool {
+fn has_exact_simd_form(term: &Term, main_pointer: Pointer) -> bool {
     let is_inexact = |measure: &Measure| match measure {
-        Measure::Angle { pointer, .. } => *pointer != Pointer::Facing,
+        Measure::Angle { pointer, .. } => *pointer != main_pointer,
         Measure::Distance { .. } | Measure::Health { .. } | Measure::Value { .. } | Measure::LastAttacker => {
             false
         }

@@ -79,7 +79,7 @@ builder! {
         at_camera() => from = Vantage::Camera;
         /// Measures from the character's position, along the camera's direction.
         along_camera() => from = Vantage::CameraDirection;
-        /// Measures on the ground plane, from the slot's [heading](crate::Slot::set_heading).
+        /// Measures from the slot's [heading](crate::Slot::set_heading).
         along_turret() => from = Vantage::Turret;
     }
 }
@@ -91,7 +91,7 @@ builder! {
         at_camera() => from = Vantage::Camera;
         /// Measures from the character's position, along the camera's direction.
         along_camera() => from = Vantage::CameraDirection;
-        /// Measures on the ground plane, from the slot's [heading](crate::Slot::set_heading).
+        /// Measures from the slot's [heading](crate::Slot::set_heading).
         along_turret() => from = Vantage::Turret;
         /// Measures from the stick's direction on the ground. All rate 1 while it rests.
         along_stick() => from = Vantage::Stick;

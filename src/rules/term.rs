@@ -101,6 +101,26 @@ pub(crate) enum Pointer {
     StickOrCamera,
 }
 
+impl Pointer {
+    /// Whether it is a direction of the weapon itself, from which angles run to a target's centre, not its aim point.
+    #[inline(always)]
+    pub fn is_own(self) -> bool {
+        matches!(self, Self::Facing | Self::Turret)
+    }
+
+    /// The one of those that the quickest bounds follow.
+    pub fn main_of(terms: &[Term]) -> Self {
+        let has_turret = terms.iter().any(|term| term.has(&|measure| measure.is_angle_from(Self::Turret)));
+        if has_turret { Self::Turret } else { Self::Facing }
+    }
+}
+
+impl Measure {
+    pub fn is_angle_from(&self, from: Pointer) -> bool {
+        matches!(*self, Self::Angle { pointer, .. } if pointer == from)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Curve {
     Linear { max_degrees: f32 },
@@ -139,7 +159,7 @@ impl Term {
             Measure::Custom { column: Some(column), .. } => Needs::value(*column),
             Measure::Lead { .. } => Needs::VELOCITY.union(Needs::AIM_OFFSETS),
             Measure::Sight { from_camera: false, .. } | Measure::LineOfFire => Needs::AIM_OFFSETS,
-            Measure::Angle { pointer, .. } if *pointer != Pointer::Facing => Needs::AIM_OFFSETS,
+            Measure::Angle { pointer, .. } if !pointer.is_own() => Needs::AIM_OFFSETS,
             Measure::Splash(_) => Needs::PLACES,
             Measure::AnyName(names) | Measure::AllNames(names) => names.bind(bits),
             Measure::CategoryTable { table, .. } => table.iter_mut().map(|(names, _)| names.bind(bits)).sum(),

@@ -71,7 +71,7 @@ pub(crate) fn of<S: Simd>(
     }
     let (mut centre, mut spread_degrees, mut axis) = (offsets.min, zero, None);
     if plan.shortcuts.angles {
-        axis = Some(Axis::new(seeker.facing(), plan.metric.flat).splat());
+        axis = Some(Axis::new(seeker.main_direction(), plan.metric.flat).splat());
     }
     match group {
         Group::Targets(_) => seeker.counter.count_pairs(plan, lanes.count_ones()),

@@ -30,7 +30,8 @@ pub(crate) struct Packet<'a> {
     plan: &'a Plan,
     seekers: Leaf,
     targets: Leaf,
-    /// Loaded only for angles and arcs.
+    /// The main pointer, loaded only for angles, and the facing, only for arcs.
+    pointer: [f32x8; 3],
     facing: [f32x8; 3],
     min_range: f32x8,
     radius: f32x8,
@@ -58,17 +59,18 @@ impl<'a> Packet<'a> {
     /// For a plan that [has a SIMD form](crate::rules::plan::Shortcuts::has_simd_form).
     #[inline(always)]
     pub fn new(scene: &'a Scene<'a>, plan: &'a Plan, seekers: [u32; LANES], targets: [u32; LANES]) -> Self {
-        let mut facing = [f32x8::ONE; 3];
+        let mut pointer = [f32x8::ONE; 3];
         if plan.shortcuts.angles {
             (0..LANES)
-                .for_each(|lane| set_lane(&mut facing, lane, scene.table.facings[seekers[lane] as usize]));
+                .for_each(|lane| set_lane(&mut pointer, lane, scene.table.facings[seekers[lane] as usize]));
         }
         Self {
             scene,
             plan,
             seekers: Leaf::of_full(scene.table, seekers),
             targets: Leaf::of_full(scene.table, targets),
-            facing,
+            pointer,
+            facing: [f32x8::ONE; 3],
             min_range: f32x8::splat(plan.band.min),
             radius: f32x8::splat(plan.band.max),
             keep_radius: f32x8::splat(plan.keep_radius.unwrap_or(plan.band.max)),
@@ -82,12 +84,13 @@ impl<'a> Packet<'a> {
     #[inline(always)]
     pub fn set_seeker(&mut self, lane: usize, seeker: &Seeker<'_>) {
         set_lane(&mut self.seekers.position, lane, seeker.origin);
-        set_lane(&mut self.facing, lane, seeker.facing());
+        set_lane(&mut self.pointer, lane, seeker.main_direction());
         self.min_range.as_mut_array()[lane] = seeker.band.min;
         self.radius.as_mut_array()[lane] = seeker.band.max;
         self.keep_radius.as_mut_array()[lane] = seeker.keep_radius();
         self.weapon_range.as_mut_array()[lane] = seeker.weapon_range;
         if let Some(half_arc) = seeker.half_arc_degrees() {
+            set_lane(&mut self.facing, lane, seeker.facing());
             self.half_arc_degrees.get_or_insert(f32x8::splat(f32::INFINITY)).as_mut_array()[lane] =
                 widest_within(half_arc);
         }
@@ -97,10 +100,10 @@ impl<'a> Packet<'a> {
     #[inline(always)]
     pub fn confirm<S: Simd>(&self, wanted: &WantedTable) -> Confirmed {
         let (Self { scene, plan, seekers, targets, .. }, zero) = (self, S::of(0.0));
-        let (mut offset, mut facing) = ([zero; 3], [zero; 3]);
+        let (mut offset, mut pointer, mut facing) = ([zero; 3], [zero; 3], [zero; 3]);
         for axis in 0..3 {
             offset[axis] = S::load(&targets.position[axis]) - S::load(&seekers.position[axis]);
-            facing[axis] = S::load(&self.facing[axis]);
+            (pointer[axis], facing[axis]) = (S::load(&self.pointer[axis]), S::load(&self.facing[axis]));
         }
         let (centre, status, names) =
             (plan.metric.project(offset), S::load(&targets.status), S::load(&targets.names));
@@ -129,7 +132,7 @@ impl<'a> Packet<'a> {
         }
         let mut axis = None;
         if plan.shortcuts.angles {
-            let (of_lanes, is_exact) = Axis::of_lanes(facing, plan.metric.flat);
+            let (of_lanes, is_exact) = Axis::of_lanes(pointer, plan.metric.flat);
             (axis, is_valid) = (Some(of_lanes), is_valid & is_exact);
         }
 

@@ -48,8 +48,8 @@ pub(crate) fn measure(seeker: &Seeker<'_>, measure: &Measure, candidate: &Candid
             let within = max.is_none_or(|max| candidate.distance <= max);
             within.then_some(rating::ramp(candidate.distance, max.unwrap_or(seeker.band.max), far))
         }
-        Measure::Angle { pointer: Pointer::Facing, curve } => {
-            angle(Axis::new(seeker.facing(), seeker.plan.metric.flat), candidate.offset, curve)
+        Measure::Angle { pointer, curve } if pointer.is_own() => {
+            angle(Axis::new(seeker.direction(pointer), seeker.plan.metric.flat), candidate.offset, curve)
         }
         Measure::Health { high, below } => {
             let fraction = candidate.unit.row.health;
@@ -67,7 +67,9 @@ fn measure_rare(seeker: &Seeker<'_>, rule: &Measure, candidate: &Candidate<'_>) 
     match rule {
         Measure::Distance { .. }
         | Measure::Health { .. }
-        | Measure::Angle { pointer: Pointer::Facing, .. } => measure(seeker, rule, candidate),
+        | Measure::Angle { pointer: Pointer::Facing | Pointer::Turret, .. } => {
+            measure(seeker, rule, candidate)
+        }
         Measure::Angle { pointer, curve } => {
             let Some((from, axis)) = seeker.pointer(*pointer) else { return Some(1.0) };
             angle(axis, candidate.aim_point() - from, *curve)

@@ -15,7 +15,7 @@ use crate::base::name::Name;
 use crate::index::leaf::Leaf;
 use crate::rules::name_bits::NameMask;
 use crate::rules::plan::Plan;
-use crate::rules::term::{Curve, Measure, Pointer, Term};
+use crate::rules::term::{Curve, Measure, Term};
 use crate::rules::value_columns::VELOCITY;
 use crate::space::angle::{Axis, RADIANS_PER_DEGREE, widest_within};
 use crate::space::real::Real;
@@ -38,11 +38,11 @@ pub(super) struct Inputs<'a, S> {
     pub hidden: u8,
     pub behind_friends: u8,
     pub radius: S,
-    /// The facing, if the plan has angles.
+    /// The main pointer, if the plan has angles.
     pub axis: Option<Axis<S>>,
     pub distance: [S; 2],
     pub health: [S; 2],
-    /// The offset that angles from the facing are measured to, and how far they may differ from that.
+    /// The offset that angles from that are measured to, and how far they may differ from that.
     pub centre: [S; 3],
     pub spread_degrees: S,
 }
@@ -94,7 +94,7 @@ impl<'a, S: Simd> Inputs<'a, S> {
                 may_pass: self.distance[0].simd_le(S::of(max)),
                 must_pass: self.distance[1].simd_le(S::of(max)),
             },
-            Measure::Angle { pointer: Pointer::Facing, curve } => {
+            Measure::Angle { pointer, curve } if pointer == self.plan.shortcuts.main_pointer => {
                 let axis = self.axis.as_ref().expect("a plan with angles has an axis");
                 angle(axis, (self.centre, self.spread_degrees), curve)
             }
@@ -197,7 +197,9 @@ impl Inputs<'_, f32x8> {
             }
             (Measure::Angle { pointer, curve }, Some(seeker)) => match seeker.pointer(*pointer) {
                 Some((from, axis)) => {
-                    let offsets = self.group.aim_boxes(table, up).offset_from(from).projected(axis.metric());
+                    let boxes =
+                        if pointer.is_own() { self.group.boxes() } else { self.group.aim_boxes(table, up) };
+                    let offsets = boxes.offset_from(from).projected(axis.metric());
                     angle(&axis.splat(), offsets.as_balls(), *curve)
                 }
                 None => PolicyBound::passing(f32x8::ONE),

@@ -193,7 +193,19 @@ impl<'a> Seeker<'a> {
         region.copied().filter(|region| *region != EVERY_REGION)
     }
 
+    /// For one of its [own](Pointer::is_own) pointers.
+    #[inline(always)]
+    pub fn direction(&self, pointer: Pointer) -> Vec3 {
+        if pointer == Pointer::Turret { self.heading() } else { self.facing() }
+    }
+
+    #[inline(always)]
+    pub fn main_direction(&self) -> Vec3 {
+        self.direction(self.plan.shortcuts.main_pointer)
+    }
+
     /// Where its turret points.
+    #[inline(always)]
     pub fn heading(&self) -> Vec3 {
         self.overrides.and_then(SlotOverrides::heading).unwrap_or_else(|| self.facing())
     }
@@ -298,8 +310,7 @@ impl<'a> Seeker<'a> {
     pub fn pointer(&self, pointer: Pointer) -> Option<(Vec3, Axis)> {
         let along = |from, direction| Some((from, Axis::new(direction, self.plan.metric.flat)));
         match pointer {
-            Pointer::Facing => along(self.origin, self.facing()),
-            Pointer::Turret => Some((self.origin, Axis::new(self.heading(), Some(self.scene.up)))),
+            Pointer::Facing | Pointer::Turret => along(self.origin, self.direction(pointer)),
             Pointer::Camera => along(self.camera().position, self.camera().forward),
             Pointer::CameraDirection => along(self.origin, self.camera().forward),
             Pointer::Stick => self.stick().map(|stick| (self.origin, Axis::new(stick, Some(self.scene.up)))),

@@ -24,8 +24,9 @@ const INSIDE: f32 = 0.98;
 const BEARING_SLACK: f32 = 1e-4;
 /// A body that is smaller than this for its distance casts no shadow.
 const LEAST_SIZE: f32 = 1e-3;
-/// How far friends are gathered, in extents of the first that blocks, and how many at most.
-const GATHERED_EXTENTS: f32 = 20.0;
+/// After so many blocked lines it takes in all friends out to so many extents of the blocker. One is enough behind a
+/// wall, and the near hide most of the far, which are then skipped.
+const GATHERINGS: [(usize, f32); 2] = [(2, 8.0), (5, 20.0)];
 const MOST_GATHERED: u32 = 160;
 
 #[derive(Default)]
@@ -123,7 +124,7 @@ impl FriendShadows {
         (hidden & (last - first).simd_lt(S::of(1.9)) & far.simd_lt(S::of(1e18))).bits()
     }
 
-    /// After the line to a `target` has met a `blocker`. The first time, it takes in all friends near the eye.
+    /// After the line to a `target` has met a `blocker`.
     #[inline(never)]
     pub fn note_blocked(&mut self, crowd: &Crowd, seeker: &Seeker<'_>, target: u32, blocker: u32) {
         let (table, up, eye) = (seeker.scene.table, seeker.scene.up, seeker.eyes());
@@ -137,23 +138,34 @@ impl FriendShadows {
             let gate_eye = source.place(Positions::TransformOrActor).map(|centre| centre + source.eye_offset);
             self.is_gated = seeker.plan.shortcuts.line_of_fire_gate && gate_eye == Some(eye);
             (self.eye, self.forward) = (eye, 1f32.copysign(path.x));
-
-            let reach = GATHERED_EXTENTS * table.rows[blocker as usize].extent;
+        }
+        self.add_friend(seeker, table.unit(blocker), slope);
+        if let Some((_, extents)) = GATHERINGS.into_iter().find(|(lines, _)| *lines == self.found) {
+            let reach = extents * table.rows[blocker as usize].extent;
             let centre = eye + up.flatten(path).normalize_or_zero() * (0.5 * reach);
             let corners = Metric::new(up, true, false).box_around(centre, 0.7 * reach);
             let mut gathered = 0;
             crowd.any_in(
                 &Region { corners, outline: None, sides: line.friends, viewer: line.viewer },
                 |row| {
-                    line.bystander(table, row)
-                        .into_iter()
-                        .for_each(|friend| self.add_friend(seeker, friend, slope));
+                    let friend =
+                        line.bystander(table, row).filter(|friend| !self.has_bearings_of(*friend, up));
+                    friend.into_iter().for_each(|friend| self.add_friend(seeker, friend, slope));
                     gathered += 1;
                     gathered == MOST_GATHERED
                 },
             );
         }
-        self.add_friend(seeker, table.unit(blocker), slope);
+    }
+
+    /// Whether one shadow spans about all the bearings of a friend, which then adds little.
+    #[inline(always)]
+    fn has_bearings_of(&self, friend: Unit<'_>, up: Up) -> bool {
+        let centre = up.ground(friend.row.position - self.eye) * self.forward;
+        let (middle, half) = (bearing(centre.x, centre.y), friend.row.extent / centre.abs().element_sum());
+        let spans =
+            |shadow: &Shadow| (shadow.bearings[0] <= middle - half) & (middle + half <= shadow.bearings[1]);
+        self.shadows.iter().fold(half == 0.0, |any, shadow| any | spans(shadow))
     }
 
     /// A round body's screen is placed for shots at about this `slope`.
@@ -188,14 +200,14 @@ impl FriendShadows {
 
     fn add_screen(&mut self, Screen { ends: [a, b], heights: [bottom, top] }: Screen, is_flat: bool) {
         let normal = (b - a).perp() / (b - a).perp_dot(a);
-        let far = a.length_squared().max(b.length_squared()).sqrt() * 1.001;
+        let far = a.length_squared().at_least(b.length_squared()).sqrt() * 1.001;
         let near = if a.dot(b - a) * b.dot(b - a) < 0.0 {
             normal.length_recip()
         } else {
-            a.length().min(b.length())
+            a.length().at_most(b.length())
         };
         let near = near * 0.999;
-        let slopes = [(bottom / near).max(bottom / far), (top / near).min(top / far)];
+        let slopes = [(bottom / near).at_least(bottom / far), (top / near).at_most(top / far)];
         let slopes = if is_flat { [0.0; 2] } else { slopes };
         // Seen nearly edge on, its plane is too roughly known.
         if !(slopes[0] <= slopes[1] && normal.length() * far < 1e3) {
@@ -203,7 +215,7 @@ impl FriendShadows {
         }
         let start = if far > 2.0 * near { Start::Plane(normal) } else { Start::Distance(far) };
         let [a, b] = [a, b].map(|end| bearing(end.x * self.forward, end.y * self.forward));
-        let (first, last) = (a.min(b), a.max(b));
+        let (first, last) = (a.at_most(b), a.at_least(b));
         if last - first < 2.0 {
             self.add(Shadow { bearings: [first + BEARING_SLACK, last - BEARING_SLACK], slopes, start });
         } else {
@@ -237,13 +249,17 @@ impl Shadow {
     #[inline(always)]
     fn merged(&self, other: &Self) -> Option<Self> {
         let (Start::Distance(own), Start::Distance(theirs)) = (self.start, other.start) else { return None };
-        let shared =
-            |[a, b]: [f32; 2], [c, d]: [f32; 2]| Some([a.max(c), b.min(d)]).filter(|[low, high]| low <= high);
+        let shared = |[a, b]: [f32; 2], [c, d]: [f32; 2]| {
+            Some([a.at_least(c), b.at_most(d)]).filter(|[low, high]| low <= high)
+        };
         shared(self.bearings, other.bearings)?;
         Some(Self {
-            bearings: [self.bearings[0].min(other.bearings[0]), self.bearings[1].max(other.bearings[1])],
+            bearings: [
+                self.bearings[0].at_most(other.bearings[0]),
+                self.bearings[1].at_least(other.bearings[1]),
+            ],
             slopes: shared(self.slopes, other.slopes)?,
-            start: Start::Distance(own.max(theirs)),
+            start: Start::Distance(own.at_least(theirs)),
         })
     }
 }

@@ -57,7 +57,7 @@ impl<'a> Probe<'a> {
         self.rule = CostRule::new(plan, seeker.band.min);
         (self.rule.origin, self.rule.own_extent) = (by_ground(up, seeker.origin), seeker.extent());
         if plan.linear_bound.bounds_angle {
-            self.rule.heading = cost::heading(by_ground(up, seeker.facing()), plan);
+            self.rule.heading = cost::heading(by_ground(up, seeker.main_direction()), plan);
         }
     }
 

@@ -266,9 +266,9 @@ impl Slot {
         self.extras_mut().order_timers.0 = Some(OrderTimers::lasting(Span::from_seconds(time.as_secs_f64())));
     }
 
-    /// Says where its turret points: a direction of any length in the world's axes, of which the height is ignored.
+    /// Says where its turret points: a direction of any length in the world's axes.
     ///
-    /// Until then it points along the facing. The mount and its arc stay with the hull.
+    /// Until then it points along the facing. An aim tolerance ignores its height. The mount and its arc stay with the hull.
     pub fn set_heading(&mut self, direction: impl Into<[f32; 3]>) {
         let heading = TurretHeading(direction.into().into());
         self.change_overrides(|overrides| overrides.heading.0 = Some(heading));

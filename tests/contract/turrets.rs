@@ -11,7 +11,7 @@ fn an_angle_from_the_turret_ignores_the_hull_and_the_arc_ignores_the_turret() {
     assert_eq!(game.pick(tank), Some(ahead));
     let armed = Slot::new(game.slots(tank).profile()).mounted(Mount::at(0.0, 0.0, 0.0).arc(0.0, 180.0));
     game.set(tank, Selector::from(armed));
-    game.slots(tank).set_heading([-1.0, 0.9, 50.0]);
+    game.slots(tank).set_heading([-1.0, 0.9, 0.0]);
     assert_eq!(game.pick(tank), Some(left));
 }
 

@@ -114,3 +114,26 @@ fn ranks(seed: u64) -> Arena {
 fn rear_ranks_behind_their_friends() {
     check(150, ranks);
 }
+
+#[test]
+fn angles_from_turrets_with_and_without_the_hull() {
+    check(200, |seed| {
+        let mut arena = arena(seed, |arena, profile| {
+            let turret = ViewAngle::new().along_turret().max_degrees(arena.dice.pick(&[20.0, 90.0]));
+            let options: [Policy; 4] = [
+                ViewAngle::new().weight(2.0).into(),
+                ViewAngle::new().veto().into(),
+                Alignment::new().along_turret().into(),
+                Hurt::new().into(),
+            ];
+            let profile = profile.policy(arena.dice.pick(&[turret.clone(), turret.veto()]));
+            profile.policy(Distance::new()).policy(arena.dice.pick(&options))
+        });
+        for selector in arena.world.query_mut::<&mut Selector>() {
+            if !arena.dice.one_in(4) {
+                selector.set_heading(arena.dice.vector());
+            }
+        }
+        arena
+    });
+}
