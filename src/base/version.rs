@@ -19,14 +19,22 @@ impl serde::Serialize for FormatVersion {
 #[cfg(feature = "serde")]
 impl<'de> serde::Deserialize<'de> for FormatVersion {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let present = Self::PRESENT;
-        let problem = match u32::deserialize(deserializer)? {
-            Self::PRESENT => return Ok(Self),
-            0 => format!("format version 0 does not exist; use version {present}"),
-            newer => format!(
-                "format version {newer} is newer than version {present}; upgrade swarmlock to read it"
-            ),
-        };
-        Err(serde::de::Error::custom(problem))
+        read_version(deserializer, Self::PRESENT).map(|_| Self)
     }
+}
+
+/// Reads a version from 1 to `newest`, and refuses any other.
+#[cfg(feature = "serde")]
+pub(crate) fn read_version<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+    newest: u32,
+) -> Result<u32, D::Error> {
+    let problem = match serde::Deserialize::deserialize(deserializer)? {
+        0 => format!("format version 0 does not exist; use version {newest}"),
+        known if known <= newest => return Ok(known),
+        newer => {
+            format!("format version {newer} is newer than version {newest}; upgrade swarmlock to read it")
+        }
+    };
+    Err(serde::de::Error::custom(problem))
 }

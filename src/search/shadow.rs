@@ -51,7 +51,7 @@ impl Shadow {
         let is_clear = match eye.footprint {
             Some(reach) => front > half_cell * (1.0 + 2.0 * f64::from(reach) / cell_size),
             None => {
-                let is_lower = |cell: (u32, u32)| grid.top_of(cell.into()) < barrier.top;
+                let is_lower = |cell: (u32, u32)| grid.top_at_centre(cell.into()) < barrier.top;
                 front > half_cell || front > 0.01 && grid.cell_at(up.ground(eye.point)).is_none_or(is_lower)
             }
         };

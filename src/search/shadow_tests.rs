@@ -9,6 +9,15 @@ use crate::space::simd::lanes::set_bits;
 
 #[test]
 fn every_point_in_a_shadow_or_beyond_a_horizon_is_hidden() {
+    check_hidden_points(false);
+}
+
+#[test]
+fn every_point_that_sloped_cells_are_taken_to_hide_is_hidden() {
+    check_hidden_points(true);
+}
+
+fn check_hidden_points(has_slopes: bool) {
     let mut hidden = [0; 2];
     for seed in 0..1500 {
         let mut random = Pcg32::new(seed, 3);
@@ -24,6 +33,10 @@ fn every_point_in_a_shadow_or_beyond_a_horizon_is_hidden() {
                 || below(10) < trees
             {
                 grid.set_heights(column, row, (2 + below(2)) as f32 * cell_size, 0.0).unwrap();
+                if has_slopes {
+                    let corners = [(); 4].map(|()| [1.0, 2.5, 3.0, 4.0, 5.0][below(5) as usize] * cell_size);
+                    grid.set_slope(column, row, corners, below(2) as f32 * cell_size).unwrap();
+                }
                 grid.set_blocked(column, row, below(2) < walls).unwrap();
             }
         }

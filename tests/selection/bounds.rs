@@ -189,14 +189,52 @@ fn rough_terrain(dice: &mut Dice) -> SightGrid {
     grid
 }
 
+/// Ridges of any direction and width that cross each other, with a few cliffs, trees and holes.
+fn smooth_hills(dice: &mut Dice) -> SightGrid {
+    let mut grid = SightGrid::new(40, 40, 1.0, [-20.0; 2]).unwrap();
+    let ridges = [(); 3].map(|()| {
+        let [start, heading] = [(); 2].map(|()| Vec2::new(dice.signed(), dice.signed()));
+        let across = dice.pick(&[heading.normalize_or(Vec2::X), Vec2::X, Vec2::Y]);
+        (start * 10.0, across / dice.pick(&[1.0, 3.0, 8.0]), dice.pick(&[-1.0, 2.0, 5.0]))
+    });
+    let height = |point: Vec2| {
+        ridges
+            .iter()
+            .map(|(crest, across, top)| top * (1.0 - (point - crest).dot(*across).abs()).max(0.0))
+            .sum()
+    };
+    let rarity = dice.pick(&[8, 900]);
+    for (column, row) in (0..40 * 40).map(|at| (at % 40, at / 40)) {
+        let mut corners: [f32; 4] =
+            [0, 1, 2, 3].map(|at| height(Vec2::new((column + at % 2) as f32, (row + at / 2) as f32) - 20.0));
+        if dice.one_in(rarity) {
+            corners[dice.below(4)] += dice.signed() * 4.0;
+        }
+        if !dice.one_in(rarity) {
+            grid.set_slope(column, row, corners, if dice.one_in(rarity) { 2.5 } else { 0.0 }).unwrap();
+        }
+    }
+    grid
+}
+
 #[test]
 fn crowds_behind_walls_ridges_and_trees() {
+    check_crowds_on(rough_terrain, false);
+}
+
+#[test]
+fn crowds_on_smooth_hills() {
+    check_crowds_on(smooth_hills, true);
+}
+
+fn check_crowds_on(terrain: fn(&mut Dice) -> SightGrid, stand_on_ground: bool) {
     let (mut picks, mut blind) = (0, 0);
     for seed in 0..200 {
         let mut dice = Dice::new(seed);
         let up = dice.pick(&[Up::Y, Up::Z]);
         let (mut world, mut targeting) = (World::new(), Targeting::new(up));
-        targeting.set_sight_grid(rough_terrain(&mut dice));
+        let grid = terrain(&mut dice);
+        targeting.set_sight_grid(grid.clone());
         targeting.add_ability("shot", Ability::new().policy("seen", AbilityPolicy::line_of_sight())).unwrap();
         // Preferring the far makes every search meet many that are hidden.
         let far = Profile::within(30.0).policy(Distance::new().prefer_far());
@@ -221,7 +259,12 @@ fn crowds_behind_walls_ridges_and_trees() {
             }
             let (aside, aims) = (dice.pick(&[0.0, 0.0, 0.0, 1.5]), dice.pick(&[0, 1, 1, 2]));
             let aims = AimPoints::offsets((0..aims).map(|_| point(&mut dice, aside, 2.0)));
-            let (pose, eyes) = (Pose::at(point(&mut dice, 14.0, 0.5)), Eyes(point(&mut dice, aside, 2.0)));
+            let (mut pose, eyes) =
+                (Pose::at(point(&mut dice, 14.0, 0.5)), Eyes(point(&mut dice, aside, 2.0)));
+            if stand_on_ground {
+                pose.position +=
+                    up.point(Vec2::ZERO, grid.ground_height(up.ground(pose.position)).unwrap_or(0.0));
+            }
             let body = Body::round(dice.pick(&[0.0, size]));
             world.spawn((pose, eyes, aims, body, Team(number % 2), Targetable(true), Selector::from(slot)));
         }

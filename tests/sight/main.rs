@@ -4,6 +4,7 @@ mod agreement;
 mod dice;
 mod reference;
 mod saves;
+mod slopes;
 
 use swarmlock::{SightGrid, Up};
 

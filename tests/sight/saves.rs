@@ -52,6 +52,90 @@ fn changing_one_cell_of_a_saved_grid_copies_little() {
 }
 
 #[test]
+fn changing_one_slope_of_a_saved_grid_copies_little() {
+    let mut targeting = with_terrain(1000);
+    let grid = targeting.sight_grid_mut().unwrap();
+    for at in 0..62 * 62 {
+        grid.set_slope(at % 62 * 16, at / 62 * 16, [0.0, 1.0, 2.0, 3.0], 0.0).unwrap();
+    }
+    let saved = targeting.state();
+    let before = checksum(&saved);
+    let copied = allocation_counter::measure(|| {
+        targeting.sight_grid_mut().unwrap().set_slope(496, 496, [1.0, 0.0, 2.0, 3.0], 0.0).unwrap();
+    });
+    // The slopes take 16 MB.
+    assert!(copied.bytes_total < 32_000, "{copied:?}");
+    assert!(targeting.state() != saved && checksum(&targeting.state()) != before);
+
+    targeting.restore(saved);
+    assert_eq!(targeting.sight_grid().unwrap().ground_height([496.0, 496.0]), Some(0.0));
+    assert_eq!(checksum(&targeting.state()), before);
+}
+
+#[test]
+fn slopes_that_were_replaced_leave_no_trace() {
+    let mut dice = Dice::new(3);
+    for _ in 0..200 {
+        let (mut edited, mut direct, mut cells) = (open(18, 2), open(18, 2), BTreeMap::new());
+        for _ in 0..dice.below(20) {
+            let (column, sloped) = (dice.pick(&[0, 1, 17]), [(); 4].map(|()| dice.pick(&[-0.0, 0.0, -1.5])));
+            let (corners, obstacle) = (dice.pick(&[sloped, [2.0; 4]]), dice.below(2) as f32);
+            edited.set_slope(column, 1, corners, obstacle).unwrap();
+            cells.insert(column, (corners.map(|corner| corner + 0.0), obstacle));
+        }
+        for (column, (corners, obstacle)) in cells {
+            if corners == [corners[0]; 4] {
+                direct.set_heights(column, 1, corners[0], obstacle).unwrap();
+            } else {
+                direct.set_slope(column, 1, corners, obstacle).unwrap();
+            }
+        }
+        assert!(edited == direct);
+        assert_eq!(checksum(&edited), checksum(&direct));
+    }
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn slopes_are_saved_as_version_2_and_a_grid_without_any_as_version_1() {
+    use serde_json::json;
+
+    let mut grid = open(2, 1);
+    grid.set_heights(0, 0, 1.0, 2.0).unwrap();
+    grid.set_slope(1, 0, [0.0, 1.0, 2.0, 3.5], 4.0).unwrap();
+    // What follows a grid must be found where it ends.
+    let reloaded = |grid: &SightGrid| postcard::from_bytes(&postcard::to_allocvec(&(grid, 7_u8)).unwrap());
+    assert_eq!(reloaded(&grid), Ok((grid.clone(), 7_u8)));
+    let saved = serde_json::to_value(&grid).unwrap();
+    assert_eq!(
+        (&saved["version"], &saved["slopes"]),
+        (&json!(2), &json!([[1, 0, [0.0, 1.0, 2.0, 3.5], 4.0]]))
+    );
+    let loaded: SightGrid = serde_json::from_value(saved.clone()).unwrap();
+    assert!(loaded == grid && checksum(&loaded) == checksum(&grid));
+    for (key, damage, message) in [
+        ("version", json!(1), "it is of version 1, but has 1 slopes"),
+        ("version", json!(3), "format version 3 is newer than version 2"),
+        ("slopes", json!([]), "it is of version 2, but has 0 slopes"),
+        ("slopes", json!([[2, 0, [0, 0, 0, 1], 0]]), "2 is outside the grid"),
+        ("slopes", json!([[1, 0, [0, 0, 0, 1], -1]]), "obstacle: -1"),
+    ] {
+        let mut saved = saved.clone();
+        saved[key] = damage;
+        let error = serde_json::from_value::<SightGrid>(saved).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+
+    grid.set_heights(1, 0, 0.0, 0.0).unwrap();
+    assert_eq!(reloaded(&grid), Ok((grid.clone(), 7_u8)));
+    let level = json!({
+        "version": 1, "columns": 2, "rows": 1, "cell_size": 1.0, "origin": [0.0, 0.0], "walls": [0],
+        "heights": [[0, 0, 1.0, 2.0], [1, 0, 0.0, 0.0]],
+    });
+    assert_eq!(serde_json::to_value(&grid).unwrap(), level);
+}
+
+#[test]
 fn the_bytes_hashed_do_not_grow_with_the_grid() {
     struct ByteCount(u64);
 

@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec3};
 
 use super::SightGrid;
+use super::slope::Slope;
 use crate::space::sight_end::SightEnd;
 use crate::space::up::Up;
 
@@ -25,7 +26,7 @@ pub(crate) struct Barrier {
     pub slope: f32,
     /// The least and the most of `y - slope * x` on the spine.
     pub offsets: [f64; 2],
-    /// That of its lowest cell. A wall's is infinite.
+    /// The lowest that the tops of its cells are along the spine. A wall's is infinite.
     pub top: f32,
 }
 
@@ -36,13 +37,26 @@ impl SightGrid {
         cells.abs().cmplt(DVec2::splat(FARTHEST)).all().then_some(cells)
     }
 
-    /// The height below which a cell blocks.
+    /// The height below which all of a cell blocks.
     #[inline]
-    pub(crate) fn top_of(&self, [column, row]: [u32; 2]) -> f32 {
+    pub(crate) fn top_of(&self, cell: [u32; 2]) -> f32 {
+        self.top_by(cell, Slope::lowest)
+    }
+
+    /// The height below which the centre of a cell blocks. No cell of a barrier has it below the barrier's top.
+    #[inline]
+    pub(crate) fn top_at_centre(&self, cell: [u32; 2]) -> f32 {
+        self.top_by(cell, |top| top.height_toward([0, 0]))
+    }
+
+    /// `measure` takes the height of a top that slopes.
+    #[inline(always)]
+    fn top_by(&self, cell @ [column, row]: [u32; 2], measure: impl Fn(Slope) -> f32) -> f32 {
         if self.is_blocked(column, row) {
             return f32::INFINITY;
         }
-        self.heights(column, row).map_or(f32::NEG_INFINITY, |(ground, obstacle)| ground + obstacle)
+        let Some((ground, obstacle)) = self.heights(column, row) else { return f32::NEG_INFINITY };
+        self.relief.as_ref().and_then(|relief| relief.sloped_top(cell)).map_or(ground + obstacle, measure)
     }
 
     /// A barrier through the cell that rises most steeply above a ray, reaching up to `reach` each way.
@@ -61,7 +75,7 @@ impl SightGrid {
             ))
         })?;
         // Halfway up from the ray, it is both long and high enough to hide more than this one target.
-        let least_top = self.top_of(cell).min(f32::MAX) * 0.5 + (eye_height + rise * share) * 0.5;
+        let least_top = self.top_at_centre(cell).min(f32::MAX) * 0.5 + (eye_height + rise * share) * 0.5;
         let steps = ((reach / self.cell_size()) as i32).clamp(1, MOST_STEPS);
         let chains = [0, 1].map(|axis| Chain::through(self, axis, cell, from, least_top).follow(steps));
         let width = |barrier: &Barrier| {
@@ -78,7 +92,7 @@ impl SightGrid {
         for share in (1..steps).map(|step| step as f32 / steps as f32) {
             let point = from + (to - from) * f64::from(share);
             let cell = [point.x as u32, point.y as u32];
-            let steepness = (self.top_of(cell) - eye_height) / share;
+            let steepness = (self.top_at_centre(cell) - eye_height) / share;
             if steepness > steepest && cell != [from.x as u32, from.y as u32] {
                 (steepest, found) = (steepness, Some((cell, share)));
                 if steepest == f32::INFINITY {
@@ -118,7 +132,7 @@ impl<'a> Chain<'a> {
             least_top,
             tolerance,
             slopes: [-1.0, 1.0],
-            top: grid.top_of(cell),
+            top: grid.top_by(cell, |top| lowest_on_spine(top, axis, [[-1, 0], [1, 0]])),
         }
     }
 
@@ -158,15 +172,38 @@ impl<'a> Chain<'a> {
         [last + self.toward_eye, last, last - self.toward_eye].into_iter().find(|across| {
             let (middle, half) = (*across as f32 * per_step, self.tolerance * per_step.abs());
             let slopes = [self.slopes[0].max(middle - half), self.slopes[1].min(middle + half)];
-            let mut cell = [0; 2];
-            // A negative number wraps to one outside the grid, which is open.
-            (cell[self.axis], cell[1 - self.axis]) =
-                ((self.start[0] + along) as u32, (self.start[1] + across) as u32);
-            let top = if slopes[0] <= slopes[1] { self.grid.top_of(cell) } else { f32::NEG_INFINITY };
+            let (ahead, aside) = (along.signum(), across - last);
+            // The spine enters from the last cell, and goes on straight if it ends here.
+            let top = if slopes[0] <= slopes[1] {
+                self.top_along([along, *across], [[-ahead, -aside], [ahead, 0]])
+            } else {
+                f32::NEG_INFINITY
+            };
             if top > self.least_top {
                 (self.slopes, self.top) = (slopes, self.top.min(top));
+                if aside != 0 {
+                    self.top = self.top.min(self.top_along([along - ahead, last], [[ahead, aside]]));
+                }
             }
             top > self.least_top
         })
     }
+
+    /// [`lowest_on_spine`], for the cell at these steps along and across from the first.
+    #[inline(always)]
+    fn top_along<const N: usize>(&self, [along, across]: [i32; 2], exits: [[i32; 2]; N]) -> f32 {
+        let mut cell = [0; 2];
+        // A negative number wraps to one outside the grid, which is open.
+        (cell[self.axis], cell[1 - self.axis]) =
+            ((self.start[0] + along) as u32, (self.start[1] + across) as u32);
+        self.grid.top_by(cell, |top| lowest_on_spine(top, self.axis, exits))
+    }
+}
+
+/// The lowest that a cell's top is from its centre to its border, in directions given along and across `axis`.
+///
+/// Each such line lies on one triangle, so it is lowest at an end.
+fn lowest_on_spine<const N: usize>(top: Slope, axis: usize, exits: [[i32; 2]; N]) -> f32 {
+    let heights = exits.map(|exit| top.height_toward([exit[axis], exit[1 - axis]]));
+    heights.into_iter().fold(top.height_toward([0, 0]), f32::min)
 }

@@ -21,7 +21,7 @@ impl Mark {
     }
 
     #[inline]
-    fn offset(self) -> f64 {
+    pub fn offset(self) -> f64 {
         f64::from(self.step) * f64::from(self.index)
     }
 
@@ -77,13 +77,13 @@ pub(super) fn cross(a: [f32; 2], b: [f32; 2], [x, y]: [Mark; 2]) -> f64 {
 
 /// The rounded sum, and what the rounding lost.
 #[inline]
-fn two_sum(a: f64, b: f64) -> (f64, f64) {
+pub(super) fn two_sum(a: f64, b: f64) -> (f64, f64) {
     let sum = a + b;
     let from_b = sum - a;
     (sum, (a - (sum - from_b)) + (b - from_b))
 }
 
 #[inline]
-fn sign(value: f64) -> Ordering {
+pub(super) fn sign(value: f64) -> Ordering {
     (value > 0.0).cmp(&(value < 0.0))
 }

@@ -10,7 +10,7 @@ use super::shared::Shared;
 /// The side of a block, in cells.
 pub(super) const BLOCK: u32 = 16;
 
-/// Of the ground, and of the obstacle on it.
+/// Of the ground, at its highest if it slopes, and of the obstacle on it.
 pub(super) type Heights = [f32; 2];
 
 /// Of a cell that has no heights. No ray passes below it.
@@ -114,7 +114,7 @@ fn top_of([ground, obstacle]: Heights) -> f32 {
 }
 
 #[inline(always)]
-fn block_of(cell: Cell) -> [usize; 2] {
+pub(super) fn block_of(cell: Cell) -> [usize; 2] {
     cell.map(|index| (index / BLOCK) as usize)
 }
 
@@ -125,6 +125,6 @@ fn index_in_patch(cell: Cell) -> usize {
 }
 
 #[inline(always)]
-fn index_in_block([column, row]: Cell) -> usize {
+pub(super) fn index_in_block([column, row]: Cell) -> usize {
     (row % BLOCK * BLOCK + column % BLOCK) as usize
 }

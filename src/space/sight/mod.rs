@@ -7,7 +7,8 @@
 //! 2. `sweep` covers the segment with runs of cells, and tests each run against a bitset at once.
 //! 3. `relief` passes over the cells and blocks that the segment is clearly above.
 //!
-//! `segment` then judges the few cells left in doubt, with the signs that `exact` computes.
+//! `segment` then judges the few cells left in doubt, with the signs that `exact` computes. If such a cell
+//! slopes, `slope` judges its two triangles, with the signs that `number` computes.
 //!
 //! A rollback game saves and hashes the grid on every tick. So clones share its parts until they are written
 //! (`shared`), and each write updates the hash (`digest`).
@@ -20,11 +21,14 @@ mod exact;
 mod height_bound;
 mod height_map;
 mod lattice;
+mod number;
 mod relief;
 #[cfg(feature = "serde")]
 mod saved;
 mod segment;
 mod shared;
+mod slope;
+mod slope_map;
 mod sweep;
 
 use glam::{Vec2, Vec3};
@@ -34,6 +38,7 @@ use self::cell_set::CellSet;
 use self::lattice::{Cell, Lattice};
 use self::relief::Relief;
 use self::segment::Segment;
+use self::slope::Slope;
 use self::sweep::Sweep;
 use super::range::Body;
 use super::sight_end::SightEnd;
@@ -61,7 +66,6 @@ use crate::base::error::Error;
 /// # Ok::<(), swarmlock::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(try_from = "saved::Saved"))]
 pub struct SightGrid {
     lattice: Lattice,
     walls: CellSet,
@@ -72,6 +76,7 @@ impl SightGrid {
     /// An open grid. Column `c` of row `r` starts at `origin + (c, r) * cell_size` on the ground plane.
     ///
     /// It takes up to 2 bits a cell, and 8 bytes more a cell in each block of 16 by 16 that has any heights.
+    /// A block that has any slopes takes 16 more.
     ///
     /// # Errors
     /// A side must have 1 to 65,536 cells, and the grid at most 67,108,864 (8,192 by 8,192). The cell size
@@ -134,11 +139,72 @@ impl SightGrid {
         checker.finite("ground", ground);
         checker.non_negative("obstacle", obstacle);
         checker.finish()?;
-        self.relief.get_or_insert_with(|| Relief::new(self.lattice.size)).set(cell, [ground, obstacle]);
+        self.set_relief(cell, Slope([ground; 4]), obstacle);
         Ok(())
     }
 
+    /// As [`set_heights`](Self::set_heights), with a ground height for each corner of the cell.
+    ///
+    /// The corners are those at `(column, row)`, `(column + 1, row)`, `(column, row + 1)` and
+    /// `(column + 1, row + 1)`. The ground is two triangles, which meet on the diagonal from the first to the
+    /// last, and the obstacle raises each corner by its height. A ray that only touches them passes.
+    /// Neighbours that agree on their shared corners make smooth ground, and those that do not make a cliff.
+    ///
+    /// ```
+    /// use swarmlock::{SightGrid, Up};
+    ///
+    /// let mut ramp = SightGrid::new(8, 1, 10.0, [0.0, 0.0])?;
+    /// for column in 0..8 {
+    ///     let (low, high) = (3.0 * column as f32, 3.0 * (column + 1) as f32);
+    ///     ramp.set_slope(column, 0, [low, high, low, high], 0.0)?;
+    /// }
+    /// assert_eq!(ramp.ground_height([75.0, 5.0]), Some(22.5));
+    /// assert!(!ramp.blocks(Up::Z, [5.0, 5.0, 1.5], [75.0, 5.0, 22.5]));
+    /// # Ok::<(), swarmlock::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The cell is outside the grid, `obstacle` is below 0, or a height or a corner's sum is not finite.
+    pub fn set_slope(
+        &mut self,
+        column: u32,
+        row: u32,
+        corners: [f32; 4],
+        obstacle: f32,
+    ) -> Result<(), Error> {
+        let (cell, ground) = ([column, row], Slope(corners));
+        let mut checker = self.lattice.check(cell);
+        corners.into_iter().for_each(|corner| checker.finite("corners", corner));
+        checker.non_negative("obstacle", obstacle);
+        checker.finish()?;
+        if (ground.highest() + obstacle).is_infinite() {
+            let excess = format_args!("{obstacle:e} on ground at {:e} overflows; use less", ground.highest());
+            return Err(Error::at(&["obstacle"], excess));
+        }
+        self.set_relief(cell, ground, obstacle);
+        Ok(())
+    }
+
+    fn set_relief(&mut self, cell: Cell, ground: Slope, obstacle: f32) {
+        let relief = self.relief.get_or_insert_with(|| Relief::new(self.lattice.size));
+        relief.set(&self.lattice, cell, ground, obstacle);
+    }
+
+    /// The height of the ground at a point, without any obstacle. `None` outside the cells that have heights.
+    ///
+    /// On a slope it is rounded up, so that a unit placed there is never below the ground.
+    pub fn ground_height(&self, point: impl Into<[f32; 2]>) -> Option<f32> {
+        let (point, relief) = (point.into(), self.relief.as_ref()?);
+        let cell = self.lattice.cell_at(point.into())?;
+        match relief.slope(cell) {
+            Some(slope) => Some(slope.height_at(&self.lattice, cell, point)),
+            None => relief.get(cell).map(|[ground, _]| ground),
+        }
+    }
+
     /// The ground level and obstacle height of a cell. `None` if it was given none: it is open at any height.
+    ///
+    /// The level of a cell that slopes is that of its highest corner.
     pub fn heights(&self, column: u32, row: u32) -> Option<(f32, f32)> {
         let cell = [column, row];
         self.relief.as_ref().filter(|_| self.lattice.has(cell))?.get(cell).map(Into::into)

@@ -2,12 +2,17 @@
 //!
 //! Where they are few, as trees are on a flat map, a bitset picks them out. Where they are many it would pick
 //! nearly all, so the search steps along the segment instead, and skips the blocks that the segment clears.
+//! Both take a sloped cell to be as high as its highest corner, and only then look at its triangles.
+
+use std::hash::{Hash, Hasher};
 
 use super::cell_set::CellSet;
 use super::height_bound::HeightBound;
 use super::height_map::{BLOCK, HeightMap, Heights};
 use super::lattice::{Cell, Lattice};
 use super::segment::Segment;
+use super::slope::Slope;
+use super::slope_map::SlopeMap;
 use super::sweep::Sweep;
 
 /// The bitset is used while fewer than one cell in this many has heights.
@@ -15,15 +20,28 @@ const SPARSE: usize = 3;
 /// The most cells along a segment that are sure to fit a patch, once the segment is widened.
 const STRIDE: u32 = BLOCK - 1;
 
-#[derive(Clone, Debug, PartialEq, Hash)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Relief {
     map: HeightMap,
     cells: CellSet,
+    /// `None` whenever no cell slopes.
+    slopes: Option<SlopeMap>,
+}
+
+/// Without slopes, the hash is that of the heights alone, which games have stored.
+impl Hash for Relief {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.map.hash(state);
+        self.cells.hash(state);
+        if let Some(slopes) = &self.slopes {
+            slopes.hash(state);
+        }
+    }
 }
 
 impl Relief {
     pub fn new(size: [u32; 2]) -> Self {
-        Self { map: HeightMap::new(size), cells: CellSet::new(size) }
+        Self { map: HeightMap::new(size), cells: CellSet::new(size), slopes: None }
     }
 
     #[inline]
@@ -31,8 +49,31 @@ impl Relief {
         self.map.get(cell)
     }
 
-    pub fn set(&mut self, cell: Cell, heights: Heights) {
-        self.map.set(cell, heights);
+    /// The ground of a cell that slopes.
+    #[inline]
+    pub fn slope(&self, cell: Cell) -> Option<Slope> {
+        self.slopes.as_ref()?.get(cell)
+    }
+
+    /// The top of the obstacle on a cell that slopes, or else its ground.
+    #[inline]
+    pub fn sloped_top(&self, cell: Cell) -> Option<Slope> {
+        let (slope, [_, obstacle]) = (self.slope(cell)?, self.get(cell)?);
+        Some(slope.raised_by(obstacle))
+    }
+
+    pub fn set(&mut self, lattice: &Lattice, cell: Cell, ground: Slope, obstacle: f32) {
+        if ground.is_level() {
+            self.map.set(cell, [ground.0[0], obstacle]);
+            if let Some(slopes) = &mut self.slopes {
+                slopes.set(cell, None);
+            }
+            self.slopes.take_if(|slopes| slopes.is_empty());
+        } else {
+            // Which of two zeros is the higher varies by CPU.
+            self.map.set(cell, [ground.highest() + 0.0, obstacle]);
+            self.slopes.get_or_insert_with(|| SlopeMap::new(lattice.size)).set(cell, Some(ground));
+        }
         self.cells.set(cell, true);
     }
 
@@ -42,7 +83,7 @@ impl Relief {
         (self.cells.len() * SPARSE < lattice.cell_count()).then_some(&self.cells)
     }
 
-    /// A cell that the segment [enters below](Segment::enters_below) its top and that passes `test`, which
+    /// A cell whose top the segment passes below and that passes `test`, which
     /// must refuse the cells that the segment does not touch.
     #[inline]
     pub fn find_above(
@@ -54,7 +95,10 @@ impl Relief {
         let bound = HeightBound::new(segment, sweep);
         let hides = |cell: Cell| {
             let top = self.map.top(cell);
-            !bound.clears([cell[sweep.u]; 2], top) && segment.enters_below(cell, top) && test(cell)
+            !bound.clears([cell[sweep.u]; 2], top)
+                && segment.enters_below(cell, top)
+                && test(cell)
+                && self.sloped_top(cell).is_none_or(|top| top.rises_above(segment, cell))
         };
         if let Some(cells) = self.sparse_cells(segment.lattice) {
             sweep.find(cells, hides)

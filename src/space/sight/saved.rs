@@ -1,23 +1,90 @@
 //! The saved form of a grid. Loading replays it through the checks that built the grid.
+//!
+//! A grid with sloped cells is saved as version 2, which has one more field. Any other is saved as version 1.
 
-use serde::{Deserialize, Serialize, Serializer};
+use std::fmt;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::SightGrid;
 use crate::base::error::Error;
-use crate::base::version::FormatVersion;
+use crate::base::version::read_version;
+
+const LEVEL: Version = Version(1);
+const SLOPED: Version = Version(2);
+const FIELDS: &[&str] = &["version", "columns", "rows", "cell_size", "origin", "walls", "heights", "slopes"];
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(transparent)]
+struct Version(u32);
+
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read_version(deserializer, SLOPED.0).map(Self)
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Saved {
-    version: FormatVersion,
+struct Saved {
+    version: Version,
     columns: u32,
     rows: u32,
     cell_size: f32,
     origin: [f32; 2],
     /// A bit a cell, lowest first, with each row padded to whole words.
     walls: Vec<u32>,
-    /// Column, row, ground and obstacle.
+    /// Column, row, ground and obstacle, of the level cells.
     heights: Vec<(u32, u32, f32, f32)>,
+    /// Column, row, corners and obstacle.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    slopes: Vec<(u32, u32, [f32; 4], f32)>,
+}
+
+/// In a format without field names, only the version tells whether `slopes` follows.
+struct SavedVisitor;
+
+impl<'de> Visitor<'de> for SavedVisitor {
+    type Value = Saved;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a saved sight grid")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Saved, A::Error> {
+        Saved::deserialize(MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Saved, A::Error> {
+        fn next<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(fields: &mut A) -> Result<T, A::Error> {
+            fields
+                .next_element()?
+                .ok_or_else(|| de::Error::custom("the save is damaged: its grid ends early"))
+        }
+        let version = next(&mut fields)?;
+        Ok(Saved {
+            version,
+            columns: next(&mut fields)?,
+            rows: next(&mut fields)?,
+            cell_size: next(&mut fields)?,
+            origin: next(&mut fields)?,
+            walls: next(&mut fields)?,
+            heights: next(&mut fields)?,
+            slopes: if version == SLOPED { next(&mut fields)? } else { Vec::new() },
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for SightGrid {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("Saved", FIELDS, SavedVisitor)?.load().map_err(de::Error::custom)
+    }
+}
+
+fn version_for(has_slopes: bool) -> Version {
+    if has_slopes { SLOPED } else { LEVEL }
 }
 
 /// The column and row at which each word of `Saved::walls` starts.
@@ -31,43 +98,56 @@ impl Serialize for SightGrid {
         let word = |(column, row)| {
             self.walls.along[0].window(row, column) as u32 & (u32::MAX >> (32 - (columns - column).min(32)))
         };
-        let cells =
-            self.relief.iter().flat_map(|_| (0..rows * columns).map(|at| (at % columns, at / columns)));
-        let heights = cells.filter_map(|(column, row)| {
-            self.heights(column, row).map(|(ground, obstacle)| (column, row, ground, obstacle))
-        });
+        let (mut heights, mut slopes) = (Vec::new(), Vec::new());
+        if let Some(relief) = &self.relief {
+            for cell @ [column, row] in (0..rows * columns).map(|at| [at % columns, at / columns]) {
+                let Some([ground, obstacle]) = relief.get(cell) else { continue };
+                match relief.slope(cell) {
+                    Some(slope) => slopes.push((column, row, slope.0, obstacle)),
+                    None => heights.push((column, row, ground, obstacle)),
+                }
+            }
+        }
         let saved = Saved {
-            version: FormatVersion,
+            version: version_for(!slopes.is_empty()),
             columns,
             rows,
             cell_size: self.cell_size(),
             origin: self.origin().into(),
             walls: word_starts(columns, rows).map(word).collect(),
-            heights: heights.collect(),
+            heights,
+            slopes,
         };
         saved.serialize(serializer)
     }
 }
 
-impl TryFrom<Saved> for SightGrid {
-    type Error = Error;
-
-    fn try_from(saved: Saved) -> Result<Self, Error> {
-        let mut grid = Self::new(saved.columns, saved.rows, saved.cell_size, saved.origin)?;
-        let (found, wanted) = (saved.walls.len(), (saved.columns.div_ceil(32) * saved.rows) as usize);
+impl Saved {
+    fn load(self) -> Result<SightGrid, Error> {
+        if self.version != version_for(!self.slopes.is_empty()) {
+            let (Version(version), count) = (self.version, self.slopes.len());
+            let damage =
+                format_args!("the save is damaged: it is of version {version}, but has {count} slopes");
+            return Err(Error::at(&["slopes"], damage));
+        }
+        let mut grid = SightGrid::new(self.columns, self.rows, self.cell_size, self.origin)?;
+        let (found, wanted) = (self.walls.len(), (self.columns.div_ceil(32) * self.rows) as usize);
         if found != wanted {
             let damage =
                 format_args!("the save is damaged: it has {found} words, and its size needs {wanted}");
             return Err(Error::at(&["walls"], damage));
         }
-        for ((column, row), mut word) in word_starts(saved.columns, saved.rows).zip(saved.walls) {
+        for ((column, row), mut word) in word_starts(self.columns, self.rows).zip(self.walls) {
             while word != 0 {
                 grid.set_blocked(column + word.trailing_zeros(), row, true)?;
                 word &= word - 1;
             }
         }
-        for (column, row, ground, obstacle) in saved.heights {
+        for (column, row, ground, obstacle) in self.heights {
             grid.set_heights(column, row, ground, obstacle)?;
+        }
+        for (column, row, corners, obstacle) in self.slopes {
+            grid.set_slope(column, row, corners, obstacle)?;
         }
         Ok(grid)
     }
