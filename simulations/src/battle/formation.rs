@@ -9,9 +9,10 @@ use std::f32::consts::TAU;
 
 use swarmlock::glam::Vec2;
 
+use super::layout::Layout;
 use crate::random::{Random, Stream};
 use crate::scenario::{Army, Formation, Scenario};
-use crate::terrain::{Regions, Terrain};
+use crate::terrain::Terrain;
 
 /// A formation looks at this many sites for each unit before it gives up its shape.
 const SITES_PER_UNIT: usize = 8;
@@ -23,26 +24,18 @@ pub(crate) struct Station {
 }
 
 /// The stations of each army but the director's.
-pub(crate) fn deploy(scenario: &Scenario) -> Vec<Vec<Station>> {
-    let armies = scenario.mustered();
-    if armies.is_empty() {
-        return Vec::new();
-    }
-    let up = scenario.up;
+pub(crate) fn deploy(scenario: &Scenario, layout: &Layout) -> Vec<Vec<Station>> {
+    let (armies, up) = (scenario.mustered(), scenario.up);
     let authored = |army: &Army| {
         let [place, facing] = [army.traits.position, army.traits.facing]
             .map(|point| point.map(|point| up.ground(point.in_world(up))).unwrap_or_default());
         Station { place, facing: facing.normalize_or(Vec2::X) }
     };
-    let middle = middle_of(armies.iter().map(|army| authored(army).place));
-    let regions = scenario.map.as_ref().and_then(|map| Regions::of(&map.terrain));
-    let arena = regions.as_ref().filter(|_| scenario.overrides.map.is_some()).map(Regions::arena);
-    let turn = if scenario.overrides.swap_sides { -1.0 } else { 1.0 };
+    let Layout { regions, arena, turn, .. } = layout;
     let mut random = Random::new(scenario.seed, Stream::Formations);
     let stations = armies.iter().map(|army| {
         let Station { place, facing } = authored(army);
-        let anchor =
-            Station { place: arena.unwrap_or(middle) + (place - middle) * turn, facing: facing * turn };
+        let anchor = Station { place: layout.moved(place), facing: facing * turn };
         let home =
             regions.as_ref().filter(|_| arena.is_none()).and_then(|regions| regions.region_at(anchor.place));
         let is_open = |point: Vec2| {
@@ -67,15 +60,6 @@ pub(crate) fn deploy(scenario: &Scenario) -> Vec<Vec<Station>> {
         sites.iter().cycle().take(army.count).map(shaken).collect()
     });
     stations.collect()
-}
-
-pub(crate) fn bounds_of(points: impl Iterator<Item = Vec2>) -> (Vec2, Vec2) {
-    points.fold((Vec2::MAX, Vec2::MIN), |(low, high), point| (low.min(point), high.max(point)))
-}
-
-fn middle_of(points: impl Iterator<Item = Vec2>) -> Vec2 {
-    let (low, high) = bounds_of(points);
-    low.midpoint(high)
 }
 
 fn open_sites(army: &Army, anchor: Station, is_open: impl Fn(Vec2) -> bool) -> Vec<Station> {

@@ -8,8 +8,9 @@ use swarmlock::hecs::{Entity, ViewBorrow, World};
 use swarmlock::{Health, Key, Pose, Relation, Selector, SightGrid, Targetable, Team, Up, Velocity};
 
 use super::flow::Flow;
-use super::formation::{Station, bounds_of};
-use super::{SIDES, ground_level, side_of, sides_that_are};
+use super::formation::Station;
+use super::layout::bounds_of;
+use super::{SIDES, above_ground, side_of, sides_that_are};
 use crate::scenario::{Army, Scenario};
 use crate::terrain::Terrain;
 
@@ -183,8 +184,8 @@ impl Scene<'_, '_> {
         });
         let mut headings = chase.into_iter().chain(onward).chain(swerves);
         if let Some((place, heading)) = headings.find_map(|heading| Some((walk.toward(heading)?, heading))) {
-            let height = ground_level(self.sight, place) + marcher.altitude;
-            marcher.next = Pose::at(up.point(place, height)).facing(up.point(heading, 0.0));
+            let position = above_ground(self.sight, up, place, marcher.altitude);
+            marcher.next = Pose::at(position).facing(up.point(heading, 0.0));
         }
     }
 }

@@ -7,11 +7,12 @@ pub(crate) mod combat;
 mod flow;
 pub(crate) mod fog;
 pub(crate) mod formation;
+pub(crate) mod layout;
 pub(crate) mod march;
 pub(crate) mod shield;
 
-use swarmlock::glam::Vec2;
-use swarmlock::{Relation, SightGrid, Team};
+use swarmlock::glam::{Vec2, Vec3};
+use swarmlock::{Relation, SightGrid, Team, Up};
 
 use crate::scenario::Treaty;
 
@@ -22,6 +23,10 @@ pub(crate) struct Soldier(pub usize);
 /// Component: marks a soldier that the director spawned, and that only it destroys.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Directed;
+
+/// Component: marks a listed unit whose given heights count from the ground.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OnGround;
 
 /// The teams, and after them the teamless.
 const SIDES: usize = 65;
@@ -42,7 +47,11 @@ fn sides_that_are(wanted: Relation, diplomacy: &[Treaty]) -> [u128; SIDES] {
 }
 
 pub(crate) fn ground_level(sight: Option<&SightGrid>, point: Vec2) -> f32 {
-    let heights =
-        sight.and_then(|sight| sight.cell_at(point).and_then(|(column, row)| sight.heights(column, row)));
-    heights.map_or(0.0, |(ground, _)| ground)
+    sight.and_then(|sight| sight.ground_height(point)).unwrap_or(0.0)
+}
+
+/// The point at an altitude above the ground.
+#[inline]
+pub(crate) fn above_ground(sight: Option<&SightGrid>, up: Up, place: Vec2, altitude: f32) -> Vec3 {
+    up.point(place, ground_level(sight, place) + altitude)
 }

@@ -7,12 +7,15 @@ use swarmlock::SightGrid;
 use swarmlock::glam::{IVec2, Vec2};
 
 use super::check::Check;
+use super::hill::{self, Hill};
 use crate::input::InputError;
 use crate::random::{Random, Stream};
 use crate::terrain::{Cell, Terrain};
 
 /// Four times the largest map.
 const MAX_PATCHED_CELLS: u64 = 1 << 26;
+/// From the feet, the least swell of the ground would hide a neighbour.
+const EYE_HEIGHT: f32 = 1.5;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 pub(super) struct MapTable {
@@ -23,7 +26,10 @@ pub(super) struct MapTable {
     #[serde(default)]
     origin: [f32; 2],
     tree_height: Option<f32>,
+    eye_height: Option<f32>,
     groves: Option<Groves>,
+    #[serde(default)]
+    hills: Vec<Hill>,
     #[serde(default)]
     patches: Vec<Patch>,
 }
@@ -49,6 +55,8 @@ pub(crate) struct Map {
     pub terrain: Terrain,
     pub sight: SightGrid,
     pub tree_height: Option<f32>,
+    /// Of the eyes and the aim point of a unit on the ground that is given none.
+    pub eye_height: Option<f32>,
 }
 
 impl MapTable {
@@ -68,14 +76,25 @@ impl MapTable {
         let cell_size = self.cell_size.unwrap_or(1.0);
         let fine = check.between("cell_size", cell_size, 1e-6..=1e9)
             & check.between("tree_height", self.tree_height, 0.0..=1e9)
+            & check.between("eye_height", self.eye_height, 0.0..=1e9)
             & Vec2::from(self.origin).is_finite();
         let Some(mut terrain) = terrain.filter(|_| fine) else { return Ok(None) };
-        (terrain.cell_size, terrain.origin) = (cell_size, self.origin.into());
+        terrain.scale_to(cell_size);
+        terrain.origin = self.origin.into();
+        if replacement.is_none() {
+            hill::raise(&self.hills, &mut terrain, check);
+        }
         let mut sight =
             SightGrid::new(terrain.columns() as u32, terrain.rows() as u32, cell_size, self.origin)
                 .expect("the size and numbers were checked");
-        for (index, cell) in terrain.cells().iter().enumerate().filter(|(_, cell)| cell.blocks_sight()) {
-            Patch::filling(terrain.place(index), *cell).apply_to_sight(&mut sight, self.tree_height);
+        for (index, cell) in terrain.cells().iter().enumerate() {
+            if cell.blocks_sight() || terrain.has_heights() {
+                Patch::filling(terrain.place(index), *cell).apply_to_sight(
+                    &terrain,
+                    &mut sight,
+                    self.tree_height,
+                );
+            }
         }
         if replacement.is_none() {
             let mut budget = PatchBudget::default();
@@ -85,7 +104,8 @@ impl MapTable {
                 }
             });
         }
-        Ok(Some(Map { terrain, sight, tree_height: self.tree_height }))
+        let eye_height = self.eye_height.or(terrain.has_heights().then_some(EYE_HEIGHT));
+        Ok(Some(Map { terrain, sight, tree_height: self.tree_height, eye_height }))
     }
 
     fn authored_terrain(
@@ -210,13 +230,14 @@ impl Patch {
     }
 
     pub fn apply(&self, terrain: &mut Terrain, sight: &mut SightGrid, tree_height: Option<f32>) {
-        if let Some(cell) = self.cell {
-            self.places().for_each(|(column, row)| terrain.set(IVec2::new(column as i32, row as i32), cell));
+        for place in self.places().map(|(column, row)| IVec2::new(column as i32, row as i32)) {
+            self.cell.into_iter().for_each(|cell| terrain.set(place, cell));
+            self.ground.into_iter().for_each(|height| terrain.level(place, height));
         }
-        self.apply_to_sight(sight, tree_height);
+        self.apply_to_sight(terrain, sight, tree_height);
     }
 
-    fn apply_to_sight(&self, sight: &mut SightGrid, tree_height: Option<f32>) {
+    fn apply_to_sight(&self, terrain: &Terrain, sight: &mut SightGrid, tree_height: Option<f32>) {
         let obstacle = self.obstacle.or(tree_height.filter(|_| self.cell == Some(Cell::Trees)));
         let is_replaced = self.cell.is_some() || obstacle.is_some();
         for (column, row) in self.places() {
@@ -225,12 +246,12 @@ impl Patch {
                 sight.set_blocked(column, row, is_wall).expect("the patch was checked");
             }
             let old = sight.heights(column, row);
-            if old.is_some() || obstacle.is_some() || self.ground.is_some() {
+            let corners = terrain.corners(IVec2::new(column as i32, row as i32));
+            if old.is_some() || corners.is_some() || obstacle.is_some() || self.ground.is_some() {
                 let (old_ground, old_obstacle) = old.unwrap_or_default();
                 let obstacle = obstacle.unwrap_or(if is_replaced { 0.0 } else { old_obstacle });
-                sight
-                    .set_heights(column, row, self.ground.unwrap_or(old_ground), obstacle)
-                    .expect("it was checked");
+                let corners = corners.unwrap_or([self.ground.unwrap_or(old_ground); 4]);
+                sight.set_slope(column, row, corners, obstacle).expect("it was checked");
             }
         }
     }

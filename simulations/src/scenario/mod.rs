@@ -4,6 +4,7 @@ mod army;
 mod check;
 mod director;
 mod expectation;
+mod hill;
 mod load;
 mod map;
 mod names;
@@ -28,6 +29,7 @@ pub(crate) use self::expectation::Expectation;
 pub(crate) use self::map::{Map, Patch};
 pub(crate) use self::names::Names;
 pub(crate) use self::player::{Accuracy, EventKind, Rig};
+pub(crate) use self::point::Point;
 pub(crate) use self::script::Step;
 use self::timetable::Timetable;
 pub(crate) use self::traits::Traits;
@@ -59,6 +61,8 @@ shared_keys!(with_traits {
     struct Unit {
         name: String,
         key: Option<u64>,
+        #[serde(default)]
+        on_ground: bool,
     }
 });
 

@@ -9,7 +9,7 @@ use swarmlock::{Beat, DamageCause, Director, DirectorReport, Pose, Up};
 use super::equip::Change;
 use super::spawn_ground::SpawnGround;
 use super::{Simulation, spawn};
-use crate::battle::Directed;
+use crate::battle::{Directed, above_ground};
 use crate::scenario::{Accuracy, Cue, Direction, Scenario};
 use crate::terrain::Regions;
 
@@ -112,6 +112,15 @@ impl Simulation {
             spawn::enlist(scenario, number, up.height(site.position), field.as_ref(), builder);
             if let Some(facing) = traits.facing {
                 builder.add(Pose::at(site.position).facing(facing.in_world(up)));
+            }
+            // A marcher's height counts from the ground.
+            if let Some(map) =
+                scenario.map.as_ref().filter(|map| map.terrain.has_heights() && targets.speed > 0.0)
+            {
+                let position =
+                    above_ground(Some(&map.sight), up, up.ground(site.position), up.height(site.position));
+                let pose = builder.get::<&Pose>().copied().unwrap_or(Pose::at(position));
+                builder.add(Pose::at(position).facing(pose.facing));
             }
         });
         let needs_ground = scenario.map.is_some()

@@ -30,6 +30,7 @@ pub use self::trace::{CastLine, Pick, Trace};
 use crate::battle::combat::{self, Combat};
 use crate::battle::fog::Fog;
 use crate::battle::formation;
+use crate::battle::layout::Layout;
 use crate::battle::march::{self, March};
 use crate::input::Message;
 use crate::scenario::Scenario;
@@ -58,11 +59,12 @@ pub struct Simulation {
 impl Simulation {
     /// Spawns the units. No tick has run yet.
     pub fn new(scenario: Scenario) -> Self {
-        let stations = formation::deploy(&scenario);
+        let layout = Layout::of(&scenario);
+        let stations = formation::deploy(&scenario, &layout);
         let field = scenario.map.as_ref().map(|map| map.terrain.clone());
         let field =
             field.or_else(|| (!scenario.armies.is_empty()).then(|| march::open_field(&scenario, &stations)));
-        let (world, roster) = spawn::world(&scenario, &stations, field.as_ref());
+        let (world, roster) = spawn::world(&scenario, &layout, &stations, field.as_ref());
         let targeting = spawn::targeting(&scenario);
         Self {
             march: March::new(&scenario),

@@ -5,8 +5,8 @@ use swarmlock::{AbilityId, Cast, CastReport, Engaged};
 
 use super::equip::Change;
 use super::{Simulation, player};
-use crate::battle::shield;
-use crate::scenario::{Patch, Step};
+use crate::battle::{OnGround, above_ground, shield};
+use crate::scenario::{Patch, Point, Step, Traits};
 
 /// The items of one tick, from a list that is sorted by tick.
 pub(super) fn at_tick<T>(items: &[T], tick: u32, tick_of: impl Fn(&T) -> u32) -> &[T] {
@@ -51,7 +51,17 @@ impl Simulation {
         let step = &scenario.script[at];
         let change = Change { traits: &step.traits, weapon: step.weapon.as_deref(), roster, up: scenario.up };
         for &unit in step.unit.iter().flat_map(|name| step.due(self.tick, roster.all_named(name))) {
-            change.apply(world, unit);
+            match step.traits.position.filter(|_| world.satisfies::<&OnGround>(unit)) {
+                Some(position) => {
+                    let (up, given) = (scenario.up, position.in_world(scenario.up));
+                    let position =
+                        above_ground(targeting.sight_grid(), up, up.ground(given), up.height(given));
+                    let traits =
+                        &Traits { position: Some(Point::Space(position.into())), ..step.traits.clone() };
+                    Change { traits, ..change }.apply(world, unit);
+                }
+                None => change.apply(world, unit),
+            }
             if scenario.engages(&step.traits) && !world.satisfies::<&Engaged>(unit) {
                 _ = world.insert_one(unit, Engaged::new());
             }

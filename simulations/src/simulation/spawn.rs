@@ -1,13 +1,15 @@
 //! Builds a scenario's world.
 
+use swarmlock::glam::Vec2;
 use swarmlock::hecs::{EntityBuilder, World};
-use swarmlock::{Engaged, Key, Pose, SeenBy, Targetable, Targeting, Team, Velocity};
+use swarmlock::{AimPoints, Engaged, Eyes, Key, Pose, SeenBy, Targetable, Targeting, Team, Velocity};
 
 use super::equip::{self, AttributeNames, Change};
 use super::roster::Roster;
 use crate::battle::formation::Station;
+use crate::battle::layout::Layout;
 use crate::battle::march::Marcher;
-use crate::battle::{Soldier, ground_level};
+use crate::battle::{OnGround, Soldier, above_ground};
 use crate::scenario::{Scenario, Traits};
 use crate::terrain::Terrain;
 
@@ -27,6 +29,7 @@ pub(super) fn targeting(scenario: &Scenario) -> Targeting {
 /// `field` is there whenever there are armies.
 pub(super) fn world(
     scenario: &Scenario,
+    layout: &Layout,
     stations: &[Vec<Station>],
     field: Option<&Terrain>,
 ) -> (World, Roster) {
@@ -38,6 +41,14 @@ pub(super) fn world(
         free_key = free_key.max(key.saturating_add(1));
         builder.add_bundle((Key(key), Targetable::default(), AttributeNames::default()));
         furnish(scenario, &unit.traits, &mut builder);
+        if unit.on_ground {
+            builder.add(OnGround);
+            add_eye_height(scenario, &unit.traits, &mut builder);
+            let pose = builder.get_mut::<&mut Pose>().expect("the position was checked");
+            let place = layout.site_for(up.ground(pose.position));
+            pose.position = above_ground(sight, up, place, up.height(pose.position));
+            pose.facing = up.point(up.ground(pose.facing) * layout.turn, up.height(pose.facing));
+        }
         entities.push(world.spawn(builder.build()));
     }
     for (number, ((army, units), stations)) in scenario.armies().zip(stations).enumerate() {
@@ -48,7 +59,7 @@ pub(super) fn world(
         for (station, place) in stations.iter().zip(before as u64..) {
             builder.add_bundle((Key(free_key.wrapping_add(place)), Targetable::default()));
             enlist(scenario, number, altitude, field, &mut builder);
-            let position = up.point(station.place, ground_level(sight, station.place) + altitude);
+            let position = above_ground(sight, up, station.place, altitude);
             builder.add(Pose::at(position).facing(up.point(station.facing, 0.0)));
             entities.push(world.spawn(builder.build()));
         }
@@ -81,6 +92,19 @@ pub(super) fn enlist(
         builder.add_bundle((Marcher::new(army, altitude, field), Velocity::default()));
     }
     furnish(scenario, &army.traits, builder);
+    add_eye_height(scenario, &army.traits, builder);
+}
+
+/// Eyes and aim points are at one height, so that whoever is seen can see back.
+fn add_eye_height(scenario: &Scenario, traits: &Traits, builder: &mut EntityBuilder) {
+    let Some(height) = scenario.map.as_ref().and_then(|map| map.eye_height) else { return };
+    let offset = scenario.up.point(Vec2::ZERO, height);
+    if traits.eyes.is_none() {
+        builder.add(Eyes(offset));
+    }
+    if traits.aim_points.is_none() {
+        builder.add(AimPoints::offsets([offset]));
+    }
 }
 
 fn furnish(scenario: &Scenario, traits: &Traits, builder: &mut EntityBuilder) {

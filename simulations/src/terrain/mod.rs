@@ -1,10 +1,14 @@
 //! The ground that armies walk on.
 
+mod heights;
 mod moving_ai;
 mod regions;
 
+use std::sync::Arc;
+
 use swarmlock::glam::{IVec2, Vec2};
 
+use self::heights::Corners;
 pub(crate) use self::regions::Regions;
 
 /// What fills one cell of a map.
@@ -61,6 +65,8 @@ pub struct Terrain {
     pub(crate) cell_size: f32,
     pub(crate) origin: Vec2,
     cells: Vec<Cell>,
+    /// Of each cell, in world units.
+    heights: Option<Arc<Vec<Corners>>>,
 }
 
 impl Terrain {
@@ -76,7 +82,13 @@ impl Terrain {
             ));
         }
         let size = IVec2::new(columns as i32, rows as i32);
-        Ok(Self { size, cell_size: 1.0, origin: Vec2::ZERO, cells: vec![Cell::Ground; columns * rows] })
+        Ok(Self {
+            size,
+            cell_size: 1.0,
+            origin: Vec2::ZERO,
+            cells: vec![Cell::Ground; columns * rows],
+            heights: None,
+        })
     }
 
     /// Fills a row from its symbols.

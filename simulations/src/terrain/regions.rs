@@ -61,6 +61,25 @@ impl Regions {
         self.cells_of(self.largest)
     }
 
+    /// The point if it is in the largest region, or else the centre of a cell of that, in the least square round it.
+    pub fn mainland_near(&self, point: Vec2) -> Vec2 {
+        if self.region_at(point) == Some(self.largest) {
+            return point;
+        }
+        let terrain = &self.terrain;
+        let start =
+            ((point - terrain.origin) / terrain.cell_size).as_ivec2().clamp(IVec2::ZERO, terrain.size - 1);
+        let nearest_at = |reach: i32| {
+            let ring = (-reach..=reach).flat_map(|at| [[at, -reach], [at, reach], [-reach, at], [reach, at]]);
+            let cells = ring.filter_map(|step| terrain.index(start + IVec2::from(step)));
+            let centres = cells
+                .filter(|index| self.labels[*index] == self.largest)
+                .map(|index| terrain.centre_of(index));
+            centres.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+        };
+        (0..).find_map(nearest_at).expect("the largest region has a cell")
+    }
+
     /// The centres of a region's cells.
     pub fn cells_of(&self, region: u32) -> impl Iterator<Item = Vec2> {
         let cells = (0..self.labels.len()).filter(move |index| self.labels[*index] == region);

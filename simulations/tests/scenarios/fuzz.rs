@@ -110,7 +110,10 @@ fn fuzz(samples: &[String], read: fn(&str) -> Result<(), InputError>) {
 
 #[test]
 fn the_map_reader_survives() {
-    fuzz(&[map_text(&[".G@", "TWS"]), map_text(&["@"])], |text| Terrain::from_text(text, "m").map(drop));
+    let with_heights = crate::corner_map_text(&["234", "225", "220"], &["GgO", "tWO", "OOO"]);
+    fuzz(&[map_text(&[".G@", "TWS"]), map_text(&["@"]), with_heights], |text| {
+        Terrain::from_text(text, "m").map(drop)
+    });
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod cli;
 mod director;
 mod explain;
 mod fuzz;
+mod hills;
 mod maps;
 mod mistakes;
 mod players;
@@ -35,6 +36,10 @@ fn start(text: &str, overrides: &Overrides) -> Simulation {
     Simulation::new(
         Scenario::from_text(text, "test.toml", overrides).unwrap_or_else(|error| panic!("{error}")),
     )
+}
+
+fn corner_map_text(heights: &[&str], cells: &[&str]) -> String {
+    map_text(heights).replace("octile", "octile-corner") + &cells.join("\n") + "\n"
 }
 
 fn map_text(rows: &[&str]) -> String {

@@ -1,17 +1,17 @@
 //! Paints terrain, units and debug drawing.
 
 use eframe::egui::{
-    Align2, Color32, ColorImage, FontId, Mesh, Painter, Pos2, Rect, Stroke, TextureHandle, TextureOptions,
-    pos2, vec2,
+    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Stroke, TextureHandle, TextureOptions, pos2, vec2,
 };
 use swarmlock::glam::Vec2;
 use swarmlock::hecs::Entity;
-use swarmlock::{Drawing, Layer};
+use swarmlock::{Drawing, Layer, SightGrid};
 
 use super::lens::Lens;
 use super::pilot::pose_of;
 use super::session::Session;
-use crate::explain::picture::{BACKGROUND, Color, Figure, LabelSpace, Sketch, cell_color, for_each_figure};
+use super::shading;
+use crate::explain::picture::{BACKGROUND, Color, Figure, LabelSpace, Sketch, for_each_figure};
 use crate::{Cell, Simulation, Terrain};
 
 /// In points. Below this radius a unit is a square in one mesh, which is what keeps a crowd cheap.
@@ -25,8 +25,8 @@ pub(super) struct Field {
     /// Which layers are drawn for the selected unit, and which for all that is in view.
     pub unit_layers: [(Layer, bool); 7],
     pub view_layers: [(Layer, bool); 4],
-    /// The terrain as a picture, and the cells that it shows.
-    ground: Option<(TextureHandle, Vec<Cell>)>,
+    /// The terrain as a picture, and the cells and heights that it shows.
+    ground: Option<(TextureHandle, Vec<Cell>, Option<SightGrid>)>,
 }
 
 pub(super) fn color32([red, green, blue]: Color) -> Color32 {
@@ -77,7 +77,9 @@ impl Field {
     pub fn paint(&mut self, painter: &Painter, session: &Session) {
         let (Some(lens), simulation) = (self.lens, &session.simulation) else { return };
         painter.rect_filled(lens.screen, 0.0, color32(BACKGROUND));
-        simulation.terrain().into_iter().for_each(|terrain| self.paint_terrain(painter, lens, terrain));
+        if let Some(terrain) = simulation.terrain() {
+            self.paint_terrain(painter, lens, terrain, simulation.targeting().sight_grid());
+        }
         let corners = [lens.screen.min, lens.screen.max].map(|corner| lens.to_ground(corner));
         if shown(&self.view_layers).next().is_some() {
             let drawing = Drawing::everything().region(corners[0], corners[1]).only(shown(&self.view_layers));
@@ -95,15 +97,12 @@ impl Field {
         }
     }
 
-    fn paint_terrain(&mut self, painter: &Painter, lens: Lens, terrain: &Terrain) {
-        let size = [terrain.columns(), terrain.rows()];
-        self.ground.take_if(|(texture, cells)| texture.size() != size || cells != terrain.cells());
-        let (texture, _) = self.ground.get_or_insert_with(|| {
-            let image = ColorImage::new(
-                size,
-                terrain.cells().iter().map(|cell| color32(cell_color(*cell))).collect(),
-            );
-            (painter.ctx().load_texture("terrain", image, TextureOptions::NEAREST), terrain.cells().to_vec())
+    fn paint_terrain(&mut self, painter: &Painter, lens: Lens, terrain: &Terrain, sight: Option<&SightGrid>) {
+        self.ground.take_if(|(_, cells, grid)| cells != terrain.cells() || grid.as_ref() != sight);
+        let (texture, ..) = self.ground.get_or_insert_with(|| {
+            let image = shading::picture(terrain, sight);
+            let texture = painter.ctx().load_texture("terrain", image, TextureOptions::NEAREST);
+            (texture, terrain.cells().to_vec(), sight.cloned())
         });
         let place = Rect::from_min_max(
             lens.to_screen(terrain.origin()),

@@ -6,6 +6,7 @@ mod lens;
 mod panels;
 mod pilot;
 mod session;
+mod shading;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -160,3 +160,17 @@ fn a_click_finds_the_unit_under_it_after_zooming() {
     assert_eq!(field.unit_at(&session.simulation, point), session.simulation.entity("hurt"));
     assert_eq!(field.unit_at(&session.simulation, pos2(5.0, 25.0)), None);
 }
+
+#[test]
+fn high_ground_is_lighter_and_a_level_map_keeps_its_colours() {
+    let picture = |hills: &str| {
+        let text = format!("map = {{ size = [40, 20], hills = [{hills}] }}");
+        let map = crate::Scenario::from_text(&text, "m", &Overrides::default()).unwrap().map.unwrap();
+        super::shading::picture(&map.terrain, Some(&map.sight))
+    };
+    let (level, hilly) = (picture(""), picture("{ position = [20, 10], radius = 8, height = 3 }"));
+    let plain = super::field::color32(crate::explain::picture::cell_color(crate::Cell::Ground));
+    assert!(level.size == [40, 20] && level.pixels.iter().all(|color| *color == plain));
+    let [foot, lit, summit, shaded] = [2, 16, 20, 24].map(|column| hilly[(4 * column, 40)]);
+    assert!(foot == plain && summit.g() > foot.g() + 40 && lit.g() > shaded.g() + 20);
+}
