@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3};
 
 use super::SightGrid;
-use super::slope::Slope;
+use super::slope::{Slope, lower};
 use crate::space::sight_end::SightEnd;
 use crate::space::up::Up;
 
@@ -55,8 +55,14 @@ impl SightGrid {
         if self.is_blocked(column, row) {
             return f32::INFINITY;
         }
-        let Some((ground, obstacle)) = self.heights(column, row) else { return f32::NEG_INFINITY };
-        self.relief.as_ref().and_then(|relief| relief.sloped_top(cell)).map_or(ground + obstacle, measure)
+        let Some(relief) = self.relief.as_ref().filter(|_| self.lattice.has(cell)) else {
+            return f32::NEG_INFINITY;
+        };
+        let Some([ground, obstacle]) = relief.get(cell) else { return f32::NEG_INFINITY };
+        match relief.slope(cell) {
+            Some(slope) => measure(slope.raised_by(obstacle)),
+            None => ground + obstacle,
+        }
     }
 
     /// A barrier through the cell that rises most steeply above a ray, reaching up to `reach` each way.
@@ -203,7 +209,11 @@ impl<'a> Chain<'a> {
 /// The lowest that a cell's top is from its centre to its border, in directions given along and across `axis`.
 ///
 /// Each such line lies on one triangle, so it is lowest at an end.
+#[inline(always)]
 fn lowest_on_spine<const N: usize>(top: Slope, axis: usize, exits: [[i32; 2]; N]) -> f32 {
-    let heights = exits.map(|exit| top.height_toward([exit[axis], exit[1 - axis]]));
-    heights.into_iter().fold(top.height_toward([0, 0]), f32::min)
+    let mut lowest = top.height_toward([0, 0]);
+    for exit in exits {
+        lowest = lower(lowest, top.height_toward([exit[axis], exit[1 - axis]]));
+    }
+    lowest
 }

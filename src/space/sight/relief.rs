@@ -50,14 +50,14 @@ impl Relief {
     }
 
     /// The ground of a cell that slopes.
-    #[inline]
+    #[inline(always)]
     pub fn slope(&self, cell: Cell) -> Option<Slope> {
         self.slopes.as_ref()?.get(cell)
     }
 
     /// The top of the obstacle on a cell that slopes, or else its ground.
     #[inline]
-    pub fn sloped_top(&self, cell: Cell) -> Option<Slope> {
+    fn sloped_top(&self, cell: Cell) -> Option<Slope> {
         let (slope, [_, obstacle]) = (self.slope(cell)?, self.get(cell)?);
         Some(slope.raised_by(obstacle))
     }

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use wide::f32x4;
+
 use super::lattice::{Cell, Lattice};
 use super::number::{Estimate, Expansion, Number};
 use super::segment::Segment;
@@ -21,12 +23,13 @@ impl Slope {
     /// Each corner is rounded, as the top of a level cell is.
     #[inline]
     pub fn raised_by(self, obstacle: f32) -> Self {
-        Self(self.0.map(|corner| corner + obstacle))
+        Self((f32x4::from(self.0) + obstacle).to_array())
     }
 
     #[inline]
     pub fn lowest(self) -> f32 {
-        self.0.into_iter().fold(f32::INFINITY, f32::min)
+        let [a, b, c, d] = self.0;
+        lower(lower(a, b), lower(c, d))
     }
 
     pub fn highest(self) -> f32 {
@@ -34,11 +37,11 @@ impl Slope {
     }
 
     /// The height, rounded down, at -1, 0 or 1 half cells from the centre along each axis.
-    #[inline]
+    #[inline(always)]
     pub fn height_toward(self, [x, y]: [i32; 2]) -> f32 {
         let corner = |east: bool, north: bool| self.0[usize::from(east) + 2 * usize::from(north)];
         let (a, b) = (corner(x > 0, y > 0), corner(x >= 0, y >= 0));
-        a.midpoint(b).next_down().max(a.min(b))
+        if a == b { a } else { a.midpoint(b).next_down() }
     }
 
     /// The height over a point of the cell. Where no `f32` holds it, it is rounded up.
@@ -69,13 +72,20 @@ impl Slope {
     }
 }
 
+/// No height is NaN, so this compiles to a bare minimum instruction, as std's does not.
+#[inline(always)]
+pub(super) fn lower(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
 /// From a cell's first corner to a point of the ground plane.
 #[inline(always)]
 fn offset<N: Number>(lattice: &Lattice, cell: Cell, point: [f32; 2]) -> [N; 2] {
-    [0, 1].map(|axis| {
+    let along = |axis: usize| {
         let border = lattice.border(axis, cell[axis]);
         N::of(point[axis]).minus(&N::of(border.origin)).minus(&N::of(border.offset()))
-    })
+    };
+    [along(0), along(1)]
 }
 
 fn side_of_diagonal<N: Number>([x, y]: &[N; 2]) -> Option<Ordering> {

@@ -31,7 +31,7 @@ impl SlopeMap {
         self.len == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, cell: Cell) -> Option<Slope> {
         let [column, row] = block_of(cell);
         Some(self.rows[row][column][index_in_block(cell)]).filter(|slope| !slope.is_level())
