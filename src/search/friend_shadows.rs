@@ -24,9 +24,9 @@ const INSIDE: f32 = 0.98;
 const BEARING_SLACK: f32 = 1e-4;
 /// A body that is smaller than this for its distance casts no shadow.
 const LEAST_SIZE: f32 = 1e-3;
-/// After so many blocked lines it takes in all friends out to so many extents of the blocker. One is enough behind a
-/// wall, and the near hide most of the far, which are then skipped.
-const GATHERINGS: [(usize, f32); 2] = [(2, 8.0), (5, 20.0)];
+/// After so many blocked lines it takes in all friends out to so many extents of the blocker. The near hide
+/// most of the far, which are then skipped.
+const GATHERINGS: [(usize, f32); 2] = [(1, 8.0), (4, 18.0)];
 const MOST_GATHERED: u32 = 160;
 
 #[derive(Default)]
@@ -34,6 +34,8 @@ pub(super) struct FriendShadows {
     shadows: SmallVec<[Shadow; 16]>,
     /// How often it has learnt.
     pub found: usize,
+    /// One wall is often all that hides anything, so it puts the gatherings off by a line.
+    first_was_box: bool,
     eye: Vec3,
     /// 1 or -1. Bearings jump straight behind this direction along x, which is away from the first blocked target.
     forward: f32,
@@ -138,9 +140,11 @@ impl FriendShadows {
             let gate_eye = source.place(Positions::TransformOrActor).map(|centre| centre + source.eye_offset);
             self.is_gated = seeker.plan.shortcuts.line_of_fire_gate && gate_eye == Some(eye);
             (self.eye, self.forward) = (eye, 1f32.copysign(path.x));
+            self.first_was_box = table.unit(blocker).body().is_box();
         }
         self.add_friend(seeker, table.unit(blocker), slope);
-        if let Some((_, extents)) = GATHERINGS.into_iter().find(|(lines, _)| *lines == self.found) {
+        let lines = self.found - usize::from(self.first_was_box);
+        if let Some((_, extents)) = GATHERINGS.into_iter().find(|(after, _)| *after == lines) {
             let reach = extents * table.rows[blocker as usize].extent;
             let centre = eye + up.flatten(path).normalize_or_zero() * (0.5 * reach);
             let corners = Metric::new(up, true, false).box_around(centre, 0.7 * reach);

@@ -1,8 +1,7 @@
 //! The space that all the walls and obstacles on one side of an eye hide together, as in a wood or a room.
 
-use glam::Vec3;
-
 use super::shadow::{ERROR, Eye};
+use super::wedge::{Ahead, Sighting, Wedge};
 use crate::scoring::group::Boxes;
 use crate::space::sight::SightGrid;
 use crate::space::simd::Simd;
@@ -18,28 +17,11 @@ const MOST_ROWS: usize = 80;
 /// It stops after the row in which it has read so many cells.
 const MOST_CELLS: i64 = 900;
 
-/// Which of the four directions along the ground's axes is ahead.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Ahead {
-    axis: usize,
-    is_backward: bool,
-}
-
-impl Ahead {
-    pub fn nearest_to(offset: Vec3, up: Up) -> Self {
-        let ground = up.ground(offset);
-        let axis = usize::from(ground.y.abs() > ground.x.abs());
-        Self { axis, is_backward: ground[axis] < 0.0 }
-    }
-}
-
 /// Rows of cells are read outward from the eye, and each closes the bins in which every ray touches a high cell.
 pub(super) struct Horizon {
-    pub ahead: Ahead,
+    pub wedge: Wedge,
     /// The bins that are still open behind so many rows.
     open: [u128; MOST_ROWS + 1],
-    /// In cells: how far ahead the first row starts.
-    start: f32,
     /// How far the lowest of the high cells rises above the eye.
     headroom: f32,
 }
@@ -47,15 +29,8 @@ pub(super) struct Horizon {
 impl Horizon {
     /// Cells are high if they rise above both the eye and `height`. It reads no farther ahead than `reach`.
     pub fn of(grid: &SightGrid, up: Up, eye: Eye, ahead: Ahead, height: f32, reach: f32) -> Option<Self> {
-        let (from, cell_size) = (grid.in_cells(up, eye.point)?, grid.cell_size());
-        let (aside, sign) = (from[1 - ahead.axis], if ahead.is_backward { -1.0 } else { 1.0 });
-        // The cells that hold the eye or its footprint do not block.
-        let clearance = 0.01 + f64::from(eye.footprint.unwrap_or(0.0) / cell_size) * 1.01;
-        if clearance > MOST_ROWS as f64 {
-            return None;
-        }
-        let border = floor_to_i64(sign * from[ahead.axis] + clearance) + 1;
-        let start = (border as f64 - sign * from[ahead.axis]) as f32;
+        let (wedge, cell_size) = (Wedge::of(grid, up, eye, ahead)?, grid.cell_size());
+        let Wedge { start, aside, .. } = wedge;
         let (least_top, mut lowest) = (height.max(up.height(eye.point)), f32::INFINITY);
         let (mut open, mut cells) = ([u128::MAX; MOST_ROWS + 1], 0);
         for row in 0..MOST_ROWS {
@@ -67,18 +42,12 @@ impl Horizon {
                 let end_bin = first_bin + (unread >> first_bin).trailing_ones();
                 unread &= !bins(first_bin, end_bin);
                 let column_at = |bin: u32| {
-                    floor_to_i64(
-                        aside + f64::from((bin as f32 - MIDDLE_BIN) / BINS_PER_SLOPE * (depths[0] + 0.5)),
-                    )
+                    wedge.column_at((bin as f32 - MIDDLE_BIN) / BINS_PER_SLOPE * (depths[0] + 0.5))
                 };
                 let (first, last) = (column_at(first_bin), column_at(end_bin));
-                let (line, mut run_start) =
-                    (if ahead.is_backward { -border - 1 - row as i64 } else { border + row as i64 }, first);
+                let mut run_start = first;
                 for column in first..=last {
-                    let mut cell = [0; 2];
-                    // A negative number wraps to one outside the grid, which is open.
-                    (cell[ahead.axis], cell[1 - ahead.axis]) = (line as u32, column as u32);
-                    let top = grid.top_of(cell);
+                    let top = grid.top_of(wedge.cell(row, column));
                     if top > least_top {
                         let run = [run_start, column + 1].map(|border| (border as f64 - aside) as f32);
                         (open[row + 1], lowest) =
@@ -91,7 +60,7 @@ impl Horizon {
             }
         }
         let headroom = (lowest - up.height(eye.point)).min(f32::MAX) * (1.0 - ERROR);
-        Some(Self { ahead, open, start, headroom })
+        Some(Self { wedge, open, headroom })
     }
 
     /// The lanes that it hides. The arguments are those of [`Shadow::hides`](super::shadow::Shadow::hides).
@@ -102,19 +71,11 @@ impl Horizon {
         aims: &Boxes<S>,
         footprints: Option<&Boxes<S>>,
     ) -> u8 {
-        let (ahead, aside) = (up.axes()[self.ahead.axis], up.axes()[1 - self.ahead.axis]);
-        let [near, far] = self.depths(aims, ahead);
-        let mut clear = near;
-        if let Some(footprints) = footprints {
-            clear = clear.at_most(self.depths(footprints, ahead)[0]);
-        }
-        let rows = clear / S::of(grid.cell_size()) * S::of(1.0 - ERROR) - S::of(self.start);
-        let (left, right) = (aims.min[aside], aims.max[aside]);
-        let first = (left / near).at_most(left / far) * S::of(BINS_PER_SLOPE) + S::of(MIDDLE_BIN - BIN_SLACK);
-        let last =
-            (right / near).at_least(right / far) * S::of(BINS_PER_SLOPE) + S::of(MIDDLE_BIN + BIN_SLACK);
-        let is_covered = rows.simd_ge(S::of(1.0))
-            & far.simd_lt(S::of(1e20))
+        let Sighting { rows, directions: [left, right], is_behind, .. } =
+            self.wedge.sight((grid, up), aims, footprints);
+        let first = left * S::of(BINS_PER_SLOPE) + S::of(MIDDLE_BIN - BIN_SLACK);
+        let last = right * S::of(BINS_PER_SLOPE) + S::of(MIDDLE_BIN + BIN_SLACK);
+        let is_covered = is_behind
             & first.simd_ge(S::of(0.0))
             & last.simd_lt(S::of(2.0 * MIDDLE_BIN))
             & aims.max[up.axis()].simd_lt(S::of(self.headroom));
@@ -125,17 +86,6 @@ impl Horizon {
         }
         hidden
     }
-
-    #[inline(always)]
-    fn depths<S: Simd>(&self, Boxes { min, max }: &Boxes<S>, axis: usize) -> [S; 2] {
-        if self.ahead.is_backward { [-max[axis], -min[axis]] } else { [min[axis], max[axis]] }
-    }
-}
-
-/// Rounds down, without the call that `floor` is on plain x86-64.
-#[inline(always)]
-fn floor_to_i64(cells: f64) -> i64 {
-    cells as i64 - i64::from(cells < (cells as i64) as f64)
 }
 
 /// From `first` up to `end`, as bits.

@@ -23,6 +23,8 @@ mod probe;
 pub(crate) mod reference;
 mod schedule;
 mod shadow;
+mod skyline;
 mod splash;
 pub(crate) mod state;
 mod target_cache;
+mod wedge;

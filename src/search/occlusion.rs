@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 use wide::f32x8;
 
-use super::horizon::{Ahead, Horizon};
+use super::horizon::Horizon;
 use super::shadow::{Eye, Shadow};
+use super::skyline::Skyline;
+use super::wedge::Ahead;
 use crate::index::leaf::Leaf;
 use crate::rules::gate::{Participant, Positions};
 use crate::scoring::group::{Boxes, Group};
@@ -18,9 +20,17 @@ const MOST_SHADOWS: usize = 8;
 /// One or two barriers hide a crowd behind a wall or a ridge. More blocked rays than this suggest a wood or a room.
 const RAYS_BEFORE_HORIZONS: u32 = 2;
 
+/// A skyline misses what is barely hidden. More blocked rays than this suggest a wall or trees that it has stepped over.
+const RAYS_LEFT_TO_SKYLINES: u32 = 12;
+const SKYLINE_SEARCHES: u32 = 3;
+
 /// The barriers that a thread has found, the last one used first. Neighbours are hidden by the same ones.
 #[derive(Default)]
-pub(crate) struct RecentBarriers(SmallVec<[Barrier; 8]>);
+pub(crate) struct RecentBarriers {
+    barriers: SmallVec<[Barrier; 8]>,
+    /// How many more searches over smooth ground are to try no barrier, since one has not been enough for another.
+    skyline_searches: u32,
+}
 
 pub(super) struct Occlusion<'a> {
     recent: &'a mut RecentBarriers,
@@ -28,7 +38,10 @@ pub(super) struct Occlusion<'a> {
     shadows: SmallVec<[Shadow; MOST_SHADOWS]>,
     shadows_found: usize,
     horizons: SmallVec<[Horizon; 4]>,
+    skylines: SmallVec<[Skyline; 4]>,
     blocked_rays: u32,
+    /// How many rays over smooth ground were blocked.
+    rays_over_slopes: u32,
     /// The attempts that found no shadow, and how many blocked rays to let pass before the next.
     failures: u32,
     pause: u32,
@@ -46,7 +59,9 @@ impl<'a> Occlusion<'a> {
             shadows: SmallVec::new(),
             shadows_found: 0,
             horizons: SmallVec::new(),
+            skylines: SmallVec::new(),
             blocked_rays: 0,
+            rays_over_slopes: 0,
             failures: 0,
             pause: 0,
             eye,
@@ -54,10 +69,10 @@ impl<'a> Occlusion<'a> {
         }
     }
 
-    /// How many shadows and horizons it has found.
+    /// How many shadows, horizons and skylines it has found.
     #[inline(always)]
     pub fn found(&self) -> usize {
-        self.shadows_found + self.horizons.len()
+        self.shadows_found + self.horizons.len() + self.skylines.len()
     }
 
     /// The lanes of which the seeker's eyes see nothing, and those that its ability therefore refuses.
@@ -66,7 +81,7 @@ impl<'a> Occlusion<'a> {
         let Some(grid) = seeker.scene.grid.filter(|_| self.found() > 0) else { return [0; 2] };
         let hidden = S::outlined(
             #[inline(always)]
-            || self.hidden_by::<S>((&self.shadows, &self.horizons), seeker, grid, group),
+            || self.hidden_by::<S>((&self.shadows, &self.horizons, &self.skylines), seeker, grid, group),
         );
         [hidden, hidden * u8::from(self.is_gated)]
     }
@@ -74,7 +89,7 @@ impl<'a> Occlusion<'a> {
     #[inline(always)]
     fn hidden_by<S: Simd>(
         &self,
-        (shadows, horizons): (&[Shadow], &[Horizon]),
+        (shadows, horizons, skylines): (&[Shadow], &[Horizon], &[Skyline]),
         seeker: &Seeker<'_>,
         grid: &SightGrid,
         group: Group<'_>,
@@ -98,6 +113,9 @@ impl<'a> Occlusion<'a> {
         for horizon in horizons {
             hidden |= horizon.hides((grid, seeker.scene.up), &aims, footprints.as_ref());
         }
+        for skyline in skylines {
+            hidden |= skyline.hides((grid, seeker.scene.up), &aims, footprints.as_ref());
+        }
         // The grid hides no point whose height has overflowed.
         hidden & aims.min[seeker.scene.up.axis()].simd_gt(S::of(f32::NEG_INFINITY)).bits()
     }
@@ -106,8 +124,11 @@ impl<'a> Occlusion<'a> {
     #[inline(never)]
     pub fn note_blocked(&mut self, seeker: &Seeker<'_>, row: u32) {
         let Some(grid) = seeker.scene.grid.filter(|_| seeker.plan.shortcuts.sight_from_eyes) else { return };
-        if self.blocked_rays == 0 {
+        if self.blocked_rays + self.rays_over_slopes == 0 {
             self.place_eye(seeker, grid);
+        }
+        if self.try_skylines(seeker, grid, row) {
+            return;
         }
         self.blocked_rays += 1;
         if self.blocked_rays > RAYS_BEFORE_HORIZONS && self.add_horizon(seeker, grid, row) {
@@ -128,11 +149,39 @@ impl<'a> Occlusion<'a> {
         self.shadows_found += 1;
     }
 
+    /// For a ray over smooth ground, adds a skyline once for each side. Returns whether to look for nothing else.
+    fn try_skylines(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, row: u32) -> bool {
+        let (aim, eye, up) = (seeker.scene.table.unit(row).aim_point(0), self.eye.point, seeker.scene.up);
+        if ![eye, eye.midpoint(aim), aim].iter().any(|point| grid.slopes_at(up.ground(*point))) {
+            return false;
+        }
+        // One barrier hides all behind a long ridge, and costs less.
+        if self.rays_over_slopes == 0 {
+            match (self.blocked_rays, self.recent.skyline_searches) {
+                (0, 0) => return false,
+                (0, _) => self.recent.skyline_searches -= 1,
+                _ => self.recent.skyline_searches = SKYLINE_SEARCHES,
+            }
+        }
+        let ahead = Ahead::nearest_to(aim - eye, up);
+        if self.skylines.iter().all(|skyline| skyline.wedge.ahead != ahead) {
+            self.skylines.extend(Skyline::of(
+                grid,
+                up,
+                self.eye,
+                ahead,
+                up.ground(aim - eye)[ahead.axis].abs(),
+            ));
+        }
+        self.rays_over_slopes += 1;
+        self.rays_over_slopes <= RAYS_LEFT_TO_SKYLINES
+    }
+
     /// Returns whether it has added one, which it does once for each side.
     fn add_horizon(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, row: u32) -> bool {
         let (aim, up) = (seeker.scene.table.unit(row).aim_point(0), seeker.scene.up);
         let (ahead, before) = (Ahead::nearest_to(aim - self.eye.point, up), self.horizons.len());
-        if self.horizons.iter().all(|horizon| horizon.ahead != ahead) {
+        if self.horizons.iter().all(|horizon| horizon.wedge.ahead != ahead) {
             self.horizons.extend(Horizon::of(grid, up, self.eye, ahead, up.height(aim), seeker.band.max));
         }
         self.horizons.len() > before
@@ -156,20 +205,20 @@ impl<'a> Occlusion<'a> {
         let target = Leaf::of(table, &[row]);
         let shadow_over_target = |barrier: &Barrier| {
             Shadow::of(barrier, self.eye, grid, up).filter(|shadow| {
-                self.hidden_by::<f32x8>((&[*shadow], &[]), seeker, grid, Group::Targets(&target)) != 0
+                self.hidden_by::<f32x8>((&[*shadow], &[], &[]), seeker, grid, Group::Targets(&target)) != 0
             })
         };
-        let mut recent = self.recent.0.iter().enumerate();
+        let mut recent = self.recent.barriers.iter().enumerate();
         if let Some((at, shadow)) = recent.find_map(|(at, barrier)| Some((at, shadow_over_target(barrier)?)))
         {
-            self.recent.0[..=at].rotate_right(1);
+            self.recent.barriers[..=at].rotate_right(1);
             return Some(shadow);
         }
         // Twice the range, so that it serves the seeker's neighbours too.
         let barrier =
             grid.barrier_across(up, self.eye.point, table.unit(row).aim_point(0), 2.0 * seeker.band.max)?;
-        self.recent.0.truncate(self.recent.0.inline_size() - 1);
-        self.recent.0.insert(0, barrier);
+        self.recent.barriers.truncate(self.recent.barriers.inline_size() - 1);
+        self.recent.barriers.insert(0, barrier);
         Shadow::of(&barrier, self.eye, grid, up)
     }
 }

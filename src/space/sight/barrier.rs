@@ -1,8 +1,9 @@
 //! Walls, ridges and rows of trees, behind which a search can pass over many targets at once.
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
 
 use super::SightGrid;
+use super::relief::Relief;
 use super::slope::{Slope, lower};
 use crate::space::sight_end::SightEnd;
 use crate::space::up::Up;
@@ -47,6 +48,18 @@ impl SightGrid {
     #[inline]
     pub(crate) fn top_at_centre(&self, cell: [u32; 2]) -> f32 {
         self.top_by(cell, |top| top.height_toward([0, 0]))
+    }
+
+    /// The height below which a cell blocks all along its low border across `axis`, or else its high one.
+    #[inline]
+    pub(crate) fn top_on_border(&self, cell: [u32; 2], axis: usize, is_high: bool) -> f32 {
+        let (first, step) = (usize::from(is_high) << axis, 2 >> axis);
+        self.top_by(cell, |top| lower(top.0[first % 4], top.0[(first + step) % 4]))
+    }
+
+    pub(crate) fn slopes_at(&self, ground: Vec2) -> bool {
+        let slope = |relief: &Relief| relief.slope(self.lattice.cell_at(ground)?);
+        self.relief.as_ref().and_then(slope).is_some()
     }
 
     /// `measure` takes the height of a top that slopes.
