@@ -24,9 +24,8 @@ const INSIDE: f32 = 0.98;
 const BEARING_SLACK: f32 = 1e-4;
 /// A body that is smaller than this for its distance casts no shadow.
 const LEAST_SIZE: f32 = 1e-3;
-/// After so many blocked lines it takes in all friends out to so many extents of the blocker. The near hide
-/// most of the far, which are then skipped.
-const GATHERINGS: [(usize, f32); 2] = [(1, 8.0), (4, 18.0)];
+/// The side of the square before the eye in which friends are gathered, in extents of the one that blocks.
+const GATHERED_EXTENTS: f32 = 12.0;
 const MOST_GATHERED: u32 = 160;
 
 #[derive(Default)]
@@ -34,8 +33,7 @@ pub(super) struct FriendShadows {
     shadows: SmallVec<[Shadow; 16]>,
     /// How often it has learnt.
     pub found: usize,
-    /// One wall is often all that hides anything, so it puts the gatherings off by a line.
-    first_was_box: bool,
+    has_gathered: bool,
     eye: Vec3,
     /// 1 or -1. Bearings jump straight behind this direction along x, which is away from the first blocked target.
     forward: f32,
@@ -126,7 +124,7 @@ impl FriendShadows {
         (hidden & (last - first).simd_lt(S::of(1.9)) & far.simd_lt(S::of(1e18))).bits()
     }
 
-    /// After the line to a `target` has met a `blocker`.
+    /// After the line to a `target` has met a `blocker`. Once, it also takes in the friends near the eye.
     #[inline(never)]
     pub fn note_blocked(&mut self, crowd: &Crowd, seeker: &Seeker<'_>, target: u32, blocker: u32) {
         let (table, up, eye) = (seeker.scene.table, seeker.scene.up, seeker.eyes());
@@ -140,14 +138,14 @@ impl FriendShadows {
             let gate_eye = source.place(Positions::TransformOrActor).map(|centre| centre + source.eye_offset);
             self.is_gated = seeker.plan.shortcuts.line_of_fire_gate && gate_eye == Some(eye);
             (self.eye, self.forward) = (eye, 1f32.copysign(path.x));
-            self.first_was_box = table.unit(blocker).body().is_box();
         }
         self.add_friend(seeker, table.unit(blocker), slope);
-        let lines = self.found - usize::from(self.first_was_box);
-        if let Some((_, extents)) = GATHERINGS.into_iter().find(|(after, _)| *after == lines) {
-            let reach = extents * table.rows[blocker as usize].extent;
-            let centre = eye + up.flatten(path).normalize_or_zero() * (0.5 * reach);
-            let corners = Metric::new(up, true, false).box_around(centre, 0.7 * reach);
+        // One wall is often all that hides anything.
+        if !self.has_gathered && (self.found > 1 || !table.unit(blocker).body().is_box()) {
+            self.has_gathered = true;
+            let half_side = 0.5 * GATHERED_EXTENTS * table.rows[blocker as usize].extent;
+            let centre = eye + up.flatten(path).normalize_or_zero() * half_side;
+            let corners = Metric::new(up, true, false).box_around(centre, half_side);
             let mut gathered = 0;
             crowd.any_in(
                 &Region { corners, outline: None, sides: line.friends, viewer: line.viewer },

@@ -22,15 +22,10 @@ const RAYS_BEFORE_HORIZONS: u32 = 2;
 
 /// A skyline misses what is barely hidden. More blocked rays than this suggest a wall or trees that it has stepped over.
 const RAYS_LEFT_TO_SKYLINES: u32 = 12;
-const SKYLINE_SEARCHES: u32 = 3;
 
 /// The barriers that a thread has found, the last one used first. Neighbours are hidden by the same ones.
 #[derive(Default)]
-pub(crate) struct RecentBarriers {
-    barriers: SmallVec<[Barrier; 8]>,
-    /// How many more searches over smooth ground are to try no barrier, since one has not been enough for another.
-    skyline_searches: u32,
-}
+pub(crate) struct RecentBarriers(SmallVec<[Barrier; 8]>);
 
 pub(super) struct Occlusion<'a> {
     recent: &'a mut RecentBarriers,
@@ -40,7 +35,7 @@ pub(super) struct Occlusion<'a> {
     horizons: SmallVec<[Horizon; 4]>,
     skylines: SmallVec<[Skyline; 4]>,
     blocked_rays: u32,
-    /// How many rays over smooth ground were blocked.
+    /// Those left to skylines, which are not among them.
     rays_over_slopes: u32,
     /// The attempts that found no shadow, and how many blocked rays to let pass before the next.
     failures: u32,
@@ -124,10 +119,10 @@ impl<'a> Occlusion<'a> {
     #[inline(never)]
     pub fn note_blocked(&mut self, seeker: &Seeker<'_>, row: u32) {
         let Some(grid) = seeker.scene.grid.filter(|_| seeker.plan.shortcuts.sight_from_eyes) else { return };
-        if self.blocked_rays + self.rays_over_slopes == 0 {
+        // The first ray looks for a barrier, since one hides all behind a long ridge.
+        if self.blocked_rays == 0 {
             self.place_eye(seeker, grid);
-        }
-        if self.try_skylines(seeker, grid, row) {
+        } else if self.try_skylines(seeker, grid, row) {
             return;
         }
         self.blocked_rays += 1;
@@ -154,14 +149,6 @@ impl<'a> Occlusion<'a> {
         let (aim, eye, up) = (seeker.scene.table.unit(row).aim_point(0), self.eye.point, seeker.scene.up);
         if ![eye, eye.midpoint(aim), aim].iter().any(|point| grid.slopes_at(up.ground(*point))) {
             return false;
-        }
-        // One barrier hides all behind a long ridge, and costs less.
-        if self.rays_over_slopes == 0 {
-            match (self.blocked_rays, self.recent.skyline_searches) {
-                (0, 0) => return false,
-                (0, _) => self.recent.skyline_searches -= 1,
-                _ => self.recent.skyline_searches = SKYLINE_SEARCHES,
-            }
         }
         let ahead = Ahead::nearest_to(aim - eye, up);
         if self.skylines.iter().all(|skyline| skyline.wedge.ahead != ahead) {
@@ -208,17 +195,17 @@ impl<'a> Occlusion<'a> {
                 self.hidden_by::<f32x8>((&[*shadow], &[], &[]), seeker, grid, Group::Targets(&target)) != 0
             })
         };
-        let mut recent = self.recent.barriers.iter().enumerate();
+        let mut recent = self.recent.0.iter().enumerate();
         if let Some((at, shadow)) = recent.find_map(|(at, barrier)| Some((at, shadow_over_target(barrier)?)))
         {
-            self.recent.barriers[..=at].rotate_right(1);
+            self.recent.0[..=at].rotate_right(1);
             return Some(shadow);
         }
         // Twice the range, so that it serves the seeker's neighbours too.
         let barrier =
             grid.barrier_across(up, self.eye.point, table.unit(row).aim_point(0), 2.0 * seeker.band.max)?;
-        self.recent.barriers.truncate(self.recent.barriers.inline_size() - 1);
-        self.recent.barriers.insert(0, barrier);
+        self.recent.0.truncate(self.recent.0.inline_size() - 1);
+        self.recent.0.insert(0, barrier);
         Shadow::of(&barrier, self.eye, grid, up)
     }
 }
