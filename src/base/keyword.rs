@@ -1,5 +1,10 @@
 //! Enumerated values that files spell as words, in any letter case.
 
+pub(crate) trait Keyword: Sized + 'static {
+    /// In the order of their numbers.
+    const EACH: &[Self];
+}
+
 /// Declares an enum whose variants are written as the given words.
 macro_rules! keywords {
     (
@@ -12,6 +17,10 @@ macro_rules! keywords {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         $visibility enum $name {
             $($(#[$variant_meta])* $variant,)+
+        }
+
+        impl $crate::base::keyword::Keyword for $name {
+            const EACH: &[Self] = &[$(Self::$variant),+];
         }
 
         impl std::fmt::Display for $name {

@@ -73,7 +73,8 @@ impl Inspector<'_> {
     fn reach_of(&self, slots: &[(Entity, usize)], drawing: &Drawing<'_>) -> (Vec2, Vec2) {
         let reach = |Resumed { seeker, .. }: Resumed<'_>| {
             let centre = seeker.scene.up.ground(seeker.origin);
-            (centre - seeker.keep_radius(), centre + seeker.keep_radius())
+            let [radius, _] = seeker.farthest_ranges(seeker.keep_radius());
+            (centre - radius, centre + radius)
         };
         let reaches = slots.iter().filter_map(|&(entity, index)| self.resume(entity, index, reach).ok());
         let (min, max) =
@@ -169,6 +170,12 @@ fn draw_ranges(seeker: &Seeker<'_>, painter: &mut Painter<'_>) {
     ranges.retain(|range| *range > 0.0 && range.is_finite());
     ranges.dedup();
     ranges.into_iter().for_each(|range| painter.circle(seeker.origin, range + own_edge, Layer::Ranges));
+    if seeker.plan.range_per_height != 0.0 {
+        // Its reach at the height of the lowest target.
+        let [radius, weapon_range] = seeker.farthest_ranges(seeker.band.max);
+        let below = painter.up.point(painter.up.ground(seeker.origin), seeker.scene.table.lowest);
+        painter.circle(below, radius.min(weapon_range) + own_edge, Layer::Ranges);
+    }
     if let Some(leash) = seeker.overrides.and_then(|overrides| overrides.leash) {
         painter.circle(leash.post, leash.length, Layer::Ranges);
     }

@@ -33,6 +33,7 @@ impl<'a> Inspector<'a> {
             let ranks = appraiser.fill(&mut explanation);
             (explanation.target, explanation.can_hit) = (slot.target, slot.can_hit());
             explanation.why_not = slot.why_not();
+            explanation.waiting_order = slot.order().filter(|order| slot.target != Some(*order));
             if explanation.target != explanation.best {
                 let held = ranks.iter().copied().find(|rank| held == Some(rank.row));
                 explanation.passed_over =

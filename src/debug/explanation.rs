@@ -30,6 +30,9 @@ pub struct Explanation {
     /// Why not, for a slot that has a target.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub why_not: Option<WhyNot>,
+    /// The slot's order, if that waits: its target is hidden, or has yielded to one that can be hit.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub waiting_order: Option<Entity>,
     /// The candidate of the highest rank, leaving locks and orders aside.
     pub best: Option<Entity>,
     /// Why the target is not the best, if it is not.

@@ -36,6 +36,7 @@ impl Explanation {
             Some(best) => format!("passed over: {} is the best, but {}", self.name(best), why.in_words()),
             None => format!("kept: the target is no candidate, but {}", why.in_words()),
         }));
+        lines.extend(self.waiting_order.map(|order| format!("order: the one on {} waits", self.name(order))));
         if self.target.is_some() && !self.can_hit {
             let why = self.why_not.map_or(String::new(), |why| format!("; {}", why.in_words()));
             lines.push(format!("does not fire: the target cannot be hit from here{why}"));

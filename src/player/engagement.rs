@@ -7,7 +7,7 @@ use crate::base::clock::Time;
 use crate::index::table::Tiebreak;
 use crate::query::finder::Finder;
 use crate::rules::relation::{Sides, Teams};
-use crate::search::nearby::Region;
+use crate::search::nearby::Volume;
 use crate::select::selector::Selector;
 use crate::space::outline::Outline;
 use crate::world::prepared::with_view;
@@ -109,13 +109,13 @@ impl Watched {
         };
 
         let reach = radius + if metric.edge_to_edge { unit.row.extent } else { 0.0 };
-        let region = Region {
+        let volume = Volume {
             corners: metric.box_around(unit.row.position, reach),
             outline: Some(Outline::ball(metric, unit.row.position, reach)),
             sides,
             viewer: unit.row.side(),
         };
-        if crowd.any_in(&region, engages) {
+        if crowd.any_in(&volume, engages) {
             Some(now)
         } else {
             self.state.last_contact.filter(|last| !now.has_reached(last.after(rule.linger)))

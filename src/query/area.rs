@@ -8,7 +8,7 @@ use crate::scoring::judge::{self, Occasion};
 use crate::scoring::rank::{Class, Pick, Picks};
 use crate::scoring::seeker::Seeker;
 use crate::search::crowd::Crowd;
-use crate::search::nearby::Region;
+use crate::search::nearby::Volume;
 use crate::space::angle::{Axis, widest_within};
 use crate::space::body::{Body, Solid};
 use crate::space::outline::Outline;
@@ -51,7 +51,7 @@ impl Area {
     }
 
     /// Holds every target that the area catches.
-    fn region(&self, seeker: &Seeker<'_>) -> Region {
+    fn volume(&self, seeker: &Seeker<'_>) -> Volume {
         let (metric, origin) = (seeker.plan.metric, seeker.origin);
         let (corners, outline) = match self.0 {
             Shape::Cone { radius, half_degrees } => {
@@ -65,10 +65,10 @@ impl Area {
             }
             Shape::Segment { end, radius } => {
                 // A box is widened by the beam's radius along all three axes at once.
-                return Region::along(metric, [origin, end], radius * 2.0, seeker.wanted, seeker.viewer);
+                return Volume::along(metric, [origin, end], radius * 2.0, seeker.wanted, seeker.viewer);
             }
         };
-        Region { corners, outline, sides: seeker.wanted, viewer: seeker.viewer }
+        Volume { corners, outline, sides: seeker.wanted, viewer: seeker.viewer }
     }
 
     /// The distance at which the area catches a target, if it does.
@@ -107,7 +107,7 @@ impl Area {
         seeker.drops_zero_score = false;
         let (mut unlimited, occasion) = (seeker, Occasion::Acquiring);
         unlimited.band = Band { min: 0.0, max: f32::MAX };
-        crowd.for_each_in(&self.region(&seeker), |row| {
+        crowd.for_each_in(&self.volume(&seeker), |row| {
             let candidate = Candidate::new(&seeker, row);
             if let Some(distance) = self.catches(&seeker, candidate.unit, candidate.distance)
                 && let Ok(class) = judge::admit(&unlimited, &candidate, occasion)

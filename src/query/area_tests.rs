@@ -1,4 +1,4 @@
-//! An area's region holds all that its exact test catches, at any scale.
+//! An area's volume holds all that its exact test catches, at any scale.
 
 use hecs::World;
 use rand::Rng;

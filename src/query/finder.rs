@@ -98,7 +98,7 @@ impl<'a> Finder<'a> {
     }
 
     fn key_of(&self, entity: Entity) -> u64 {
-        self.world.get::<&Key>(entity).map_or(entity.id().into(), |key| key.0)
+        Key::or_id(self.world.get::<&Key>(entity).ok().map(|key| *key), entity)
     }
 
     /// What a row was set aside for.

@@ -46,11 +46,12 @@ impl LineOfFire {
     pub fn is_blocked_by(&self, table: &Table, row: u32) -> bool {
         let offset_to = |point: Vec3| Vec3::from(self.metric.project((point - self.from).to_array()));
         let path = offset_to(self.to);
-        let span = self
-            .bystander(table, row)
-            .filter(|_| path.is_finite())
-            .and_then(|friend| friend.body().span_along(path, offset_to(friend.row.position), 0.0));
-        span.is_some_and(|[enter, leave]| 0.0 <= enter && enter < leave.min(path.as_dvec3().length()))
+        self.bystander(table, row).filter(|_| path.is_finite()).is_some_and(|friend| {
+            let (body, centre) = (friend.body(), offset_to(friend.row.position));
+            let crosses =
+                |[enter, leave]: [f64; 2]| 0.0 <= enter && enter < leave.min(path.as_dvec3().length());
+            body.span_along(path, centre, 0.0).is_some_and(crosses) && !body.has_face_along(path, centre)
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::nearby::Region;
+use super::nearby::Volume;
 use super::splash::SplashCache;
 use super::target_cache::TargetCaches;
 use crate::base::parallel::Workers;
@@ -107,20 +107,20 @@ impl Crowd {
 
     /// Calls `visit` with at least every target of `sides` whose body touches a box.
     pub fn for_each_near(&self, corners: [Vec3; 2], sides: Sides, visit: impl FnMut(u32)) {
-        self.for_each_in(&Region { corners, outline: None, sides, viewer: Side::TEAMLESS }, visit);
+        self.for_each_in(&Volume { corners, outline: None, sides, viewer: Side::TEAMLESS }, visit);
     }
 
-    /// Calls `visit` with at least every target in a region.
-    pub fn for_each_in(&self, region: &Region, mut visit: impl FnMut(u32)) {
-        self.any_in(region, |row| {
+    /// Calls `visit` with at least every target in a volume.
+    pub fn for_each_in(&self, volume: &Volume, mut visit: impl FnMut(u32)) {
+        self.any_in(volume, |row| {
             visit(row);
             false
         });
     }
 
     /// As [`for_each_in`](Self::for_each_in), up to the first that passes `test`.
-    pub fn any_in(&self, region: &Region, test: impl FnMut(u32) -> bool) -> bool {
-        region.any(&self.index, &self.table, test)
+    pub fn any_in(&self, volume: &Volume, test: impl FnMut(u32) -> bool) -> bool {
+        volume.any(&self.index, &self.table, test)
     }
 
     /// Call after changing who is whose enemy, or who is alive.
@@ -132,9 +132,9 @@ impl Crowd {
 
 impl BlockerFinder for Crowd {
     fn blocker_of(&self, line: &LineOfFire) -> Option<u32> {
-        let (region, mut blocker) =
-            (Region::along(line.metric, [line.from, line.to], 0.0, line.friends, line.viewer), None);
-        self.any_in(&region, |row| {
+        let (volume, mut blocker) =
+            (Volume::along(line.metric, [line.from, line.to], 0.0, line.friends, line.viewer), None);
+        self.any_in(&volume, |row| {
             blocker = line.is_blocked_by(&self.table, row).then_some(row);
             blocker.is_some()
         });

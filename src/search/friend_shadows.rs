@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use smallvec::SmallVec;
 
 use super::crowd::Crowd;
-use super::nearby::Region;
+use super::nearby::Volume;
 use crate::index::row::NONE;
 use crate::index::table::Unit;
 use crate::rules::gate::{Participant, Positions};
@@ -27,13 +27,14 @@ const LEAST_SIZE: f32 = 1e-3;
 /// The side of the square before the eye in which friends are gathered, in extents of the one that blocks.
 const GATHERED_EXTENTS: f32 = 12.0;
 const MOST_GATHERED: u32 = 160;
+const MOST_GATHERINGS: u32 = 4;
 
 #[derive(Default)]
 pub(super) struct FriendShadows {
     shadows: SmallVec<[Shadow; 16]>,
     /// How often it has learnt.
     pub found: usize,
-    has_gathered: bool,
+    gatherings: u32,
     eye: Vec3,
     /// 1 or -1. Bearings jump straight behind this direction along x, which is away from the first blocked target.
     forward: f32,
@@ -124,7 +125,7 @@ impl FriendShadows {
         (hidden & (last - first).simd_lt(S::of(1.9)) & far.simd_lt(S::of(1e18))).bits()
     }
 
-    /// After the line to a `target` has met a `blocker`. Once, it also takes in the friends near the eye.
+    /// After the line to a `target` has met a `blocker`. It may also take in the friends near the eye.
     #[inline(never)]
     pub fn note_blocked(&mut self, crowd: &Crowd, seeker: &Seeker<'_>, target: u32, blocker: u32) {
         let (table, up, eye) = (seeker.scene.table, seeker.scene.up, seeker.eyes());
@@ -139,16 +140,22 @@ impl FriendShadows {
             self.is_gated = seeker.plan.shortcuts.line_of_fire_gate && gate_eye == Some(eye);
             (self.eye, self.forward) = (eye, 1f32.copysign(path.x));
         }
-        self.add_friend(seeker, table.unit(blocker), slope);
-        // One wall is often all that hides anything.
-        if !self.has_gathered && (self.found > 1 || !table.unit(blocker).body().is_box()) {
-            self.has_gathered = true;
-            let half_side = 0.5 * GATHERED_EXTENTS * table.rows[blocker as usize].extent;
+        let blocker = table.unit(blocker);
+        let half_side = 0.5 * GATHERED_EXTENTS * blocker.row.extent;
+        let should_gather = match self.gatherings {
+            // One wall is often all that hides anything.
+            0 => self.found > 1 || !blocker.body().is_box(),
+            // A far blocker casts a thin shadow, and nearer friends probably stand that way too.
+            1..MOST_GATHERINGS => blocker.row.position.distance(eye) > 2.0 * half_side,
+            _ => false,
+        };
+        if should_gather {
+            self.gatherings += 1;
             let centre = eye + up.flatten(path).normalize_or_zero() * half_side;
             let corners = Metric::new(up, true, false).box_around(centre, half_side);
             let mut gathered = 0;
             crowd.any_in(
-                &Region { corners, outline: None, sides: line.friends, viewer: line.viewer },
+                &Volume { corners, outline: None, sides: line.friends, viewer: line.viewer },
                 |row| {
                     let friend =
                         line.bystander(table, row).filter(|friend| !self.has_bearings_of(*friend, up));
@@ -158,6 +165,7 @@ impl FriendShadows {
                 },
             );
         }
+        self.add_friend(seeker, blocker, slope);
     }
 
     /// Whether one shadow spans about all the bearings of a friend, which then adds little.

@@ -1,4 +1,4 @@
-//! Visits the targets in a region, for areas, splash, flicks and engagement.
+//! Visits the targets in a volume, for areas, splash, flicks and engagement.
 //!
 //! A visit only rules out, by nodes and then by lanes. Its caller makes the exact test.
 
@@ -18,14 +18,14 @@ use crate::space::simd::lanes::set_bits;
 
 /// The targets of `sides` that `viewer` sees, and whose bodies touch both the box and the outline.
 #[derive(Clone, Copy)]
-pub(crate) struct Region {
+pub(crate) struct Volume {
     pub corners: [Vec3; 2],
     pub outline: Option<Outline>,
     pub sides: Sides,
     pub viewer: Side,
 }
 
-impl Region {
+impl Volume {
     /// Around the bodies that are within `reach` of a segment.
     pub fn along(metric: Metric, [from, to]: [Vec3; 2], reach: f32, sides: Sides, viewer: Side) -> Self {
         // Exact tests take offsets from the start, which are rounded by their own length.
@@ -69,7 +69,7 @@ impl Region {
         self.outline.as_ref().is_some_and(|outline| outline.clearance(aabb, row.extent) > 0.0)
     }
 
-    /// The lanes that may hold a target in the region. `status` must share a bit with each of `masks`.
+    /// The lanes that may hold a target in the volume. `status` must share a bit with each of `masks`.
     #[inline(always)]
     fn lanes(&self, aabb: [[f32x8; 2]; 3], extent: f32x8, status: f32x8, masks: [u32; 2]) -> u8 {
         count_step();
@@ -90,18 +90,18 @@ fn point<R: Real>(position: [R; 3]) -> [[R; 2]; 3] {
 fn any_under(
     tree: &Tree,
     number: u32,
-    region: &Region,
+    volume: &Volume,
     masks: [u32; 2],
     test: &mut impl FnMut(u32) -> bool,
 ) -> bool {
     let node = &tree.nodes[number as usize];
-    let near = region.lanes(node.aabb, node.extent, node.any_status, masks) & node.children;
+    let near = volume.lanes(node.aabb, node.extent, node.any_status, masks) & node.children;
     set_bits(near).map(|child| node.first_child + child as u32).any(|child| {
         if !tree.is_bottom(number) {
-            return any_under(tree, child, region, masks, test);
+            return any_under(tree, child, volume, masks, test);
         }
         let leaf = &tree.leaves()[child as usize];
-        let near = region.lanes(point(leaf.position), leaf.extent, leaf.status, masks);
+        let near = volume.lanes(point(leaf.position), leaf.extent, leaf.status, masks);
         set_bits(near).map(|lane| leaf.rows[lane]).any(|row| row != NONE && test(row))
     })
 }

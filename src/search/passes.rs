@@ -63,7 +63,7 @@ impl Passes {
 
     /// Widens the ranges for a plan whose reach depends on height.
     #[inline(always)]
-    pub fn reach_down(&mut self, seeker: &Seeker<'_>) {
+    pub fn widen_for_height(&mut self, seeker: &Seeker<'_>) {
         let [radius, weapon_range] = seeker.farthest_ranges(seeker.band.max);
         self.range = radius.at_most(seeker.plan.shortcuts.veto_distance);
         self.hittable_range = self.range.at_most(weapon_range);

@@ -4,7 +4,8 @@ use rand_pcg::Pcg32;
 use wide::f32x8;
 
 use super::*;
-use crate::search::horizon::{Ahead, Horizon};
+use crate::search::horizon::Horizon;
+use crate::search::wedge::Ahead;
 use crate::space::simd::lanes::set_bits;
 
 #[test]

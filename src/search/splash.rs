@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use glam::Vec3;
 use wide::f32x8;
 
-use super::nearby::Region;
+use super::nearby::Volume;
 use crate::base::once_table::OnceTable;
 use crate::index::layers::Index;
 use crate::index::leaf::Leaf;
@@ -70,10 +70,10 @@ fn count_around_each(
     let min = Vec3::from(centres.position.map(Simd::lowest));
     let max = -Vec3::from(centres.position.map(|axis| (-axis).lowest()));
     let corners = [metric.box_around(min, query.radius)[0], metric.box_around(max, query.radius)[1]];
-    let region =
-        Region { corners, outline: None, sides: query.enemies.union(query.friends), viewer: query.viewer };
+    let volume =
+        Volume { corners, outline: None, sides: query.enemies.union(query.friends), viewer: query.viewer };
     let mut counts = [f32x8::ZERO; 2];
-    region.any(index, table, |row| {
+    volume.any(index, table, |row| {
         let unit = table.unit(row);
         if let Some(kind) = query.kind_of(unit) {
             let offset = [0, 1, 2].map(|axis| unit.row.position[axis] - centres.position[axis]);

@@ -39,7 +39,7 @@ impl<'a> Search<'a> {
     pub fn new(seeker: Seeker<'a>, threshold: Pick, held: u32) -> Self {
         let mut passes = Passes::new(seeker.plan, seeker.band.max, seeker.weapon_range, threshold);
         if seeker.plan.range_per_height > 0.0 {
-            passes.reach_down(&seeker);
+            passes.widen_for_height(&seeker);
         }
         Self { passes, seeker, held, ledger: None, excluded: None }
     }

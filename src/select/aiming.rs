@@ -1,6 +1,6 @@
 //! Whether a slot's turret is on its target. That has no part in ranking; it delays firing, and orders claims.
 
-use crate::rules::gate;
+use crate::rules::gate::{self, Party};
 use crate::rules::overrides::SlotOverrides;
 use crate::rules::plan::Plan;
 use crate::scoring::scene::Scene;
@@ -19,6 +19,9 @@ pub(super) fn is_aimed(
 #[inline(never)]
 fn is_within(scene: &Scene<'_>, tolerance: f32, overrides: Option<&SlotOverrides>, rows: [u32; 2]) -> bool {
     let [shooter, target] = rows.map(|row| scene.table.unit(row).party());
-    let weapon = overrides.map_or(shooter, |overrides| overrides.arm(shooter, scene.up, None));
+    let weapon = overrides.map_or(shooter, |overrides| {
+        let facing = overrides.viewpoint.facing.unwrap_or(shooter.facing);
+        overrides.arm(Party { facing, ..shooter }, scene.up, None)
+    });
     gate::is_aimed(&weapon, &target, tolerance, scene.up) == Ok(true)
 }

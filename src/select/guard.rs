@@ -29,9 +29,13 @@ pub(crate) fn tell_guards(world: &mut World, ward: Entity, attacker: Entity) {
     }
 }
 
-/// Returns whether the world has any guard or ward.
-pub(crate) fn answer_wards(world: &mut World) -> bool {
-    if !world.archetypes().any(|kind| !kind.is_empty() && (kind.has::<Guard>() || kind.has::<Guarded>())) {
+/// Returns whether the world has any guard. With the last of them go the wards' records.
+pub(crate) fn pass_attackers_to_guards(world: &mut World) -> bool {
+    if !world.archetypes().any(|kind| !kind.is_empty() && kind.has::<Guard>()) {
+        if world.archetypes().any(|kind| !kind.is_empty() && kind.has::<Guarded>()) {
+            let wards: Vec<_> = world.query_mut::<Entity>().with::<&Guarded>().into_iter().collect();
+            wards.into_iter().for_each(|ward| _ = world.remove_one::<Guarded>(ward));
+        }
         return false;
     }
     profiling::scope!("swarmlock::guards");

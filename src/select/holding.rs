@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::context::Context;
-use super::forced::Forced;
+use super::judged::Judged;
 use super::report::Loss;
 use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
@@ -60,10 +60,10 @@ pub(crate) fn start<'a>(
 ) -> Task {
     apply_slot(context, seeker, (slot, at.index), selector.last_attacker());
     let (seeker, plan) = (&*seeker, seeker.plan);
-    let forced = if slot.is_forced() { Forced::of(context, seeker, slot) } else { Forced::NONE };
+    let forced = if slot.is_forced() { Judged::forced(context, seeker, slot) } else { Judged::NONE };
     // A target that was yielding has not had to pass the costly vetoes.
     let is_scheduled = is_scheduled || forced.order == OrderState::RunOut && !plan.on_demand;
-    let (mut kept, mut loss) = (Forced::NONE, None);
+    let (mut kept, mut loss) = (Judged::NONE, None);
     if held == NONE {
         loss = slot.target.map(|target| why_absent(context, seeker, target));
     } else if held == forced.pick.row {
@@ -86,7 +86,7 @@ pub(super) fn start_with(
     kept: Pick,
     is_scheduled: bool,
 ) -> Task {
-    task(context, plan, at, [Forced::NONE, Forced::plain(kept)], None, is_scheduled)
+    task(context, plan, at, [Judged::NONE, Judged::free(kept)], None, is_scheduled)
 }
 
 #[inline(always)]
@@ -94,12 +94,12 @@ fn task(
     context: &Context<'_>,
     plan: &Plan,
     (SlotAt { row, index, slot, .. }, plan_number): (SlotAt<'_>, u32),
-    [forced, kept]: [Forced; 2],
+    [forced, kept]: [Judged; 2],
     loss: Option<Loss>,
     is_scheduled: bool,
 ) -> Task {
     let is_overruled = forced.pick.is_some() && forced.pick.class >= kept.pick.class;
-    let Forced { pick, why_not, .. } = if is_overruled { forced } else { kept };
+    let Judged { pick, why_not, .. } = if is_overruled { forced } else { kept };
     let is_owed = !plan.on_demand && (loss.is_some() || slot.class.is_forced() || pick.row != kept.pick.row);
     let may_pick = slot.stance != Stance::HoldFire && !slot.is_locked_on_nobody();
     let due = match !pick.class.is_forced() && may_pick && (is_scheduled || is_owed) {
@@ -146,17 +146,17 @@ pub(super) fn occasion(is_scheduled: bool, was_forced: bool) -> Occasion {
 }
 
 #[inline(always)]
-fn keep(seeker: &Seeker<'_>, slot: &Slot, held: u32, is_scheduled: bool) -> Result<Forced, Rejection> {
+fn keep(seeker: &Seeker<'_>, slot: &Slot, held: u32, is_scheduled: bool) -> Result<Judged, Rejection> {
     if slot.is_locked_on_nobody() {
         // A death or the like is the better reason.
-        return Forced::judge(seeker, held, seeker.wanted, Occasion::Coasting).and(Err(Rejection::Stance));
+        return Judged::judge(seeker, held, seeker.wanted, Occasion::Coasting).and(Err(Rejection::Stance));
     }
     if seeker.plan.on_demand && !is_scheduled && slot.stance == Stance::FireAtWill {
         // A pick on demand stays readable for as long as it is a target at all.
-        let kept = Forced::judge(seeker, held, seeker.wanted, Occasion::Coasting)?;
+        let kept = Judged::judge(seeker, held, seeker.wanted, Occasion::Coasting)?;
         return check_needs_no_order(seeker, seeker.scene.table.unit(held)).and(Ok(kept));
     }
-    judge(seeker, held, occasion(is_scheduled, slot.class.is_forced()), &Pick::NONE).map(Forced::plain)
+    judge(seeker, held, occasion(is_scheduled, slot.class.is_forced()), &Pick::NONE).map(Judged::free)
 }
 
 #[inline(always)]

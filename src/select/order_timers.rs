@@ -5,7 +5,7 @@ use crate::base::clock::{Span, Time};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct OrderTimers {
-    term: Option<Term>,
+    limit: Option<TimeLimit>,
     /// While its target is hidden: when it is given up.
     hidden_until: Option<Time>,
 }
@@ -13,25 +13,25 @@ pub(crate) struct OrderTimers {
 /// A slot has no clock, so the next update starts the timer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-enum Term {
+enum TimeLimit {
     Lasts(Span),
     Ends(Time),
 }
 
 impl OrderTimers {
     pub fn lasting(span: Span) -> Self {
-        Self { term: Some(Term::Lasts(span)), hidden_until: None }
+        Self { limit: Some(TimeLimit::Lasts(span)), hidden_until: None }
     }
 
     /// Without the limit that the order was given for.
     pub fn unlimited(self) -> Option<Self> {
-        Self { term: None, ..self }.unless_idle()
+        Self { limit: None, ..self }.unless_idle()
     }
 
     fn end(self, now: Time) -> Option<Time> {
-        self.term.map(|term| match term {
-            Term::Lasts(span) => now.after(span),
-            Term::Ends(end) => end,
+        self.limit.map(|limit| match limit {
+            TimeLimit::Lasts(span) => now.after(span),
+            TimeLimit::Ends(end) => end,
         })
     }
 
@@ -47,7 +47,7 @@ impl OrderTimers {
     /// As an update leaves them. `grace` is given if the target is hidden.
     pub fn updated(self, now: Time, grace: Option<Span>) -> Option<Self> {
         let hidden_until = grace.map(|grace| self.hidden_until.unwrap_or(now.after(grace)));
-        Self { term: self.end(now).map(Term::Ends), hidden_until }.unless_idle()
+        Self { limit: self.end(now).map(TimeLimit::Ends), hidden_until }.unless_idle()
     }
 
     fn unless_idle(self) -> Option<Self> {

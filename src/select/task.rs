@@ -9,6 +9,7 @@ use super::report::Loss;
 use super::selector::Selector;
 use super::slot::{Slot, Stance};
 use super::why_not::WhyNot;
+use crate::base::keyword::Keyword;
 use crate::base::prefetch::prefetch_whole;
 use crate::index::row::NONE;
 use crate::rules::overrides::SlotOverrides;
@@ -212,7 +213,7 @@ impl Task {
 
     /// Whether its pick is an ordered target that yields, which no claim takes from it.
     #[inline(always)]
-    pub fn awaits_order(&self) -> bool {
+    pub fn is_on_yielding_order(&self) -> bool {
         self.flags.order() == OrderState::Yielding && !self.pick().class.has(Class::HITTABLE)
     }
 
@@ -222,10 +223,16 @@ impl Task {
         self.loss.is_some() | (self.held != NONE)
     }
 
-    /// The search for whatever may take over from `held`, which may be [`Pick::NONE`].
+    /// The search for whatever may take over from `held`, which may be [`Pick::NONE`]. A yielding order gives way
+    /// only to what can be hit.
     #[inline(always)]
     pub fn search<'a>(&self, seeker: Seeker<'a>, held: Pick) -> Search<'a> {
-        Search::new(seeker, threshold(self.due, seeker.plan, held), held.row)
+        let threshold = if !held.is_some() && self.flags.order() == OrderState::Yielding {
+            Pick::threshold(Class::YIELDING, 2.0)
+        } else {
+            threshold(self.due, seeker.plan, held)
+        };
+        Search::new(seeker, threshold, held.row)
     }
 }
 

@@ -29,17 +29,6 @@ keywords! {
 }
 
 impl WhyNot {
-    /// In the order of their numbers.
-    pub(super) const EACH: [Self; 7] = [
-        Self::TooFar,
-        Self::TooNear,
-        Self::Blocked,
-        Self::OutsideArc,
-        Self::Height,
-        Self::NotAimed,
-        Self::Vetoed,
-    ];
-
     /// For a forced target that the judge has rejected.
     pub(super) fn of(rejection: Rejection, plan: &Plan) -> Self {
         match rejection {

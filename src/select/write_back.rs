@@ -4,17 +4,19 @@ use super::aiming::is_aimed;
 use super::change::TargetChange;
 use super::chunk_tasks::{ChunkTasks, Kept};
 use super::context::Context;
+use super::judged::Judged;
 use super::report::Loss;
 use super::selector::Selector;
 use super::slot::{Demand, Memory, Slot};
 use super::snapshot::Chunk;
-use super::task::{Claim, Due, OrderState, Task};
+use super::task::{Claim, Due, OrderState, Task, TaskFlags};
 use super::why_not::WhyNot;
 use crate::base::clock::{Span, Time};
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch_whole;
 use crate::index::row::NONE;
-use crate::scoring::rank::Class;
+use crate::scoring::rank::{Class, PickCell};
+use crate::scoring::seeker::Seeker;
 use crate::space::simd::lanes::{LANES, set_bits};
 
 pub(super) fn write_all(context: &Context<'_>, tasks: &mut [ChunkTasks], workers: Workers) {
@@ -90,6 +92,9 @@ fn write_chunk(
 #[inline(always)]
 pub(super) fn write_slot(context: &Context<'_>, task: &Task, slot: &mut Slot) -> Option<TargetChange> {
     let (pick, claim) = (task.pick(), task.claim());
+    if task.flags.order() == OrderState::Yielding && !pick.is_some() {
+        return return_to_order(context, task, slot);
+    }
     (slot.demand, slot.waited) = match task.due {
         Due::Later => (slot.demand.max(Demand::Scan), slot.waited.saturating_add(1)),
         // A selector that comes back to life scans at once.
@@ -108,6 +113,18 @@ pub(super) fn write_slot(context: &Context<'_>, task: &Task, slot: &mut Slot) ->
         write_extras(context, task, slot, change.and_then(|change| change.loss));
     }
     change
+}
+
+/// For a slot whose order had yielded to a target that others have now saturated.
+#[cold]
+fn return_to_order(context: &Context<'_>, task: &Task, slot: &mut Slot) -> Option<TargetChange> {
+    let counter = context.counter();
+    let mut seeker = Seeker::of_row(&context.scene, &counter, context.plan(task.plan), task.row);
+    seeker.apply(slot.overrides());
+    let Judged { pick, why_not, order } = Judged::forced(context, &seeker, slot);
+    let flags = TaskFlags::new(task.flags.is_scheduled(), true).with(order, why_not);
+    let (loss, result) = (Some(Loss::Saturated), PickCell::new(pick, Claim::None as u8));
+    write_slot(context, &Task { flags, loss, result, ..*task }, slot)
 }
 
 #[inline(never)]

@@ -152,6 +152,13 @@ impl Solid {
         (enter <= leave).then_some([enter, leave])
     }
 
+    /// Whether such a line runs along a face of its box.
+    pub fn has_face_along(&self, path: Vec3, centre: Vec3) -> bool {
+        let (path, gaps) = (self.in_own_axes(path), self.in_own_axes(centre).abs());
+        let half_size = self.half_size.as_dvec3() + f64::from(self.radius);
+        (0..3).any(|axis| path[axis] == 0.0 && half_size[axis] > 0.0 && gaps[axis] == half_size[axis])
+    }
+
     fn in_own_axes(&self, vector: Vec3) -> DVec3 {
         let mut own = vector.as_dvec3();
         if let Some(up) = self.turned_about() {

@@ -77,7 +77,7 @@ impl Targeting {
     pub fn update_with(&mut self, world: &mut World, dt: Duration, frame: Frame<'_>) {
         let before = self.clock.now();
         self.clock.advance(dt);
-        self.may_have_wards = guard::answer_wards(world);
+        self.may_have_wards = guard::pass_attackers_to_guards(world);
         let threads = self.setup.threads.clone();
         threads.run(Snapshot::crowd_size(world), |workers| {
             self.abilities_before_selection(world, frame);

@@ -51,6 +51,28 @@ fn a_yielding_order_keeps_a_target_that_others_have_claimed() {
     }
 }
 
+#[test]
+fn a_yielding_order_returns_when_others_saturate_the_stand_in_unless_the_slot_piles_on() {
+    for piles_on in [false, true] {
+        let claims = if piles_on { Claims::damage(10.0).pile_on() } else { Claims::damage(10.0) };
+        let profile = Profile::within(20.0).weapon_range(10.0).claims(claims);
+        let (mut game, tank) = Game::with(profile.clone().orders(Orders::new().yield_out_of_reach(true)));
+        let [wish, _out_of_reach] = [[30.0, 0.0], [15.0, 0.0]].map(|at| game.enemy(at));
+        let raider = game.enemy_with([5.0, 0.0], (Health::full(10.0),));
+        game.slots(tank).set_order(Some(wish));
+        game.slots(tank).set_ready(false);
+        assert_eq!(game.pick(tank), Some(raider));
+        assert_eq!(game.targeting.explain(&game.world, tank, 0).waiting_order, Some(wish));
+        game.selector(profile, [4.0, 0.0]);
+        let expected = if piles_on { raider } else { wish };
+        assert_eq!([(); 3].map(|()| game.pick(tank)), [Some(expected); 3]);
+        game.slots(tank).set_stance(Stance::HoldFire);
+        assert_eq!(game.pick(tank), Some(wish));
+        game.slots(tank).set_stance(Stance::FireAtWill);
+        assert_eq!([(); 3].map(|()| game.pick(tank)), [Some(expected); 3]);
+    }
+}
+
 /// The order after each of six updates, in the second of which `vanish` is applied to its target.
 fn orders_after(vanish: impl Fn(&mut Game, hecs::Entity)) -> Vec<bool> {
     let (mut game, tank) = Game::with(Profile::within(10.0).orders(Orders::new().hidden_seconds(0.3)));

@@ -107,3 +107,24 @@ fn a_slot_says_why_it_cannot_hit_an_ordered_target() {
     game.tick();
     assert_eq!(game.slots(tank).why_not(), Some(WhyNot::TooFar), "the order's reason has gone with it");
 }
+
+#[test]
+fn the_claim_of_a_turret_that_never_gets_there_expires() {
+    let claims = Claims::damage(100.0).expiry_seconds(0.5);
+    let gun = Profile::within(20.0).aim_tolerance_degrees(5.0).claims(claims);
+    let mut game = Game::new();
+    let [jammed, other] = [[6.0, 0.0], [0.0, 0.0]].map(|at| game.selector(gun.clone(), at));
+    let truck = game.enemy_with([10.0, 0.0], (Health::full(50.0),));
+    [jammed, other].into_iter().for_each(|gun| game.slots(gun).set_heading([-1.0, 0.0, 0.0]));
+    let others_turns: Vec<_> = (0..7).map(|_| game.pick(other) == Some(truck)).collect();
+    assert_eq!(others_turns, [false, false, false, false, false, true, true]);
+}
+
+#[test]
+fn a_turret_with_no_heading_points_where_the_viewpoint_faces() {
+    let (mut game, tank) = Game::with(Profile::within(20.0).aim_tolerance_degrees(5.0));
+    game.enemy([0.0, 10.0]);
+    game.slots(tank).set_viewpoint(Viewpoint::default().facing([0.0, 1.0, 0.0]));
+    game.tick();
+    assert!(game.slots(tank).can_hit());
+}

@@ -119,6 +119,16 @@ fn only_a_visible_living_friend_strictly_across_the_shot_blocks_it() {
 }
 
 #[test]
+fn a_shot_along_the_face_of_a_friends_box_passes() {
+    let (mut game, gun) = Game::with(Profile::within(20.0).policy(LineOfFire::new()));
+    let (enemy, friend) = (game.enemy([10.0, 0.0]), game.enemy_with([0.0; 2], (Team(0),)));
+    for (y, half_height, is_clear) in [(1.0, 1.0, true), (0.9, 1.0, false), (0.9, 0.0, false)] {
+        game.world.insert(friend, (Pose::at_2d([5.0, y]), Body::boxed([1.0, 1.0, half_height]))).unwrap();
+        assert_eq!(accepts(&mut game, [gun, enemy], &AbilityPolicy::line_of_fire()), is_clear, "{y}");
+    }
+}
+
+#[test]
 fn a_friend_killed_in_a_batch_blocks_as_it_would_between_single_casts() {
     for is_batch in [false, true] {
         let (mut game, gun) = Game::with(Profile::within(20.0));

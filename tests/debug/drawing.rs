@@ -139,3 +139,19 @@ fn a_director_draws_its_volume_and_areas() {
     assert_eq!(all.texts, [(held.position, "active".into(), Layer::SpawnAreas)]);
     assert_eq!(sheet(Drawing::everything().region([9.0, 9.0], [20.0, 20.0])).lines, []);
 }
+
+#[test]
+fn a_turret_gets_its_heading_pitch_and_reach_downhill_and_a_turned_target_its_outline() {
+    let (mut game, hero) =
+        Game::with_hero(Profile::within(10.0).pitch_degrees(-90.0, 30.0).range_per_height(1.0));
+    game.world.get::<&mut Selector>(hero).unwrap().set_heading([0.0, 2.0, 0.0]);
+    let wall = game.enemy(0.0, 0.0);
+    let pose = Pose::at([5.0, 0.0, -2.0]).facing([3.0, 4.0, 0.0]);
+    game.world.insert(wall, (pose, Body::boxed([5.0, 0.0, 1.0]), Turns)).unwrap();
+    let sheet = Sheet::of(&mut game, Drawing::selector(hero));
+    assert!(
+        sheet.has_point(Layer::Cones, [0.0, 10.0, 0.0]) && sheet.has_point(Layer::Cones, [0.0, 8.660, 5.0])
+    );
+    assert!(sheet.has_point(Layer::Ranges, [-12.0, 0.0, -2.0]));
+    assert!(sheet.has_point(Layer::Targets, [8.0, 4.0, -2.0]));
+}

@@ -45,7 +45,7 @@ fn every_shipped_scenario_equals_brute_force_and_its_armies_fight() {
 fn any_thread_count_gives_one_checksum_and_another_seed_another() {
     // Enough units for the library and the march to share out their work.
     let overrides = Overrides { units: Some(9000), ticks: Some(12), ..Overrides::default() };
-    for name in ["battle", "combined-arms"] {
+    for name in ["battle", "combined-arms", "hill-war"] {
         let load =
             |overrides| Scenario::load(in_crate(&format!("scenarios/{name}.toml")), overrides).unwrap();
         let scenario = load(&overrides);

@@ -125,7 +125,8 @@ impl AbilityPolicy {
     }
 
     /// The shot to at least one of the target's aim points passes the [`LineOfFire`](crate::LineOfFire) policy.
-    /// Friends stand where the last update or refresh found them.
+    /// Friends stand where the last update or refresh found them. A save does not hold that, so in a game that rolls
+    /// back, cast it only after that tick's update or refresh.
     pub fn line_of_fire() -> Self {
         Self { kind: Some(Kind::LineOfFire), ..Self::BLANK }
     }

@@ -44,7 +44,7 @@ impl Bidder {
     ) -> Option<Self> {
         let (choice, is_due) = (task.pick(), task.due.is_now());
         let owns_choice =
-            entrant.priority == Priority::Holder || choice.class.is_forced() || task.awaits_order();
+            entrant.priority == Priority::Holder || choice.class.is_forced() || task.is_on_yielding_order();
         let bidder = Self {
             choice,
             task: id,
@@ -80,7 +80,7 @@ impl Bidder {
     #[inline(always)]
     pub fn fall_back(&mut self, task: &Task, ledgers: &Ledgers, table: &Table) -> bool {
         (self.choice, self.owns_choice) =
-            (task.pick(), self.priority == Priority::Holder || task.awaits_order());
+            (task.pick(), self.priority == Priority::Holder || task.is_on_yielding_order());
         let is_displaced = self.is_outbid(ledgers, table);
         if is_displaced {
             self.choice = Pick::NONE;
@@ -95,23 +95,24 @@ impl Bidder {
         Self { choice: challenger, owns_choice: false, has_chosen: true, ..self }
     }
 
-    /// Takes its choice, and says whether it claims that.
+    /// Takes its choice, and says whether it claims that. `held` gives the target that it came with.
     #[inline(always)]
-    pub fn take_turn(&mut self, kind: ClaimKind) -> bool {
+    pub fn take_turn(&mut self, kind: ClaimKind, held: impl FnOnce() -> u32) -> bool {
         if self.needs_turn() {
-            self.claim = if kind.can_claim(self.choice.class.has(Class::HITTABLE)) {
-                Claim::Made
-            } else {
-                Claim::None
+            self.claim = match kind.can_claim(self.choice.class.has(Class::HITTABLE)) {
+                false => Claim::None,
+                // Its claim goes on, so that a turret which never gets there loses it.
+                true if self.priority == Priority::Turning && self.choice.row == held() => Claim::Kept,
+                true => Claim::Made,
             };
         }
-        self.needs_turn() && self.claim == Claim::Made
+        self.needs_turn() && self.claim != Claim::None
     }
 
     /// Ends the contest for one that found every target saturated, and says whether it searches among those.
     #[inline(always)]
     pub fn pile_on(&mut self, task: &Task) -> bool {
-        self.is_unserved = !self.choice.is_some();
+        self.is_unserved = !self.choice.is_some() || self.choice.class == Class::YIELDING;
         if self.is_unserved && self.may_pile_on {
             self.choice = task.pick();
         }
@@ -120,7 +121,8 @@ impl Bidder {
 
     #[inline(always)]
     pub fn finish(&self, task: &Task) {
-        let class = self.choice.class.with(Class::UNSATURATED, self.choice.is_some() && !self.is_unserved);
+        let is_served = self.choice.is_some() && !self.is_unserved || self.choice.class == Class::YIELDING;
+        let class = self.choice.class.with(Class::UNSATURATED, is_served);
         task.set(Pick { class, ..self.choice }, self.claim);
     }
 }

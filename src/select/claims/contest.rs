@@ -279,12 +279,13 @@ impl<'a> Contest<'a> {
             }
             for turn in round {
                 let bidder = &mut bidders[turn.bidder()];
+                let task = bidder.task;
                 let is_stale = context.brute_force.is_some() || bidder.is_outbid(ledgers, table);
                 if is_stale && bidder.fall_back(self.task(bidder), ledgers, table) {
                     self.search_alone(bidder, ledgers.get(bidder.ledger), &counter, &mut barriers);
                     alone += 1;
                 }
-                if bidder.take_turn(self.id.kind) {
+                if bidder.take_turn(self.id.kind, || task.of(self.inputs.chunks).held) {
                     ledgers.claim(crowd, bidder.side, bidder.choice.row, bidder.amount);
                 }
             }

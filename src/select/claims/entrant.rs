@@ -101,7 +101,8 @@ impl Entrants {
         if !pick.is_some() && task.due == Due::No {
             return false;
         }
-        let can_claim = claims.kind.can_claim(pick.class.has(Class::HITTABLE)) && !task.awaits_order();
+        let can_claim =
+            claims.kind.can_claim(pick.class.has(Class::HITTABLE)) && !task.is_on_yielding_order();
         let counted = || claims.counted_sides(side, context.scene.diplomacy);
         let is_needed = || pick.class.is_forced() || !context.doomed.has(pick.row, counted(), claims.kind);
         let must_aim = plan.aim_tolerance.is_some() && claims.kind != ClaimKind::Slots;

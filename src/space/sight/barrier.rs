@@ -4,7 +4,8 @@ use glam::{DVec2, Vec2, Vec3};
 
 use super::SightGrid;
 use super::relief::Relief;
-use super::slope::{Slope, lower};
+use super::slope::CornerHeights;
+use crate::space::real::Real;
 use crate::space::sight_end::SightEnd;
 use crate::space::up::Up;
 
@@ -41,7 +42,7 @@ impl SightGrid {
     /// The height below which all of a cell blocks.
     #[inline]
     pub(crate) fn top_of(&self, cell: [u32; 2]) -> f32 {
-        self.top_by(cell, Slope::lowest)
+        self.top_by(cell, CornerHeights::lowest)
     }
 
     /// The height below which the centre of a cell blocks. No cell of a barrier has it below the barrier's top.
@@ -54,7 +55,7 @@ impl SightGrid {
     #[inline]
     pub(crate) fn top_on_border(&self, cell: [u32; 2], axis: usize, is_high: bool) -> f32 {
         let (first, step) = (usize::from(is_high) << axis, 2 >> axis);
-        self.top_by(cell, |top| lower(top.0[first % 4], top.0[(first + step) % 4]))
+        self.top_by(cell, |top| top.0[first % 4].at_most(top.0[(first + step) % 4]))
     }
 
     pub(crate) fn slopes_at(&self, ground: Vec2) -> bool {
@@ -64,7 +65,7 @@ impl SightGrid {
 
     /// `measure` takes the height of a top that slopes.
     #[inline(always)]
-    fn top_by(&self, cell @ [column, row]: [u32; 2], measure: impl Fn(Slope) -> f32) -> f32 {
+    fn top_by(&self, cell @ [column, row]: [u32; 2], measure: impl Fn(CornerHeights) -> f32) -> f32 {
         if self.is_blocked(column, row) {
             return f32::INFINITY;
         }
@@ -223,10 +224,10 @@ impl<'a> Chain<'a> {
 ///
 /// Each such line lies on one triangle, so it is lowest at an end.
 #[inline(always)]
-fn lowest_on_spine<const N: usize>(top: Slope, axis: usize, exits: [[i32; 2]; N]) -> f32 {
+fn lowest_on_spine<const N: usize>(top: CornerHeights, axis: usize, exits: [[i32; 2]; N]) -> f32 {
     let mut lowest = top.height_toward([0, 0]);
     for exit in exits {
-        lowest = lower(lowest, top.height_toward([exit[axis], exit[1 - axis]]));
+        lowest = lowest.at_most(top.height_toward([exit[axis], exit[1 - axis]]));
     }
     lowest
 }

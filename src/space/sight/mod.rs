@@ -38,7 +38,7 @@ use self::cell_set::CellSet;
 use self::lattice::{Cell, Lattice};
 use self::relief::Relief;
 use self::segment::Segment;
-use self::slope::Slope;
+use self::slope::CornerHeights;
 use self::sweep::Sweep;
 use super::body::{Body, Solid};
 use super::sight_end::SightEnd;
@@ -139,7 +139,7 @@ impl SightGrid {
         checker.finite("ground", ground);
         checker.non_negative("obstacle", obstacle);
         checker.finish()?;
-        self.set_relief(cell, Slope([ground; 4]), obstacle);
+        self.set_relief(cell, CornerHeights([ground; 4]), obstacle);
         Ok(())
     }
 
@@ -172,7 +172,7 @@ impl SightGrid {
         corners: [f32; 4],
         obstacle: f32,
     ) -> Result<(), Error> {
-        let (cell, ground) = ([column, row], Slope(corners));
+        let (cell, ground) = ([column, row], CornerHeights(corners));
         let mut checker = self.lattice.check(cell);
         corners.into_iter().for_each(|corner| checker.finite("corners", corner));
         checker.non_negative("obstacle", obstacle);
@@ -185,7 +185,7 @@ impl SightGrid {
         Ok(())
     }
 
-    fn set_relief(&mut self, cell: Cell, ground: Slope, obstacle: f32) {
+    fn set_relief(&mut self, cell: Cell, ground: CornerHeights, obstacle: f32) {
         let relief = self.relief.get_or_insert_with(|| Relief::new(self.lattice.size));
         relief.set(&self.lattice, cell, ground, obstacle);
     }

@@ -11,7 +11,7 @@ use super::height_bound::HeightBound;
 use super::height_map::{BLOCK, HeightMap, Heights};
 use super::lattice::{Cell, Lattice};
 use super::segment::Segment;
-use super::slope::Slope;
+use super::slope::CornerHeights;
 use super::slope_map::SlopeMap;
 use super::sweep::Sweep;
 
@@ -51,18 +51,18 @@ impl Relief {
 
     /// The ground of a cell that slopes.
     #[inline(always)]
-    pub fn slope(&self, cell: Cell) -> Option<Slope> {
+    pub fn slope(&self, cell: Cell) -> Option<CornerHeights> {
         self.slopes.as_ref()?.get(cell)
     }
 
     /// The top of the obstacle on a cell that slopes, or else its ground.
     #[inline]
-    fn sloped_top(&self, cell: Cell) -> Option<Slope> {
+    fn sloped_top(&self, cell: Cell) -> Option<CornerHeights> {
         let (slope, [_, obstacle]) = (self.slope(cell)?, self.get(cell)?);
         Some(slope.raised_by(obstacle))
     }
 
-    pub fn set(&mut self, lattice: &Lattice, cell: Cell, ground: Slope, obstacle: f32) {
+    pub fn set(&mut self, lattice: &Lattice, cell: Cell, ground: CornerHeights, obstacle: f32) {
         if ground.is_level() {
             self.map.set(cell, [ground.0[0], obstacle]);
             if let Some(slopes) = &mut self.slopes {

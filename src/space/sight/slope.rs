@@ -7,14 +7,15 @@ use wide::f32x4;
 use super::lattice::{Cell, Lattice};
 use super::number::{Estimate, Expansion, Number};
 use super::segment::Segment;
+use crate::space::real::Real;
 
 const EXACT: &str = "an expansion knows its sign";
 
 /// The heights of a cell's corners: the two on its low row border, then the two on its high one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Slope(pub [f32; 4]);
+pub(super) struct CornerHeights(pub [f32; 4]);
 
-impl Slope {
+impl CornerHeights {
     #[inline]
     pub fn is_level(self) -> bool {
         self.0 == [self.0[0]; 4]
@@ -29,7 +30,7 @@ impl Slope {
     #[inline]
     pub fn lowest(self) -> f32 {
         let [a, b, c, d] = self.0;
-        lower(lower(a, b), lower(c, d))
+        a.at_most(b).at_most(c.at_most(d))
     }
 
     pub fn highest(self) -> f32 {
@@ -73,11 +74,6 @@ impl Slope {
 }
 
 /// No height is NaN, so this compiles to a bare minimum instruction, as std's does not.
-#[inline(always)]
-pub(super) fn lower(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
 /// From a cell's first corner to a point of the ground plane.
 #[inline(always)]
 fn offset<N: Number>(lattice: &Lattice, cell: Cell, point: [f32; 2]) -> [N; 2] {
@@ -94,7 +90,7 @@ fn side_of_diagonal<N: Number>([x, y]: &[N; 2]) -> Option<Ordering> {
 
 /// The half of a cell in which the offset along `axis` is the larger.
 struct Triangle {
-    slope: Slope,
+    slope: CornerHeights,
     axis: usize,
     cell_size: f32,
 }

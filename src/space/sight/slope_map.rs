@@ -7,7 +7,7 @@ use super::digest::Digest;
 use super::height_map::{BLOCK, block_of, index_in_block};
 use super::lattice::Cell;
 use super::shared::Shared;
-use super::slope::Slope;
+use super::slope::CornerHeights;
 
 /// A write copies one block and the list of its row of blocks, if they are shared.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,12 +18,12 @@ pub(super) struct SlopeMap {
 }
 
 /// A cell that does not slope has the default, which is level.
-type Block = Shared<[Slope; (BLOCK * BLOCK) as usize]>;
+type Block = Shared<[CornerHeights; (BLOCK * BLOCK) as usize]>;
 
 impl SlopeMap {
     pub fn new(size: [u32; 2]) -> Self {
         let [columns, rows] = size.map(|cells| cells.div_ceil(BLOCK) as usize);
-        let level = Shared(Arc::new([Slope::default(); _]));
+        let level = Shared(Arc::new([CornerHeights::default(); _]));
         Self { digest: Digest::default(), len: 0, rows: vec![Shared(vec![level; columns].into()); rows] }
     }
 
@@ -32,13 +32,13 @@ impl SlopeMap {
     }
 
     #[inline(always)]
-    pub fn get(&self, cell: Cell) -> Option<Slope> {
+    pub fn get(&self, cell: Cell) -> Option<CornerHeights> {
         let [column, row] = block_of(cell);
         Some(self.rows[row][column][index_in_block(cell)]).filter(|slope| !slope.is_level())
     }
 
     /// `slope` must not be level.
-    pub fn set(&mut self, cell: Cell, slope: Option<Slope>) {
+    pub fn set(&mut self, cell: Cell, slope: Option<CornerHeights>) {
         let old = self.get(cell);
         if old == slope {
             return;

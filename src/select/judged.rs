@@ -12,20 +12,20 @@ use crate::scoring::rank::{Class, Pick};
 use crate::scoring::seeker::Seeker;
 use crate::world::components::is_visible;
 
-/// A target that is kept though it may be no candidate.
+/// A slot's target as it now ranks. A forced one is kept though it may be no candidate.
 #[derive(Clone, Copy)]
-pub(super) struct Forced {
+pub(super) struct Judged {
     pub pick: Pick,
-    /// What rejects it as one.
+    /// What rejects it as a candidate.
     pub why_not: Option<WhyNot>,
     pub order: OrderState,
 }
 
-impl Forced {
-    pub const NONE: Self = Self::plain(Pick::NONE);
+impl Judged {
+    pub const NONE: Self = Self::free(Pick::NONE);
 
     /// A target that nothing forces, or none.
-    pub const fn plain(pick: Pick) -> Self {
+    pub const fn free(pick: Pick) -> Self {
         Self { pick, why_not: None, order: OrderState::Ordinary }
     }
 
@@ -38,13 +38,13 @@ impl Forced {
         let (pick, rejection) = judge_forced(seeker, row, wanted, occasion)?;
         Ok(Self {
             why_not: rejection.map(|rejection| WhyNot::of(rejection, seeker.plan)),
-            ..Self::plain(pick)
+            ..Self::free(pick)
         })
     }
 
     /// The slot's lock or its client's reported target, or else its order, if that is still there to be picked.
     #[inline(never)]
-    pub fn of(context: &Context<'_>, seeker: &Seeker<'_>, slot: &Slot) -> Self {
+    pub fn forced(context: &Context<'_>, seeker: &Seeker<'_>, slot: &Slot) -> Self {
         if let Some(Ok(lock)) = slot.extras().lock.map(|target| Self::entity(context, seeker, target)) {
             return lock.raised_to(Class::LOCKED);
         }
