@@ -33,10 +33,11 @@ fn places(simulation: &Simulation) -> Vec<Vec2> {
 #[test]
 fn every_shipped_scenario_equals_brute_force_and_its_armies_fight() {
     for file in files_in("scenarios") {
-        let has_armies = std::fs::read_to_string(&file).unwrap().contains("[[armies]]");
+        let text = std::fs::read_to_string(&file).unwrap();
+        let (has_armies, single_units) = (text.contains("[[armies]]"), text.matches("[[units]]").count());
         let overrides = Overrides { units: has_armies.then_some(400), ..Overrides::default() };
         let report = on_threads(1, &Scenario::load(&file, &overrides).unwrap(), true);
-        let is_fought = report.units == 400 && report.casualties > 0;
+        let is_fought = report.units == 400 + single_units && report.casualties > 0;
         assert!(report.passed() && (is_fought || !has_armies), "{file:?}\n{report}");
     }
 }
