@@ -9,7 +9,7 @@ use crate::rules::linear_bound::LinearBound;
 use crate::rules::plan::Plan;
 use crate::rules::probe_tests::Tests;
 use crate::scoring::group::rounded_down;
-use crate::space::range::{less_radii, outward};
+use crate::space::range::{OVERFLOWING_LENGTH, less_radii, outward};
 use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;
 use crate::space::up::Up;
@@ -140,7 +140,8 @@ impl CostRule<f32> {
 }
 
 impl<S: Simd> CostRule<S> {
-    /// The cost of the targets that `read` takes from each column of a leaf, and the mask of those that are ruled out.
+    /// The cost of the targets that `read` takes from each column of a leaf, the mask of those that are ruled out, and
+    /// that of those whose distance may have overflowed, which can lie outside the circle of their cost.
     #[inline(always)]
     pub fn cost(
         &self,
@@ -148,7 +149,7 @@ impl<S: Simd> CostRule<S> {
         Walk { tree, axes, tests }: Walk<'_>,
         number: u32,
         read: impl Fn(&f32x8) -> S,
-    ) -> (S, S) {
+    ) -> (S, S, S) {
         let leaf = &tree.leaves()[number as usize];
         let offset = [
             read(&leaf.position[0]) - self.origin[0],
@@ -156,7 +157,7 @@ impl<S: Simd> CostRule<S> {
             (read(&leaf.position[axes[1]]) - self.origin[2]) & S::of_word(self.height_mask),
         ];
         let between_centres = length(offset);
-        let (mut distance, mut is_out) = (between_centres, S::of(0.0));
+        let (mut distance, mut is_out, mut overflows) = (between_centres, S::of(0.0), S::of(0.0));
         if tests.has(Tests::EDGES) {
             distance = less_radii(
                 rounded_down(distance),
@@ -164,6 +165,7 @@ impl<S: Simd> CostRule<S> {
                 read(&leaf.extent) & S::of_word(self.extent_mask),
             );
             is_out = between_centres.simd_lt(S::of(self.min_range));
+            overflows = between_centres.simd_gt(S::of(OVERFLOWING_LENGTH));
         }
         let mut cost = (distance * S::of(self.near_slope)).at_most(S::of(bound.near_share));
         if tests.has(Tests::ANGLE) {
@@ -183,7 +185,7 @@ impl<S: Simd> CostRule<S> {
         if tests.has(Tests::VALUE) && bound.value.share > 0.0 {
             cost = cost + bound.value.cost(read(tree.leaf_values(number, bound.value_index)));
         }
-        (cost, is_out | distance.simd_gt(S::of(self.max_range)))
+        (cost, is_out | distance.simd_gt(S::of(self.max_range)), overflows)
     }
 }
 

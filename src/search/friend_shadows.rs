@@ -13,6 +13,7 @@ use crate::index::row::NONE;
 use crate::index::table::Unit;
 use crate::rules::gate::{Participant, Positions};
 use crate::scoring::group::{Boxes, Group};
+use crate::scoring::line_of_fire::{BlockerFinder, LineOfFire};
 use crate::scoring::seeker::Seeker;
 use crate::space::range::Metric;
 use crate::space::real::Real;
@@ -27,14 +28,17 @@ const LEAST_SIZE: f32 = 1e-3;
 /// The side of the square before the eye in which friends are gathered, in extents of the one that blocks.
 const GATHERED_EXTENTS: f32 = 12.0;
 const MOST_GATHERED: u32 = 160;
-const MOST_GATHERINGS: u32 = 4;
+/// How far from the eye a nearer blocker is looked for, in the same extents.
+const NEAR_EXTENTS: f32 = 28.0;
 
 #[derive(Default)]
 pub(super) struct FriendShadows {
     shadows: SmallVec<[Shadow; 16]>,
     /// How often it has learnt.
     pub found: usize,
-    gatherings: u32,
+    has_gathered: bool,
+    /// The distance of the first blocked target. Shadows that start before it are as good as each other.
+    first_distance: f32,
     eye: Vec3,
     /// 1 or -1. Bearings jump straight behind this direction along x, which is away from the first blocked target.
     forward: f32,
@@ -125,7 +129,7 @@ impl FriendShadows {
         (hidden & (last - first).simd_lt(S::of(1.9)) & far.simd_lt(S::of(1e18))).bits()
     }
 
-    /// After the line to a `target` has met a `blocker`. It may also take in the friends near the eye.
+    /// After the line to a `target` has met a `blocker`. Once, it also takes in the friends near the eye.
     #[inline(never)]
     pub fn note_blocked(&mut self, crowd: &Crowd, seeker: &Seeker<'_>, target: u32, blocker: u32) {
         let (table, up, eye) = (seeker.scene.table, seeker.scene.up, seeker.eyes());
@@ -139,18 +143,13 @@ impl FriendShadows {
             let gate_eye = source.place(Positions::TransformOrActor).map(|centre| centre + source.eye_offset);
             self.is_gated = seeker.plan.shortcuts.line_of_fire_gate && gate_eye == Some(eye);
             (self.eye, self.forward) = (eye, 1f32.copysign(path.x));
+            self.first_distance = up.ground(path).length();
         }
         let blocker = table.unit(blocker);
-        let half_side = 0.5 * GATHERED_EXTENTS * blocker.row.extent;
-        let should_gather = match self.gatherings {
-            // One wall is often all that hides anything.
-            0 => self.found > 1 || !blocker.body().is_box(),
-            // A far blocker casts a thin shadow, and nearer friends probably stand that way too.
-            1..MOST_GATHERINGS => blocker.row.position.distance(eye) > 2.0 * half_side,
-            _ => false,
-        };
-        if should_gather {
-            self.gatherings += 1;
+        // One wall is often all that hides anything.
+        if !self.has_gathered && (self.found > 1 || !blocker.body().is_box()) {
+            self.has_gathered = true;
+            let half_side = 0.5 * GATHERED_EXTENTS * blocker.row.extent;
             let centre = eye + up.flatten(path).normalize_or_zero() * half_side;
             let corners = Metric::new(up, true, false).box_around(centre, half_side);
             let mut gathered = 0;
@@ -165,6 +164,12 @@ impl FriendShadows {
                 },
             );
         }
+        // A far blocker casts a thin shadow, and a nearer one probably stands on the same line.
+        let near = NEAR_EXTENTS * blocker.row.extent;
+        let is_far = blocker.row.position.distance(eye) > near && !self.has_bearings_of(blocker, up);
+        let start = || LineOfFire { to: eye + path.normalize_or_zero() * near, ..line };
+        let nearer = is_far.then(|| crowd.blocker_of(&start())).flatten();
+        nearer.into_iter().for_each(|row| self.add_friend(seeker, table.unit(row), slope));
         self.add_friend(seeker, blocker, slope);
     }
 
@@ -234,15 +239,21 @@ impl FriendShadows {
         }
     }
 
+    /// A shadow never gives way to one that starts farther off, which might not hide the same targets.
     fn add(&mut self, mut new: Shadow) {
+        let first_distance = self.first_distance;
+        let start_of = |shadow: &Shadow| match shadow.start {
+            Start::Distance(distance) => distance.at_least(first_distance),
+            Start::Plane(_) => first_distance,
+        };
         let mut at = 0;
         while let Some(old) = self.shadows.get(at) {
-            match old.merged(&new) {
+            match old.merged(&new).filter(|_| start_of(old) <= start_of(&new)) {
                 None => at += 1,
                 Some(merged) if merged.bearings == old.bearings => return,
                 Some(merged) => {
                     new = if merged.bearings == new.bearings { new } else { merged };
-                    self.shadows.swap_remove(at);
+                    if start_of(old) < start_of(&new) { at += 1 } else { _ = self.shadows.swap_remove(at) }
                 }
             }
         }

@@ -245,7 +245,7 @@ impl<S: Simd> Neighbours<'_, S> {
         for place in targets {
             let (number, lane) = (place / LANES as u32, *place as usize % LANES);
             let row = S::of_word(tree.leaves()[number as usize].rows[lane]);
-            let (cost, is_out) = rule.cost(
+            let (cost, is_out, _) = rule.cost(
                 bound,
                 walk,
                 number,

@@ -102,11 +102,16 @@ impl<'a> Probe<'a> {
     #[inline(always)]
     pub fn costs_of<S: Simd>(&self, walk: Walk<'_>, number: u32) -> S {
         let leaf = &walk.tree.leaves()[number as usize];
-        let (cost, mut is_out) = self.rule.splat::<S>().cost(&self.plan.linear_bound, walk, number, S::load);
+        let (cost, mut is_out, overflows) =
+            self.rule.splat::<S>().cost(&self.plan.linear_bound, walk, number, S::load);
         if walk.tests.has(Tests::FILTER) {
             is_out = is_out | self.filter.rules_out::<S>(leaf);
         }
-        is_out = is_out | cost.simd_le(S::of(self.costs[0])) | cost.simd_gt(S::of(self.costs[1]));
+        let mut is_covered = cost.simd_le(S::of(self.costs[0]));
+        if walk.tests.has(Tests::EDGES) {
+            is_covered = overflows.select(S::of(0.0), is_covered);
+        }
+        is_out = is_out | is_covered | cost.simd_gt(S::of(self.costs[1]));
         (is_out | leaf.unused_or::<S>(self.known)).select(S::of(f32::INFINITY), cost)
     }
 }
