@@ -13,7 +13,6 @@ use crate::index::row::NONE;
 use crate::index::table::Unit;
 use crate::rules::gate::{Participant, Positions};
 use crate::scoring::group::{Boxes, Group};
-use crate::scoring::line_of_fire::{BlockerFinder, LineOfFire};
 use crate::scoring::seeker::Seeker;
 use crate::space::range::Metric;
 use crate::space::real::Real;
@@ -25,18 +24,17 @@ const INSIDE: f32 = 0.98;
 const BEARING_SLACK: f32 = 1e-4;
 /// A body that is smaller than this for its distance casts no shadow.
 const LEAST_SIZE: f32 = 1e-3;
-/// The side of the square before the eye in which friends are gathered, in extents of the one that blocks.
-const GATHERED_EXTENTS: f32 = 12.0;
+/// After so many blocked lines, friends are gathered in a square before the eye whose side is so many extents of the
+/// one that blocks. The small square settles most searches, and the large one closes the gaps that it leaves.
+const GATHERINGS: [(usize, f32); 2] = [(1, 12.0), (4, 32.0)];
 const MOST_GATHERED: u32 = 160;
-/// How far from the eye a nearer blocker is looked for, in the same extents.
-const NEAR_EXTENTS: f32 = 28.0;
 
 #[derive(Default)]
 pub(super) struct FriendShadows {
     shadows: SmallVec<[Shadow; 16]>,
     /// How often it has learnt.
     pub found: usize,
-    has_gathered: bool,
+    gatherings: usize,
     /// The distance of the first blocked target. Shadows that start before it are as good as each other.
     first_distance: f32,
     eye: Vec3,
@@ -129,7 +127,7 @@ impl FriendShadows {
         (hidden & (last - first).simd_lt(S::of(1.9)) & far.simd_lt(S::of(1e18))).bits()
     }
 
-    /// After the line to a `target` has met a `blocker`. Once, it also takes in the friends near the eye.
+    /// After the line to a `target` has met a `blocker`. At times it also takes in the friends near the eye.
     #[inline(never)]
     pub fn note_blocked(&mut self, crowd: &Crowd, seeker: &Seeker<'_>, target: u32, blocker: u32) {
         let (table, up, eye) = (seeker.scene.table, seeker.scene.up, seeker.eyes());
@@ -147,9 +145,11 @@ impl FriendShadows {
         }
         let blocker = table.unit(blocker);
         // One wall is often all that hides anything.
-        if !self.has_gathered && (self.found > 1 || !blocker.body().is_box()) {
-            self.has_gathered = true;
-            let half_side = 0.5 * GATHERED_EXTENTS * blocker.row.extent;
+        if let Some((_, extents)) = GATHERINGS.get(self.gatherings).filter(|(lines, _)| self.found >= *lines)
+            && (self.found > 1 || !blocker.body().is_box())
+        {
+            self.gatherings += 1;
+            let half_side = 0.5 * extents * blocker.row.extent;
             let centre = eye + up.flatten(path).normalize_or_zero() * half_side;
             let corners = Metric::new(up, true, false).box_around(centre, half_side);
             let mut gathered = 0;
@@ -164,12 +164,6 @@ impl FriendShadows {
                 },
             );
         }
-        // A far blocker casts a thin shadow, and a nearer one probably stands on the same line.
-        let near = NEAR_EXTENTS * blocker.row.extent;
-        let is_far = blocker.row.position.distance(eye) > near && !self.has_bearings_of(blocker, up);
-        let start = || LineOfFire { to: eye + path.normalize_or_zero() * near, ..line };
-        let nearer = is_far.then(|| crowd.blocker_of(&start())).flatten();
-        nearer.into_iter().for_each(|row| self.add_friend(seeker, table.unit(row), slope));
         self.add_friend(seeker, blocker, slope);
     }
 
