@@ -2,7 +2,7 @@
 
 use swarmlock::glam::{Vec2, Vec3};
 use swarmlock::hecs::Entity;
-use swarmlock::{Body, Canvas, Drawing, Health, Layer, Pose, Team, Up};
+use swarmlock::{Body, Canvas, Drawing, Health, Layer, Pose, Team, Turns, Up};
 
 use crate::{Cell, Simulation};
 
@@ -32,8 +32,19 @@ pub(crate) struct Figure {
     pub radius: f32,
     /// Half the sides of a box body; zero for a round one.
     pub half_size: Vec2,
+    /// The x axis of a box that turns, of length 1.
+    pub turn: Option<Vec2>,
     /// Its team's, and the darker the more it is hurt.
     pub color: Color,
+}
+
+impl Figure {
+    /// Of its box, in order round it.
+    pub fn corners(&self) -> [Vec2; 4] {
+        let ahead = self.turn.unwrap_or(Vec2::X);
+        let (x, y) = (ahead * self.half_size.x, ahead.perp() * self.half_size.y);
+        [x + y, y - x, -x - y, x - y].map(|corner| self.place + corner)
+    }
 }
 
 /// Visits every unit that has a finite position.
@@ -45,8 +56,10 @@ pub(crate) fn for_each_figure(simulation: &Simulation, mut visit: impl FnMut(Fig
     const TEAMLESS: Color = [190, 190, 190];
     let up = simulation.targeting().up();
     let mut units =
-        simulation.world().query::<(Entity, &Pose, Option<&Team>, Option<&Health>, Option<&Body>)>();
-    for (entity, pose, team, health, body) in units.iter().filter(|unit| unit.1.position.is_finite()) {
+        simulation
+            .world()
+            .query::<(Entity, &Pose, Option<&Team>, Option<&Health>, Option<&Body>, Option<&Turns>)>();
+    for (entity, pose, team, health, body, turns) in units.iter().filter(|unit| unit.1.position.is_finite()) {
         let color = team.map_or(TEAMLESS, |team| TEAMS[usize::from(team.0) % TEAMS.len()]);
         let vigour = health.map_or(1.0, |health| (health.current / health.max).clamp(0.0, 1.0));
         visit(Figure {
@@ -56,6 +69,7 @@ pub(crate) fn for_each_figure(simulation: &Simulation, mut visit: impl FnMut(Fig
             facing: up.ground(pose.facing).normalize_or_zero(),
             radius: body.map(Body::radius).filter(|radius| *radius > 0.0).unwrap_or(RADIUS),
             half_size: body.map_or(Vec2::ZERO, |body| up.ground(body.half_size())),
+            turn: turns.and_then(|_| up.ground(pose.facing).try_normalize()),
             color: color.map(|part| (f32::from(part) * (0.4 + 0.6 * vigour)) as u8),
         });
     }

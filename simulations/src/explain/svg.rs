@@ -113,6 +113,14 @@ impl Sheet {
         if !self.shows(figure.place, figure.radius + figure.half_size.max_element()) {
             return;
         }
+        if figure.turn.is_some() && figure.half_size != Vec2::ZERO {
+            let points = figure
+                .corners()
+                .map(|corner| self.pixel(corner))
+                .map(|at| format!("{:.1},{:.1}", at.x, at.y));
+            let (points, fill) = (points.join(" "), hex(figure.color));
+            return self.elements.push(format!(r#"<polygon points="{points}" fill="{fill}"/>"#));
+        }
         if figure.half_size != Vec2::ZERO {
             return self.rectangle(
                 figure.place - figure.half_size,

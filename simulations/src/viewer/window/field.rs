@@ -156,7 +156,13 @@ fn paint_figures(
         if selected == Some(figure.entity) {
             ring = Some((at, radius + 3.0));
         }
-        if figure.half_size != Vec2::ZERO {
+        if figure.turn.is_some() && figure.half_size != Vec2::ZERO {
+            let first = squares.vertices.len() as u32;
+            for corner in figure.corners() {
+                squares.colored_vertex(lens.to_screen(corner), color32(figure.color));
+            }
+            squares.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+        } else if figure.half_size != Vec2::ZERO {
             let size = (figure.half_size * 2.0 * lens.scale).max(Vec2::ONE);
             squares.add_colored_rect(Rect::from_center_size(at, vec2(size.x, size.y)), color32(figure.color));
         } else if radius < SMALLEST_DISC {
