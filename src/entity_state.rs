@@ -15,6 +15,7 @@ use crate::world::components::{
     ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, Region, SeenBy, Shield, Tags,
     Targetable, Values, Velocity,
 };
+use crate::world::scale::CastScale;
 
 /// A copy of all of one entity's swarmlock components, to save, hash or roll back beside a [`State`](crate::State).
 ///
@@ -95,4 +96,5 @@ components! {
     Region(Region),
     Guard(Guard),
     Guarded(Guarded),
+    CastScale(CastScale),
 }

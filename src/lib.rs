@@ -20,6 +20,7 @@ mod targeting;
 mod world;
 
 pub use ability::attribute::{AttributeId, CustomAttribute};
+pub use ability::authoring::area::AbilityArea;
 pub use ability::authoring::definition::Ability;
 pub use ability::authoring::effect::{Effect, TagId};
 pub use ability::authoring::policy::AbilityPolicy;
@@ -91,6 +92,7 @@ pub use world::components::{
     ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, Region, SeenBy, Shield, Tags,
     Targetable, Values, Velocity,
 };
+pub use world::scale::CastScale;
 pub use world::view::{CustomGate, CustomPolicy, Frame, Occluder, View};
 pub use {glam, hecs};
 

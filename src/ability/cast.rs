@@ -1,12 +1,20 @@
 //! A request to use an ability.
 
+use std::hash::{Hash, Hasher};
+
+use glam::Vec3;
 use hecs::Entity;
 
 use crate::rules::gate::AbilityId;
+use crate::world::scale::CastScale;
 
-/// A request to use an ability on a target: to preview, activate or submit.
+/// A request to use an ability on a target or at a point: to preview, activate or submit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "Saved", into = "Saved")
+)]
 #[must_use]
 pub struct Cast {
     pub(super) order: u64,
@@ -15,13 +23,53 @@ pub struct Cast {
     pub(super) ability: AbilityId,
     pub(super) slot: Option<u8>,
     pub(super) deferred: bool,
+    pub(super) extras: Extras,
+}
+
+/// What format version 1 lacked. Numbers are kept as bits, so that a cast equals itself whatever they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Extras {
+    point: [u32; 3],
+    scale: [u32; 2],
+    is_at_point: bool,
+}
+
+impl Extras {
+    pub const NONE: Self = Self { point: [0; 3], scale: [1f32.to_bits(); 2], is_at_point: false };
+}
+
+// Nothing while there are none, so that checksums without them stay as they were.
+impl Hash for Extras {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        if *self != Self::NONE {
+            (self.point, self.scale, self.is_at_point).hash(state);
+        }
+    }
+}
+
+/// NaNs differ between CPUs, and -0 equals 0.
+fn bits_of(number: f32) -> u32 {
+    if number.is_nan() { f32::NAN.to_bits() } else { (number + 0.0).to_bits() }
 }
 
 impl Cast {
     /// With instant effects, and order 0. For an ability without a target, pass the source again.
     #[inline]
     pub fn new(source: Entity, ability: AbilityId, target: Entity) -> Self {
-        Self { order: 0, source, target, ability, slot: None, deferred: false }
+        Self { order: 0, source, target, ability, slot: None, deferred: false, extras: Extras::NONE }
+    }
+
+    /// At a point, to which the policies apply. Its [`target`](Self::target) is the source, and effects on the target
+    /// go to the victims of the ability's [area](crate::Ability::area) alone.
+    pub fn at(source: Entity, ability: AbilityId, point: impl Into<[f32; 3]>) -> Self {
+        let extras = Extras { point: point.into().map(bits_of), is_at_point: true, ..Extras::NONE };
+        Self { extras, ..Self::new(source, ability, source) }
+    }
+
+    /// Scales this cast, on top of its source's own [`CastScale`].
+    pub fn with_scale(self, scale: CastScale) -> Self {
+        Self { extras: Extras { scale: [scale.effects, scale.rate].map(bits_of), ..self.extras }, ..self }
     }
 
     /// Sets its position in a batch: lower numbers go first, and equal ones by the source's [`Key`](crate::Key).
@@ -59,6 +107,19 @@ impl Cast {
         self.target
     }
 
+    /// Where, if it is [at a point](Self::at).
+    #[inline]
+    pub fn point(&self) -> Option<Vec3> {
+        self.extras.is_at_point.then(|| self.extras.point.map(f32::from_bits).into())
+    }
+
+    /// Its own scale.
+    #[inline]
+    pub fn scale(&self) -> CastScale {
+        let [effects, rate] = self.extras.scale.map(f32::from_bits);
+        CastScale::new(effects, rate)
+    }
+
     /// Its position in a batch. Automatic fire has `u64::MAX`.
     pub fn order(&self) -> u64 {
         self.order
@@ -77,11 +138,60 @@ impl Cast {
     /// A sort key that differs for any two different casts. Entity handles come last in it.
     pub(super) fn identity(&self) -> impl Ord + use<> {
         let handle = |entity: Entity| (entity.id(), entity.to_bits());
-        (self.order, self.slot, self.ability, self.deferred, handle(self.source), handle(self.target))
+        (
+            self.order,
+            self.slot,
+            self.ability,
+            self.deferred,
+            self.extras,
+            handle(self.source),
+            handle(self.target),
+        )
     }
 }
 
 /// A number too large for a byte becomes one that no valid selector has.
 pub(super) fn slot_number(slot: usize) -> u8 {
     u8::try_from(slot).unwrap_or(u8::MAX)
+}
+
+/// Stands in a stored cast's `ability` when it has extras. A cast is stored without a version, so nothing else can say so.
+#[cfg(feature = "serde")]
+const SEE_EXTRAS: AbilityId = AbilityId::of("\0see extras");
+
+#[cfg(feature = "serde")]
+crate::base::extended::extended_struct! {
+    struct Saved as "Cast" {
+        order: u64,
+        source: Entity,
+        target: Entity,
+        ability: AbilityId,
+        slot: Option<u8>,
+        deferred: bool,
+    }
+    then extras: (AbilityId, Extras), if ability == SEE_EXTRAS
+}
+
+#[cfg(feature = "serde")]
+impl From<Cast> for Saved {
+    fn from(Cast { order, source, target, ability, slot, deferred, extras }: Cast) -> Self {
+        let extras = (extras != Extras::NONE || ability == SEE_EXTRAS).then_some((ability, extras));
+        Self {
+            order,
+            source,
+            target,
+            ability: extras.map_or(ability, |_| SEE_EXTRAS),
+            slot,
+            deferred,
+            extras,
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<Saved> for Cast {
+    fn from(Saved { order, source, target, ability, slot, deferred, extras }: Saved) -> Self {
+        let (ability, extras) = extras.unwrap_or((ability, Extras::NONE));
+        Self { order, source, target, ability, slot, deferred, extras }
+    }
 }

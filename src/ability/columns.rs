@@ -1,9 +1,9 @@
 //! Reads and writes the components that a cast can change.
 
+use std::collections::BTreeMap;
 use std::hint::black_box;
 
 use hecs::{Entity, World};
-use smallvec::SmallVec;
 
 use super::access::{Batched, HealthColumn, Mode, MutableColumn, PerAccess};
 use super::attribute::{Attribute, AttributeId};
@@ -16,7 +16,7 @@ use super::report::Cause;
 use crate::base::name::NameSet;
 use crate::select::selector::Selector;
 use crate::world::adapters::Held;
-use crate::world::components::{Health, Tags};
+use crate::world::components::{Health, Shield, Tags};
 use crate::world::prepared::CachedQuery;
 use crate::world::view::View;
 
@@ -24,6 +24,7 @@ use crate::world::view::View;
 #[derive(Clone, Copy)]
 enum Location {
     Health,
+    Shield,
     Component(AttributeId),
     Custom(u32),
 }
@@ -50,7 +51,7 @@ pub(crate) struct MutableColumns<'a, M: Mode> {
 /// The `Tags` of entities that had none, to insert once the world is no longer borrowed.
 #[derive(Default)]
 #[must_use]
-pub(crate) struct NewTags(SmallVec<[(Entity, Tags); 2]>);
+pub(crate) struct NewTags(BTreeMap<Entity, Tags>);
 
 impl NewTags {
     pub fn insert_into(self, world: &mut World) {
@@ -90,6 +91,7 @@ impl<'a> MutableColumns<'a, PerAccess> {
     pub fn restore(&mut self, OldValue { holder, location, value }: OldValue) {
         match location {
             Location::Health => _ = self.context.setup.adapters.health.write(self.world, holder, value),
+            Location::Shield => _ = self.world.get::<&mut Shield>(holder).map(|mut shield| shield.0 = value),
             Location::Component(id) => {
                 _ = self
                     .attributes
@@ -178,11 +180,27 @@ impl<M: Mode> MutableColumns<'_, M> {
             changes
         };
         self.tags.write(entity, set).unwrap_or_else(|| {
-            if present && self.new_tags.0.iter().all(|new| new.0 != entity) {
-                self.new_tags.0.push((entity, Tags::default()));
+            if present {
+                self.new_tags.0.entry(entity).or_default();
             }
-            self.new_tags.0.iter_mut().find(|new| new.0 == entity).is_some_and(|new| set(&mut new.1))
+            self.new_tags.0.get_mut(&entity).is_some_and(set)
         })
+    }
+
+    /// Takes up to `damage` from a shield that has any left, and returns its amounts before and after.
+    #[inline(never)]
+    pub fn damage_shield(
+        &mut self,
+        entity: Entity,
+        damage: f32,
+        note: impl FnOnce(OldValue),
+    ) -> Option<[f32; 2]> {
+        let mut shield =
+            self.world.get::<&mut Shield>(entity).ok().filter(|shield| shield.0 > 0.0 && damage > 0.0)?;
+        let before = shield.0;
+        note(OldValue { holder: entity, location: Location::Shield, value: before });
+        shield.0 = (before - damage).max(0.0);
+        Some([before, shield.0])
     }
 
     /// `None` if the entity lacks the attribute.

@@ -4,7 +4,7 @@ use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::attribute::AttributeId;
-use super::cast::{Cast, slot_number};
+use super::cast::{Cast, Extras, slot_number};
 use super::grant::Grant;
 use crate::base::checksum::impl_hash;
 use crate::base::prefetch::prefetch_whole;
@@ -54,6 +54,10 @@ impl Abilities {
 
     pub(crate) fn grants(&self) -> &[Grant] {
         &self.0
+    }
+
+    pub(super) fn grants_mut(&mut self) -> &mut [Grant] {
+        &mut self.0
     }
 
     #[inline(always)]
@@ -150,7 +154,7 @@ impl Trigger {
     #[inline]
     pub fn cast(self, source: Entity, target: Entity) -> Cast {
         let Self { ability, slot, deferred } = self;
-        Cast { order: u64::MAX, source, target, ability, slot: Some(slot), deferred }
+        Cast { order: u64::MAX, source, target, ability, slot: Some(slot), deferred, extras: Extras::NONE }
     }
 }
 

@@ -4,12 +4,17 @@ use std::time::Duration;
 
 use super::report::Outcome;
 use crate::base::clock::{Span, Time};
+use crate::base::name::Name;
 use crate::rules::gate::AbilityId;
 
 /// How often an ability may be used.
 #[derive(Clone, Copy)]
 pub(crate) struct UseLimits {
     pub cooldown: Span,
+    /// Whether a cooldown starts when the last ended, if that was within the last update's step.
+    pub is_steady: bool,
+    /// A group of abilities, and the least that each waits after this one.
+    pub shared_cooldown: Option<(Name, Span)>,
     pub charges: Option<u32>,
     /// Never zero.
     pub recharge: Option<Span>,
@@ -20,7 +25,7 @@ pub(crate) struct UseLimits {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Grant {
     pub ability: AbilityId,
-    cooldown_ends: Time,
+    pub(super) cooldown_ends: Time,
     /// Spent rather than left, so that granting needs no definition and survives a new one.
     spent: u32,
     next_charge: Time,
@@ -69,17 +74,15 @@ impl Grant {
 
     pub fn status(self, limits: &UseLimits, now: Time) -> AbilityStatus {
         let Self { cooldown_ends, spent, next_charge, .. } = self.recharged(limits, now);
-        let wait =
-            |end: Time| if now.has_reached(end) { Duration::ZERO } else { end.since(now).to_duration() };
         AbilityStatus {
-            cooldown: wait(cooldown_ends),
+            cooldown: now.wait_until(cooldown_ends),
             charges: limits.charges.map(|charges| charges - spent),
-            next_charge: (spent > 0 && limits.recharge.is_some()).then(|| wait(next_charge)),
+            next_charge: (spent > 0 && limits.recharge.is_some()).then(|| now.wait_until(next_charge)),
         }
     }
 
     /// The end and the full length of each timer.
-    pub fn timers(&self, limits: &UseLimits) -> impl Iterator<Item = (Time, Span)> {
+    pub fn timers(&self, limits: &UseLimits) -> impl Iterator<Item = (Time, Span)> + use<> {
         let recharge = limits.recharge.filter(|_| self.spent > 0).map(|span| (self.next_charge, span));
         std::iter::once((self.cooldown_ends, limits.cooldown)).chain(recharge)
     }

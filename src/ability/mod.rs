@@ -24,5 +24,6 @@ pub(crate) mod grant;
 pub(crate) mod queue;
 pub(crate) mod report;
 pub(crate) mod system;
+pub(crate) mod wind_ups;
 
-pub(crate) use self::system::{AbilityState, AbilitySystem};
+pub(crate) use self::system::{AbilityExtras, AbilityState, AbilitySystem};

@@ -3,12 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
+use hecs::Entity;
+
 use super::cast::Cast;
 use crate::base::keyword::keywords;
 use crate::rules::gate::{Reason, Refusal};
 
 keywords! {
-    /// The first check that a cast failed, or that it passed them all. They are listed in the order of checking.
+    /// The first check that a cast failed, or that it passed them all. Up to `Activated`, in the order of checking.
     #[non_exhaustive]
     pub enum Outcome as "outcome" {
         /// The source is gone or dead. See [`CastReport::cause`].
@@ -31,6 +33,12 @@ keywords! {
         CannotAfford = "cannot_afford",
         /// It was committed; in a preview, it would be.
         Activated = "activated",
+        /// It passed, and has begun its [wind-up](crate::Ability::wind_up_seconds). Nothing is paid yet.
+        WindingUp = "winding_up",
+        /// It passed and would wind up, but the source is winding up another cast.
+        Busy = "busy",
+        /// The game [interrupted](crate::Targeting::interrupt) its wind-up.
+        Interrupted = "interrupted",
     }
 }
 
@@ -42,7 +50,7 @@ keywords! {
         Gone = "gone",
         /// Its health is 0 or less.
         Dead = "dead",
-        /// Its team, health, body, eyes, aim points or slot are out of bounds.
+        /// Its team, health, body, eyes, aim points, slot or scale are out of bounds, or the point is not finite.
         BadData = "bad_data",
         /// Its selector lacks the slot that the cast names.
         NoSuchSlot = "no_such_slot",
@@ -64,8 +72,28 @@ pub struct CastReport {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum CastResult {
     Activated(Option<Ticket>),
+    /// With the victims that the source's team sees.
+    Hit(Arc<[Entity]>),
+    WindingUp,
     Rejected(Rejection),
     Failed(Outcome, Option<Cause>),
+}
+
+pub(crate) enum Success {
+    Activated(Option<Ticket>),
+    Hit(Arc<[Entity]>),
+    WindingUp,
+}
+
+impl From<Success> for CastResult {
+    #[inline(always)]
+    fn from(success: Success) -> Self {
+        match success {
+            Success::Activated(ticket) => Self::Activated(ticket),
+            Success::Hit(victims) => Self::Hit(victims),
+            Success::WindingUp => Self::WindingUp,
+        }
+    }
 }
 
 /// Why a cast fails. Unlike a [`CastResult`] it owns nothing, so it can stay in registers.
@@ -88,8 +116,9 @@ impl From<Failure<'_>> for CastResult {
 }
 
 impl CastReport {
-    pub(super) fn new(cast: Cast, result: Result<Option<Ticket>, Failure<'_>>) -> Self {
-        Self { cast, result: result.map_or_else(CastResult::from, CastResult::Activated) }
+    #[inline(always)]
+    pub(super) fn new(cast: Cast, result: Result<Success, Failure<'_>>) -> Self {
+        Self { cast, result: result.map_or_else(CastResult::from, CastResult::from) }
     }
 
     /// What was asked.
@@ -102,7 +131,8 @@ impl CastReport {
     #[inline]
     pub fn outcome(&self) -> Outcome {
         match self.result {
-            CastResult::Activated(_) => Outcome::Activated,
+            CastResult::Activated(_) | CastResult::Hit(_) => Outcome::Activated,
+            CastResult::WindingUp => Outcome::WindingUp,
             CastResult::Rejected(_) => Outcome::PolicyRejected,
             CastResult::Failed(outcome, _) => outcome,
         }
@@ -122,6 +152,13 @@ impl CastReport {
     /// Why the source or target is invalid, or that the ability is unknown.
     pub fn cause(&self) -> Option<Cause> {
         if let CastResult::Failed(_, cause) = self.result { cause } else { None }
+    }
+
+    /// Whom an area or a list took in, in order, leaving out those that the source's team does not see.
+    ///
+    /// It is empty for a cast on one target, a deferred cast, a preview and a rejection.
+    pub fn victims(&self) -> &[Entity] {
+        if let CastResult::Hit(victims) = &self.result { victims } else { &[] }
     }
 
     /// The ticket of a deferred activation. A preview has none.

@@ -3,9 +3,13 @@
 use super::authoring::registry::AbilityRegistry;
 use super::cast::Cast;
 use super::commit::committer::CommitState;
-use super::commit::tickets::Tickets;
+use super::commit::tickets::{Payload, SavedTickets};
+use super::commit::timed_tags::TimedTag;
 use super::queue::auto_fire::Readiness;
-use super::queue::batch::CastQueue;
+use super::queue::batch::{CastQueue, ListedCast};
+use super::report::Ticket;
+use super::wind_ups::WindUp;
+use crate::base::clock::Time;
 
 #[derive(Default)]
 pub(crate) struct AbilitySystem {
@@ -20,7 +24,20 @@ pub(crate) struct AbilitySystem {
 pub(crate) struct AbilityState {
     /// Sorted, so that it does not show which thread came first.
     queued: Vec<Cast>,
-    tickets: Tickets,
+    tickets: SavedTickets,
+}
+
+/// The rest of the state, which format version 1 lacked.
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct AbilityExtras {
+    listed: Vec<ListedCast>,
+    payloads: Vec<(Ticket, Payload)>,
+    /// These two are in the order of starting.
+    wind_ups: Vec<WindUp>,
+    timed_tags: Vec<TimedTag>,
+    interrupted: Vec<Cast>,
+    previous_update: Option<Time>,
 }
 
 impl AbilitySystem {
@@ -28,15 +45,36 @@ impl AbilitySystem {
         AbilityState { queued: self.queue.queued(), tickets: self.commits.tickets.saved() }
     }
 
-    pub fn restore(&mut self, state: AbilityState) {
+    /// `None` if there are none.
+    pub fn extras(&self) -> Option<AbilityExtras> {
+        let CommitState { tickets, wind_ups, timed_tags, previous_update, .. } = &self.commits;
+        let extras = AbilityExtras {
+            listed: self.queue.queued_listed(),
+            payloads: tickets.payloads.clone().into_iter().collect(),
+            wind_ups: wind_ups.ending_by(Time::NEVER).cloned().collect(),
+            timed_tags: timed_tags.ending_by(Time::NEVER),
+            interrupted: wind_ups.interrupted.clone(),
+            previous_update: *previous_update,
+        };
+        (extras != AbilityExtras::default()).then_some(extras)
+    }
+
+    pub fn restore(&mut self, state: AbilityState, extras: AbilityExtras) {
         self.reset();
         self.queue.submit(&state.queued);
-        self.commits.tickets = state.tickets;
+        extras.listed.into_iter().for_each(|listed| self.queue.submit_listed(listed));
+        let CommitState { tickets, wind_ups, timed_tags, previous_update, .. } = &mut self.commits;
+        *tickets = state.tickets.into();
+        tickets.payloads.extend(extras.payloads);
+        extras.wind_ups.into_iter().for_each(|wind_up| wind_ups.start(wind_up));
+        extras.timed_tags.into_iter().for_each(|timed| timed_tags.add(timed));
+        (wind_ups.interrupted, *previous_update) = (extras.interrupted, extras.previous_update);
     }
 
     pub fn reset(&mut self) {
         self.queue.clear();
         self.commits.events.clear();
         self.commits.tickets.clear();
+        (self.commits.wind_ups, self.commits.timed_tags, self.commits.previous_update) = Default::default();
     }
 }

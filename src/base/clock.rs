@@ -39,6 +39,11 @@ impl Time {
         self.0.saturating_add(SLACK_MICROS) >= end.0
     }
 
+    /// What is left of a timer, for the game to show.
+    pub fn wait_until(self, end: Self) -> Duration {
+        if self.has_reached(end) { Duration::ZERO } else { end.since(self).to_duration() }
+    }
+
     /// Zero if `earlier` is later.
     pub fn since(self, earlier: Self) -> Span {
         Span(self.0.saturating_sub(earlier.0))
@@ -86,6 +91,11 @@ impl Span {
 
     pub fn from_seconds(seconds: f64) -> Self {
         Self((seconds.min(MAX_SECONDS as f64) * 1e6 + 0.5) as u64)
+    }
+
+    /// At a `rate` times as fast.
+    pub fn at_rate(self, rate: f32) -> Self {
+        Self::from_seconds(self.0 as f64 / 1e6 / f64::from(rate))
     }
 
     pub fn to_duration(self) -> Duration {

@@ -4,6 +4,8 @@ pub(crate) mod buffer;
 pub(crate) mod checksum;
 pub(crate) mod clock;
 pub(crate) mod error;
+#[cfg(feature = "serde")]
+pub(crate) mod extended;
 pub(crate) mod keyword;
 #[cfg(feature = "serde")]
 pub(crate) mod list;

@@ -23,6 +23,28 @@ impl<'de> serde::Deserialize<'de> for FormatVersion {
     }
 }
 
+/// That of a stored value which is of version 2 only when it holds what version 1 lacked.
+#[cfg(feature = "serde")]
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(transparent)]
+pub(crate) struct ExtendedVersion(pub u32);
+
+#[cfg(feature = "serde")]
+impl ExtendedVersion {
+    pub const EXTENDED: Self = Self(2);
+
+    pub fn of(is_extended: bool) -> Self {
+        if is_extended { Self::EXTENDED } else { Self(1) }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for ExtendedVersion {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read_version(deserializer, Self::EXTENDED.0).map(Self)
+    }
+}
+
 /// Reads a version from 1 to `newest`, and refuses any other.
 #[cfg(feature = "serde")]
 pub(crate) fn read_version<'de, D: serde::Deserializer<'de>>(

@@ -11,10 +11,12 @@ use crate::rules::claims::Claims;
 use crate::rules::relation::Side;
 use crate::scoring::rank::{Class, Pick};
 use crate::search::ledger::Ledger;
+use crate::select::in_flight::claimed_amount;
 use crate::select::report::Change;
 use crate::select::selector::Selector;
 use crate::select::slot::Slot;
 use crate::select::snapshot::Snapshot;
+use crate::world::scale::CastScale;
 
 pub(super) struct Saturation<'a> {
     snapshot: &'a Snapshot,
@@ -43,7 +45,8 @@ impl<'a> Saturation<'a> {
             let theirs =
                 finder.rulebook.plan(slot.profile)?.claims.filter(|theirs| theirs.kind == claims.kind)?;
             let competes = rival != own && counted.contains(rows[snapshot.row_of(rival.0)? as usize].side());
-            Some((target.filter(|_| competes)?, slot.extras().claim_amount.unwrap_or(theirs.amount)))
+            let scale = || Some(CastScale::of(finder.world, rival.0));
+            Some((target.filter(|_| competes)?, claimed_amount(slot, theirs, scale)))
         };
         let shots = inspector
             .in_flight

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::index::table::Unit;
+use crate::index::table::{Table, Unit};
+use crate::rules::relation::{Side, Sides};
 use crate::scoring::candidate::Candidate;
 use crate::scoring::judge::{self, Occasion};
 use crate::scoring::rank::{Class, Pick, Picks};
@@ -25,6 +26,27 @@ enum Shape {
     Cone { radius: f32, half_degrees: f32 },
     Box { half_size: Vec3 },
     Segment { end: Vec3, radius: f32 },
+}
+
+/// Where an area lies, and how it measures.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    pub origin: Vec3,
+    pub facing: Vec3,
+    pub metric: Metric,
+    /// How far a body at the origin adds to its radius.
+    pub extent: f32,
+}
+
+impl Placement {
+    fn of(seeker: &Seeker<'_>) -> Self {
+        Self {
+            origin: seeker.origin,
+            facing: seeker.facing(),
+            metric: seeker.plan.metric,
+            extent: seeker.extent(),
+        }
+    }
 }
 
 impl Area {
@@ -50,13 +72,13 @@ impl Area {
         Self(Shape::Segment { end: end.into().into(), radius })
     }
 
-    /// Holds every target that the area catches.
-    fn volume(&self, seeker: &Seeker<'_>) -> Volume {
-        let (metric, origin) = (seeker.plan.metric, seeker.origin);
+    /// Holds every target of `sides` that the area catches, and `viewer` sees.
+    pub(crate) fn volume(&self, placement: &Placement, sides: Sides, viewer: Side) -> Volume {
+        let Placement { origin, facing, metric, extent } = *placement;
         let (corners, outline) = match self.0 {
             Shape::Cone { radius, half_degrees } => {
-                let reach = radius + seeker.extent();
-                let cone = Outline::cone(metric, origin, reach, seeker.facing(), half_degrees);
+                let reach = radius + extent;
+                let cone = Outline::cone(metric, origin, reach, facing, half_degrees);
                 (metric.box_around(origin, reach), Some(cone))
             }
             Shape::Box { half_size } => {
@@ -65,18 +87,18 @@ impl Area {
             }
             Shape::Segment { end, radius } => {
                 // A box is widened by the beam's radius along all three axes at once.
-                return Volume::along(metric, [origin, end], radius * 2.0, seeker.wanted, seeker.viewer);
+                return Volume::along(metric, [origin, end], radius * 2.0, sides, viewer);
             }
         };
-        Volume { corners, outline, sides: seeker.wanted, viewer: seeker.viewer }
+        Volume { corners, outline, sides, viewer }
     }
 
     /// The distance at which the area catches a target, if it does.
-    fn catches(&self, seeker: &Seeker<'_>, target: Unit<'_>, distance: f32) -> Option<f32> {
-        let (metric, offset) = (seeker.plan.metric, target.row.position - seeker.origin);
+    pub(crate) fn catches(&self, placement: &Placement, target: Unit<'_>, distance: f32) -> Option<f32> {
+        let (metric, offset) = (placement.metric, target.row.position - placement.origin);
         match self.0 {
             Shape::Cone { radius, half_degrees } => {
-                let degrees = Axis::new(seeker.facing(), metric.flat).degrees_to(offset);
+                let degrees = Axis::new(placement.facing, metric.flat).degrees_to(offset);
                 (distance <= radius && degrees <= widest_within(half_degrees)).then_some(distance)
             }
             Shape::Box { half_size } => {
@@ -89,7 +111,7 @@ impl Area {
             }
             Shape::Segment { end, radius } => {
                 let flat = |vector: Vec3| Vec3::from(metric.project(vector.to_array()));
-                first_touch(flat(end - seeker.origin), flat(offset), target.body(), radius)
+                first_touch(flat(end - placement.origin), flat(offset), target.body(), radius)
                     .filter(|_| radius >= 0.0)
             }
         }
@@ -107,9 +129,10 @@ impl Area {
         seeker.drops_zero_score = false;
         let (mut unlimited, occasion) = (seeker, Occasion::Acquiring);
         unlimited.band = Band { min: 0.0, max: f32::MAX };
-        crowd.for_each_in(&self.volume(&seeker), |row| {
+        let placement = Placement::of(&seeker);
+        crowd.for_each_in(&self.volume(&placement, seeker.wanted, seeker.viewer), |row| {
             let candidate = Candidate::new(&seeker, row);
-            if let Some(distance) = self.catches(&seeker, candidate.unit, candidate.distance)
+            if let Some(distance) = self.catches(&placement, candidate.unit, candidate.distance)
                 && let Ok(class) = judge::admit(&unlimited, &candidate, occasion)
                 && !excluded(row)
                 && let Ok(pick) = judge::rank(&seeker, &candidate, class, occasion, &Pick::NONE)
@@ -117,11 +140,14 @@ impl Area {
                 hits.push(Pick { class: class.with(Class::HITTABLE, true), distance, ..pick });
             }
         });
-        let tiebreak = |hit: &Pick| crowd.table.tiebreak(hit.row);
-        hits.sort_unstable_by(|a, b| {
-            a.distance.total_cmp(&b.distance).then_with(|| tiebreak(a).cmp(&tiebreak(b)))
-        });
+        hits.sort_unstable_by(|a, b| nearest_first(&crowd.table, (a.distance, a.row), (b.distance, b.row)));
     }
+}
+
+/// The order of two hits, each a distance and a row.
+#[inline]
+pub(crate) fn nearest_first(table: &Table, a: (f32, u32), b: (f32, u32)) -> std::cmp::Ordering {
+    a.0.total_cmp(&b.0).then_with(|| table.tiebreak(a.1).cmp(&table.tiebreak(b.1)))
 }
 
 /// How far along `path`, which starts at zero, a ball of `radius` first touches a body at `centre`.

@@ -88,7 +88,7 @@ fn an_area_finds_what_brute_force_does() {
                 let is_caught = |row: &u32| {
                     let candidate = Candidate::new(&seeker, *row);
                     judge::admit(&seeker, &candidate, Occasion::Acquiring).is_ok()
-                        && area.catches(&seeker, candidate.unit, candidate.distance).is_some()
+                        && area.catches(&Placement::of(&seeker), candidate.unit, candidate.distance).is_some()
                 };
                 let caught: Vec<_> = (0..crowd.table.rows.len() as u32).filter(is_caught).collect();
                 assert_eq!(found, caught, "seed {seed}, query {number}, scale {scale}: {area:?}");

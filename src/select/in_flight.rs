@@ -6,9 +6,10 @@ use super::slot::Slot;
 use super::snapshot::Snapshot;
 use crate::base::checksum::impl_hash;
 use crate::base::clock::Time;
-use crate::rules::claims::ClaimKind;
+use crate::rules::claims::{ClaimKind, Claims};
 use crate::rules::relation::Side;
 use crate::rules::rulebook::Rulebook;
+use crate::world::scale::CastScale;
 
 /// Names the claim of a shot in flight. See [`Targeting::launch_claim`](crate::Targeting::launch_claim).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,13 +52,13 @@ impl InFlight {
     pub fn launch(
         &mut self,
         shooter: Shooter,
-        slot: &mut Slot,
+        (slot, scale): (&mut Slot, CastScale),
         rulebook: &Rulebook,
         now: Time,
     ) -> Option<ClaimId> {
         let claims = rulebook.plan(slot.profile)?.claims.filter(|claims| claims.kind != ClaimKind::Slots)?;
         let (id, target) = (ClaimId(self.next_id), slot.target?);
-        let amount = slot.extras().claim_amount.unwrap_or(claims.amount);
+        let amount = claimed_amount(slot, claims, || Some(scale));
         self.next_id = self.next_id.wrapping_add(1);
         let expires = claims.flight_deadline(now);
         self.shots.push(Shot { id, shooter, target, kind: claims.kind, amount, expires, ended: false });
@@ -90,4 +91,14 @@ impl InFlight {
     pub fn clear(&mut self) {
         self.shots.clear();
     }
+}
+
+/// The damage or healing that a slot claims, or the slots that its profile gives a target.
+#[inline(always)]
+pub(crate) fn claimed_amount(slot: &Slot, claims: Claims, scale: impl FnOnce() -> Option<CastScale>) -> f32 {
+    if claims.kind == ClaimKind::Slots {
+        return claims.amount;
+    }
+    let amount = slot.extras().claim_amount.unwrap_or(claims.amount);
+    scale().map_or(amount, |scale| scale.of_amount(amount))
 }

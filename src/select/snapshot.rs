@@ -23,6 +23,7 @@ use crate::space::real::Real;
 use crate::space::simd::with_widest_registers;
 use crate::world::arguments::Pair;
 use crate::world::components::{Eyes, Key, Pose, SeenBy, Targetable};
+use crate::world::scale::CastScale;
 use crate::world::view::{Setup, View};
 
 /// The entities that have a row.
@@ -57,6 +58,8 @@ pub(crate) struct Snapshot {
     pub entities: Vec<Entity>,
     rows: RowsById,
     pub chunks: Vec<Chunk>,
+    /// Whether any of its entities has a [`CastScale`].
+    pub has_scales: bool,
     /// The optional columns that it has.
     needs: Needs,
     /// A copy with the columns of the profiles that were added since it was taken.
@@ -73,6 +76,7 @@ impl Snapshot {
         profiling::scope!("swarmlock::gather");
         self.widened.take();
         self.needs = rulebook.needs;
+        self.has_scales = member_archetypes(world).any(|(_, archetype)| archetype.has::<CastScale>());
         self.lay_out(world);
         let Self { crowd, entities, rows, chunks, .. } = self;
         let copying = Copying { up: setup.up, needs: rulebook.needs, name_bits: &rulebook.name_bits };

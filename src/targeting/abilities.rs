@@ -1,5 +1,7 @@
 //! Adding, previewing and activating abilities.
 
+use std::time::Duration;
+
 use hecs::{Entity, World};
 
 use super::Targeting;
@@ -9,6 +11,7 @@ use crate::ability::authoring::definition::Ability;
 use crate::ability::authoring::policy::AbilityPolicy;
 use crate::ability::cast::Cast;
 use crate::ability::check::preview;
+use crate::ability::commit::attempt::Stage;
 use crate::ability::commit::committer::Committer;
 use crate::ability::commit::events::EffectEvent;
 use crate::ability::context::Context;
@@ -16,6 +19,7 @@ use crate::ability::grant::AbilityStatus;
 use crate::ability::queue::auto_fire::Readiness;
 use crate::ability::queue::batch::CastQueue;
 use crate::ability::report::{CastReport, Landing, Ticket};
+use crate::base::clock::Time;
 use crate::base::error::Error;
 use crate::rules::gate::AbilityId;
 use crate::select::guard;
@@ -139,7 +143,7 @@ impl Targeting {
     ///
     /// As [`preview`](Self::preview) does.
     pub fn preview_with(&self, world: &World, cast: Cast, frame: Frame<'_>) -> CastReport {
-        preview::preview(&self.cast_context(frame), world, cast)
+        preview::preview(&self.cast_context(frame), &self.abilities.commits.wind_ups, world, cast)
     }
 
     /// A preview of the source, the target and the policies alone, for a game that keeps its own stats.
@@ -169,7 +173,44 @@ impl Targeting {
 
     /// As [`activate`](Self::activate), lending this frame's data.
     pub fn activate_with(&mut self, world: &mut World, cast: Cast, frame: Frame<'_>) -> CastReport {
-        self.commit(world, frame, |committer, _, world| committer.activate(world, cast))
+        self.commit(world, frame, |committer, _, world| committer.activate(world, cast, None, Stage::Start))
+    }
+
+    /// As [`activate`](Self::activate), on the cast's target and on these, such as a [`chain`](Self::chain) found.
+    ///
+    /// It is paid for once, and the policies judge the target alone. Each victim is hit once, in order, unless it is
+    /// gone or dead or its tags are refused. A target that is the source is not hit unless it is listed.
+    pub fn activate_on(&mut self, world: &mut World, cast: Cast, victims: &[Entity]) -> CastReport {
+        self.activate_on_with(world, cast, victims, Frame::new())
+    }
+
+    /// As [`activate_on`](Self::activate_on), lending this frame's data.
+    pub fn activate_on_with(
+        &mut self,
+        world: &mut World,
+        cast: Cast,
+        victims: &[Entity],
+        frame: Frame<'_>,
+    ) -> CastReport {
+        self.commit(world, frame, |committer, _, world| {
+            committer.activate(world, cast, Some(victims), Stage::Start)
+        })
+    }
+
+    /// Queues a cast with its victims, as [`activate_on`](Self::activate_on) takes them.
+    pub fn submit_on(&self, cast: Cast, victims: &[Entity]) {
+        self.abilities.queue.submit_listed((cast, victims.into()));
+    }
+
+    /// The cast that an entity is [winding up](Ability::wind_up_seconds), and the time that is left.
+    pub fn wind_up(&self, source: Entity) -> Option<(Cast, Duration)> {
+        let wind_up = self.abilities.commits.wind_ups.of(source)?;
+        Some((wind_up.cast, self.clock.now().wait_until(wind_up.ends)))
+    }
+
+    /// Ends an entity's wind-up at no cost, and returns its cast. The next [`execute`](Self::execute) reports it.
+    pub fn interrupt(&mut self, source: Entity) -> Option<Cast> {
+        self.abilities.commits.wind_ups.interrupt(source)
     }
 
     /// Queues a cast, from any thread. It is checked by the next [`execute`](Self::execute), not now.
@@ -186,7 +227,8 @@ impl Targeting {
     /// Runs the queued casts and those of [`AutoFire`](crate::AutoFire) as one batch. Call it after each update.
     ///
     /// The result is that of activating them one by one: by [order](Cast::with_order), then by the source's key,
-    /// the slot, the target's key and the ability's id. The reports are in that order.
+    /// the slot, the target's key and the ability's id. The reports are in that order, after those of the
+    /// wind-ups that were interrupted or have ended.
     pub fn execute(&mut self, world: &mut World) -> &[CastReport] {
         self.execute_with(world, Frame::new())
     }
@@ -202,7 +244,8 @@ impl Targeting {
         &self.abilities.queue.reports
     }
 
-    /// The effects that activations, batches and landings have applied since the last update, in order.
+    /// The effects that activations, batches and landings have applied since the last update, in order, after the tags
+    /// that it has ended.
     pub fn effect_events(&self) -> &[EffectEvent] {
         &self.abilities.commits.events
     }
@@ -247,12 +290,18 @@ impl Targeting {
         slot: usize,
         frame: Frame<'_>,
     ) -> Vec<CastReport> {
-        preview::preview_slot(&self.cast_context(frame), world, entity, slot)
+        preview::preview_slot(
+            &self.cast_context(frame),
+            &self.abilities.commits.wind_ups,
+            world,
+            entity,
+            slot,
+        )
     }
 
-    pub(super) fn abilities_before_selection(&mut self, world: &mut World, frame: Frame<'_>) {
+    pub(super) fn abilities_before_selection(&mut self, world: &mut World, frame: Frame<'_>, before: Time) {
         let (mut committer, _, readiness) = self.ability_parts(frame);
-        committer.begin_tick();
+        committer.begin_tick(world, before);
         readiness.update(&committer.context, world);
     }
 
@@ -263,6 +312,9 @@ impl Targeting {
         frame: Frame<'_>,
         run: impl FnOnce(&mut Committer<'_>, &mut CastQueue, &mut World) -> T,
     ) -> T {
+        if self.abilities.registry.has_area && self.snapshot.entities.is_empty() {
+            self.refresh(world);
+        }
         let earlier = self.effect_events().len();
         let (mut committer, queue, _) = self.ability_parts(frame);
         let result = run(&mut committer, queue, world);

@@ -32,6 +32,7 @@ use crate::select::selection::Selection;
 use crate::select::selector::Selector;
 use crate::select::snapshot::Snapshot;
 use crate::space::up::Up;
+use crate::world::scale::CastScale;
 use crate::world::view::{Frame, Setup, View};
 
 /// Picks targets for every [`Selector`](crate::Selector) in a world. Keep one, and update it once a tick.
@@ -80,7 +81,7 @@ impl Targeting {
         self.may_have_wards = guard::pass_attackers_to_guards(world);
         let threads = self.setup.threads.clone();
         threads.run(Snapshot::crowd_size(world), |workers| {
-            self.abilities_before_selection(world, frame);
+            self.abilities_before_selection(world, frame, before);
             self.snapshot.refresh(world, &self.setup, &self.rulebook, workers);
             self.snapshot.rate_targets(&View::new(world, &self.setup, frame), &self.rulebook, workers);
             self.players_before_selection(world, frame);
@@ -168,10 +169,11 @@ impl Targeting {
     /// Deferred abilities do this by themselves. Under [`Claims::until_landed`](crate::Claims::until_landed) it
     /// never expires.
     pub fn launch_claim(&mut self, world: &mut World, selector: Entity, slot: usize) -> Option<ClaimId> {
+        let scale = CastScale::of(world, selector);
         let (slots, team) = world.query_one_mut::<(&mut Selector, Option<&Team>)>(selector).ok()?;
         let shooter =
             Shooter { entity: selector, slot: slot.try_into().ok()?, side: Side::of(team.copied()) };
-        self.in_flight.launch(shooter, slots.slot_mut(slot)?, &self.rulebook, self.clock.now())
+        self.in_flight.launch(shooter, (slots.slot_mut(slot)?, scale), &self.rulebook, self.clock.now())
     }
 
     /// Says that a shot has landed or missed. Returns whether its claim was still open.

@@ -3,37 +3,79 @@
 use std::sync::Arc;
 
 use super::Targeting;
-use crate::ability::AbilityState;
+use crate::ability::{AbilityExtras, AbilityState};
+use crate::base::checksum::Added;
 use crate::base::clock::Clock;
-use crate::base::version::FormatVersion;
+#[cfg(feature = "serde")]
+use crate::base::version::ExtendedVersion;
 use crate::rules::relation::Diplomacy;
 use crate::select::in_flight::InFlight;
 use crate::space::sight::SightGrid;
 
-/// All that lasts between ticks outside the components: time, diplomacy, terrain, shots in flight and queued casts.
+/// All that lasts between ticks outside the components: time, diplomacy, terrain, shots in flight, queued casts,
+/// wind-ups and the timers of tags.
 ///
 /// Profiles, abilities and the game's own types are not in it; add them again before restoring.
 #[derive(Clone, Debug, PartialEq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "Saved", into = "Saved")
+)]
 pub struct State {
-    version: FormatVersion,
     clock: Clock,
     diplomacy: Diplomacy,
     grid: Option<Arc<SightGrid>>,
     in_flight: InFlight,
     abilities: AbilityState,
+    casts: Added<AbilityExtras>,
+}
+
+#[cfg(feature = "serde")]
+crate::base::extended::extended_struct! {
+    struct Saved as "State" {
+        version: ExtendedVersion,
+        clock: Clock,
+        diplomacy: Diplomacy,
+        grid: Option<Arc<SightGrid>>,
+        in_flight: InFlight,
+        abilities: AbilityState,
+    }
+    then casts: AbilityExtras, if version == ExtendedVersion::EXTENDED
+}
+
+#[cfg(feature = "serde")]
+impl From<State> for Saved {
+    fn from(State { clock, diplomacy, grid, in_flight, abilities, casts: Added(casts) }: State) -> Self {
+        Self {
+            version: ExtendedVersion::of(casts.is_some()),
+            clock,
+            diplomacy,
+            grid,
+            in_flight,
+            abilities,
+            casts,
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<Saved> for State {
+    fn from(Saved { clock, diplomacy, grid, in_flight, abilities, casts, .. }: Saved) -> Self {
+        Self { clock, diplomacy, grid, in_flight, abilities, casts: Added(casts) }
+    }
 }
 
 impl Targeting {
     /// What to save beside the world. The terrain is shared, not copied, so this is cheap enough for rollback.
     pub fn state(&self) -> State {
         State {
-            version: FormatVersion,
             clock: self.clock,
             diplomacy: self.setup.diplomacy.clone(),
             grid: self.setup.grid.clone(),
             in_flight: self.in_flight.clone(),
             abilities: self.abilities.state(),
+            casts: Added(self.abilities.extras()),
         }
     }
 
@@ -44,7 +86,7 @@ impl Targeting {
         self.setup.diplomacy = state.diplomacy;
         self.setup.grid = state.grid;
         self.in_flight = state.in_flight;
-        self.abilities.restore(state.abilities);
+        self.abilities.restore(state.abilities, state.casts.0.unwrap_or_default());
     }
 
     /// Forgets every entity. Call it after `World::clear`, which makes handles repeat.

@@ -126,7 +126,8 @@ pub struct Values(pub [f32; 4]);
 
 impl_hash!(Values);
 
-/// Component: what must be dealt on top of health, for overkill prevention.
+/// Component: what must be dealt on top of health, for overkill prevention. Only damage that is
+/// [`shield_first`](crate::Effect::shield_first) takes from it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Shield(pub f32);

@@ -5,4 +5,5 @@ pub(crate) mod arguments;
 pub(crate) mod between;
 pub(crate) mod components;
 pub(crate) mod prepared;
+pub(crate) mod scale;
 pub(crate) mod view;

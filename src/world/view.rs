@@ -10,6 +10,7 @@ use std::any::Any;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use glam::Vec3;
 use hecs::{Component, Entity, World};
 
 use super::adapters::Adapters;
@@ -65,6 +66,12 @@ pub trait CustomPolicy: Send + Sync + 'static {
 pub trait CustomGate: Send + Sync + 'static {
     /// Whether `source` may use the ability on `target`.
     fn check(&self, source: Entity, target: Entity, view: &View<'_>) -> Verdict;
+
+    /// Whether `source` may use the ability [at a point](crate::Cast::at). By default, whether it may on itself.
+    fn check_point(&self, source: Entity, point: Vec3, view: &View<'_>) -> Verdict {
+        let _ = point;
+        self.check(source, source, view)
+    }
 }
 
 /// The game's own test of sight, such as a physics ray cast. It must be pure.

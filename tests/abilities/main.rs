@@ -1,5 +1,6 @@
 //! Abilities, through the public API.
 
+mod areas;
 mod authoring;
 mod batches;
 mod effects;
@@ -13,6 +14,7 @@ mod policies;
 #[cfg(feature = "serde")]
 mod saves;
 mod tickets;
+mod timing;
 
 use std::hash::{Hash, Hasher};
 use std::time::Duration;

@@ -53,17 +53,18 @@ fn a_version_1_save_still_loads_and_plays() {
 
 #[test]
 fn a_newer_version_is_refused_by_name() {
-    const REFUSAL: &str = "format version 2 is newer than version 1; upgrade swarmlock";
-    for part in ["/targeting", "/director", "/entities/0/1"] {
+    for (part, newest) in [("/targeting", 2), ("/director", 1), ("/entities/0/1", 1)] {
+        let refusal =
+            format!("format version {} is newer than version {newest}; upgrade swarmlock", newest + 1);
         let mut save: Value = serde_json::from_str(FIXTURE_JSON).unwrap();
-        *save.pointer_mut(&format!("{part}/version")).unwrap() = json!(2);
+        *save.pointer_mut(&format!("{part}/version")).unwrap() = json!(newest + 1);
         let error = serde_json::from_str::<Save>(&save.to_string()).unwrap_err().to_string();
-        assert!(error.contains(REFUSAL), "{part}: {error}");
+        assert!(error.contains(&refusal), "{part}: {error}");
     }
 
     // postcard drops the text of every error.
     let mut bytes = FIXTURE_POSTCARD.to_vec();
-    assert_eq!(std::mem::replace(&mut bytes[0], 2), 1);
+    assert_eq!(std::mem::replace(&mut bytes[0], 3), 1);
     assert_eq!(postcard::from_bytes::<Save>(&bytes).unwrap_err(), postcard::Error::SerdeDeCustom);
 }
 

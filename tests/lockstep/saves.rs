@@ -89,7 +89,13 @@ fn an_entity_state_holds_every_component_and_none_of_the_games() {
             Attributes::new([("mana", 13.0)]),
             AutoFire::instant(ability),
         ))
-        .add_bundle((Turns, Region(14), Guard(hecs::Entity::DANGLING), Guarded::default()))
+        .add_bundle((
+            Turns,
+            Region(14),
+            Guard(hecs::Entity::DANGLING),
+            Guarded::default(),
+            CastScale::new(15.0, 16.0),
+        ))
         .add("the game's own");
     let original = world.spawn(builder.build());
     let state = EntityState::of(world.entity(original).unwrap());

@@ -7,7 +7,7 @@ use super::map::Patch;
 use super::player::{check_stick, given};
 use super::query::Query;
 use super::traits::shared_keys;
-use super::{Cue, Scenario};
+use super::{Cue, Point, Scenario};
 
 shared_keys!(with_traits {
     struct Step {
@@ -21,6 +21,10 @@ shared_keys!(with_traits {
         despawn: Option<bool>,
         cast: Option<String>,
         target: Option<String>,
+        at: Option<Point>,
+        scale: Option<[f32; 2]>,
+        #[serde(default)]
+        interrupt: bool,
         query: Option<Query>,
         #[serde(default)]
         press_lock: bool,
@@ -64,7 +68,10 @@ impl Step {
 
     /// Whether it does more to its unit than have it cast or ask.
     fn changes_unit(&self) -> bool {
-        let presses = given(self.lock_buttons()).next().is_some() || self.shake_off || self.request_pick;
+        let presses = given(self.lock_buttons()).next().is_some()
+            || self.shake_off
+            || self.request_pick
+            || self.interrupt;
         !self.traits.is_empty() || self.despawn.is_some() || presses
     }
 
@@ -74,17 +81,7 @@ impl Step {
         self.query.iter().for_each(|query| check.inside("query", |check| query.check(check)));
         self.lock_on.iter().for_each(|name| _ = check.unit("lock_on", name));
         check_stick("switch_lock", self.switch_lock, check);
-        match (&self.cast, &self.target) {
-            (Some(ability), Some(target)) => {
-                check.ability("cast", ability);
-                check.unit("target", target);
-            }
-            (Some(_), None) => check.report("cast", "`target` is missing; add it"),
-            (None, Some(_)) => {
-                check.report("target", "`cast` is missing; add it, or force a target with `order`")
-            }
-            (None, None) => {}
-        }
+        self.check_cast(check);
         let acts_on_unit = self.changes_unit() || self.cast.is_some() || self.query.is_some();
         match &self.unit {
             Some(_) if !acts_on_unit && self.target.is_none() => {
@@ -101,6 +98,38 @@ impl Step {
         if self.weapon.is_some() && self.weapon_keys().next().is_none() && self.cast.is_none() {
             check.report("weapon", "nothing here acts on a weapon; add a key such as `order` or `stance`");
         }
+    }
+
+    fn check_cast(&self, check: &mut Check<'_, '_>) {
+        let Some(ability) = &self.cast else {
+            if self.target.is_some() {
+                check.report("target", "`cast` is missing; add it, or force a target with `order`");
+            }
+            for key in given([("at", self.at.is_some()), ("scale", self.scale.is_some())]) {
+                check.report(key, "`cast` is missing; add it");
+            }
+            return;
+        };
+        match (&self.target, self.at) {
+            (None, None) if self.query.is_none() => {
+                return check
+                    .report("cast", "`target` is missing; add it, or `at` for a point, or a `query`");
+            }
+            (Some(_), Some(_)) => check.report("at", "a cast has a `target` or a point; remove one"),
+            (_, Some(at)) if !at.is_finite() => check.report("at", "a point must be finite"),
+            _ => {}
+        }
+        if self
+            .scale
+            .is_some_and(|[effects, rate]| !(effects >= 0.0 && rate > 0.0 && (effects + rate).is_finite()))
+        {
+            check.report(
+                "scale",
+                "this is not allowed; use 0 or more for effects, and more than 0 for the rate",
+            );
+        }
+        check.ability("cast", ability);
+        self.target.iter().for_each(|target| _ = check.unit("target", target));
     }
 
     fn check_unit(&self, name: &str, scenario: &Scenario, check: &mut Check<'_, '_>) {

@@ -1,7 +1,7 @@
 //! Plays the script.
 
 use swarmlock::hecs::Entity;
-use swarmlock::{AbilityId, Cast, CastReport, Engaged};
+use swarmlock::{AbilityId, Cast, CastReport, CastScale, Engaged};
 
 use super::equip::Change;
 use super::{Simulation, player};
@@ -68,6 +68,9 @@ impl Simulation {
             if step.request_pick {
                 change.request_pick(world, unit);
             }
+            if step.interrupt {
+                targeting.interrupt(unit);
+            }
             player::press_buttons(step, unit, world, targeting, roster);
             if step.despawn == Some(true) {
                 _ = world.despawn(unit);
@@ -81,14 +84,15 @@ impl Simulation {
     }
 
     pub(super) fn ask_queries(&mut self) {
-        let answer = |step: &Step| {
-            let (query, unit) = (step.query.as_ref()?, self.entity(step.unit.as_deref()?)?);
-            let slot = step.weapon.as_deref().and_then(|weapon| self.slot_index(unit, weapon));
-            let found = query.ask(&self.world, &self.targeting, unit, slot.unwrap_or(0));
-            Some(Answer { unit, found: found.iter().map(|found| found.entity).collect() })
-        };
-        self.answers = self.due_steps().filter_map(answer).collect();
+        self.answers = self.due_steps().filter_map(|step| self.answer(step)).collect();
         self.answers.iter().for_each(|answer| self.record.note_found(&answer.found));
+    }
+
+    fn answer(&self, step: &Step) -> Option<Answer> {
+        let (query, unit) = (step.query.as_ref()?, self.entity(step.unit.as_deref()?)?);
+        let slot = step.weapon.as_deref().and_then(|weapon| self.slot_index(unit, weapon));
+        let found = query.ask(&self.world, &self.targeting, unit, slot.unwrap_or(0));
+        Some(Answer { unit, found: found.iter().map(|found| found.entity).collect() })
     }
 
     /// The script's casts are numbered from 1, after the automatic ones at 0.
@@ -96,19 +100,30 @@ impl Simulation {
     /// A shield cannot step in during a batch, so from the first cast that may strike one at once, they come singly.
     pub(super) fn cast(&mut self) {
         let casts = self.due_steps().filter_map(|step| self.cast_of(step)).zip(1..);
-        let casts: Vec<_> = casts.map(|(cast, order)| cast.with_order(order)).collect();
+        let casts: Vec<_> = casts.map(|((cast, list), order)| (cast.with_order(order), list)).collect();
         let Self { world, targeting, single_casts, .. } = self;
-        let meets_shield = |cast: &Cast| {
-            !cast.is_deferred()
-                && [cast.source(), cast.target()].iter().any(|unit| shield::is_shielded(world, *unit))
+        let meets_shield = |(cast, list): &(Cast, Option<Vec<Entity>>)| {
+            let mut units = [cast.source(), cast.target()].into_iter().chain(list.iter().flatten().copied());
+            !cast.is_deferred() && units.any(|unit| shield::is_shielded(world, unit))
         };
         let (batch, singles) = casts.split_at(casts.iter().position(meets_shield).unwrap_or(casts.len()));
-        targeting.submit_all(batch);
+        for (cast, list) in batch {
+            match list {
+                Some(list) => targeting.submit_on(*cast, list),
+                None => targeting.submit(*cast),
+            }
+        }
+        let earlier = targeting.effect_events().len();
         targeting.execute(world);
+        // Areas and the ends of wind-ups may have struck shields all the same.
+        shield::absorb(world, &targeting.effect_events()[earlier..]);
         single_casts.clear();
-        for cast in singles {
+        for (cast, list) in singles {
             let earlier = targeting.effect_events().len();
-            single_casts.push(targeting.activate(world, *cast));
+            single_casts.push(match list {
+                Some(list) => targeting.activate_on(world, *cast, list),
+                None => targeting.activate(world, *cast),
+            });
             shield::absorb(world, &targeting.effect_events()[earlier..]);
         }
     }
@@ -118,13 +133,21 @@ impl Simulation {
         self.targeting.cast_reports().iter().chain(&self.single_casts)
     }
 
-    fn cast_of(&self, step: &Step) -> Option<Cast> {
-        let ability = step.cast.as_deref()?;
-        let (source, target) = (self.entity(step.unit.as_deref()?)?, self.entity(step.target.as_deref()?)?);
-        let mut cast = Cast::new(source, AbilityId::of(ability), target);
+    /// With neither a target nor a point, it is on all that the step's query finds.
+    fn cast_of(&self, step: &Step) -> Option<(Cast, Option<Vec<Entity>>)> {
+        let (ability, source) = (step.cast.as_deref()?, self.entity(step.unit.as_deref()?)?);
+        let (id, mut list) = (AbilityId::of(ability), None);
+        let mut cast = match (&step.target, step.at) {
+            (Some(target), _) => Cast::new(source, id, self.entity(target)?),
+            (None, Some(at)) => Cast::at(source, id, at.in_world(self.scenario.up)),
+            (None, None) => Cast::new(source, id, *list.insert(self.answer(step)?.found).first()?),
+        };
+        if let Some([effects, rate]) = step.scale {
+            cast = cast.with_scale(CastScale::new(effects, rate));
+        }
         if let Some(slot) = step.weapon.as_deref().and_then(|weapon| self.slot_index(source, weapon)) {
             cast = cast.with_slot(slot);
         }
-        Some(if self.scenario.flight_seconds.contains_key(ability) { cast.deferred() } else { cast })
+        Some((if self.scenario.flight_seconds.contains_key(ability) { cast.deferred() } else { cast }, list))
     }
 }

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use swarmlock::hecs::{Component, Entity, World};
 use swarmlock::{
-    Abilities, AbilityId, ActorPosition, Attributes, Body, Cast, Checksum, Health, Key, Pose, Relation,
-    SeenBy, SightGrid, Tags, Targeting, Team, Up,
+    Abilities, AbilityId, ActorPosition, Attributes, Body, Cast, CastScale, Checksum, Health, Key, Pose,
+    Relation, SeenBy, Shield, SightGrid, Tags, Targetable, Targeting, Team, Up,
 };
 
 use super::dice::Dice;
-use super::model::{MAX_HEALTH, Model, Stats, TRUCE, Timers, Unit};
+use super::model::{LONG_OVER, MAX_HEALTH, Model, Request, Stats, TRUCE, Timers, Unit};
 use super::probes::{Probe, Purse, WALL_X};
 use super::spec::{ATTRIBUTES, GOLD, HEALTH, KINDS, LEVEL, MANA, Spec, TAGS, TICK_MS, Test};
 
@@ -69,14 +69,17 @@ impl Arena {
         let (world, units, stale) = (World::new(), Vec::new(), Vec::new());
         let mut arena = Self { targeting, world, model, probe, shared, abilities, units, stale, spawned: 0 };
         (0..dice.pick(&[4, 30, 150])).for_each(|_| arena.spawn(dice));
+        arena.targeting.refresh(&arena.world);
+        arena.model.survey();
         arena
     }
 
     fn spawn(&mut self, dice: &mut Dice) {
         self.spawned += 1;
         let granted = self.model.specs.iter().filter(|_| !dice.one_in(12));
-        let grants =
-            granted.map(|(id, spec)| (*id, Timers { charges: spec.charges, ..Timers::default() })).collect();
+        let grants = granted
+            .map(|(id, spec)| (*id, Timers { cooldown_ms: LONG_OVER, charges: spec.charges, next_charge: 0 }))
+            .collect();
         let unit = Unit {
             // Unique, and in another order than the ids.
             key: (dice.below(1 << 16) as u64) << 32 | self.spawned,
@@ -86,10 +89,17 @@ impl Arena {
             radius: dice.pick(&[0.0, 0.25]),
             team: team(dice),
             seen_by: None,
-            stats: Stats { attributes: attributes(dice), tags: TAGS.map(|_| dice.one_in(6)), grants },
+            scale: dice.sometimes(6, scale),
+            stats: Stats {
+                attributes: attributes(dice),
+                shield: shield(dice),
+                tags: TAGS.map(|_| dice.one_in(6)),
+                grants,
+            },
         };
         let granted = Abilities::new(unit.stats.grants.keys().copied());
-        let entity = self.world.spawn((Key(unit.key), Body::round(unit.radius), granted));
+        let entity =
+            self.world.spawn((Key(unit.key), Body::round(unit.radius), Targetable::default(), granted));
         self.model.units.insert(entity, unit);
         self.units.push(entity);
         self.mirror(entity);
@@ -102,19 +112,22 @@ impl Arena {
             self.model.tick();
         }
         for _ in 0..self.units.len().div_ceil(3) {
-            self.change(dice.pick(&self.units), |unit| unit.stats.attributes = attributes(dice));
+            self.change(dice.pick(&self.units), |unit| {
+                (unit.stats.attributes, unit.stats.shield) = (attributes(dice), shield(dice))
+            });
         }
     }
 
-    /// Moves, kills, converts, hides, tags or replaces the source or target of a cast that is on its way.
+    /// Moves, kills, converts, hides, tags, scales or replaces the source or target of a cast that is on its way.
     pub fn disturb(&mut self, cast: Cast, dice: &mut Dice) {
         let entity = dice.pick(&[cast.target(), cast.target(), cast.source()]);
-        match dice.below(7) {
+        match dice.below(8) {
             0 | 1 => self.change(entity, |unit| unit.position = dice.mostly(30, place)),
             2 => self.change(entity, |unit| unit.stats.attributes[HEALTH] = Some(0.0)),
             3 => self.change(entity, |unit| unit.team = team(dice)),
             4 => self.change(entity, |unit| unit.seen_by = dice.sometimes(2, |dice| dice.below(16) as u64)),
             5 => self.change(entity, |unit| unit.stats.tags[dice.below(TAGS.len())] = dice.one_in(3)),
+            6 => self.change(entity, |unit| unit.scale = dice.sometimes(2, scale)),
             _ if self.world.despawn(entity).is_ok() => {
                 self.model.units.remove(&entity);
                 self.units.retain(|other| *other != entity);
@@ -126,8 +139,10 @@ impl Arena {
     }
 
     /// Requests of one pattern: anyone at anyone, many at one target, or one caster overspending.
-    pub fn requests(&self, count: usize, dice: &mut Dice) -> Vec<Cast> {
+    pub fn requests(&self, count: usize, dice: &mut Dice) -> Vec<Request> {
         let (focus, pattern, orders) = (dice.pick(&self.units), dice.below(5), dice.pick(&[1, 5, 1 << 20]));
+        // A list ends a run of a batch, and some runs should be long.
+        let lists_one_in = dice.pick(&[8, 400]);
         let anyone = |dice: &mut Dice| {
             let stale = !self.stale.is_empty() && dice.one_in(50);
             dice.pick(if stale { &self.stale } else { &self.units })
@@ -137,8 +152,18 @@ impl Arena {
             let target = if pattern == 1 && !dice.one_in(4) { focus } else { anyone(dice) };
             let ability =
                 dice.mostly(200, |dice| dice.pick(&self.abilities)).unwrap_or(AbilityId::of("unknown"));
-            let cast = Cast::new(source, ability, target).with_order(dice.below(orders) as u64);
-            if dice.one_in(4) { cast.deferred() } else { cast }
+            let mut cast = match dice.below(12) {
+                0 => Cast::at(source, ability, place(dice)),
+                1 => Cast::new(source, ability, source),
+                _ => Cast::new(source, ability, target),
+            };
+            if dice.one_in(10) {
+                cast = cast.with_scale(dice.mostly(30, scale).unwrap_or(CastScale::new(f32::NAN, 1.0)));
+            }
+            cast = cast.with_order(dice.below(orders) as u64);
+            let list =
+                dice.sometimes(lists_one_in, |dice| (0..dice.below(5)).map(|_| anyone(dice)).collect());
+            Request { cast: if dice.one_in(4) { cast.deferred() } else { cast }, list }
         };
         (0..count).map(request).collect()
     }
@@ -158,7 +183,7 @@ impl Arena {
             }
         }
         let (world, unit) = (&mut self.world, &self.model.units[&entity]);
-        let Stats { attributes, tags, .. } = unit.stats;
+        let Stats { attributes, shield, tags, .. } = unit.stats;
         let listed = [LEVEL, MANA].into_iter().filter_map(|at| Some((ATTRIBUTES[at], attributes[at]?)));
         let names = TAGS.iter().zip(tags).filter_map(|(name, has)| has.then_some(name));
         put(world, entity, unit.position.map(|at| Pose::at(at).facing_2d(unit.facing)));
@@ -166,6 +191,8 @@ impl Arena {
         put(world, entity, unit.team.map(Team));
         put(world, entity, unit.seen_by.map(SeenBy));
         put(world, entity, attributes[HEALTH].map(|health| Health::new(health, MAX_HEALTH)));
+        put(world, entity, shield.map(Shield));
+        put(world, entity, unit.scale);
         put(world, entity, attributes[GOLD].map(Purse));
         put(world, entity, Some(Attributes::new(listed)).filter(|listed| *listed != Attributes::default()));
         put(world, entity, tags.contains(&true).then(|| Tags::new(names)));
@@ -179,12 +206,20 @@ impl Arena {
         let timers = |&ability| {
             let status = self.targeting.ability_status(&self.world, entity, ability)?;
             let next_charge = status.next_charge.map_or(0, ticks);
-            Some((ability, Timers { cooldown: ticks(status.cooldown), charges: status.charges, next_charge }))
+            Some((
+                ability,
+                Timers {
+                    cooldown_ms: status.cooldown.as_millis() as i64,
+                    charges: status.charges,
+                    next_charge,
+                },
+            ))
         };
         let (gold, health) =
             (held.get::<&Purse>().map(|it| it.0), held.get::<&Health>().map(|it| it.current));
         Stats {
             attributes: [gold, health, listed(LEVEL), listed(MANA)],
+            shield: held.get::<&Shield>().map(|shield| shield.0),
             tags: TAGS.map(|tag| held.get::<&Tags>().is_some_and(|tags| tags.contains(tag))),
             grants: self.abilities.iter().filter_map(timers).collect(),
         }
@@ -192,7 +227,8 @@ impl Arena {
 
     /// Of every bit that a cast could change, in the world and outside it.
     pub fn checksum(&self) -> u64 {
-        type Stores<'a> = (&'a Abilities, Option<&'a Attributes>, Option<&'a Health>, Option<&'a Tags>);
+        type Stores<'a> =
+            (&'a Abilities, Option<&'a Attributes>, Option<&'a Health>, Option<&'a Shield>, Option<&'a Tags>);
         let mut checksum = Checksum::new();
         for (entity, stores, purse) in &mut self.world.query::<(Entity, Stores<'_>, Option<&Purse>)>() {
             (entity, stores, purse.map(|purse| purse.0.to_bits())).hash(&mut checksum);
@@ -205,6 +241,14 @@ impl Arena {
 fn place(dice: &mut Dice) -> [f32; 3] {
     let x = dice.sometimes(40, |dice| dice.pick(&[f32::NAN, f32::INFINITY]));
     [x.unwrap_or_else(|| dice.whole(-REACH, REACH)), dice.whole(-REACH, REACH), dice.pick(&[0.0, 0.0, 4.0])]
+}
+
+fn scale(dice: &mut Dice) -> CastScale {
+    CastScale::new(dice.pick(&[0.0, 0.5, 1.0, 2.0]), dice.pick(&[0.5, 1.0, 2.0]))
+}
+
+fn shield(dice: &mut Dice) -> Option<f32> {
+    dice.sometimes(3, |dice| dice.whole(0, 40))
 }
 
 fn team(dice: &mut Dice) -> Option<u8> {

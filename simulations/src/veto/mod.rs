@@ -2,8 +2,10 @@
 //!
 //! A run is a series of [`arena`]s, each with abilities and units of its own, and each a series of [`round`]s.
 
+mod area;
 mod arena;
 mod dice;
+mod effects;
 mod model;
 mod orderings;
 mod probes;

@@ -2,16 +2,20 @@
 
 use std::sync::{Arc, Mutex};
 
+use swarmlock::glam::Vec3;
 use swarmlock::hecs::Entity;
 use swarmlock::{CustomAttribute, CustomGate, Occluder, Ray, Tags, Verdict, View};
 
 /// A wall stands along this x. Units stand on whole numbers.
 pub const WALL_X: f32 = 4.5;
 pub const SLIVER: f32 = 15.0;
+/// Nothing may be cast at the ground on or below this y.
+pub const HOLY_Y: f32 = -4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Touch {
     Policy(Entity, Entity),
+    Point(Entity),
     Sight(Entity, Entity),
     Purse(Entity),
 }
@@ -43,6 +47,11 @@ impl CustomGate for Probe {
         } else {
             Verdict::Allow
         }
+    }
+
+    fn check_point(&self, source: Entity, point: Vec3, _: &View<'_>) -> Verdict {
+        self.note(Touch::Point(source));
+        if point.y > HOLY_Y { Verdict::Allow } else { Verdict::Deny }
     }
 }
 

@@ -11,7 +11,7 @@ use super::orderings::{Ordering, Vetoes, measure};
 use super::spec::KINDS;
 
 const MOST_EXAMPLES: usize = 10;
-const OUTCOMES: [Outcome; 10] = [
+const OUTCOMES: [Outcome; 12] = [
     Outcome::InvalidSource,
     Outcome::NotGranted,
     Outcome::InvalidTarget,
@@ -22,6 +22,8 @@ const OUTCOMES: [Outcome; 10] = [
     Outcome::RequirementNotMet,
     Outcome::CannotAfford,
     Outcome::Activated,
+    Outcome::WindingUp,
+    Outcome::Busy,
 ];
 
 #[derive(Default)]
@@ -30,6 +32,7 @@ pub struct Tally {
     pub violations: u64,
     pub examples: Vec<String>,
     pub outcomes: BTreeMap<Outcome, u64>,
+    pub wind_up_ends: BTreeMap<Outcome, u64>,
     pub reasons: BTreeMap<Reason, u64>,
     /// How often each kind of policy gave the first rejection.
     pub rejections: [u64; KINDS.len()],
@@ -46,6 +49,10 @@ impl Tally {
                 self.examples.push(format!("{what}, for {about:?}: found {found:?}, expected {expected:?}"));
             }
         }
+    }
+
+    pub fn count_wind_up_end(&mut self, report: &CastReport) {
+        *self.wind_up_ends.entry(report.outcome()).or_default() += 1;
     }
 
     pub fn count(&mut self, report: &CastReport) {
@@ -65,6 +72,7 @@ pub struct Report<'a> {
     violations: u64,
     first_violations: &'a [String],
     outcomes: BTreeMap<Outcome, u64>,
+    wind_up_ends: &'a BTreeMap<Outcome, u64>,
     reasons: &'a BTreeMap<Reason, u64>,
     requests_per_ms: f64,
     policies: Vec<PolicyRow>,
@@ -95,6 +103,7 @@ impl<'a> Report<'a> {
             violations: tally.violations,
             first_violations: &tally.examples,
             outcomes: OUTCOMES.iter().map(|outcome| (*outcome, 0)).chain(tally.outcomes.clone()).collect(),
+            wind_up_ends: &tally.wind_up_ends,
             reasons: &tally.reasons,
             requests_per_ms: tally.requests as f64 / (tally.gate_time.as_secs_f64() * 1e3).max(1e-6),
             policies: (0..KINDS.len()).map(row).collect(),
@@ -114,6 +123,9 @@ impl fmt::Display for Report<'_> {
 
         writeln!(f, "\n{:<22}{:>12}", "outcome", "count")?;
         self.outcomes.iter().try_for_each(|(outcome, count)| writeln!(f, "{outcome:<22}{count:>12}"))?;
+
+        writeln!(f, "\n{:<22}{:>12}", "end of a wind-up", "count")?;
+        self.wind_up_ends.iter().try_for_each(|(outcome, count)| writeln!(f, "{outcome:<22}{count:>12}"))?;
 
         writeln!(f, "\n{:<22}{:>12}{:>16}{:>12}", "policy", "rejections", "rejects alone", "ns a check")?;
         for PolicyRow { id, rejections, rejects_alone, ns_per_check } in &self.policies {

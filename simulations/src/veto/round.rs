@@ -9,7 +9,7 @@ use swarmlock::{Cast, CastReport, EffectChange, Landing, Outcome, Targeting};
 
 use super::arena::Arena;
 use super::dice::Dice;
-use super::model::{Answer, Changed, Veto};
+use super::model::{Answer, Changed, Request, Veto};
 use super::probes::Touch;
 use super::report::Tally;
 
@@ -38,20 +38,21 @@ pub fn play(subject: &dyn Subject, arena: &mut Arena, dice: &mut Dice, limit: u6
     let direct = dice.one_in(3);
     // The largest batches are checked ahead on several threads.
     let most = if direct { 40 } else { dice.mostly(100, |dice| dice.pick(&[8, 100, 300])).unwrap_or(9000) };
-    let mut casts = arena.requests((1 + dice.below(most) as u64).min(limit) as usize, dice);
+    let mut requests = arena.requests((1 + dice.below(most) as u64).min(limit) as usize, dice);
     let mut round = Round { arena, tally };
     if !direct {
-        round.timed(|targeting, world| subject.submit(targeting, world, &casts));
+        round.submit(subject, &requests);
     }
-    for _ in 0..dice.below(casts.len().min(20) + 1) {
-        round.arena.disturb(dice.pick(&casts), dice);
+    for _ in 0..dice.below(requests.len().min(20) + 1) {
+        round.arena.disturb(requests[dice.below(requests.len())].cast, dice);
     }
+    round.disturb_wind_ups(dice);
     if direct {
-        casts.iter().for_each(|cast| round.activate(subject, *cast));
+        requests.iter().for_each(|request| round.activate(subject, request));
     } else {
-        round.execute(subject, &mut casts);
+        round.execute(subject, &mut requests);
     }
-    round.tally.requests += casts.len() as u64;
+    round.tally.requests += requests.len() as u64;
     round.settle_tickets(dice);
     round.compare_state();
 }
@@ -62,41 +63,88 @@ struct Round<'a> {
 }
 
 impl Round<'_> {
-    fn activate(&mut self, subject: &dyn Subject, cast: Cast) {
+    fn submit(&mut self, subject: &dyn Subject, requests: &[Request]) {
+        let unlisted = requests.iter().filter(|request| request.list.is_none());
+        let casts: Vec<_> = unlisted.map(|request| request.cast).collect();
+        self.timed(|targeting, world| {
+            subject.submit(targeting, world, &casts);
+            for Request { cast, list } in requests {
+                list.iter().for_each(|list| targeting.submit_on(*cast, list));
+            }
+        });
+    }
+
+    /// Changes the world under some of the casts that are winding up, and interrupts others.
+    fn disturb_wind_ups(&mut self, dice: &mut Dice) {
+        let casts: Vec<_> = self.arena.model.wind_ups.iter().map(|wind_up| wind_up.request.cast).collect();
+        for cast in casts {
+            match dice.below(8) {
+                0 | 1 => self.arena.disturb(cast, dice),
+                2 => {
+                    let Arena { targeting, model, .. } = self.arena;
+                    let (found, expected) =
+                        (targeting.interrupt(cast.source()), model.interrupt(cast.source()));
+                    self.tally.expect("the interruption", cast, found, expected);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn activate(&mut self, subject: &dyn Subject, request @ Request { cast, list }: &Request) {
         let before = self.arena.checksum();
-        let preview = self.arena.targeting.preview(&self.arena.world, cast);
+        let preview = self.arena.targeting.preview(&self.arena.world, *cast);
         self.arena.probe.take();
-        let report = self.timed(|targeting, world| subject.activate(targeting, world, cast));
-        self.tally.expect("the preview", cast, answer(&preview), answer(&report));
-        if !report.is_activated() {
+        let report = self.timed(|targeting, world| match list {
+            Some(list) => targeting.activate_on(world, *cast, list),
+            None => subject.activate(targeting, world, *cast),
+        });
+        self.tally.expect("the preview", cast, (answer(&preview), preview.victims()), (answer(&report), &[]));
+        if !matches!(report.outcome(), Outcome::Activated | Outcome::WindingUp) {
             self.tally.expect("the state after a rejection", cast, self.arena.checksum(), before);
         }
-        self.follow(cast, &report);
+        self.follow(request, &report, false);
         self.compare_touches();
     }
 
-    fn execute(&mut self, subject: &dyn Subject, casts: &mut [Cast]) {
-        self.arena.model.sort(casts);
+    fn execute(&mut self, subject: &dyn Subject, requests: &mut [Request]) {
+        let model = &mut self.arena.model;
+        model.sort(requests);
+        let (interrupted, wound_up) = (std::mem::take(&mut model.interrupted), model.take_wound_up());
         let reports = self.timed(|targeting, world| subject.execute(targeting, world));
-        self.tally.expect("the number of reports", "a batch", reports.len(), casts.len());
-        casts.iter().zip(&reports).for_each(|(cast, report)| self.follow(*cast, report));
+        let expected = interrupted.len() + wound_up.len() + requests.len();
+        self.tally.expect("the number of reports", "a batch", reports.len(), expected);
+        let mut reports = reports.iter();
+        for (cast, report) in interrupted.into_iter().zip(&mut reports) {
+            self.tally.expect(
+                "the outcome",
+                cast,
+                (report.cast(), report.outcome()),
+                (cast, Outcome::Interrupted),
+            );
+            self.tally.count_wind_up_end(report);
+        }
+        wound_up.iter().zip(&mut reports).for_each(|(request, report)| self.follow(request, report, true));
+        requests.iter().zip(reports).for_each(|(request, report)| self.follow(request, report, false));
         self.compare_touches();
     }
 
     /// Gives the model the same request, and compares the answers.
-    fn follow(&mut self, cast: Cast, report: &CastReport) {
-        let Arena { model, shared, .. } = self.arena;
+    fn follow(&mut self, request: &Request, report: &CastReport, is_wound_up: bool) {
+        let (Arena { model, shared, .. }, cast) = (&mut *self.arena, request.cast);
         if let Ok((source, target)) = model.parties(cast) {
-            self.tally.vetoes.count(shared.map(|test| test.ask(source, target).is_err()));
+            self.tally
+                .vetoes
+                .count(shared.map(|test| test.ask(source, &target, cast.point().is_some()).is_err()));
         }
-        let expected = model.request(cast);
+        let (expected, victims) = model.request(request, is_wound_up);
         let ticketed = expected.outcome == Outcome::Activated && cast.is_deferred();
         if let Some(shot) = model.shots.last_mut().filter(|_| ticketed) {
             shot.ticket = report.ticket();
         }
-        let found = (report.cast(), answer(report), report.ticket().is_some());
-        self.tally.expect("the outcome", cast, found, (cast, expected, ticketed));
-        self.tally.count(report);
+        let found = (report.cast(), answer(report), report.ticket().is_some(), report.victims());
+        self.tally.expect("the outcome", request, found, (cast, expected, ticketed, &victims));
+        if is_wound_up { self.tally.count_wind_up_end(report) } else { self.tally.count(report) }
     }
 
     /// Lands and cancels some tickets, or lands them all.
@@ -113,12 +161,17 @@ impl Round<'_> {
                 continue;
             };
             if dice.one_in(4) {
-                self.tally.expect("the cancelling", shot.cast, targeting.cancel(ticket), true);
+                self.tally.expect("the cancelling", shot.request.cast, targeting.cancel(ticket), true);
             } else {
                 let hit = targeting.land(world, ticket) == Landing::Hit;
-                self.tally.expect("the landing", shot.cast, hit, model.land(&shot));
+                self.tally.expect("the landing", shot.request.cast, hit, model.land(&shot));
             }
-            self.tally.expect("a second landing", shot.cast, targeting.land(world, ticket), Landing::Closed);
+            self.tally.expect(
+                "a second landing",
+                shot.request.cast,
+                targeting.land(world, ticket),
+                Landing::Closed,
+            );
         }
     }
 
@@ -136,7 +189,7 @@ impl Round<'_> {
     fn compare_state(&mut self) {
         let Arena { targeting, model, .. } = &*self.arena;
         for (entity, unit) in &model.units {
-            self.tally.expect("the state", entity, &self.arena.observe(*entity), &unit.stats);
+            self.tally.expect("the state", entity, self.arena.observe(*entity), unit.stats.shown());
         }
         let events = targeting.effect_events().iter().map(|event| {
             let changed = match event.change {
@@ -145,6 +198,9 @@ impl Round<'_> {
                 }
                 EffectChange::TagAdded(tag) => Some(Changed::Tag(tag, true)),
                 EffectChange::TagRemoved(tag) => Some(Changed::Tag(tag, false)),
+                EffectChange::TagRefreshed(tag) => Some(Changed::TagRefreshed(tag)),
+                EffectChange::TagEnded(tag) => Some(Changed::TagEnded(tag)),
+                EffectChange::Shield { before, after, .. } => Some(Changed::Shield(before, after)),
                 _ => None,
             };
             changed.map(|changed| (event.source, event.entity, changed))
@@ -152,7 +208,7 @@ impl Round<'_> {
         let events: [Vec<_>; 2] = [events.collect(), model.events.iter().copied().map(Some).collect()];
         let tickets: [Vec<_>; 2] = [
             targeting.open_tickets().map(|(ticket, cast)| (Some(ticket), cast)).collect(),
-            model.shots.iter().map(|shot| (shot.ticket, shot.cast)).collect(),
+            model.shots.iter().map(|shot| (shot.ticket, shot.request.cast)).collect(),
         ];
         self.compare_lists("the effect events", &events[0], &events[1]);
         self.compare_lists("the open tickets", &tickets[0], &tickets[1]);

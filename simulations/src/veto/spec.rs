@@ -2,6 +2,7 @@
 
 use swarmlock::{Ability, AbilityPolicy, Effect, Positions, Teams};
 
+use super::area::AreaSpec;
 use super::dice::Dice;
 
 /// The id of each kind of policy, in the order of [`Test::generate`].
@@ -85,7 +86,11 @@ pub struct Step {
 #[derive(Clone, Copy, Debug)]
 pub enum Change {
     Add(usize, f32),
+    /// Damage that meets the shield first.
+    ShieldFirst(f32),
     Tag(usize, bool),
+    /// For so many ticks.
+    TimedTag(usize, u64),
 }
 
 /// A tag, and whether it must be there or must not.
@@ -106,6 +111,12 @@ pub struct Spec {
     pub costs: Vec<(usize, f32)>,
     /// Each with whether it is on the source.
     pub effects: Vec<(bool, Change)>,
+    pub area: Option<AreaSpec>,
+    pub land_unseen: bool,
+    pub wind_up_ticks: u64,
+    pub steady_rate: bool,
+    /// The group's number, and the ticks.
+    pub shared_cooldown: Option<(usize, u64)>,
 }
 
 impl Spec {
@@ -126,9 +137,11 @@ impl Spec {
             dice.sometimes(6, |dice| (HEALTH, dice.whole(1, 20))),
             dice.mostly(4, |dice| (MANA, dice.whole(1, 40))),
         ];
-        let effects = (0..dice.below(4)).map(|_| match dice.below(6) {
+        let effects = (0..dice.below(4)).map(|_| match dice.below(8) {
             0 => (dice.one_in(3), Change::Tag(dice.below(TAGS.len()), dice.one_in(2))),
             1 => (dice.one_in(2), Change::Add(MANA, dice.whole(-10, 10))),
+            2 => (dice.one_in(3), Change::TimedTag(dice.below(TAGS.len()), dice.pick(&[1, 2, 6]))),
+            3 => (dice.one_in(6), Change::ShieldFirst(dice.whole(0, 30))),
             _ => (dice.one_in(6), Change::Add(HEALTH, dice.whole(-40, 20))),
         });
         Self {
@@ -143,6 +156,11 @@ impl Spec {
             ticket_ticks: dice.pick(&[1, 3, 600]),
             level: dice.pick(&[0.0, 0.0, 2.0]),
             costs: costs.into_iter().flatten().collect(),
+            area: dice.sometimes(4, AreaSpec::generate),
+            land_unseen: dice.one_in(3),
+            wind_up_ticks: dice.sometimes(5, |dice| dice.pick(&[1, 2, 5])).unwrap_or(0),
+            steady_rate: dice.one_in(5),
+            shared_cooldown: dice.sometimes(4, |dice| (dice.below(2), dice.pick(&[0, 1, 3]))),
         }
     }
 
@@ -152,7 +170,14 @@ impl Spec {
             .allow_dead(self.allow_dead)
             .cooldown_seconds(seconds(self.cooldown_ticks))
             .ticket_seconds(seconds(self.ticket_ticks))
+            .land_unseen(self.land_unseen)
+            .wind_up_seconds(seconds(self.wind_up_ticks))
+            .steady_rate(self.steady_rate)
             .requires(ATTRIBUTES[LEVEL], self.level);
+        ability = self.area.map(AreaSpec::area).into_iter().fold(ability, Ability::area);
+        if let Some((group, ticks)) = self.shared_cooldown {
+            ability = ability.shared_cooldown(format!("group {group}"), seconds(ticks));
+        }
         for Step { kind, test, shared } in self.steps.iter().copied() {
             let id = KINDS[kind];
             ability = if shared { ability.shared_policy(id) } else { ability.policy(id, test.policy()) };
@@ -175,6 +200,8 @@ impl Spec {
         for &(on_source, change) in &self.effects {
             let effect = match change {
                 Change::Add(attribute, amount) => Effect::add(ATTRIBUTES[attribute], amount),
+                Change::ShieldFirst(damage) => Effect::damage(damage).shield_first(),
+                Change::TimedTag(tag, ticks) => Effect::add_tag(TAGS[tag]).for_seconds(seconds(ticks)),
                 Change::Tag(tag, true) => Effect::add_tag(TAGS[tag]),
                 Change::Tag(tag, false) => Effect::remove_tag(TAGS[tag]),
             };

@@ -27,7 +27,10 @@ fn the_library_agrees_with_the_model_and_reaches_every_outcome_and_reason() {
     assert!(clean);
     assert_eq!((report["requests"].as_u64(), report["violations"].as_u64()), (Some(60_000), Some(0)));
     let counts = report["outcomes"].as_object().unwrap().values().map(|count| count.as_u64().unwrap());
-    assert_eq!(counts.clone().filter(|count| *count > 0).count(), 10);
+    assert_eq!(counts.clone().filter(|count| *count > 0).count(), 12);
+    for outcome in ["activated", "interrupted", "invalid_source", "invalid_target", "policy_rejected"] {
+        assert!(report["wind_up_ends"][outcome].as_u64() > Some(0), "{outcome}");
+    }
     assert_eq!(counts.sum::<u64>(), 60_000);
     assert_eq!(report["reasons"].as_object().unwrap().len(), 8);
     assert_eq!(report["orderings"].as_array().unwrap().len(), 120);
@@ -111,7 +114,7 @@ fn a_gate_that_judges_at_submission_is_caught() {
         fn execute(&self, targeting: &mut Targeting, world: &mut World) -> Vec<CastReport> {
             let early = self.0.take();
             let stale = |report: &CastReport| early.iter().find(|it| it.cast() == report.cast()).cloned();
-            targeting.execute(world).iter().filter_map(stale).collect()
+            targeting.execute(world).iter().map(|report| stale(report).unwrap_or(report.clone())).collect()
         }
     }
 

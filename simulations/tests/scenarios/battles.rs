@@ -30,11 +30,15 @@ fn places(simulation: &Simulation) -> Vec<Vec2> {
     simulation.world().query::<&Pose>().iter().map(|pose| up.ground(pose.position)).collect()
 }
 
+fn single_units(scenario: &str) -> usize {
+    scenario.parse::<toml::Table>().unwrap().get("units").map_or(0, |units| units.as_array().unwrap().len())
+}
+
 #[test]
 fn every_shipped_scenario_equals_brute_force_and_its_armies_fight() {
     for file in files_in("scenarios") {
         let text = std::fs::read_to_string(&file).unwrap();
-        let (has_armies, single_units) = (text.contains("[[armies]]"), text.matches("[[units]]").count());
+        let (has_armies, single_units) = (text.contains("[[armies]]"), single_units(&text));
         let overrides = Overrides { units: has_armies.then_some(400), ..Overrides::default() };
         let report = on_threads(1, &Scenario::load(&file, &overrides).unwrap(), true);
         let is_fought = report.units == 400 + single_units && report.casualties > 0;

@@ -3,24 +3,24 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::definition::Ability;
+use super::area::CompiledArea;
+use super::definition::{Ability, SharedCooldown};
 use super::effect::{CompiledEffect, Operation, Recipient};
 use super::policy::PolicyEntry;
 use super::shared::SharedDefinitions;
+use super::timing::{positive_span, span};
 use crate::ability::attribute::{Attribute, AttributeId};
 use crate::ability::grant::UseLimits;
 use crate::ability::report::{Outcome, PolicyLabel};
 use crate::base::clock::Span;
 use crate::base::error::Checker;
-use crate::base::name::NameSet;
+use crate::base::name::{Name, NameSet};
 use crate::rules::gate::{AbilityId, Gate, TagRule, TargetRules};
 use crate::world::view::Setup;
 
 /// A policy's index fits in a byte.
 const MAX_POLICIES: usize = 64;
 const DEFAULT_TICKET_SECONDS: f64 = 60.0;
-/// Above the slack of timers, so that waiting for one charge never yields several.
-const SHORTEST_SECONDS: f64 = 0.001;
 
 pub(crate) struct CompiledAbility {
     pub id: AbilityId,
@@ -34,6 +34,10 @@ pub(crate) struct CompiledAbility {
     pub requires: Vec<(Attribute, f32)>,
     pub costs: Vec<(Attribute, f32)>,
     pub effects: Vec<CompiledEffect>,
+    pub area: Option<CompiledArea>,
+    pub wind_up: Span,
+    /// Whether it has no area, wind-up, steady rate or shared cooldown.
+    pub is_simple: bool,
     /// Whether a grant that is off cooldown is ready: there are no charges, source tags, requirements or costs.
     pub needs_only_cooldown: bool,
     pub tests_sight: bool,
@@ -85,7 +89,7 @@ impl CompiledAbility {
         let changed = |on| {
             let paid = costs.iter().filter(move |_| on == Recipient::Source).map(|cost| cost.0);
             paid.chain(operations(on).filter_map(|operation| match operation {
-                Operation::Add(attribute, _) => Some(attribute),
+                Operation::Add { attribute, .. } => Some(attribute),
                 Operation::Tag { .. } => None,
             }))
         };
@@ -100,7 +104,15 @@ impl CompiledAbility {
             .chain(changed(Recipient::Source))
             .chain(changed(Recipient::Target))
             .any(|attribute| attribute.custom.is_some());
+        let area = ability.area.and_then(|area| area.compile(setup.up, checker));
+        let wind_up = span("wind_up_seconds", ability.wind_up_seconds, checker);
         Self {
+            is_simple: area.is_none()
+                && wind_up == Span::ZERO
+                && !limits.is_steady
+                && limits.shared_cooldown.is_none(),
+            area,
+            wind_up,
             id: AbilityId::of(name),
             name: name.to_owned(),
             needs_only_cooldown: limits.charges.is_none()
@@ -191,26 +203,25 @@ fn tag_rule(required: &[String], blocked: &[String], key: &str, checker: &mut Ch
 }
 
 fn compile_limits(ability: &Ability, checker: &mut Checker) -> UseLimits {
-    checker.seconds("cooldown_seconds", ability.cooldown_seconds);
+    let cooldown = span("cooldown_seconds", ability.cooldown_seconds, checker);
+    let shared_cooldown = ability.shared_cooldown.as_ref().map(|SharedCooldown { group, seconds }| {
+        checker.inside("shared_cooldown", |checker| {
+            if group.trim().is_empty() {
+                checker.report("group", "the group's name is missing; give it one");
+            }
+            (Name::of(group), span("seconds", *seconds, checker))
+        })
+    });
     if ability.recharge_seconds.is_some() && ability.charges.is_none() {
         checker.report("recharge_seconds", "there is nothing to recharge; give `charges` too");
     }
     UseLimits {
-        cooldown: Span::from_seconds(ability.cooldown_seconds),
+        cooldown,
+        is_steady: ability.steady_rate,
+        shared_cooldown,
         charges: ability.charges,
         recharge: ability.recharge_seconds.map(|seconds| positive_span("recharge_seconds", seconds, checker)),
     }
-}
-
-/// A time that may not be 0.
-fn positive_span(key: &str, seconds: f64, checker: &mut Checker) -> Span {
-    if seconds < SHORTEST_SECONDS {
-        checker
-            .report(key, format_args!("{seconds} is not allowed; use at least {SHORTEST_SECONDS} seconds"));
-    } else {
-        checker.seconds(key, seconds);
-    }
-    Span::from_seconds(seconds)
 }
 
 fn amounts(

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::area::AbilityArea;
 use super::effect::Effect;
 use super::policy::{AbilityPolicy, PolicyEntry};
 #[cfg(feature = "serde")]
@@ -42,6 +43,18 @@ ability_keys! {
     cost: BTreeMap<String, f32>,
     policies: Vec<PolicyEntry>,
     effects: Vec<Effect>,
+    area: Option<AbilityArea>,
+    land_unseen: bool,
+    wind_up_seconds: f64,
+    steady_rate: bool,
+    shared_cooldown: Option<SharedCooldown>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+pub(crate) struct SharedCooldown {
+    pub group: String,
+    pub seconds: f64,
 }
 
 impl Ability {
@@ -95,6 +108,33 @@ impl Ability {
     /// The wait after each activation; 0 by default.
     pub fn cooldown_seconds(self, cooldown_seconds: f64) -> Self {
         Self { cooldown_seconds, ..self }
+    }
+
+    /// Starts each cooldown when the last one ended, if that was since the update before. Steady fire then has the
+    /// same rate at any length of tick, and a pause saves nothing up.
+    pub fn steady_rate(self, steady_rate: bool) -> Self {
+        Self { steady_rate, ..self }
+    }
+
+    /// Puts it in a group. Each use makes all of that group which the source is granted wait at least this long.
+    pub fn shared_cooldown(self, group: impl Into<String>, seconds: f64) -> Self {
+        Self { shared_cooldown: Some(SharedCooldown { group: group.into(), seconds }), ..self }
+    }
+
+    /// A cast that passes its checks waits this long, is checked again in
+    /// [`execute`](crate::Targeting::execute), and only then pays and acts.
+    pub fn wind_up_seconds(self, wind_up_seconds: f64) -> Self {
+        Self { wind_up_seconds, ..self }
+    }
+
+    /// Its effects on the target go to everyone in this area instead. It is paid for once.
+    pub fn area(self, area: AbilityArea) -> Self {
+        Self { area: Some(area), ..self }
+    }
+
+    /// A deferred cast lands even if fog has hidden its target since.
+    pub fn land_unseen(self, land_unseen: bool) -> Self {
+        Self { land_unseen, ..self }
     }
 
     /// How many uses a grant holds; unlimited by default.

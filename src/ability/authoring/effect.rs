@@ -1,7 +1,9 @@
 //! What an ability does: as it is authored, and compiled.
 
 use super::shared::SharedDefinitions;
+use super::timing::positive_span;
 use crate::ability::attribute::Attribute;
+use crate::base::clock::Span;
 use crate::base::error::Checker;
 use crate::base::keyword::keywords;
 use crate::base::name::named_id;
@@ -37,11 +39,22 @@ pub struct Effect {
     add_tag: Option<String>,
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     remove_tag: Option<String>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    for_seconds: Option<f64>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
+    shield_first: bool,
 }
 
 impl Effect {
-    const BLANK: Self =
-        Self { on: Recipient::Target, attribute: None, add: None, add_tag: None, remove_tag: None };
+    const BLANK: Self = Self {
+        on: Recipient::Target,
+        attribute: None,
+        add: None,
+        add_tag: None,
+        remove_tag: None,
+        for_seconds: None,
+        shield_first: false,
+    };
 
     /// Adds `amount`, which may be negative, to an attribute. It does nothing to an entity that lacks it.
     ///
@@ -65,6 +78,17 @@ impl Effect {
         Self { remove_tag: Some(tag.into()), ..Self::BLANK }
     }
 
+    /// For an added tag: an update removes it after this long. Adding it again never shortens its time, and a tag that
+    /// is there for good stays so.
+    pub fn for_seconds(self, seconds: f64) -> Self {
+        Self { for_seconds: Some(seconds), ..self }
+    }
+
+    /// For damage: takes from the [`Shield`](crate::Shield), and only the rest from health.
+    pub fn shield_first(self) -> Self {
+        Self { shield_first: true, ..self }
+    }
+
     /// Applies it to the source.
     pub fn on_source(self) -> Self {
         Self { on: Recipient::Source, ..self }
@@ -77,13 +101,24 @@ impl Effect {
         shared: &SharedDefinitions,
         checker: &mut Checker,
     ) -> Option<CompiledEffect> {
+        let is_damage = self.attribute.as_deref() == Some("health") && self.add.is_some_and(|add| add <= 0.0);
+        let lasts = checker.inside(index, |checker| {
+            if self.shield_first && !is_damage {
+                checker
+                    .report("shield_first", "only damage meets a shield; take from `health`, or remove this");
+            }
+            if self.for_seconds.is_some() && self.add_tag.is_none() {
+                checker.report("for_seconds", "only an added tag has a time; give `add_tag`, or remove this");
+            }
+            self.for_seconds.map(|seconds| positive_span("for_seconds", seconds, checker))
+        });
         let operation = match (&self.attribute, self.add, &self.add_tag, &self.remove_tag) {
             (Some(name), Some(amount), None, None) => {
                 checker.inside(index, |checker| checker.finite("add", amount));
-                Operation::Add(shared.attribute(name), amount)
+                Operation::Add { attribute: shared.attribute(name), amount, shield_first: self.shield_first }
             }
-            (None, None, Some(tag), None) => Operation::Tag { tag: TagId::of(tag), present: true },
-            (None, None, None, Some(tag)) => Operation::Tag { tag: TagId::of(tag), present: false },
+            (None, None, Some(tag), None) => Operation::Tag { tag: TagId::of(tag), present: true, lasts },
+            (None, None, None, Some(tag)) => Operation::Tag { tag: TagId::of(tag), present: false, lasts },
             _ => {
                 let remedy = "give `attribute` with `add`, or `add_tag`, or `remove_tag`";
                 checker.report(index, format_args!("an effect must do exactly one thing; {remedy}"));
@@ -103,6 +138,6 @@ pub(crate) struct CompiledEffect {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Operation {
-    Add(Attribute, f32),
-    Tag { tag: TagId, present: bool },
+    Add { attribute: Attribute, amount: f32, shield_first: bool },
+    Tag { tag: TagId, present: bool, lasts: Option<Span> },
 }

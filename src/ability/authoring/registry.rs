@@ -8,8 +8,9 @@ use super::definition::Ability;
 use super::policy::{AbilityPolicy, PolicyEntry};
 use super::shared::SharedDefinitions;
 use crate::ability::attribute::{AttributeId, CustomAttribute};
+use crate::base::clock::Span;
 use crate::base::error::{Checker, Error};
-use crate::base::name::Registry;
+use crate::base::name::{Name, Registry};
 use crate::rules::gate::AbilityId;
 use crate::rules::rulebook::Rulebook;
 use crate::world::view::Setup;
@@ -23,6 +24,8 @@ pub(crate) struct AbilityRegistry {
     /// A direct-mapped table from [`bucket`] to an index in `abilities`. An id that lost its bucket is searched for.
     buckets: Vec<u32>,
     pub shared: SharedDefinitions,
+    pub has_area: bool,
+    pub has_steady_rate: bool,
 }
 
 impl AbilityRegistry {
@@ -41,6 +44,9 @@ impl AbilityRegistry {
         let id = compiled.id;
         self.buckets.resize(BUCKETS, 0);
         self.buckets[bucket(id)] = self.abilities.insert(name, Arc::new(compiled)) as u32;
+        let has_area = self.iter().any(|compiled| compiled.area.is_some());
+        let has_steady_rate = self.iter().any(|compiled| compiled.limits.is_steady);
+        (self.has_area, self.has_steady_rate) = (has_area, has_steady_rate);
         Ok(id)
     }
 
@@ -93,6 +99,20 @@ impl AbilityRegistry {
 
     pub fn is_empty(&self) -> bool {
         self.abilities.len() == 0
+    }
+
+    /// The group of an ability's shared cooldown.
+    pub fn group_of(&self, id: AbilityId) -> Option<Name> {
+        self.get(id)?.limits.shared_cooldown.map(|(group, _)| group)
+    }
+
+    /// The longest that its own use, or that of another in its group, makes an ability wait.
+    pub fn longest_cooldown(&self, ability: &CompiledAbility) -> Span {
+        let Some((own, _)) = ability.limits.shared_cooldown else { return ability.limits.cooldown };
+        let shared = self.iter().filter_map(|other| other.limits.shared_cooldown);
+        shared
+            .filter(|(group, _)| *group == own)
+            .fold(ability.limits.cooldown, |most, (_, span)| most.max(span))
     }
 
     pub fn authored(&self, id: AbilityId) -> Option<&Ability> {

@@ -31,36 +31,40 @@ impl Gates<'_> {
         self,
         context: &Context<'_>,
         view: &View<'_>,
-        slot: Option<u8>,
+        (slot, point): (Option<u8>, Option<Vec3>),
         source: CastEntity<'_>,
         target: CastEntity<'_>,
     ) -> Option<(usize, Refusal)> {
         let between = Between { view, source: Some(source.entity), target: Some(target.entity) };
-        let host = CastHost { between, snapshot: context.snapshot, side: source.side() };
-        match slot {
-            Some(slot) => self.ask_from_slot(context, host, slot, source, target),
-            None => self.ask(context, &host, &source, &target),
+        let host = CastHost { between, snapshot: context.snapshot, side: source.side(), point: None };
+        match (slot, point) {
+            (None, None) => self.ask(context, &host, &source, &target),
+            (_, None) => self.ask_from_slot(context, host, slot, source, &target),
+            (_, Some(at)) => {
+                let host = CastHost { between: Between { target: None, ..between }, point, ..host };
+                self.ask_from_slot(context, host, slot, source, &Party::at(at))
+            }
         }
     }
 
-    /// As [`ask`](Self::ask), with the mount and the ranges of a slot.
+    /// As [`ask`](Self::ask), with the mount and the ranges of the slot, if there is one.
     #[inline(never)]
     fn ask_from_slot(
         self,
         context: &Context<'_>,
         host: CastHost<'_>,
-        slot: u8,
+        slot: Option<u8>,
         source: CastEntity<'_>,
-        target: CastEntity<'_>,
+        target: &impl Participant,
     ) -> Option<(usize, Refusal)> {
         let Context { setup, rulebook, .. } = context;
         let weapon = source.inputs.selectors.read(source.entity, |selector| {
-            let slot = selector.slot(slot.into())?;
+            let slot = selector.slot(slot?.into())?;
             Some(slot.overrides()?.arm(Party::source(&source), setup.up, rulebook.plan(slot.profile)))
         });
         match weapon.flatten() {
-            Some(weapon) => self.ask(context, &host, &weapon, &target),
-            None => self.ask(context, &host, &source, &target),
+            Some(weapon) => self.ask(context, &host, &weapon, target),
+            None => self.ask(context, &host, &source, target),
         }
     }
 
@@ -70,10 +74,12 @@ impl Gates<'_> {
         context: &Context<'_>,
         host: &CastHost<'_>,
         source: &impl Participant,
-        target: &CastEntity<'_>,
+        target: &impl Participant,
     ) -> Option<(usize, Refusal)> {
         for (index, (_, gate)) in self.entries.iter().enumerate() {
+            // A point has no team.
             if context.is_game_gate(gate) == self.game_code
+                && !(host.point.is_some() && matches!(gate, Gate::Relation(_)))
                 && let Err(refusal) = gate.check(source, target, &context.setup.diplomacy, host)
             {
                 return Some((index, refusal));
@@ -90,6 +96,8 @@ struct CastHost<'a> {
     snapshot: &'a Snapshot,
     /// The source's.
     side: Side,
+    /// For a cast at one.
+    point: Option<Vec3>,
 }
 
 impl GateHost for CastHost<'_> {
@@ -108,6 +116,10 @@ impl GateHost for CastHost<'_> {
     }
 
     fn custom(&self, name: Name) -> Verdict {
-        self.between.custom(name)
+        let Between { view, source, .. } = self.between;
+        match (self.point, source, view.setup.custom_gates.get(name)) {
+            (Some(point), Some(source), Some(gate)) => gate.check_point(source, point, view),
+            _ => self.between.custom(name),
+        }
     }
 }

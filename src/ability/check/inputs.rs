@@ -14,6 +14,7 @@ use crate::space::body::{Body, Solid, Turns};
 use crate::space::up::Up;
 use crate::world::components::{ActorPosition, Eyes, Key, Pose, SeenBy, Tags};
 use crate::world::prepared::CachedQuery;
+use crate::world::scale::CastScale;
 
 /// One component type that is only read, perhaps by several threads.
 pub(crate) struct SharedColumn<'a, T: Component> {
@@ -106,6 +107,7 @@ inputs! {
     selectors: Selector,
     auto_fire: AutoFire,
     tags: Tags,
+    scales: CastScale,
 }
 
 impl Inputs<'_> {

@@ -7,7 +7,7 @@ use super::inputs::{CastEntity, Inputs};
 use super::prefetch::PrefetchGroup;
 use crate::ability::access::MIN_BATCHED;
 use crate::ability::authoring::compiled::CompiledAbility;
-use crate::ability::cast::Cast;
+use crate::ability::cast::{Cast, Extras};
 use crate::ability::components::Trigger;
 use crate::ability::context::Context;
 use crate::ability::report::Cause;
@@ -35,6 +35,10 @@ pub(crate) struct Precheck {
     pub slot: Option<u8>,
     /// Whether it runs code of the game's that may read anything, or may add a component.
     pub needs_world: bool,
+    /// Whether its ability [is simple](CompiledAbility::is_simple), and it has no point, list or scale.
+    pub is_simple: bool,
+    /// False for a cast at a point, and for an area round the source.
+    pub has_target: bool,
     /// The first of the library's own policies that refuses.
     pub refusal: Option<(u8, Reason)>,
     pub distance: Option<f32>,
@@ -48,6 +52,8 @@ impl Precheck {
         side: Side::TEAMLESS,
         slot: None,
         needs_world: false,
+        is_simple: true,
+        has_target: true,
         refusal: None,
         distance: None,
     };
@@ -153,26 +159,43 @@ impl<'a> Prechecker<'a> {
             Ok(slot) => (slot, (!source.is_valid()).then_some(Cause::BadData)),
             Err(cause) => (None, Some(cause)),
         };
-        let Some(target) =
-            self.entity(cast.target, to).filter(|_| self.inputs.is_seen(cast.target, precheck.side))
-        else {
+        if cast.extras != Extras::NONE
+            || self.inputs.scales.has(cast.source)
+            || compiled.is_some_and(|it| !it.is_simple)
+        {
+            self.check_extras(cast, compiled, &mut precheck);
+        }
+        let is_seen = || !precheck.has_target || self.inputs.is_seen(cast.target, precheck.side);
+        let Some(target) = self.entity(cast.target, to).filter(|_| is_seen()) else {
             return Precheck { target: Some(Cause::Gone), ..precheck };
         };
-        precheck.target = (!target.is_valid()).then_some(Cause::BadData);
+        precheck.target = precheck.target.or((!target.is_valid()).then_some(Cause::BadData));
         let (Some(compiled), None, None) = (compiled, precheck.source, precheck.target) else {
             return precheck;
         };
         precheck.needs_world = self.context.has_game_gate(compiled)
             || compiled.has_custom_attribute
             || (compiled.source.gains_tags && !self.inputs.tags.has(cast.source))
-            || (compiled.target.gains_tags && !self.inputs.tags.has(cast.target));
+            || (compiled.target.gains_tags
+                && (compiled.area.is_some() || !self.inputs.tags.has(cast.target)));
         let gates = Gates { entries: &compiled.gates, game_code: false };
         if let Some((index, refusal)) =
-            gates.first_refusal(&self.context, &self.view, precheck.slot, source, target)
+            gates.first_refusal(&self.context, &self.view, (precheck.slot, cast.point()), source, target)
         {
             (precheck.refusal, precheck.distance) = (Some((index as u8, refusal.reason)), refusal.distance);
         }
         precheck
+    }
+
+    /// For a cast that is not [simple](Precheck::is_simple).
+    #[inline(never)]
+    fn check_extras(&self, cast: &Cast, compiled: Option<&CompiledAbility>, precheck: &mut Precheck) {
+        let is_aura = cast.target == cast.source && compiled.is_some_and(|compiled| compiled.area.is_some());
+        (precheck.is_simple, precheck.has_target) = (false, cast.point().is_none() && !is_aura);
+        if cast.scale().times(self.inputs.scales.get(cast.source).unwrap_or_default()).is_none() {
+            precheck.source = precheck.source.or(Some(Cause::BadData));
+        }
+        precheck.target = cast.point().filter(|point| !point.is_finite()).map(|_| Cause::BadData);
     }
 
     /// The slot that the cast names, or else the first that fires its ability or picks by it.

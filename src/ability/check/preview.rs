@@ -3,22 +3,28 @@
 use hecs::{Entity, World};
 
 use super::precheck::Prechecker;
-use super::validate::{check_gates, known_ability, refuse, validate};
+use super::validate::{ValidCast, check_gates, known_ability, refuse, validate};
 use crate::ability::access::PerAccess;
 use crate::ability::cast::Cast;
 use crate::ability::columns::MutableColumns;
 use crate::ability::components::{Abilities, AutoFire};
 use crate::ability::context::Context;
 use crate::ability::grant::AbilityStatus;
-use crate::ability::report::{CastReport, Outcome};
+use crate::ability::report::{CastReport, Outcome, Success};
+use crate::ability::wind_ups::WindUps;
+use crate::base::clock::Span;
 use crate::rules::gate::AbilityId;
 use crate::select::selector::Selector;
 
 /// The outcome that activating would have.
-pub(crate) fn preview(context: &Context<'_>, world: &World, cast: Cast) -> CastReport {
+pub(crate) fn preview(context: &Context<'_>, wind_ups: &WindUps, world: &World, cast: Cast) -> CastReport {
     let precheck = Prechecker::single(*context, world).check(&cast);
     let mut columns = MutableColumns::per_access(*context, world);
-    CastReport::new(cast, validate(context, &mut columns, &cast, &precheck).map(|_| None))
+    let success = |ValidCast { compiled, .. }| match compiled.wind_up {
+        Span::ZERO => Ok(Success::Activated(None)),
+        _ => wind_ups.check_free(cast.source).map(|()| Success::WindingUp),
+    };
+    CastReport::new(cast, validate(context, &mut columns, &cast, &precheck).and_then(success))
 }
 
 /// Checks the two entities and the policies, and nothing else.
@@ -33,7 +39,7 @@ pub(crate) fn check_policies(context: &Context<'_>, world: &World, cast: Cast) -
         refuse(Outcome::InvalidTarget, precheck.target.or_else(fault))?;
         check_gates::<PerAccess>(context, &precheck, world, &cast, compiled)
     };
-    CastReport::new(cast, check().map(|()| None))
+    CastReport::new(cast, check().map(|()| Success::Activated(None)))
 }
 
 pub(crate) fn status(
@@ -49,6 +55,7 @@ pub(crate) fn status(
 /// Previews, on the slot's target, each ability that it fires, or else the one that its profile names.
 pub(crate) fn preview_slot(
     context: &Context<'_>,
+    wind_ups: &WindUps,
     world: &World,
     entity: Entity,
     number: usize,
@@ -65,5 +72,5 @@ pub(crate) fn preview_slot(
     if let Some(name) = context.ability_of(slot).filter(|_| casts.is_empty()) {
         casts.push(Cast::new(entity, AbilityId::of(name), target).with_slot(number));
     }
-    casts.into_iter().map(|cast| preview(context, world, cast)).collect()
+    casts.into_iter().map(|cast| preview(context, wind_ups, world, cast)).collect()
 }

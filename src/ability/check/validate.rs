@@ -41,11 +41,13 @@ pub(crate) fn validate<'a, M: Mode>(
     refuse(Outcome::InvalidSource, source.unfit_for(&compiled.source))?;
 
     refuse(Outcome::InvalidTarget, precheck.target)?;
-    refuse(Outcome::InvalidTarget, columns.health_status(cast.target).unfit_for(&compiled.target))?;
+    if precheck.has_target {
+        refuse(Outcome::InvalidTarget, columns.health_status(cast.target).unfit_for(&compiled.target))?;
+    }
 
     check_gates::<M>(context, precheck, columns.world, cast, compiled)?;
     if !(columns.admits_tags(cast.source, &compiled.source)
-        && columns.admits_tags(cast.target, &compiled.target))
+        && (!precheck.has_target || columns.admits_tags(cast.target, &compiled.target)))
     {
         return Err(failed(Outcome::BlockedByTags));
     }
@@ -106,7 +108,7 @@ fn game_refusal(
     let prechecker = Prechecker::single(*context, world);
     let [from, to] = [cast.source, cast.target].map(|entity| prechecker.view.pose(entity));
     let (source, target) = (prechecker.entity(cast.source, &from)?, prechecker.entity(cast.target, &to)?);
-    gates.first_refusal(context, &prechecker.view, precheck.slot, source, target)
+    gates.first_refusal(context, &prechecker.view, (precheck.slot, cast.point()), source, target)
 }
 
 #[inline]

@@ -15,7 +15,7 @@ pub struct EffectEvent {
     pub source: Entity,
     /// Which.
     pub ability: AbilityId,
-    /// Whom the effect was on: the target, or the source itself.
+    /// Whom the effect was on: the target or a victim, or the source itself.
     pub entity: Entity,
     /// What it did.
     pub change: EffectChange,
@@ -25,8 +25,11 @@ impl EffectEvent {
     /// Whether it is damage to another than its source, who then counts as an attacker.
     #[inline]
     pub(crate) fn is_attack(&self) -> bool {
-        matches!(self.change, EffectChange::Attribute { attribute: AttributeId::HEALTH, add, .. } if add < 0.0)
-            && self.entity != self.source
+        let is_damage = match self.change {
+            EffectChange::Attribute { attribute, add, .. } => attribute == AttributeId::HEALTH && add < 0.0,
+            change => matches!(change, EffectChange::Shield { .. }),
+        };
+        is_damage && self.entity != self.source
     }
 
     /// Whether it has left the entity dead, if it has killed it or brought it back.
@@ -51,7 +54,7 @@ pub enum EffectChange {
     Attribute {
         /// Which.
         attribute: AttributeId,
-        /// As authored. Health may have changed by less, which is overkill or overhealing.
+        /// As authored and scaled, less what a shield took. Health may have changed by less, which is overkill or overhealing.
         add: f32,
         /// The value before.
         before: f32,
@@ -62,4 +65,16 @@ pub enum EffectChange {
     TagAdded(TagId),
     /// It removed a tag that was there.
     TagRemoved(TagId),
+    /// It added a tag for a time, again, before that time was over.
+    TagRefreshed(TagId),
+    /// The time of a tag is over, and the update has removed it. The event names the cast that last added it.
+    TagEnded(TagId),
+    /// A [`Shield`](crate::Shield) took damage. What it could not take follows as a change of health.
+    #[non_exhaustive]
+    Shield {
+        /// The amount before.
+        before: f32,
+        /// The amount after.
+        after: f32,
+    },
 }

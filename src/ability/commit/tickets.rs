@@ -1,10 +1,14 @@
 //! Casts that are paid for, and whose effects have yet to land.
 
+use std::collections::BTreeMap;
+
 use crate::ability::cast::Cast;
 use crate::ability::report::Ticket;
+use crate::ability::wind_ups::VictimList;
 use crate::base::clock::Time;
 use crate::rules::relation::Side;
 use crate::select::in_flight::{ClaimId, InFlight};
+use crate::world::scale::CastScale;
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -16,15 +20,46 @@ pub(crate) struct Pending {
     pub expires: Time,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Hash)]
+/// What a ticket carries that its cast does not say.
+#[derive(Clone, Debug, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Payload {
+    /// The cast's and its source's together, when it fired.
+    pub scale: CastScale,
+    pub list: VictimList,
+}
+
+#[derive(Default)]
 pub(crate) struct Tickets {
     /// By rising ticket. A closed one leaves a gap, so that closing moves nothing.
     entries: Vec<(Ticket, Option<Pending>)>,
     next: u64,
+    /// Of the open tickets that have one.
+    pub payloads: BTreeMap<Ticket, Payload>,
+}
+
+/// Without gaps or payloads.
+#[derive(Clone, Debug, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename = "Tickets"))]
+pub(crate) struct SavedTickets {
+    entries: Vec<(Ticket, Option<Pending>)>,
+    next: u64,
+}
+
+impl From<SavedTickets> for Tickets {
+    fn from(SavedTickets { entries, next }: SavedTickets) -> Self {
+        Self { entries, next, payloads: BTreeMap::new() }
+    }
 }
 
 impl Tickets {
+    /// Keeps a payload, unless that changes nothing.
+    pub(crate) fn attach(&mut self, ticket: Ticket, payload: Payload) {
+        if payload.list.is_some() || payload.scale != CastScale::NONE {
+            self.payloads.insert(ticket, payload);
+        }
+    }
+
     pub(crate) fn issue(&mut self, pending: Pending) -> Ticket {
         if self.entries.len() == self.entries.capacity() {
             // Gaps are reused before the list grows. Doubling keeps the closing of gaps rare.
@@ -52,10 +87,14 @@ impl Tickets {
     }
 
     /// Closes the ticket at this index, if it is open, and ends its claim.
-    pub(crate) fn close(&mut self, index: usize, in_flight: &mut InFlight) -> Option<Pending> {
+    pub(crate) fn close(
+        &mut self,
+        index: usize,
+        in_flight: &mut InFlight,
+    ) -> Option<(Pending, Option<Payload>)> {
         let pending = self.entries[index].1.take()?;
         pending.claim.map(|claim| in_flight.end(claim));
-        Some(pending)
+        Some((pending, self.payloads.remove(&self.entries[index].0)))
     }
 
     pub(crate) fn expire(&mut self, now: Time, in_flight: &mut InFlight) {
@@ -67,15 +106,15 @@ impl Tickets {
         self.close_gaps();
     }
 
-    pub(crate) fn saved(&self) -> Self {
-        let mut saved = self.clone();
-        saved.close_gaps();
-        saved
+    pub(crate) fn saved(&self) -> SavedTickets {
+        let open = self.entries.iter().filter(|entry| entry.1.is_some());
+        SavedTickets { entries: open.copied().collect(), next: self.next }
     }
 
     /// Numbers go on rising, so that an old ticket never lands a new cast.
     pub(crate) fn clear(&mut self) {
         self.entries.clear();
+        self.payloads.clear();
     }
 
     fn close_gaps(&mut self) {

@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use hecs::World;
+use hecs::{Entity, World};
 
 use super::auto_fire::add_auto_fire;
 use super::order::CastOrder;
@@ -14,18 +14,26 @@ use crate::ability::cast::Cast;
 use crate::ability::check::precheck::{Precheck, Prechecker};
 use crate::ability::check::prefetch::PrefetchGroup;
 use crate::ability::columns::MutableColumns;
+use crate::ability::commit::attempt::Stage;
 use crate::ability::commit::committer::Committer;
 use crate::ability::commit::runs::{Job, for_each_run};
-use crate::ability::report::{CastReport, CastResult, Failure};
+use crate::ability::report::{CastReport, Failure, Success};
+use crate::base::clock::Span;
 use crate::base::prefetch::prefetch;
 use crate::select::slot::Demand;
 
 /// How many casts ahead components are prefetched.
 const LOOKAHEAD: usize = 16;
 
+/// A cast, and the victims that the game gave it.
+pub(crate) type ListedCast = (Cast, Box<[Entity]>);
+
 #[derive(Default)]
 pub(crate) struct CastQueue {
     casts: Mutex<Vec<Cast>>,
+    listed: Mutex<Vec<ListedCast>>,
+    /// Of the wind-ups that have ended, until a batch has run to its end.
+    ended: Vec<CastReport>,
     order: CastOrder,
     prechecks: Vec<Precheck>,
     /// Of the last batch, in the order of execution.
@@ -38,6 +46,17 @@ impl CastQueue {
         self.lock().extend_from_slice(casts);
     }
 
+    pub fn submit_listed(&self, listed: ListedCast) {
+        self.listed.lock().unwrap_or_else(PoisonError::into_inner).push(listed);
+    }
+
+    /// As [`queued`](Self::queued).
+    pub(crate) fn queued_listed(&self) -> Vec<ListedCast> {
+        let mut listed = self.listed.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        sort_listed(&mut listed);
+        listed
+    }
+
     /// In an order that does not depend on that of submission.
     pub(crate) fn queued(&self) -> Vec<Cast> {
         let mut queued = self.lock().clone();
@@ -47,6 +66,8 @@ impl CastQueue {
 
     pub(crate) fn clear(&mut self) {
         self.lock().clear();
+        self.listed = Mutex::default();
+        self.ended.clear();
         self.reports.clear();
     }
 
@@ -56,25 +77,48 @@ impl CastQueue {
     }
 
     pub fn execute(&mut self, committer: &mut Committer<'_>, world: &mut World) {
-        let Self { casts, order, prechecks, reports } = self;
-        let context = committer.context;
-        order.clear();
         // A view does not know entities that are only reserved.
         world.flush();
+        committer.end_wind_ups(world, &mut self.ended);
+        self.run_batch(committer, world);
+        self.reports.splice(..0, self.ended.drain(..));
+    }
+
+    fn run_batch(&mut self, committer: &mut Committer<'_>, world: &mut World) {
+        let Self { casts, listed, order, prechecks, reports, .. } = self;
+        let context = committer.context;
+        order.clear();
         let casts = casts.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let mut guard =
-            QueueGuard { queued: casts.len(), casts, order, reports, committing: false, reported: 0 };
+        let listed = listed.get_mut().unwrap_or_else(PoisonError::into_inner);
+        sort_listed(listed);
+        let queued = casts.len();
+        casts.extend(listed.iter().map(|(cast, _)| cast));
+        let mut guard = QueueGuard { queued, casts, listed, order, reports, committing: false, reported: 0 };
         add_auto_fire(&context, world, guard.casts);
+        let wind_ups = &committer.state.wind_ups;
+        if !wind_ups.is_empty() {
+            let winds_up =
+                |cast: &Cast| context.registry.get(cast.ability).is_some_and(|it| it.wind_up > Span::ZERO);
+            let is_busy = |cast: &mut Cast| wind_ups.of(cast.source).is_some() && winds_up(cast);
+            guard.casts.extract_if(guard.submitted().., is_busy).for_each(drop);
+        }
         profiling::scope!("swarmlock::execute");
         Prechecker::scope(context, world, guard.casts.len(), |prechecker| {
             guard.order.sort(prechecker, guard.casts);
             prechecker.check_all(guard.casts, prechecks);
         });
+        if !guard.listed.is_empty() {
+            // A listed victim may need a `Tags` component.
+            (0..prechecks.len())
+                .for_each(|index| prechecks[index].needs_world |= guard.list_at(index).is_some());
+        }
 
         // The old reports are only overwritten, which spares a pass over them.
         guard.reports.truncate(prechecks.len());
         let unreported = &guard.casts[guard.reports.len()..];
-        guard.reports.extend(unreported.iter().map(|cast| CastReport::new(*cast, Ok(None))));
+        guard
+            .reports
+            .extend(unreported.iter().map(|cast| CastReport::new(*cast, Ok(Success::Activated(None)))));
         guard.committing = true;
         committer.with_rollback(world, |committer, world| {
             let mut commits = Commits { committer, prechecks, guard: &mut guard };
@@ -83,12 +127,18 @@ impl CastQueue {
     }
 }
 
+/// So that the order of submission never decides between casts that differ only in their lists.
+fn sort_listed(listed: &mut [ListedCast]) {
+    listed.sort_unstable_by(|a, b| (a.0.identity(), &a.1).cmp(&(b.0.identity(), &b.1)));
+}
+
 /// A batch under way. If the game's code panics, the queued casts that have not yet run stay queued.
 struct QueueGuard<'a> {
-    /// The queue itself, with the casts of automatic fire added.
+    /// The queue itself, with the listed casts and then those of automatic fire added.
     casts: &'a mut Vec<Cast>,
-    /// How many of the casts were submitted.
+    /// How many of the casts were submitted without a list.
     queued: usize,
+    listed: &'a mut Vec<ListedCast>,
     order: &'a mut CastOrder,
     reports: &'a mut Vec<CastReport>,
     committing: bool,
@@ -96,11 +146,34 @@ struct QueueGuard<'a> {
     reported: usize,
 }
 
+impl QueueGuard<'_> {
+    #[inline(always)]
+    fn submitted(&self) -> usize {
+        self.queued + self.listed.len()
+    }
+
+    /// The number in `listed` of the cast that is now at `index`.
+    #[inline(always)]
+    fn listed_at(&self, index: usize) -> Option<usize> {
+        if self.listed.is_empty() {
+            return None;
+        }
+        self.order.arrival(index).checked_sub(self.queued).filter(|number| *number < self.listed.len())
+    }
+
+    #[inline(always)]
+    fn list_at(&self, index: usize) -> Option<&[Entity]> {
+        self.listed_at(index).map(|number| &*self.listed[number].1)
+    }
+}
+
 impl Drop for QueueGuard<'_> {
     fn drop(&mut self) {
         self.reports.truncate(self.reported);
         // The cast that panicked is dropped, or it would stop every later batch too.
         let done = if self.committing { self.casts.len().min(self.reported + 1) } else { 0 };
+        let waiting = (done..self.casts.len()).filter_map(|index| self.listed_at(index));
+        *self.listed = waiting.map(|number| self.listed[number].clone()).collect();
         self.casts.drain(..done);
         let mut indices = done..;
         self.casts.retain(|_| indices.next().is_some_and(|index| self.order.arrival(index) < self.queued));
@@ -118,8 +191,7 @@ impl Job for Commits<'_, '_, '_> {
     #[inline(never)]
     fn run<M: Mode>(&mut self, columns: &mut MutableColumns<'_, M>, indices: Range<usize>) {
         let Self { committer, prechecks, guard } = self;
-        let (casts, prechecks, reports) =
-            (&guard.casts[..indices.end], &prechecks[..indices.end], &mut guard.reports[..indices.end]);
+        let (casts, prechecks) = (&guard.casts[..indices.end], &prechecks[..indices.end]);
         for index in indices {
             if !M::GAME_READS_WORLD
                 && let Some(ahead @ [next, ..]) = casts.get(index + LOOKAHEAD..)
@@ -131,18 +203,14 @@ impl Job for Commits<'_, '_, '_> {
                 prefetch(casts, index + 2 * PrefetchGroup::SIZE);
                 prefetch(prechecks, index + 2 * PrefetchGroup::SIZE);
             }
-            let (cast, report) = (&casts[index], &mut reports[index]);
-            match committer.attempt(columns, cast, &prechecks[index]) {
-                Ok(ticket) => report.result = CastResult::Activated(ticket),
-                Err(failure) => {
-                    if matches!(failure, Failure::Rejected(..)) && guard.order.arrival(index) >= guard.queued
-                    {
-                        search_again(columns, cast);
-                    }
-                    report.result = failure.into();
-                }
+            let cast = &casts[index];
+            let result =
+                committer.attempt(columns, (cast, guard.list_at(index)), &prechecks[index], Stage::Start);
+            if matches!(result, Err(Failure::Rejected(..))) && guard.order.arrival(index) >= guard.submitted()
+            {
+                search_again(columns, cast);
             }
-            report.cast = *cast;
+            guard.reports[index] = CastReport::new(*cast, result);
             guard.reported = index + 1;
         }
     }

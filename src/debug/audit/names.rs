@@ -98,6 +98,6 @@ impl Auditor<'_> {
     /// Such a tag comes and goes.
     fn is_added(&self, name: &str) -> bool {
         let mut effects = self.abilities.iter().flat_map(|ability| &ability.effects);
-        effects.any(|effect| matches!(effect.operation, Operation::Tag { tag, present: true } if tag.0 == Name::of(name)))
+        effects.any(|effect| matches!(effect.operation, Operation::Tag { tag, present: true, .. } if tag.0 == Name::of(name)))
     }
 }

@@ -7,12 +7,14 @@ use hecs::EntityRef;
 
 use super::Auditor;
 use crate::ability::components::Abilities;
+use crate::ability::grant::UseLimits;
 use crate::base::clock::{Span, Time};
 use crate::player::component::Player;
 use crate::player::engagement::Engaged;
 use crate::rules::rulebook::Entry;
 use crate::select::selector::Selector;
 use crate::select::slot::Slot;
+use crate::world::scale::CastScale;
 
 /// The longest of any profile, since these timers outlast a change of profile.
 pub(super) struct LongestSpans {
@@ -45,7 +47,10 @@ impl Auditor<'_> {
         let is_future = |time| self.is_late(time, Span::ZERO);
         let components = [
             ("Selector", selector.is_some_and(|own| own.slots().any(|slot| self.is_slot_late(slot, spans)))),
-            ("Abilities", abilities.is_some_and(|own| self.is_any_grant_late(&own))),
+            (
+                "Abilities",
+                abilities.is_some_and(|own| !entity.has::<CastScale>() && self.is_any_grant_late(&own)),
+            ),
             (
                 "Player",
                 player.is_some_and(|own| {
@@ -78,7 +83,12 @@ impl Auditor<'_> {
         granted.grants().iter().any(|grant| {
             let ability = self.abilities.get(grant.ability);
             ability.is_some_and(|ability| {
-                grant.timers(&ability.limits).any(|(end, span)| self.is_late(end, span))
+                grant
+                    .timers(&UseLimits {
+                        cooldown: self.abilities.longest_cooldown(ability),
+                        ..ability.limits
+                    })
+                    .any(|(end, span)| self.is_late(end, span))
             })
         })
     }

@@ -8,8 +8,10 @@ use crate::rules::relation::{Side, Sides};
 use crate::scoring::rank::Class;
 use crate::select::aiming::is_aimed;
 use crate::select::context::Context;
+use crate::select::in_flight::claimed_amount;
 use crate::select::slot::Slot;
 use crate::select::task::{Claim, Due, Task};
+use crate::world::scale::CastScale;
 
 /// From the first to be served to the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -129,12 +131,9 @@ impl Entrants {
         }
         // One that already piles on looks for a free target only when it scans.
         let is_piling = task.held != NONE && !slot.class.has(Class::UNSATURATED);
+        let scale = || CastScale::of(context.world, context.snapshot.entity(task.row));
         let entrant = Entrant {
-            amount: slot
-                .extras()
-                .claim_amount
-                .filter(|_| claims.kind != ClaimKind::Slots)
-                .unwrap_or(claims.amount),
+            amount: claimed_amount(slot, claims, || context.snapshot.has_scales.then(scale)),
             task: number as u16,
             priority,
             must_aim,

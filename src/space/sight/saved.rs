@@ -10,26 +10,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::SightGrid;
 use crate::base::error::Error;
-use crate::base::version::read_version;
+use crate::base::version::ExtendedVersion;
 
-const LEVEL: Version = Version(1);
-const SLOPED: Version = Version(2);
 const FIELDS: &[&str] = &["version", "columns", "rows", "cell_size", "origin", "walls", "heights", "slopes"];
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(transparent)]
-struct Version(u32);
-
-impl<'de> Deserialize<'de> for Version {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        read_version(deserializer, SLOPED.0).map(Self)
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Saved {
-    version: Version,
+    version: ExtendedVersion,
     columns: u32,
     rows: u32,
     cell_size: f32,
@@ -72,7 +60,7 @@ impl<'de> Visitor<'de> for SavedVisitor {
             origin: next(&mut fields)?,
             walls: next(&mut fields)?,
             heights: next(&mut fields)?,
-            slopes: if version == SLOPED { next(&mut fields)? } else { Vec::new() },
+            slopes: if version == ExtendedVersion::EXTENDED { next(&mut fields)? } else { Vec::new() },
         })
     }
 }
@@ -81,10 +69,6 @@ impl<'de> Deserialize<'de> for SightGrid {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_struct("Saved", FIELDS, SavedVisitor)?.load().map_err(de::Error::custom)
     }
-}
-
-fn version_for(has_slopes: bool) -> Version {
-    if has_slopes { SLOPED } else { LEVEL }
 }
 
 /// The column and row at which each word of `Saved::walls` starts.
@@ -109,7 +93,7 @@ impl Serialize for SightGrid {
             }
         }
         let saved = Saved {
-            version: version_for(!slopes.is_empty()),
+            version: ExtendedVersion::of(!slopes.is_empty()),
             columns,
             rows,
             cell_size: self.cell_size(),
@@ -124,8 +108,8 @@ impl Serialize for SightGrid {
 
 impl Saved {
     fn load(self) -> Result<SightGrid, Error> {
-        if self.version != version_for(!self.slopes.is_empty()) {
-            let (Version(version), count) = (self.version, self.slopes.len());
+        if self.version != ExtendedVersion::of(!self.slopes.is_empty()) {
+            let (ExtendedVersion(version), count) = (self.version, self.slopes.len());
             let damage =
                 format_args!("the save is damaged: it is of version {version}, but has {count} slopes");
             return Err(Error::at(&["slopes"], damage));
