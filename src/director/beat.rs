@@ -3,6 +3,7 @@
 use glam::Vec3;
 use hecs::{Entity, EntityBuilder};
 
+use crate::space::camera::Camera;
 use crate::world::view::{Frame, View};
 
 type AreaTest<'a> = dyn Fn(&SpawnSite, &View<'_>) -> bool + 'a;
@@ -15,6 +16,7 @@ pub struct Beat<'a> {
     pub(super) spawn: Option<u32>,
     pub(super) activate: Option<u32>,
     pub(super) players: &'a [Entity],
+    pub(super) cameras: &'a [Camera],
     pub(super) frame: Frame<'a>,
     pub(super) area_test: Option<Box<AreaTest<'a>>>,
     pub(super) add_components: Option<Box<AddComponents<'a>>>,
@@ -48,9 +50,15 @@ impl<'a> Beat<'a> {
         Self { activate: Some(count), ..self }
     }
 
-    /// Those whose nearness or sight can rule an area out. One with no finite position is passed over.
+    /// Those whose nearness or sight can rule an area out, and whom a ring follows. One with no finite position is passed over.
     pub fn players(self, players: &'a [Entity]) -> Self {
         Self { players, ..self }
+    }
+
+    /// The cameras for [`off_screen_margin`](crate::DirectorSettings::off_screen_margin). One that is not finite is
+    /// passed over, and with none the whole ring is used.
+    pub fn cameras(self, cameras: &'a [Camera]) -> Self {
+        Self { cameras, ..self }
     }
 
     /// Lends this frame's data to the occluder and to the area test.

@@ -1,6 +1,6 @@
 //! All that a director saves and hashes.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 
 use glam::Vec3;
 
@@ -11,19 +11,34 @@ use super::learner::LearnerTable;
 use super::random::Random;
 use super::settings::root::DirectorSettings;
 use super::targets::table::TargetTable;
+use crate::base::checksum::{Added, impl_hash};
 use crate::base::clock::{Clock, Span};
-use crate::base::version::FormatVersion;
 use crate::world::components::Key;
 
 /// Above every entity id, which is the key of an entity that has none.
 const DEFAULT_FIRST_KEY: u64 = 1 << 32;
 
+/// The format version of a director that uses the extra settings, or whose difficulty the game has set.
+pub(super) const EXTENDED: u32 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+pub(super) struct DifficultyState {
+    /// By the game.
+    pub set: Option<f32>,
+    /// It sets the present volume, in place of `streak_at_beat`.
+    pub at_beat: f32,
+}
+
+impl_hash!(DifficultyState { floats: set, at_beat });
+
 /// A director's state, which may have been loaded and not yet checked.
-#[derive(Clone, Debug, PartialEq, Hash)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "serde", serde(rename = "Books"))]
 pub(super) struct DirectorData {
-    version: FormatVersion,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::saved::known_version"))]
+    pub version: u32,
     pub settings: DirectorSettings,
     pub clock: Clock,
     #[cfg_attr(feature = "serde", serde(rename = "dice"))]
@@ -36,13 +51,36 @@ pub(super) struct DirectorData {
     pub streak_at_beat: Option<u32>,
     pub last_spawned: Option<u32>,
     pub last_activated: Option<u32>,
+    /// In version 2 alone.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub difficulty: Option<DifficultyState>,
+}
+
+impl Hash for DirectorData {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self {
+            version: _,
+            settings,
+            clock,
+            random,
+            targets,
+            table,
+            streak,
+            streak_at_beat,
+            last_spawned,
+            last_activated,
+            difficulty,
+        } = self;
+        (settings, clock, random, targets, table, streak, streak_at_beat).hash(state);
+        (last_spawned, last_activated, Added(*difficulty)).hash(state);
+    }
 }
 
 impl DirectorData {
     /// For settings that have been checked.
     pub fn new(settings: DirectorSettings) -> Self {
         let mut data = Self {
-            version: FormatVersion,
+            version: 1,
             clock: Clock::default(),
             random: Random::new(settings.seed),
             targets: TargetTable::default(),
@@ -51,10 +89,40 @@ impl DirectorData {
             streak_at_beat: None,
             last_spawned: None,
             last_activated: None,
+            difficulty: None,
             settings,
         };
         data.table = data.regions().map(LearnerTable::new);
+        if data.settings.extras.is_used() {
+            data.extend(None);
+        }
         data
+    }
+
+    /// Moves to version 2, with the difficulty that the game has set.
+    pub fn extend(&mut self, set: Option<f32>) {
+        self.difficulty = Some(DifficultyState { set, at_beat: self.difficulty_at_beat() });
+        self.version = EXTENDED;
+    }
+
+    /// Fixes the present volume until the next beat. Returns whether this beat is the first.
+    pub fn start_beat(&mut self) -> bool {
+        self.difficulty =
+            self.difficulty.map(|state| DifficultyState { at_beat: self.difficulty(), ..state });
+        self.streak_at_beat.replace(self.streak).is_none()
+    }
+
+    fn difficulty_at_beat(&self) -> f32 {
+        let by_streak = || self.settings.difficulty.at(self.streak_at_beat.unwrap_or(0));
+        self.difficulty.map_or_else(by_streak, |state| state.at_beat)
+    }
+
+    /// Does nothing unless the settings ask for it. The result follows from the targets' places, so it is not saved.
+    pub fn free_vacated_areas(&mut self) {
+        if self.settings.extras.free_vacated_areas {
+            let layout = self.layout();
+            self.targets.reassign_areas(|target| layout.holds(target.area, target.sphere.centre));
+        }
     }
 
     pub fn layout(&self) -> Layout {
@@ -62,7 +130,7 @@ impl DirectorData {
     }
 
     pub fn present(&self) -> CellBox {
-        self.layout().present(self.settings.difficulty.at(self.streak_at_beat.unwrap_or(0)))
+        self.layout().present(self.difficulty_at_beat())
     }
 
     pub fn corners(&self) -> [Vec3; 2] {
@@ -74,7 +142,9 @@ impl DirectorData {
     }
 
     pub fn difficulty(&self) -> f32 {
-        self.settings.difficulty.at(self.streak)
+        let by_time = || Some(self.settings.extras.difficulty_seconds?.at(self.clock.now()));
+        let set = self.difficulty.and_then(|state| state.set);
+        set.or_else(by_time).unwrap_or_else(|| self.settings.difficulty.at(self.streak))
     }
 
     pub fn lifespan(&self) -> Option<Span> {

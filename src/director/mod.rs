@@ -10,6 +10,8 @@ mod data;
 pub(crate) mod learner;
 mod random;
 pub(crate) mod report;
+#[cfg(feature = "serde")]
+mod saved;
 pub(crate) mod settings;
 pub(crate) mod state;
 mod targets;

@@ -68,7 +68,7 @@ pub enum DamageCause {
 pub struct DirectedTarget {
     /// An ordinary entity of the world.
     pub entity: Entity,
-    /// The area that it was spawned in, which it holds wherever it moves.
+    /// The area that it was spawned in, which it holds wherever it moves, unless vacated areas are freed.
     pub area: u32,
     /// Whether it is active.
     pub active: bool,

@@ -17,7 +17,7 @@ use super::targets::damage::sync_targets;
 use super::targets::motion::move_targets;
 use super::targets::spawning::spawn;
 use super::targets::table::Target;
-use crate::base::error::Error;
+use crate::base::error::{Checker, Error};
 use crate::world::view::Setup;
 
 /// Spawns, activates, expires and destroys targets, for horde modes and aim trainers.
@@ -42,6 +42,7 @@ impl Director {
         self.0.clock.advance(dt);
         let report = sync_targets(&mut self.0, world, setup);
         move_targets(&mut self.0, world, setup, dt);
+        self.0.free_vacated_areas();
         report
     }
 
@@ -53,7 +54,8 @@ impl Director {
     ) -> DirectorReport {
         let data = &mut self.0;
         let mut report = sync_targets(data, world, setup);
-        let is_first = data.streak_at_beat.replace(data.streak).is_none();
+        data.free_vacated_areas();
+        let is_first = data.start_beat();
 
         let DirectorSettings { spawning, activation, .. } = &data.settings;
         let each_beat = spawning.when == SpawnTime::EachBeat;
@@ -72,6 +74,7 @@ impl Director {
         report.over_limit = asked - allowed;
         report.no_room = allowed - report.spawned.len() as u32;
         report.activated = activate(data, world, setup, activations, vacancies);
+        data.free_vacated_areas();
         report
     }
 
@@ -148,9 +151,25 @@ impl Director {
         self.0.streak
     }
 
-    /// From 0 to 1, as the streak grows.
+    /// From 0 to 1, as the game has set it, or else as time passes or the streak grows.
     pub fn difficulty(&self) -> f32 {
         self.0.difficulty()
+    }
+
+    /// Holds the difficulty at a value from 0 to 1. `None` gives it back to the clock or the streak.
+    ///
+    /// # Errors
+    /// The value is not from 0 to 1.
+    pub fn set_difficulty(&mut self, difficulty: Option<f32>) -> Result<(), Error> {
+        if let Some(value) = difficulty {
+            let mut checker = Checker::at(&["director"]);
+            checker.between("difficulty", value, 0.0, 1.0);
+            checker.finish()?;
+        }
+        if difficulty.is_some() || self.0.difficulty.is_some() {
+            self.0.extend(difficulty);
+        }
+        Ok(())
     }
 
     /// What the learner has learnt, if there is one.
@@ -173,22 +192,6 @@ impl Director {
 #[cfg(feature = "serde")]
 impl<'de> serde::Deserialize<'de> for Director {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        use serde::de::Error as _;
-
-        let mut data = DirectorData::deserialize(deserializer)?;
-        data.settings.check().map_err(D::Error::custom)?;
-        let areas = data.layout().all().count();
-        let is_sound = data.targets.reindex(areas)
-            && [data.last_spawned, data.last_activated].into_iter().flatten().all(|area| area < areas)
-            && data.table.is_some() == data.settings.learner.is_some();
-        if !is_sound {
-            return Err(D::Error::custom(
-                "the saved director is damaged: its records and its settings disagree",
-            ));
-        }
-        if let Some((table, regions)) = data.table.as_ref().zip(data.regions()) {
-            table.check(regions).map_err(D::Error::custom)?;
-        }
-        Ok(Self(data))
+        super::saved::load(deserializer).map(Self)
     }
 }

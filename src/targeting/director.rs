@@ -21,7 +21,8 @@ impl Director {
 
     /// Takes account of damage so far, updates the volume, spawns, and then activates.
     ///
-    /// It costs in proportion to the targets, or to the areas when few of them are free.
+    /// It costs in proportion to the targets, or to the areas when few of them are free: with a ring, those
+    /// near the players alone.
     pub fn beat(&mut self, world: &mut World, targeting: &Targeting) -> DirectorReport {
         self.beat_with(world, targeting, Beat::new())
     }

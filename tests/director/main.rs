@@ -3,6 +3,7 @@
 mod activation;
 mod cost;
 mod damage;
+mod horde;
 mod learner;
 mod properties;
 #[cfg(feature = "serde")]

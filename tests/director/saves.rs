@@ -1,8 +1,14 @@
 //! A saved director carries on alike, and a damaged save is refused.
 
+use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
+
 use serde_json::{Value, json};
 use swarmlock::hecs::{EntityBuilder, World};
-use swarmlock::{Body, Director, Health, Key, Learning, Pose, Tags, Targetable, Targeting, Up, Velocity};
+use swarmlock::{
+    Beat, Body, Checksum, Director, Health, Key, Learning, Pose, Tags, TargetMotion, Targetable, Targeting,
+    Up, Velocity,
+};
 
 use crate::properties::{Case, Luck, tamper};
 use crate::{Game, grid};
@@ -75,7 +81,8 @@ fn saved_game() -> (Game, Value) {
 fn a_newer_or_damaged_save_is_refused() {
     let (_, saved) = saved_game();
     for (path, damage, complaint) in [
-        ("/version", json!(2), "format version 2 is newer"),
+        ("/version", json!(3), "format version 3 is newer than version 2"),
+        ("/version", json!(2), "damaged"),
         ("/table/version", json!(2), "format version 2 is newer"),
         ("/table/values", json!([0.0]), "damaged"),
         ("/table", Value::Null, "damaged"),
@@ -119,4 +126,63 @@ fn any_number_in_a_save_can_be_wrong_without_a_panic() {
         }
     }
     assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+}
+
+fn checksum(director: &Director) -> u64 {
+    let mut checksum = Checksum::new();
+    director.hash(&mut checksum);
+    checksum.finish()
+}
+
+#[test]
+fn each_horde_rule_is_saved_as_version_2_and_hashed() {
+    let base =
+        || grid(5, 5).smallest_size([3.0, 3.0, 0.0]).spawn_each_beat(9).speed(4.0).motion(TargetMotion::Free);
+    let mut checksums = BTreeSet::new();
+    for (settings, difficulty, version) in [
+        (base(), None, 1),
+        (base(), Some(0.75), 2),
+        (base().ring(1.0, 3.0), None, 2),
+        (base().ring(1.0, 3.0).off_screen_margin(0.5), None, 2),
+        (base().free_vacated_areas(true), None, 2),
+        (base().difficulty_seconds(0.0, 2.0), None, 2),
+    ] {
+        let bytes = postcard::to_allocvec(&(&settings, 7u8)).unwrap();
+        assert_eq!(postcard::from_bytes(&bytes), Ok((settings.clone(), 7u8)));
+        let mut game = Game::new(settings);
+        game.director.set_difficulty(difficulty).unwrap();
+        assert!(checksums.insert(checksum(&game.director)));
+        let players = [game.world.spawn((Pose::at([0.0; 3]),))];
+        for _ in 0..5 {
+            game.beat_with(Beat::new().players(&players));
+            game.update(0.3);
+        }
+        let saved = serde_json::to_value(&game.director).unwrap();
+        assert_eq!(saved["version"], version);
+        let from_bytes = postcard::from_bytes(&postcard::to_allocvec(&game.director).unwrap()).unwrap();
+        let copies = [serde_json::from_value(saved).unwrap(), from_bytes].map(|copy| reloaded(&game, copy));
+        copies.iter().for_each(|copy| assert_eq!(copy.director, game.director));
+        game.beat_with(Beat::new().players(&players));
+        for mut copy in copies {
+            copy.world.spawn_at(players[0], (Pose::at([0.0; 3]),));
+            copy.beat_with(Beat::new().players(&players));
+            assert_eq!(checksum(&copy.director), checksum(&game.director));
+        }
+    }
+}
+
+#[test]
+fn a_damaged_version_2_is_refused() {
+    let director = Director::new(grid(3, 3).ring(1.0, 2.0)).unwrap();
+    for (path, damage) in [
+        ("/version", json!(1)),
+        ("/difficulty", Value::Null),
+        ("/difficulty/set", json!(2)),
+        ("/difficulty/at_beat", json!(-1)),
+    ] {
+        let mut saved = serde_json::to_value(&director).unwrap();
+        *saved.pointer_mut(path).unwrap() = damage;
+        let error = serde_json::from_value::<Director>(saved).unwrap_err().to_string();
+        assert!(error.contains("damaged"), "{path}: {error}");
+    }
 }

@@ -13,6 +13,14 @@ fn each_mistake_is_refused_under_its_own_key() {
         (DirectorSettings::new([0.0; 3], [1.0; 3], 0.0), "volume.area_size"),
         (DirectorSettings::new([0.0; 3], [1e9; 3], 1e-6), "volume.area_size"),
         (base().smallest_size([5.0, 1.0, 0.0]), "volume.smallest_size.0"),
+        (base().ring(-1.0, 2.0), "ring.min"),
+        (base().ring(2.0, 2.0), "ring.max"),
+        (base().ring(2.0, f32::NAN), "ring.max"),
+        (base().ring(1.0, 2.0).min_player_distance(2.0), "spawning.min_player_distance"),
+        (base().ring(1.0, 2.0).off_screen_margin(0.0), "off_screen_margin"),
+        (base().off_screen_margin(0.2), "off_screen_margin"),
+        (base().difficulty_seconds(-1.0, 5.0), "difficulty_seconds.start"),
+        (base().difficulty_seconds(5.0, 5.0), "difficulty_seconds.full"),
         (base().radius(-1.0), "target.radius"),
         (base().radius(Amount::random(2.0, 1.0)), "target.radius.max"),
         (base().radius(Amount::curve([])), "target.radius.curve"),
@@ -69,7 +77,7 @@ mod files {
     fn the_manuals_files_are_sound() {
         let blocks = include_str!("../../docs/director.md").split("```toml").skip(1);
         let directors = blocks.map(|block| Director::new(read(block.split("```").next().unwrap()).unwrap()));
-        assert_eq!(directors.map(Result::unwrap).count(), 2);
+        assert_eq!(directors.map(Result::unwrap).count(), 3);
     }
 
     #[test]
@@ -78,6 +86,10 @@ mod files {
             [director]
             seed = 7
             first_key = 900
+            ring = { min = 3, max = 7 }
+            off_screen_margin = 0.5
+            free_vacated_areas = true
+            difficulty_seconds = { start = 5, full = 60 }
             prefer_centre = "when_free"
             volume = { centre = [1, 2, 3], size = [8, 8, 0], smallest_size = [2, 2, 0], area_size = 0.5, spread = "Edge" }
             destruction.on = ["deactivation"]
@@ -121,6 +133,10 @@ mod files {
         let built = DirectorSettings::new([1.0, 2.0, 3.0], [8.0, 8.0, 0.0], 0.5)
             .seed(7)
             .first_key(900)
+            .ring(3.0, 7.0)
+            .off_screen_margin(0.5)
+            .free_vacated_areas(true)
+            .difficulty_seconds(5.0, 60.0)
             .prefer_centre(CentreRule::WhenFree)
             .smallest_size([2.0, 2.0, 0.0])
             .spread(SpawnSpread::Edge)

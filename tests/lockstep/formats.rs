@@ -53,12 +53,13 @@ fn a_version_1_save_still_loads_and_plays() {
 
 #[test]
 fn a_newer_version_is_refused_by_name() {
-    const REFUSAL: &str = "format version 2 is newer than version 1; upgrade swarmlock";
-    for part in ["/targeting", "/director", "/entities/0/1"] {
+    for (part, newest) in [("/targeting", 1), ("/director", 2), ("/entities/0/1", 1)] {
+        let newer = newest + 1;
+        let refusal = format!("format version {newer} is newer than version {newest}; upgrade swarmlock");
         let mut save: Value = serde_json::from_str(FIXTURE_JSON).unwrap();
-        *save.pointer_mut(&format!("{part}/version")).unwrap() = json!(2);
+        *save.pointer_mut(&format!("{part}/version")).unwrap() = json!(newer);
         let error = serde_json::from_str::<Save>(&save.to_string()).unwrap_err().to_string();
-        assert!(error.contains(REFUSAL), "{part}: {error}");
+        assert!(error.contains(&refusal), "{part}: {error}");
     }
 
     // postcard drops the text of every error.

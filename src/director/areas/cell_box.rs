@@ -41,6 +41,12 @@ impl CellBox {
         along(2).flat_map(move |z| along(1).flat_map(move |y| along(0).map(move |x| [x, y, z])))
     }
 
+    /// The smallest box that holds both.
+    pub fn hull(self, other: Self) -> Self {
+        let low = from_fn(|axis| self.low[axis].min(other.low[axis]));
+        Self { low, high: from_fn(|axis| self.high[axis].max(other.high[axis])) }
+    }
+
     pub fn intersection(self, other: Self) -> Self {
         let low = from_fn(|axis| self.low[axis].max(other.low[axis]));
         Self { low, high: from_fn(|axis| self.high[axis].min(other.high[axis])) }

@@ -9,6 +9,9 @@ use crate::director::random::Random;
 use crate::director::settings::amount::blend;
 use crate::director::settings::tables::{SpawnSpread, Volume};
 
+/// How far an area reaches from its middle, in sides. Just over a half, so that rounding frees no area.
+const AREA_REACH: f32 = 0.501;
+
 /// The areas of the largest volume.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
@@ -53,6 +56,31 @@ impl Layout {
     fn point(&self, cell: [u32; 3], share: Vec3) -> Vec3 {
         let steps = Vec3::from_array(from_fn(|axis| cell[axis] as f32 - self.counts[axis] as f32 / 2.0));
         self.centre + (steps + share) * self.area_sides
+    }
+
+    /// An offset without its parts along the axes on which the volume is flat.
+    pub fn project(&self, offset: Vec3) -> Vec3 {
+        Vec3::select(self.size.cmpgt(Vec3::ZERO), offset, Vec3::ZERO)
+    }
+
+    /// Whether a point is in an area, or straight above or below one of a floor or wall.
+    pub fn holds(&self, area: u32, point: Vec3) -> bool {
+        let offset = self.project(point - self.point(self.all().cell(area), Vec3::splat(0.5)));
+        offset.abs().cmple(self.area_sides * AREA_REACH).all()
+    }
+
+    /// How many whole areas a length spans along each axis: at least one, and at most all.
+    pub fn areas_along(&self, length: f32) -> [u32; 3] {
+        from_fn(|axis| ((length / self.area_sides[axis]) as u32).clamp(1, self.counts[axis]))
+    }
+
+    /// The areas within `reach` of a point along each axis, or else the nearest ones.
+    pub fn around(&self, point: Vec3, reach: f32) -> CellBox {
+        let cell_of = |point: Vec3| -> [u32; 3] {
+            let steps = (point - self.point([0; 3], Vec3::ZERO)) / self.area_sides;
+            from_fn(|axis| (steps[axis] as u32).min(self.counts[axis] - 1))
+        };
+        CellBox { low: cell_of(point - reach), high: cell_of(point + reach).map(|last| last + 1) }
     }
 
     pub fn neighbour(&self, area: u32, direction: [i32; 3]) -> Option<u32> {

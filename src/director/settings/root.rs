@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use super::amount::Amount;
+use super::extras::{Extras, Ramp, Ring};
 use super::learning::Learning;
 use super::limits::MAX_AMOUNT;
 use super::motion::{Heading, TargetMotion};
@@ -18,32 +19,21 @@ use crate::rules::relation::Team;
 ///
 /// It is checked by [`Director::new`](crate::Director::new). With serde, it is the `[director]` table of a file.
 #[derive(Clone, Debug, PartialEq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[must_use]
 pub struct DirectorSettings {
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) seed: u64,
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) first_key: Option<u64>,
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) prefer_centre: CentreRule,
     pub(crate) volume: Volume,
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) target: Blueprint,
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) spawning: Spawning,
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) activation: Activation,
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) deactivation: Deactivation,
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) destruction: Destruction,
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) recent: Recency,
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) difficulty: Difficulty,
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) learner: Option<Learning>,
+    pub(crate) extras: Extras,
 }
 
 impl DirectorSettings {
@@ -65,6 +55,7 @@ impl DirectorSettings {
             recent: Default::default(),
             difficulty: Default::default(),
             learner: None,
+            extras: Extras::default(),
         }
     }
 
@@ -95,6 +86,28 @@ impl DirectorSettings {
     /// Where in the volume targets go; anywhere by default.
     pub fn spread(mut self, spread: SpawnSpread) -> Self {
         self.volume.spread = spread;
+        self
+    }
+
+    /// Spawns only where the nearest of the [`players`](crate::Beat::players) is from `min` to `max` away.
+    ///
+    /// Distance is measured in the plane of a floor or wall. A beat's cost then follows the ring, not the volume.
+    pub fn ring(mut self, min: f32, max: f32) -> Self {
+        self.extras.ring = Some(Ring { min, max });
+        self
+    }
+
+    /// Spawns only in the part of the [`ring`](Self::ring) that is just outside the [`cameras`](crate::Beat::cameras).
+    ///
+    /// No camera shows any of a new target, and its centre is at most `margin` half-screens beyond the edge of one.
+    pub fn off_screen_margin(mut self, margin: f32) -> Self {
+        self.extras.off_screen_margin = Some(margin);
+        self
+    }
+
+    /// Lets a target hold its area only while its centre is in it, so that targets can outnumber areas; not by default.
+    pub fn free_vacated_areas(mut self, free: bool) -> Self {
+        self.extras.free_vacated_areas = free;
         self
     }
 
@@ -272,6 +285,12 @@ impl DirectorSettings {
         self
     }
 
+    /// Raises difficulty from 0 to 1 between these times on the director's clock, in place of the streak.
+    pub fn difficulty_seconds(mut self, start: f64, full: f64) -> Self {
+        self.extras.difficulty_seconds = Some(Ramp { start, full });
+        self
+    }
+
     /// How much of the streak a miss takes away; all of it by default.
     pub fn miss_penalty(mut self, hits: u32) -> Self {
         self.difficulty.miss_penalty = Some(hits);
@@ -324,6 +343,12 @@ impl DirectorSettings {
         });
         if let Some(learning) = &self.learner {
             checker.inside("learner", |checker| learning.check(checker, area_counts));
+        }
+        self.extras.check(&mut checker);
+        let least = self.spawning.min_player_distance;
+        if self.extras.ring.is_some_and(|ring| ring.min < ring.max && ring.max <= least) {
+            let problem = format_args!("{least} rules out the whole ring; use less than `ring.max`");
+            checker.inside("spawning", |checker| checker.report("min_player_distance", problem));
         }
         checker.finish()
     }

@@ -9,13 +9,16 @@ use hecs::Entity;
 
 use super::choice::{AreaChooser, Candidates};
 use super::table::TargetTable;
+use crate::director::areas::cell_box::CellBox;
 use crate::director::areas::layout::Layout;
 use crate::director::areas::overlap::{Occupancy, Sphere};
+use crate::director::areas::ring::RingBand;
 use crate::director::areas::sampler::{AreaSet, CellSampler};
+use crate::director::areas::screen::is_just_off_screen;
 use crate::director::beat::{Beat, SpawnSite};
 use crate::director::data::DirectorData;
 use crate::director::random::Random;
-use crate::director::settings::tables::Spawning;
+use crate::director::settings::root::DirectorSettings;
 use crate::space::body::Body;
 use crate::space::real::length;
 use crate::space::sight_end::SightEnd;
@@ -30,29 +33,35 @@ pub(crate) fn find_sites(
     count: u32,
     beat: &Beat<'_>,
 ) -> Vec<SpawnSite> {
+    if count == 0 {
+        return Vec::new();
+    }
     let (layout, difficulty) = (data.layout(), data.difficulty());
     let present = data.present();
     let DirectorData { settings, targets, random, table, last_spawned, .. } = data;
+    let filter = SiteFilter::new(settings, view, beat);
+    let players = filter.players.iter().map(|(_, eyes)| eyes.centre);
+    let band = settings.extras.ring.map(|ring| RingBand::new(ring, layout, players));
+    let Search { boxes, bounds, capacity, tested } = Search::new(&layout, present, band.as_ref());
     let mut radius =
         |_| settings.difficulty.scaled(settings.target.radius.draw(difficulty, random), difficulty);
-    let mut radii: Vec<f32> = (0..count.min(present.count())).map(&mut radius).collect();
+    let mut radii: Vec<f32> = (0..count.min(capacity)).map(&mut radius).collect();
     radii.sort_unstable_by(f32::total_cmp);
     let Some(&largest) = radii.last() else { return Vec::new() };
 
     let chooser = AreaChooser::new(settings, &layout, table.as_ref());
-    let boxes = layout.spread_over(present);
     let regions =
         chooser.regions().into_iter().flat_map(|all| (0..all.count()).map(move |one| all.areas_in(one)));
-    let sampler_in =
-        |region| CellSampler::new(boxes.iter().map(|cells| cells.intersection(region)).collect());
+    let sampler_in = |region| CellSampler::new(boxes.iter().map(|cells| cells.intersection(region)));
     let mut free = FreeAreas {
         layout,
         targets,
-        occupied: Occupancy::new(layout.corners(present), targets.spheres(), radii.len(), largest),
-        filter: SiteFilter::new(&settings.spawning, view, beat),
+        occupied: Occupancy::new(layout.corners(bounds), targets.spheres(), radii.len(), largest),
+        band,
+        filter,
         by_region: regions.map(sampler_in).collect(),
         anywhere: sampler_in(present),
-        tested: AreaSet::new(layout.all().count()),
+        tested,
         radius: 0.0,
     };
     let mut follows = data.last_activated;
@@ -66,11 +75,35 @@ pub(crate) fn find_sites(
     radii.into_iter().map_while(next_site).collect()
 }
 
+/// The part of the volume that a beat searches.
+struct Search {
+    boxes: Vec<CellBox>,
+    bounds: CellBox,
+    /// No fewer than the areas in `boxes`.
+    capacity: u32,
+    tested: AreaSet,
+}
+
+impl Search {
+    fn new(layout: &Layout, present: CellBox, band: Option<&RingBand>) -> Self {
+        let boxes = layout.spread_over(present);
+        let Some(band) = band else {
+            let tested = AreaSet::dense(layout.all().count());
+            return Self { boxes, bounds: present, capacity: present.count(), tested };
+        };
+        let boxes = band.cover(&boxes);
+        let bounds = boxes.iter().copied().reduce(CellBox::hull).unwrap_or(present);
+        let capacity = boxes.iter().map(|areas| areas.count()).sum();
+        Self { boxes, bounds, capacity, tested: AreaSet::sparse() }
+    }
+}
+
 /// The areas that would take a target of `radius`.
 struct FreeAreas<'a, Old> {
     layout: Layout,
     targets: &'a TargetTable,
     occupied: Occupancy<Old>,
+    band: Option<RingBand>,
     filter: SiteFilter<'a>,
     anywhere: CellSampler,
     by_region: Vec<CellSampler>,
@@ -82,8 +115,10 @@ struct FreeAreas<'a, Old> {
 impl<Old: Iterator<Item = Sphere> + Clone> FreeAreas<'_, Old> {
     fn site(&mut self, area: u32, position: Vec3) -> Option<SpawnSite> {
         let site = SpawnSite { area, position, radius: self.radius };
-        (self.occupied.test(Sphere { centre: position, radius: self.radius }) && self.filter.allows(&site))
-            .then_some(site)
+        (self.band.as_ref().is_none_or(|band| band.contains(position))
+            && self.occupied.test(Sphere { centre: position, radius: self.radius })
+            && self.filter.allows(&site))
+        .then_some(site)
     }
 
     fn take(&mut self, area: u32) -> Option<SpawnSite> {
@@ -118,27 +153,28 @@ impl<Old: Iterator<Item = Sphere> + Clone> Candidates for FreeAreas<'_, Old> {
     }
 }
 
-/// The tests of a site other than overlap: blocked ground, the players' distance and sight, and the game's own.
+/// The tests of a site other than overlap: blocked ground, the players' distance, sight and cameras, and the game's own.
 struct SiteFilter<'a> {
-    rules: &'a Spawning,
+    settings: &'a DirectorSettings,
     view: &'a View<'a>,
     beat: &'a Beat<'a>,
     players: Vec<(Entity, SightEnd)>,
 }
 
 impl<'a> SiteFilter<'a> {
-    fn new(rules: &'a Spawning, view: &'a View<'a>, beat: &'a Beat<'a>) -> Self {
+    fn new(settings: &'a DirectorSettings, view: &'a View<'a>, beat: &'a Beat<'a>) -> Self {
         let eyes_of = |&player: &Entity| {
             let centre = view.pose(player)?.position;
             let point = centre + view.get::<Eyes>(player).map_or(Vec3::ZERO, |eyes| eyes.0);
             centre.is_finite().then_some((player, SightEnd { point, centre, body: view.solid(player) }))
         };
-        Self { rules, view, beat, players: beat.players.iter().filter_map(eyes_of).collect() }
+        Self { settings, view, beat, players: beat.players.iter().filter_map(eyes_of).collect() }
     }
 
     fn allows(&self, site: &SpawnSite) -> bool {
-        let Self { rules, view, beat, ref players } = *self;
-        let centre = site.position;
+        let Self { settings, view, beat, ref players } = *self;
+        let (rules, centre) = (&settings.spawning, site.position);
+        let sphere = Sphere { centre, radius: site.radius };
         let grid = view.setup.grid.as_ref().filter(|_| rules.avoid_blocked_ground);
         let is_near = |(_, eyes): &(Entity, SightEnd)| {
             length((centre - eyes.centre).to_array()) < rules.min_player_distance
@@ -149,6 +185,10 @@ impl<'a> SiteFilter<'a> {
         };
         let is_ruled_out = grid.is_some_and(|grid| grid.obstructs(view.setup.up, centre, site.radius))
             || players.iter().any(is_near)
+            || settings
+                .extras
+                .off_screen_margin
+                .is_some_and(|margin| !is_just_off_screen(beat.cameras, margin, sphere))
             || (rules.hidden_from_players && players.iter().any(sees));
         !is_ruled_out && beat.area_test.as_ref().is_none_or(|test| test(site, view))
     }

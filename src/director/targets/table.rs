@@ -159,6 +159,13 @@ impl TargetTable {
         }
     }
 
+    /// Gives each area to the newest of its targets that `holds` it, and frees the others.
+    pub fn reassign_areas(&mut self, holds: impl Fn(&Target) -> bool) {
+        let holders = self.list.iter().filter(|target| holds(target));
+        self.serial_in_area.clear();
+        self.serial_in_area.extend(holders.map(|target| (target.area, target.serial)));
+    }
+
     pub fn index_of(&self, entity: Entity) -> Option<usize> {
         self.index_of_serial(*self.serial_of_entity.get(&entity)?)
     }
@@ -213,7 +220,7 @@ impl TargetTable {
 
     /// Rebuilds the look-ups of a loaded table, and says whether it is sound for this many areas.
     #[cfg(feature = "serde")]
-    pub fn reindex(&mut self, areas: u32) -> bool {
+    pub fn reindex(&mut self, areas: u32, may_share_areas: bool) -> bool {
         /// No game counts this far, so counting on from below it cannot overflow.
         const MAX_COUNT: u64 = u64::MAX / 2;
         self.index_from(0);
@@ -223,7 +230,8 @@ impl TargetTable {
         let is_sound =
             |sphere: Sphere| sphere.centre.is_finite() && (0.0..=f32::MAX).contains(&sphere.radius);
         named.copied().chain(followed).all(|area| area < areas)
-            && [self.serial_of_entity.len(), self.serial_in_area.len()] == [self.list.len(); 2]
+            && self.serial_of_entity.len() == self.list.len()
+            && (may_share_areas || self.serial_in_area.len() == self.list.len())
             && self.recent_in_area.len() == self.recent.len()
             && self.list.iter().map(|target| target.serial).chain([self.spawned]).is_sorted_by(|a, b| a < b)
             && self.recent.keys().chain([&self.spawned]).all(|&count| count < MAX_COUNT)

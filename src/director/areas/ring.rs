@@ -1,0 +1,66 @@
+//! The band of points whose nearest player is within a ring's distances, and the areas that cover it.
+//!
+//! The areas are grouped in tiles whose side is a share of the outer radius. So each player has a bounded number of
+//! tiles, whatever the size of the volume, and where rings overlap no area is listed twice.
+
+use std::array::from_fn;
+
+use glam::Vec3;
+
+use super::cell_box::CellBox;
+use super::layout::Layout;
+use crate::director::settings::extras::Ring;
+use crate::space::real::length;
+
+const TILES_PER_RADIUS: f32 = 4.0;
+
+pub(crate) struct RingBand {
+    ring: Ring,
+    layout: Layout,
+    players: Vec<Vec3>,
+}
+
+impl RingBand {
+    pub fn new(ring: Ring, layout: Layout, players: impl Iterator<Item = Vec3>) -> Self {
+        Self { ring, layout, players: players.collect() }
+    }
+
+    fn length(&self, offset: Vec3) -> f32 {
+        length(self.layout.project(offset).to_array())
+    }
+
+    pub fn contains(&self, point: Vec3) -> bool {
+        let distances = self.players.iter().map(|&player| self.length(point - player));
+        (self.ring.min..=self.ring.max).contains(&distances.fold(f32::INFINITY, f32::min))
+    }
+
+    /// Boxes that do not overlap, and hold every area of `within` that the band touches.
+    pub fn cover(&self, within: &[CellBox]) -> Vec<CellBox> {
+        let side = self.layout.areas_along(self.ring.max / TILES_PER_RADIUS);
+        let areas_of = |tile: [u32; 3]| {
+            let low = from_fn(|axis| tile[axis] * side[axis]);
+            CellBox { low, high: from_fn(|axis| low[axis] + side[axis]) }
+        };
+        let mut tiles = Vec::new();
+        for &player in &self.players {
+            let near = self.layout.around(player, self.ring.max);
+            let low = from_fn(|axis| near.low[axis] / side[axis]);
+            let near = CellBox { low, high: from_fn(|axis| near.high[axis].div_ceil(side[axis])) };
+            tiles.extend(near.cells().filter(|&tile| self.touches(player, areas_of(tile))));
+        }
+        tiles.sort_unstable();
+        tiles.dedup();
+        let parts = tiles.into_iter().flat_map(|tile| within.iter().map(move |areas| (tile, areas)));
+        parts
+            .map(|(tile, areas)| areas.intersection(areas_of(tile)))
+            .filter(|part| part.count() > 0)
+            .collect()
+    }
+
+    /// Whether one player's ring passes through a box.
+    fn touches(&self, player: Vec3, areas: CellBox) -> bool {
+        let [low, high] = self.layout.corners(areas).map(|corner| corner - player);
+        let (nearest, farthest) = (low.max(-high).max(Vec3::ZERO), high.max(-low));
+        self.length(nearest) <= self.ring.max && self.length(farthest) >= self.ring.min
+    }
+}
