@@ -3,7 +3,7 @@
 //! The targets are the scenario's last army, which starts empty and grows. So they march, fire, hide in fog and
 //! are counted as any army is.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 use swarmlock::glam::Vec3;
 use swarmlock::{Director, DirectorSettings, TomlFile};
@@ -27,6 +27,17 @@ pub(crate) struct Beats {
 pub(crate) struct Cue {
     pub spawn: Option<u32>,
     pub activate: Option<u32>,
+    /// It holds from this beat on.
+    #[serde(default, deserialize_with = "difficulty")]
+    pub difficulty: Option<f32>,
+}
+
+fn difficulty<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f32>, D::Error> {
+    let value = f32::deserialize(deserializer)?;
+    if !(0.0..=1.0).contains(&value) {
+        return Err(de::Error::custom(format_args!("{value} is not allowed; use a number from 0 to 1")));
+    }
+    Ok(Some(value))
 }
 
 shared_keys!(with_traits {
@@ -76,7 +87,12 @@ impl Direction {
     /// The most targets that there can be at once.
     pub fn capacity(&self) -> usize {
         let areas = self.director.area_counts().into_iter().map(u64::from).product();
-        self.authored["spawning"]["max"].as_u64().unwrap_or(areas).min(areas) as usize
+        let room = if self.frees_vacated_areas() { u32::MAX.into() } else { areas };
+        self.authored["spawning"]["max"].as_u64().unwrap_or(room).min(room) as usize
+    }
+
+    fn frees_vacated_areas(&self) -> bool {
+        self.authored["free_vacated_areas"] == true
     }
 
     pub fn avoids_blocked_ground(&self) -> bool {
@@ -99,6 +115,16 @@ impl Direction {
             check.warn("director", "`--map` moves the armies, but not the director's volume");
         }
         check.inside("director", |check| {
+            if !self.authored["ring"].is_null() && self.beats.players.is_empty() {
+                check.report("ring", "there is nobody to spawn round; add `beats.players`");
+            }
+            if !self.authored["off_screen_margin"].is_null() {
+                check.report("off_screen_margin", "a scenario has no cameras; use `ring.min` instead");
+            }
+            let is_unbounded = self.frees_vacated_areas() && self.authored["spawning"]["max"].is_null();
+            if is_unbounded {
+                check.report("free_vacated_areas", "nothing would limit the targets; set `spawning.max`");
+            }
             check.inside("spawning", |check| {
                 let spawning = &self.authored["spawning"];
                 let wary = [
@@ -108,7 +134,7 @@ impl Direction {
                 for key in given(wary).filter(|_| self.beats.players.is_empty()) {
                     check.report(key, "there is nobody to keep away from; add `beats.players`");
                 }
-                if self.capacity() > MAX_UNITS {
+                if self.capacity() > MAX_UNITS && !is_unbounded {
                     let problem = format!("there is room for {} targets at once", self.capacity());
                     check.refuse(format_args!("{problem}; set `max` within the limit of {MAX_UNITS}"));
                 }

@@ -137,6 +137,9 @@ impl Simulation {
         if let Some(count) = cue.activate {
             beat = beat.activate(count);
         }
+        if cue.difficulty.is_some() {
+            directing.director.set_difficulty(cue.difficulty).expect("it was checked when it was read");
+        }
         let report = directing.director.beat_with(world, targeting, beat);
         for &target in &report.spawned {
             roster.add_target(target);

@@ -1,6 +1,8 @@
 //! A director's beats and targets.
 
 use serde_json::{Value, json};
+use swarmlock::Pose;
+use swarmlock::glam::Vec3;
 use swarmlock_sim::{Overrides, Scenario};
 
 use crate::battles::on_threads;
@@ -130,4 +132,45 @@ fn mistakes_in_the_directors_tables() {
     for line in [TIMER, "targets.team = 1", "script = [{ tick = 1, beat = {} }]"] {
         assert_refused(line, "add a `[director]`");
     }
+}
+
+#[test]
+fn a_ring_horde_follows_a_marching_army() {
+    let text = "
+        ticks = 100
+        tick_seconds = 0.1
+        beats = { every_seconds = 0.1, players = ['heroes'] }
+        targets = { team = 1 }
+        script = [{ tick = 100, beat = { difficulty = 0.75 } }]
+        units = [{ name = 'goal', team = 2, position = [200, 0] }]
+        armies = [{ name = 'heroes', team = 1, count = 1, position = [0, 0], speed = 10 }]
+        [director]
+        volume = { centre = [0, 0, 0], size = [500, 500, 0], area_size = 1 }
+        ring = { min = 5, max = 8 }
+        free_vacated_areas = true
+        difficulty_seconds = { full = 300 }
+        spawning = { count = 5, max = 900 }
+    ";
+    let mut simulation = start(text, &Overrides::default());
+    let mut hero = Vec3::ZERO;
+    for tick in 1..=100 {
+        simulation.step();
+        let place =
+            |name: &str| simulation.world().get::<&Pose>(simulation.entity(name).unwrap()).unwrap().position;
+        hero = place("heroes#1");
+        let distance = place(&format!("targets#{}", 5 * tick)).distance(hero);
+        assert!((4.99..8.01).contains(&distance), "tick {tick}: {distance}");
+    }
+    assert!(hero.x > 80.0);
+    assert_eq!(simulation.director().unwrap().difficulty(), 0.75);
+}
+
+#[test]
+fn horde_keys_that_cannot_work_are_refused() {
+    let ring = "director.ring = { max = 4 }\n";
+    assert_refused(&format!("{FLOOR}{TIMER}{ring}"), "nobody to spawn round");
+    let hero = "units = [{ name = 'hero', position = [0, 0] }]\nbeats.players = ['hero']\n";
+    assert_refused(&format!("{FLOOR}{TIMER}{hero}{ring}director.off_screen_margin = 1"), "no cameras");
+    assert_refused(&format!("{FLOOR}{TIMER}director.free_vacated_areas = true"), "set `spawning.max`");
+    assert_refused(&format!("{FLOOR}script = [{{ tick = 1, beat.difficulty = 2 }}]"), "from 0 to 1");
 }
