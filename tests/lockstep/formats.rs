@@ -53,11 +53,11 @@ fn a_version_1_save_still_loads_and_plays() {
 
 #[test]
 fn a_newer_version_is_refused_by_name() {
-    for (part, newest) in [("/targeting", 2), ("/director", 1), ("/entities/0/1", 1)] {
-        let refusal =
-            format!("format version {} is newer than version {newest}; upgrade swarmlock", newest + 1);
+    for (part, newest) in [("/targeting", 2), ("/director", 2), ("/entities/0/1", 1)] {
+        let newer = newest + 1;
+        let refusal = format!("format version {newer} is newer than version {newest}; upgrade swarmlock");
         let mut save: Value = serde_json::from_str(FIXTURE_JSON).unwrap();
-        *save.pointer_mut(&format!("{part}/version")).unwrap() = json!(newest + 1);
+        *save.pointer_mut(&format!("{part}/version")).unwrap() = json!(newer);
         let error = serde_json::from_str::<Save>(&save.to_string()).unwrap_err().to_string();
         assert!(error.contains(&refusal), "{part}: {error}");
     }
