@@ -223,7 +223,9 @@ fn draw_measure(measure: &Measure, seeker: &Seeker<'_>, painter: &mut Painter<'_
             let depth = seeker.band.max + (seeker.origin - camera.position).length();
             let corners = corners.map(|corner| camera.to_world(*center + corner * *half_size, depth));
             painter.outline(corners, Layer::ScreenBoxes);
-            corners.into_iter().for_each(|corner| painter.line(camera.position, corner, Layer::ScreenBoxes));
+            for corner in corners {
+                painter.line(camera.ray_origin(corner), corner, Layer::ScreenBoxes);
+            }
         }
         Measure::All(parts) | Measure::Any(parts) => {
             parts.iter().for_each(|part| draw_measure(&part.measure, seeker, painter));

@@ -34,6 +34,8 @@ pub(super) enum Command {
     Switch(Direction),
     ShakeOff(Entity),
     Receive(TargetReport),
+    /// The index is `None` if it is beyond what any target has.
+    LockPoint(Entity, Option<u8>),
 }
 
 impl Command {
@@ -41,7 +43,7 @@ impl Command {
     fn may_lock(&self, target: Entity) -> bool {
         match self {
             Self::Press | Self::Switch(_) => true,
-            Self::Lock(wanted) => *wanted == target,
+            Self::Lock(wanted) | Self::LockPoint(wanted, _) => *wanted == target,
             Self::Receive(report) => *report == TargetReport::locked(target),
             Self::Release | Self::ShakeOff(_) => false,
         }
@@ -104,6 +106,13 @@ impl Player {
     /// Takes a lock on this entity, or moves the lock to it, whatever the range and the policies.
     pub fn lock_on(&mut self, target: Entity) {
         self.commands.push(Command::Lock(target));
+    }
+
+    /// As [`lock_on`](Self::lock_on), and keeps the slot on one of the target's [`AimPoints`](crate::AimPoints).
+    ///
+    /// That lasts until the lock moves or ends, `lock_on` is called, or the target no longer has that point.
+    pub fn lock_on_point(&mut self, target: Entity, index: usize) {
+        self.commands.push(Command::LockPoint(target, index.try_into().ok()));
     }
 
     /// Releases the lock, if one is held.

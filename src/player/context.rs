@@ -82,6 +82,14 @@ impl<'a> PlayerContext<'a> {
         if self.slot.target == Some(target) { self.slot.aim } else { 0 }
     }
 
+    /// The aim point that the slot's lock is kept on, if that lock is on `candidate` and the point is still there.
+    pub fn kept_aim(&self, candidate: &Candidate<'_>) -> Option<u8> {
+        let extras = self.slot.extras();
+        extras.lock_aim.0.filter(|aim| {
+            extras.lock == Some(self.finder.snapshot.entity(candidate.row)) && candidate.has_aim(*aim)
+        })
+    }
+
     /// Whether any aim point can be seen.
     pub fn sees(&self, candidate: Candidate<'_>, sight: Sight) -> bool {
         let mut aims = candidate.at_each_aim();

@@ -79,6 +79,8 @@ keywords! {
         NotLocked = "not_locked",
         /// The player is dead, has no such slot, or was skipped for bad data.
         SelectorDown = "selector_down",
+        /// The target has no aim point of that index.
+        NoAimPoint = "no_aim_point",
     }
 }
 

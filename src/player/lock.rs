@@ -1,4 +1,5 @@
 //! One player's turn in an update: the lock is checked, then calls are obeyed, and then the stick is read.
+//! Last, a lock whose target has died may pass on.
 
 use glam::Vec2;
 use hecs::Entity;
@@ -12,15 +13,19 @@ use crate::base::clock::Time;
 pub(super) struct LockUpdate<'a> {
     player: Entity,
     pub state: LockState,
+    /// The aim point that the lock is kept on. Between turns the slot stores it.
+    pub aim: Option<u8>,
     now: Time,
     events: &'a mut Vec<PlayerEvent>,
     /// Whether a lock has broken in this turn that the player has not released or replaced since.
     has_broken: bool,
+    /// Whether that lock broke because its target died or is gone. Fog must look the same as a despawn.
+    has_lost_target: bool,
 }
 
 impl<'a> LockUpdate<'a> {
     pub fn new(player: Entity, state: LockState, now: Time, events: &'a mut Vec<PlayerEvent>) -> Self {
-        Self { player, state, now, events, has_broken: false }
+        Self { player, state, aim: None, now, events, has_broken: false, has_lost_target: false }
     }
 
     pub fn play(&mut self, context: &PlayerContext<'_>, commands: &[Command], flick_stick: Vec2) {
@@ -31,6 +36,7 @@ impl<'a> LockUpdate<'a> {
             self.obey(context, *command).unwrap_or_else(|reason| self.refuse(*command, reason));
         }
         self.read_stick(context, flick_stick, was_locked);
+        self.pass_on(context);
     }
 
     /// The turn of a player that is down.
@@ -45,6 +51,7 @@ impl<'a> LockUpdate<'a> {
         let Some(lock) = &mut self.state.lock else { return Ok(()) };
         require(rule.enabled, LockReason::Disabled)?;
         let candidate = context.recognise(lock.target)?;
+        self.aim = context.kept_aim(&candidate);
         // Looked for ahead of its turn, or the lock would break just before the report took it again.
         let renewal = TargetReport::locked(lock.target);
         let is_renewed =
@@ -75,6 +82,14 @@ impl<'a> LockUpdate<'a> {
                 enabled?;
                 context.recognise(target)?;
                 self.take(target);
+                self.aim = None;
+            }
+            Command::LockPoint(target, aim) => {
+                enabled?;
+                let candidate = context.recognise(target)?;
+                require(aim.is_some_and(|aim| candidate.has_aim(aim)), LockReason::NoAimPoint)?;
+                self.take(target);
+                self.aim = aim;
             }
             Command::Switch(direction) => {
                 let from = self.target().ok_or(LockReason::NotLocked)?;
@@ -100,7 +115,7 @@ impl<'a> LockUpdate<'a> {
 
     fn refuse(&mut self, command: Command, reason: LockReason) {
         match command {
-            Command::Press | Command::Lock(_) | Command::Switch(_) => {
+            Command::Press | Command::Lock(_) | Command::LockPoint(..) | Command::Switch(_) => {
                 self.tell(PlayerChange::LockRefused(reason))
             }
             Command::Receive(report) => {
@@ -128,6 +143,14 @@ impl<'a> LockUpdate<'a> {
         }
     }
 
+    /// A remote player's lock passes on its own machine, which reports it.
+    fn pass_on(&mut self, context: &PlayerContext<'_>) {
+        let passes = self.has_lost_target && context.rules.lock.pass_on_death && !self.state.remote;
+        if passes && let Some(next) = context.best_to_lock() {
+            self.take(next);
+        }
+    }
+
     fn target(&self) -> Option<Entity> {
         self.state.lock.map(|lock| lock.target)
     }
@@ -138,12 +161,14 @@ impl<'a> LockUpdate<'a> {
             Some(from) => self.tell(PlayerChange::LockMoved { from, to: target }),
             None => self.tell(PlayerChange::Locked(target)),
         }
-        self.has_broken = false;
+        (self.has_broken, self.has_lost_target, self.aim) = (false, false, None);
         self.state.lock = Some(Lock { target, last_in_range: self.now, last_in_sight: self.now });
     }
 
     fn end(&mut self, reason: LockReason) {
         self.has_broken = reason != LockReason::Released;
+        self.has_lost_target = matches!(reason, LockReason::Died | LockReason::Gone);
+        self.aim = None;
         if let Some(lock) = self.state.lock.take() {
             self.tell(PlayerChange::Unlocked(lock.target, reason));
         }

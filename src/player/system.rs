@@ -46,7 +46,7 @@ impl PlayerSystem {
             return false;
         }
         let Ok(mut selector) = world.get::<&mut Selector>(entity) else { return false };
-        set_lock(&mut selector, None);
+        set_lock(&mut selector, None, None);
         true
     }
 
@@ -76,7 +76,11 @@ impl PlayerSystem {
             if let Ok(mut selector) = world.get::<&mut Selector>(entity) {
                 // Every player has room for a lock, so that taking one allocates nothing.
                 selector.extras_mut();
-                set_lock(&mut selector, forced_target(player.state).map(|target| (player.slot, target)));
+                set_lock(
+                    &mut selector,
+                    forced_target(player.state).map(|target| (player.slot, target)),
+                    update.aim,
+                );
             }
         }
     }
@@ -134,12 +138,13 @@ fn forced_target(state: LockState) -> Option<Entity> {
     }
 }
 
-/// Forces one slot's target, and frees the others. A slot that is freed picks afresh, even on demand.
-fn set_lock(selector: &mut Selector, lock: Option<(usize, Entity)>) {
+/// Forces one slot's target and any aim point, and frees the others. A slot that is freed picks afresh, even on demand.
+fn set_lock(selector: &mut Selector, lock: Option<(usize, Entity)>, aim: Option<u8>) {
     for (index, slot) in selector.slots_mut().enumerate() {
         let target = lock.filter(|(locking, _)| *locking == index).map(|(_, target)| target);
-        if slot.extras().lock != target {
-            slot.extras_mut().lock = target;
+        let aim = target.and(aim);
+        if (slot.extras().lock, slot.extras().lock_aim.0) != (target, aim) {
+            (slot.extras_mut().lock, slot.extras_mut().lock_aim.0) = (target, aim);
             slot.demand(Demand::Pick);
         }
     }

@@ -81,6 +81,8 @@ settings! {
         grace_seconds: f64,
         /// Lets teammates read the lock and get events for it; off by default.
         shared: bool,
+        /// When the target dies, despawns or is hidden by fog, locks whom a press would; off by default.
+        pass_on_death: bool,
     }
     /// Adds a policy for choosing whom a press locks. With none, a press locks the soft target.
     policies

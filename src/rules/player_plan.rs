@@ -32,6 +32,7 @@ pub(crate) struct LockRule {
     pub break_sight: Option<Sight>,
     pub grace: Span,
     pub shared: bool,
+    pub pass_on_death: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +123,7 @@ impl LockRule {
             }),
             grace: span(checker, "grace_seconds", lock.grace_seconds.unwrap_or(1.0)),
             shared: lock.shared == Some(true),
+            pass_on_death: lock.pass_on_death == Some(true),
         }
     }
 }

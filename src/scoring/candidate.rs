@@ -35,6 +35,10 @@ impl<'a> Candidate<'a> {
         self.unit.aim_point(self.aim)
     }
 
+    pub fn has_aim(&self, aim: u8) -> bool {
+        usize::from(aim) < self.unit.aims().len()
+    }
+
     pub fn at_each_aim(self) -> impl Iterator<Item = Self> {
         (0..self.unit.aims().len()).map(move |aim| Self { aim: aim as u8, ..self })
     }

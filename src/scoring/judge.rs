@@ -100,20 +100,31 @@ pub(crate) fn judge(
 }
 
 /// Ranks a target that is kept whatever the range and the vetoes say. Those decide only whether it can be hit, so
-/// the first that rejects it comes beside its rank.
+/// the first that rejects it comes beside its rank. It is judged at aim point `aim`, if it has that one.
 #[inline(never)]
 pub(crate) fn judge_forced(
     seeker: &Seeker<'_>,
     row: u32,
+    aim: Option<u8>,
     wanted: Sides,
     occasion: Occasion,
 ) -> Result<(Pick, Option<Rejection>), Rejection> {
     let candidate = Candidate::new(seeker, row);
+    let aim = aim.filter(|aim| candidate.has_aim(*aim));
+    let candidate = Candidate { aim: aim.unwrap_or(0), ..candidate };
     let class = recognise(seeker, &candidate, wanted)?;
     let free = Seeker { wanted, only_attackers: false, is_forced: true, ..*seeker };
-    judge(&free, row, occasion, &Pick::NONE).map(|pick| (pick, None)).or_else(|rejection| {
+    let judged = match aim {
+        Some(_) => admit(&free, &candidate, occasion)
+            .and_then(|class| rank_aim(&free, &candidate, class, occasion, &Pick::NONE)),
+        None => judge(&free, row, occasion, &Pick::NONE),
+    };
+    judged.map(|pick| (pick, None)).or_else(|rejection| {
         let score = score(seeker, &candidate, |_| false)?;
-        Ok((Pick { row, class, aim: 0, score, distance: candidate.distance.min(f32::MAX) }, Some(rejection)))
+        Ok((
+            Pick { row, class, aim: candidate.aim, score, distance: candidate.distance.min(f32::MAX) },
+            Some(rejection),
+        ))
     })
 }
 

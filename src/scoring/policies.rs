@@ -115,7 +115,7 @@ fn measure_rare(seeker: &Seeker<'_>, rule: &Measure, candidate: &Candidate<'_>) 
 
 #[inline(never)]
 pub(crate) fn sees(seeker: &Seeker<'_>, candidate: &Candidate<'_>, from_camera: bool, channel: u32) -> bool {
-    let point = if from_camera { seeker.camera().position } else { seeker.eyes() };
+    let point = if from_camera { seeker.camera().ray_origin(candidate.aim_point()) } else { seeker.eyes() };
     let from = SightEnd { point, centre: seeker.position(), body: seeker.body };
     let target = candidate.unit;
     let to = SightEnd { point: candidate.aim_point(), centre: target.row.position, body: target.body() };

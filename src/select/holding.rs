@@ -149,11 +149,12 @@ pub(super) fn occasion(is_scheduled: bool, was_forced: bool) -> Occasion {
 fn keep(seeker: &Seeker<'_>, slot: &Slot, held: u32, is_scheduled: bool) -> Result<Judged, Rejection> {
     if slot.is_locked_on_nobody() {
         // A death or the like is the better reason.
-        return Judged::judge(seeker, held, seeker.wanted, Occasion::Coasting).and(Err(Rejection::Stance));
+        return Judged::judge(seeker, held, None, seeker.wanted, Occasion::Coasting)
+            .and(Err(Rejection::Stance));
     }
     if seeker.plan.on_demand && !is_scheduled && slot.stance == Stance::FireAtWill {
         // A pick on demand stays readable for as long as it is a target at all.
-        let kept = Judged::judge(seeker, held, seeker.wanted, Occasion::Coasting)?;
+        let kept = Judged::judge(seeker, held, None, seeker.wanted, Occasion::Coasting)?;
         return check_needs_no_order(seeker, seeker.scene.table.unit(held)).and(Ok(kept));
     }
     judge(seeker, held, occasion(is_scheduled, slot.class.is_forced()), &Pick::NONE).map(Judged::free)

@@ -32,10 +32,11 @@ impl Judged {
     pub fn judge(
         seeker: &Seeker<'_>,
         row: u32,
+        aim: Option<u8>,
         wanted: Sides,
         occasion: Occasion,
     ) -> Result<Self, Rejection> {
-        let (pick, rejection) = judge_forced(seeker, row, wanted, occasion)?;
+        let (pick, rejection) = judge_forced(seeker, row, aim, wanted, occasion)?;
         Ok(Self {
             why_not: rejection.map(|rejection| WhyNot::of(rejection, seeker.plan)),
             ..Self::free(pick)
@@ -45,14 +46,15 @@ impl Judged {
     /// The slot's lock or its client's reported target, or else its order, if that is still there to be picked.
     #[inline(never)]
     pub fn forced(context: &Context<'_>, seeker: &Seeker<'_>, slot: &Slot) -> Self {
-        if let Some(Ok(lock)) = slot.extras().lock.map(|target| Self::entity(context, seeker, target)) {
+        let aim = slot.extras().lock_aim.0;
+        if let Some(Ok(lock)) = slot.extras().lock.map(|target| Self::entity(context, seeker, target, aim)) {
             return lock.raised_to(Class::LOCKED);
         }
         let (Some(order), timers) = (slot.order(), slot.order_timers()) else { return Self::NONE };
         if timers.has_run_out(context.now) {
             return Self { order: OrderState::RunOut, ..Self::NONE };
         }
-        match Self::entity(context, seeker, order) {
+        match Self::entity(context, seeker, order, None) {
             Ok(Self { pick, why_not, .. })
                 if seeker.plan.orders_yield && !pick.class.has(Class::HITTABLE) =>
             {
@@ -67,9 +69,14 @@ impl Judged {
     }
 
     /// One that is despawned counts as hidden, or the end of an order would tell of a death in the fog.
-    fn entity(context: &Context<'_>, seeker: &Seeker<'_>, target: Entity) -> Result<Self, Rejection> {
+    fn entity(
+        context: &Context<'_>,
+        seeker: &Seeker<'_>,
+        target: Entity,
+        aim: Option<u8>,
+    ) -> Result<Self, Rejection> {
         match context.snapshot.row_of(target).filter(|_| context.world.contains(target)) {
-            Some(row) => Self::judge(seeker, row, Sides::ALL, Occasion::Holding),
+            Some(row) => Self::judge(seeker, row, aim, Sides::ALL, Occasion::Holding),
             None if is_visible(context.world, target, seeker.side) => Err(Rejection::Untargetable),
             None => Err(Rejection::Fog),
         }

@@ -28,6 +28,7 @@ enum Addition {
     Heading(Vec3),
     OrderTimers(OrderTimers),
     WhyNot(WhyNot),
+    LockAim(u8),
 }
 
 impl Addition {
@@ -37,6 +38,7 @@ impl Addition {
             slot.heading().map(Self::Heading),
             extras.order_timers.0.map(Self::OrderTimers),
             extras.why_not.0.map(Self::WhyNot),
+            extras.lock_aim.0.map(Self::LockAim),
         ];
         attackers.map(Self::EarlierAttacker).chain(others.into_iter().flatten()).collect()
     }
@@ -47,6 +49,7 @@ impl Addition {
             Self::Heading(direction) => slot.set_heading(direction),
             Self::OrderTimers(timers) => slot.extras_mut().order_timers.0 = Some(timers),
             Self::WhyNot(why_not) => slot.extras_mut().why_not.0 = Some(why_not),
+            Self::LockAim(aim) => slot.extras_mut().lock_aim.0 = Some(aim),
         }
     }
 }

@@ -97,6 +97,9 @@ pub(crate) struct SlotExtras {
     /// `None` for too far, which takes no extras.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub why_not: Added<WhyNot>,
+    /// The aim point that the lock is kept on.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub lock_aim: Added<u8>,
 }
 
 /// Whether data is known to be valid, which spares an idle slot a read of it. It is no part of the slot's value.
@@ -113,7 +116,7 @@ impl PartialEq for Checked {
     }
 }
 
-impl_hash!(SlotExtras { floats: claim_amount; others: name, order, lock, memory, overrides, overrides_checked, earlier_attackers, order_timers, why_not });
+impl_hash!(SlotExtras { floats: claim_amount; others: name, order, lock, memory, overrides, overrides_checked, earlier_attackers, order_timers, why_not, lock_aim });
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -136,6 +139,7 @@ static NO_EXTRAS: SlotExtras = SlotExtras {
     earlier_attackers: Attackers::NONE,
     order_timers: Added(None),
     why_not: Added(None),
+    lock_aim: Added(None),
 };
 
 impl Slot {
@@ -195,6 +199,11 @@ impl Slot {
     /// The distance to the target, by the profile's range rule.
     pub fn distance(&self) -> Option<f32> {
         self.target.map(|_| self.distance)
+    }
+
+    /// Which of the target's [`AimPoints`](crate::AimPoints) it picked; 0 for a target that has none.
+    pub fn aim_index(&self) -> Option<usize> {
+        self.target.map(|_| self.aim.into())
     }
 
     /// Whether the target can be hit now. If not, [`why_not`](Self::why_not) says what to do about it.

@@ -89,6 +89,16 @@ fn a_screen_box_is_drawn_where_the_camera_shows_it() {
 }
 
 #[test]
+fn an_orthographic_screen_box_has_parallel_edges() {
+    let (mut game, hero) = Game::with_hero(Profile::within(10.0).policy(ScreenBox::new()));
+    let camera = Camera::new([0.0, 0.0, 5.0], [0.0, 0.0, -1.0], [0.0, 1.0, 0.0]).orthographic(8.0, 2.0);
+    game.steer(hero, |selector| selector.set_viewpoint(Viewpoint::new().camera(camera)));
+    let points = Sheet::of(&mut game, Drawing::selector(hero)).points(Layer::ScreenBoxes);
+    assert_eq!(points.len(), 16);
+    assert!(points.iter().all(|point| point.truncate().abs() == [4.0, 2.0].into()));
+}
+
+#[test]
 fn an_ordered_target_is_marked() {
     let (mut game, hero) = Game::with_hero(Profile::within(10.0));
     let enemy = game.enemy(4.0, 0.0);

@@ -25,14 +25,14 @@ fn keys_override_a_preset_one_by_one() {
         preset = 'soulslike'
         on_demand = false
         report_range = 0
-        lock = { break_on_sight = true, shared = true }
+        lock = { break_on_sight = true, shared = true, pass_on_death = true }
         flick = { invert_y = true, policies = [{ kind = 'health' }] }
         engagement = { radius = 8, neutrals = true }";
     let expected = Profile::soulslike()
         .with_radius(15.0)
         .on_demand(false)
         .report_range(0.0)
-        .lock(LockOn::new().break_on_sight(true).shared(true).break_distance(25.0))
+        .lock(LockOn::new().break_on_sight(true).shared(true).pass_on_death(true).break_distance(25.0))
         .flick(Flick::new().invert_y(true).policy(Hurt::new()))
         .engagement(Engagement::within(8.0).neutrals(true));
     assert_eq!(read(text), Ok(expected));

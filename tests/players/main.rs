@@ -1,5 +1,6 @@
 //! Players, through the public API.
 
+mod aim_points;
 mod context;
 mod cost;
 mod engagement;
@@ -10,6 +11,8 @@ mod game;
 mod lock;
 mod modes;
 mod multiplayer;
+mod orthographic;
+mod passing;
 mod policies;
 mod presets;
 #[cfg(feature = "serde")]

@@ -1,4 +1,5 @@
 use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -73,4 +74,34 @@ fn a_copy_of_a_locked_selector_is_free_whether_or_not_the_game_was_restored() {
     for player_leaves in [false, true] {
         assert_eq!(play(true, player_leaves), play(false, player_leaves));
     }
+}
+
+#[test]
+fn a_lock_on_one_point_survives_a_save_while_queued_and_while_held() {
+    let mut game = Game::new(base_profile());
+    let boss = game.enemy(at(0.0, 5.0));
+    game.set(boss, AimPoints::offsets([[0.0; 3], [0.0, 2.0, 0.0]]));
+    game.player().lock_on_point(boss, 1);
+    for _ in 0..3 {
+        let parts = game.world.remove::<(Player, Selector)>(game.hero).unwrap();
+        game.world.insert(game.hero, reloaded(&parts)).unwrap();
+        game.tick();
+        assert_eq!(game.selector().slot(0).unwrap().aim_index(), Some(1));
+    }
+}
+
+#[test]
+fn a_camera_keeps_its_projection_in_a_save_and_in_a_checksum() {
+    let checksum = |camera: Camera| {
+        let mut checksum = Checksum::new();
+        camera.hash(&mut checksum);
+        checksum.finish()
+    };
+    let perspective =
+        Camera::new([1.0, 9.0, 3.0], [0.3, -1.0, -0.7], [0.0, 1.0, 0.0]).field_of_view(90.0, 1.0);
+    let orthographic = perspective.orthographic(2.0, 1.0);
+    assert_ne!(checksum(reloaded(&perspective)), checksum(reloaded(&orthographic)));
+    let mut selector = Selector::new(HERO);
+    selector.set_viewpoint(Viewpoint::new().camera(orthographic.left_handed()));
+    assert_eq!(reloaded(&selector), selector);
 }

@@ -1,14 +1,23 @@
 //! A player's camera: where things are on screen, and where a stick points in the world.
 
+#[cfg(feature = "serde")]
+mod saved;
+
+use std::hash::{Hash, Hasher};
+
 use glam::{Vec2, Vec3};
 
 use super::angle::sin_cos_degrees;
 use super::up::Up;
-use crate::base::checksum::impl_hash;
+use crate::base::checksum::HashFloats;
 
-/// A perspective camera. On its screen x runs right and y up, each from -1 to 1.
+/// A perspective or orthographic camera. On its screen x runs right and y up, each from -1 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "saved::SavedCamera", into = "saved::SavedCamera")
+)]
 pub struct Camera {
     pub(crate) position: Vec3,
     pub(crate) forward: Vec3,
@@ -16,9 +25,20 @@ pub struct Camera {
     up: Vec3,
     /// Half the screen's width and height, one unit in front of the camera.
     pub(crate) half_screen: Vec2,
+    is_orthographic: bool,
 }
 
-impl_hash!(Camera { floats: position, forward, right, up, half_screen });
+impl Hash for Camera {
+    /// Perspective adds nothing, so its checksums stay those of format version 1.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self { position, forward, right, up, half_screen, is_orthographic } = self;
+        [position, forward, right, up].iter().for_each(|vector| vector.hash_floats(state));
+        half_screen.hash_floats(state);
+        if *is_orthographic {
+            state.write_u8(1);
+        }
+    }
+}
 
 impl Camera {
     /// A right-handed camera that sees 60 degrees vertically at 16:9.
@@ -29,16 +49,34 @@ impl Camera {
         let right = forward.cross(Vec3::from(up.into())).try_normalize();
         let right = right.unwrap_or_else(|| (Vec3::X - forward * forward.x).normalize_or(Vec3::Y));
         let position = Vec3::from(position.into());
-        Self { position, forward, right, up: right.cross(forward), half_screen: Vec2::ONE }
-            .field_of_view(60.0, 16.0 / 9.0)
+        Self {
+            position,
+            forward,
+            right,
+            up: right.cross(forward),
+            half_screen: Vec2::ONE,
+            is_orthographic: false,
+        }
+        .field_of_view(60.0, 16.0 / 9.0)
     }
 
-    /// Sets the full vertical angle, and the screen's width over its height.
+    /// Makes it a perspective camera. Sets the full vertical angle, and the screen's width over its height.
     #[must_use]
     pub fn field_of_view(mut self, vertical_degrees: f32, aspect: f32) -> Self {
         let (sin, cos) = sin_cos_degrees(vertical_degrees / 2.0);
         self.half_screen = Vec2::new(aspect, 1.0) * (sin / cos);
+        self.is_orthographic = false;
         self
+    }
+
+    /// Makes it orthographic, as in a 2D game. Sets the screen's full height in world units, and its width over that.
+    ///
+    /// It has no near plane: what is level with it or behind it is on screen too.
+    #[must_use]
+    pub fn orthographic(self, height: f32, aspect: f32) -> Self {
+        // One with no direction is invalid either way, and its stored form could not tell the two apart.
+        let is_orthographic = self.forward != Vec3::ZERO;
+        Self { half_screen: Vec2::new(aspect, 1.0) * (height / 2.0), is_orthographic, ..self }
     }
 
     /// Swaps left and right, for engines whose axes are left-handed.
@@ -48,18 +86,30 @@ impl Camera {
         self
     }
 
-    /// Where `point` is on screen, or `None` if it is not in front of the camera.
+    /// Where `point` is on screen, or `None` if it is not in front of a perspective camera.
     pub fn to_screen(&self, point: impl Into<[f32; 3]>) -> Option<Vec2> {
         let offset = Vec3::from(point.into()) - self.position;
-        let depth = offset.dot(self.forward);
-        (depth > 0.0)
-            .then(|| Vec2::new(offset.dot(self.right), offset.dot(self.up)) / (self.half_screen * depth))
+        let scale = if self.is_orthographic { 1.0 } else { offset.dot(self.forward) };
+        (scale > 0.0)
+            .then(|| Vec2::new(offset.dot(self.right), offset.dot(self.up)) / (self.half_screen * scale))
     }
 
     /// The point `depth` in front of the camera that appears at `screen`.
     pub(crate) fn to_world(self, screen: Vec2, depth: f32) -> Vec3 {
         let side = screen * self.half_screen;
+        if self.is_orthographic {
+            return self.position + self.forward * depth + self.right * side.x + self.up * side.y;
+        }
         self.position + (self.forward + self.right * side.x + self.up * side.y) * depth
+    }
+
+    /// Where the ray that shows `point` starts. An orthographic camera's rays are parallel.
+    pub(crate) fn ray_origin(&self, point: Vec3) -> Vec3 {
+        if self.is_orthographic {
+            point - self.forward * (point - self.position).dot(self.forward)
+        } else {
+            self.position
+        }
     }
 
     /// The direction on the ground in which a stick points: y is away from the camera, and x to its right.
