@@ -30,7 +30,8 @@ fn rules() -> Result<Targeting, swarmlock::Error> {
     let mut targeting = Targeting::new(Up::Z);
     let every = |seconds| Ability::new().cooldown_seconds(seconds).steady_rate(true);
     let stun = Effect::add_tag("stunned").for_seconds(1.5);
-    let beam = every(1.0).wind_up_seconds(0.3).area(AbilityArea::beam(0.6).length(25.0));
+    let beam =
+        Ability::new().cooldown_seconds(1.0).wind_up_seconds(0.3).area(AbilityArea::beam(0.6).length(25.0));
     let bite = every(1.0).policy("reach", AbilityPolicy::range(1.5)).blocked_by_tag("stunned");
     targeting.add_ability("aura", every(0.25).area(AbilityArea::sphere(4.0)).effect(Effect::damage(8.0)))?;
     targeting.add_ability("chain", every(0.8).effect(Effect::damage(10.0)).effect(stun))?;

@@ -23,24 +23,29 @@ pub struct Cast {
     pub(super) ability: AbilityId,
     pub(super) slot: Option<u8>,
     pub(super) deferred: bool,
-    pub(super) extras: Extras,
+    pub(super) extras: PointAndScale,
 }
 
 /// What format version 1 lacked. Numbers are kept as bits, so that a cast equals itself whatever they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Extras {
+pub(super) struct PointAndScale {
     point: [u32; 3],
     scale: [u32; 2],
     is_at_point: bool,
 }
 
-impl Extras {
+impl PointAndScale {
     pub const NONE: Self = Self { point: [0; 3], scale: [1f32.to_bits(); 2], is_at_point: false };
+
+    #[inline(always)]
+    pub fn is_none(&self) -> bool {
+        !self.is_at_point & (self.scale == Self::NONE.scale)
+    }
 }
 
 // Nothing while there are none, so that checksums without them stay as they were.
-impl Hash for Extras {
+impl Hash for PointAndScale {
     fn hash<H: Hasher>(&self, state: &mut H) {
         if *self != Self::NONE {
             (self.point, self.scale, self.is_at_point).hash(state);
@@ -57,19 +62,23 @@ impl Cast {
     /// With instant effects, and order 0. For an ability without a target, pass the source again.
     #[inline]
     pub fn new(source: Entity, ability: AbilityId, target: Entity) -> Self {
-        Self { order: 0, source, target, ability, slot: None, deferred: false, extras: Extras::NONE }
+        Self { order: 0, source, target, ability, slot: None, deferred: false, extras: PointAndScale::NONE }
     }
 
     /// At a point, to which the policies apply. Its [`target`](Self::target) is the source, and effects on the target
     /// go to the victims of the ability's [area](crate::Ability::area) alone.
     pub fn at(source: Entity, ability: AbilityId, point: impl Into<[f32; 3]>) -> Self {
-        let extras = Extras { point: point.into().map(bits_of), is_at_point: true, ..Extras::NONE };
+        let extras =
+            PointAndScale { point: point.into().map(bits_of), is_at_point: true, ..PointAndScale::NONE };
         Self { extras, ..Self::new(source, ability, source) }
     }
 
     /// Scales this cast, on top of its source's own [`CastScale`].
     pub fn with_scale(self, scale: CastScale) -> Self {
-        Self { extras: Extras { scale: [scale.effects, scale.rate].map(bits_of), ..self.extras }, ..self }
+        Self {
+            extras: PointAndScale { scale: [scale.effects, scale.rate].map(bits_of), ..self.extras },
+            ..self
+        }
     }
 
     /// Sets its position in a batch: lower numbers go first, and equal ones by the source's [`Key`](crate::Key).
@@ -169,13 +178,13 @@ crate::base::extended::extended_struct! {
         slot: Option<u8>,
         deferred: bool,
     }
-    then extras: (AbilityId, Extras), if ability == SEE_EXTRAS
+    then extras: (AbilityId, PointAndScale), if ability == SEE_EXTRAS
 }
 
 #[cfg(feature = "serde")]
 impl From<Cast> for Saved {
     fn from(Cast { order, source, target, ability, slot, deferred, extras }: Cast) -> Self {
-        let extras = (extras != Extras::NONE || ability == SEE_EXTRAS).then_some((ability, extras));
+        let extras = (extras != PointAndScale::NONE || ability == SEE_EXTRAS).then_some((ability, extras));
         Self {
             order,
             source,
@@ -191,7 +200,7 @@ impl From<Cast> for Saved {
 #[cfg(feature = "serde")]
 impl From<Saved> for Cast {
     fn from(Saved { order, source, target, ability, slot, deferred, extras }: Saved) -> Self {
-        let (ability, extras) = extras.unwrap_or((ability, Extras::NONE));
+        let (ability, extras) = extras.unwrap_or((ability, PointAndScale::NONE));
         Self { order, source, target, ability, slot, deferred, extras }
     }
 }

@@ -4,7 +4,7 @@ use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::attribute::AttributeId;
-use super::cast::{Cast, Extras, slot_number};
+use super::cast::{Cast, PointAndScale, slot_number};
 use super::grant::Grant;
 use crate::base::checksum::impl_hash;
 use crate::base::prefetch::prefetch_whole;
@@ -154,7 +154,15 @@ impl Trigger {
     #[inline]
     pub fn cast(self, source: Entity, target: Entity) -> Cast {
         let Self { ability, slot, deferred } = self;
-        Cast { order: u64::MAX, source, target, ability, slot: Some(slot), deferred, extras: Extras::NONE }
+        Cast {
+            order: u64::MAX,
+            source,
+            target,
+            ability,
+            slot: Some(slot),
+            deferred,
+            extras: PointAndScale::NONE,
+        }
     }
 }
 

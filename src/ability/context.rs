@@ -36,6 +36,11 @@ impl Context<'_> {
             || (attribute.id == AttributeId::HEALTH && !self.setup.adapters.health.has_only::<Health>())
     }
 
+    /// Whether its area may give a victim a `Tags` component, or must read the world for want of a snapshot.
+    pub fn area_needs_world(&self, compiled: &CompiledAbility) -> bool {
+        compiled.area.is_some() && (compiled.target.gains_tags || self.snapshot.entities.is_empty())
+    }
+
     /// Whether a gate runs the game's code, which may read what an effect has changed.
     #[inline]
     pub fn is_game_gate(&self, gate: &Gate) -> bool {

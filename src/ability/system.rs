@@ -45,7 +45,7 @@ impl AbilitySystem {
         AbilityState { queued: self.queue.queued(), tickets: self.commits.tickets.saved() }
     }
 
-    /// `None` if there are none.
+    /// `None` if version 1 can hold the whole state.
     pub fn extras(&self) -> Option<AbilityExtras> {
         let CommitState { tickets, wind_ups, timed_tags, previous_update, .. } = &self.commits;
         let extras = AbilityExtras {
@@ -56,7 +56,8 @@ impl AbilitySystem {
             interrupted: wind_ups.interrupted.clone(),
             previous_update: *previous_update,
         };
-        (extras != AbilityExtras::default()).then_some(extras)
+        let mut casts = self.queue.queued().into_iter().chain(tickets.open().map(|(_, cast)| cast));
+        (extras != AbilityExtras::default() || casts.any(|cast| !cast.extras.is_none())).then_some(extras)
     }
 
     pub fn restore(&mut self, state: AbilityState, extras: AbilityExtras) {

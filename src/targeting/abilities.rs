@@ -227,7 +227,8 @@ impl Targeting {
     /// Runs the queued casts and those of [`AutoFire`](crate::AutoFire) as one batch. Call it after each update.
     ///
     /// The result is that of activating them one by one: by [order](Cast::with_order), then by the source's key,
-    /// the slot, the target's key and the ability's id. The reports are in that order, after those of the
+    /// the slot, the target's key, the ability's id, and last the point, the scale and the list.
+    /// The reports are in that order, after those of the
     /// wind-ups that were interrupted or have ended.
     pub fn execute(&mut self, world: &mut World) -> &[CastReport] {
         self.execute_with(world, Frame::new())
@@ -312,9 +313,6 @@ impl Targeting {
         frame: Frame<'_>,
         run: impl FnOnce(&mut Committer<'_>, &mut CastQueue, &mut World) -> T,
     ) -> T {
-        if self.abilities.registry.has_area && self.snapshot.entities.is_empty() {
-            self.refresh(world);
-        }
         let earlier = self.effect_events().len();
         let (mut committer, queue, _) = self.ability_parts(frame);
         let result = run(&mut committer, queue, world);

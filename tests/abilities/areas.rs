@@ -124,3 +124,27 @@ fn mistakes_in_areas_and_times_name_their_keys() {
         assert!(error.contains(expected), "{error}");
     }
 }
+
+#[test]
+fn a_rate_that_an_earlier_cast_of_the_batch_took_to_zero_is_bad_data() {
+    struct Haste;
+
+    impl CustomAttribute for Haste {
+        type Store = CastScale;
+
+        fn get(&self, scale: &CastScale) -> f32 {
+            scale.rate
+        }
+
+        fn set(&self, scale: &mut CastScale, rate: f32) {
+            scale.rate = rate;
+        }
+    }
+
+    let mut game = Game::new(Ability::new().effect(Effect::add("haste", -1.0)));
+    game.targeting.add_custom_attribute("haste", Haste).unwrap();
+    let (mage, orc) = game.pair();
+    game.add(orc, (CastScale::default(),));
+    game.targeting.submit_all(&[Cast::new(mage, BOLT, orc), Cast::new(orc, BOLT, mage).with_order(1)]);
+    assert_eq!(game.execute()[1].to_string(), "invalid_source: bad_data");
+}

@@ -113,3 +113,23 @@ fn all_that_is_under_way_survives_each_format() {
     json.as_object_mut().unwrap().remove("casts");
     assert!(serde_json::from_value::<State>(json).unwrap_err().to_string().contains("the save is damaged"));
 }
+
+#[test]
+fn one_long_step_gives_a_steady_rate_no_burst() {
+    let mut game = Game::new(Ability::new().cooldown_seconds(0.1).steady_rate(true));
+    let (mage, orc) = game.pair();
+    game.cast(mage, orc);
+    game.wait(10.0);
+    assert_eq!([game.says(mage, orc), game.says(mage, orc)], ["activated", "on_cooldown"]);
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_queued_point_alone_makes_a_state_of_version_2() {
+    let mut game = Game::new(bolt());
+    let (mage, orc) = game.pair();
+    for (cast, version) in [(Cast::new(mage, BOLT, orc), 1), (Cast::at(mage, BOLT, [0.0; 3]), 2)] {
+        game.targeting.submit(cast);
+        assert_eq!(serde_json::to_value(game.targeting.state()).unwrap()["version"], version);
+    }
+}

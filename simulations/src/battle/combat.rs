@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use swarmlock::hecs::{Entity, World};
-use swarmlock::{Ability, AbilityId, Cast, CastReport, Health, Pose, Targeting, Ticket, Up};
+use swarmlock::{AbilityId, Cast, CastReport, Health, Pose, Targeting, Ticket, Up};
 
 use super::{Directed, Soldier, shield};
 use crate::random::{Random, Stream};
@@ -23,6 +23,7 @@ pub(crate) struct Tally {
 struct Ordnance {
     damage: f64,
     flight_ticks: u32,
+    has_area: bool,
 }
 
 struct Shot {
@@ -51,12 +52,24 @@ impl Combat {
             let id = AbilityId::of(name);
             let seconds = scenario.flight_seconds.get(name).copied().unwrap_or(0.0);
             let flight_ticks = scenario.ticks_in(seconds);
-            (id, Ordnance { damage: targeting.ability(id).map_or(0.0, damage_of), flight_ticks })
+            let authored = serde_json::to_value(targeting.ability(id)).unwrap_or_default();
+            (
+                id,
+                Ordnance {
+                    damage: damage_of(&authored),
+                    flight_ticks,
+                    has_area: authored.get("area").is_some(),
+                },
+            )
         });
         let tallies = vec![Tally::default(); scenario.armies.len()];
         let can_miss = scenario.all_traits().any(|traits| traits.accuracy.is_some());
         let luck = can_miss.then(|| Random::new(scenario.seed, Stream::Shots));
         Self { ordnance: ordnance.collect(), in_flight: BTreeMap::new(), tallies, luck, missed: Vec::new() }
+    }
+
+    pub fn has_area(&self, ability: AbilityId) -> bool {
+        self.ordnance.get(&ability).is_some_and(|ordnance| ordnance.has_area)
     }
 
     /// Takes up the tickets of the batch that has just run and of the casts after it, and lands all that are due.
@@ -65,7 +78,7 @@ impl Combat {
         for report in targeting.cast_reports().iter().chain(later) {
             let Some(ticket) = report.ticket() else { continue };
             let cast = report.cast();
-            let Ordnance { damage, flight_ticks } = self.ordnance[&cast.ability()];
+            let Ordnance { damage, flight_ticks, .. } = self.ordnance[&cast.ability()];
             let army = soldiers.get(cast.source()).map(|soldier| soldier.0);
             army.into_iter().for_each(|army| self.tallies[army].shots += 1);
             let chance =
@@ -99,14 +112,13 @@ fn chance_to_hit(world: &World, cast: Cast, up: Up) -> Option<f32> {
 }
 
 /// The health that an ability would take from a target that had enough, read from its authored form.
-fn damage_of(ability: &Ability) -> f64 {
+fn damage_of(authored: &serde_json::Value) -> f64 {
     #[derive(Deserialize)]
     struct Effect {
         on: String,
         attribute: Option<String>,
         add: Option<f64>,
     }
-    let authored = serde_json::to_value(ability).unwrap_or_default();
     let effects = Vec::<Effect>::deserialize(&authored["effects"]).unwrap_or_default();
     let on_health = effects
         .iter()

@@ -101,10 +101,11 @@ impl Simulation {
     pub(super) fn cast(&mut self) {
         let casts = self.due_steps().filter_map(|step| self.cast_of(step)).zip(1..);
         let casts: Vec<_> = casts.map(|((cast, list), order)| (cast.with_order(order), list)).collect();
-        let Self { world, targeting, single_casts, .. } = self;
+        let Self { world, targeting, single_casts, combat, .. } = self;
         let meets_shield = |(cast, list): &(Cast, Option<Vec<Entity>>)| {
             let mut units = [cast.source(), cast.target()].into_iter().chain(list.iter().flatten().copied());
-            !cast.is_deferred() && units.any(|unit| shield::is_shielded(world, unit))
+            !cast.is_deferred()
+                && (combat.has_area(cast.ability()) || units.any(|unit| shield::is_shielded(world, unit)))
         };
         let (batch, singles) = casts.split_at(casts.iter().position(meets_shield).unwrap_or(casts.len()));
         for (cast, list) in batch {
@@ -115,7 +116,7 @@ impl Simulation {
         }
         let earlier = targeting.effect_events().len();
         targeting.execute(world);
-        // Areas and the ends of wind-ups may have struck shields all the same.
+        // The ends of wind-ups may have struck shields all the same.
         shield::absorb(world, &targeting.effect_events()[earlier..]);
         single_casts.clear();
         for (cast, list) in singles {

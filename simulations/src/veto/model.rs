@@ -158,7 +158,9 @@ impl Model {
             let point = cast.point().unwrap_or_default().to_array().map(f32::to_bits);
             let extras =
                 (point, [cast.scale().effects, cast.scale().rate].map(f32::to_bits), cast.point().is_some());
-            (cast.order(), keys, cast.ability(), cast.is_deferred(), extras, handles, list.clone())
+            let key_of = |entity: &Entity| self.units.get(entity).map_or(u64::MAX, |unit| unit.key);
+            let list = list.clone().map(|list| (list.iter().map(key_of).collect::<Vec<_>>(), list));
+            (cast.order(), keys, cast.ability(), cast.is_deferred(), extras, handles, list)
         });
     }
 
@@ -273,8 +275,10 @@ impl Model {
             source.stats.attributes[attribute] = source.stats.attributes[attribute].map(|had| had - amount);
         }
         let timers = source.stats.grants.get_mut(&cast.ability()).expect("it passed");
-        let carried = if spec.steady_rate && timers.cooldown_ms > LONG_OVER { timers.cooldown_ms } else { 0 };
-        timers.cooldown_ms = carried + ms_at_rate(spec.cooldown_ticks, scale.rate);
+        let cooldown_ms = ms_at_rate(spec.cooldown_ticks, scale.rate);
+        let is_carried = spec.steady_rate && timers.cooldown_ms > LONG_OVER.max(-cooldown_ms);
+        let carried = if is_carried { timers.cooldown_ms } else { 0 };
+        timers.cooldown_ms = carried + cooldown_ms;
         timers.charges = timers.charges.map(|left| left - 1);
         if timers.next_charge == 0 {
             timers.next_charge = spec.recharge_ticks.unwrap_or(0);

@@ -111,7 +111,7 @@ impl Ability {
     }
 
     /// Starts each cooldown when the last one ended, if that was since the update before. Steady fire then has the
-    /// same rate at any length of tick, and a pause saves nothing up.
+    /// same rate at any tick that is shorter than the cooldown, and a pause saves nothing up.
     pub fn steady_rate(self, steady_rate: bool) -> Self {
         Self { steady_rate, ..self }
     }

@@ -24,7 +24,6 @@ pub(crate) struct AbilityRegistry {
     /// A direct-mapped table from [`bucket`] to an index in `abilities`. An id that lost its bucket is searched for.
     buckets: Vec<u32>,
     pub shared: SharedDefinitions,
-    pub has_area: bool,
     pub has_steady_rate: bool,
 }
 
@@ -44,9 +43,8 @@ impl AbilityRegistry {
         let id = compiled.id;
         self.buckets.resize(BUCKETS, 0);
         self.buckets[bucket(id)] = self.abilities.insert(name, Arc::new(compiled)) as u32;
-        let has_area = self.iter().any(|compiled| compiled.area.is_some());
         let has_steady_rate = self.iter().any(|compiled| compiled.limits.is_steady);
-        (self.has_area, self.has_steady_rate) = (has_area, has_steady_rate);
+        self.has_steady_rate = has_steady_rate;
         Ok(id)
     }
 

@@ -39,17 +39,17 @@ impl Gates<'_> {
         let host = CastHost { between, snapshot: context.snapshot, side: source.side(), point: None };
         match (slot, point) {
             (None, None) => self.ask(context, &host, &source, &target),
-            (_, None) => self.ask_from_slot(context, host, slot, source, &target),
+            (_, None) => self.ask_armed(context, host, slot, source, &target),
             (_, Some(at)) => {
                 let host = CastHost { between: Between { target: None, ..between }, point, ..host };
-                self.ask_from_slot(context, host, slot, source, &Party::at(at))
+                self.ask_armed(context, host, slot, source, &Party::at(at))
             }
         }
     }
 
     /// As [`ask`](Self::ask), with the mount and the ranges of the slot, if there is one.
     #[inline(never)]
-    fn ask_from_slot(
+    fn ask_armed(
         self,
         context: &Context<'_>,
         host: CastHost<'_>,

@@ -1,5 +1,6 @@
 //! The checks of a cast that no effect can change, so that a batch can run them ahead and in parallel.
 
+use glam::Vec3;
 use hecs::{Entity, World};
 
 use super::gates::Gates;
@@ -7,7 +8,7 @@ use super::inputs::{CastEntity, Inputs};
 use super::prefetch::PrefetchGroup;
 use crate::ability::access::MIN_BATCHED;
 use crate::ability::authoring::compiled::CompiledAbility;
-use crate::ability::cast::{Cast, Extras};
+use crate::ability::cast::Cast;
 use crate::ability::components::Trigger;
 use crate::ability::context::Context;
 use crate::ability::report::Cause;
@@ -159,12 +160,26 @@ impl<'a> Prechecker<'a> {
             Ok(slot) => (slot, (!source.is_valid()).then_some(Cause::BadData)),
             Err(cause) => (None, Some(cause)),
         };
-        if cast.extras != Extras::NONE
-            || self.inputs.scales.has(cast.source)
-            || compiled.is_some_and(|it| !it.is_simple)
+        if cast.extras.is_none()
+            && !self.inputs.scales.has(cast.source)
+            && compiled.is_none_or(|it| it.is_simple)
         {
-            self.check_extras(cast, compiled, &mut precheck);
+            self.check_target(cast, compiled, precheck, source, (to, None))
+        } else {
+            self.check_complex(cast, compiled, precheck, source, to)
         }
+    }
+
+    /// The rest of a precheck, for a target with this pose, or for a point.
+    #[inline(always)]
+    fn check_target(
+        &self,
+        cast: &Cast,
+        compiled: Option<&CompiledAbility>,
+        mut precheck: Precheck,
+        source: CastEntity<'_>,
+        (to, point): (&Option<Pose>, Option<Vec3>),
+    ) -> Precheck {
         let is_seen = || !precheck.has_target || self.inputs.is_seen(cast.target, precheck.side);
         let Some(target) = self.entity(cast.target, to).filter(|_| is_seen()) else {
             return Precheck { target: Some(Cause::Gone), ..precheck };
@@ -176,11 +191,10 @@ impl<'a> Prechecker<'a> {
         precheck.needs_world = self.context.has_game_gate(compiled)
             || compiled.has_custom_attribute
             || (compiled.source.gains_tags && !self.inputs.tags.has(cast.source))
-            || (compiled.target.gains_tags
-                && (compiled.area.is_some() || !self.inputs.tags.has(cast.target)));
+            || (compiled.target.gains_tags && !self.inputs.tags.has(cast.target));
         let gates = Gates { entries: &compiled.gates, game_code: false };
         if let Some((index, refusal)) =
-            gates.first_refusal(&self.context, &self.view, (precheck.slot, cast.point()), source, target)
+            gates.first_refusal(&self.context, &self.view, (precheck.slot, point), source, target)
         {
             (precheck.refusal, precheck.distance) = (Some((index as u8, refusal.reason)), refusal.distance);
         }
@@ -189,13 +203,23 @@ impl<'a> Prechecker<'a> {
 
     /// For a cast that is not [simple](Precheck::is_simple).
     #[inline(never)]
-    fn check_extras(&self, cast: &Cast, compiled: Option<&CompiledAbility>, precheck: &mut Precheck) {
+    fn check_complex(
+        &self,
+        cast: &Cast,
+        compiled: Option<&CompiledAbility>,
+        mut precheck: Precheck,
+        source: CastEntity<'_>,
+        to: &Option<Pose>,
+    ) -> Precheck {
         let is_aura = cast.target == cast.source && compiled.is_some_and(|compiled| compiled.area.is_some());
         (precheck.is_simple, precheck.has_target) = (false, cast.point().is_none() && !is_aura);
         if cast.scale().times(self.inputs.scales.get(cast.source).unwrap_or_default()).is_none() {
             precheck.source = precheck.source.or(Some(Cause::BadData));
         }
         precheck.target = cast.point().filter(|point| !point.is_finite()).map(|_| Cause::BadData);
+        precheck = self.check_target(cast, compiled, precheck, source, (to, cast.point()));
+        precheck.needs_world |= compiled.is_some_and(|compiled| self.context.area_needs_world(compiled));
+        precheck
     }
 
     /// The slot that the cast names, or else the first that fires its ability or picks by it.

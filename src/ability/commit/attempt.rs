@@ -14,9 +14,9 @@ use crate::ability::check::validate::{ValidCast, validate};
 use crate::ability::columns::MutableColumns;
 use crate::ability::components::Abilities;
 use crate::ability::grant::{Grant, UseLimits};
-use crate::ability::report::{CastReport, Failure, Outcome, Success, Ticket};
+use crate::ability::report::{CastReport, Cause, Failure, Outcome, Success, Ticket};
 use crate::ability::wind_ups::WindUp;
-use crate::base::clock::Span;
+use crate::base::clock::{Span, Time};
 use crate::rules::claims::ClaimKind;
 use crate::select::in_flight::{ClaimId, Shooter};
 use crate::world::components::is_visible;
@@ -65,7 +65,7 @@ impl<'a> Committer<'a> {
     ) -> Result<Success, Failure<'a>> {
         let valid @ ValidCast { compiled, grant } = validate(&self.context, columns, cast, precheck)?;
         if !precheck.is_simple || list.is_some() {
-            return self.commit_with_extras(columns, (cast, list), precheck, valid, stage);
+            return self.commit_complex(columns, (cast, list), precheck, valid, stage);
         }
         self.pay(columns, cast, compiled);
         if !cast.deferred {
@@ -78,7 +78,7 @@ impl<'a> Committer<'a> {
 
     /// The same steps as for a [simple](Precheck::is_simple) cast, with a wind-up before them, victims and a scale.
     #[inline(never)]
-    fn commit_with_extras<M: Mode>(
+    fn commit_complex<M: Mode>(
         &mut self,
         columns: &mut MutableColumns<'_, M>,
         (cast, list): (&Cast, Option<&[Entity]>),
@@ -86,7 +86,9 @@ impl<'a> Committer<'a> {
         ValidCast { compiled, grant }: ValidCast<'_>,
         stage: Stage,
     ) -> Result<Success, Failure<'a>> {
-        let scale = cast.scale().times(CastScale::of(columns.world, cast.source)).expect("it was prechecked");
+        // An attribute of the game's own may have changed the source's scale since the precheck.
+        let scale = cast.scale().times(CastScale::of(columns.world, cast.source));
+        let scale = scale.ok_or(Failure::Failed(Outcome::InvalidSource, Some(Cause::BadData)))?;
         if stage == Stage::Start && compiled.wind_up > Span::ZERO {
             self.state.wind_ups.check_free(cast.source)?;
             let ends = self.context.now.after(compiled.wind_up.at_rate(scale.rate));
@@ -132,12 +134,15 @@ impl<'a> Committer<'a> {
         limits: &UseLimits,
         scale: CastScale,
     ) {
+        let (now, cooldown) = (self.context.now, limits.cooldown.at_rate(scale.rate));
+        // A whole cooldown that is carried over would allow a second cast at once.
+        let is_carried = |end: &Time| {
+            self.state.previous_update.is_some_and(|before| !before.has_reached(*end))
+                && !now.has_reached(end.after(cooldown))
+        };
         let last_end = granted.get(used.ability).map(|grant| grant.cooldown_ends);
-        let has_just_ended =
-            |end: &_| self.state.previous_update.is_some_and(|before| !before.has_reached(*end));
-        let start =
-            last_end.filter(|end| limits.is_steady && has_just_ended(end)).unwrap_or(self.context.now);
-        used.cooldown_ends = start.after(limits.cooldown.at_rate(scale.rate));
+        let start = last_end.filter(|end| limits.is_steady && is_carried(end)).unwrap_or(now);
+        used.cooldown_ends = start.after(cooldown);
         granted.put(used);
         let Some((group, span)) = limits.shared_cooldown else { return };
         for grant in granted.grants_mut() {

@@ -32,7 +32,10 @@ impl Committer<'_> {
         needs_world.extend(self.state.tickets.entries().map(|pending| {
             let compiled = pending.and_then(|pending| context.registry.get(pending.cast.ability));
             compiled.is_some_and(|compiled| {
-                compiled.has_custom_attribute || compiled.source.gains_tags || compiled.target.gains_tags
+                context.area_needs_world(compiled)
+                    || compiled.has_custom_attribute
+                    || compiled.source.gains_tags
+                    || compiled.target.gains_tags
             })
         }));
         let hits = self.with_rollback(world, |committer, world| {

@@ -14,8 +14,10 @@ use crate::ability::authoring::area::CompiledArea;
 use crate::ability::authoring::compiled::CompiledAbility;
 use crate::ability::cast::Cast;
 use crate::ability::columns::MutableColumns;
+use crate::base::parallel::Workers;
 use crate::query::area::nearest_first;
 use crate::rules::relation::{Side, Teams};
+use crate::select::snapshot::Snapshot;
 use crate::space::body::Solid;
 use crate::world::view::View;
 
@@ -56,7 +58,13 @@ impl Committer<'_> {
     }
 
     fn add_area(&mut self, view: &View<'_>, cast: &Cast, area: &CompiledArea, side: Side) {
-        let snapshot = self.context.snapshot;
+        let (mut snapshot, mut fresh) = (self.context.snapshot, None);
+        // Before the first update, the world as it is stands in.
+        if snapshot.entities.is_empty() {
+            let fresh = fresh.insert(Snapshot::default());
+            fresh.refresh(view.world, view.setup, self.context.rulebook, Workers::ALONE);
+            snapshot = fresh;
+        }
         let (table, hits) = (&snapshot.crowd.table, &mut self.state.hits);
         let pose_of = |entity| view.pose(entity).map(|pose| [pose.position, pose.facing]);
         let live = |entity| pose_of(entity).filter(|pose| pose.iter().all(|part| part.is_finite()));

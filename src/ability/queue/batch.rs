@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use hecs::{Entity, World};
 
 use super::auto_fire::add_auto_fire;
-use super::order::CastOrder;
+use super::order::{CastOrder, sort_listed};
 use crate::ability::access::{Mode, MutableColumn};
 use crate::ability::cast::Cast;
 use crate::ability::check::precheck::{Precheck, Prechecker};
@@ -17,7 +17,7 @@ use crate::ability::columns::MutableColumns;
 use crate::ability::commit::attempt::Stage;
 use crate::ability::commit::committer::Committer;
 use crate::ability::commit::runs::{Job, for_each_run};
-use crate::ability::report::{CastReport, Failure, Success};
+use crate::ability::report::{CastReport, CastResult, Failure, Success};
 use crate::base::clock::Span;
 use crate::base::prefetch::prefetch;
 use crate::select::slot::Demand;
@@ -53,7 +53,7 @@ impl CastQueue {
     /// As [`queued`](Self::queued).
     pub(crate) fn queued_listed(&self) -> Vec<ListedCast> {
         let mut listed = self.listed.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        sort_listed(&mut listed);
+        listed.sort_by_cached_key(|(cast, list)| (cast.identity(), list.clone()));
         listed
     }
 
@@ -81,7 +81,9 @@ impl CastQueue {
         world.flush();
         committer.end_wind_ups(world, &mut self.ended);
         self.run_batch(committer, world);
-        self.reports.splice(..0, self.ended.drain(..));
+        if !self.ended.is_empty() {
+            self.reports.splice(..0, self.ended.drain(..));
+        }
     }
 
     fn run_batch(&mut self, committer: &mut Committer<'_>, world: &mut World) {
@@ -90,7 +92,7 @@ impl CastQueue {
         order.clear();
         let casts = casts.get_mut().unwrap_or_else(PoisonError::into_inner);
         let listed = listed.get_mut().unwrap_or_else(PoisonError::into_inner);
-        sort_listed(listed);
+        sort_listed(world, listed);
         let queued = casts.len();
         casts.extend(listed.iter().map(|(cast, _)| cast));
         let mut guard = QueueGuard { queued, casts, listed, order, reports, committing: false, reported: 0 };
@@ -125,11 +127,6 @@ impl CastQueue {
             for_each_run(context, world, prechecks.len(), |index| prechecks[index].needs_world, &mut commits);
         });
     }
-}
-
-/// So that the order of submission never decides between casts that differ only in their lists.
-fn sort_listed(listed: &mut [ListedCast]) {
-    listed.sort_unstable_by(|a, b| (a.0.identity(), &a.1).cmp(&(b.0.identity(), &b.1)));
 }
 
 /// A batch under way. If the game's code panics, the queued casts that have not yet run stay queued.
@@ -204,13 +201,19 @@ impl Job for Commits<'_, '_, '_> {
                 prefetch(prechecks, index + 2 * PrefetchGroup::SIZE);
             }
             let cast = &casts[index];
-            let result =
-                committer.attempt(columns, (cast, guard.list_at(index)), &prechecks[index], Stage::Start);
-            if matches!(result, Err(Failure::Rejected(..))) && guard.order.arrival(index) >= guard.submitted()
-            {
-                search_again(columns, cast);
+            match committer.attempt(columns, (cast, guard.list_at(index)), &prechecks[index], Stage::Start) {
+                Ok(Success::Activated(ticket)) => guard.reports[index].result = CastResult::Activated(ticket),
+                Ok(success) => guard.reports[index].result = success.into(),
+                Err(failure) => {
+                    if matches!(failure, Failure::Rejected(..))
+                        && guard.order.arrival(index) >= guard.submitted()
+                    {
+                        search_again(columns, cast);
+                    }
+                    guard.reports[index].result = failure.into();
+                }
             }
-            guard.reports[index] = CastReport::new(*cast, result);
+            guard.reports[index].cast = *cast;
             guard.reported = index + 1;
         }
     }

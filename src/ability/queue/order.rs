@@ -2,7 +2,7 @@
 //!
 //! No thread's timing may decide it, so the order is total: casts that it cannot tell apart are the same cast.
 
-use hecs::Entity;
+use hecs::{Entity, World};
 
 use crate::ability::cast::Cast;
 use crate::ability::check::precheck::Prechecker;
@@ -66,6 +66,14 @@ impl CastOrder {
         std::mem::swap(casts, &mut self.spare);
         self.rearranged = true;
     }
+}
+
+/// Casts that differ only in their lists run in this order: by the keys in those.
+pub(super) fn sort_listed(world: &World, listed: &mut [(Cast, Box<[Entity]>)]) {
+    let key_of = |entity: &Entity| {
+        world.entity(*entity).map_or(ABSENT, |own| Key::or_id(own.get::<&Key>().map(|key| *key), *entity))
+    };
+    listed.sort_by_cached_key(|(_, list)| (list.iter().map(key_of).collect::<Vec<_>>(), list.clone()));
 }
 
 /// Sorts entries whose orders and sources' keys are equal.

@@ -44,13 +44,14 @@ impl Auditor<'_> {
         } else {
             (None, None)
         };
+        let rate = entity
+            .get::<&CastScale>()
+            .filter(|scale| scale.is_valid())
+            .map_or(1.0, |scale| scale.rate.min(1.0));
         let is_future = |time| self.is_late(time, Span::ZERO);
         let components = [
             ("Selector", selector.is_some_and(|own| own.slots().any(|slot| self.is_slot_late(slot, spans)))),
-            (
-                "Abilities",
-                abilities.is_some_and(|own| !entity.has::<CastScale>() && self.is_any_grant_late(&own)),
-            ),
+            ("Abilities", abilities.is_some_and(|own| self.is_any_grant_late(&own, rate))),
             (
                 "Player",
                 player.is_some_and(|own| {
@@ -79,13 +80,14 @@ impl Auditor<'_> {
             })
     }
 
-    fn is_any_grant_late(&self, granted: &Abilities) -> bool {
+    /// `rate` is that of a source that is slowed, and otherwise 1.
+    fn is_any_grant_late(&self, granted: &Abilities, rate: f32) -> bool {
         granted.grants().iter().any(|grant| {
             let ability = self.abilities.get(grant.ability);
             ability.is_some_and(|ability| {
                 grant
                     .timers(&UseLimits {
-                        cooldown: self.abilities.longest_cooldown(ability),
+                        cooldown: self.abilities.longest_cooldown(ability).at_rate(rate),
                         ..ability.limits
                     })
                     .any(|(end, span)| self.is_late(end, span))
