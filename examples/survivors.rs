@@ -1,6 +1,7 @@
 //! A co-op horde game: four players with an aura, a chain and a beam, among 20,000 zombies that spawn round them.
 //!
-//! Every timer is the library's. A player asks for each cast on every tick, since a refusal costs nothing.
+//! Every timer is the library's. Beams fire by themselves, and the other casts are asked for on every tick, since a
+//! refusal costs nothing.
 
 use std::{error::Error, time::Duration};
 use swarmlock::{

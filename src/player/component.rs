@@ -110,7 +110,8 @@ impl Player {
 
     /// As [`lock_on`](Self::lock_on), and keeps the slot on one of the target's [`AimPoints`](crate::AimPoints).
     ///
-    /// That lasts until the lock moves or ends, `lock_on` is called, or the target no longer has that point.
+    /// That lasts until the lock moves or ends, `lock_on` is called, the target no longer has that point, or the
+    /// selector is replaced.
     pub fn lock_on_point(&mut self, target: Entity, index: usize) {
         self.commands.push(Command::LockPoint(target, index.try_into().ok()));
     }

@@ -86,6 +86,9 @@ impl<'a> LockUpdate<'a> {
             }
             Command::LockPoint(target, aim) => {
                 enabled?;
+                if self.state.remote {
+                    check_report(context, TargetReport::locked(target))?;
+                }
                 let candidate = context.recognise(target)?;
                 require(aim.is_some_and(|aim| candidate.has_aim(aim)), LockReason::NoAimPoint)?;
                 self.take(target);

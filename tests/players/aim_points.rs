@@ -92,3 +92,13 @@ fn a_repeated_report_keeps_the_point() {
     game.player().receive_report(TargetReport::locked(boss));
     assert_eq!((game.tick(), aim(&mut game)), (vec![], Some(2)));
 }
+
+#[test]
+fn a_remote_players_point_must_be_within_the_range_of_reports() {
+    let (mut game, boss) = facing_a_boss();
+    let far = game.enemy([0.0, 0.0, -100.0]);
+    game.player().receive_report(TargetReport::locked(boss));
+    game.tick();
+    assert_eq!(lock_point(&mut game, far, 0), [PlayerChange::LockRefused(LockReason::OutOfRange)]);
+    assert_eq!((lock_point(&mut game, boss, 2), aim(&mut game)), (vec![], Some(2)));
+}

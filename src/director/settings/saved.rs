@@ -34,9 +34,8 @@ impl Serialize for MarkedRule {
 
 impl<'de> Deserialize<'de> for MarkedRule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let is_binary = !deserializer.is_human_readable();
         let word = String::deserialize(deserializer)?;
-        let unmarked = word.strip_prefix(EXTRAS_MARK).filter(|_| is_binary);
+        let unmarked = word.strip_prefix(EXTRAS_MARK);
         let rule = CentreRule::deserialize(StrDeserializer::<D::Error>::new(unmarked.unwrap_or(&word)))?;
         Ok(Self { rule, has_extras: unmarked.is_some() })
     }

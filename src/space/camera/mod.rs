@@ -23,7 +23,7 @@ pub struct Camera {
     pub(crate) forward: Vec3,
     right: Vec3,
     up: Vec3,
-    /// Half the screen's width and height, one unit in front of the camera.
+    /// Half the screen's width and height, one unit in front of a perspective camera.
     pub(crate) half_screen: Vec2,
     is_orthographic: bool,
 }
@@ -74,9 +74,14 @@ impl Camera {
     /// It has no near plane: what is level with it or behind it is on screen too.
     #[must_use]
     pub fn orthographic(self, height: f32, aspect: f32) -> Self {
-        // One with no direction is invalid either way, and its stored form could not tell the two apart.
-        let is_orthographic = self.forward != Vec3::ZERO;
-        Self { half_screen: Vec2::new(aspect, 1.0) * (height / 2.0), is_orthographic, ..self }
+        // Its stored form tells it apart by the length of `up`. One with no direction is invalid either way.
+        let up = self.up.normalize_or_zero();
+        Self {
+            half_screen: Vec2::new(aspect, 1.0) * (height / 2.0),
+            up,
+            is_orthographic: up != Vec3::ZERO,
+            ..self
+        }
     }
 
     /// Swaps left and right, for engines whose axes are left-handed.
