@@ -24,12 +24,10 @@ impl<'de> serde::Deserialize<'de> for FormatVersion {
 }
 
 /// That of a stored value which is of version 2 only when it holds what version 1 lacked.
-#[cfg(feature = "serde")]
-#[derive(Clone, Copy, PartialEq, serde::Serialize)]
-#[serde(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub(crate) struct ExtendedVersion(pub u32);
 
-#[cfg(feature = "serde")]
 impl ExtendedVersion {
     pub const EXTENDED: Self = Self(2);
 
@@ -47,10 +45,7 @@ impl<'de> serde::Deserialize<'de> for ExtendedVersion {
 
 /// Reads a version from 1 to `newest`, and refuses any other.
 #[cfg(feature = "serde")]
-pub(crate) fn read_version<'de, D: serde::Deserializer<'de>>(
-    deserializer: D,
-    newest: u32,
-) -> Result<u32, D::Error> {
+fn read_version<'de, D: serde::Deserializer<'de>>(deserializer: D, newest: u32) -> Result<u32, D::Error> {
     let problem = match serde::Deserialize::deserialize(deserializer)? {
         0 => format!("format version 0 does not exist; use version {newest}"),
         known if known <= newest => return Ok(known),

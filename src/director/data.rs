@@ -13,13 +13,11 @@ use super::settings::root::DirectorSettings;
 use super::targets::table::TargetTable;
 use crate::base::checksum::{Added, impl_hash};
 use crate::base::clock::{Clock, Span};
+use crate::base::version::ExtendedVersion;
 use crate::world::components::Key;
 
 /// Above every entity id, which is the key of an entity that has none.
 const DEFAULT_FIRST_KEY: u64 = 1 << 32;
-
-/// The format version of a director that uses the extra settings, or whose difficulty the game has set.
-pub(super) const EXTENDED: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
@@ -37,8 +35,8 @@ impl_hash!(DifficultyState { floats: set, at_beat });
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "serde", serde(rename = "Books"))]
 pub(super) struct DirectorData {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::saved::known_version"))]
-    pub version: u32,
+    /// Extended if it uses the extra settings, or the game has set its difficulty.
+    pub version: ExtendedVersion,
     pub settings: DirectorSettings,
     pub clock: Clock,
     #[cfg_attr(feature = "serde", serde(rename = "dice"))]
@@ -80,7 +78,7 @@ impl DirectorData {
     /// For settings that have been checked.
     pub fn new(settings: DirectorSettings) -> Self {
         let mut data = Self {
-            version: 1,
+            version: ExtendedVersion::of(false),
             clock: Clock::default(),
             random: Random::new(settings.seed),
             targets: TargetTable::default(),
@@ -102,7 +100,7 @@ impl DirectorData {
     /// Moves to version 2, with the difficulty that the game has set.
     pub fn extend(&mut self, set: Option<f32>) {
         self.difficulty = Some(DifficultyState { set, at_beat: self.difficulty_at_beat() });
-        self.version = EXTENDED;
+        self.version = ExtendedVersion::EXTENDED;
     }
 
     /// Fixes the present volume until the next beat. Returns whether this beat is the first.

@@ -6,9 +6,9 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::data::{DirectorData, EXTENDED};
+use super::data::DirectorData;
 use super::settings::saved::next_field;
-use crate::base::version::read_version;
+use crate::base::version::ExtendedVersion;
 
 const FIELDS: &[&str] = &[
     "version",
@@ -23,18 +23,6 @@ const FIELDS: &[&str] = &[
     "last_activated",
     "difficulty",
 ];
-
-struct Version(u32);
-
-impl<'de> Deserialize<'de> for Version {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        known_version(deserializer).map(Self)
-    }
-}
-
-pub(super) fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    read_version(deserializer, EXTENDED)
-}
 
 /// In a format without field names, only the version tells whether `difficulty` follows.
 struct DataVisitor;
@@ -51,7 +39,7 @@ impl<'de> Visitor<'de> for DataVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<DirectorData, A::Error> {
-        let Version(version) = next_field(&mut fields)?;
+        let version = next_field(&mut fields)?;
         Ok(DirectorData {
             version,
             settings: next_field(&mut fields)?,
@@ -63,7 +51,7 @@ impl<'de> Visitor<'de> for DataVisitor {
             streak_at_beat: next_field(&mut fields)?,
             last_spawned: next_field(&mut fields)?,
             last_activated: next_field(&mut fields)?,
-            difficulty: if version == EXTENDED { next_field(&mut fields)? } else { None },
+            difficulty: if version == ExtendedVersion::EXTENDED { next_field(&mut fields)? } else { None },
         })
     }
 }
@@ -77,8 +65,8 @@ pub(super) fn load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Directo
     let is_sound = data.targets.reindex(areas, extras.free_vacated_areas)
         && [data.last_spawned, data.last_activated].into_iter().flatten().all(|area| area < areas)
         && data.table.is_some() == data.settings.learner.is_some()
-        && data.difficulty.is_some() == (data.version == EXTENDED)
-        && (data.version == EXTENDED || !extras.is_used())
+        && data.difficulty.is_some() == (data.version == ExtendedVersion::EXTENDED)
+        && (data.difficulty.is_some() || !extras.is_used())
         && difficulties.all(|difficulty| (0.0..=1.0).contains(&difficulty));
     if !is_sound {
         return Err(de::Error::custom(

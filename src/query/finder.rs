@@ -76,7 +76,8 @@ impl<'a> Finder<'a> {
         let mut seeker = Seeker::of_party(&scene, &counter, plan, &party);
         seeker.apply(overrides.as_ref());
         seeker.row = self.snapshot.row_or_none(entity);
-        seeker.own_stream = Some(Stream::of(entity.map_or(0, |entity| self.key_of(entity))));
+        seeker.own_stream =
+            plan.shortcuts.random.then(|| Stream::of(entity.map_or(0, |entity| self.key_of(entity))));
         if query.ignores_fog {
             seeker.viewer = Side::TEAMLESS;
         }
