@@ -73,7 +73,6 @@ impl CornerHeights {
     }
 }
 
-/// No height is NaN, so this compiles to a bare minimum instruction, as std's does not.
 /// From a cell's first corner to a point of the ground plane.
 #[inline(always)]
 fn offset<N: Number>(lattice: &Lattice, cell: Cell, point: [f32; 2]) -> [N; 2] {
