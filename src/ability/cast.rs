@@ -27,8 +27,10 @@ pub struct Cast {
 }
 
 /// What format version 1 lacked. Numbers are kept as bits, so that a cast equals itself whatever they are.
+/// It is packed because a batch is bound by memory, and padding would take a cast from 56 bytes to 64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C, packed)]
 pub(super) struct PointAndScale {
     point: [u32; 3],
     scale: [u32; 2],
@@ -40,7 +42,7 @@ impl PointAndScale {
 
     #[inline(always)]
     pub fn is_none(&self) -> bool {
-        !self.is_at_point & (self.scale == Self::NONE.scale)
+        !self.is_at_point & ({ self.scale } == { Self::NONE.scale })
     }
 }
 

@@ -79,6 +79,17 @@ pub(crate) enum CastResult {
     Failed(Outcome, Option<Cause>),
 }
 
+impl CastResult {
+    /// Most results replace one of their own kind. Changing that in place spares a drop and a copy.
+    #[inline(always)]
+    pub(super) fn set_activated(&mut self, ticket: Option<Ticket>) {
+        match self {
+            Self::Activated(old) => *old = ticket,
+            _ => *self = Self::Activated(ticket),
+        }
+    }
+}
+
 pub(crate) enum Success {
     Activated(Option<Ticket>),
     Hit(Arc<[Entity]>),

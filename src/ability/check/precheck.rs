@@ -88,7 +88,9 @@ impl<'a> Prechecker<'a> {
 
     pub fn check(&self, cast: &Cast) -> Precheck {
         let poses = [cast.source, cast.target].map(|entity| self.view.pose(entity));
-        self.check_at(cast, poses.each_ref())
+        let mut precheck = Precheck::SOURCE_GONE;
+        self.check_at(cast, poses.each_ref(), &mut precheck);
+        precheck
     }
 
     /// Leaves one precheck for each cast.
@@ -130,7 +132,7 @@ impl<'a> Prechecker<'a> {
             prechecks.iter_mut().zip(casts).zip(from.iter().zip(to)).enumerate()
         {
             prefetch(casts, index + 3 * PrefetchGroup::SIZE);
-            *precheck = self.check_at(cast, [from, to]);
+            self.check_at(cast, [from, to], precheck);
         }
     }
 
@@ -149,12 +151,13 @@ impl<'a> Prechecker<'a> {
         })
     }
 
+    /// It writes in place, because copying a value whose fields were just stored stalls the CPU.
     #[inline(always)]
-    fn check_at(&self, cast: &Cast, [from, to]: [&Option<Pose>; 2]) -> Precheck {
-        let Some(source) = self.entity(cast.source, from) else { return Precheck::SOURCE_GONE };
+    fn check_at(&self, cast: &Cast, [from, to]: [&Option<Pose>; 2], precheck: &mut Precheck) {
+        *precheck = Precheck::SOURCE_GONE;
+        let Some(source) = self.entity(cast.source, from) else { return };
         let found = self.context.registry.find(cast.ability);
-        let index = found.map_or(u32::MAX, |(index, _)| index as u32);
-        let mut precheck = Precheck { index, side: source.side(), ..Precheck::SOURCE_GONE };
+        (precheck.index, precheck.side) = (found.map_or(u32::MAX, |(index, _)| index as u32), source.side());
         let compiled = found.map(|(_, compiled)| compiled);
         (precheck.slot, precheck.source) = match self.firing_slot(cast, compiled) {
             Ok(slot) => (slot, (!source.is_valid()).then_some(Cause::BadData)),
@@ -176,18 +179,17 @@ impl<'a> Prechecker<'a> {
         &self,
         cast: &Cast,
         compiled: Option<&CompiledAbility>,
-        mut precheck: Precheck,
+        precheck: &mut Precheck,
         source: CastEntity<'_>,
         (to, point): (&Option<Pose>, Option<Vec3>),
-    ) -> Precheck {
+    ) {
         let is_seen = || !precheck.has_target || self.inputs.is_seen(cast.target, precheck.side);
         let Some(target) = self.entity(cast.target, to).filter(|_| is_seen()) else {
-            return Precheck { target: Some(Cause::Gone), ..precheck };
+            precheck.target = Some(Cause::Gone);
+            return;
         };
         precheck.target = precheck.target.or((!target.is_valid()).then_some(Cause::BadData));
-        let (Some(compiled), None, None) = (compiled, precheck.source, precheck.target) else {
-            return precheck;
-        };
+        let (Some(compiled), None, None) = (compiled, precheck.source, precheck.target) else { return };
         precheck.needs_world = self.context.has_game_gate(compiled)
             || compiled.has_custom_attribute
             || (compiled.source.gains_tags && !self.inputs.tags.has(cast.source))
@@ -198,7 +200,6 @@ impl<'a> Prechecker<'a> {
         {
             (precheck.refusal, precheck.distance) = (Some((index as u8, refusal.reason)), refusal.distance);
         }
-        precheck
     }
 
     /// For a cast that is not [simple](Precheck::is_simple).
@@ -207,19 +208,18 @@ impl<'a> Prechecker<'a> {
         &self,
         cast: &Cast,
         compiled: Option<&CompiledAbility>,
-        mut precheck: Precheck,
+        precheck: &mut Precheck,
         source: CastEntity<'_>,
         to: &Option<Pose>,
-    ) -> Precheck {
+    ) {
         let is_aura = cast.target == cast.source && compiled.is_some_and(|compiled| compiled.area.is_some());
         (precheck.is_simple, precheck.has_target) = (false, cast.point().is_none() && !is_aura);
         if cast.scale().times(self.inputs.scales.get(cast.source).unwrap_or_default()).is_none() {
             precheck.source = precheck.source.or(Some(Cause::BadData));
         }
         precheck.target = cast.point().filter(|point| !point.is_finite()).map(|_| Cause::BadData);
-        precheck = self.check_target(cast, compiled, precheck, source, (to, cast.point()));
+        self.check_target(cast, compiled, precheck, source, (to, cast.point()));
         precheck.needs_world |= compiled.is_some_and(|compiled| self.context.area_needs_world(compiled));
-        precheck
     }
 
     /// The slot that the cast names, or else the first that fires its ability or picks by it.

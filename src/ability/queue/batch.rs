@@ -17,9 +17,9 @@ use crate::ability::columns::MutableColumns;
 use crate::ability::commit::attempt::Stage;
 use crate::ability::commit::committer::Committer;
 use crate::ability::commit::runs::{Job, for_each_run};
-use crate::ability::report::{CastReport, CastResult, Failure, Success};
+use crate::ability::report::{CastReport, Failure, Success};
 use crate::base::clock::Span;
-use crate::base::prefetch::prefetch;
+use crate::base::prefetch::{prefetch, prefetch_whole};
 use crate::select::slot::Demand;
 
 /// How many casts ahead components are prefetched.
@@ -199,10 +199,11 @@ impl Job for Commits<'_, '_, '_> {
                 columns.prefetch(next);
                 prefetch(casts, index + 2 * PrefetchGroup::SIZE);
                 prefetch(prechecks, index + 2 * PrefetchGroup::SIZE);
+                guard.reports.get(index + LOOKAHEAD).into_iter().for_each(prefetch_whole);
             }
             let cast = &casts[index];
             match committer.attempt(columns, (cast, guard.list_at(index)), &prechecks[index], Stage::Start) {
-                Ok(Success::Activated(ticket)) => guard.reports[index].result = CastResult::Activated(ticket),
+                Ok(Success::Activated(ticket)) => guard.reports[index].result.set_activated(ticket),
                 Ok(success) => guard.reports[index].result = success.into(),
                 Err(failure) => {
                     if matches!(failure, Failure::Rejected(..))
