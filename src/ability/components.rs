@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 
 use super::attribute::AttributeId;
 use super::cast::{Cast, PointAndScale, slot_number};
-use super::grant::Grant;
+use super::grant::{Grant, UseLimits};
 use crate::base::checksum::impl_hash;
+use crate::base::clock::Time;
 use crate::base::prefetch::prefetch_whole;
 use crate::rules::gate::AbilityId;
 
@@ -39,7 +40,9 @@ impl Abilities {
 
     /// Ends the cooldown and restores every charge of an ability, if it is granted.
     pub fn refresh(&mut self, ability: AbilityId) {
-        self.put(Grant::new(ability));
+        if let Some(grant) = self.get_mut(ability) {
+            *grant = Grant::new(ability);
+        }
     }
 
     /// Whether the ability is granted.
@@ -71,10 +74,16 @@ impl Abilities {
     }
 
     #[inline]
-    pub(super) fn put(&mut self, grant: Grant) {
-        if let Some(old) = self.0.iter_mut().find(|old| old.ability == grant.ability) {
-            *old = grant;
-        }
+    fn get_mut(&mut self, ability: AbilityId) -> Option<&mut Grant> {
+        self.0.iter_mut().find(|grant| grant.ability == ability)
+    }
+
+    /// Spends a charge and starts the cooldown, if the ability is granted and ready.
+    #[inline(always)]
+    pub(super) fn spend(&mut self, ability: AbilityId, limits: &UseLimits, now: Time) -> Option<&mut Grant> {
+        let grant = self.get_mut(ability)?;
+        *grant = grant.used(limits, now).ok()?;
+        Some(grant)
     }
 }
 

@@ -3,8 +3,9 @@
 use hecs::{Entity, World};
 
 use super::precheck::Prechecker;
-use super::validate::{ValidCast, check_gates, known_ability, refuse, validate};
+use super::validate::{check_gates, known_ability, refuse, validate};
 use crate::ability::access::PerAccess;
+use crate::ability::authoring::compiled::CompiledAbility;
 use crate::ability::cast::Cast;
 use crate::ability::columns::MutableColumns;
 use crate::ability::components::{Abilities, AutoFire};
@@ -20,7 +21,7 @@ use crate::select::selector::Selector;
 pub(crate) fn preview(context: &Context<'_>, wind_ups: &WindUps, world: &World, cast: Cast) -> CastReport {
     let precheck = Prechecker::single(*context, world).check(&cast);
     let mut columns = MutableColumns::per_access(*context, world);
-    let success = |ValidCast { compiled, .. }| match compiled.wind_up {
+    let success = |compiled: &CompiledAbility| match compiled.wind_up {
         Span::ZERO => Ok(Success::Activated(None)),
         _ => wind_ups.check_free(cast.source).map(|()| Success::WindingUp),
     };

@@ -13,20 +13,14 @@ use crate::ability::grant::Grant;
 use crate::ability::report::{Cause, Failure, Outcome};
 use crate::rules::gate::Refusal;
 
-/// A cast that passed every check.
-pub(crate) struct ValidCast<'a> {
-    pub compiled: &'a CompiledAbility,
-    /// As the cast will leave it.
-    pub grant: Grant,
-}
-
+/// Returns the ability of a cast that passes every check.
 #[inline(always)]
 pub(crate) fn validate<'a, M: Mode>(
     context: &Context<'a>,
     columns: &mut MutableColumns<'_, M>,
     cast: &Cast,
     precheck: &Precheck,
-) -> Result<ValidCast<'a>, Failure<'a>> {
+) -> Result<&'a CompiledAbility, Failure<'a>> {
     let failed = |outcome| Failure::Failed(outcome, None);
 
     refuse(Outcome::InvalidSource, precheck.source)?;
@@ -34,9 +28,10 @@ pub(crate) fn validate<'a, M: Mode>(
     refuse(Outcome::InvalidSource, source.fault(false))?;
 
     let compiled = known_ability(context, precheck)?;
-    let grant =
-        columns.abilities.read(cast.source, |abilities| abilities.get(cast.ability).copied()).flatten();
-    let grant = grant.ok_or_else(|| failed(Outcome::NotGranted))?;
+    let check_limits = |grant: &Grant| grant.used(&compiled.limits, context.now).map(drop);
+    let within_limits =
+        columns.abilities.read(cast.source, |granted| granted.get(cast.ability).map(check_limits));
+    let within_limits = within_limits.flatten().ok_or_else(|| failed(Outcome::NotGranted))?;
     // Only now is it known whether the source's health must be written.
     refuse(Outcome::InvalidSource, source.unfit_for(&compiled.source))?;
 
@@ -51,14 +46,14 @@ pub(crate) fn validate<'a, M: Mode>(
     {
         return Err(failed(Outcome::BlockedByTags));
     }
-    let grant = grant.used(&compiled.limits, context.now).map_err(failed)?;
+    within_limits.map_err(failed)?;
     compiled
         .check_resources(
             #[inline(always)]
             |attribute| columns.value(cast.source, attribute),
         )
         .map_err(failed)?;
-    Ok(ValidCast { compiled, grant })
+    Ok(compiled)
 }
 
 #[inline(always)]

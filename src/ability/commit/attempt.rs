@@ -10,14 +10,15 @@ use crate::ability::access::{Mode, MutableColumn};
 use crate::ability::authoring::compiled::CompiledAbility;
 use crate::ability::cast::Cast;
 use crate::ability::check::precheck::{Precheck, Prechecker};
-use crate::ability::check::validate::{ValidCast, validate};
+use crate::ability::check::validate::validate;
 use crate::ability::columns::MutableColumns;
 use crate::ability::components::Abilities;
-use crate::ability::grant::{Grant, UseLimits};
+use crate::ability::grant::UseLimits;
 use crate::ability::report::{CastReport, Cause, Failure, Outcome, Success, Ticket};
 use crate::ability::wind_ups::WindUp;
 use crate::base::clock::{Span, Time};
 use crate::rules::claims::ClaimKind;
+use crate::rules::gate::AbilityId;
 use crate::select::in_flight::{ClaimId, Shooter};
 use crate::world::components::is_visible;
 use crate::world::scale::CastScale;
@@ -63,16 +64,18 @@ impl<'a> Committer<'a> {
         precheck: &Precheck,
         stage: Stage,
     ) -> Result<Success, Failure<'a>> {
-        let valid @ ValidCast { compiled, grant } = validate(&self.context, columns, cast, precheck)?;
+        let compiled = validate(&self.context, columns, cast, precheck)?;
         if !precheck.is_simple || list.is_some() {
-            return self.commit_complex(columns, (cast, list), precheck, valid, stage);
+            return self.commit_complex(columns, (cast, list), precheck, compiled, stage);
         }
         self.pay(columns, cast, compiled);
         if !cast.deferred {
             self.apply_to_target(columns, Effects { cast, compiled, scale: None, on_source: true });
         }
         self.clear_journal::<M>();
-        columns.abilities.write(cast.source, |abilities| abilities.put(grant));
+        columns.abilities.write(cast.source, |granted| {
+            _ = granted.spend(cast.ability, &compiled.limits, self.context.now)
+        });
         Ok(Success::Activated(self.fire(columns, cast, compiled, precheck, CastScale::NONE)))
     }
 
@@ -83,7 +86,7 @@ impl<'a> Committer<'a> {
         columns: &mut MutableColumns<'_, M>,
         (cast, list): (&Cast, Option<&[Entity]>),
         precheck: &Precheck,
-        ValidCast { compiled, grant }: ValidCast<'_>,
+        compiled: &CompiledAbility,
         stage: Stage,
     ) -> Result<Success, Failure<'a>> {
         // An attribute of the game's own may have changed the source's scale since the precheck.
@@ -105,9 +108,9 @@ impl<'a> Committer<'a> {
             self.apply_to_target(columns, effects);
         }
         self.clear_journal::<M>();
-        columns
-            .abilities
-            .write(cast.source, |granted| self.start_cooldowns(granted, grant, &compiled.limits, scale));
+        columns.abilities.write(cast.source, |granted| {
+            self.start_cooldowns(granted, cast.ability, &compiled.limits, scale)
+        });
         if let Some(ticket) = self.fire(columns, cast, compiled, precheck, scale) {
             self.state.tickets.attach(ticket, Payload { scale, list: list.map(Box::from) });
             return Ok(Success::Activated(Some(ticket)));
@@ -126,11 +129,11 @@ impl<'a> Committer<'a> {
         }
     }
 
-    /// `used` is the ability's grant with its charge spent.
+    /// Spends a charge too.
     fn start_cooldowns(
         &self,
         granted: &mut Abilities,
-        mut used: Grant,
+        ability: AbilityId,
         limits: &UseLimits,
         scale: CastScale,
     ) {
@@ -140,10 +143,11 @@ impl<'a> Committer<'a> {
             self.state.previous_update.is_some_and(|before| !before.has_reached(*end))
                 && !now.has_reached(end.after(cooldown))
         };
-        let last_end = granted.get(used.ability).map(|grant| grant.cooldown_ends);
+        let last_end = granted.get(ability).map(|grant| grant.cooldown_ends);
         let start = last_end.filter(|end| limits.is_steady && is_carried(end)).unwrap_or(now);
-        used.cooldown_ends = start.after(cooldown);
-        granted.put(used);
+        if let Some(grant) = granted.spend(ability, limits, now) {
+            grant.cooldown_ends = start.after(cooldown);
+        }
         let Some((group, span)) = limits.shared_cooldown else { return };
         for grant in granted.grants_mut() {
             if self.context.registry.group_of(grant.ability) == Some(group) {
