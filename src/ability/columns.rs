@@ -1,7 +1,6 @@
 //! Reads and writes the components that a cast can change.
 
 use std::collections::BTreeMap;
-use std::hint::black_box;
 
 use hecs::{Entity, World};
 
@@ -134,20 +133,19 @@ impl<H: HealthColumn> MutableColumns<'_, Batched<H>> {
 }
 
 impl<M: Mode> MutableColumns<'_, M> {
-    /// Loads hecs's location record of each entity into the cache. It cannot be prefetched, so it is read, in a loop
-    /// short enough for the misses to overlap.
+    /// Finding it reads hecs's location record of each entity, which cannot be prefetched. So this loop is kept short
+    /// enough for those misses to overlap.
     #[inline(never)]
-    pub fn locate(&mut self, casts: &[Cast]) {
+    pub fn prefetch_health(&mut self, casts: &[Cast]) {
         for cast in casts {
-            black_box([cast.source, cast.target].map(|entity| self.tags.read(entity, |_| ())));
+            self.health.prefetch(cast.source);
+            self.health.prefetch(cast.target);
         }
     }
 
-    /// Prefetches what most casts read.
+    /// Prefetches the rest of what most casts read.
     #[inline(always)]
     pub fn prefetch(&mut self, cast: &Cast) {
-        self.health.prefetch(cast.source);
-        self.health.prefetch(cast.target);
         self.abilities.prefetch(cast.source);
         self.attributes.prefetch(cast.source);
     }

@@ -316,6 +316,9 @@ impl Targeting {
         let earlier = self.effect_events().len();
         let (mut committer, queue, _) = self.ability_parts(frame);
         let result = run(&mut committer, queue, world);
+        if !(std::mem::take(&mut self.abilities.commits.may_have_deaths) || self.may_have_wards) {
+            return result;
+        }
         for event in &self.abilities.commits.events[earlier..] {
             if let Some(is_killed) = event.death_change() {
                 self.snapshot.set_killed(event.entity, is_killed);

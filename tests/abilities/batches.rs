@@ -152,3 +152,17 @@ fn a_warm_batch_of_any_size_allocates_nothing() {
         }
     });
 }
+
+#[test]
+fn one_cast_out_of_order_is_found_wherever_the_submissions_are_cut() {
+    let mut game = Game::new(Ability::new());
+    let (mage, rat) = game.pair();
+    for (swapped, cut) in [0, 254, 255, 256, 299, 555, 598].into_iter().flat_map(|at| [(at, 0), (at, 300)]) {
+        let mut casts: Vec<_> = (0..600).map(|order| Cast::new(mage, BOLT, rat).with_order(order)).collect();
+        casts.swap(swapped, swapped + 1);
+        game.targeting.submit_all(&casts[..cut]);
+        game.targeting.submit_all(&casts[cut..]);
+        let orders: Vec<_> = game.execute().iter().map(|report| report.cast().order()).collect();
+        assert_eq!(orders, Vec::from_iter(0..600), "swapped at {swapped}, cut at {cut}");
+    }
+}

@@ -29,6 +29,8 @@ pub(crate) struct CommitState {
     pub previous_update: Option<Time>,
     /// Since the last update.
     pub events: Vec<EffectEvent>,
+    /// Whether an event may have killed or revived since this was last cleared.
+    pub may_have_deaths: bool,
     /// The changes of the commit under way, as the old values to restore.
     journal: Vec<Undo>,
     /// How many events the commit under way has added.

@@ -102,6 +102,7 @@ impl Committer<'_> {
     fn tell<M: Mode>(&mut self, cast: &Cast, entity: Entity, change: EffectChange) -> bool {
         let event = EffectEvent { source: cast.source, ability: cast.ability, entity, change };
         self.state.events.push(event);
+        self.state.may_have_deaths |= event.death_change().is_some();
         if M::RUNS_GAME_CODE {
             self.state.journalled_events += 1;
         }

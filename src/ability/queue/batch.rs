@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use hecs::{Entity, World};
 
 use super::auto_fire::add_auto_fire;
-use super::order::{CastOrder, sort_listed};
+use super::order::{CastOrder, Submitted, sort_listed};
 use crate::ability::access::{Mode, MutableColumn};
 use crate::ability::cast::Cast;
 use crate::ability::check::precheck::{Precheck, Prechecker};
@@ -30,7 +30,7 @@ pub(crate) type ListedCast = (Cast, Box<[Entity]>);
 
 #[derive(Default)]
 pub(crate) struct CastQueue {
-    casts: Mutex<Vec<Cast>>,
+    casts: Mutex<Submitted>,
     listed: Mutex<Vec<ListedCast>>,
     /// Of the wind-ups that have ended, until a batch has run to its end.
     ended: Vec<CastReport>,
@@ -43,7 +43,7 @@ pub(crate) struct CastQueue {
 impl CastQueue {
     #[inline]
     pub fn submit(&self, casts: &[Cast]) {
-        self.lock().extend_from_slice(casts);
+        self.lock().extend(casts);
     }
 
     pub fn submit_listed(&self, listed: ListedCast) {
@@ -59,7 +59,7 @@ impl CastQueue {
 
     /// In an order that does not depend on that of submission.
     pub(crate) fn queued(&self) -> Vec<Cast> {
-        let mut queued = self.lock().clone();
+        let mut queued = self.lock().casts.clone();
         queued.sort_unstable_by_key(Cast::identity);
         queued
     }
@@ -72,7 +72,7 @@ impl CastQueue {
     }
 
     #[inline]
-    fn lock(&self) -> MutexGuard<'_, Vec<Cast>> {
+    fn lock(&self) -> MutexGuard<'_, Submitted> {
         self.casts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -90,7 +90,8 @@ impl CastQueue {
         let Self { casts, listed, order, prechecks, reports, .. } = self;
         let context = committer.context;
         order.clear();
-        let casts = casts.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let Submitted { casts, rising } = casts.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let rising = std::mem::take(rising);
         let listed = listed.get_mut().unwrap_or_else(PoisonError::into_inner);
         sort_listed(world, listed);
         let queued = casts.len();
@@ -106,7 +107,7 @@ impl CastQueue {
         }
         profiling::scope!("swarmlock::execute");
         Prechecker::scope(context, world, guard.casts.len(), |prechecker| {
-            guard.order.sort(prechecker, guard.casts);
+            guard.order.sort(prechecker, guard.casts, rising);
             prechecker.check_all(guard.casts, prechecks);
         });
         if !guard.listed.is_empty() {
@@ -194,7 +195,7 @@ impl Job for Commits<'_, '_, '_> {
                 && let Some(ahead @ [next, ..]) = casts.get(index + LOOKAHEAD..)
             {
                 if index % PrefetchGroup::SIZE == 0 {
-                    columns.locate(&ahead[..ahead.len().min(PrefetchGroup::SIZE)]);
+                    columns.prefetch_health(&ahead[..ahead.len().min(PrefetchGroup::SIZE)]);
                 }
                 columns.prefetch(next);
                 prefetch(casts, index + 2 * PrefetchGroup::SIZE);

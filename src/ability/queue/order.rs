@@ -14,6 +14,39 @@ const CHUNK: usize = 4096;
 /// The key of an entity that is gone or hidden.
 const ABSENT: u64 = u64::MAX;
 
+/// Casts in order of arrival.
+#[derive(Default)]
+pub(super) struct Submitted {
+    pub casts: Vec<Cast>,
+    /// How many of the first are known to have rising orders.
+    pub rising: usize,
+}
+
+impl Submitted {
+    pub fn clear(&mut self) {
+        self.casts.clear();
+        self.rising = 0;
+    }
+
+    /// Orders are checked while the casts are in the cache, which spares a large batch a pass over memory.
+    #[inline]
+    pub fn extend(&mut self, casts: &[Cast]) {
+        for chunk in casts.chunks(256) {
+            let were_rising = self.rising == self.casts.len();
+            self.casts.extend_from_slice(chunk);
+            if were_rising && are_rising(&self.casts, self.rising) {
+                self.rising = self.casts.len();
+            }
+        }
+    }
+}
+
+/// Whether the orders rise, given that those of the first `known` casts do.
+#[inline]
+fn are_rising(casts: &[Cast], known: usize) -> bool {
+    casts[known.saturating_sub(1)..].is_sorted_by(|a, b| a.order < b.order)
+}
+
 #[derive(Default)]
 pub(crate) struct CastOrder {
     entries: Vec<SortEntry>,
@@ -44,8 +77,9 @@ impl CastOrder {
         if self.rearranged { self.entries[index].arrival as usize } else { index }
     }
 
-    pub fn sort(&mut self, prechecker: &Prechecker<'_>, casts: &mut Vec<Cast>) {
-        if casts.is_sorted_by(|a, b| a.order < b.order) {
+    /// The first `rising` casts are known to have rising orders.
+    pub fn sort(&mut self, prechecker: &Prechecker<'_>, casts: &mut Vec<Cast>, rising: usize) {
+        if are_rising(casts, rising) {
             return;
         }
         self.entries.resize(casts.len(), SortEntry::default());
