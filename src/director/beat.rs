@@ -20,6 +20,7 @@ pub struct Beat<'a> {
     pub(super) frame: Frame<'a>,
     pub(super) area_test: Option<Box<AreaTest<'a>>>,
     pub(super) add_components: Option<Box<AddComponents<'a>>>,
+    pub(super) next_handle: Option<Box<dyn FnMut() -> Entity + 'a>>,
 }
 
 /// Where a new target goes.
@@ -78,6 +79,13 @@ impl<'a> Beat<'a> {
     /// They replace the director's own of the same type, except for the [`Key`](crate::Key).
     pub fn components(self, add: impl FnMut(&SpawnSite, &mut EntityBuilder) + 'a) -> Self {
         Self { add_components: Some(Box::new(add)), ..self }
+    }
+
+    /// Spawns each new target under the handle that `next` gives, for a world that mirrors another's entities.
+    ///
+    /// As with [`World::spawn_at`](hecs::World::spawn_at), an entity that has the same id is replaced.
+    pub fn handles(self, next: impl FnMut() -> Entity + 'a) -> Self {
+        Self { next_handle: Some(Box::new(next)), ..self }
     }
 }
 

@@ -211,3 +211,13 @@ fn random_headings_keep_to_the_floor_and_go_every_way() {
     }
     assert_eq!(quadrants.len(), 4);
 }
+
+#[test]
+fn targets_take_the_handles_that_the_game_gives() {
+    let mut game = Game::new(grid(4, 4).spawn_each_beat(2));
+    let handles = [40, 7].map(|id| swarmlock::hecs::Entity::from_bits(3 << 32 | id).unwrap());
+    let mut unused = handles.into_iter();
+    assert_eq!(game.beat_with(Beat::new().handles(|| unused.next().unwrap())).spawned, handles);
+    assert!(game.kill(handles[0]).damage[0].destroyed);
+    assert_eq!(handles.map(|handle| game.world.contains(handle)), [false, true]);
+}

@@ -58,7 +58,14 @@ fn build(
         tags.insert(IMMUNE);
         builder.add(tags);
     }
-    let entity = world.spawn(builder.add(data.key(serial)).build());
+    let components = builder.add(data.key(serial)).build();
+    let entity = match beat.next_handle.as_mut().map(|next| next()) {
+        Some(handle) => {
+            world.spawn_at(handle, components);
+            handle
+        }
+        None => world.spawn(components),
+    };
 
     let (sphere, since) = (Sphere { centre: position, radius }, data.clock.now());
     let mut target = Target { entity, serial, area, sphere, health, heading, since, activity: None };
