@@ -2,16 +2,17 @@
 
 mod by_hand;
 mod check;
+pub mod churn;
 mod frontline;
 mod picking;
-mod profiles;
+pub mod profiles;
 mod runner;
 mod scenes;
 mod session;
 
 pub use runner::{Runner, SCAN_PERIOD, TICKS, stints};
-pub use scenes::{Game, Rules};
-pub use session::{Session, Side};
+pub use scenes::{EYE_HEIGHT, Game, Rules, TICK};
+pub use session::{Session, Side, hash_pick};
 
 /// The games whose name contains one of `parts`, or all if there are none.
 pub fn named(parts: &[String], seed: u64) -> Vec<Game> {

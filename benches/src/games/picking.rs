@@ -4,8 +4,9 @@ use swarmlock::hecs::{Entity, EntityBuilder, World};
 use swarmlock::{Checksum, Health, Key, Pose, ProfileId, SeenBy, Selector, Slot, Targeting, Team};
 
 use super::by_hand::{ByHand, Guns, Kind, Rank, Row, rank};
+use super::churn::{Change, Churn};
 use super::profiles;
-use super::scenes::{Game, Random, TICK, WEAPONS, step};
+use super::scenes::{Game, TICK, WEAPONS};
 use super::session::{Session, Side, System, hash_pick};
 
 pub struct Picking<'a> {
@@ -14,16 +15,13 @@ pub struct Picking<'a> {
     world: World,
     /// By key.
     entities: Vec<Entity>,
-    random: Random,
-    tick: u32,
+    churn: Churn<'a>,
 }
 
 fn targeting(game: &Game, period: u32) -> Targeting {
     let mut targeting = profiles::targeting(game);
-    for (weapon, number) in WEAPONS.iter().zip(0..) {
-        if game.units.iter().any(|unit| unit.weapons.contains(&number)) {
-            targeting.add_profile(&number.to_string(), profiles::profile(game, weapon, period)).unwrap();
-        }
+    for (name, profile) in profiles::in_use(game, period) {
+        targeting.add_profile(&name, profile).unwrap();
     }
     targeting
 }
@@ -34,15 +32,18 @@ impl<'a> Picking<'a> {
             Side::Swarmlock => System::Swarmlock(Box::new(targeting(game, period))),
             Side::ByHand => System::ByHand(Box::new(ByHand::new(game.size, game.terrain.clone(), period))),
         };
-        let mut this =
-            Self { game, system, world: World::new(), entities: vec![], random: Random(7), tick: 0 };
-        this.entities = (0..game.units.len()).map(|number| this.spawn(number)).collect();
+        let mut this = Self { game, system, world: World::new(), entities: vec![], churn: Churn::new(game) };
+        for number in 0..game.units.len() {
+            let health = this.churn.starting_health();
+            let entity = this.spawn(number, health);
+            this.entities.push(entity);
+        }
         this
     }
 
-    fn spawn(&mut self, number: usize) -> Entity {
+    fn spawn(&mut self, number: usize, health: f32) -> Entity {
         let (unit, mut builder) = (&self.game.units[number], EntityBuilder::new());
-        let health = Health::new(20.0 + 80.0 * self.random.next(), 100.0);
+        let health = Health::new(health, 100.0);
         builder.add(Pose::at(unit.position)).add(Team(unit.team)).add(health).add(Key(number as u64));
         if self.game.fog {
             builder.add(SeenBy(15));
@@ -92,24 +93,24 @@ impl<'a> Picking<'a> {
 }
 
 impl Session for Picking<'_> {
-    /// Units pace to and fro. Each tick, 1 in 500 is replaced, and some are hurt or pass in or out of fog.
     fn advance(&mut self) {
-        self.tick += 1;
-        let step = step(self.tick);
+        let (step, changes) = self.churn.advance();
         for (pose, key) in self.world.query_mut::<(&mut Pose, &Key)>() {
             pose.position += (self.game.units[key.0 as usize].velocity * step).extend(0.0);
         }
-        for turn in 0..self.entities.len() / 50 {
-            let number = (self.random.next() * self.entities.len() as f32) as usize;
-            let (entity, chance) = (self.entities[number], self.random.next());
-            if turn % 10 == 0 {
-                self.world.despawn(entity).unwrap();
-                self.entities[number] = self.spawn(number);
-                continue;
-            }
-            self.world.get::<&mut Health>(entity).unwrap().current = 1.0 + 99.0 * chance;
-            if let Ok(mut seen_by) = self.world.get::<&mut SeenBy>(entity) {
-                seen_by.0 = self.random.seen_by(&self.game.units[number]);
+        for (number, change) in changes {
+            let entity = self.entities[number];
+            match change {
+                Change::Replaced(health) => {
+                    self.world.despawn(entity).unwrap();
+                    self.entities[number] = self.spawn(number, health);
+                }
+                Change::Hurt(health, seen_by) => {
+                    self.world.get::<&mut Health>(entity).unwrap().current = health;
+                    if let Some(teams) = seen_by {
+                        self.world.get::<&mut SeenBy>(entity).unwrap().0 = teams;
+                    }
+                }
             }
         }
     }

@@ -6,9 +6,11 @@ use swarmlock::{
     Value, Values,
 };
 
-use super::scenes::{CATEGORIES, EYE_HEIGHT, Game, TICK, Unit, Weapon};
+use super::scenes::{CATEGORIES, EYE_HEIGHT, Game, TICK, Unit, WEAPONS, Weapon};
 
-fn names(bits: u8) -> impl Iterator<Item = &'static str> {
+pub const ALLIES: [[u8; 2]; 2] = [[0, 2], [1, 3]];
+
+pub fn names(bits: u8) -> impl Iterator<Item = &'static str> {
     (0..CATEGORIES.len()).filter(move |at| bits >> at & 1 != 0).map(|at| CATEGORIES[at])
 }
 
@@ -16,9 +18,17 @@ fn names(bits: u8) -> impl Iterator<Item = &'static str> {
 pub fn targeting(game: &Game) -> Targeting {
     let mut targeting = Targeting::new(Up::Z);
     targeting.set_sight_grid(game.terrain.clone());
-    targeting.set_relation(Team(0), Team(2), Relation::Friendly).unwrap();
-    targeting.set_relation(Team(1), Team(3), Relation::Friendly).unwrap();
+    for [a, b] in ALLIES {
+        targeting.set_relation(Team(a), Team(b), Relation::Friendly).unwrap();
+    }
     targeting
+}
+
+/// The profiles of the weapons that the game's units have, each named by its weapon's number.
+pub fn in_use(game: &Game, period: u32) -> impl Iterator<Item = (String, Profile)> {
+    let weapons = WEAPONS.iter().zip(0..);
+    let in_use = weapons.filter(|(_, number)| game.units.iter().any(|unit| unit.weapons.contains(number)));
+    in_use.map(move |(weapon, number)| (number.to_string(), profile(game, weapon, period)))
 }
 
 pub fn profile(game: &Game, weapon: &Weapon, period: u32) -> Profile {

@@ -38,7 +38,12 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     /// Starts the game, and plays its first ticks.
     pub fn warm(game: &'a Game, side: Side, threads: usize) -> Self {
-        let mut runner = Self { session: game.start(side, SCAN_PERIOD), pool: pool(threads) };
+        Self::warm_session(game.start(side, SCAN_PERIOD), threads)
+    }
+
+    /// The same for a game that is already started.
+    pub fn warm_session(session: Box<dyn Session + 'a>, threads: usize) -> Self {
+        let mut runner = Self { session, pool: pool(threads) };
         runner.play(WARM_UP_TICKS, |_| ());
         runner
     }
