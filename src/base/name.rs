@@ -1,11 +1,17 @@
 //! Ids made from names, so that they depend on no order of registration and survive saves.
 
+use std::fmt;
+use std::sync::OnceLock;
+
 use smallvec::SmallVec;
 
 use super::checksum::Checksum;
 
+const MAX_TEXT_BYTES: usize = 64;
+const MAX_PROBES: usize = 8;
+
 /// The hash of a name. At 64 bits, a game's few thousand names do not collide by chance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Name(u64);
 
@@ -14,10 +20,38 @@ impl Name {
         Self(Checksum::new().with_bytes(text.as_bytes()).value())
     }
 
+    /// As [`of`](Self::of), and keeps the text for `Debug` if there is room. A known name takes no lock.
+    pub fn remember(text: &str) -> Self {
+        let name = Self::of(text);
+        if text.len() <= MAX_TEXT_BYTES {
+            for slot in name.text_slots() {
+                if slot.get_or_init(|| (name, text.into())).0 == name {
+                    break;
+                }
+            }
+        }
+        name
+    }
+
+    fn text_slots(self) -> impl Iterator<Item = &'static OnceLock<(Name, Box<str>)>> {
+        // Fixed in size, since a game may make up names without end.
+        static TEXTS: [OnceLock<(Name, Box<str>)>; 4096] = [const { OnceLock::new() }; _];
+        (0..MAX_PROBES).map(move |step| &TEXTS[(self.scrambled(0) as usize % TEXTS.len() + step) % TEXTS.len()])
+    }
+
     /// A hash for tables. Each `seed` gives another.
     #[inline(always)]
     pub fn scrambled(self, seed: u64) -> u32 {
         (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15 ^ seed << 1) >> 32) as u32
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.text_slots().filter_map(OnceLock::get).find(|(name, _)| name == self) {
+            Some((_, text)) => text.fmt(f),
+            None => write!(f, "Name({})", self.0),
+        }
     }
 }
 
@@ -40,14 +74,20 @@ macro_rules! named_id {
 pub(crate) use named_id;
 
 /// A small sorted set of names.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct NameSet(SmallVec<[Name; 2]>);
+
+impl fmt::Debug for NameSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 impl NameSet {
     pub fn of(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut set = Self::default();
-        names.into_iter().for_each(|name| set.insert(Name::of(name.as_ref())));
+        names.into_iter().for_each(|name| set.insert(Name::remember(name.as_ref())));
         set
     }
 

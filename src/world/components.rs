@@ -44,6 +44,17 @@ impl Pose {
         let [x, y] = direction.into();
         self.facing([x, y, 0.0])
     }
+
+    /// Sets the position from an array or any glam version's vector.
+    // Named `set_position`, it would hide the method of `WritePose`, and calls with `.into()` would not compile.
+    pub fn move_to(&mut self, position: impl Into<[f32; 3]>) {
+        self.position = position.into().into();
+    }
+
+    /// Sets the facing from an array or any glam version's vector.
+    pub fn turn_to(&mut self, direction: impl Into<[f32; 3]>) {
+        self.facing = direction.into().into();
+    }
 }
 
 /// Component: health, for games with none of their own. An entity without health is alive and unhurt.
@@ -159,6 +170,11 @@ macro_rules! vector_component {
             pub fn new(vector: impl Into<[f32; 3]>) -> Self {
                 Self(vector.into().into())
             }
+
+            /// Sets it from an array or any glam version's vector.
+            pub fn set(&mut self, vector: impl Into<[f32; 3]>) {
+                *self = Self::new(vector);
+            }
         }
     };
 }
@@ -198,7 +214,7 @@ macro_rules! name_set_component {
 
             /// Adds `name`.
             pub fn insert(&mut self, name: &str) {
-                self.0.insert(Name::of(name));
+                self.0.insert(Name::remember(name));
             }
 
             /// Removes `name`.

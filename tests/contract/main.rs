@@ -7,6 +7,7 @@ mod bad_input;
 mod candidates;
 mod choosing;
 mod claims;
+mod components;
 mod determinism;
 mod effort;
 mod fog;

@@ -6,7 +6,7 @@ use crate::ability::attribute::Attribute;
 use crate::base::clock::Span;
 use crate::base::error::Checker;
 use crate::base::keyword::keywords;
-use crate::base::name::named_id;
+use crate::base::name::{Name, named_id};
 
 named_id! {
     /// Names one of an entity's [`Tags`](crate::Tags).
@@ -117,8 +117,8 @@ impl Effect {
                 checker.inside(index, |checker| checker.finite("add", amount));
                 Operation::Add { attribute: shared.attribute(name), amount, shield_first: self.shield_first }
             }
-            (None, None, Some(tag), None) => Operation::Tag { tag: TagId::of(tag), present: true, lasts },
-            (None, None, None, Some(tag)) => Operation::Tag { tag: TagId::of(tag), present: false, lasts },
+            (None, None, Some(tag), None) => Operation::Tag { tag: TagId(Name::remember(tag)), present: true, lasts },
+            (None, None, None, Some(tag)) => Operation::Tag { tag: TagId(Name::remember(tag)), present: false, lasts },
             _ => {
                 let remedy = "give `attribute` with `add`, or `add_tag`, or `remove_tag`";
                 checker.report(index, format_args!("an effect must do exactly one thing; {remedy}"));
