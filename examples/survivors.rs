@@ -4,12 +4,14 @@
 //! refusal costs nothing.
 
 use std::{error::Error, time::Duration};
+use swarmlock::topics::abilities::{AbilityArea, CastScale, EffectChange};
+use swarmlock::topics::armies::Shield;
+use swarmlock::topics::determinism::Key;
+use swarmlock::topics::director::{Beat, Director, DirectorSettings, TargetMotion};
 use swarmlock::{
-    Abilities, Ability, AbilityArea, AbilityId, AbilityPolicy, AutoFire, Beat, Cast, CastScale, Director,
-    DirectorSettings, Effect, EffectChange, Health, Key, Pose, Profile, ProfileId, Selector, Shield, Tags,
-    TargetMotion, TargetQuery, Targetable, Targeting, Team, Up,
     glam::Vec3,
     hecs::{Entity, World},
+    prelude::*,
 };
 
 const TICK: Duration = Duration::from_millis(50);

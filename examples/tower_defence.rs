@@ -3,10 +3,12 @@
 //! It plays the same waves twice, without and with overkill prevention, and checks the outcome.
 
 use std::{error::Error, time::Duration};
+use swarmlock::topics::abilities::{Landing, Ticket};
+use swarmlock::topics::determinism::Key;
+use swarmlock::topics::profiles::{Value, Values};
 use swarmlock::{
-    Abilities, Ability, AbilityPolicy, AutoFire, Categories, Claims, Effect, Key, Landing, Profile,
-    ReadHealth, ReadPose, Selector, Targetable, Targeting, Team, Ticket, Up, Value, Values, WriteHealth,
     hecs::{Entity, World},
+    prelude::*,
 };
 
 const TICK: Duration = Duration::from_millis(50);

@@ -1,6 +1,7 @@
 //! Picks targets for units that live in plain arrays: `cargo run --example without_hecs`.
 
-use swarmlock::{ColumnSearch, Columns, Distance, Hurt, Profile, Team, Up};
+use swarmlock::prelude::*;
+use swarmlock::topics::performance::{ColumnSearch, Columns};
 
 fn main() -> Result<(), swarmlock::Error> {
     let positions = [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [0.0, 5.0, 0.0], [90.0, 0.0, 0.0]];

@@ -9,6 +9,14 @@ use crate::rules::gate::AbilityId;
 use crate::world::scale::CastScale;
 
 /// A request to use an ability on a target or at a point: to preview, activate or submit.
+///
+/// ```
+/// # use swarmlock::{hecs::World, prelude::*};
+/// # let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
+/// let bolt = targeting.add_ability("bolt", Ability::new().effect(Effect::damage(20.0))).unwrap();
+/// let (mage, orc) = (world.spawn((Abilities::new([bolt]),)), world.spawn((Health::full(50.0),)));
+/// assert!(targeting.activate(&mut world, Cast::new(mage, bolt, orc)).is_activated());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",

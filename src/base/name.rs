@@ -36,7 +36,8 @@ impl Name {
     fn text_slots(self) -> impl Iterator<Item = &'static OnceLock<(Name, Box<str>)>> {
         // Fixed in size, since a game may make up names without end.
         static TEXTS: [OnceLock<(Name, Box<str>)>; 4096] = [const { OnceLock::new() }; _];
-        (0..MAX_PROBES).map(move |step| &TEXTS[(self.scrambled(0) as usize % TEXTS.len() + step) % TEXTS.len()])
+        (0..MAX_PROBES)
+            .map(move |step| &TEXTS[(self.scrambled(0) as usize % TEXTS.len() + step) % TEXTS.len()])
     }
 
     /// A hash for tables. Each `seed` gives another.

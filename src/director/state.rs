@@ -24,6 +24,14 @@ use crate::world::view::Setup;
 ///
 /// Call [`update`](Self::update) every tick, and [`beat`](Self::beat) whenever the music, a timer or a wave
 /// script says so. It holds its settings and its own clock; to save or roll back, keep it beside the world.
+///
+/// ```
+/// # use swarmlock::{hecs::World, prelude::*, topics::director::*};
+/// # let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
+/// let field = DirectorSettings::new([0.0; 3], [20.0, 20.0, 0.0], 1.0);
+/// let mut director = Director::new(field.spawn_each_beat(3)).unwrap();
+/// assert_eq!(director.beat(&mut world, &targeting).spawned.len(), 3);
+/// ```
 #[derive(Clone, Debug, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct Director(DirectorData);

@@ -19,7 +19,7 @@ pub(super) const MAX_NAME_BYTES: usize = 256;
 /// mistake gets its line, and a key that nothing read is a mistake. A path is written as in [`Problem::path`].
 ///
 /// ```
-/// use swarmlock::{Targeting, TomlFile, Up};
+/// use swarmlock::{prelude::*, topics::scenario_files::TomlFile};
 ///
 /// let mut file = TomlFile::parse("waves = 3\nwavse = 4\n[profiles.tower]\nradius = -1")?;
 /// assert_eq!(file.read::<u32>("waves"), Some(3));

@@ -12,6 +12,17 @@ use crate::base::clock::Time;
 ///
 /// Calls are acted on in order at the next update, whose [events](crate::Targeting::player_events) say what came
 /// of them.
+///
+/// ```
+/// # use swarmlock::{hecs::World, prelude::*, topics::players::*};
+/// # let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
+/// let souls = targeting.add_profile("souls", Profile::soulslike()).unwrap();
+/// let hero = world.spawn((Pose::at_2d([0.0, 0.0]), Selector::new(souls), Player::new()));
+/// let orc = world.spawn((Pose::at_2d([8.0, 0.0]), Targetable::default()));
+/// world.get::<&mut Player>(hero).unwrap().press_lock();
+/// targeting.update(&mut world, std::time::Duration::from_millis(50));
+/// assert_eq!(world.get::<&Player>(hero).unwrap().lock(), Some(orc));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Player {

@@ -14,6 +14,15 @@ use crate::world::view::Frame;
 /// its profile is unknown or its data is bad, and it neither makes nor heeds claims, orders and stances.
 /// [`Targeting::explain_query`](crate::Targeting::explain_query) says why it found nothing.
 ///
+/// ```
+/// # use swarmlock::{hecs::World, prelude::*};
+/// # let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
+/// let archer = targeting.add_profile("archer", Profile::within(20.0)).unwrap();
+/// let orc = world.spawn((Pose::at_2d([8.0, 0.0]), Targetable::default()));
+/// targeting.refresh(&world);
+/// assert_eq!(targeting.best(&world, &TargetQuery::at_2d(archer, [0.0, 0.0])).unwrap().entity, orc);
+/// ```
+///
 /// # Borrows
 ///
 /// hecs lends a component for a whole archetype, so a call panics while the game holds `&mut` of one that it reads,

@@ -16,6 +16,12 @@ named_id! {
 /// It is checked when it is added with [`Targeting::add_profile`](crate::Targeting::add_profile).
 ///
 /// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
+///
+/// ```
+/// # use swarmlock::prelude::*;
+/// let archer = Profile::within(20.0).policy(Distance::new().weight(2.0)).policy(Hurt::new());
+/// assert_eq!(Targeting::new(Up::Z).add_profile("archer", archer), Ok(ProfileId::of("archer")));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[must_use]

@@ -14,6 +14,12 @@ use crate::rules::viewpoint::Viewpoint;
 /// Component: picks a target for each of its [`Slot`]s, such as weapons or named searches.
 ///
 /// It dereferences to its first slot, so `selector.target()` is all that most units need.
+///
+/// ```
+/// # use swarmlock::{prelude::*, topics::armies::Slot};
+/// let tank = Selector::new(ProfileId::of("cannon")).with_slot(Slot::new(ProfileId::of("flak")).named("flak"));
+/// assert_eq!((tank.target(), tank.slot_index("flak")), (None, Some(1)));
+/// ```
 #[derive(Clone, Debug, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Selector {

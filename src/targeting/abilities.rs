@@ -41,10 +41,10 @@ impl Targeting {
 
     /// Adds or replaces an ability policy of the game's own, for [`AbilityPolicy::custom`].
     ///
-    /// It can read any component:
+    /// It can read any component, but can neither write one nor cast.
     ///
     /// ```
-    /// # use swarmlock::{hecs::Entity, *};
+    /// # use swarmlock::{hecs::Entity, prelude::*, topics::{abilities::*, profiles::View}};
     /// struct Wounded;
     ///
     /// impl CustomGate for Wounded {
@@ -55,49 +55,6 @@ impl Targeting {
     /// }
     ///
     /// Targeting::new(Up::Y).add_custom_gate("wounded", Wounded);
-    /// ```
-    ///
-    /// It cannot write one:
-    ///
-    /// ```compile_fail,E0594
-    /// # use swarmlock::{hecs::Entity, *};
-    /// # struct Cheat;
-    /// impl CustomGate for Cheat {
-    ///     fn check(&self, _source: Entity, target: Entity, view: &View<'_>) -> Verdict {
-    ///         let Some(mut health) = view.get::<Health>(target) else { return Verdict::Deny };
-    ///         health.current = 0.0;
-    ///         Verdict::Allow
-    ///     }
-    /// }
-    /// ```
-    ///
-    /// Nor can it reach the world, which activating another ability takes:
-    ///
-    /// ```compile_fail,E0616
-    /// # use swarmlock::{hecs::Entity, *};
-    /// struct Chain(std::sync::Mutex<Targeting>);
-    ///
-    /// impl CustomGate for Chain {
-    ///     fn check(&self, source: Entity, target: Entity, view: &View<'_>) -> Verdict {
-    ///         let cast = Cast::new(source, AbilityId::of("echo"), target);
-    ///         self.0.lock().unwrap().activate(&mut view.world, cast);
-    ///         Verdict::Allow
-    ///     }
-    /// }
-    /// ```
-    ///
-    /// And a world that is lent through the [`Frame`] is not mutable:
-    ///
-    /// ```compile_fail,E0308
-    /// # use swarmlock::{hecs::{Entity, World}, *};
-    /// # struct Chain(std::sync::Mutex<Targeting>);
-    /// impl CustomGate for Chain {
-    ///     fn check(&self, source: Entity, target: Entity, view: &View<'_>) -> Verdict {
-    ///         let cast = Cast::new(source, AbilityId::of("echo"), target);
-    ///         self.0.lock().unwrap().activate(view.frame::<World>().unwrap(), cast);
-    ///         Verdict::Allow
-    ///     }
-    /// }
     /// ```
     pub fn add_custom_gate(&mut self, name: &str, gate: impl CustomGate) {
         self.setup.custom_gates.insert(name, Box::new(gate));

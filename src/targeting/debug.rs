@@ -18,20 +18,7 @@ impl Targeting {
     /// Says why a selector's slot has the target that the last update gave it. Most selectors have only slot 0.
     ///
     /// It changes nothing, and updates pay nothing for it. Each call visits every entity, and sorts their keys.
-    ///
-    /// ```
-    /// # use swarmlock::{hecs::World, *};
-    /// let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
-    /// let archer = targeting.add_profile("archer", Profile::within(20.0))?;
-    /// let elf = world.spawn((Pose::at([0.0, 0.0, 0.0]), Team(1), Selector::new(archer)));
-    /// let orc = world.spawn((Pose::at([25.0, 0.0, 0.0]), Team(2), Targetable::default()));
-    /// targeting.update(&mut world, std::time::Duration::from_millis(50));
-    ///
-    /// let explanation = targeting.explain(&world, elf, 0);
-    /// println!("{explanation}");
-    /// assert_eq!(explanation.candidate(orc).unwrap().rejected_by.as_ref().unwrap().check, Check::Range);
-    /// # Ok::<(), Error>(())
-    /// ```
+    /// [The manual](crate::topics::debugging) has an example.
     ///
     /// # Panics
     ///
@@ -80,20 +67,9 @@ impl Targeting {
         explanation
     }
 
-    /// Lists the likely mistakes that no update reports. Call it once a level is spawned or a save is loaded.
+    /// Lists [the likely mistakes](crate::topics::debugging#auditing-a-world) that no update reports.
     ///
-    /// It finds shared [`Key`](crate::Key)s, categories and tags that a profile names and no entity has, weapon
-    /// ranges above a slot's radius, report ranges below a player's, and timers from a clock that is ahead of this
-    /// one. It visits every entity of the live world, and needs no update first.
-    ///
-    /// ```
-    /// # use swarmlock::{hecs::World, *};
-    /// let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
-    /// targeting.add_profile("flak", Profile::within(20.0).allow(["Air"]))?;
-    /// world.spawn((Pose::at([5.0, 0.0, 9.0]), Targetable::default(), Categories::new(["air"])));
-    /// assert!(targeting.audit(&world)[0].to_string().contains("the category `Air`, which no entity has"));
-    /// # Ok::<(), Error>(())
-    /// ```
+    /// It visits every entity of the live world, and needs no update first.
     ///
     /// # Panics
     ///

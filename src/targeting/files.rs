@@ -12,15 +12,7 @@ impl Targeting {
     /// Adds or replaces a file's `[profiles.*]`, `[ability_policies.*]` and `[abilities.*]`: all, or none.
     ///
     /// The error has every mistake with its line. For a file with keys of the game's own, use [`TomlFile`].
-    ///
-    /// ```
-    /// use swarmlock::{ProfileId, Targeting, Up};
-    ///
-    /// let mut targeting = Targeting::new(Up::Y);
-    /// targeting.load_toml("version = 1\n[profiles.archer]\nradius = 20")?;
-    /// assert_eq!(targeting.profile(ProfileId::of("archer")).unwrap().radius(), 20.0);
-    /// # Ok::<(), swarmlock::Error>(())
-    /// ```
+    /// [The manual](crate::topics::scenario_files) has an example.
     pub fn load_toml(&mut self, text: &str) -> Result<(), Error> {
         let mut file = TomlFile::parse(text)?;
         let rules = file.rules();

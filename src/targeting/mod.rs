@@ -36,6 +36,16 @@ use crate::world::scale::CastScale;
 use crate::world::view::{Frame, Setup, View};
 
 /// Picks targets for every [`Selector`](crate::Selector) in a world. Keep one, and update it once a tick.
+///
+/// ```
+/// # use swarmlock::{hecs::World, prelude::*};
+/// let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
+/// let archer = targeting.add_profile("archer", Profile::within(20.0)).unwrap();
+/// let elf = world.spawn((Pose::at_2d([0.0, 0.0]), Selector::new(archer)));
+/// let orc = world.spawn((Pose::at_2d([8.0, 0.0]), Targetable::default()));
+/// targeting.update(&mut world, std::time::Duration::from_millis(50));
+/// assert_eq!(world.get::<&Selector>(elf).unwrap().target(), Some(orc));
+/// ```
 pub struct Targeting {
     setup: Setup,
     rulebook: Rulebook,

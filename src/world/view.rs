@@ -41,8 +41,7 @@ pub trait CustomPolicy: Send + Sync + 'static {
 
     /// Whether [`rate`](Self::rate) reads nothing of the pair but its `target` and `position`, as for threat or bounty.
     ///
-    /// An update then asks it once about every target, seen or not, and prunes by it as by a [`Value`](crate::Value).
-    /// That holds for the first four such policies. This is read when the policy is added.
+    /// Updates then [prune by it](crate::topics::profiles#the-games-own-policies). This is read when the policy is added.
     fn depends_on_target_alone(&self) -> bool {
         false
     }

@@ -8,6 +8,7 @@ mod candidates;
 mod choosing;
 mod claims;
 mod components;
+mod crate_page;
 mod determinism;
 mod effort;
 mod fog;
@@ -16,6 +17,7 @@ mod holding;
 mod late_profiles;
 #[cfg(feature = "toml")]
 mod manual;
+mod names;
 mod oracle;
 mod orders;
 mod own_types;

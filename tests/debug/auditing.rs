@@ -29,6 +29,14 @@ fn it_finds_shared_keys() {
 }
 
 #[test]
+fn it_finds_a_category_in_the_wrong_case() {
+    let mut game = Game::new();
+    game.targeting.add_profile("flak", Profile::within(20.0).allow(["Air"])).unwrap();
+    game.enemy_with(5.0, 0.0, (Categories::new(["air"]),));
+    assert_finds(&game.audit(), &[(&[], "the category `Air`, which no entity has")]);
+}
+
+#[test]
 fn it_finds_each_name_of_a_profile_that_no_entity_has() {
     let mut game = Game::new();
     let zap = Ability::new().target_required_tag("t3").effect(Effect::add_tag("burning"));

@@ -11,7 +11,12 @@ use std::time::Duration;
 
 use swarmlock::glam::Vec3;
 use swarmlock::hecs::{Entity, World};
-use swarmlock::*;
+use swarmlock::prelude::*;
+use swarmlock::topics::abilities::{CastReport, Landing, Ticket};
+use swarmlock::topics::armies::{SeenBy, Velocity};
+use swarmlock::topics::determinism::Key;
+use swarmlock::topics::director::{Beat, Director, DirectorReport};
+use swarmlock::topics::players::{Camera, Player, Viewpoint};
 
 pub use self::save::Save;
 use self::units::{Field, HEROES};

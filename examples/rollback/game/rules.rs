@@ -1,6 +1,10 @@
 //! The profiles, abilities, terrain and horde of the game.
 
-use swarmlock::*;
+use swarmlock::prelude::*;
+use swarmlock::topics::director::{Amount, Director, DirectorSettings, Learning};
+use swarmlock::topics::getting_started::Error;
+use swarmlock::topics::players::{Engagement, LockOn};
+use swarmlock::topics::profiles::{Alignment, Condition, Lead, SightGrid, Splash, Teams};
 
 use super::units::Field;
 

@@ -3,7 +3,9 @@
 use std::hash::{Hash, Hasher};
 
 use swarmlock::hecs::{Entity, EntityBuilder};
-use swarmlock::{Checksum, Director, EntityState, State, Ticket};
+use swarmlock::topics::abilities::Ticket;
+use swarmlock::topics::determinism::{Checksum, EntityState, State};
+use swarmlock::topics::director::Director;
 
 use super::Game;
 

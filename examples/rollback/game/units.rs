@@ -1,7 +1,12 @@
 //! The two armies. A unit depends on its key alone, not on who spawned before it.
 
 use swarmlock::hecs::EntityBuilder;
-use swarmlock::*;
+use swarmlock::prelude::*;
+use swarmlock::topics::abilities::Attributes;
+use swarmlock::topics::armies::{Body, Mount, SeenBy, Slot, Velocity};
+use swarmlock::topics::determinism::Key;
+use swarmlock::topics::players::{Engaged, Player};
+use swarmlock::topics::profiles::{AimPoints, Eyes};
 
 /// The lowest keys are heroes, two for each player.
 pub const HEROES: u64 = 4;

@@ -17,6 +17,12 @@ macro_rules! ability_keys {
         /// granted through [`Abilities`](crate::Abilities).
         ///
         /// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
+        ///
+        /// ```
+        /// # use swarmlock::prelude::*;
+        /// let bolt = Ability::new().policy("reach", AbilityPolicy::range(10.0)).effect(Effect::damage(20.0));
+        /// assert_eq!(Targeting::new(Up::Z).add_ability("bolt", bolt), Ok(AbilityId::of("bolt")));
+        /// ```
         #[derive(Clone, Debug, Default, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
         #[must_use]

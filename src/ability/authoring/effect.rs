@@ -117,8 +117,12 @@ impl Effect {
                 checker.inside(index, |checker| checker.finite("add", amount));
                 Operation::Add { attribute: shared.attribute(name), amount, shield_first: self.shield_first }
             }
-            (None, None, Some(tag), None) => Operation::Tag { tag: TagId(Name::remember(tag)), present: true, lasts },
-            (None, None, None, Some(tag)) => Operation::Tag { tag: TagId(Name::remember(tag)), present: false, lasts },
+            (None, None, Some(tag), None) => {
+                Operation::Tag { tag: TagId(Name::remember(tag)), present: true, lasts }
+            }
+            (None, None, None, Some(tag)) => {
+                Operation::Tag { tag: TagId(Name::remember(tag)), present: false, lasts }
+            }
             _ => {
                 let remedy = "give `attribute` with `add`, or `add_tag`, or `remove_tag`";
                 checker.report(index, format_args!("an effect must do exactly one thing; {remedy}"));

@@ -47,9 +47,8 @@ use crate::base::error::Error;
 
 /// Terrain that blocks sight: square cells on the ground plane, with walls and heights.
 ///
-/// A segment, without its two end points, is blocked if it touches a wall, even at a corner, or passes
-/// below the top of a cell that has heights. The cells that hold its ends do not count, and outside the
-/// grid is open. The test is exact, so A sees B just when B sees A.
+/// The test is exact. The manual has the rules for [walls](crate::topics::profiles#sight) and
+/// [heights](crate::topics::armies#height).
 ///
 /// A large [`Body`] is not hidden by the cells that it stands on: if it reaches at least one cell size from
 /// its centre, and that centre is on a wall or an obstacle, no cell that it overlaps counts.
@@ -57,7 +56,7 @@ use crate::base::error::Error;
 /// Clones share their cells, and a write copies only the part around its cell. Hashing takes constant time.
 ///
 /// ```
-/// use swarmlock::{SightGrid, Up};
+/// use swarmlock::{prelude::*, topics::profiles::SightGrid};
 ///
 /// let mut grid = SightGrid::new(8, 8, 1.0, [0.0, 0.0])?;
 /// grid.set_heights(3, 0, 0.0, 5.0)?; // A tree.
@@ -149,19 +148,7 @@ impl SightGrid {
     /// `(column + 1, row + 1)`. The ground is two triangles, which meet on the diagonal from the first to the
     /// last, and the obstacle raises each corner by its height. A ray that only touches them passes.
     /// Neighbours that agree on their shared corners make smooth ground, and those that do not make a cliff.
-    ///
-    /// ```
-    /// use swarmlock::{SightGrid, Up};
-    ///
-    /// let mut ramp = SightGrid::new(8, 1, 10.0, [0.0, 0.0])?;
-    /// for column in 0..8 {
-    ///     let (low, high) = (3.0 * column as f32, 3.0 * (column + 1) as f32);
-    ///     ramp.set_slope(column, 0, [low, high, low, high], 0.0)?;
-    /// }
-    /// assert_eq!(ramp.ground_height([75.0, 5.0]), Some(22.5));
-    /// assert!(!ramp.blocks(Up::Z, [5.0, 5.0, 1.5], [75.0, 5.0, 22.5]));
-    /// # Ok::<(), swarmlock::Error>(())
-    /// ```
+    /// [The manual](crate::topics::armies#hills-and-fog) builds a ridge.
     ///
     /// # Errors
     /// The cell is outside the grid, `obstacle` is below 0, or a height or a corner's sum is not finite.
