@@ -6,7 +6,6 @@ pub mod with_the_plugin {
     pub use bevy_swarmlock::prelude::*;
 }
 
-#[cfg(any())]
 pub mod with_the_library {
     pub use bevy::prelude::*;
     pub use swarmlock::prelude::*;
