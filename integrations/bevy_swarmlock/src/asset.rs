@@ -70,7 +70,7 @@ fn apply_rules(
         if let AssetEvent::Added { id } | AssetEvent::Modified { id } = *event
             && let Some(RulesAsset(text)) = assets.get(id)
         {
-            let result = targeting.inner.load_toml(text);
+            let result = targeting.load_toml(text);
             if let Err(error) = &result {
                 let name = server.get_path(id).map_or_else(|| id.to_string(), |path| path.to_string());
                 log::error!("{name} was refused, and the rules stay as they were:\n{error}");

@@ -15,19 +15,20 @@ pub(crate) struct Axes {
 }
 
 impl Axes {
+    /// A point or a direction without the drawing layer.
     #[inline]
-    pub fn position(self, translation: Vec3) -> Vec3 {
-        if self.is_2d { translation.with_z(0.0) } else { translation }
+    pub fn without_layer(self, vector: Vec3) -> Vec3 {
+        if self.is_2d { vector.with_z(0.0) } else { vector }
     }
 
-    /// The inverse of [`position`](Self::position), for an entity that is now at `old`.
+    /// The inverse of [`without_layer`](Self::without_layer), for an entity that is now at `old`.
     pub fn translation(self, position: Vec3, old: Vec3) -> Vec3 {
         if self.is_2d { position.with_z(old.z) } else { position }
     }
 
     #[inline]
     pub fn pose(self, transform: &Transform) -> Pose {
-        Pose::at(self.position(transform.translation)).facing(transform.rotation * self.forward)
+        Pose::at(self.without_layer(transform.translation)).facing(transform.rotation * self.forward)
     }
 
     /// With no camera, the library takes a stick's forward as +Z under `Up::Y`. Bevy's forward is -Z.

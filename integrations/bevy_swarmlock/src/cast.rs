@@ -72,7 +72,7 @@ impl Cast {
         let source = to_hecs(self.source);
         let mut cast = match self.aim {
             Aim::Target(target) => swarmlock::Cast::new(source, self.ability, to_hecs(target)),
-            Aim::Point(point) => swarmlock::Cast::at(source, self.ability, axes.position(point)),
+            Aim::Point(point) => swarmlock::Cast::at(source, self.ability, axes.without_layer(point)),
         };
         cast = self.slot.map_or(cast, |slot| cast.with_slot(slot));
         cast = self.scale.map_or(cast, |scale| cast.with_scale(scale.to_inner()));

@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_reflect::prelude::*;
 
+use crate::axes::Axes;
 use crate::convert::{to_hecs, to_vec3};
 use crate::mirror::{Mirrored, add_copy_both_ways, add_copy_in};
 
@@ -79,6 +80,7 @@ pub struct ActorPosition(pub Vec3);
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
 #[require(Mirrored)]
+#[non_exhaustive]
 pub enum Body {
     /// A sphere or a circle of this radius.
     Round(f32),
@@ -194,12 +196,13 @@ impl AimPoints {
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<(Team, Targetable, Key, SeenBy, Values, Shield, AttackerCap, Region, Velocity)>()
         .register_type::<(Eyes, ActorPosition, Body, Turns, Guard, CastScale, Categories, Tags, AimPoints)>();
+    let axes = *app.world().resource::<Axes>();
     add_copy_in(app, |it: &SeenBy| swarmlock::SeenBy(it.0));
     add_copy_in(app, |it: &Values| swarmlock::Values(it.0));
     add_copy_in(app, |it: &AttackerCap| swarmlock::AttackerCap(it.0));
     add_copy_in(app, |it: &Region| swarmlock::Region(it.0));
     add_copy_in(app, |it: &Eyes| swarmlock::Eyes::new(it.0));
-    add_copy_in(app, |it: &ActorPosition| swarmlock::ActorPosition::new(it.0));
+    add_copy_in(app, move |it: &ActorPosition| swarmlock::ActorPosition::new(axes.without_layer(it.0)));
     add_copy_in(app, |_: &Turns| swarmlock::Turns);
     add_copy_in(app, |it: &Guard| swarmlock::Guard(to_hecs(it.0)));
     add_copy_in(app, |it: &CastScale| it.to_inner());

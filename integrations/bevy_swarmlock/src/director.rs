@@ -15,7 +15,10 @@ type SiteTest = dyn Fn(Vec3, f32, &World) -> bool + Send + Sync;
 /// Spawns, activates, expires and despawns targets, for horde modes and aim trainers.
 ///
 /// Each target is an entity with a `Transform`, a [`Body`](crate::Body), health and a [`DirectedBy`]. Observe the
-/// adding of that to give it a mesh, a [`Selector`](crate::Selector) or anything else.
+/// adding of that to give it a mesh, a [`Selector`](crate::Selector) or anything else but a [`Key`](crate::Key).
+///
+/// A target that is given another key, or is disabled, is the director's no longer, and loses its `DirectedBy`. Targets
+/// outlive a director that is despawned.
 #[derive(Component)]
 pub struct Director {
     /// Those whose nearness or sight can rule a site out, and whom a ring follows.
@@ -39,11 +42,23 @@ pub struct DirectedBy(#[entities] pub Entity);
 
 /// A [`Director`] spawned a target.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TargetSpawned(pub Entity);
+#[non_exhaustive]
+pub struct TargetSpawned {
+    /// Whose target it is.
+    pub director: Entity,
+    /// Which.
+    pub target: Entity,
+}
 
 /// A [`Director`] activated or reactivated a target.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TargetActivated(pub Entity);
+#[non_exhaustive]
+pub struct TargetActivated {
+    /// Whose target it is.
+    pub director: Entity,
+    /// Which.
+    pub target: Entity,
+}
 
 /// A [`Director`]'s target lost health, or expired.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]

@@ -44,7 +44,9 @@ pub trait HealthAppExt {
     fn read_health<T: Component<Mutability = Mutable> + Clone + ReadHealth>(&mut self) -> &mut Self;
 
     /// Also lets abilities and directors change it.
-    fn write_health<T: Component<Mutability = Mutable> + Clone + WriteHealth>(&mut self) -> &mut Self;
+    fn write_health<T: Component<Mutability = Mutable> + Clone + PartialEq + WriteHealth>(
+        &mut self,
+    ) -> &mut Self;
 }
 
 impl HealthAppExt for App {
@@ -54,9 +56,11 @@ impl HealthAppExt for App {
         self
     }
 
-    fn write_health<T: Component<Mutability = Mutable> + Clone + WriteHealth>(&mut self) -> &mut Self {
+    fn write_health<T: Component<Mutability = Mutable> + Clone + PartialEq + WriteHealth>(
+        &mut self,
+    ) -> &mut Self {
         Targeting::of(self.read_health::<T>()).inner.write_health::<T>();
-        add_copy_out(self, |own: &T, inner: &T| own.health() == inner.health(), T::clone);
+        add_copy_out(self, T::eq, T::clone);
         self
     }
 }

@@ -13,22 +13,17 @@ mod cast;
 mod components;
 mod convert;
 mod custom;
-mod directing;
 mod director;
-mod explanation;
-mod firing;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod health;
+mod hierarchy;
 mod mirror;
 mod player;
-mod player_messages;
 mod plugin;
-mod queries;
 mod query;
-mod select;
 mod selector;
-mod target;
+mod stages;
 mod targeting;
 
 pub use abilities::{Abilities, Attributes, AutoFire};
@@ -41,17 +36,15 @@ pub use components::{
 };
 pub use custom::{CustomGate, CustomPolicy, Occluder, Pair, SightRay};
 pub use director::{DirectedBy, Director, TargetActivated, TargetDamaged, TargetSpawned};
-pub use explanation::{Explanation, Finding};
 #[cfg(feature = "gizmos")]
 pub use gizmos::{DebugDrawing, SwarmlockDebugPlugin, SwarmlockGizmos};
 pub use health::{Health, HealthAppExt};
 pub use mirror::Mirrored;
+pub use player::messages::{PlayerChange, PlayerChanged, ReportToSend};
 pub use player::{Engaged, Lock, Player, TargetReport};
-pub use player_messages::{PlayerChange, PlayerChanged, ReportToSend};
 pub use plugin::{SwarmlockPlugin, SwarmlockSystems};
-pub use queries::{SlotState, TargetQueries, WithWorld};
-pub use query::{Found, TargetQuery};
-pub use selector::{Leash, Mount, Selector, Slot, Stance};
+pub use query::{Explanation, Finding, Found, SlotState, TargetQueries, TargetQuery, WithWorld, WorldAccess};
+pub use selector::{Leash, Mount, Selector, Slot, Stance, Target, TargetChange, TargetChanged};
 #[doc(no_inline)]
 pub use swarmlock::{
     Ability, AbilityArea, AbilityId, AbilityPolicy, AbilityStatus, AimDirection, Alignment, Amount, Area,
@@ -63,7 +56,6 @@ pub use swarmlock::{
     SightGrid, SpawnSpread, Splash, StickAim, TagId, TargetMotion, TargetResponse, TargetTrigger, Teams,
     Threads, Ticket, Up, Value, Verdict, ViewAngle, WhyNot, WriteHealth,
 };
-pub use target::{Target, TargetChange, TargetChanged};
 pub use targeting::Targeting;
 
 /// What most games use. No name in it is also in Bevy's prelude.

@@ -9,10 +9,7 @@ use swarmlock::Up;
 
 use crate::axes::Axes;
 use crate::targeting::Targeting;
-use crate::{
-    abilities, components, directing, director, firing, health, mirror, player, player_messages, select,
-    selector, target,
-};
+use crate::{abilities, components, director, health, mirror, player, selector, stages};
 
 /// Picks targets, runs casts and runs directors, by default in `FixedUpdate`, in 3D with +Y up and -Z forward.
 #[derive(Clone, Debug)]
@@ -22,7 +19,7 @@ pub struct SwarmlockPlugin {
     axes: Axes,
 }
 
-/// The plugin's stages, in the order that they run. Each first takes in what the game has changed.
+/// The plugin's stages, in the order that they run. Each heeds what the game has changed before it.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SwarmlockSystems {
@@ -71,10 +68,19 @@ impl Plugin for SwarmlockPlugin {
             .configure_sets(self.schedule, (Select, Cast, Direct).chain())
             .add_systems(
                 self.schedule,
-                (select::select.in_set(Select), firing::fire.in_set(Cast), directing::direct.in_set(Direct)),
+                (
+                    stages::select::run.in_set(Select),
+                    stages::cast::run.in_set(Cast),
+                    stages::direct::run.in_set(Direct),
+                ),
             )
             .add_plugins((mirror::plugin, components::plugin, health::plugin, abilities::plugin))
-            .add_plugins((selector::plugin, target::plugin, player::plugin, player_messages::plugin))
-            .add_plugins((select::plugin, firing::plugin, director::plugin));
+            .add_plugins((
+                selector::copy::plugin,
+                selector::target::plugin,
+                player::plugin,
+                player::messages::plugin,
+            ))
+            .add_plugins((stages::select::plugin, stages::cast::plugin, director::plugin));
     }
 }

@@ -5,8 +5,8 @@ use std::any::Any;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use swarmlock::{
-    Ability, AbilityPolicy, ClaimId, Counters, Error, Fault, Frame, Profile, ProfileCounters, Relation,
-    SightGrid, Threads, Ticket, Up,
+    Ability, AbilityId, AbilityPolicy, ClaimId, Counters, Error, Fault, Frame, Problem, Profile,
+    ProfileCounters, ProfileId, Relation, SightGrid, Threads, Ticket, Up,
 };
 
 use crate::components::Team;
@@ -16,7 +16,7 @@ use crate::mirror::Mirror;
 
 /// Holds the profiles, abilities, teams and terrain. To ask questions, see [`TargetQueries`](crate::TargetQueries).
 ///
-/// The calls that name an entity know it once it has been through one of the [stages](crate::SwarmlockSystems).
+/// The calls that name an entity know it once it has been through a [`Select`](crate::SwarmlockSystems::Select).
 #[derive(Resource)]
 pub struct Targeting {
     pub(crate) inner: swarmlock::Targeting,
@@ -47,6 +47,22 @@ impl Targeting {
     /// Adds an ability, or replaces the one of that name. A refused one changes nothing.
     pub fn add_ability(&mut self, name: &str, ability: Ability) -> Result<(), Error> {
         self.inner.add_ability(name, ability).map(drop)
+    }
+
+    /// Adds or replaces all the profiles and abilities of a TOML text, or none. The error has the line of each mistake.
+    #[cfg(feature = "asset")]
+    pub fn load_toml(&mut self, text: &str) -> Result<(), Error> {
+        self.inner.load_toml(text)
+    }
+
+    /// What is allowed in a profile, but is likely a mistake.
+    pub fn warnings(&self, profile: &str) -> &[Problem] {
+        self.inner.warnings(ProfileId::of(profile))
+    }
+
+    /// The name of an ability that was added, as for a [`CastReport`](crate::CastReport).
+    pub fn ability_name(&self, ability: AbilityId) -> Option<&str> {
+        self.inner.ability_name(ability)
     }
 
     /// Adds a policy for [`Ability::shared_policy`], or replaces it in every ability that uses it.
@@ -132,6 +148,13 @@ impl Targeting {
     /// Ends every player's lock on `target` at the next tick.
     pub fn shake_off_locks(&mut self, target: Entity) {
         self.inner.shake_off_locks(&mut self.mirror.world, to_hecs(target));
+    }
+
+    /// Ends the cooldown and restores every charge of an entity's ability, if it is granted.
+    pub fn refresh_ability(&mut self, entity: Entity, ability: &str) {
+        if let Ok(abilities) = self.mirror.world.query_one_mut::<&mut swarmlock::Abilities>(to_hecs(entity)) {
+            abilities.refresh(AbilityId::of(ability));
+        }
     }
 
     /// Ends an entity's wind-up at no cost. Returns whether it had one.

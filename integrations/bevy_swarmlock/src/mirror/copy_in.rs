@@ -10,7 +10,7 @@ use bevy_ecs::system::{ScheduleSystem, SystemParam};
 use swarmlock::hecs;
 
 use super::world::Column;
-use super::{CopyComponents, CopyIn, Membership, Mirrored};
+use super::{CopyComponents, CopyIn, EveryMirrored, Membership, Mirrored};
 use crate::convert::to_hecs;
 use crate::targeting::Targeting;
 
@@ -69,12 +69,9 @@ pub(crate) fn add_copy_in_system<C: Component, M>(
     app: &mut App,
     system: impl IntoScheduleConfigs<ScheduleSystem, M>,
 ) {
-    let note_removal =
-        |on: On<Remove<C>>, mirrored: Query<(), With<Mirrored>>, mut removed: ResMut<Removed<C>>| {
-            if mirrored.contains(on.entity) {
-                removed.0.push(on.entity);
-            }
-        };
+    let note_removal = |on: On<Remove<C>>, all: EveryMirrored, mut removed: ResMut<Removed<C>>| {
+        removed.0.extend(all.get(on.entity));
+    };
     app.insert_resource(Removed::<C>(Vec::new(), PhantomData))
         .add_observer(note_removal)
         .add_systems(CopyIn, system.in_set(CopyComponents));
@@ -91,18 +88,24 @@ pub(crate) fn add_copy_in<C: Component<Mutability = Mutable>, Inner: hecs::Compo
 }
 
 /// Where this very value was last copied to. One that is new, cloned or moved starts its counterpart afresh.
-#[derive(Debug, Default)]
-pub(crate) struct CopiedTo(Option<(Entity, usize)>);
+#[derive(Debug)]
+pub(crate) struct LastCopied<Place>(Option<Place>);
 
-impl Clone for CopiedTo {
-    fn clone(&self) -> Self {
+impl<Place> Default for LastCopied<Place> {
+    fn default() -> Self {
         Self(None)
     }
 }
 
-impl CopiedTo {
-    /// Notes the entity and the slot, and returns whether they are the same as before.
-    pub fn update(&mut self, entity: Entity, slot: usize) -> bool {
-        self.0.replace((entity, slot)) == self.0
+impl<Place> Clone for LastCopied<Place> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl<Place: PartialEq> LastCopied<Place> {
+    /// Notes the place, and returns whether it is the same as before.
+    pub fn update(&mut self, place: Place) -> bool {
+        self.0.replace(place) == self.0
     }
 }

@@ -2,7 +2,9 @@
 
 use bevy_app::App;
 use bevy_ecs::component::Mutable;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use swarmlock::hecs;
 
 use super::{CopyOut, add_copy_in};
@@ -31,7 +33,7 @@ pub(crate) fn add_copy_out<C: Component<Mutability = Mutable>, Inner: hecs::Comp
 ) {
     let system = move |touched: Res<Touched>,
                        targeting: Res<Targeting>,
-                       mut components: Query<&mut C>,
+                       mut components: Query<&mut C, Allow<Disabled>>,
                        mut commands: Commands| {
         let column = targeting.mirror.world.view::<&Inner>();
         for &entity in &touched.0 {
@@ -39,7 +41,7 @@ pub(crate) fn add_copy_out<C: Component<Mutability = Mutable>, Inner: hecs::Comp
             match components.get_mut(to_bevy(entity)) {
                 Ok(component) if is_same(&component, inner) => {}
                 Ok(mut component) => *component = from_inner(inner),
-                Err(_) => _ = commands.entity(to_bevy(entity)).try_insert(from_inner(inner)),
+                Err(_) => _ = commands.entity(to_bevy(entity)).try_insert_if_new(from_inner(inner)),
             }
         }
     };

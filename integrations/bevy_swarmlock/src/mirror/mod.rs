@@ -1,28 +1,31 @@
 //! Keeps a private hecs world equal to Bevy's.
 //!
-//! Each stage first runs the [`CopyIn`] schedule, which copies only what has changed. After the library has worked,
-//! the stage calls [`copy_out`] for the entities that it may have changed.
+//! Each stage first runs the [`CopyIn`] schedule, which copies what has changed, and the poses of children. After the
+//! library has worked, the stage calls [`copy_out`] for the entities that it may have changed.
 
 mod copy_in;
 mod copy_out;
+mod disabled;
 mod pose;
 mod world;
 
 use bevy_app::App;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 
-pub(crate) use self::copy_in::{Changes, CopiedTo, add_copy_in, add_copy_in_system};
+pub(crate) use self::copy_in::{Changes, LastCopied, add_copy_in, add_copy_in_system};
 pub(crate) use self::copy_out::{add_copy_both_ways, add_copy_out, copy_out};
 pub(crate) use self::world::Mirror;
 use crate::targeting::Targeting;
 
-/// Marks an entity that swarmlock knows. Its components add this; to hide an entity, remove it or add `Disabled`.
+/// Marks an entity that swarmlock knows. Its components add this. To take an entity out of play, add `Disabled`.
 ///
 /// Add it by hand to one that has only a `Transform` or the game's own health, such as a place to cast from.
+/// An order, a guard or a director that names an entity without it takes that as despawned.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform)]
@@ -37,6 +40,9 @@ struct CopyOut;
 /// The systems of [`CopyIn`] that each copy one type.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 struct CopyComponents;
+
+/// For observers, which hear of every entity in the app.
+type EveryMirrored<'w, 's> = Query<'w, 's, Entity, (With<Mirrored>, Allow<Disabled>)>;
 
 /// Who has come and gone since the last copy.
 ///
@@ -62,14 +68,8 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(|on: On<Remove<Mirrored>>, mut members: ResMut<Membership>| {
             members.departed.push(on.entity);
         })
-        .add_observer(|on: On<Add<Disabled>>, mut members: ResMut<Membership>| {
-            members.departed.push(on.entity)
-        })
-        .add_observer(|on: On<Remove<Disabled>>, mut members: ResMut<Membership>| {
-            members.arrived.push(on.entity);
-        })
         .add_systems(CopyIn, (begin_copy.before(CopyComponents), end_copy.after(CopyComponents)));
-    pose::plugin(app);
+    app.add_plugins((disabled::plugin, pose::plugin));
 }
 
 fn begin_copy(mut members: ResMut<Membership>, mut targeting: ResMut<Targeting>) {

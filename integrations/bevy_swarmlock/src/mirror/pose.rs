@@ -1,23 +1,25 @@
-//! Copies transforms. `GlobalTransform` is not used, because it is a frame old, and wrong for a new entity.
+//! Copies transforms.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use bevy_transform::helper::TransformHelper;
 use swarmlock::Pose;
 
 use super::copy_out::Touched;
-use super::{Changes, CopyComponents, CopyIn, CopyOut, Membership, Mirrored, add_copy_in_system};
+use super::{
+    Changes, CopyComponents, CopyIn, CopyOut, EveryMirrored, Membership, Mirrored, add_copy_in_system,
+};
 use crate::axes::Axes;
 use crate::convert::{to_bevy, to_vec3};
+use crate::hierarchy::WorldTransforms;
 use crate::targeting::Targeting;
 
 pub(super) fn plugin(app: &mut App) {
     add_copy_in_system::<Transform, _>(app, copy_roots);
     app.add_systems(CopyIn, copy_children.in_set(CopyComponents).after(copy_roots))
         .add_systems(CopyOut, move_roots)
-        .add_observer(|on: On<Remove<ChildOf>>, mut members: ResMut<Membership>| {
-            members.arrived.push(on.entity)
+        .add_observer(|on: On<Remove<ChildOf>>, all: EveryMirrored, mut members: ResMut<Membership>| {
+            members.arrived.extend(all.get(on.entity));
         });
 }
 
@@ -28,18 +30,16 @@ fn copy_roots(mut changes: Changes<Transform, Without<ChildOf>>, axes: Res<Axes>
 
 /// Any ancestor may have moved, so all are copied.
 fn copy_children(
-    children: Query<Entity, (With<Mirrored>, With<ChildOf>, With<Transform>)>,
-    transforms: TransformHelper,
+    children: Query<Entity, (With<Mirrored>, With<ChildOf>)>,
+    transforms: WorldTransforms,
     axes: Res<Axes>,
     mut targeting: ResMut<Targeting>,
 ) {
     let mut poses = targeting.mirror.column::<Pose>();
     for child in &children {
-        // Without a position the library skips it and reports that.
-        let transform = transforms
-            .compute_global_transform(child)
-            .map_or(Transform::from_translation(bevy_math::Vec3::NAN), |global| global.compute_transform());
-        poses.set(child, axes.pose(&transform));
+        if let Some(transform) = transforms.get(child) {
+            poses.set(child, axes.pose(&transform));
+        }
     }
 }
 

@@ -54,3 +54,17 @@ fn it_runs_in_the_chosen_schedule_between_the_games_systems() {
     game.update();
     assert_eq!(game.world().resource::<Seen>().0, [false, true]);
 }
+
+#[test]
+fn a_leash_and_an_actors_position_have_no_layer_in_2d() {
+    let mut game = Game::with(SwarmlockPlugin::new_2d());
+    game.targeting().add_ability("bite", Ability::new().policy("reach", AbilityPolicy::range(4.0))).unwrap();
+    let (dog, orc, post) = (game.elf("near"), game.orc(at(3.0, 0.0, 0.0)), Vec3::Z * 10.0);
+    game.get_mut::<Selector>(dog).leash = Some(bevy_swarmlock::Leash { post, length: 5.0 });
+    game.entity(dog).insert(bevy_swarmlock::ActorPosition(post));
+    assert_eq!(game.pick(dog), Some(orc));
+    assert!(
+        game.run(move |queries: TargetQueries| queries.check_policies(&Cast::new(dog, "bite", orc)))
+            .is_activated()
+    );
+}

@@ -96,14 +96,14 @@ fn disturb(twin: &mut Twin, random: &mut Pcg32) {
         17 | 18 => arm(twin, unit, coin),
         19 => twin.edit_slot(
             unit,
-            |slot| slot.order = Some(other.bevy),
+            |slot| slot.set_order(Some(other.bevy)),
             |slot| slot.set_order(Some(other.hecs)),
         ),
         20 => {
             let time = Duration::from_secs_f32(amount);
             twin.edit_slot(
                 unit,
-                |slot| slot.order_for(other.bevy, time),
+                |slot| slot.set_order_for(other.bevy, time),
                 |slot| slot.set_order_for(other.hecs, time),
             );
         }

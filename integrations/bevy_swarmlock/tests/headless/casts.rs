@@ -123,6 +123,8 @@ fn a_grant_that_stays_in_the_list_keeps_its_cooldown() {
     assert_eq!(dash(&mut game), Outcome::Activated);
     game.get_mut::<Abilities>(hero).push("bolt".into());
     assert_eq!(dash(&mut game), Outcome::OnCooldown);
+    game.targeting().refresh_ability(hero, "dash");
+    assert_eq!(dash(&mut game), Outcome::Activated);
     game.get_mut::<Abilities>(hero).clear();
     assert_eq!(dash(&mut game), Outcome::NotGranted);
 }
@@ -151,4 +153,38 @@ fn the_wind_up_of_the_last_caster_ends_though_it_is_despawned() {
         game.messages::<CastReport>()
     });
     assert_eq!(outcomes.map(|report| report.outcome()).collect::<Vec<_>>(), [Outcome::InvalidSource]);
+}
+
+#[test]
+fn a_write_that_leaves_the_games_own_health_as_it_was_is_kept() {
+    #[derive(Component, Clone, Debug, PartialEq)]
+    struct Dummy {
+        hits: u32,
+    }
+
+    impl ReadHealth for Dummy {
+        fn health(&self) -> f32 {
+            100.0
+        }
+
+        fn max_health(&self) -> f32 {
+            100.0
+        }
+    }
+
+    impl WriteHealth for Dummy {
+        fn from_max_health(_: f32) -> Self {
+            Self { hits: 0 }
+        }
+
+        fn set_health(&mut self, _: f32) {
+            self.hits += 1;
+        }
+    }
+
+    let mut game = Game::new();
+    game.write_health::<Dummy>();
+    let (mage, dummy) = (mage(&mut game), game.spawn((Team(2), Dummy { hits: 0 })));
+    cast(&mut game, Cast::new(mage, "bolt", dummy));
+    assert_eq!(game.get::<Dummy>(dummy).hits, 1);
 }

@@ -15,7 +15,7 @@ fn field() -> DirectorSettings {
 fn wave(game: &mut Game, director: Entity, count: u32) -> Vec<Entity> {
     game.get_mut::<Director>(director).spawn(count);
     game.update();
-    game.messages::<TargetSpawned>().iter().map(|it| it.0).collect()
+    game.messages::<TargetSpawned>().iter().map(|it| it.target).collect()
 }
 
 #[test]
@@ -100,4 +100,17 @@ fn in_2d_it_keeps_the_layer_that_the_game_gave() {
     game.get_mut::<Transform>(zombie).translation = Vec3::new(0.0, 0.0, 7.0);
     game.update();
     assert_eq!(game.get::<Transform>(zombie).translation, Vec3::new(0.1, 0.0, 7.0));
+}
+
+#[test]
+fn a_target_that_is_given_another_key_is_let_go() {
+    let mut game = Game::new();
+    let director = game.spawn(Director::new(field()).unwrap());
+    let zombie = wave(&mut game, director, 1)[0];
+    game.entity(zombie).insert(bevy_swarmlock::Key(1));
+    game.update();
+    assert_eq!(
+        (game.get::<Director>(director).targets().len(), game.world().get::<DirectedBy>(zombie)),
+        (0, None)
+    );
 }

@@ -4,8 +4,9 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_swarmlock::prelude::*;
-use bevy_swarmlock::{Fault, Loss, Mirrored};
+use bevy_swarmlock::{Cause, Fault, Loss, Mirrored};
 
+use crate::casts::cast;
 use crate::game::{Game, TICK, at};
 
 /// An elf, a near orc that it has picked, and a far one.
@@ -121,7 +122,7 @@ fn bad_data_is_skipped_and_the_rest_are_served() {
 #[test]
 fn components_can_be_reflected() {
     let (mut game, elf, [_, far]) = duel();
-    *game.get_mut::<Selector>(elf).path_mut("first.order").unwrap() = Some(far);
+    *game.get_mut::<Selector>(elf).slot_mut(0).unwrap().path_mut("min_range").unwrap() = Some(7.0_f32);
     assert_eq!(game.pick(elf), Some(far));
     let registry = game.world().resource::<AppTypeRegistry>().read();
     for name in ["Selector", "Target", "Team", "Health", "Tags", "Abilities", "Player"] {
@@ -130,4 +131,29 @@ fn components_can_be_reflected() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn a_timed_tag_ends_while_its_entity_is_disabled() {
+    let (mut game, elf, [near, _]) = duel();
+    game.targeting()
+        .add_ability("stun", Ability::new().effect(Effect::add_tag("stunned").for_seconds(0.2)))
+        .unwrap();
+    game.entity(elf).insert(Abilities::new(["stun"]));
+    assert!(cast(&mut game, Cast::new(elf, "stun", near)).is_activated());
+    game.entity(near).insert(Disabled);
+    assert_eq!(cast(&mut game, Cast::new(elf, "stun", near)).cause(), Some(Cause::Gone));
+    game.get_mut::<Tags>(near).insert("garrisoned");
+    game.ticks(5);
+    game.entity(near).remove::<Disabled>();
+    assert_eq!(game.pick(elf), Some(near));
+    assert_eq!(game.get::<Tags>(near), &Tags::new(["garrisoned"]));
+}
+
+#[test]
+fn a_child_is_served_whatever_its_parents_scale_or_state() {
+    let (mut game, elf, [_, far]) = duel();
+    let ship = game.spawn((at(9.0, 0.0, 0.0).with_scale(Vec3::new(2.0, -1.0, 0.0)), Disabled));
+    game.entity(elf).insert(ChildOf(ship));
+    assert_eq!(game.pick(elf), Some(far));
 }

@@ -81,8 +81,18 @@ mod cameras {
         let [_, centre, right] = [-4.0, 0.0, 4.0].map(|z| game.orc(at(9.0, 0.0, z)));
         game.get_mut::<Player>(hero).press_lock();
         assert_eq!(game.pick(hero), Some(centre));
+        assert_eq!(game.run(move |queries: TargetQueries| queries.preview_flick(hero, Vec2::X)), Some(right));
         game.get_mut::<Player>(hero).flick_stick = Vec2::X;
         assert_eq!(game.pick(hero), Some(right));
+    }
+
+    #[test]
+    fn a_camera_with_no_direction_is_reported() {
+        let mut game = Game::new();
+        let camera = game.spawn((Projection::default(), Transform::from_rotation(Quat::NAN)));
+        let hero = hero(&mut game, Profile::soulslike(), Player::new().with_camera(camera));
+        game.update();
+        assert!(game.targeting().skipped().map(|(entity, _)| entity).eq([hero]));
     }
 
     #[test]

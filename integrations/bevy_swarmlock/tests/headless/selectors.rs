@@ -1,19 +1,20 @@
 //! The settings of slots that the battle leaves out.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy_swarmlock::prelude::*;
 use bevy_swarmlock::{Claims, WhyNot};
 
-use crate::game::{Game, at, near};
+use crate::game::{Game, TICK, at, near};
 
 #[test]
 fn an_order_that_ends_goes_back_to_none() {
     let mut game = Game::new();
     let (elf, [near, far]) = (game.elf("near"), [5.0, 90.0].map(|x| game.orc(at(x, 0.0, 0.0))));
-    game.get_mut::<Selector>(elf).order = Some(far);
+    game.get_mut::<Selector>(elf).set_order(Some(far));
     assert_eq!(game.pick(elf), Some(far));
     game.get_mut::<Health>(far).current = 0.0;
     assert_eq!(game.pick(elf), Some(near));
-    assert_eq!(game.get::<Selector>(elf).order, None);
+    assert_eq!(game.get::<Selector>(elf).order(), None);
 }
 
 #[test]
@@ -64,4 +65,21 @@ fn a_slot_that_is_replaced_takes_its_new_mount_and_ranges() {
     assert_eq!(game.pick(elf), Some(left));
     **game.get_mut::<Selector>(elf) = Slot::new("near").mounted(bevy_swarmlock::Mount::at(0.0, -4.0, 0.0));
     assert_eq!(game.pick(elf), Some(right));
+}
+
+#[test]
+fn a_timed_order_does_not_outlast_a_reset_and_yields_to_a_lasting_one() {
+    let mut game = Game::new();
+    let (elf, [near, far]) = (game.elf("near"), [5.0, 90.0].map(|x| game.orc(at(x, 0.0, 0.0))));
+    game.get_mut::<Selector>(elf).set_order_for(far, TICK * 3);
+    assert_eq!(game.pick(elf), Some(far));
+    game.entity(elf).insert(Disabled).remove::<Disabled>();
+    assert_eq!(game.pick(elf), Some(near));
+
+    game.get_mut::<Selector>(elf).set_order_for(far, TICK * 3);
+    game.update();
+    game.get_mut::<Selector>(elf).set_order(Some(far));
+    game.ticks(9);
+    game.entity(elf).insert(Disabled).remove::<Disabled>();
+    assert_eq!(game.pick(elf), Some(far));
 }

@@ -152,7 +152,7 @@ impl Twin {
             }
             let order = selector.and_then(|selector| selector.order()).map(|order| self.bevy_of[&order]);
             assert_eq!(
-                self.game.world().get::<Selector>(unit.bevy).and_then(|selector| selector.order),
+                self.game.world().get::<Selector>(unit.bevy).and_then(|selector| selector.order()),
                 order
             );
         }

@@ -1,17 +1,20 @@
 //! The stage that picks targets.
 
+use std::fmt::Display;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy_time::Time;
+use swarmlock::Fault;
 
+use super::cast::report_effects;
 use crate::convert::to_bevy;
-use crate::firing::report_effects;
 use crate::mirror::CopyIn;
-use crate::player::set_viewpoints;
-use crate::player_messages::report_players;
-use crate::selector::clear_ended_orders;
-use crate::target::write_targets;
+use crate::player::messages::write_player_messages;
+use crate::player::{set_viewpoints, write_locks_and_engagement};
+use crate::selector::copy::clear_ended_orders;
+use crate::selector::target::write_targets;
 use crate::targeting::Targeting;
 
 /// A schedule of its own, so that no system of the game's runs between the copy in and the results.
@@ -19,12 +22,20 @@ use crate::targeting::Targeting;
 struct Selection;
 
 pub(crate) fn plugin(app: &mut App) {
-    let steps = (set_viewpoints, update, write_targets, clear_ended_orders, report_players, warn_of_skipped);
+    let steps = (
+        set_viewpoints,
+        update,
+        write_targets,
+        clear_ended_orders,
+        write_locks_and_engagement,
+        write_player_messages,
+        warn_of_skipped,
+    );
     app.edit_schedule(Selection, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
         .add_systems(Selection, steps.chain());
 }
 
-pub(crate) fn select(world: &mut World) {
+pub(crate) fn run(world: &mut World) {
     world.run_schedule(CopyIn);
     world.run_schedule(Selection);
 }
@@ -43,7 +54,10 @@ fn warn_of_skipped(targeting: Res<Targeting>, mut before: Local<usize>) {
     let skipped = targeting.inner.skipped();
     if let Some(first) = skipped.first().filter(|_| skipped.len() > *before) {
         let (count, entity) = (skipped.len(), to_bevy(first.entity));
-        log::warn!("entities skipped for bad data: {count}. The first is {entity}: {}", first.fault);
+        // The library's advice for this one is to add a component of its own.
+        let cause: &dyn Display =
+            if first.fault == Fault::NoPose { &"it has no `Transform`" } else { &first.fault };
+        log::warn!("entities skipped for bad data: {count}. The first is {entity}: {cause}");
     }
     *before = skipped.len();
 }

@@ -1,33 +1,17 @@
-//! The component that makes an entity pick targets, and the copying of its settings.
+//! The settings of one weapon, and how the library's slot is given them.
 
 use std::borrow::Cow;
-use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
-use bevy_app::App;
-use bevy_ecs::entity::{EntityHashSet, MapEntities};
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_reflect::prelude::*;
 use swarmlock::ProfileId;
 
-use crate::convert::{to_bevy, to_hecs};
-use crate::mirror::{Changes, CopiedTo, Mirrored, add_copy_in_system};
-use crate::target::{StaleTargets, Target};
-use crate::targeting::Targeting;
-
-/// Picks a [`Target`] for each of its [`Slot`]s, such as weapons.
-///
-/// It dereferences to its first slot. Changing a setting keeps the targets; replacing a slot starts all afresh.
-#[derive(Component, Clone, Debug, Reflect)]
-#[reflect(Component)]
-#[require(Mirrored, Target)]
-pub struct Selector {
-    #[entities]
-    first: Slot,
-    #[entities]
-    others: Vec<Slot>,
-}
+use crate::axes::Axes;
+use crate::convert::to_hecs;
+use crate::mirror::LastCopied;
 
 /// The settings of one weapon or search. Changes take effect at the next [`Select`](crate::SwarmlockSystems::Select).
 #[derive(Clone, Debug, MapEntities, Reflect)]
@@ -36,9 +20,6 @@ pub struct Slot {
     pub profile: Cow<'static, str>,
     /// Whom it picks when it has no order.
     pub stance: Stance,
-    /// Forces a target of any team, at any distance. It goes back to `None` when the order ends.
-    #[entities]
-    pub order: Option<Entity>,
     /// Whether the weapon could fire. One that is reloading claims nothing. [`AutoFire`](crate::AutoFire) overrides it.
     pub ready: bool,
     /// Keeps it to the targets near a post.
@@ -53,6 +34,11 @@ pub struct Slot {
     pub heading: Option<Vec3>,
     /// Replaces the damage or healing that the profile's [`Claims`](crate::Claims) expect of it.
     pub claim_amount: Option<f32>,
+    #[entities]
+    pub(super) order: Option<Entity>,
+    /// Whether the order has a time, which the library keeps.
+    #[reflect(ignore)]
+    is_order_timed: bool,
     mount: Option<Mount>,
     #[reflect(ignore)]
     requests: Requests,
@@ -60,13 +46,17 @@ pub struct Slot {
     #[reflect(ignore)]
     has_overrides: bool,
     #[reflect(ignore)]
-    copied_to: CopiedTo,
+    last_copied: LastCopied<Place>,
 }
+
+/// What the library's slot cannot change: the entity, the slot's number, how many slots there are, and the mount.
+type Place = (Entity, usize, usize, Option<Mount>);
 
 /// What is asked of the next update alone.
 #[derive(Clone, Copy, Debug, Default)]
 struct Requests {
-    timed_order: Option<(Entity, Duration)>,
+    order: bool,
+    order_time: Option<Duration>,
     pick: bool,
     release_claim: bool,
 }
@@ -121,62 +111,6 @@ impl Mount {
     }
 }
 
-impl Selector {
-    /// With one slot, which picks by the profile of this name.
-    pub fn new(profile: impl Into<Cow<'static, str>>) -> Self {
-        Slot::new(profile).into()
-    }
-
-    /// Adds a slot. Slots are numbered from 0, in the order of adding, and there may be 32.
-    #[must_use]
-    pub fn with_slot(mut self, slot: Slot) -> Self {
-        self.others.push(slot);
-        self
-    }
-
-    /// All slots, in order.
-    pub fn slots(&self) -> impl Iterator<Item = &Slot> {
-        std::iter::once(&self.first).chain(&self.others)
-    }
-
-    /// All slots, in order, to change.
-    pub fn slots_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
-        std::iter::once(&mut self.first).chain(&mut self.others)
-    }
-
-    /// The slot with this number, to change.
-    pub fn slot_mut(&mut self, number: usize) -> Option<&mut Slot> {
-        self.slots_mut().nth(number)
-    }
-
-    fn new_inner(&self) -> swarmlock::Selector {
-        self.others
-            .iter()
-            .map(Slot::new_inner)
-            .fold(self.first.new_inner().into(), swarmlock::Selector::with_slot)
-    }
-}
-
-impl From<Slot> for Selector {
-    fn from(first: Slot) -> Self {
-        Self { first, others: Vec::new() }
-    }
-}
-
-impl Deref for Selector {
-    type Target = Slot;
-
-    fn deref(&self) -> &Slot {
-        &self.first
-    }
-}
-
-impl DerefMut for Selector {
-    fn deref_mut(&mut self) -> &mut Slot {
-        &mut self.first
-    }
-}
-
 impl Slot {
     /// A slot that picks by the profile of this name.
     pub fn new(profile: impl Into<Cow<'static, str>>) -> Self {
@@ -184,6 +118,7 @@ impl Slot {
             profile: profile.into(),
             stance: Stance::FireAtWill,
             order: None,
+            is_order_timed: false,
             ready: true,
             leash: None,
             radius: None,
@@ -194,7 +129,7 @@ impl Slot {
             mount: None,
             requests: Requests::default(),
             has_overrides: false,
-            copied_to: CopiedTo::default(),
+            last_copied: LastCopied::default(),
         }
     }
 
@@ -204,9 +139,20 @@ impl Slot {
         Self { mount: Some(mount), ..self }
     }
 
-    /// Gives an [`order`](Self::order) that ends after this long, as for a taunt.
-    pub fn order_for(&mut self, target: Entity, time: Duration) {
-        (self.order, self.requests.timed_order) = (Some(target), Some((target, time)));
+    /// The ordered target, until the order ends.
+    pub fn order(&self) -> Option<Entity> {
+        self.order
+    }
+
+    /// Forces a target of any team, at any distance, or with `None` ends the order.
+    pub fn set_order(&mut self, target: Option<Entity>) {
+        (self.order, self.requests.order, self.requests.order_time) = (target, true, None);
+    }
+
+    /// Gives an order that ends after this long, as for a taunt.
+    pub fn set_order_for(&mut self, target: Entity, time: Duration) {
+        self.set_order(Some(target));
+        self.requests.order_time = Some(time);
     }
 
     /// Asks for a pick that ignores margin, cooldown and scan interval.
@@ -219,12 +165,21 @@ impl Slot {
         self.requests.release_claim = true;
     }
 
-    fn new_inner(&self) -> swarmlock::Slot {
+    /// Notes where it is being copied to, and returns whether that is the same as last time.
+    pub(super) fn note_place(&mut self, entity: Entity, number: usize, count: usize) -> bool {
+        self.last_copied.update((entity, number, count, self.mount))
+    }
+
+    /// The time of an order is lost with the old slot, so that order ends.
+    pub(super) fn renew_inner(&mut self) -> swarmlock::Slot {
+        if self.is_order_timed && !self.requests.order {
+            self.order = None;
+        }
         let slot = swarmlock::Slot::new(ProfileId::of(&self.profile));
         self.mount.map(Mount::to_inner).into_iter().fold(slot, swarmlock::Slot::mounted)
     }
 
-    fn apply_to(&mut self, inner: &mut swarmlock::Slot) {
+    pub(super) fn apply_to(&mut self, inner: &mut swarmlock::Slot, axes: Axes) {
         inner.set_profile(ProfileId::of(&self.profile));
         inner.set_stance(match self.stance {
             Stance::FireAtWill => swarmlock::Stance::FireAtWill,
@@ -232,13 +187,16 @@ impl Slot {
             Stance::HoldFire => swarmlock::Stance::HoldFire,
         });
         inner.set_ready(self.ready);
-        self.apply_overrides_to(inner);
+        self.apply_overrides_to(inner, axes);
 
-        let Requests { timed_order, pick, release_claim } = std::mem::take(&mut self.requests);
-        if let Some((target, time)) = timed_order.filter(|(target, _)| self.order == Some(*target)) {
-            inner.set_order_for(to_hecs(target), time);
-        } else if inner.order() != self.order.map(to_hecs) {
-            inner.set_order(self.order.map(to_hecs));
+        let Requests { order, order_time, pick, release_claim } = std::mem::take(&mut self.requests);
+        let target = self.order.map(to_hecs);
+        if order || inner.order() != target {
+            self.is_order_timed = order_time.is_some();
+            match target.zip(order_time) {
+                Some((target, time)) => inner.set_order_for(target, time),
+                None => inner.set_order(target),
+            }
         }
         if pick {
             inner.request_pick();
@@ -248,15 +206,15 @@ impl Slot {
         }
     }
 
-    fn apply_overrides_to(&mut self, inner: &mut swarmlock::Slot) {
+    fn apply_overrides_to(&mut self, inner: &mut swarmlock::Slot, axes: Axes) {
         let Self { leash, radius, min_range, weapon_range, heading, claim_amount, .. } = *self;
         if let Some(heading) = heading {
-            inner.set_heading(heading);
+            inner.set_heading(axes.without_layer(heading));
         }
         self.has_overrides |= leash.is_some() || [radius, min_range, weapon_range, claim_amount] != [None; 4];
         if self.has_overrides {
             match leash {
-                Some(Leash { post, length }) => inner.set_leash(post, length),
+                Some(Leash { post, length }) => inner.set_leash(axes.without_layer(post), length),
                 None => inner.clear_leash(),
             }
             inner.set_radius(radius);
@@ -265,53 +223,4 @@ impl Slot {
             inner.set_claim_amount(claim_amount);
         }
     }
-}
-
-/// The selectors that may have an order, so that only they are checked for its end.
-#[derive(Resource, Default)]
-pub(crate) struct Ordered(EntityHashSet);
-
-pub(crate) fn plugin(app: &mut App) {
-    app.register_type::<Selector>().init_resource::<Ordered>();
-    add_copy_in_system::<Selector, _>(app, copy_selectors);
-}
-
-fn copy_selectors(
-    mut changes: Changes<Selector>,
-    mut ordered: ResMut<Ordered>,
-    mut stale: ResMut<StaleTargets>,
-) {
-    stale.0.extend_from_slice(changes.removed());
-    changes.copy(|entity, selector, column| {
-        let mut is_same = true;
-        for (number, slot) in selector.slots_mut().enumerate() {
-            is_same &= slot.copied_to.update(entity, number);
-        }
-        let inner = column.get_or_renew(entity, is_same, || {
-            stale.0.push(entity);
-            selector.new_inner()
-        });
-        selector.slots_mut().zip(inner.slots_mut()).for_each(|(slot, inner)| slot.apply_to(inner));
-        if selector.slots().any(|slot| slot.order.is_some()) {
-            ordered.0.insert(entity);
-        }
-    });
-}
-
-pub(crate) fn clear_ended_orders(
-    mut ordered: ResMut<Ordered>,
-    targeting: Res<Targeting>,
-    mut selectors: Query<&mut Selector>,
-) {
-    let inners = targeting.mirror.world.view::<&swarmlock::Selector>();
-    ordered.0.retain(|&entity| {
-        let (Some(inner), Ok(mut selector)) = (inners.get(to_hecs(entity)), selectors.get_mut(entity)) else {
-            return false;
-        };
-        let orders = || inner.slots().map(|slot| slot.order().map(to_bevy));
-        if !selector.slots().map(|slot| slot.order).eq(orders()) {
-            selector.slots_mut().zip(orders()).for_each(|(slot, order)| slot.order = order);
-        }
-        orders().any(|order| order.is_some())
-    });
 }

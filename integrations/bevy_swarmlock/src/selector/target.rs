@@ -12,7 +12,8 @@ use crate::targeting::Targeting;
 
 /// The target of each slot of a [`Selector`](crate::Selector), which adds this. It is written only when one changes.
 ///
-/// For the score, the distance and whether it can be hit, see [`TargetQueries::slot`](crate::TargetQueries::slot).
+/// A target may have been despawned since the last [`Select`](crate::SwarmlockSystems::Select). For the score,
+/// the distance and whether it can be hit, see [`TargetQueries::slot`](crate::TargetQueries::slot).
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default)]
 pub struct Target(

@@ -3,15 +3,14 @@
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::{ReadOnlySystemParam, StaticSystemParam, SystemParam, SystemParamItem};
-use bevy_math::Vec3;
+use bevy_ecs::system::{StaticSystemParam, SystemParam};
+use bevy_math::{Vec2, Vec3};
 use swarmlock::{AbilityId, AbilityStatus, Area, WhyNot, hecs};
 
+use super::{Explanation, Finding, Found, TargetQuery};
 use crate::axes::Axes;
 use crate::cast::{Cast, CastReport};
 use crate::convert::{to_bevy, to_hecs, to_vec3};
-use crate::explanation::{Explanation, Finding};
-use crate::query::{Found, TargetQuery};
 use crate::targeting::{Targeting, with_frame};
 
 /// Searches the crowd, previews casts and explains picks. It changes nothing, so systems can share it.
@@ -25,33 +24,42 @@ use crate::targeting::{Targeting, with_frame};
 pub struct TargetQueries<'w, 's, W: WorldAccess = ()> {
     targeting: Res<'w, Targeting>,
     axes: Res<'w, Axes>,
-    world: StaticSystemParam<'w, 's, <W as WorldAccess>::Param>,
+    world: StaticSystemParam<'w, 's, <W as sealed::Lends>::Param>,
 }
 
 /// Makes [`TargetQueries`] read the whole world. Its system can then write only through `Commands`.
 #[derive(Debug)]
 pub struct WithWorld;
 
-/// Whether the world is lent to the game's own rules. It is not exported, so there are only these two.
-pub trait WorldAccess: 'static {
-    type Param: ReadOnlySystemParam + 'static;
+/// Whether [`TargetQueries`] lends the world to the game's own rules: `()` or [`WithWorld`].
+pub trait WorldAccess: sealed::Lends {}
 
-    fn world<'a>(param: &'a SystemParamItem<'_, '_, Self::Param>) -> Option<&'a World>;
-}
+impl<W: sealed::Lends> WorldAccess for W {}
 
-impl WorldAccess for () {
-    type Param = ();
+mod sealed {
+    use bevy_ecs::system::{ReadOnlySystemParam, SystemParamItem};
+    use bevy_ecs::world::World;
 
-    fn world(_: &()) -> Option<&World> {
-        None
+    pub trait Lends: 'static {
+        type Param: ReadOnlySystemParam + 'static;
+
+        fn world<'a>(param: &'a SystemParamItem<'_, '_, Self::Param>) -> Option<&'a World>;
     }
-}
 
-impl WorldAccess for WithWorld {
-    type Param = &'static World;
+    impl Lends for () {
+        type Param = ();
 
-    fn world<'a>(world: &'a &World) -> Option<&'a World> {
-        Some(world)
+        fn world(_: &()) -> Option<&World> {
+            None
+        }
+    }
+
+    impl Lends for super::WithWorld {
+        type Param = &'static World;
+
+        fn world<'a>(world: &'a &World) -> Option<&'a World> {
+            Some(world)
+        }
     }
 }
 
@@ -67,6 +75,8 @@ pub struct SlotState {
     pub distance: Option<f32>,
     /// Where to aim.
     pub aim_point: Option<Vec3>,
+    /// Which of the target's [`AimPoints`](crate::AimPoints) that is.
+    pub aim_index: Option<usize>,
     /// Whether there is a target, and it can be hit now.
     pub can_hit: bool,
     /// Why not, if there is a target.
@@ -89,6 +99,8 @@ impl<W: WorldAccess> TargetQueries<'_, '_, W> {
     }
 
     /// Every candidate in an area, the nearest first. The area takes the place of the profile's ranges.
+    ///
+    /// In 2D, give the end of a segment a z of 0.
     pub fn in_area(&self, query: TargetQuery<'_>, area: Area) -> Vec<Found> {
         self.list(query, |inner, mirror, query, found| inner.in_area(mirror, query, area, found))
     }
@@ -113,6 +125,7 @@ impl<W: WorldAccess> TargetQueries<'_, '_, W> {
             score: slot.score(),
             distance: slot.distance(),
             aim_point: inner.aim_point(mirror, entity, number).map(to_vec3),
+            aim_index: slot.aim_index(),
             can_hit: slot.can_hit(),
             why_not: slot.why_not(),
             has_claim: slot.has_claim(),
@@ -120,12 +133,25 @@ impl<W: WorldAccess> TargetQueries<'_, '_, W> {
         })
     }
 
-    /// The outcome that a cast would have. It changes nothing.
+    /// The outcome that a cast would have. Its victims play no part in that.
     pub fn preview(&self, cast: &Cast) -> CastReport {
         let (inner, mirror) = self.parts();
         CastReport(with_frame(self.world(), |frame| {
             inner.preview_with(mirror, cast.to_inner(*self.axes), frame)
         }))
+    }
+
+    /// Asks the ability's policies alone, for a game that keeps its own cooldowns and costs. It needs no grant.
+    pub fn check_policies(&self, cast: &Cast) -> CastReport {
+        let ((inner, mirror), cast) = (self.parts(), cast.to_inner(*self.axes));
+        CastReport(with_frame(self.world(), |frame| inner.check_policies_with(mirror, cast, frame)))
+    }
+
+    /// Where a flick of the stick would move a player's lock.
+    pub fn preview_flick(&self, player: Entity, stick: Vec2) -> Option<Entity> {
+        let (inner, mirror) = self.parts();
+        with_frame(self.world(), |frame| inner.preview_flick_with(mirror, to_hecs(player), stick, frame))
+            .map(to_bevy)
     }
 
     /// The cooldown and charges of an ability, if the entity is granted it.

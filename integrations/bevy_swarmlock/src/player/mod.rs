@@ -1,5 +1,7 @@
 //! A player's input and lock.
 
+pub(crate) mod messages;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::{Vec2, Vec3};
@@ -9,8 +11,8 @@ use swarmlock::Viewpoint;
 use crate::axes::Axes;
 #[cfg(feature = "camera")]
 use crate::camera::Cameras;
-use crate::convert::to_hecs;
-use crate::mirror::{Changes, CopiedTo, Mirrored, add_copy_in_system};
+use crate::convert::{to_bevy, to_hecs};
+use crate::mirror::{Changes, LastCopied, Mirrored, add_copy_in_system};
 use crate::targeting::Targeting;
 
 /// A player's target, and whether it is locked. [`map`](swarmlock::TargetReport::map) it to network ids to send it.
@@ -40,7 +42,7 @@ pub struct Player {
     #[reflect(ignore)]
     commands: Vec<LockCommand>,
     #[reflect(ignore)]
-    copied_to: CopiedTo,
+    last_copied: LastCopied<(Entity, usize)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +58,7 @@ enum LockCommand {
 /// Whom a [`Player`] has locked. It is written only when that changes.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default)]
-pub struct Lock(pub(crate) Option<Entity>);
+pub struct Lock(Option<Entity>);
 
 impl Lock {
     /// The locked entity.
@@ -69,7 +71,7 @@ impl Lock {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default)]
 #[require(Mirrored)]
-pub struct Engaged(pub(crate) bool);
+pub struct Engaged(bool);
 
 impl Engaged {
     /// Whether a hostile is near, or was a moment ago.
@@ -147,7 +149,7 @@ impl Player {
         };
         #[cfg(feature = "camera")]
         let viewpoint = if self.starts_at_camera { viewpoint.origin_at_camera() } else { viewpoint };
-        self.origin.map_or(viewpoint, |origin| viewpoint.origin(axes.position(origin)))
+        self.origin.map_or(viewpoint, |origin| viewpoint.origin(axes.without_layer(origin)))
     }
 }
 
@@ -155,7 +157,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.register_type::<(Player, Lock, Engaged)>();
     add_copy_in_system::<Player, _>(app, |mut changes: Changes<Player>| {
         changes.copy(|entity, player, column| {
-            let is_same = player.copied_to.update(entity, player.slot);
+            let is_same = player.last_copied.update((entity, player.slot));
             let inner = column.get_or_renew(entity, is_same, || swarmlock::Player::on_slot(player.slot));
             player.apply_to(inner);
         });
@@ -190,5 +192,21 @@ pub(crate) fn set_viewpoints(
         let camera = None;
         set(entity, player.viewpoint(*axes, camera));
         last_players.push(entity);
+    }
+}
+
+pub(crate) fn write_locks_and_engagement(
+    targeting: Res<Targeting>,
+    mut locks: Query<(Entity, &mut Lock)>,
+    mut engagements: Query<(Entity, &mut Engaged)>,
+) {
+    let mirror = &targeting.mirror.world;
+    let (players, engaged) = (mirror.view::<&swarmlock::Player>(), mirror.view::<&swarmlock::Engaged>());
+    for (entity, mut lock) in &mut locks {
+        lock.set_if_neq(Lock(players.get(to_hecs(entity)).and_then(swarmlock::Player::lock).map(to_bevy)));
+    }
+    for (entity, mut engagement) in &mut engagements {
+        engagement
+            .set_if_neq(Engaged(engaged.get(to_hecs(entity)).is_some_and(swarmlock::Engaged::is_engaged)));
     }
 }

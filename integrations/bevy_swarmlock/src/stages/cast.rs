@@ -20,7 +20,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<EffectApplied>();
 }
 
-pub(crate) fn fire(
+pub(crate) fn run(
     world: &mut World,
     (mut new_casts, mut new_lands): (Local<MessageCursor<Cast>>, Local<MessageCursor<Land>>),
     casters: &mut QueryState<(), With<Abilities>>,
@@ -60,10 +60,10 @@ fn submit<'a>(world: &World, casts: impl ExactSizeIterator<Item = &'a Cast>) -> 
 }
 
 /// Copies out and announces the library's effects from the `first` on. Costs have no events, so `payers` are copied too.
-pub(crate) fn report_effects(world: &mut World, first: usize, mut payers: Vec<hecs::Entity>) {
+pub(crate) fn report_effects(world: &mut World, first: usize, payers: Vec<hecs::Entity>) {
     let events = &world.resource::<Targeting>().inner.effect_events()[first..];
     let effects: Vec<_> = events.iter().map(EffectApplied::of).collect();
-    payers.extend(events.iter().map(|event| event.entity));
-    copy_out(world, payers);
+    let touched = events.iter().map(|event| event.entity).chain(payers).collect();
+    copy_out(world, touched);
     world.write_message_batch(effects);
 }

@@ -9,13 +9,13 @@ use crate::director::{DirectedBy, Director, TargetActivated, TargetDamaged, Targ
 use crate::mirror::{CopyIn, Mirrored, copy_out};
 use crate::targeting::Targeting;
 
-pub(crate) fn direct(world: &mut World, directors: &mut QueryState<Entity, With<Director>>) {
+pub(crate) fn run(world: &mut World, directors: &mut QueryState<Entity, With<Director>>) {
     for entity in directors.iter(world).collect::<Vec<_>>() {
         // An observer of an earlier director's targets may have changed anything.
         world.run_schedule(CopyIn);
         let Some(mut director) = world.get_mut::<Director>(entity) else { continue };
         let (mut inner, beats) = director.bypass_change_detection().take();
-        let reports = run(world, entity, &mut inner, &beats);
+        let reports = update_and_beat(world, entity, &mut inner, &beats);
         let targets = inner.targets().map(|target| target.entity).collect();
         world
             .get_mut::<Director>(entity)
@@ -37,7 +37,7 @@ pub(crate) fn direct(world: &mut World, directors: &mut QueryState<Entity, With<
 }
 
 /// The update, and then each beat. New targets have entities of Bevy's that are allocated, but not yet spawned.
-fn run(
+fn update_and_beat(
     world: &mut World,
     entity: Entity,
     director: &mut swarmlock::Director,
@@ -86,12 +86,19 @@ fn cameras_of(_: &mut World, _: Entity) -> Vec<swarmlock::Camera> {
     Vec::new()
 }
 
-/// Despawns the destroyed, and writes the messages.
+/// Despawns the destroyed, lets go of those that the director has lost, and writes the messages.
 fn announce(world: &mut World, director: Entity, report: &DirectorReport) {
     for damage in report.damage.iter().filter(|damage| damage.destroyed) {
         _ = world.try_despawn(to_bevy(damage.target));
     }
+    for &target in &report.gone {
+        if let Ok(mut target) = world.get_entity_mut(to_bevy(target)) {
+            target.remove::<DirectedBy>();
+        }
+    }
+    let [spawned, activated] =
+        [&report.spawned, &report.activated].map(|list| list.iter().copied().map(to_bevy));
     world.write_message_batch(report.damage.iter().map(|damage| TargetDamaged::of(director, damage)));
-    world.write_message_batch(report.spawned.iter().copied().map(to_bevy).map(TargetSpawned));
-    world.write_message_batch(report.activated.iter().copied().map(to_bevy).map(TargetActivated));
+    world.write_message_batch(spawned.map(|target| TargetSpawned { director, target }));
+    world.write_message_batch(activated.map(|target| TargetActivated { director, target }));
 }

@@ -4,11 +4,11 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use swarmlock::LockReason;
 
-use crate::convert::{to_bevy, to_hecs};
-use crate::player::{Engaged, Lock, TargetReport};
+use crate::convert::to_bevy;
+use crate::player::TargetReport;
 use crate::targeting::Targeting;
 
-/// A change to a [`Player`](crate::Player), or to a selector that can be [`Engaged`].
+/// A change to a [`Player`](crate::Player), or to a selector that can be [`Engaged`](crate::Engaged).
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PlayerChanged {
@@ -96,21 +96,12 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_message::<PlayerChanged>().add_message::<ReportToSend>();
 }
 
-pub(crate) fn report_players(
+pub(crate) fn write_player_messages(
     targeting: Res<Targeting>,
-    (mut locks, mut engagements): (Query<(Entity, &mut Lock)>, Query<(Entity, &mut Engaged)>),
-    (mut changes, mut reports): (MessageWriter<PlayerChanged>, MessageWriter<ReportToSend>),
+    mut changes: MessageWriter<PlayerChanged>,
+    mut reports: MessageWriter<ReportToSend>,
 ) {
-    let Targeting { inner, mirror } = &*targeting;
-    let (players, engaged) =
-        (mirror.world.view::<&swarmlock::Player>(), mirror.world.view::<&swarmlock::Engaged>());
-    for (entity, mut lock) in &mut locks {
-        lock.set_if_neq(Lock(players.get(to_hecs(entity)).and_then(swarmlock::Player::lock).map(to_bevy)));
-    }
-    for (entity, mut engagement) in &mut engagements {
-        engagement
-            .set_if_neq(Engaged(engaged.get(to_hecs(entity)).is_some_and(swarmlock::Engaged::is_engaged)));
-    }
+    let inner = &targeting.inner;
     changes.write_batch(inner.player_events().iter().filter_map(PlayerChanged::of));
     let to_send = inner.target_reports().iter();
     reports.write_batch(

@@ -82,7 +82,9 @@ impl<'a> TargetQuery<'a> {
     ) -> T {
         use swarmlock::TargetQuery as Inner;
         let mut query = match self.source {
-            Source::Point(profile, point) => Inner::at(profile, axes.position(point)).facing(axes.forward),
+            Source::Point(profile, point) => {
+                Inner::at(profile, axes.without_layer(point)).facing(axes.forward)
+            }
             Source::Entity(profile, entity) => Inner::by(profile, to_hecs(entity)),
             Source::Slot(entity, slot) => Inner::by_slot(to_hecs(entity), slot),
         };
