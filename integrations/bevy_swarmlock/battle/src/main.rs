@@ -46,16 +46,11 @@ fn reinforce(mut commands: Commands, archers: Query<&Team>, mut recruits: Local<
     }
 }
 
-/// Those who cannot hit their target yet walk towards it.
-fn march(
-    mut archers: Query<(Entity, &mut Transform), With<Selector>>,
-    queries: TargetQueries,
-    time: Res<Time>,
-) {
+/// Those who cannot hit their target yet walk towards it, and those with none towards the middle line.
+fn march(mut archers: Query<(Entity, &mut Transform)>, queries: TargetQueries, time: Res<Time>) {
     for (archer, mut transform) in &mut archers {
-        if let Some(goal) =
-            queries.slot(archer, 0).filter(|slot| !slot.can_hit).and_then(|slot| slot.aim_point)
-        {
+        if let Some(slot) = queries.slot(archer, 0).filter(|slot| !slot.can_hit) {
+            let goal = slot.aim_point.unwrap_or(transform.translation.with_x(0.0));
             transform.translation = transform.translation.move_towards(goal, SPEED * time.delta_secs());
         }
     }
