@@ -49,15 +49,16 @@ fn update(world: &mut World) {
     report_effects(world, 0, Vec::new());
 }
 
-/// Warns only when their number grows, so that a lasting fault is not logged on every tick.
-fn warn_of_skipped(targeting: Res<Targeting>, mut before: Local<usize>) {
+/// Warns only when their number has more than doubled, so that a lasting fault is not logged on every tick.
+fn warn_of_skipped(targeting: Res<Targeting>, mut warned_of: Local<usize>) {
     let skipped = targeting.inner.skipped();
-    if let Some(first) = skipped.first().filter(|_| skipped.len() > *before) {
+    if let Some(first) = skipped.first().filter(|_| skipped.len() > 2 * *warned_of) {
+        *warned_of = skipped.len();
         let (count, entity) = (skipped.len(), to_bevy(first.entity));
         // The library's advice for this one is to add a component of its own.
         let cause: &dyn Display =
             if first.fault == Fault::NoPose { &"it has no `Transform`" } else { &first.fault };
         log::warn!("entities skipped for bad data: {count}. The first is {entity}: {cause}");
     }
-    *before = skipped.len();
+    *warned_of = skipped.len().min(*warned_of);
 }
