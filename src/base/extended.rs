@@ -1,7 +1,51 @@
 //! Stored structs with a last field that format version 1 lacked.
 
+use std::marker::PhantomData;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+
+/// Its derived `Deserialize` serves formats with field names.
+pub(crate) trait Extended<'de>: Deserialize<'de> {
+    /// For messages.
+    const WHAT: &'static str;
+
+    /// In a format without field names, only an earlier field tells whether the last follows.
+    fn from_seq<A: SeqAccess<'de>>(fields: A) -> Result<Self, A::Error>;
+}
+
+pub(crate) fn read<'de, T: Extended<'de>, D: Deserializer<'de>>(
+    deserializer: D,
+    name: &'static str,
+    fields: &'static [&'static str],
+) -> Result<T, D::Error> {
+    deserializer.deserialize_struct(name, fields, ExtendedVisitor(PhantomData))
+}
+
+struct ExtendedVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Extended<'de>> Visitor<'de> for ExtendedVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(T::WHAT)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<T, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, fields: A) -> Result<T, A::Error> {
+        T::from_seq(fields)
+    }
+}
+
+pub(crate) fn next_field<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(fields: &mut A) -> Result<T, A::Error> {
+    fields.next_element()?.ok_or_else(|| Error::custom("the save is damaged: it ends early"))
+}
+
 /// Declares a stored struct whose last field is written only when it is `Some`, so that one without it keeps its released
-/// form. In a format without field names, only the field that is tested after `if` tells whether the last follows.
+/// form. The field that is tested after `if` tells whether the last follows.
 macro_rules! extended_struct {
     (
         struct $name:ident as $stored_name:literal {
@@ -20,7 +64,8 @@ macro_rules! extended_struct {
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                use serde::de::{Error, MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer};
+                use serde::de::{Error, SeqAccess};
+                use $crate::base::extended::{Extended, next_field, read};
 
                 #[derive(serde::Deserialize)]
                 struct Named {
@@ -29,31 +74,18 @@ macro_rules! extended_struct {
                     $last: Option<$last_type>,
                 }
 
-                struct Fields;
+                impl<'de> Extended<'de> for Named {
+                    const WHAT: &'static str = concat!("struct ", $stored_name);
 
-                impl<'de> Visitor<'de> for Fields {
-                    type Value = Named;
-
-                    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                        f.write_str(concat!("struct ", $stored_name))
-                    }
-
-                    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Named, A::Error> {
-                        serde::Deserialize::deserialize(MapAccessDeserializer::new(fields))
-                    }
-
-                    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Named, A::Error> {
-                        $(
-                            let $field: $type =
-                                fields.next_element()?.ok_or_else(|| Error::missing_field(stringify!($field)))?;
-                        )+
+                    fn from_seq<A: SeqAccess<'de>>(mut fields: A) -> Result<Self, A::Error> {
+                        $(let $field: $type = next_field(&mut fields)?;)+
                         let $last = if $marker == $value { fields.next_element()?.flatten() } else { None };
                         Ok(Named { $($field,)+ $last })
                     }
                 }
 
                 let names = &[$(stringify!($field),)+ stringify!($last)];
-                let Named { $($field,)+ $last } = deserializer.deserialize_struct($stored_name, names, Fields)?;
+                let Named { $($field,)+ $last } = read(deserializer, $stored_name, names)?;
                 if ($marker == $value) != $last.is_some() {
                     let [marker, last] = [stringify!($marker), stringify!($last)];
                     return Err(Error::custom(format_args!("the save is damaged: `{marker}` and `{last}` disagree")));

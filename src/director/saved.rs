@@ -1,13 +1,10 @@
 //! Loads a director, and checks it. One that has a `DifficultyState` is of version 2, with that as one more field.
 
-use std::fmt;
-
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserializer;
+use serde::de::{self, SeqAccess};
 
 use super::data::DirectorData;
-use super::settings::saved::next_field;
+use crate::base::extended::{self, Extended, next_field};
 use crate::base::version::ExtendedVersion;
 
 const FIELDS: &[&str] = &[
@@ -24,23 +21,12 @@ const FIELDS: &[&str] = &[
     "difficulty",
 ];
 
-/// In a format without field names, only the version tells whether `difficulty` follows.
-struct DataVisitor;
+impl<'de> Extended<'de> for DirectorData {
+    const WHAT: &'static str = "a saved director";
 
-impl<'de> Visitor<'de> for DataVisitor {
-    type Value = DirectorData;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a saved director")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<DirectorData, A::Error> {
-        DirectorData::deserialize(MapAccessDeserializer::new(fields))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<DirectorData, A::Error> {
+    fn from_seq<A: SeqAccess<'de>>(mut fields: A) -> Result<Self, A::Error> {
         let version = next_field(&mut fields)?;
-        Ok(DirectorData {
+        Ok(Self {
             version,
             settings: next_field(&mut fields)?,
             clock: next_field(&mut fields)?,
@@ -57,7 +43,7 @@ impl<'de> Visitor<'de> for DataVisitor {
 }
 
 pub(super) fn load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<DirectorData, D::Error> {
-    let mut data = deserializer.deserialize_struct("Books", FIELDS, DataVisitor)?;
+    let mut data: DirectorData = extended::read(deserializer, "Books", FIELDS)?;
     data.settings.check().map_err(de::Error::custom)?;
     let (areas, extras) = (data.layout().all().count(), data.settings.extras);
     let mut difficulties =

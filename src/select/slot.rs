@@ -258,8 +258,8 @@ impl Slot {
         self.demand(Demand::Pick);
     }
 
-    /// Forces a target of any team, at any distance. The order ends when the target dies, despawns, is hidden,
-    /// or stops being targetable or of an allowed category; [`Orders`](crate::Orders) changes that. See [`can_hit`](Self::can_hit) before firing.
+    /// Forces a target of any team, at any distance, until [the order ends](crate::topics::armies#orders-and-stances).
+    /// See [`can_hit`](Self::can_hit) before firing.
     pub fn set_order(&mut self, target: Option<Entity>) {
         if self.order() != target {
             (self.extras_mut().order, self.extras_mut().order_timers.0) = (target, None);

@@ -28,8 +28,7 @@ use crate::world::view::{CustomGate, Frame};
 impl Targeting {
     /// Adds an ability, or replaces the one of that name. A refused one changes nothing.
     ///
-    /// After a replacement, running cooldowns and recharges end when they would have, spent charges stay spent,
-    /// and open tickets land the new effects.
+    /// [The manual](crate::topics::abilities#keys) says what a replacement keeps.
     pub fn add_ability(&mut self, name: &str, ability: Ability) -> Result<AbilityId, Error> {
         self.abilities.registry.add(name, ability, &self.setup, &mut self.rulebook)
     }

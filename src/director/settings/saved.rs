@@ -6,7 +6,7 @@
 use std::fmt;
 
 use serde::de::value::{MapAccessDeserializer, StrDeserializer};
-use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -16,6 +16,7 @@ use super::root::DirectorSettings;
 use super::tables::{
     Activation, Blueprint, CentreRule, Deactivation, Destruction, Difficulty, Recency, Spawning, Volume,
 };
+use crate::base::extended::next_field;
 
 const EXTRAS_MARK: &str = "v2:";
 
@@ -39,11 +40,6 @@ impl<'de> Deserialize<'de> for MarkedRule {
         let rule = CentreRule::deserialize(StrDeserializer::<D::Error>::new(unmarked.unwrap_or(&word)))?;
         Ok(Self { rule, has_extras: unmarked.is_some() })
     }
-}
-
-/// The next field of a saved director or of its settings, in a format without field names.
-pub(crate) fn next_field<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(fields: &mut A) -> Result<T, A::Error> {
-    fields.next_element()?.ok_or_else(|| de::Error::custom("the saved director is damaged: it ends early"))
 }
 
 /// Declares both forms from one list of keys: those of version 1 before and after `prefer_centre`, then the extras.

@@ -1,11 +1,4 @@
-//! Settles the contests of an update. The result of each must equal this sequence:
-//!
-//! 1. Shots in flight, valid holders and forced targets are claimed.
-//! 2. Everyone else makes a first choice among the targets that this leaves unsaturated.
-//! 3. Nearest to that choice first, and then by key, each takes its best target that is still unsaturated, and
-//!    claims it. Turrets that are not on that choice go after the rest, and those whose claim has just expired last.
-//! 4. Reloading weapons aim at what is left.
-//! 5. Those who found none hold, or pile on the best saturated one.
+//! Settles the contests of an update, by the five steps of [the manual](crate::topics::armies).
 //!
 //! Claims only grow within an update, so a choice that is still unsaturated is still the best. Step 3 therefore
 //! runs in rounds: the choices that earlier rounds have saturated are made anew together, and only those saturated

@@ -145,10 +145,8 @@ impl SightGrid {
     /// As [`set_heights`](Self::set_heights), with a ground height for each corner of the cell.
     ///
     /// The corners are those at `(column, row)`, `(column + 1, row)`, `(column, row + 1)` and
-    /// `(column + 1, row + 1)`. The ground is two triangles, which meet on the diagonal from the first to the
-    /// last, and the obstacle raises each corner by its height. A ray that only touches them passes.
-    /// Neighbours that agree on their shared corners make smooth ground, and those that do not make a cliff.
-    /// [The manual](crate::topics::armies#hills-and-fog) builds a ridge.
+    /// `(column + 1, row + 1)`. The ground's two triangles meet on the diagonal from the first to the last.
+    /// See [heights](crate::topics::armies#height), and [a ridge](crate::topics::armies#hills-and-fog).
     ///
     /// # Errors
     /// The cell is outside the grid, `obstacle` is below 0, or a height or a corner's sum is not finite.

@@ -2,14 +2,12 @@
 //!
 //! A grid with sloped cells is saved as version 2, which has one more field. Any other is saved as version 1.
 
-use std::fmt;
-
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, SeqAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::SightGrid;
 use crate::base::error::Error;
+use crate::base::extended::{self, Extended, next_field};
 use crate::base::version::ExtendedVersion;
 
 const FIELDS: &[&str] = &["version", "columns", "rows", "cell_size", "origin", "walls", "heights", "slopes"];
@@ -31,43 +29,27 @@ struct Saved {
     slopes: Vec<(u32, u32, [f32; 4], f32)>,
 }
 
-/// In a format without field names, only the version tells whether `slopes` follows.
-struct SavedVisitor;
+impl<'de> Extended<'de> for Saved {
+    const WHAT: &'static str = "a saved sight grid";
 
-impl<'de> Visitor<'de> for SavedVisitor {
-    type Value = Saved;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a saved sight grid")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Saved, A::Error> {
-        Saved::deserialize(MapAccessDeserializer::new(fields))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Saved, A::Error> {
-        fn next<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(fields: &mut A) -> Result<T, A::Error> {
-            fields
-                .next_element()?
-                .ok_or_else(|| de::Error::custom("the save is damaged: its grid ends early"))
-        }
-        let version = next(&mut fields)?;
-        Ok(Saved {
+    fn from_seq<A: SeqAccess<'de>>(mut fields: A) -> Result<Self, A::Error> {
+        let version = next_field(&mut fields)?;
+        Ok(Self {
             version,
-            columns: next(&mut fields)?,
-            rows: next(&mut fields)?,
-            cell_size: next(&mut fields)?,
-            origin: next(&mut fields)?,
-            walls: next(&mut fields)?,
-            heights: next(&mut fields)?,
-            slopes: if version == ExtendedVersion::EXTENDED { next(&mut fields)? } else { Vec::new() },
+            columns: next_field(&mut fields)?,
+            rows: next_field(&mut fields)?,
+            cell_size: next_field(&mut fields)?,
+            origin: next_field(&mut fields)?,
+            walls: next_field(&mut fields)?,
+            heights: next_field(&mut fields)?,
+            slopes: if version == ExtendedVersion::EXTENDED { next_field(&mut fields)? } else { Vec::new() },
         })
     }
 }
 
 impl<'de> Deserialize<'de> for SightGrid {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_struct("Saved", FIELDS, SavedVisitor)?.load().map_err(de::Error::custom)
+        extended::read::<Saved, D>(deserializer, "Saved", FIELDS)?.load().map_err(de::Error::custom)
     }
 }
 
