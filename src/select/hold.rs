@@ -15,7 +15,7 @@ use super::slot::Slot;
 use super::snapshot::Chunk;
 use crate::base::buffer::reserve_snugly;
 use crate::base::clock::{Beat, Span};
-use crate::base::prefetch::{prefetch, prefetch_whole};
+use crate::base::prefetch::{prefetch, prefetch_later, prefetch_whole};
 use crate::index::leaf::padded;
 use crate::index::row::NONE;
 use crate::rules::plan::Plan;
@@ -133,6 +133,7 @@ fn fetch(context: &Context<'_>, batch: &[Selector], held: &mut [u32; FETCHED_TOG
     let (rows_by_id, rows, mut has_boxed_parts) =
         (context.snapshot.rows_by_id(), &context.scene.table.rows[..], false);
     for (held, selector) in held.iter_mut().zip(batch) {
+        prefetch_later(std::slice::from_ref(selector), FETCHED_TOGETHER);
         *held = rows_by_id.get(selector.target);
         // With no target this fetches row 0, which is cheaper than a branch.
         prefetch(rows, (*held as i32).max(0) as usize);

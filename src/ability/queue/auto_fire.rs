@@ -5,6 +5,7 @@
 //! would contend for its borrows.
 
 use std::ops::Deref;
+use std::slice::from_ref;
 use std::sync::{Mutex, PoisonError};
 
 use hecs::{Batch, Entity, Query, With, World};
@@ -17,7 +18,7 @@ use crate::ability::components::{Abilities, Attributes, AutoFire, Trigger};
 use crate::ability::context::Context;
 use crate::ability::grant::Grant;
 use crate::base::name::NameSet;
-use crate::base::prefetch::prefetch;
+use crate::base::prefetch::{prefetch, prefetch_later};
 use crate::rules::gate::AbilityId;
 use crate::select::selector::Selector;
 use crate::select::slot::Slot;
@@ -170,12 +171,15 @@ fn fetched_ahead<'a, S: Deref<Target = Selector>>(
     ahead.fill_with(|| shooters.next());
     std::iter::from_fn(move || {
         let later = shooters.next();
-        if let Some((auto_fire, abilities, selector)) = &later
-            && auto_fire.0.len() > 1
-        {
-            prefetch(&auto_fire.0, 0);
-            abilities.iter().for_each(|abilities| abilities.prefetch());
-            selector.prefetch_others();
+        if let Some((auto_fire, abilities, selector)) = &later {
+            prefetch_later(from_ref(*auto_fire), AHEAD);
+            abilities.iter().for_each(|abilities| prefetch_later(from_ref(*abilities), AHEAD));
+            prefetch_later(from_ref::<Selector>(selector), AHEAD);
+            if auto_fire.0.len() > 1 {
+                prefetch(&auto_fire.0, 0);
+                abilities.iter().for_each(|abilities| abilities.prefetch());
+                selector.prefetch_others();
+            }
         }
         at += 1;
         std::mem::replace(&mut ahead[(at - 1) % AHEAD], later)

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::components::{BATCH, Components};
+use crate::base::prefetch::prefetch_later;
 use crate::index::layers::TargetCounts;
 use crate::index::row::{Flag, Row, Status};
 use crate::index::table::TableSlice;
@@ -41,9 +42,10 @@ impl Findings {
     }
 }
 
-/// Writes each item of a column, if there is one, to its place in `out`.
+/// Writes each item of a column, if there is one, to its place in `out`, and fetches the next batch's.
 #[inline(always)]
 fn each<O, T>(out: &mut [O], column: Option<&[T]>, mut write: impl FnMut(&mut O, &T)) {
+    prefetch_later(column.unwrap_or_default(), BATCH);
     out.iter_mut().zip(column.unwrap_or_default()).for_each(|(out, item)| write(out, item));
 }
 

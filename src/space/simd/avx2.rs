@@ -1,4 +1,4 @@
-//! [`Simd`] in one AVX2 register. This is the library's only `unsafe`.
+//! [`Simd`] in one AVX2 register.
 //!
 //! **Proof.** Every `unsafe` block here calls instructions that touch registers alone, and is sound on a CPU with
 //! the features that [`with_avx2`] lists. Each is in a method of [`Avx2`]. That type is private, and leaves this
