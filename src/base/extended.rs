@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-/// Its derived `Deserialize` serves formats with field names.
+/// Such a struct. Its derived `Deserialize` serves formats with field names.
 pub(crate) trait Extended<'de>: Deserialize<'de> {
     /// For messages.
     const WHAT: &'static str;

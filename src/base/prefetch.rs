@@ -23,7 +23,9 @@ fn prefetch_bytes(start: *const u8, len: usize) {
 
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    items.get(index).inspect(|item| prefetch_line(std::ptr::from_ref(*item).cast()));
+    if let Some(item) = items.get(index) {
+        prefetch_line(std::ptr::from_ref(item).cast());
+    }
 }
 
 /// Asks for every cache line that an item lies on.
@@ -35,7 +37,7 @@ pub(crate) fn prefetch_whole<T>(item: &T) {
     }
 }
 
-/// For a walk along a column: asks for the memory that lies `count` items after these.
+/// For a walk along a column: asks for as many items as these, starting `count` after the first.
 #[inline(always)]
 pub(crate) fn prefetch_later<T>(items: &[T], count: usize) {
     prefetch_bytes(items.as_ptr().wrapping_add(count).cast(), size_of_val(items));

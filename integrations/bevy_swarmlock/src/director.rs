@@ -17,7 +17,7 @@ type SiteTest = dyn Fn(Vec3, f32, &World) -> bool + Send + Sync;
 /// Each target is an entity with a `Transform`, a [`Body`](crate::Body), health and a [`DirectedBy`]. Observe the
 /// adding of that to give it a mesh, a [`Selector`](crate::Selector) or anything else but a [`Key`](crate::Key).
 ///
-/// A target that is given another key, or is disabled, is the director's no longer, and loses its `DirectedBy`. Targets
+/// A target that is given another key, or is found disabled, is the director's no longer, and loses its `DirectedBy`. Targets
 /// outlive a director that is despawned.
 #[derive(Component)]
 pub struct Director {

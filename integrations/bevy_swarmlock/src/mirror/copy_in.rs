@@ -89,23 +89,23 @@ pub(crate) fn add_copy_in<C: Component<Mutability = Mutable>, Inner: hecs::Compo
 
 /// Where this very value was last copied to. One that is new, cloned or moved starts its counterpart afresh.
 #[derive(Debug)]
-pub(crate) struct LastCopied<Place>(Option<Place>);
+pub(crate) struct LastCopied<Identity>(Option<Identity>);
 
-impl<Place> Default for LastCopied<Place> {
+impl<Identity> Default for LastCopied<Identity> {
     fn default() -> Self {
         Self(None)
     }
 }
 
-impl<Place> Clone for LastCopied<Place> {
+impl<Identity> Clone for LastCopied<Identity> {
     fn clone(&self) -> Self {
         Self::default()
     }
 }
 
-impl<Place: PartialEq> LastCopied<Place> {
-    /// Notes the place, and returns whether it is the same as before.
-    pub fn update(&mut self, place: Place) -> bool {
-        self.0.replace(place) == self.0
+impl<Identity: PartialEq> LastCopied<Identity> {
+    /// Notes the identity, and returns whether it is the same as before.
+    pub fn update(&mut self, identity: Identity) -> bool {
+        self.0.replace(identity) == self.0
     }
 }

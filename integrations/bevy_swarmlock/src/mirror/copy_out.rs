@@ -2,11 +2,10 @@
 
 use bevy_app::App;
 use bevy_ecs::component::Mutable;
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::Allow;
 use swarmlock::hecs;
 
+use super::disabled::TagsOnly;
 use super::{CopyOut, add_copy_in};
 use crate::convert::to_bevy;
 use crate::targeting::Targeting;
@@ -33,15 +32,15 @@ pub(crate) fn add_copy_out<C: Component<Mutability = Mutable>, Inner: hecs::Comp
 ) {
     let system = move |touched: Res<Touched>,
                        targeting: Res<Targeting>,
-                       mut components: Query<&mut C, Allow<Disabled>>,
+                       mut components: Query<&mut C>,
                        mut commands: Commands| {
-        let column = targeting.mirror.world.view::<&Inner>();
+        let column = targeting.mirror.world.view::<hecs::Without<&Inner, &TagsOnly>>();
         for &entity in &touched.0 {
             let Some(inner) = column.get(entity) else { continue };
             match components.get_mut(to_bevy(entity)) {
                 Ok(component) if is_same(&component, inner) => {}
                 Ok(mut component) => *component = from_inner(inner),
-                Err(_) => _ = commands.entity(to_bevy(entity)).try_insert_if_new(from_inner(inner)),
+                Err(_) => _ = commands.entity(to_bevy(entity)).try_insert(from_inner(inner)),
             }
         }
     };

@@ -89,7 +89,7 @@ impl<'a> TargetQuery<'a> {
             Source::Slot(entity, slot) => Inner::by_slot(to_hecs(entity), slot),
         };
         query = self.team.map_or(query, |team| query.team(team.into()));
-        query = self.facing.map_or(query, |facing| query.facing(facing));
+        query = self.facing.map_or(query, |facing| query.facing(axes.without_layer(facing)));
         query = self.radius.map_or(query, |radius| query.radius(radius));
         if self.ignores_fog {
             query = query.ignoring_fog();

@@ -30,12 +30,12 @@ fn copy_selectors(
     changes.copy(|entity, selector, column| {
         let (count, mut is_same) = (selector.slots().count(), true);
         for (number, slot) in selector.slots_mut().enumerate() {
-            is_same &= slot.note_place(entity, number, count);
+            is_same &= slot.note_identity(entity, number, count);
         }
         let inner = column.get_or_renew(entity, is_same, || {
             stale.0.push(entity);
-            let others = selector.others.iter_mut().map(Slot::renew_inner);
-            others.fold(selector.first.renew_inner().into(), swarmlock::Selector::with_slot)
+            let others = selector.others.iter_mut().map(Slot::restart);
+            others.fold(selector.first.restart().into(), swarmlock::Selector::with_slot)
         });
         selector.slots_mut().zip(inner.slots_mut()).for_each(|(slot, inner)| slot.apply_to(inner, *axes));
         if selector.slots().any(|slot| slot.order.is_some()) {

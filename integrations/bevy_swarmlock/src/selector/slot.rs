@@ -46,11 +46,11 @@ pub struct Slot {
     #[reflect(ignore)]
     has_overrides: bool,
     #[reflect(ignore)]
-    last_copied: LastCopied<Place>,
+    last_copied: LastCopied<Identity>,
 }
 
 /// What the library's slot cannot change: the entity, the slot's number, how many slots there are, and the mount.
-type Place = (Entity, usize, usize, Option<Mount>);
+type Identity = (Entity, usize, usize, Option<Mount>);
 
 /// What is asked of the next update alone.
 #[derive(Clone, Copy, Debug, Default)]
@@ -166,12 +166,12 @@ impl Slot {
     }
 
     /// Notes where it is being copied to, and returns whether that is the same as last time.
-    pub(super) fn note_place(&mut self, entity: Entity, number: usize, count: usize) -> bool {
+    pub(super) fn note_identity(&mut self, entity: Entity, number: usize, count: usize) -> bool {
         self.last_copied.update((entity, number, count, self.mount))
     }
 
-    /// The time of an order is lost with the old slot, so that order ends.
-    pub(super) fn renew_inner(&mut self) -> swarmlock::Slot {
+    /// Makes a new slot for the library. The time of an order is lost with the old one, so that order ends.
+    pub(super) fn restart(&mut self) -> swarmlock::Slot {
         if self.is_order_timed && !self.requests.order {
             self.order = None;
         }

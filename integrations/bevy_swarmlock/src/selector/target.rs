@@ -82,7 +82,7 @@ impl TargetChanged {
     }
 }
 
-/// Entities whose selector was replaced, removed or hidden, which changes their targets without an event.
+/// Entities whose selector was replaced, removed or taken out of the mirror, which changes their targets without an event.
 #[derive(Resource, Default)]
 pub(crate) struct StaleTargets(pub Vec<Entity>);
 

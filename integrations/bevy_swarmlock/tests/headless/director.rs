@@ -114,3 +114,14 @@ fn a_target_that_is_given_another_key_is_let_go() {
         (0, None)
     );
 }
+
+#[test]
+fn its_values_replace_the_defaults_of_required_components() {
+    let mut game = Game::new();
+    game.register_required_components_with::<Life, Body>(|| Body::Round(9.0)).write_health::<Life>();
+    let director =
+        game.spawn(Director::new(field().radius(0.25).max_active(1).spawn_without_activation(true)).unwrap());
+    let zombies = wave(&mut game, director, 2);
+    assert_eq!(game.get::<Body>(zombies[0]), &Body::Round(0.25));
+    assert_eq!(zombies.iter().filter(|zombie| game.get::<Targetable>(**zombie).0).count(), 1);
+}

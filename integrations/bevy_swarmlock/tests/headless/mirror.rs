@@ -134,16 +134,18 @@ fn components_can_be_reflected() {
 }
 
 #[test]
-fn a_timed_tag_ends_while_its_entity_is_disabled() {
+fn a_timed_tag_ends_while_its_entity_is_disabled_and_no_cast_acts_on_it() {
     let (mut game, elf, [near, _]) = duel();
     game.targeting()
         .add_ability("stun", Ability::new().effect(Effect::add_tag("stunned").for_seconds(0.2)))
         .unwrap();
-    game.entity(elf).insert(Abilities::new(["stun"]));
+    game.targeting().add_ability("mark", Ability::new().effect(Effect::add_tag("marked"))).unwrap();
+    game.entity(elf).insert(Abilities::new(["stun", "mark"]));
     assert!(cast(&mut game, Cast::new(elf, "stun", near)).is_activated());
     game.entity(near).insert(Disabled);
     assert_eq!(cast(&mut game, Cast::new(elf, "stun", near)).cause(), Some(Cause::Gone));
     game.get_mut::<Tags>(near).insert("garrisoned");
+    assert!(cast(&mut game, Cast::new(elf, "mark", elf).with_victims([near])).is_activated());
     game.ticks(5);
     game.entity(near).remove::<Disabled>();
     assert_eq!(game.pick(elf), Some(near));
