@@ -4,10 +4,10 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::Parser;
-use swarmlock_benches::games::{self, Game, Rules, Runner, SCAN_PERIOD, Side, stints};
+use swarmlock_benches::games::{self, Game, Rules, Runner, SCAN_PERIOD, Side, play_by_turns};
 use swarmlock_benches::print_row;
 use swarmlock_benches::report::{BUILD, checksum_text, print_head};
-use swarmlock_benches::timing::{Samples, geometric_mean, turns};
+use swarmlock_benches::timing::{Samples, geometric_mean};
 
 const MEAN_GOAL: f64 = 1.2;
 const WORST_GOAL: f64 = 0.7;
@@ -80,16 +80,10 @@ fn run_alone(game: &Game, threads: usize, ticks: usize) {
 /// Prints a game's row, and returns by hand / ours.
 fn compare(game: &Game, ticks: usize) -> Result<f64, String> {
     let holding = game.check()?;
-    let mut runs = [(Side::Swarmlock, 1), (Side::ByHand, 1), (Side::Swarmlock, 2)]
-        .map(|(side, threads)| (Runner::warm(game, side, threads), Samples::default()));
-    for (round, stint) in stints(ticks).enumerate() {
-        for turn in turns(runs.len(), round) {
-            let (runner, samples) = &mut runs[turn];
-            runner.play(stint, |time| samples.push(time));
-        }
-    }
+    let runners = [(Side::Swarmlock, 1), (Side::ByHand, 1), (Side::Swarmlock, 2)]
+        .map(|(side, threads)| Runner::warm(game, side, threads));
     let [(ours, checksum), (by_hand, _), (on_two, checksum_on_two)] =
-        runs.map(|(runner, samples)| (samples.median() * 1e3, checksum_text(runner.checksum())));
+        play_by_turns(runners, ticks).map(|(time, checksum)| (time, checksum_text(checksum)));
     if checksum != checksum_on_two {
         return Err(format!(
             "{}: the checksum is {checksum} on one thread, and {checksum_on_two} on two",

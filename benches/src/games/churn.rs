@@ -21,8 +21,13 @@ impl<'a> Churn<'a> {
         Self { game, random: Random(7), tick: 0 }
     }
 
+    /// Each unit's number and health, for the start of the game.
+    pub fn first_units(&mut self) -> Vec<(usize, f32)> {
+        (0..self.game.units.len()).map(|number| (number, self.starting_health())).collect()
+    }
+
     /// For a new unit, out of 100.
-    pub fn starting_health(&mut self) -> f32 {
+    fn starting_health(&mut self) -> f32 {
         20.0 + 80.0 * self.random.next()
     }
 

@@ -10,7 +10,7 @@ mod runner;
 mod scenes;
 mod session;
 
-pub use runner::{Runner, SCAN_PERIOD, TICKS, stints};
+pub use runner::{Runner, SCAN_PERIOD, TICKS, play_by_turns, stints};
 pub use scenes::{EYE_HEIGHT, Game, Rules, TICK};
 pub use session::{Session, Side, hash_pick};
 

@@ -33,11 +33,8 @@ impl<'a> Picking<'a> {
             Side::ByHand => System::ByHand(Box::new(ByHand::new(game.size, game.terrain.clone(), period))),
         };
         let mut this = Self { game, system, world: World::new(), entities: vec![], churn: Churn::new(game) };
-        for number in 0..game.units.len() {
-            let health = this.churn.starting_health();
-            let entity = this.spawn(number, health);
-            this.entities.push(entity);
-        }
+        let units = this.churn.first_units();
+        this.entities = units.into_iter().map(|(number, health)| this.spawn(number, health)).collect();
         this
     }
 

@@ -9,7 +9,7 @@ use super::frontline::Frontline;
 use super::picking::Picking;
 use super::scenes::{Game, Rules};
 use super::session::{Session, Side};
-use crate::timing::{pool, time};
+use crate::timing::{Samples, pool, time, turns};
 
 /// Ticks between two scans of a weapon.
 pub const SCAN_PERIOD: u32 = 8;
@@ -65,6 +65,18 @@ impl<'a> Runner<'a> {
         self.session.hash_into(&mut checksum);
         checksum.finish()
     }
+}
+
+/// Has each play `ticks` by turns, and gives its median microseconds and its checksum.
+pub fn play_by_turns<const N: usize>(runners: [Runner<'_>; N], ticks: usize) -> [(f64, u64); N] {
+    let mut runs = runners.map(|runner| (runner, Samples::default()));
+    for (round, stint) in stints(ticks).enumerate() {
+        for turn in turns(N, round) {
+            let (runner, samples) = &mut runs[turn];
+            runner.play(stint, |time| samples.push(time));
+        }
+    }
+    runs.map(|(runner, samples)| (samples.median() * 1e3, runner.checksum()))
 }
 
 /// Splits `ticks` into the stints that contenders play by turns.

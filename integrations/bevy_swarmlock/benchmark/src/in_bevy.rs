@@ -28,11 +28,8 @@ impl<'a> InBevy<'a> {
             targeting.add_profile(&name, profile).unwrap();
         }
         let mut this = Self { game, world, entities: Vec::new(), churn: Churn::new(game) };
-        for number in 0..game.units.len() {
-            let health = this.churn.starting_health();
-            let entity = this.spawn(number, health);
-            this.entities.push(entity);
-        }
+        let units = this.churn.first_units();
+        this.entities = units.into_iter().map(|(number, health)| this.spawn(number, health)).collect();
         this
     }
 

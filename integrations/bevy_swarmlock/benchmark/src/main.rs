@@ -6,10 +6,9 @@ mod in_bevy;
 
 use std::process::ExitCode;
 
-use swarmlock_benches::games::{self, Game, Rules, Runner, Side, TICKS, stints};
+use swarmlock_benches::games::{self, Game, Rules, Runner, Side, TICKS, play_by_turns};
 use swarmlock_benches::print_row;
 use swarmlock_benches::report::{checksum_text, print_head};
-use swarmlock_benches::timing::{Samples, turns};
 
 use crate::in_bevy::InBevy;
 
@@ -29,15 +28,7 @@ fn main() -> ExitCode {
 fn compare(game: &Game) {
     let runners =
         [Runner::warm_session(Box::new(InBevy::new(game)), 1), Runner::warm(game, Side::Swarmlock, 1)];
-    let mut runs = runners.map(|runner| (runner, Samples::default()));
-    for (round, stint) in stints(TICKS).enumerate() {
-        for turn in turns(runs.len(), round) {
-            let (runner, samples) = &mut runs[turn];
-            runner.play(stint, |time| samples.push(time));
-        }
-    }
-    let [(plugin, checksum), (library, expected)] =
-        runs.map(|(runner, samples)| (samples.median() * 1e3, runner.checksum()));
+    let [(plugin, checksum), (library, expected)] = play_by_turns(runners, TICKS);
     assert_eq!(checksum, expected, "the picks differ in {}", game.name);
     print_row!(game.name, plugin, library, plugin / library, checksum_text(checksum));
 }
