@@ -53,31 +53,35 @@ impl Time {
 /// Tells which of the beats that recur with one period fall in a stretch of time.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Beat {
-    period: u64,
-    /// How far into a period the stretch ends, and how long it is.
-    end: u64,
-    length: u64,
+    /// The phases whose beats fall in it: so many from the first on, wrapping round.
+    first: u64,
+    count: u64,
+    is_always: bool,
 }
 
 impl Beat {
-    pub fn new(period: Span, before: Time, now: Time) -> Self {
-        match now.0.wrapping_add(SLACK_MICROS).checked_rem(period.0) {
-            Some(end) => Self { period: period.0, end, length: now.since(before).0 },
-            None => Self { period: 0, end: 0, length: u64::MAX },
+    pub fn new(Span(period): Span, before: Time, now: Time) -> Self {
+        let length = now.since(before).0;
+        if length >= period {
+            return Self { is_always: true, ..Self::default() };
         }
+        let start = period - now.0.wrapping_add(SLACK_MICROS) % period;
+        // A phase shifts its beat by whole microseconds, rounded down.
+        let [first, after] =
+            [start, start + length].map(|shift| (u128::from(shift % period) << 64).div_ceil(period.into()) as u64);
+        Self { first, count: after.wrapping_sub(first), is_always: false }
     }
 
     /// Whether every beat does, whatever its phase.
     #[inline(always)]
     pub fn is_always(self) -> bool {
-        self.length >= self.period
+        self.is_always
     }
 
     /// For the beat that is shifted by `phase / 2^64` of the period.
     #[inline(always)]
     pub fn falls(self, phase: u64) -> bool {
-        let end = self.end + ((u128::from(phase) * u128::from(self.period)) >> 64) as u64;
-        end.min(end.wrapping_sub(self.period)) < self.length
+        self.is_always | (phase.wrapping_sub(self.first) < self.count)
     }
 }
 

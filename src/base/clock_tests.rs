@@ -19,3 +19,18 @@ fn timers_still_run_after_huge_steps() {
     (0..100_000).for_each(|_| clock.advance(Duration::MAX));
     assert!(!clock.now().has_reached(clock.now().after(Span::from_seconds(0.01))));
 }
+
+#[test]
+fn a_beat_falls_when_its_shifted_time_passes_a_multiple_of_the_period() {
+    for (period, length) in [(7, 0), (7, 1), (7, 6), (7, 7), (266_667, 33_333), (1 << 40, 1 << 39)] {
+        for before in (0..40).map(|tick| tick * (length + 1)) {
+            let beat = Beat::new(Span(period), Time(before), Time(before + length));
+            let edges = [beat.first, beat.first.wrapping_add(beat.count)];
+            let phases = edges.into_iter().flat_map(|edge| [edge.wrapping_sub(1), edge]);
+            for phase in phases.chain((0..64).map(|step| step << 58)) {
+                let start = before + SLACK_MICROS + ((u128::from(phase) * u128::from(period)) >> 64) as u64;
+                assert_eq!(beat.falls(phase), (start + length) / period > start / period, "{period} {before} {phase}");
+            }
+        }
+    }
+}

@@ -118,6 +118,12 @@ impl NameSet {
         self.0.retain(|other| *other != name);
     }
 
+    /// Its name, if it has just one. It may miss that of a set which once had many.
+    #[inline(always)]
+    pub fn only(&self) -> Option<Name> {
+        (!self.0.spilled() && self.0.len() == 1).then(|| self.0[0])
+    }
+
     #[inline]
     pub fn as_slice(&self) -> &[Name] {
         &self.0
@@ -139,21 +145,21 @@ impl NameMap {
         Self { buckets: vec![(Name(0), Self::EMPTY); (names * Self::BUCKETS_PER_NAME).next_power_of_two()] }
     }
 
-    /// The name's bucket, or the empty one that it would take.
-    #[inline(always)]
-    fn bucket(&self, name: Name) -> usize {
-        let mask = self.buckets.len() - 1;
-        let mut at = name.scrambled(0) as usize & mask;
-        while self.buckets[at].0 != name && self.buckets[at].1 != Self::EMPTY {
-            at = (at + 1) & mask;
-        }
-        at
-    }
-
     fn insert(&mut self, name: Name, number: usize) {
-        let at = self.bucket(name);
+        let at = bucket_of(name, &self.buckets);
         self.buckets[at] = (name, number as u32);
     }
+}
+
+/// The name's bucket in a [`NameMap`], or the empty one that it would take.
+#[inline(always)]
+fn bucket_of(name: Name, buckets: &[(Name, u32)]) -> usize {
+    let mask = buckets.len() - 1;
+    let mut at = name.scrambled(0) as usize & mask;
+    while buckets[at].0 != name && buckets[at].1 != NameMap::EMPTY {
+        at = (at + 1) & mask;
+    }
+    at
 }
 
 /// Values registered by name. An entry keeps its index when it is replaced.
@@ -191,8 +197,14 @@ impl<T> Registry<T> {
 
     #[inline(always)]
     pub fn index_of(&self, name: Name) -> Option<usize> {
-        Some(self.indices.buckets[self.indices.bucket(name)].1 as usize)
-            .filter(|index| *index < self.entries.len())
+        Some(self.lookup()(name) as usize).filter(|index| *index < self.entries.len())
+    }
+
+    /// Gives the index of a name, or `u32::MAX`. A hot loop keeps it in registers.
+    #[inline(always)]
+    pub fn lookup(&self) -> impl Fn(Name) -> u32 {
+        let buckets = &self.indices.buckets[..];
+        move |name| buckets[bucket_of(name, buckets)].1
     }
 
     #[inline]

@@ -3,14 +3,14 @@
 //! Layers keep friends out of a search. A layer that few searches look at, such as a horde that four players shoot
 //! into, is read row by row and never sorted. Queries share the index, so any of them may be the one to build a tree.
 
-use std::ops::Range;
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::leaf::Leaf;
 use super::row::Row;
 use super::sort::{Entry, MOST_PARTS, Sorter, share};
-use super::table::Table;
+use super::table::{Table, TableSlice};
 use super::tree::Tree;
 use crate::base::buffer::resize_snugly_with;
 use crate::base::parallel::Workers;
@@ -28,22 +28,25 @@ const ROWS_PER_SORTED_TARGET: usize = 12;
 #[derive(Clone, Debug)]
 pub(crate) struct TargetCounts {
     rows: usize,
-    by_side: [u32; Side::COUNT],
+    /// The last is of the rows that are no targets.
+    by_side: [u32; Side::COUNT + 1],
 }
 
 impl Default for TargetCounts {
     fn default() -> Self {
-        Self { rows: 0, by_side: [0; Side::COUNT] }
+        Self { rows: 0, by_side: [0; _] }
     }
 }
 
 impl TargetCounts {
+    /// Also fills in their [`target_sides`](Table::target_sides).
     #[inline(always)]
-    pub fn add(&mut self, rows: &[Row]) {
-        self.rows += rows.len();
-        for row in rows {
-            self.by_side[row.side().index()] += u32::from(row.is_indexed());
+    pub fn add(&mut self, table: &mut TableSlice<'_>) {
+        self.rows += table.rows.len();
+        for (side, row) in table.target_sides.iter_mut().zip(&*table.rows) {
+            *side = select_unpredictable(row.is_indexed(), row.side().index(), Side::COUNT) as u8;
         }
+        table.target_sides.iter().for_each(|side| self.by_side[usize::from(*side)] += 1);
     }
 
     fn merge(&mut self, other: &Self) {
@@ -52,7 +55,7 @@ impl TargetCounts {
     }
 
     fn of(&self, sides: Sides) -> usize {
-        Side::all().filter(|side| sides.contains(*side)).map(|side| self.by_side[side.index()] as usize).sum()
+        sides.iter().map(|side| self.by_side[side.index()] as usize).sum()
     }
 }
 
@@ -176,7 +179,7 @@ impl Index {
             let mut sorter = self.sorter.lock().unwrap_or_else(PoisonError::into_inner);
             sorter.list(self.parts.iter().map(|part| part.of(layer.sides)), workers, |number, entries| {
                 let first = self.parts[..number].iter().map(|part| part.rows).sum();
-                list_targets(layer, &table.rows, first..first + self.parts[number].rows, entries);
+                list_targets(layer, first, &table.target_sides[first..][..self.parts[number].rows], entries);
             });
             if layer.targets > LANES {
                 sorter.sort(&table.rows, self.up, workers, &|row| row);
@@ -204,15 +207,15 @@ fn is_worth_sorting(layer: &Layer, searches: usize, table: &Table) -> bool {
 }
 
 #[inline(never)]
-fn list_targets(layer: &Layer, rows: &[Row], range: Range<usize>, entries: &mut [Entry]) {
+fn list_targets(layer: &Layer, first_row: usize, sides: &[u8], entries: &mut [Entry]) {
     let mut is_member = [false; 256];
-    Side::all().for_each(|side| is_member[side.index()] = layer.sides.contains(side));
+    layer.sides.iter().for_each(|side| is_member[side.index()] = true);
     let mut count = 0;
-    for (at, row) in (range.start as u32..).zip(&rows[range]) {
+    for (row, side) in (first_row as u32..).zip(sides) {
         // Each row is written, and kept only if it belongs, since no CPU could predict a branch on that.
         let Some(entry) = entries.get_mut(count) else { break };
-        *entry = Entry::new(at, at);
-        count += usize::from(row.is_indexed() & is_member[usize::from(bytemuck::cast::<_, u8>(row.side()))]);
+        *entry = Entry::new(row, row);
+        count += usize::from(is_member[usize::from(*side)]);
     }
 }
 

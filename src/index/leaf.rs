@@ -29,20 +29,21 @@ impl Leaf {
     /// Of one to eight rows.
     #[inline(always)]
     pub fn of(table: &Table, rows: &[u32]) -> Self {
-        let mut leaf = Self::of_full(table, padded(rows));
+        let mut leaf = Self::of_full::<f32x8>(table, std::array::from_fn(|lane| *rows.get(lane).unwrap_or(&rows[0])));
         leaf.rows[rows.len()..].fill(NONE);
         leaf
     }
 
     #[inline(always)]
-    pub fn of_full(table: &Table, rows: [u32; LANES]) -> Self {
-        Self::of_words(words_of(table, rows), rows)
+    pub fn of_full<S: Simd>(table: &Table, rows: [u32; LANES]) -> Self {
+        Self::of_words::<S>(words_of(table, rows), rows)
     }
 
     #[inline(always)]
-    pub(super) fn of_words([points, rest]: RowWords, rows: [u32; LANES]) -> Self {
-        let ([x, y, z, health], [extent, names, _, status]) = (transposed(points), transposed(rest));
-        Self { position: [x, y, z], health, extent, rows, names, status }
+    pub(super) fn of_words<S: Simd>([points, rest]: RowWords, rows: [u32; LANES]) -> Self {
+        let ([x, y, z, health], [extent, names, _, status]) = (S::transposed(points), S::transposed(rest));
+        let (position, health, extent) = ([cast(x), cast(y), cast(z)], cast(health), cast(extent));
+        Self { position, health, extent, rows, names: cast(names), status: cast(status) }
     }
 
     #[inline(always)]
@@ -76,12 +77,6 @@ impl Leaf {
     }
 }
 
-/// One to eight rows, filled up with the first.
-#[inline(always)]
-pub(crate) fn padded(rows: &[u32]) -> [u32; LANES] {
-    rows.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| *rows.get(lane).unwrap_or(&rows[0])))
-}
-
 #[inline(always)]
 pub(super) fn words_of(table: &Table, rows: [u32; LANES]) -> RowWords {
     let mut words = [[f32x4::ZERO; LANES]; 2];
@@ -89,10 +84,4 @@ pub(super) fn words_of(table: &Table, rows: [u32; LANES]) -> RowWords {
         [words[0][lane], words[1][lane]] = *table.rows[row as usize].words();
     }
     words
-}
-
-#[inline(always)]
-fn transposed([a, b, c, d, e, f, g, h]: [f32x4; LANES]) -> [f32x8; 4] {
-    let (low, high) = (f32x4::transpose([a, b, c, d]), f32x4::transpose([e, f, g, h]));
-    [cast([low[0], high[0]]), cast([low[1], high[1]]), cast([low[2], high[2]]), cast([low[3], high[3]])]
 }

@@ -1,14 +1,14 @@
 //! A node of a [tree](super::tree): for each of eight children, all that bounds the rank of anything below it.
 
-use bytemuck::{Zeroable, cast, cast_mut, cast_ref};
+use bytemuck::{Zeroable, cast};
 use glam::Vec3;
 use wide::{f32x4, f32x8};
 
-use super::leaf::{Leaf, RowWords};
+use super::leaf::RowWords;
 use super::row::NONE;
 use super::table::{Table, Tiebreak};
-use crate::space::real::Real;
-use crate::space::simd::lanes::{LANES, higher, lower, set_bits};
+use crate::space::simd::Simd;
+use crate::space::simd::lanes::{LANES, higher, lower};
 
 #[derive(Clone, Copy, Debug, Zeroable)]
 #[repr(C, align(64))]
@@ -32,111 +32,77 @@ pub(crate) struct Node {
     ids: [u32; LANES],
 }
 
-/// One child's part of a node.
-#[derive(Clone, Copy)]
+/// One child's part of a node, in the layout of a [row](super::row::Row::words).
+#[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Summary {
     /// Position and health.
-    min: f32x4,
-    max: f32x4,
-    extent: f32,
-    any_status: u32,
-    any_names: u32,
-    all_names: u32,
+    pub min: f32x4,
+    pub max: f32x4,
+    /// Of the rest: the largest, for the extent, and the bits that any row has and that all have.
+    largest: f32x4,
+    any: f32x4,
+    all: f32x4,
     /// No later than that of any row.
     tiebreak: Tiebreak,
 }
 
 impl Summary {
     #[inline(always)]
-    pub fn of_leaf(leaf: &Leaf, [points, rest]: RowWords, table: &Table) -> Self {
-        let (mut min, mut max, mut any, mut all) = (points[0], points[0], rest[0], rest[0]);
-        for lane in 1..LANES {
-            (min, max) = (lower(min, points[lane]), higher(max, points[lane]));
-            (any, all) = (any | rest[lane], all & rest[lane]);
-        }
-        let ([_, any_names, _, any_status], [_, all_names, ..]): ([u32; 4], [u32; 4]) =
-            (cast(any), cast(all));
-        let extent = span(leaf.extent)[1];
+    pub fn of_leaf([points, rest]: RowWords, rows: &[u32; LANES], table: &Table) -> Self {
+        let of_row = |lane: usize| {
+            let (point, rest) = (points[lane], rest[lane]);
+            Self { min: point, max: point, largest: rest, any: rest, all: rest, tiebreak: Tiebreak::FIRST }
+        };
+        let mut leaf = Self::union(of_row);
         // Only stacked units and overlapping bodies tie in great numbers, so only their keys are worth fetching.
-        let is_stacked = (max - min).simd_le(f32x4::splat(extent)).to_bitmask() & 0b111 == 0b111;
-        let tiebreak = if is_stacked { earliest(leaf, table) } else { Tiebreak::FIRST };
-        Self { min, max, extent, any_status, any_names, all_names, tiebreak }
+        if (leaf.max - leaf.min).simd_le(f32x4::splat(leaf.largest.as_array()[0])).to_bitmask() & 0b111 == 0b111 {
+            leaf.tiebreak = earliest(rows, table);
+        }
+        leaf
     }
 
-    fn union(self, other: Self) -> Self {
-        Self {
-            min: lower(self.min, other.min),
-            max: higher(self.max, other.max),
-            extent: self.extent.at_least(other.extent),
-            any_status: self.any_status | other.any_status,
-            any_names: self.any_names | other.any_names,
-            all_names: self.all_names & other.all_names,
-            tiebreak: self.tiebreak.min(other.tiebreak),
+    /// Of eight.
+    #[inline(always)]
+    pub fn union(each: impl Fn(usize) -> Self) -> Self {
+        let mut all = each(0);
+        for lane in 1..LANES {
+            let other = each(lane);
+            (all.min, all.max) = (lower(all.min, other.min), higher(all.max, other.max));
+            (all.any, all.all) = (all.any | other.any, all.all & other.all);
+            (all.largest, all.tiebreak) = (higher(all.largest, other.largest), all.tiebreak.min(other.tiebreak));
         }
+        all
     }
 }
 
 #[inline(never)]
-fn earliest(leaf: &Leaf, table: &Table) -> Tiebreak {
-    leaf.rows
-        .iter()
-        .filter(|row| **row != NONE)
-        .map(|row| table.tiebreak(*row))
-        .min()
-        .unwrap_or(Tiebreak::FIRST)
-}
-
-/// The lowest and the highest lane.
-#[inline(always)]
-pub(super) fn span(column: f32x8) -> [f32; 2] {
-    let [low, high]: [f32x4; 2] = cast(column);
-    let ([a, b, c, d], [e, f, g, h]) = (lower(low, high).to_array(), higher(low, high).to_array());
-    [a.at_most(c).at_most(b.at_most(d)), e.at_least(g).at_least(f.at_least(h))]
+fn earliest(rows: &[u32; LANES], table: &Table) -> Tiebreak {
+    rows.iter().map(|row| table.tiebreak(*row)).min().unwrap_or(Tiebreak::FIRST)
 }
 
 impl Node {
+    /// The summaries beyond its `count` of children repeat the last.
     #[inline(always)]
-    pub(super) fn reset(&mut self, first_child: usize) {
-        (self.first_child, self.parent, self.children) = (first_child as u32, NONE, 0);
-    }
-
-    #[inline(always)]
-    pub(super) fn set_child(&mut self, child: usize, summary: &Summary) {
-        let set = |column: &mut f32x8, word: u32| cast_mut::<_, [u32; LANES]>(column)[child] = word;
-        for (end, corner) in [summary.min, summary.max].into_iter().enumerate() {
-            let [x, y, z, health] = cast(corner);
-            set(&mut self.aabb[0][end], x);
-            set(&mut self.aabb[1][end], y);
-            set(&mut self.aabb[2][end], z);
-            set(&mut self.health[end], health);
+    pub(super) fn new<S: Simd>(first_child: usize, count: usize, children: &[Summary; LANES]) -> Self {
+        let (mut words, mut keys, mut ids) = ([[f32x4::ZERO; LANES]; 5], [0; LANES], [0; LANES]);
+        for (lane, &Summary { min, max, largest, any, all, tiebreak }) in children.iter().enumerate() {
+            (words[0][lane], words[1][lane], words[2][lane]) = (min, max, largest);
+            (words[3][lane], words[4][lane], keys[lane], ids[lane]) = (any, all, tiebreak.key, tiebreak.id);
         }
-        set(&mut self.extent, summary.extent.to_bits());
-        set(&mut self.any_status, summary.any_status);
-        set(&mut self.any_names, summary.any_names);
-        set(&mut self.all_names, summary.all_names);
-        (self.keys[child], self.ids[child]) = (summary.tiebreak.key, summary.tiebreak.id);
-        self.children |= 1 << child;
-    }
-
-    /// Of all its children together.
-    pub(super) fn summary(&self) -> Summary {
-        let of_child = |child: usize| {
-            let word = |column: &f32x8| cast_ref::<_, [u32; LANES]>(column)[child];
-            let corner = |end: usize| {
-                let [x, y, z] = &self.aabb;
-                cast([word(&x[end]), word(&y[end]), word(&z[end]), word(&self.health[end])])
-            };
-            Summary {
-                min: corner(0),
-                max: corner(1),
-                extent: self.extent.as_array()[child],
-                any_status: word(&self.any_status),
-                any_names: word(&self.any_names),
-                all_names: word(&self.all_names),
-                tiebreak: self.tiebreak(child),
-            }
-        };
-        set_bits(self.children).map(of_child).reduce(Summary::union).expect("a node has a child")
+        let (min, max, any) = (S::transposed(words[0]), S::transposed(words[1]), S::transposed(words[3]));
+        Self {
+            aabb: [[cast(min[0]), cast(max[0])], [cast(min[1]), cast(max[1])], [cast(min[2]), cast(max[2])]],
+            extent: cast(S::transposed(words[2])[0]),
+            first_child: first_child as u32,
+            parent: NONE,
+            children: u8::MAX >> (LANES - count),
+            health: [cast(min[3]), cast(max[3])],
+            any_status: cast(any[3]),
+            any_names: cast(any[1]),
+            all_names: cast(S::transposed(words[4])[1]),
+            keys,
+            ids,
+        }
     }
 
     /// No later than that of any row below the child.

@@ -93,6 +93,8 @@ macro_rules! table {
 
 table! {
     rows: Row,
+    /// The index of the side of a row that is indexed, and a number that no side has for any other.
+    target_sides: u8,
     /// Filled only for those that pick.
     facings: Vec3,
     keys: u64,
@@ -114,6 +116,7 @@ impl Table {
     pub fn resize(&mut self, rows: usize, present: Present, needs: Needs) {
         let rows_if = |is_wanted| if is_wanted { rows } else { 0 };
         resize_snugly(&mut self.rows, rows, Row::BLANK);
+        resize_snugly(&mut self.target_sides, rows, 0);
         resize_snugly(&mut self.facings, rows, Vec3::X);
         resize_snugly(&mut self.keys, rows_if(present.keys), 0);
         resize_snugly(&mut self.seen_by, rows_if(present.seen_by), u64::MAX);

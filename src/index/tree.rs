@@ -4,11 +4,12 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use bytemuck::Zeroable;
-use wide::f32x8;
+use bytemuck::{Zeroable, cast};
+use wide::{f32x4, f32x8};
 
 use super::leaf::{Leaf, words_of};
-use super::node::{Node, Summary, span};
+use super::node::{Node, Summary};
+use super::row::NONE;
 use super::sort::Entry;
 use super::table::Table;
 use crate::base::buffer::resize_snugly;
@@ -16,8 +17,8 @@ use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
 use crate::rules::value_columns;
 use crate::space::real::Real;
-use crate::space::simd::lanes::{LANES, set_bits};
-use crate::space::simd::with_widest_registers;
+use crate::space::simd::lanes::{LANES, higher, lower};
+use crate::space::simd::{Kernel, Simd, run_widest};
 
 /// The targets under one bottom node.
 const BOTTOM_SIZE: usize = LANES * LANES;
@@ -30,6 +31,8 @@ pub(crate) struct Tree {
     leaves: Vec<[Leaf; LANES]>,
     /// The bottom nodes come first, and the root last.
     pub nodes: Vec<Node>,
+    /// By node: of all its children together.
+    summaries: Vec<Summary>,
     /// For each of the table's values that it has: that of each leaf, and the lowest and highest of each node.
     leaf_values: [Vec<[f32x8; LANES]>; value_columns::COUNT],
     node_values: [Vec<[f32x8; 2]>; value_columns::COUNT],
@@ -48,6 +51,7 @@ impl Tree {
         let nodes = std::iter::successors(Some(bottom), above).sum();
         resize_snugly(&mut self.leaves, bottom, Zeroable::zeroed());
         resize_snugly(&mut self.nodes, nodes, Node::zeroed());
+        resize_snugly(&mut self.summaries, nodes, Summary::zeroed());
         for (index, values) in table.values.iter().enumerate() {
             let (bottom, nodes) = if values.is_empty() { (0, 0) } else { (bottom, nodes) };
             resize_snugly(&mut self.leaf_values[index], bottom, Zeroable::zeroed());
@@ -61,54 +65,38 @@ impl Tree {
         let leaf_values = self.leaf_values.each_mut().map(|values| &mut values[..]);
         let node_values =
             self.node_values.each_mut().map(|values| values.get_mut(..bottom).unwrap_or_default());
-        let columns = ((&mut self.nodes[..bottom], &mut self.leaves[..]), (leaf_values, node_values));
-        workers.for_stretches(columns, CHUNK, |first, ((nodes, leaves), (leaf_values, node_values))| {
-            for (at, (node, leaves)) in nodes.iter_mut().zip(leaves).enumerate() {
-                let first_place = (first + at) * BOTTOM_SIZE;
-                node.reset((first + at) * LANES);
-                with_widest_registers(
-                    #[inline(always)]
-                    || fill_bottom(node, leaves, &order[first_place..], table),
-                );
-                for (index, column) in
-                    table.values.iter().enumerate().filter(|(_, column)| !column.is_empty())
-                {
-                    for child in set_bits(node.children) {
-                        leaf_values[index][at][child] = leaves[child].gather(column);
-                        set_span(&mut node_values[index][at], child, span(leaf_values[index][at][child]));
-                    }
-                }
-                if !places.is_empty() {
-                    for (place, entry) in (first_place as u32..).zip(&order[first_place..]).take(BOTTOM_SIZE)
-                    {
-                        places[entry.item as usize].store(place, Relaxed);
-                    }
-                }
+        let nodes = (&mut self.nodes[..bottom], &mut self.summaries[..bottom]);
+        let columns = ((nodes, &mut self.leaves[..]), (leaf_values, node_values));
+        workers.for_stretches(columns, CHUNK, |first, (((nodes, summaries), leaves), (leaf_values, node_values))| {
+            let order = &order[first * BOTTOM_SIZE..];
+            for (place, entry) in (first as u32 * BOTTOM_SIZE as u32..).zip(order).take(nodes.len() * BOTTOM_SIZE) {
+                let Some(cell) = places.get(entry.item as usize) else { break };
+                cell.store(place, Relaxed);
             }
+            let bottom = Bottom { first, order, table, nodes, summaries, leaves, leaf_values, node_values };
+            run_widest(bottom, table.rows.len());
         });
+        let (last, used) = (order.len().div_ceil(LANES) - 1, (order.len() - 1) % LANES + 1);
+        self.leaves.as_flattened_mut()[last].rows[used..].fill(NONE);
         self.build_upper_levels();
-        let (root, children) = (self.nodes.len() - 1, self.nodes[self.nodes.len() - 1].children);
-        self.health = span_of_children(&self.nodes[root].health, children);
-        let span_of_root =
-            |values: &Vec<_>| values.get(root).map_or([0.0; 2], |all| span_of_children(all, children));
-        self.values = self.node_values.each_ref().map(span_of_root);
-        self.leaf_size = self.median_leaf_size(order.len().div_ceil(LANES));
+        let root = self.root() as usize;
+        self.health = [self.summaries[root].min, self.summaries[root].max].map(|words| words.as_array()[3]);
+        self.values = self.node_values.each_ref().map(|values| values.get(root).copied().map_or([0.0; 2], span));
+        self.leaf_size = self.median_leaf_size(last + 1);
     }
 
     fn build_upper_levels(&mut self) {
         let mut level = 0..self.leaves.len();
         while level.len() > 1 {
-            for (offset, child) in level.clone().enumerate() {
-                let (parent, lane) = (level.end + offset / LANES, offset % LANES);
-                if lane == 0 {
-                    self.nodes[parent].reset(child);
-                }
-                let (summary, children) = (self.nodes[child].summary(), self.nodes[child].children);
-                self.nodes[parent].set_child(lane, &summary);
-                self.nodes[child].parent = parent as u32;
+            for (parent, first) in (level.end..).zip(level.clone().step_by(LANES)) {
+                let count = LANES.min(level.end - first);
+                let children: [_; LANES] = std::array::from_fn(|lane| first + lane.min(count - 1));
+                let summaries = children.map(|child| self.summaries[child]);
+                self.nodes[parent] = Node::new::<f32x8>(first, count, &summaries);
+                self.summaries[parent] = Summary::union(|lane| summaries[lane]);
+                self.nodes[first..][..count].iter_mut().for_each(|child| child.parent = parent as u32);
                 for values in self.node_values.iter_mut().filter(|values| !values.is_empty()) {
-                    let span = span_of_children(&values[child], children);
-                    set_span(&mut values[parent], lane, span);
+                    values[parent] = spans(|lane| values[children[lane]]);
                 }
             }
             level = level.end..level.end + level.len().div_ceil(LANES);
@@ -153,35 +141,70 @@ impl Tree {
     }
 }
 
-/// Takes the first 64 of `order`, and fetches the rows of the next ones.
-#[inline(always)]
-fn fill_bottom(node: &mut Node, leaves: &mut [Leaf; LANES], order: &[Entry], table: &Table) {
-    /// How many leaves ahead rows are fetched.
-    const AHEAD: usize = 4;
-    let (full, rest) = order.as_chunks::<LANES>();
-    for (child, (leaf, entries)) in leaves.iter_mut().zip(full).enumerate() {
-        if let Some(later) = full.get(child + AHEAD) {
-            later.iter().for_each(|entry| prefetch(&table.rows, entry.item as usize));
+/// Some bottom nodes, from the `first` on, and their leaves. `order` starts with their targets.
+struct Bottom<'a> {
+    first: usize,
+    order: &'a [Entry],
+    table: &'a Table,
+    nodes: &'a mut [Node],
+    summaries: &'a mut [Summary],
+    leaves: &'a mut [[Leaf; LANES]],
+    leaf_values: [&'a mut [[f32x8; LANES]]; value_columns::COUNT],
+    node_values: [&'a mut [[f32x8; 2]]; value_columns::COUNT],
+}
+
+impl Kernel for Bottom<'_> {
+    type Output = ();
+
+    /// The last leaf fills its unused lanes with its first row, and the last node its unused leaves with its last.
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        /// How many leaves ahead rows are fetched.
+        const AHEAD: usize = 4;
+        let (Self { table, order, .. }, mut children) = (&self, [Summary::zeroed(); LANES]);
+        let (table, (full, last)) = (*table, (order.as_chunks::<LANES>().0, (order.len() - 1) / LANES));
+        let rest = &order[last * LANES..];
+        let padded: [_; LANES] = std::array::from_fn(|lane| *rest.get(lane).unwrap_or(&rest[0]));
+        for (at, leaves) in self.leaves.iter_mut().enumerate() {
+            for (number, (leaf, summary)) in (at * LANES..).zip(leaves.iter_mut().zip(&mut children)) {
+                if let Some(later) = full.get(number + AHEAD) {
+                    later.iter().for_each(|entry| prefetch(&table.rows, entry.item as usize));
+                }
+                let rows = full.get(number).unwrap_or(&padded).map(|entry| entry.item);
+                let words = words_of(table, rows);
+                *leaf = Leaf::of_words::<S>(words, rows);
+                *summary = Summary::of_leaf(words, &leaf.rows, table);
+            }
+            let count = LANES.min(last + 1 - at * LANES);
+            self.nodes[at] = Node::new::<S>((self.first + at) * LANES, count, &children);
+            self.summaries[at] = Summary::union(|lane| children[lane]);
         }
-        let rows = entries.map(|entry| entry.item);
-        let words = words_of(table, rows);
-        *leaf = Leaf::of_words(words, rows);
-        node.set_child(child, &Summary::of_leaf(leaf, words, table));
-    }
-    if let Some(leaf) = leaves.get_mut(full.len()).filter(|_| !rest.is_empty()) {
-        let rows: [u32; LANES] = std::array::from_fn(|lane| rest.get(lane).unwrap_or(&rest[0]).item);
-        *leaf = Leaf::of(table, &rows[..rest.len()]);
-        node.set_child(full.len(), &Summary::of_leaf(leaf, words_of(table, rows), table));
+        let values = self.leaf_values.into_iter().zip(self.node_values).zip(&table.values);
+        for ((of_leaves, of_nodes), column) in values {
+            for ((of_leaves, of_node), leaves) in of_leaves.iter_mut().zip(of_nodes).zip(&*self.leaves) {
+                for (values, leaf) in of_leaves.iter_mut().zip(leaves) {
+                    *values = leaf.rows.map(|row| column[row as usize]).into();
+                }
+                *of_node = spans(|lane| [of_leaves[lane]; 2]);
+            }
+        }
     }
 }
 
+/// The lowest of the first column, and the highest of the second.
 #[inline(always)]
-fn set_span(spans: &mut [f32x8; 2], lane: usize, [low, high]: [f32; 2]) {
-    (spans[0].as_mut_array()[lane], spans[1].as_mut_array()[lane]) = (low, high);
+fn span([lows, highs]: [f32x8; 2]) -> [f32; 2] {
+    [lows.lowest(), -(-highs).lowest()]
 }
 
-fn span_of_children([lows, highs]: &[f32x8; 2], children: u8) -> [f32; 2] {
-    set_bits(children).fold([f32::MAX, f32::MIN], |[low, high], child| {
-        [low.at_most(lows.as_array()[child]), high.at_least(highs.as_array()[child])]
-    })
+/// The [`span`] of each of eight children.
+#[inline(always)]
+fn spans(of_child: impl Fn(usize) -> [f32x8; 2]) -> [f32x8; 2] {
+    let (mut lows, mut highs) = ([f32x4::ZERO; LANES], [f32x4::ZERO; LANES]);
+    for lane in 0..LANES {
+        let [a, b, c, d] = cast(of_child(lane));
+        (lows[lane], highs[lane]) = (lower(a, b), higher(c, d));
+    }
+    let ([a, b, c, d], [e, f, g, h]) = (f32x8::transposed(lows), f32x8::transposed(highs));
+    [a.at_most(b).at_most(c.at_most(d)), e.at_least(f).at_least(g.at_least(h))]
 }

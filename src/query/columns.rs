@@ -302,7 +302,7 @@ impl ColumnSearch {
                 columns.copy(number * CHUNK, &mut table);
                 columns.copy_categories(number * CHUNK, &mut table, &self.name_bits, self.needs);
                 *counts = TargetCounts::default();
-                counts.add(table.rows);
+                counts.add(&mut table);
             },
         );
         self.crowd.reset_index(self.counts.iter(), (&self.diplomacy, self.up), self.needs, workers);

@@ -68,9 +68,9 @@ impl NameBits {
     pub fn lookup(&self, kind: NameKind) -> impl Fn(&NameSet) -> u32 {
         let BitTable { seed, ref buckets } = self.by_kind[kind as usize];
         let buckets = &**buckets;
-        move |names| match *names.as_slice() {
-            [only] => bit_of(only, seed, buckets),
-            ref names => names.iter().fold(0, |bits, name| bits | bit_of(*name, seed, buckets)),
+        move |names| match names.only() {
+            Some(only) => bit_of(only, seed, buckets),
+            None => names.as_slice().iter().fold(0, |bits, name| bits | bit_of(*name, seed, buckets)),
         }
     }
 

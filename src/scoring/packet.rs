@@ -58,7 +58,7 @@ fn set_lane(columns: &mut [f32x8; 3], lane: usize, vector: Vec3) {
 impl<'a> Packet<'a> {
     /// For a plan that [has a SIMD form](crate::rules::plan::Shortcuts::has_simd_form).
     #[inline(always)]
-    pub fn new(scene: &'a Scene<'a>, plan: &'a Plan, seekers: [u32; LANES], targets: [u32; LANES]) -> Self {
+    pub fn new<S: Simd>(scene: &'a Scene<'a>, plan: &'a Plan, seekers: [u32; LANES], targets: [u32; LANES]) -> Self {
         let mut pointer = [f32x8::ONE; 3];
         if plan.shortcuts.angles {
             (0..LANES)
@@ -67,8 +67,8 @@ impl<'a> Packet<'a> {
         Self {
             scene,
             plan,
-            seekers: Leaf::of_full(scene.table, seekers),
-            targets: Leaf::of_full(scene.table, targets),
+            seekers: Leaf::of_full::<S>(scene.table, seekers),
+            targets: Leaf::of_full::<S>(scene.table, targets),
             pointer,
             facing: [f32x8::ONE; 3],
             min_range: f32x8::splat(plan.band.min),

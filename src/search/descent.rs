@@ -19,12 +19,11 @@ use crate::index::table::Tiebreak;
 use crate::index::tree::Tree;
 use crate::scoring::bounds::{self, Hints};
 use crate::scoring::filter::{Filter, TeamMasks};
-use crate::scoring::group::{Group, rounded_down};
+use crate::scoring::group::Group;
 use crate::scoring::judge::Occasion;
 use crate::scoring::limits::Limits;
 use crate::scoring::rank::{Pick, Picks};
 use crate::space::range::outward;
-use crate::space::real::length;
 use crate::space::simd::lanes::{LANES, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 
@@ -178,13 +177,11 @@ impl<'a, 'b> Descent<'a, 'b> {
         first_leaf: u32,
         mut children: u8,
     ) -> u8 {
-        let (seeker, reach) = (&self.search.seeker, S::of(self.search.reach()));
+        let reach = self.search.reach();
         for child in set_bits(children) {
-            let (number, metric) = (first_leaf + child as u32, seeker.plan.metric);
-            let leaf = &walk.tree.leaves()[number as usize];
-            let offsets = Group::Targets(leaf).boxes::<S>().offset_from(seeker.origin).projected(metric);
-            let in_reach = rounded_down(length(offsets.min)).simd_le(reach + outward(S::load(&leaf.extent)));
-            children &= !(u8::from(in_reach.bits() & !walk.closed.lanes_of(number) == 0) << child);
+            let number = first_leaf + child as u32;
+            let near = self.search.lanes_within::<S>(reach, Group::Targets(&walk.tree.leaves()[number as usize]));
+            children &= !(u8::from(near & !walk.closed.lanes_of(number) == 0) << child);
         }
         children
     }

@@ -22,6 +22,7 @@ mod passes;
 mod probe;
 pub(crate) mod reference;
 mod schedule;
+pub(crate) mod screen;
 mod shadow;
 mod skyline;
 mod splash;

@@ -92,6 +92,16 @@ impl Passes {
         }
     }
 
+    /// The farthest that a candidate of a higher class than the threshold's is.
+    #[inline(always)]
+    pub fn range_of_higher_classes(&self) -> f32 {
+        match self.threshold.class {
+            class if class < self.best_class.with(Class::HITTABLE, false) => self.range,
+            class if class < self.best_class => self.hittable_range,
+            _ => 0.0,
+        }
+    }
+
     /// The score to match in this pass.
     #[inline(always)]
     pub fn threshold_score(&self) -> f32 {

@@ -33,7 +33,9 @@ pub(crate) struct ChunkTasks {
     pub entrants: Entrants,
     /// The numbers of the tasks that are due and make no claims.
     pub scans: Vec<u16>,
-    /// The searches that may follow.
+    /// How many searches were [screened](crate::search::screen) out, and have no task.
+    pub screened: usize,
+    /// Those, and the searches that may follow.
     pub searches: SearchSample,
     pub faults: Vec<(u32, Fault)>,
     /// The rows that have a locked slot.
@@ -52,7 +54,7 @@ impl ChunkTasks {
         self.locked.clear();
         self.changes.clear();
         self.scans.clear();
-        self.searches = SearchSample::default();
+        (self.screened, self.searches) = Default::default();
     }
 
     /// Adds a task, and enters it in its contest or lists its search.
@@ -90,7 +92,7 @@ impl ChunkTasks {
 
     /// Adds the listed searches to the sample.
     pub fn sample_scans(&mut self, context: &Context<'_>) {
-        self.searches.searches += self.scans.len();
+        self.searches.searches += self.scans.len() + self.screened;
         for task in self
             .scans
             .iter()

@@ -9,8 +9,7 @@ use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
 use super::task::{Claim, Due, OrderState, Task, TaskFlags, apply_slot};
 use super::why_not::WhyNot;
-use crate::base::checksum::spread;
-use crate::base::clock::{Beat, Span};
+use crate::base::clock::Span;
 use crate::index::row::NONE;
 use crate::rules::gate::Reason;
 use crate::rules::plan::Plan;
@@ -29,11 +28,6 @@ pub(crate) struct SlotAt<'a> {
     pub slot: &'a Slot,
 }
 
-#[inline(always)]
-pub(super) fn is_on_beat(beat: Beat, key: u64) -> bool {
-    beat.is_always() || beat.falls(spread(key))
-}
-
 /// Whether it is the slot's turn to scan, or the game has asked for a pick.
 #[inline(always)]
 pub(super) fn is_scheduled(plan: &Plan, slot: &Slot, is_on_beat: bool) -> bool {
@@ -43,10 +37,7 @@ pub(super) fn is_scheduled(plan: &Plan, slot: &Slot, is_on_beat: bool) -> bool {
 /// Whether the slot fires at will at its first aim point, and has not been forced or asked to search.
 #[inline(always)]
 pub(super) fn can_use_packet(slot: &Slot) -> bool {
-    slot.demand == Demand::None
-        && slot.stance == Stance::FireAtWill
-        && !slot.class.is_forced()
-        && slot.aim == 0
+    (slot.demand == Demand::None) & (slot.stance == Stance::FireAtWill) & (slot.aim == 0) & !slot.class.is_forced()
 }
 
 /// Applies the slot to its seeker, judges its lock, order or target, whose row is `held`, and says whether it searches.

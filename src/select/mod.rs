@@ -15,6 +15,7 @@ mod events;
 pub(crate) mod gather;
 pub(crate) mod guard;
 mod hold;
+mod holder;
 mod holding;
 pub(crate) mod host;
 pub(crate) mod in_flight;

@@ -7,6 +7,7 @@ use super::chunk_tasks::ChunkTasks;
 use super::claims::contest::{Contests, Inputs};
 use super::context::Context;
 use super::dense::Requests;
+use super::hold::Cadence;
 use super::in_flight::InFlight;
 use super::report::Loss;
 use super::selector::Selector;
@@ -26,6 +27,8 @@ use crate::space::simd::lanes::set_bits;
 pub(super) struct Pipeline {
     /// One for each of the snapshot's.
     pub chunks: Vec<ChunkTasks>,
+    /// By plan.
+    cadences: Vec<Cadence>,
     budget: Budget,
     requests: Requests,
     pub sorter: Sorter,
@@ -33,12 +36,23 @@ pub(super) struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn hold(&mut self, context: &Context<'_>, workers: Workers) {
+    pub fn hold(&mut self, context: &Context<'_>, budget: Option<usize>, workers: Workers) {
+        // The trees that the last update's searches were worth let this one's be screened. A budget ranks every search.
+        self.prepare_trees(context, workers);
+        let screens = budget.is_none() && context.brute_force.is_none();
         profiling::scope!("swarmlock::hold");
         context.work.into_iter().for_each(WorkTotals::clear);
-        let chunks = &context.snapshot.chunks;
+        self.cadences.clear();
+        self.cadences.extend(context.rulebook.profiles.iter().map(|(_, entry)| Cadence::of(&entry.plan, context)));
+        let (chunks, cadences) = (&context.snapshot.chunks, &self.cadences);
         self.chunks.resize_with(chunks.len(), ChunkTasks::default);
-        workers.for_each(&mut self.chunks, |number, tasks| hold::hold_chunk(tasks, context, &chunks[number]));
+        workers.for_each(&mut self.chunks, |number, tasks| {
+            hold::hold_chunk(tasks, context, &chunks[number], cadences, screens)
+        });
+    }
+
+    fn prepare_trees(&self, context: &Context<'_>, workers: Workers) {
+        context.snapshot.crowd.prepare_for(self.chunks.iter().map(|chunk| &chunk.searches), workers);
     }
 
     /// Follows [`hold`](Self::hold). Returns how many slots have searched, and how many the budget has put off.
@@ -50,8 +64,8 @@ impl Pipeline {
         workers: Workers,
     ) -> (u64, usize) {
         let waiting = budget.map_or(0, |allowed| self.budget.apply(allowed, context, &mut self.chunks));
-        context.snapshot.crowd.prepare_for(self.chunks.iter().map(|chunk| &chunk.searches), workers);
-        let scans: u64 = self.chunks.iter().map(|chunk| chunk.scans.len() as u64).sum();
+        self.prepare_trees(context, workers);
+        let scans: u64 = self.chunks.iter().map(|chunk| (chunk.scans.len() + chunk.screened) as u64).sum();
         self.requests.rule_out(context, &mut self.chunks, workers);
         let chunks = &self.chunks[..];
         scan::scan_all(context, chunks, &mut self.sorter, workers);
@@ -82,7 +96,7 @@ impl Pipeline {
         let mut reference = Self::default();
         // Brute force is dear enough to share for a far smaller crowd.
         threads.run(context.snapshot.entities.len().saturating_mul(16), |workers| {
-            reference.hold(context, workers);
+            reference.hold(context, budget, workers);
             reference.search(context, in_flight, budget, workers)
         });
         let [ours, expected] = [self, &reference].map(|pipeline| pipeline.outcomes(context));
@@ -90,7 +104,7 @@ impl Pipeline {
         slots.filter(|slot| ours.get(slot) != expected.get(slot)).count() as u64
     }
 
-    /// What each slot that is not idle comes to, by its row and number.
+    /// What each slot that has or had a target comes to, by its row and number.
     fn outcomes(&self, context: &Context<'_>) -> BTreeMap<(u32, u8), (Pick, Claim, Option<Loss>)> {
         let mut outcomes = BTreeMap::new();
         for (ChunkTasks { tasks, kept, .. }, chunk) in self.chunks.iter().zip(&context.snapshot.chunks) {
@@ -111,6 +125,7 @@ impl Pipeline {
                 outcomes.insert((row, index), (pick, if claiming { Claim::Kept } else { Claim::None }, None));
             }
         }
+        outcomes.retain(|_, outcome| *outcome != (Pick::NONE, Claim::None, None));
         outcomes
     }
 }

@@ -42,14 +42,14 @@ impl Selection {
         free_stray_lock: impl Fn(Entity) -> bool,
     ) {
         let Self { pipeline, budget, .. } = self;
-        pipeline.hold(context, workers);
+        pipeline.hold(context, *budget, workers);
         // Stray locks are too rare to be worth a pass of their own.
         let mut has_freed = false;
         for row in pipeline.chunks.iter().flat_map(|chunk| &chunk.locked) {
             has_freed |= free_stray_lock(context.snapshot.entity(*row));
         }
         if has_freed {
-            pipeline.hold(context, workers);
+            pipeline.hold(context, *budget, workers);
         }
         let (searches, waiting) = pipeline.search(context, in_flight, *budget, workers);
         let mismatches =

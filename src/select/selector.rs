@@ -99,10 +99,9 @@ impl Selector {
         }
     }
 
-    /// Whether it has further slots, or its first has extras: data that lies elsewhere in memory.
     #[inline(always)]
-    pub(crate) fn has_boxed_parts(&self) -> bool {
-        self.others.is_some() | self.first.extras.is_some()
+    pub(crate) fn has_others(&self) -> bool {
+        self.others.is_some()
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ use crate::base::checksum::{Added, impl_hash};
 use crate::base::clock::{Span, Time};
 use crate::base::keyword::keywords;
 use crate::base::name::Name;
+use crate::base::prefetch::prefetch_whole;
 use crate::rules::overrides::{Leash, SlotOverrides, TurretHeading};
 use crate::rules::profile::ProfileId;
 use crate::rules::viewpoint::Viewpoint;
@@ -399,6 +400,11 @@ impl Slot {
     #[inline]
     pub(crate) fn extras(&self) -> &SlotExtras {
         self.extras.as_deref().unwrap_or(&NO_EXTRAS)
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_extras(&self) {
+        prefetch_whole(self.extras());
     }
 
     pub(crate) fn extras_mut(&mut self) -> &mut SlotExtras {

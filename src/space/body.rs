@@ -3,9 +3,9 @@
 use std::ops::Deref;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
-use wide::f32x4;
 
 use super::rectangle::Rectangle;
+use super::simd::lanes::highest_bits;
 use super::up::Up;
 use crate::base::checksum::impl_hash;
 
@@ -47,15 +47,12 @@ impl Body {
         self.radius >= 0.0 && self.half_size.cmpge(Vec3::ZERO).all() && self.extent().is_finite()
     }
 
-    /// Whether all are valid and none is a box, in a few instructions each.
+    /// Whether all are surely valid, and none is a box. The bits of a negative number are above those of any other.
     #[inline(always)]
     pub(crate) fn are_round(bodies: &[Self]) -> bool {
-        let most = f32x4::from([f32::MAX, 0.0, 0.0, 0.0]);
-        let is_within = |all: f32x4, &Self { radius, half_size: Vec3 { x, y, z } }: &Self| {
-            let numbers = f32x4::from([radius, x, y, z]);
-            all & numbers.simd_ge(f32x4::ZERO) & numbers.simd_le(most)
-        };
-        bodies.iter().fold(most.simd_eq(most), is_within).all()
+        let highest =
+            highest_bits(bodies, u32::MAX, |&Self { radius, half_size: Vec3 { x, y, z } }| [[radius, x, y, z]]);
+        highest.as_chunks().0.iter().all(|&[radius, x, y, z]| radius <= f32::MAX.to_bits() && x | y | z == 0)
     }
 
     #[inline]

@@ -10,6 +10,7 @@ use crate::rules::relation::{Side, Team};
 use crate::select::report::Fault;
 use crate::space::aim::AimPoints;
 use crate::space::body::{Body, Solid, Turns};
+use crate::space::simd::lanes::highest_bits;
 use crate::space::up::Up;
 use crate::world::adapters::Adapters;
 use crate::world::components::{
@@ -160,7 +161,7 @@ fn all<T>(column: Option<&[T]>, entities: &Range<usize>, test: impl Fn(&T) -> bo
     column.is_none_or(|column| column[entities.clone()].iter().fold(true, |all, item| all & test(item)))
 }
 
-/// A number is finite unless all the bits of its exponent are set. The highest exponent is found with no branch.
+/// A number is finite unless all the bits of its exponent are set.
 #[inline(always)]
 fn all_finite<T, const N: usize, const M: usize>(
     column: Option<&[T]>,
@@ -168,16 +169,6 @@ fn all_finite<T, const N: usize, const M: usize>(
     numbers: impl Fn(&T) -> [[f32; M]; N],
 ) -> bool {
     let items = column.map_or(&[][..], |column| &column[entities.clone()]);
-    let (fours, rest) = items.as_chunks::<4>();
-    let mut highest = [[[0; M]; N]; 4];
-    let note = |highest: &mut [[u32; M]; N], item: &T| {
-        for (highest, number) in highest.as_flattened_mut().iter_mut().zip(numbers(item).as_flattened()) {
-            *highest = (*highest).max(number.to_bits() & f32::INFINITY.to_bits());
-        }
-    };
-    for four in fours {
-        highest.iter_mut().zip(four).for_each(|(highest, item)| note(highest, item));
-    }
-    rest.iter().for_each(|item| note(&mut highest[0], item));
-    highest.as_flattened().as_flattened().iter().all(|exponent| *exponent < f32::INFINITY.to_bits())
+    let exponent = f32::INFINITY.to_bits();
+    highest_bits(items, exponent, numbers).iter().all(|highest| *highest < exponent)
 }

@@ -106,7 +106,7 @@ impl Copying<'_> {
         {
             set_aside(from, to.rows, first_row, found);
         }
-        found.targets.add(to.rows);
+        found.targets.add(to);
     }
 
     /// Works out each word of the rows for the whole batch, in loops that the compiler can widen, and writes them once.

@@ -10,6 +10,7 @@ use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use bytemuck::{Pod, Zeroable, cast};
+use wide::f32x4;
 
 use super::{Kernel, Simd};
 use crate::space::real::Real;
@@ -133,6 +134,23 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn bits(self) -> u8 {
         unsafe { _mm256_movemask_ps(self.0) as u8 }
+    }
+
+    #[inline(always)]
+    fn transposed(rows: [f32x4; 8]) -> [Self; 4] {
+        let [a, b, c, d, e, f, g, h]: [__m128; 8] = cast(rows);
+        unsafe {
+            let (a, b) = (_mm256_set_m128(e, a), _mm256_set_m128(f, b));
+            let (c, d) = (_mm256_set_m128(g, c), _mm256_set_m128(h, d));
+            let (low_ab, low_cd) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+            let (high_ab, high_cd) = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+            [
+                Self(_mm256_shuffle_ps::<0x44>(low_ab, low_cd)),
+                Self(_mm256_shuffle_ps::<0xee>(low_ab, low_cd)),
+                Self(_mm256_shuffle_ps::<0x44>(high_ab, high_cd)),
+                Self(_mm256_shuffle_ps::<0xee>(high_ab, high_cd)),
+            ]
+        }
     }
 
     #[inline(always)]

@@ -32,6 +32,8 @@ pub(crate) trait Simd:
     fn same_words(self, other: Self) -> Self;
     /// Adds the lanes as whole numbers.
     fn plus_words(self, other: Self) -> Self;
+    /// The four columns of eight rows.
+    fn transposed(rows: [f32x4; 8]) -> [Self; 4];
     /// Runs `work` as a function of its own. That keeps a hot loop's registers apart from its caller's, and the stack
     /// of an unoptimised build small.
     fn outlined<T>(work: impl FnOnce() -> T) -> T;
@@ -135,6 +137,12 @@ impl Simd for f32x8 {
     #[inline(always)]
     fn plus_words(self, other: Self) -> Self {
         cast(cast::<_, u32x8>(self) + cast::<_, u32x8>(other))
+    }
+
+    #[inline(always)]
+    fn transposed([a, b, c, d, e, f, g, h]: [f32x4; 8]) -> [Self; 4] {
+        let (low, high) = (f32x4::transpose([a, b, c, d]), f32x4::transpose([e, f, g, h]));
+        cast([low[0], high[0], low[1], high[1], low[2], high[2], low[3], high[3]])
     }
 
     #[inline(never)]

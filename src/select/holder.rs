@@ -1,0 +1,250 @@
+//! Gives each slot of a chunk that is not idle its new numbers, or a task.
+//!
+//! [Packets](crate::scoring::packet) confirm held targets. The [judge](holding::start) takes whichever they do not, and
+//! the slots that have orders or demands. A slot in which only the numbers change has no task.
+
+use bytemuck::Zeroable;
+
+use super::chunk_tasks::{ChunkTasks, Kept, SlotId};
+use super::context::Context;
+use super::holding::{self, SlotAt};
+use super::report::Fault;
+use super::selector::Selector;
+use super::slot::Slot;
+use super::task::{Task, apply_slot};
+use crate::base::buffer::reserve_snugly;
+use crate::base::clock::Span;
+use crate::index::row::NONE;
+use crate::rules::plan::Plan;
+use crate::rules::relation::{Teams, WantedTable};
+use crate::scoring::judge;
+use crate::scoring::packet::{Confirmed, Packet};
+use crate::scoring::rank::{Class, Pick};
+use crate::scoring::seeker::Seeker;
+use crate::scoring::work::WorkCounter;
+use crate::search::screen;
+use crate::space::simd::Simd;
+use crate::space::simd::lanes::{GROUP, LANES, bits_of, set_bits};
+
+/// The slots of one plan whose targets await confirmation. Its unused lanes hold rows that exist.
+#[derive(Zeroable)]
+pub(super) struct Queue {
+    pub plan: u32,
+    len: u32,
+    slots: [SlotId; GROUP],
+    targets: [u32; GROUP],
+    /// [`Class::LOCKED`], which no packet confirms, stands in for a slot that has a claim, as only a task can end that.
+    classes: [u8; GROUP],
+    is_on_beat: [u8; GROUP],
+    has_extras: [u8; GROUP],
+}
+
+impl Queue {
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline(always)]
+    pub fn has_room_for(&self, plan: u32) -> bool {
+        self.plan == plan && (self.len as usize) < GROUP
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, (id, slot): (SlotId, &Slot), target: u32, [is_on_beat, has_extras]: [u8; 2]) {
+        let at = self.len as usize % GROUP;
+        (self.slots[at], self.targets[at], self.len) = (id, target, self.len + 1);
+        self.classes[at] = if slot.claiming { Class::LOCKED.0 } else { slot.class.0 };
+        (self.is_on_beat[at], self.has_extras[at]) = (is_on_beat, has_extras);
+    }
+}
+
+/// Eight slots of a [`Queue`], and sets of them.
+#[derive(Clone, Copy)]
+struct Eight<'a> {
+    slots: &'a [SlotId; LANES],
+    targets: &'a [u32; LANES],
+    classes: &'a [u8; LANES],
+    used: u8,
+    on_beat: u8,
+    with_extras: u8,
+}
+
+pub(super) struct Holder<'a> {
+    pub context: &'a Context<'a>,
+    pub selectors: &'a [Selector],
+    pub first_row: u32,
+    counter: &'a WorkCounter<'a>,
+    out: &'a mut ChunkTasks,
+    /// Whether the scans of slots with no target are [screened](screen), and those of the rest.
+    screens_idle: bool,
+    screens_held: bool,
+    wanted: [Option<WantedTable>; Teams::COUNT],
+}
+
+impl<'a> Holder<'a> {
+    #[inline(always)]
+    pub fn new(
+        context: &'a Context<'a>,
+        counter: &'a WorkCounter<'a>,
+        (selectors, first_row): (&'a [Selector], usize),
+        screens: bool,
+        out: &'a mut ChunkTasks,
+    ) -> Self {
+        let screens_held = screens && context.snapshot.crowd.index.layers().any(screen::is_handful);
+        let (first_row, wanted) = (first_row as u32, [const { None }; _]);
+        Self { context, selectors, first_row, counter, out, screens_idle: screens, screens_held, wanted }
+    }
+
+    #[inline(always)]
+    fn row(&self, id: SlotId) -> u32 {
+        self.first_row + id.selector() as u32
+    }
+
+    #[inline(always)]
+    fn slot_at(&self, id: SlotId) -> SlotAt<'a> {
+        let selector = &self.selectors[id.selector()];
+        let slot = selector.slot(id.slot().into()).expect("it was just visited");
+        SlotAt { row: self.row(id), index: id.slot(), selector, slot }
+    }
+
+    /// Holds any slot by itself. `number` is its plan's, or [`NONE`].
+    #[inline(never)]
+    pub fn hold(&mut self, id: SlotId, number: u32, is_on_beat: bool) {
+        let (context, at @ SlotAt { selector, slot, row, .. }) = (self.context, self.slot_at(id));
+        if slot.extras().lock.is_some() {
+            self.out.locked.push(row);
+        }
+        let is_valid = selector.others().len() < Selector::MAX_SLOTS && slot.is_valid();
+        if !is_valid || number == NONE || !context.scene.table.rows[row as usize].is_active() {
+            let fault = if is_valid { (number == NONE).then_some(Fault::UnknownProfile) } else { Some(Fault::Slot) };
+            self.out.faults.extend(fault.map(|fault| (row, fault)));
+            return self.out.tasks.push(holding::disabled(at));
+        }
+        let plan = context.plan(number);
+        let is_scheduled = holding::is_scheduled(plan, slot, is_on_beat);
+        if is_scheduled || !slot.is_idle() {
+            let (mut seeker, held) =
+                (Seeker::of_row(&context.scene, self.counter, plan, row), context.snapshot.row_or_none(slot.target));
+            let task = holding::start(context, &mut seeker, (at, number), held, is_scheduled);
+            self.out.push(context, task, plan, at);
+        }
+    }
+
+    /// For an idle slot whose turn it is to scan.
+    #[inline(always)]
+    pub fn scan_idle<S: Simd>(&mut self, id: SlotId, number: u32) {
+        S::outlined(
+            #[inline(always)]
+            || {
+                let (at, plan) = (self.slot_at(id), self.context.plan(number));
+                let task = holding::start_with(self.context, plan, (at, number), Pick::NONE, true);
+                if !(self.screens_idle && self.screen_out::<S>(&task, plan, at)) {
+                    self.out.push(self.context, task, plan, at);
+                }
+            },
+        );
+    }
+
+    /// Returns whether the search of a task that is due is sure to find nothing, and then counts it as made.
+    #[inline(always)]
+    fn screen_out<S: Simd>(&mut self, task: &Task, plan: &'a Plan, at: SlotAt<'a>) -> bool {
+        let mut seeker = Seeker::of_row(&self.context.scene, self.counter, plan, at.row);
+        apply_slot(self.context, &mut seeker, (at.slot, at.index), at.selector.last_attacker());
+        let is_out = screen::rules_out::<S>(&self.context.snapshot.crowd, task.search(seeker, task.pick()));
+        if is_out {
+            self.out.screened += 1;
+            self.out.searches.add(|| seeker.wanted);
+        }
+        is_out
+    }
+
+    /// Deals with the slots of a queue, and empties it.
+    pub fn confirm<S: Simd>(&mut self, queue: &mut Queue) {
+        let (len, number) = (std::mem::take(&mut queue.len) as usize, queue.plan);
+        let (on_beat, with_extras) = (bits_of(&queue.is_on_beat).to_le_bytes(), bits_of(&queue.has_extras).to_le_bytes());
+        S::outlined(
+            #[inline(always)]
+            || {
+                for at in 0..len.min(GROUP).div_ceil(LANES) {
+                    let used = u8::MAX >> (LANES * (at + 1)).saturating_sub(len);
+                    let eight = Eight {
+                        slots: &queue.slots.as_chunks().0[at],
+                        targets: &queue.targets.as_chunks().0[at],
+                        classes: &queue.classes.as_chunks().0[at],
+                        used,
+                        on_beat: on_beat[at],
+                        with_extras: with_extras[at] & used,
+                    };
+                    self.confirm_eight::<S>(eight, number);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn confirm_eight<S: Simd>(&mut self, eight @ Eight { slots, targets, used, on_beat, .. }: Eight<'_>, number: u32) {
+        let (scene, plan, seekers) = (&self.context.scene, self.context.plan(number), slots.map(|id| self.row(id)));
+        // The lanes that have more to pass.
+        let mut asked = if plan.shortcuts.limits { used } else { on_beat * u8::from(plan.shortcuts.costly_vetoes) };
+        let mut packet = Packet::new::<S>(scene, plan, seekers, *targets);
+        for lane in set_bits(eight.with_extras) {
+            if let Some(overrides) = self.slot_at(slots[lane]).slot.overrides() {
+                let mut seeker = Seeker::of_row(scene, self.counter, plan, seekers[lane]);
+                seeker.apply(Some(overrides));
+                packet.set_seeker(lane, &seeker);
+                asked |= u8::from(overrides.leash.is_some()) << lane;
+            }
+        }
+        for lane in set_bits(used * u8::from(plan.shortcuts.last_attacker)) {
+            let SlotAt { selector, slot, .. } = self.slot_at(slots[lane]);
+            packet.attackers |= u8::from(selector.last_attacker() == slot.target) << lane;
+        }
+        let wanted = self.wanted[plan.teams as usize].get_or_insert_with(|| WantedTable::new(scene.diplomacy, plan.teams));
+        let confirmed = packet.confirm::<S>(wanted);
+        let mut valid = confirmed.lanes & used;
+        self.counter.count_pairs(plan, valid.count_ones());
+        for lane in set_bits(valid & asked) {
+            let passes = self.passes_limits_and_vetoes(slots[lane], plan, targets[lane], on_beat >> lane & 1 == 1);
+            valid &= !(u8::from(!passes) << lane);
+        }
+        self.add_results::<S>(eight, (plan, number), &confirmed, valid);
+        set_bits(used & !valid).for_each(|lane| self.hold(slots[lane], number, on_beat >> lane & 1 == 1));
+    }
+
+    /// Gives each `valid` lane its new numbers, or a task if it has more to do.
+    #[inline(always)]
+    fn add_results<S: Simd>(
+        &mut self,
+        Eight { slots, targets, classes, on_beat, .. }: Eight<'_>,
+        (plan, number): (&'a Plan, u32),
+        &Confirmed { class, score, distance, .. }: &Confirmed,
+        valid: u8,
+    ) {
+        let always_has_task = plan.claims.is_some() || plan.memory > Span::ZERO || plan.aim_tolerance.is_some();
+        let same_class = S::of_words(classes.map(u32::from)).same_words(S::of_words(class)).bits();
+        let unchanged = if always_has_task { 0 } else { valid & same_class };
+        let mut kept = unchanged & !on_beat;
+        for lane in set_bits(valid & !kept).map(|lane| lane % LANES) {
+            let (class, score, distance) = (Class(class[lane] as u8), score[lane], distance[lane]);
+            let (at, pick) = (self.slot_at(slots[lane]), Pick { row: targets[lane], class, aim: 0, score, distance });
+            let task = holding::start_with(self.context, plan, (at, number), pick, on_beat >> lane & 1 == 1);
+            let may_be_kept = self.screens_held && unchanged >> lane & 1 == 1 && task.due.is_now();
+            if may_be_kept && self.screen_out::<S>(&task, plan, at) {
+                kept |= 1 << lane;
+            } else {
+                self.out.push(self.context, task, plan, at);
+            }
+        }
+        if kept != 0 {
+            reserve_snugly(&mut self.out.kept, self.out.tasks.capacity() / LANES);
+            self.out.kept.push(Kept { slots: *slots, score, distance, lanes: kept });
+        }
+    }
+
+    #[inline(never)]
+    fn passes_limits_and_vetoes(&self, id: SlotId, plan: &Plan, target: u32, is_scheduled: bool) -> bool {
+        let mut seeker = Seeker::of_row(&self.context.scene, self.counter, plan, self.row(id));
+        seeker.apply(self.slot_at(id).slot.overrides());
+        judge::check_limits_and_vetoes(&seeker, target, holding::occasion(is_scheduled, false)).is_ok()
+    }
+}
