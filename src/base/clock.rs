@@ -67,8 +67,8 @@ impl Beat {
         }
         let start = period - now.0.wrapping_add(SLACK_MICROS) % period;
         // A phase shifts its beat by whole microseconds, rounded down.
-        let [first, after] =
-            [start, start + length].map(|shift| (u128::from(shift % period) << 64).div_ceil(period.into()) as u64);
+        let [first, after] = [start, start + length]
+            .map(|shift| (u128::from(shift % period) << 64).div_ceil(period.into()) as u64);
         Self { first, count: after.wrapping_sub(first), is_always: false }
     }
 

@@ -29,7 +29,11 @@ fn a_beat_falls_when_its_shifted_time_passes_a_multiple_of_the_period() {
             let phases = edges.into_iter().flat_map(|edge| [edge.wrapping_sub(1), edge]);
             for phase in phases.chain((0..64).map(|step| step << 58)) {
                 let start = before + SLACK_MICROS + ((u128::from(phase) * u128::from(period)) >> 64) as u64;
-                assert_eq!(beat.falls(phase), (start + length) / period > start / period, "{period} {before} {phase}");
+                assert_eq!(
+                    beat.falls(phase),
+                    (start + length) / period > start / period,
+                    "{period} {before} {phase}"
+                );
             }
         }
     }

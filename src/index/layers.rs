@@ -24,12 +24,14 @@ pub(crate) const MOST_LAYERS: usize = 5;
 /// Sorting a target costs about as much as reading this many rows.
 const ROWS_PER_SORTED_TARGET: usize = 12;
 
+/// Stands for a side in the [`target_sides`](Table::target_sides). As a mask, it spares an index its check.
+const NO_TARGET: u8 = 127;
+
 /// How many targets each side has in some consecutive rows.
 #[derive(Clone, Debug)]
 pub(crate) struct TargetCounts {
     rows: usize,
-    /// The last is of the rows that are no targets.
-    by_side: [u32; Side::COUNT + 1],
+    by_side: [u32; NO_TARGET as usize + 1],
 }
 
 impl Default for TargetCounts {
@@ -44,9 +46,11 @@ impl TargetCounts {
     pub fn add(&mut self, table: &mut TableSlice<'_>) {
         self.rows += table.rows.len();
         for (side, row) in table.target_sides.iter_mut().zip(&*table.rows) {
-            *side = select_unpredictable(row.is_indexed(), row.side().index(), Side::COUNT) as u8;
+            *side = select_unpredictable(row.is_indexed(), bytemuck::cast(row.side()), NO_TARGET);
         }
-        table.target_sides.iter().for_each(|side| self.by_side[usize::from(*side)] += 1);
+        for side in &*table.target_sides {
+            self.by_side[usize::from(side & NO_TARGET)] += 1;
+        }
     }
 
     fn merge(&mut self, other: &Self) {

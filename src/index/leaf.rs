@@ -29,14 +29,15 @@ impl Leaf {
     /// Of one to eight rows.
     #[inline(always)]
     pub fn of(table: &Table, rows: &[u32]) -> Self {
-        let mut leaf = Self::of_full::<f32x8>(table, std::array::from_fn(|lane| *rows.get(lane).unwrap_or(&rows[0])));
+        let mut leaf =
+            Self::of_full::<f32x8>(table, &std::array::from_fn(|lane| *rows.get(lane).unwrap_or(&rows[0])));
         leaf.rows[rows.len()..].fill(NONE);
         leaf
     }
 
     #[inline(always)]
-    pub fn of_full<S: Simd>(table: &Table, rows: [u32; LANES]) -> Self {
-        Self::of_words::<S>(words_of(table, rows), rows)
+    pub fn of_full<S: Simd>(table: &Table, rows: &[u32; LANES]) -> Self {
+        Self::of_words::<S>(words_of(table, rows), *rows)
     }
 
     #[inline(always)]
@@ -56,11 +57,11 @@ impl Leaf {
         cast_ref::<_, [Status; LANES]>(&self.status)[lane].side
     }
 
-    /// The mask of the lanes that have the side of this one.
+    /// The mask of the lanes that have this side.
     #[inline(always)]
-    pub fn with_side_of<S: Simd>(&self, lane: usize) -> S {
-        let (status, side) = (S::load(&self.status), S::of_word(Status::side_byte()));
-        (status & side).same_words(S::of_word(status.words()[lane]) & side)
+    pub fn of_side<S: Simd>(&self, side: Side) -> S {
+        let byte = Status::side_byte();
+        (S::load(&self.status) & S::of_word(byte)).same_words(S::of_word(Status::of_side(side) & byte))
     }
 
     /// The mask of the lanes that are unused, or hold one of these rows.
@@ -78,9 +79,9 @@ impl Leaf {
 }
 
 #[inline(always)]
-pub(super) fn words_of(table: &Table, rows: [u32; LANES]) -> RowWords {
+pub(super) fn words_of(table: &Table, rows: &[u32; LANES]) -> RowWords {
     let mut words = [[f32x4::ZERO; LANES]; 2];
-    for (lane, row) in rows.into_iter().enumerate() {
+    for (lane, &row) in rows.iter().enumerate() {
         [words[0][lane], words[1][lane]] = *table.rows[row as usize].words();
     }
     words

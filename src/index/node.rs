@@ -55,7 +55,9 @@ impl Summary {
         };
         let mut leaf = Self::union(of_row);
         // Only stacked units and overlapping bodies tie in great numbers, so only their keys are worth fetching.
-        if (leaf.max - leaf.min).simd_le(f32x4::splat(leaf.largest.as_array()[0])).to_bitmask() & 0b111 == 0b111 {
+        if (leaf.max - leaf.min).simd_le(f32x4::splat(leaf.largest.as_array()[0])).to_bitmask() & 0b111
+            == 0b111
+        {
             leaf.tiebreak = earliest(rows, table);
         }
         leaf
@@ -69,7 +71,8 @@ impl Summary {
             let other = each(lane);
             (all.min, all.max) = (lower(all.min, other.min), higher(all.max, other.max));
             (all.any, all.all) = (all.any | other.any, all.all & other.all);
-            (all.largest, all.tiebreak) = (higher(all.largest, other.largest), all.tiebreak.min(other.tiebreak));
+            (all.largest, all.tiebreak) =
+                (higher(all.largest, other.largest), all.tiebreak.min(other.tiebreak));
         }
         all
     }

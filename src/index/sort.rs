@@ -17,6 +17,7 @@ use super::row::Row;
 use crate::base::buffer::{reserve_snugly, resize_snugly};
 use crate::base::checksum::spread;
 use crate::base::parallel::Workers;
+use crate::space::real::Real;
 use crate::space::simd::with_widest_registers;
 use crate::space::up::Up;
 
@@ -28,6 +29,7 @@ const CROWDED: usize = 16;
 
 /// What is sorted: a number of the caller's, and the cell that the sort gives it.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(8))]
 pub(crate) struct Entry {
     /// The row that it stands at, until it is sorted.
     cell: u32,
@@ -163,16 +165,20 @@ fn grid_around(entries: &[Entry], rows: &[Row], up: Up) -> Grid {
         let entry = entries[(((spread(draw as u64) >> 32) * entries.len() as u64) >> 32) as usize];
         [xs[draw], ys[draw]] = up.ground(rows[entry.cell as usize].position).to_array();
     }
-    let [(left, right), (bottom, top)] = [&mut xs[..taken], &mut ys[..taken]].map(span_of_most);
+    let [(left, right), (bottom, top)] = [&xs[..taken], &ys[..taken]].map(span_of_most);
     Grid::covering(Vec2::new(left, bottom), Vec2::new(right, top))
 }
 
 /// A span that holds all but the strays of the crowd that `sample` was drawn from.
-fn span_of_most(sample: &mut [f32]) -> (f32, f32) {
-    let Some(last) = sample.len().checked_sub(1) else { return (0.0, 0.0) };
-    let strays = sample.len() / 50;
-    let low = *sample.select_nth_unstable_by(strays, f32::total_cmp).1;
-    let high = *sample.select_nth_unstable_by(last - strays, f32::total_cmp).1;
+fn span_of_most(sample: &[f32]) -> (f32, f32) {
+    // The two lowest and the two highest.
+    let (mut lows, mut highs) = ([f32::MAX; 2], [f32::MIN; 2]);
+    for &at in sample {
+        lows = [lows[0].at_most(at), lows[1].at_most(lows[0].at_least(at))];
+        highs = [highs[0].at_least(at), highs[1].at_least(highs[0].at_most(at))];
+    }
+    let strays = usize::from(sample.len() == SAMPLE);
+    let (low, high) = (lows[strays], highs[strays]);
     let margin = high / 8.0 - low / 8.0;
     ((low - margin).max(f32::MIN), (high + margin).min(f32::MAX))
 }
@@ -223,10 +229,11 @@ fn sort_tile<'a>(
 ) {
     match sorted.len() {
         0 => {}
-        1..=16 => sort_into_cells::<16>(parts, sorted, sort_crowd),
-        17..=64 => sort_into_cells::<64>(parts, sorted, sort_crowd),
-        65..=384 => sort_into_cells::<256>(parts, sorted, sort_crowd),
-        385..=2048 => sort_into_cells::<1024>(parts, sorted, sort_crowd),
+        1..=4 => sort_into_cells::<1>(parts, sorted, sort_crowd),
+        5..=24 => sort_into_cells::<16>(parts, sorted, sort_crowd),
+        25..=128 => sort_into_cells::<64>(parts, sorted, sort_crowd),
+        129..=512 => sort_into_cells::<256>(parts, sorted, sort_crowd),
+        513..=2048 => sort_into_cells::<1024>(parts, sorted, sort_crowd),
         2049..=6144 => sort_into_cells::<4096>(parts, sorted, sort_crowd),
         _ => sort_into_cells::<8192>(parts, sorted, sort_crowd),
     }

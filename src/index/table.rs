@@ -93,7 +93,7 @@ macro_rules! table {
 
 table! {
     rows: Row,
-    /// The index of the side of a row that is indexed, and a number that no side has for any other.
+    /// The side of a row that is indexed, and a number that no side has for any other.
     target_sides: u8,
     /// Filled only for those that pick.
     facings: Vec3,

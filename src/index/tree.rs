@@ -67,21 +67,29 @@ impl Tree {
             self.node_values.each_mut().map(|values| values.get_mut(..bottom).unwrap_or_default());
         let nodes = (&mut self.nodes[..bottom], &mut self.summaries[..bottom]);
         let columns = ((nodes, &mut self.leaves[..]), (leaf_values, node_values));
-        workers.for_stretches(columns, CHUNK, |first, (((nodes, summaries), leaves), (leaf_values, node_values))| {
-            let order = &order[first * BOTTOM_SIZE..];
-            for (place, entry) in (first as u32 * BOTTOM_SIZE as u32..).zip(order).take(nodes.len() * BOTTOM_SIZE) {
-                let Some(cell) = places.get(entry.item as usize) else { break };
-                cell.store(place, Relaxed);
-            }
-            let bottom = Bottom { first, order, table, nodes, summaries, leaves, leaf_values, node_values };
-            run_widest(bottom, table.rows.len());
-        });
+        workers.for_stretches(
+            columns,
+            CHUNK,
+            |first, (((nodes, summaries), leaves), (leaf_values, node_values))| {
+                let order = &order[first * BOTTOM_SIZE..];
+                for (place, entry) in
+                    (first as u32 * BOTTOM_SIZE as u32..).zip(order).take(nodes.len() * BOTTOM_SIZE)
+                {
+                    let Some(cell) = places.get(entry.item as usize) else { break };
+                    cell.store(place, Relaxed);
+                }
+                let bottom =
+                    Bottom { first, order, table, nodes, summaries, leaves, leaf_values, node_values };
+                run_widest(bottom, table.rows.len());
+            },
+        );
         let (last, used) = (order.len().div_ceil(LANES) - 1, (order.len() - 1) % LANES + 1);
         self.leaves.as_flattened_mut()[last].rows[used..].fill(NONE);
         self.build_upper_levels();
         let root = self.root() as usize;
         self.health = [self.summaries[root].min, self.summaries[root].max].map(|words| words.as_array()[3]);
-        self.values = self.node_values.each_ref().map(|values| values.get(root).copied().map_or([0.0; 2], span));
+        self.values =
+            self.node_values.each_ref().map(|values| values.get(root).copied().map_or([0.0; 2], span));
         self.leaf_size = self.median_leaf_size(last + 1);
     }
 
@@ -171,7 +179,7 @@ impl Kernel for Bottom<'_> {
                     later.iter().for_each(|entry| prefetch(&table.rows, entry.item as usize));
                 }
                 let rows = full.get(number).unwrap_or(&padded).map(|entry| entry.item);
-                let words = words_of(table, rows);
+                let words = words_of(table, &rows);
                 *leaf = Leaf::of_words::<S>(words, rows);
                 *summary = Summary::of_leaf(words, &leaf.rows, table);
             }

@@ -56,6 +56,11 @@ fn bit_of(name: Name, seed: u64, buckets: &[(Name, u32); 256]) -> u32 {
     select_unpredictable(held == name, bit, OTHER_NAME)
 }
 
+#[inline(never)]
+fn bits_of_each(names: &NameSet, seed: u64, buckets: &[(Name, u32); 256]) -> u32 {
+    names.as_slice().iter().fold(0, |bits, name| bits | bit_of(*name, seed, buckets))
+}
+
 impl Default for NameBits {
     fn default() -> Self {
         Self { by_kind: [BitTable::of(&[]), BitTable::of(&[])], next: OTHER_NAME << 1 }
@@ -70,7 +75,7 @@ impl NameBits {
         let buckets = &**buckets;
         move |names| match names.only() {
             Some(only) => bit_of(only, seed, buckets),
-            None => names.as_slice().iter().fold(0, |bits, name| bits | bit_of(*name, seed, buckets)),
+            None => bits_of_each(names, seed, buckets),
         }
     }
 

@@ -241,22 +241,22 @@ impl Diplomacy {
 }
 
 /// [`Diplomacy::wanted`] for every side, with one filter.
-pub(crate) struct WantedTable([[u64; 2]; 128]);
+pub(crate) struct WantedTable {
+    teams: [u64; 256],
+    /// It is the same for every side.
+    pub teamless: bool,
+}
 
 impl WantedTable {
     pub fn new(diplomacy: &Diplomacy, filter: Teams) -> Self {
-        let mut table = [[0; 2]; _];
-        for side in Side::all() {
-            let Sides { teams, teamless } = diplomacy.wanted(side, filter);
-            table[side.index()] = [teams, teamless.into()];
-        }
-        Self(table)
+        let mut teams = [0; _];
+        Side::all().for_each(|side| teams[side.index()] = diplomacy.wanted(side, filter).teams);
+        Self { teams, teamless: diplomacy.wanted(Side::TEAMLESS, filter).teamless }
     }
 
+    /// For a target that has a team.
     #[inline(always)]
     pub fn has(&self, seeker: Side, target: Side) -> bool {
-        self.0[usize::from(seeker.0) % 128][usize::from(target.0 / TEAM_COUNT) % 2] >> (target.0 % TEAM_COUNT)
-            & 1
-            == 1
+        self.teams[usize::from(seeker.0)] >> (target.0 % TEAM_COUNT) & 1 == 1
     }
 }

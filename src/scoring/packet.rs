@@ -3,6 +3,7 @@
 //! It confirms that held targets are still candidates, but for [limits and vetoes](super::judge::check_limits_and_vetoes). A lane that it
 //! does not confirm may be one all the same, as with a box, and is left to the [judge](super::judge).
 
+use bytemuck::cast;
 use glam::Vec3;
 use wide::f32x8;
 
@@ -15,7 +16,7 @@ use super::seeker::Seeker;
 use crate::index::leaf::Leaf;
 use crate::index::row::{Flag, Status};
 use crate::rules::plan::Plan;
-use crate::rules::relation::WantedTable;
+use crate::rules::relation::{Side, WantedTable};
 use crate::space::angle::{Axis, widest_within};
 use crate::space::height::ranges_at;
 use crate::space::range::less_radii;
@@ -58,17 +59,30 @@ fn set_lane(columns: &mut [f32x8; 3], lane: usize, vector: Vec3) {
 impl<'a> Packet<'a> {
     /// For a plan that [has a SIMD form](crate::rules::plan::Shortcuts::has_simd_form).
     #[inline(always)]
-    pub fn new<S: Simd>(scene: &'a Scene<'a>, plan: &'a Plan, seekers: [u32; LANES], targets: [u32; LANES]) -> Self {
+    pub fn new<S: Simd>(
+        scene: &'a Scene<'a>,
+        plan: &'a Plan,
+        seekers: &[u32; LANES],
+        targets: &[u32; LANES],
+    ) -> Self {
         let mut pointer = [f32x8::ONE; 3];
         if plan.shortcuts.angles {
-            (0..LANES)
-                .for_each(|lane| set_lane(&mut pointer, lane, scene.table.facings[seekers[lane] as usize]));
+            let facings = seekers.map(|row| scene.table.facings[row as usize].extend(0.0).to_array().into());
+            let [x, y, z, _] = S::transposed(facings);
+            pointer = cast([x, y, z]);
         }
+        // Each in a frame of its own, or the sixteen rows would not fit the registers.
+        let leaf = |rows| {
+            S::outlined(
+                #[inline(always)]
+                || Leaf::of_full::<S>(scene.table, rows),
+            )
+        };
         Self {
             scene,
             plan,
-            seekers: Leaf::of_full::<S>(scene.table, seekers),
-            targets: Leaf::of_full::<S>(scene.table, targets),
+            seekers: leaf(seekers),
+            targets: leaf(targets),
             pointer,
             facing: [f32x8::ONE; 3],
             min_range: f32x8::splat(plan.band.min),
@@ -141,7 +155,7 @@ impl<'a> Packet<'a> {
             plan,
             seeker: None,
             group: Group::Targets(targets),
-            lanes: is_valid.bits() & self.wanted_and_seen(wanted),
+            lanes: is_valid.bits() & self.wanted_and_seen::<S>(wanted),
             attackers: self.attackers,
             hidden: 0,
             behind_friends: 0,
@@ -172,11 +186,13 @@ impl<'a> Packet<'a> {
 
     /// A row's status shares bits between teams, so these are tested a lane at a time.
     #[inline(always)]
-    fn wanted_and_seen(&self, wanted: &WantedTable) -> u8 {
+    fn wanted_and_seen<S: Simd>(&self, wanted: &WantedTable) -> u8 {
         let (seen_by, mut lanes) = (&self.scene.table.seen_by[..], 0);
         for lane in (0..LANES).rev() {
             lanes = lanes << 1 | u8::from(wanted.has(self.seekers.side(lane), self.targets.side(lane)));
         }
+        let teamless = self.targets.of_side::<S>(Side::TEAMLESS).bits();
+        lanes = if wanted.teamless { lanes | teamless } else { lanes & !teamless };
         if !seen_by.is_empty() {
             for lane in 0..LANES {
                 lanes &=

@@ -38,7 +38,7 @@ use crate::space::simd::{Kernel, Simd, run_widest};
 const MOST_LEAVES: usize = 64;
 /// How many targets are offered before those that are left are counted, and how many may be left. Any more suggest
 /// ties or a rule that costs do not know, and so a descent.
-const FIRST_OFFERS: usize = 3;
+const FIRST_OFFERS: usize = 6;
 const MOST_LEFT: u32 = 10;
 /// How many runs send no probes, after one in which nearly all were in vain.
 const RUNS_WITHOUT_PROBES: u32 = 4;

@@ -4,8 +4,6 @@
 //! It knows the bounds that costs leave out, so it copes with any crowd. It serves queries, and whatever a [batch](super::batch)
 //! cannot settle.
 
-use wide::f32x4;
-
 use super::crowd::Crowd;
 use super::friend_shadows::FriendShadows;
 use super::ledger::Closed;
@@ -180,7 +178,8 @@ impl<'a, 'b> Descent<'a, 'b> {
         let reach = self.search.reach();
         for child in set_bits(children) {
             let number = first_leaf + child as u32;
-            let near = self.search.lanes_within::<S>(reach, Group::Targets(&walk.tree.leaves()[number as usize]));
+            let near =
+                self.search.lanes_within::<S>(reach, Group::Targets(&walk.tree.leaves()[number as usize]));
             children &= !(u8::from(near & !walk.closed.lanes_of(number) == 0) << child);
         }
         children
@@ -323,17 +322,23 @@ impl<'a, 'b> Descent<'a, 'b> {
     #[inline(always)]
     fn scan<S: Simd>(&mut self, layer: &Layer) {
         let (table, seeker) = (&self.crowd.table, self.search.seeker);
-        let (mut near, mut count, mut most) = ([0; LANES], 0, f32x4::splat(self.search.reach()));
-        let origin = f32x4::from(seeker.origin.extend(0.0).to_array());
-        let ground = 0b111 ^ 1 << seeker.scene.up.axis();
-        for (at, row) in (0..).zip(&table.rows) {
-            let gaps = (row.words()[0] - origin).abs() - f32x4::splat(outward(row.extent));
-            if gaps.simd_gt(most).to_bitmask() & ground == 0 && layer.holds(row) {
-                near[count] = at;
-                count += 1;
+        let (mut near, mut count, mut reach) = ([0; LANES], 0, self.search.reach());
+        let [across, along, _] = seeker.scene.up.axes();
+        for (first, rows) in (0..).step_by(LANES).zip(table.rows.chunks(LANES)) {
+            let mut lanes = u8::MAX >> (LANES - rows.len());
+            if let Some(rows) = rows.first_chunk::<LANES>() {
+                let [points, rest] = [0, 1].map(|half| rows.each_ref().map(|row| row.words()[half]));
+                let (points, extent) = (S::transposed(points), S::transposed(rest)[0]);
+                let across = (points[0] - S::of(seeker.origin[across])).magnitude();
+                let along = (if along == 1 { points[1] } else { points[2] } - S::of(seeker.origin[along]))
+                    .magnitude();
+                lanes = !(across.at_least(along) - outward(extent)).simd_gt(S::of(reach)).bits();
+            }
+            for lane in set_bits(lanes).filter(|lane| layer.holds(&rows[*lane])) {
+                (near[count], count) = (first + lane as u32, count + 1);
                 if count == LANES {
                     self.offer_leaf::<S>(&Leaf::of(table, &near), u8::MAX, None);
-                    (count, most) = (0, f32x4::splat(self.search.reach()));
+                    (count, reach) = (0, self.search.reach());
                 }
             }
         }

@@ -118,7 +118,7 @@ impl Kernel for Job<'_, '_> {
             while let Some(first) = set_bits(left).next() {
                 let lanes = left
                     & (S::of_words(plans).same_words(S::of_word(plans[first]))
-                        & leaf.with_side_of::<S>(first))
+                        & leaf.of_side::<S>(leaf.side(first)))
                     .bits();
                 let (plan, limit, held) =
                     ((self.plans)(plans[first] - 1), S::of_words(limits), S::of_words(held));

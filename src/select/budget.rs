@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::chunk_tasks::ChunkTasks;
 use super::chunk_tasks::TaskId;
-use super::context::Context;
+use super::searches::Searches;
 use super::task::Due;
 use crate::index::table::Tiebreak;
 
@@ -15,15 +15,14 @@ pub(super) struct Budget {
 
 impl Budget {
     /// Lets so many search: the longest waiting, then the lowest keys. Returns how many must wait.
-    pub fn apply(&mut self, allowed: usize, context: &Context<'_>, chunks: &mut [ChunkTasks]) -> usize {
+    pub fn apply(&mut self, allowed: usize, searches: Searches<'_>, chunks: &mut [ChunkTasks]) -> usize {
+        let context = searches.context;
         self.queue.clear();
         for (number, chunk) in chunks.iter().enumerate() {
             for (at, task) in chunk.tasks.iter().enumerate() {
                 if task.due.is_now() && !context.plan(task.plan).budget_exempt {
-                    let (waited, tiebreak) = (
-                        chunk.settings.get(at).map_or(0, |settings| settings.waited),
-                        context.scene.table.tiebreak(task.row),
-                    );
+                    let (waited, tiebreak) =
+                        (searches.slot(task).1.waited, context.scene.table.tiebreak(task.row));
                     self.queue.push((Reverse(waited), tiebreak, task.slot, TaskId::new(number, at)));
                 }
             }

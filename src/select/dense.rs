@@ -37,16 +37,14 @@ impl Requests {
             |chunk| chunk.rows,
             |number, chunk, requests| {
                 requests.fill_with(Request::default);
-                for (at, task) in
-                    chunk.scans.iter().map(|at| (usize::from(*at), &chunk.tasks[usize::from(*at)]))
-                {
+                for task in chunk.scans.iter().map(|at| &chunk.tasks[usize::from(*at)]) {
                     let (row, plan, held) =
                         (&crowd.table.rows[task.row as usize], context.plan(task.plan), task.pick());
                     if task.slot == 0
                         && plan.range_per_height == 0.0
                         && row.is_target()
                         && sorted.contains(row.side())
-                        && chunk.settings_of(at).is_none()
+                        && !task.flags.reads_slot()
                     {
                         let request = &mut requests[task.row as usize - layout[number].first_row];
                         request.set((task.plan, plan), task::threshold(task.due, plan, held), held.row);

@@ -3,10 +3,13 @@
 //! An idle slot costs a read. Held targets wait in a [`Queue`] for their plan, to be confirmed eight at a time. The
 //! [`Holder`] does the rest.
 
+use std::ops::Deref;
+
 use bytemuck::Zeroable;
 
 use super::chunk_tasks::{ChunkTasks, SlotId};
 use super::context::Context;
+use super::hold_rules::{Cadence, HoldRules};
 use super::holder::{Holder, Queue};
 use super::holding;
 use super::selector::Selector;
@@ -14,39 +17,16 @@ use super::slot::Slot;
 use super::snapshot::Chunk;
 use crate::base::buffer::reserve_snugly;
 use crate::base::checksum::spread;
-use crate::base::clock::Beat;
 use crate::base::prefetch::{prefetch, prefetch_later, prefetch_whole};
-use crate::index::row::NONE;
-use crate::rules::plan::Plan;
-use crate::space::simd::lanes::{GROUP, bits_of, first_bits, set_bits};
+use crate::index::row::{NONE, Row};
+use crate::index::table::Table;
+use crate::space::simd::lanes::{GROUP, bits_of, bits_where, first_bits, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 
 /// Plans whose numbers are this far apart take turns in one queue.
 const QUEUES: usize = 32;
 
-/// When the slots of a plan scan in this update, and how they are held in between.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cadence {
-    pub beat: Beat,
-    uses_packets: bool,
-}
-
-impl Cadence {
-    pub fn of(plan: &Plan, context: &Context<'_>) -> Self {
-        // The reference judges every pair.
-        let uses_packets = plan.shortcuts.has_simd_form && !plan.on_demand && context.brute_force.is_none();
-        Self { beat: Beat::new(plan.scan_interval, context.before, context.now), uses_packets }
-    }
-}
-
-/// `cadences` are by plan.
-pub(super) fn hold_chunk(
-    out: &mut ChunkTasks,
-    context: &Context<'_>,
-    chunk: &Chunk,
-    cadences: &[Cadence],
-    screens: bool,
-) {
+pub(super) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Chunk, rules: &HoldRules) {
     out.clear();
     out.rows = chunk.entities.len();
     let Some(selectors) = chunk.archetype(context.world).get::<&Selector>() else { return };
@@ -55,8 +35,11 @@ pub(super) fn hold_chunk(
         reserve_snugly(&mut out.tasks, selectors.iter().map(|selector| 1 + selector.others().len()).sum());
     }
     let counter = &context.counter();
-    let holder = Holder::new(context, counter, (selectors, chunk.first_row), screens, out);
-    run_widest(&mut Hold { holder, cadences, queues: Zeroable::zeroed() }, context.scene.table.rows.len());
+    let holder = Holder::new(context, counter, (selectors, chunk.first_row), rules, out);
+    run_widest(
+        &mut Hold { holder, cadences: &rules.cadences, queues: Zeroable::zeroed() },
+        context.scene.table.rows.len(),
+    );
     out.sample_scans(context);
 }
 
@@ -76,31 +59,63 @@ impl Kernel for &mut Hold<'_> {
         let Some(any) = selectors.first() else { return };
         // Further slots are gathered into groups of their own.
         let (mut others, mut len) = ([(SlotId::new(0, 0), &**any); GROUP], 0);
-        let mut next_boxed = fetch(group(0));
+        let (mut units, mut of_others, mut next_boxed) = (Units::zeroed(), Units::zeroed(), fetch(group(0)));
         for (number, selectors) in selectors.chunks(GROUP).enumerate() {
             let (first, mut lanes) = (number * GROUP, first_bits(selectors.len()));
+            units.read(
+                self.holder.context.scene.table,
+                self.holder.first_row as usize + first,
+                selectors.len(),
+            );
             for at in set_bits(std::mem::replace(&mut next_boxed, fetch(group(number + 1)))) {
                 if selectors[at].others().len() >= Selector::MAX_SLOTS {
                     lanes ^= 1 << at;
-                    (0..Selector::MAX_SLOTS).for_each(|slot| self.holder.hold(SlotId::new(first + at, slot), NONE, false));
+                    (0..Selector::MAX_SLOTS)
+                        .for_each(|slot| self.holder.hold(SlotId::new(first + at, slot), NONE, false));
                     continue;
                 }
                 for (index, slot) in (1..).zip(selectors[at].others()) {
                     if len == GROUP {
-                        self.hold_group::<S, _>(&others, u64::MAX, |_, other| *other);
-                        len = 0;
+                        self.hold_group::<S, _>(&others, (u64::MAX, &of_others), own_slot);
+                        (len, of_others.active) = (0, 0);
                     }
                     slot.prefetch_extras();
-                    (others[len % GROUP], len) = ((SlotId::new(first + at, index), slot), len + 1);
+                    of_others.phases[len] = units.phases[at];
+                    of_others.active |= (units.active >> at & 1) << len;
+                    (others[len], len) = ((SlotId::new(first + at, index), slot), len + 1);
                 }
             }
-            self.hold_group::<S, _>(selectors, lanes, |at, selector| (SlotId::new(first + at, 0), selector));
+            let first_slot = move |at, selector| (SlotId::new(first + at, 0), Selector::deref(selector));
+            self.hold_group::<S, _>(selectors, (lanes, &units), first_slot);
         }
-        if len > 0 {
-            self.hold_group::<S, _>(&others[..len], first_bits(len), |_, other| *other);
-        }
+        self.hold_group::<S, _>(&others[..len], (first_bits(len), &of_others), own_slot);
         for queue in self.queues.iter_mut().filter(|queue| !queue.is_empty()) {
             self.holder.confirm::<S>(queue);
+        }
+    }
+}
+
+fn own_slot<'a>(_: usize, slot: &(SlotId, &'a Slot)) -> (SlotId, &'a Slot) {
+    *slot
+}
+
+/// What the rows say of the units of a group of slots.
+#[derive(Zeroable)]
+struct Units {
+    /// Of their scans.
+    phases: [u64; GROUP],
+    /// Those that may pick.
+    active: u64,
+}
+
+impl Units {
+    #[inline(always)]
+    fn read(&mut self, table: &Table, first_row: usize, len: usize) {
+        let (rows, phases) = (&table.rows[first_row..][..len], self.phases.iter_mut());
+        self.active = bits_where(rows, Row::is_active);
+        match table.keys.get(first_row..first_row + len) {
+            Some(keys) => phases.zip(keys).for_each(|(phase, key)| *phase = spread(*key)),
+            None => phases.zip(rows).for_each(|(phase, row)| *phase = spread(row.id.into())),
         }
     }
 }
@@ -123,31 +138,32 @@ impl<'a> Hold<'a> {
     fn hold_group<'b, S: Simd, T>(
         &mut self,
         items: &'b [T],
-        lanes: u64,
-        slot_of: impl Fn(usize, &'b T) -> (SlotId, &'b Slot),
+        (lanes, units): (u64, &Units),
+        slot_of: impl Fn(usize, &'b T) -> (SlotId, &'b Slot) + Copy,
     ) {
         S::outlined(
             #[inline(always)]
             || {
                 let (Self { holder, cadences, queues }, slot_at) = (self, |at| slot_of(at, &items[at]));
-                let (context, first_row) = (holder.context, holder.first_row as usize);
+                let (context, cadences) = (holder.context, *cadences);
                 let (table, profiles) = (context.scene.table, context.rulebook.profiles.lookup());
-                let (rows, keys) = (&table.rows[first_row..], table.keys.get(first_row..).unwrap_or_default());
                 let (mut plans, mut flags) = ([NONE; GROUP], [[0; GROUP]; 4]);
                 let [is_ordinary, is_on_beat, has_target, has_extras] = &mut flags;
-                for (at, item) in items.iter().enumerate().take(GROUP) {
-                    let (id, slot) = slot_of(at, item);
-                    let (row, plan) = (&rows[id.selector()], profiles(slot.profile.0));
+                for at in 0..items.len().min(GROUP) {
+                    let slot = slot_at(at).1;
+                    let plan = profiles(slot.profile.0);
                     let Some(cadence) = cadences.get(plan as usize) else { continue };
-                    let key = keys.get(id.selector()).copied().unwrap_or(row.id.into());
-                    (plans[at], is_on_beat[at]) = (plan, cadence.beat.falls(spread(key)).into());
-                    is_ordinary[at] = (cadence.uses_packets & row.is_active() & holding::can_use_packet(slot)).into();
-                    (has_target[at], has_extras[at]) = (slot.target.is_some().into(), slot.extras.is_some().into());
+                    (plans[at], is_on_beat[at]) = (plan, cadence.beat.falls(units.phases[at]).into());
+                    is_ordinary[at] = (cadence.uses_packets & holding::can_use_packet(slot)).into();
+                    (has_target[at], has_extras[at]) =
+                        (slot.target.is_some().into(), slot.extras.is_some().into());
                 }
-                let (mut ordinary, holding) = (bits_of(is_ordinary) & lanes, bits_of(has_target));
+                let (mut ordinary, holding) =
+                    (bits_of(is_ordinary) & units.active & lanes, bits_of(has_target));
                 for at in set_bits(ordinary & bits_of(has_extras)) {
                     let slot = slot_at(at).1;
-                    ordinary ^= u64::from(!slot.is_valid() | slot.is_forced() | slot.extras().memory.is_some()) << at;
+                    ordinary ^=
+                        u64::from(!slot.is_valid() | slot.is_forced() | slot.extras().memory.is_some()) << at;
                 }
                 for at in set_bits(ordinary & bits_of(has_extras) & (holding | bits_of(is_on_beat))) {
                     slot_at(at).1.overrides().into_iter().for_each(prefetch_whole);
@@ -162,6 +178,7 @@ impl<'a> Hold<'a> {
                         continue;
                     }
                     prefetch(&table.rows, held as usize);
+                    prefetch(&table.seen_by, held as usize);
                     if !queue.has_room_for(plans[at]) {
                         holder.confirm::<S>(queue);
                         queue.plan = plans[at];

@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 
 use super::chunk_tasks::{ChunkTasks, Kept, SlotId};
 use super::context::Context;
+use super::hold_rules::HoldRules;
 use super::holding::{self, SlotAt};
 use super::report::Fault;
 use super::selector::Selector;
@@ -14,9 +15,9 @@ use super::slot::Slot;
 use super::task::{Task, apply_slot};
 use crate::base::buffer::reserve_snugly;
 use crate::base::clock::Span;
+use crate::base::prefetch::prefetch;
 use crate::index::row::NONE;
 use crate::rules::plan::Plan;
-use crate::rules::relation::{Teams, WantedTable};
 use crate::scoring::judge;
 use crate::scoring::packet::{Confirmed, Packet};
 use crate::scoring::rank::{Class, Pick};
@@ -24,7 +25,7 @@ use crate::scoring::seeker::Seeker;
 use crate::scoring::work::WorkCounter;
 use crate::search::screen;
 use crate::space::simd::Simd;
-use crate::space::simd::lanes::{GROUP, LANES, bits_of, set_bits};
+use crate::space::simd::lanes::{GROUP, LANES, bits_of, first_bits, set_bits};
 
 /// The slots of one plan whose targets await confirmation. Its unused lanes hold rows that exist.
 #[derive(Zeroable)]
@@ -75,10 +76,7 @@ pub(super) struct Holder<'a> {
     pub first_row: u32,
     counter: &'a WorkCounter<'a>,
     out: &'a mut ChunkTasks,
-    /// Whether the scans of slots with no target are [screened](screen), and those of the rest.
-    screens_idle: bool,
-    screens_held: bool,
-    wanted: [Option<WantedTable>; Teams::COUNT],
+    rules: &'a HoldRules,
 }
 
 impl<'a> Holder<'a> {
@@ -87,12 +85,10 @@ impl<'a> Holder<'a> {
         context: &'a Context<'a>,
         counter: &'a WorkCounter<'a>,
         (selectors, first_row): (&'a [Selector], usize),
-        screens: bool,
+        rules: &'a HoldRules,
         out: &'a mut ChunkTasks,
     ) -> Self {
-        let screens_held = screens && context.snapshot.crowd.index.layers().any(screen::is_handful);
-        let (first_row, wanted) = (first_row as u32, [const { None }; _]);
-        Self { context, selectors, first_row, counter, out, screens_idle: screens, screens_held, wanted }
+        Self { context, selectors, first_row: first_row as u32, counter, out, rules }
     }
 
     #[inline(always)]
@@ -116,15 +112,18 @@ impl<'a> Holder<'a> {
         }
         let is_valid = selector.others().len() < Selector::MAX_SLOTS && slot.is_valid();
         if !is_valid || number == NONE || !context.scene.table.rows[row as usize].is_active() {
-            let fault = if is_valid { (number == NONE).then_some(Fault::UnknownProfile) } else { Some(Fault::Slot) };
+            let fault =
+                if is_valid { (number == NONE).then_some(Fault::UnknownProfile) } else { Some(Fault::Slot) };
             self.out.faults.extend(fault.map(|fault| (row, fault)));
             return self.out.tasks.push(holding::disabled(at));
         }
         let plan = context.plan(number);
         let is_scheduled = holding::is_scheduled(plan, slot, is_on_beat);
         if is_scheduled || !slot.is_idle() {
-            let (mut seeker, held) =
-                (Seeker::of_row(&context.scene, self.counter, plan, row), context.snapshot.row_or_none(slot.target));
+            let (mut seeker, held) = (
+                Seeker::of_row(&context.scene, self.counter, plan, row),
+                context.snapshot.row_or_none(slot.target),
+            );
             let task = holding::start(context, &mut seeker, (at, number), held, is_scheduled);
             self.out.push(context, task, plan, at);
         }
@@ -138,7 +137,7 @@ impl<'a> Holder<'a> {
             || {
                 let (at, plan) = (self.slot_at(id), self.context.plan(number));
                 let task = holding::start_with(self.context, plan, (at, number), Pick::NONE, true);
-                if !(self.screens_idle && self.screen_out::<S>(&task, plan, at)) {
+                if !(self.rules.screens_idle && self.screen_out::<S>(&task, plan, at)) {
                     self.out.push(self.context, task, plan, at);
                 }
             },
@@ -161,7 +160,12 @@ impl<'a> Holder<'a> {
     /// Deals with the slots of a queue, and empties it.
     pub fn confirm<S: Simd>(&mut self, queue: &mut Queue) {
         let (len, number) = (std::mem::take(&mut queue.len) as usize, queue.plan);
-        let (on_beat, with_extras) = (bits_of(&queue.is_on_beat).to_le_bytes(), bits_of(&queue.has_extras).to_le_bytes());
+        let (on_beat, with_extras) =
+            (bits_of(&queue.is_on_beat) & first_bits(len), bits_of(&queue.has_extras) & first_bits(len));
+        let table = self.context.scene.table;
+        set_bits(with_extras).for_each(|at| prefetch(&table.facings, self.row(queue.slots[at]) as usize));
+        set_bits(on_beat).for_each(|at| prefetch(&table.eyes, self.row(queue.slots[at]) as usize));
+        let [on_beat, with_extras] = [on_beat, with_extras].map(u64::to_le_bytes);
         S::outlined(
             #[inline(always)]
             || {
@@ -173,7 +177,7 @@ impl<'a> Holder<'a> {
                         classes: &queue.classes.as_chunks().0[at],
                         used,
                         on_beat: on_beat[at],
-                        with_extras: with_extras[at] & used,
+                        with_extras: with_extras[at],
                     };
                     self.confirm_eight::<S>(eight, number);
                 }
@@ -182,11 +186,17 @@ impl<'a> Holder<'a> {
     }
 
     #[inline(always)]
-    fn confirm_eight<S: Simd>(&mut self, eight @ Eight { slots, targets, used, on_beat, .. }: Eight<'_>, number: u32) {
-        let (scene, plan, seekers) = (&self.context.scene, self.context.plan(number), slots.map(|id| self.row(id)));
+    fn confirm_eight<S: Simd>(
+        &mut self,
+        eight @ Eight { slots, targets, used, on_beat, .. }: Eight<'_>,
+        number: u32,
+    ) {
+        let (scene, plan, seekers) =
+            (&self.context.scene, self.context.plan(number), slots.map(|id| self.row(id)));
         // The lanes that have more to pass.
-        let mut asked = if plan.shortcuts.limits { used } else { on_beat * u8::from(plan.shortcuts.costly_vetoes) };
-        let mut packet = Packet::new::<S>(scene, plan, seekers, *targets);
+        let mut asked =
+            if plan.shortcuts.limits { used } else { on_beat * u8::from(plan.shortcuts.costly_vetoes) };
+        let mut packet = Packet::new::<S>(scene, plan, &seekers, targets);
         for lane in set_bits(eight.with_extras) {
             if let Some(overrides) = self.slot_at(slots[lane]).slot.overrides() {
                 let mut seeker = Seeker::of_row(scene, self.counter, plan, seekers[lane]);
@@ -199,12 +209,12 @@ impl<'a> Holder<'a> {
             let SlotAt { selector, slot, .. } = self.slot_at(slots[lane]);
             packet.attackers |= u8::from(selector.last_attacker() == slot.target) << lane;
         }
-        let wanted = self.wanted[plan.teams as usize].get_or_insert_with(|| WantedTable::new(scene.diplomacy, plan.teams));
-        let confirmed = packet.confirm::<S>(wanted);
+        let confirmed = packet.confirm::<S>(self.rules.wanted(scene.diplomacy, plan.teams));
         let mut valid = confirmed.lanes & used;
         self.counter.count_pairs(plan, valid.count_ones());
         for lane in set_bits(valid & asked) {
-            let passes = self.passes_limits_and_vetoes(slots[lane], plan, targets[lane], on_beat >> lane & 1 == 1);
+            let passes =
+                self.passes_limits_and_vetoes(slots[lane], plan, targets[lane], on_beat >> lane & 1 == 1);
             valid &= !(u8::from(!passes) << lane);
         }
         self.add_results::<S>(eight, (plan, number), &confirmed, valid);
@@ -220,15 +230,17 @@ impl<'a> Holder<'a> {
         &Confirmed { class, score, distance, .. }: &Confirmed,
         valid: u8,
     ) {
-        let always_has_task = plan.claims.is_some() || plan.memory > Span::ZERO || plan.aim_tolerance.is_some();
+        let always_has_task =
+            plan.claims.is_some() || plan.memory > Span::ZERO || plan.aim_tolerance.is_some();
         let same_class = S::of_words(classes.map(u32::from)).same_words(S::of_words(class)).bits();
         let unchanged = if always_has_task { 0 } else { valid & same_class };
         let mut kept = unchanged & !on_beat;
         for lane in set_bits(valid & !kept).map(|lane| lane % LANES) {
             let (class, score, distance) = (Class(class[lane] as u8), score[lane], distance[lane]);
-            let (at, pick) = (self.slot_at(slots[lane]), Pick { row: targets[lane], class, aim: 0, score, distance });
+            let (at, pick) =
+                (self.slot_at(slots[lane]), Pick { row: targets[lane], class, aim: 0, score, distance });
             let task = holding::start_with(self.context, plan, (at, number), pick, on_beat >> lane & 1 == 1);
-            let may_be_kept = self.screens_held && unchanged >> lane & 1 == 1 && task.due.is_now();
+            let may_be_kept = self.rules.screens_held && unchanged >> lane & 1 == 1 && task.due.is_now();
             if may_be_kept && self.screen_out::<S>(&task, plan, at) {
                 kept |= 1 << lane;
             } else {

@@ -37,7 +37,10 @@ pub(super) fn is_scheduled(plan: &Plan, slot: &Slot, is_on_beat: bool) -> bool {
 /// Whether the slot fires at will at its first aim point, and has not been forced or asked to search.
 #[inline(always)]
 pub(super) fn can_use_packet(slot: &Slot) -> bool {
-    (slot.demand == Demand::None) & (slot.stance == Stance::FireAtWill) & (slot.aim == 0) & !slot.class.is_forced()
+    (slot.demand == Demand::None)
+        & (slot.stance == Stance::FireAtWill)
+        & (slot.aim == 0)
+        & !slot.class.is_forced()
 }
 
 /// Applies the slot to its seeker, judges its lock, order or target, whose row is `held`, and says whether it searches.

@@ -15,6 +15,7 @@ mod events;
 pub(crate) mod gather;
 pub(crate) mod guard;
 mod hold;
+mod hold_rules;
 mod holder;
 mod holding;
 pub(crate) mod host;
@@ -27,6 +28,7 @@ mod rows_by_id;
 #[cfg(feature = "serde")]
 mod saved_slot;
 mod scan;
+mod searches;
 pub(crate) mod selection;
 pub(crate) mod selector;
 pub(crate) mod slot;

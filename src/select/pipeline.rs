@@ -7,9 +7,10 @@ use super::chunk_tasks::ChunkTasks;
 use super::claims::contest::{Contests, Inputs};
 use super::context::Context;
 use super::dense::Requests;
-use super::hold::Cadence;
+use super::hold_rules::HoldRules;
 use super::in_flight::InFlight;
 use super::report::Loss;
+use super::searches::Searches;
 use super::selector::Selector;
 use super::slot::Slot;
 use super::task::Claim;
@@ -22,13 +23,13 @@ use crate::scoring::scene::Scene;
 use crate::scoring::work::WorkTotals;
 use crate::search::reference::BruteForce;
 use crate::space::simd::lanes::set_bits;
+use crate::world::prepared::with_view;
 
 #[derive(Default)]
 pub(super) struct Pipeline {
     /// One for each of the snapshot's.
     pub chunks: Vec<ChunkTasks>,
-    /// By plan.
-    cadences: Vec<Cadence>,
+    hold_rules: HoldRules,
     budget: Budget,
     requests: Requests,
     pub sorter: Sorter,
@@ -37,17 +38,15 @@ pub(super) struct Pipeline {
 
 impl Pipeline {
     pub fn hold(&mut self, context: &Context<'_>, budget: Option<usize>, workers: Workers) {
-        // The trees that the last update's searches were worth let this one's be screened. A budget ranks every search.
+        // The trees that the last update's searches were worth let this one's be screened.
         self.prepare_trees(context, workers);
-        let screens = budget.is_none() && context.brute_force.is_none();
         profiling::scope!("swarmlock::hold");
         context.work.into_iter().for_each(WorkTotals::clear);
-        self.cadences.clear();
-        self.cadences.extend(context.rulebook.profiles.iter().map(|(_, entry)| Cadence::of(&entry.plan, context)));
-        let (chunks, cadences) = (&context.snapshot.chunks, &self.cadences);
+        self.hold_rules.reset(context, budget.is_some());
+        let (chunks, rules) = (&context.snapshot.chunks, &self.hold_rules);
         self.chunks.resize_with(chunks.len(), ChunkTasks::default);
         workers.for_each(&mut self.chunks, |number, tasks| {
-            hold::hold_chunk(tasks, context, &chunks[number], cadences, screens)
+            hold::hold_chunk(tasks, context, &chunks[number], rules)
         });
     }
 
@@ -63,14 +62,19 @@ impl Pipeline {
         budget: Option<usize>,
         workers: Workers,
     ) -> (u64, usize) {
-        let waiting = budget.map_or(0, |allowed| self.budget.apply(allowed, context, &mut self.chunks));
-        self.prepare_trees(context, workers);
-        let scans: u64 = self.chunks.iter().map(|chunk| (chunk.scans.len() + chunk.screened) as u64).sum();
-        self.requests.rule_out(context, &mut self.chunks, workers);
-        let chunks = &self.chunks[..];
-        scan::scan_all(context, chunks, &mut self.sorter, workers);
-        let inputs = Inputs { context, chunks, in_flight, is_budgeted: budget.is_some(), workers };
-        (scans + self.contests.settle(inputs), waiting)
+        with_view::<&Selector, _>(context.world, |selectors| {
+            let searches = Searches { context, selectors: &selectors };
+            let waiting = budget.map_or(0, |allowed| self.budget.apply(allowed, searches, &mut self.chunks));
+            self.prepare_trees(context, workers);
+            let scans: u64 =
+                self.chunks.iter().map(|chunk| (chunk.scans.len() + chunk.screened) as u64).sum();
+            self.requests.rule_out(context, &mut self.chunks, workers);
+            let chunks = &self.chunks[..];
+            scan::scan_all(searches, chunks, &mut self.sorter, workers);
+            let inputs =
+                Inputs { context, searches, chunks, in_flight, is_budgeted: budget.is_some(), workers };
+            (scans + self.contests.settle(inputs), waiting)
+        })
     }
 
     /// Decides every slot a second time by brute force, and counts those that come out differently.

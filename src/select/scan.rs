@@ -2,7 +2,7 @@
 
 use super::chunk_tasks::ChunkTasks;
 use super::chunk_tasks::TaskId;
-use super::context::Context;
+use super::searches::Searches;
 use super::task::Claim;
 use crate::base::parallel::{Stretch, Workers};
 use crate::index::sort::{Entry, MOST_PARTS, Sorter, share};
@@ -11,14 +11,14 @@ use crate::search::frontier::BATCH_SIZE;
 /// Searches to one piece of parallel work.
 const SEARCHES_PER_JOB: usize = 16 * BATCH_SIZE;
 
-pub(super) fn scan_all(context: &Context<'_>, chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
+pub(super) fn scan_all(searches: Searches<'_>, chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
     profiling::scope!("swarmlock::search");
     list_due(chunks, sorter, workers);
-    context.snapshot.crowd.order_searches(sorter, workers, &|id| TaskId(id).of(chunks).row);
+    searches.context.snapshot.crowd.order_searches(sorter, workers, &|id| TaskId(id).of(chunks).row);
     let due = sorter.order();
     if !due.is_empty() {
         workers
-            .for_stretches(0..due.len(), SEARCHES_PER_JOB, |_, range| search(context, chunks, &due[range]));
+            .for_stretches(0..due.len(), SEARCHES_PER_JOB, |_, range| search(searches, chunks, &due[range]));
     }
 }
 
@@ -41,25 +41,20 @@ fn list_due(chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
     });
 }
 
-fn search(context: &Context<'_>, chunks: &[ChunkTasks], due: &[Entry]) {
-    let counter = context.counter();
+fn search(searches: Searches<'_>, chunks: &[ChunkTasks], due: &[Entry]) {
+    let counter = searches.context.counter();
     let id = |at: usize| due.get(at).map(|entry| TaskId(entry.item));
     let task = |at: usize| TaskId(due[at].item).of(chunks);
     (0..2 * BATCH_SIZE).filter_map(id).for_each(|id| id.prefetch(chunks));
-    context.batch(None).search_each(
+    searches.context.batch(None).search_each(
         due.len(),
         |batch, at| {
             // Tasks and rows lie in storage order. This fetches a task two batches ahead, and a row one batch ahead.
             id(at + 2 * BATCH_SIZE).inspect(|later| later.prefetch(chunks));
-            id(at + BATCH_SIZE).inspect(|soon| soon.prefetch_seeker(context, chunks));
-            TaskId(due[at].item).add_search(
-                (context, chunks, &counter),
-                task(at).pick(),
-                task(at).had_target(),
-                batch,
-            );
+            id(at + BATCH_SIZE).inspect(|soon| searches.prefetch(soon.of(chunks)));
+            searches.add((task(at), &counter, task(at).pick()), task(at).had_target(), batch);
         },
-        |at| TaskId(due[at].item).search(context, chunks, &counter, task(at).pick()),
+        |at| searches.of(task(at), &counter, task(at).pick()),
         |at, pick| task(at).set(pick, Claim::None),
     );
 }

@@ -1,18 +1,13 @@
 //! One slot's work in one update, between reading its component and writing it back. An idle slot has none.
 
-use std::sync::Arc;
-
 use hecs::Entity;
 
 use super::context::Context;
 use super::report::Loss;
-use super::selector::Selector;
 use super::slot::{Slot, Stance};
 use super::why_not::WhyNot;
 use crate::base::keyword::Keyword;
-use crate::base::prefetch::prefetch_whole;
 use crate::index::row::NONE;
-use crate::rules::overrides::SlotOverrides;
 use crate::rules::plan::Plan;
 use crate::scoring::rank::{Class, Pick, PickCell};
 use crate::scoring::seeker::Seeker;
@@ -93,6 +88,7 @@ impl TaskFlags {
 
     #[inline(always)]
     pub fn with(self, order: OrderState, why_not: Option<WhyNot>) -> Self {
+        const { assert!(WhyNot::EACH.len() < 8) };
         Self(self.0 | (order as u8) << 2 | why_not.map_or(0, |why| why as u8 + 1) << 4)
     }
 
@@ -104,13 +100,24 @@ impl TaskFlags {
 
     /// What rejects the forced target that the slot came to its search with.
     pub fn why_not(self) -> Option<WhyNot> {
-        WhyNot::EACH.get(usize::from(self.0 >> 4).wrapping_sub(1)).copied()
+        WhyNot::EACH.get(usize::from(self.0 >> 4 & 7).wrapping_sub(1)).copied()
     }
 
     /// Whether it was the slot's turn to scan, so that its held target has had to pass the costly vetoes.
     #[inline(always)]
     pub fn is_scheduled(self) -> bool {
         self.0 & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn set_reads_slot(&mut self, reads_slot: bool) {
+        self.0 |= u8::from(reads_slot) << 7;
+    }
+
+    /// Whether its search needs the slot itself, since that [changes the seeker](changes_seeker).
+    #[inline(always)]
+    pub fn reads_slot(self) -> bool {
+        self.0 >> 7 != 0
     }
 
     /// Whether the slot's order, memory, earlier attackers or reason for not hitting may change.
@@ -120,57 +127,12 @@ impl TaskFlags {
     }
 }
 
-/// What else a task's search needs of its slot. Searches are made out of storage order, and cannot borrow that.
-#[derive(Clone, Debug)]
-pub(crate) struct SlotSettings {
-    pub overrides: Option<Arc<SlotOverrides>>,
-    stance: Stance,
-    attacker: u32,
-    has_earlier_attackers: bool,
-    pub waited: u16,
-}
-
-impl SlotSettings {
-    pub const DEFAULT: Self = Self {
-        overrides: None,
-        stance: Stance::FireAtWill,
-        attacker: NONE,
-        has_earlier_attackers: false,
-        waited: 0,
-    };
-
-    /// `None` if they are the default.
-    #[inline(always)]
-    pub fn of(context: &Context<'_>, plan: &Plan, selector: &Selector, slot: &Slot) -> Option<Self> {
-        let (stance, waited, attacker) =
-            (slot.stance, slot.waited, attacker_row(context, plan, slot, selector.last_attacker()));
-        let differ =
-            slot.overrides().is_some() || stance != Stance::FireAtWill || attacker != NONE || waited > 0;
-        differ.then(|| Self {
-            overrides: slot.extras().overrides.clone(),
-            stance,
-            attacker,
-            has_earlier_attackers: !slot.earlier_attackers().is_empty(),
-            waited,
-        })
-    }
-
-    #[inline(always)]
-    pub fn change_the_seeker(&self) -> bool {
-        self.overrides.is_some() | (self.stance != Stance::FireAtWill) | (self.attacker != NONE)
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        self.overrides.iter().for_each(|overrides| prefetch_whole(&**overrides));
-    }
-
-    #[inline(always)]
-    pub fn apply_to<'a>(&'a self, seeker: &mut Seeker<'a>, slot: u8) {
-        seeker.apply(self.overrides.as_deref());
-        (seeker.only_attackers, seeker.attacker) = (self.stance != Stance::FireAtWill, self.attacker);
-        seeker.answering_slot = self.has_earlier_attackers.then_some(slot);
-    }
+/// Whether [`apply_slot`] may do anything.
+#[inline(always)]
+pub(crate) fn changes_seeker(plan: &Plan, slot: &Slot, attacker: Option<Entity>) -> bool {
+    slot.overrides().is_some()
+        | (slot.stance != Stance::FireAtWill)
+        | plan.shortcuts.last_attacker & attacker.is_some()
 }
 
 /// Gives a seeker the slot's overrides, its stance, and its selector's attacker.
@@ -184,15 +146,9 @@ pub(crate) fn apply_slot<'a>(
     seeker.apply(slot.overrides());
     seeker.only_attackers = slot.stance != Stance::FireAtWill;
     seeker.answering_slot = (!slot.earlier_attackers().is_empty()).then_some(index);
-    seeker.attacker = attacker_row(context, seeker.plan, slot, attacker);
-}
-
-/// [`NONE`] unless the attacker counts.
-#[inline(always)]
-fn attacker_row(context: &Context<'_>, plan: &Plan, slot: &Slot, attacker: Option<Entity>) -> u32 {
-    let counts = slot.stance == Stance::ReturnFire
-        || slot.stance == Stance::FireAtWill && plan.shortcuts.last_attacker;
-    if counts { context.snapshot.row_or_none(attacker) } else { NONE }
+    let attacker_counts = slot.stance == Stance::ReturnFire
+        || slot.stance == Stance::FireAtWill && seeker.plan.shortcuts.last_attacker;
+    seeker.attacker = if attacker_counts { context.snapshot.row_or_none(attacker) } else { NONE };
 }
 
 impl Task {

@@ -44,7 +44,6 @@ fn write_archetypes(context: &Context<'_>, chunks: &[Chunk], tasks: &mut [ChunkT
             |at, tasks, selectors| {
                 write_kept(&tasks.kept, selectors);
                 write_chunk(context, chunks[at].first_row, &tasks.tasks, selectors, &mut tasks.changes);
-                tasks.settings.clear();
             },
         );
     }

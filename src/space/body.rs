@@ -3,9 +3,9 @@
 use std::ops::Deref;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
+use wide::f32x4;
 
 use super::rectangle::Rectangle;
-use super::simd::lanes::highest_bits;
 use super::up::Up;
 use crate::base::checksum::impl_hash;
 
@@ -47,12 +47,16 @@ impl Body {
         self.radius >= 0.0 && self.half_size.cmpge(Vec3::ZERO).all() && self.extent().is_finite()
     }
 
-    /// Whether all are surely valid, and none is a box. The bits of a negative number are above those of any other.
+    /// Whether all are surely valid, and none is a box.
     #[inline(always)]
     pub(crate) fn are_round(bodies: &[Self]) -> bool {
-        let highest =
-            highest_bits(bodies, u32::MAX, |&Self { radius, half_size: Vec3 { x, y, z } }| [[radius, x, y, z]]);
-        highest.as_chunks().0.iter().all(|&[radius, x, y, z]| radius <= f32::MAX.to_bits() && x | y | z == 0)
+        let (mut any, mut sum) = (f32x4::ZERO, f32x4::ZERO);
+        for &Self { radius, half_size: Vec3 { x, y, z } } in bodies {
+            let numbers = f32x4::from([radius, x, y, z]);
+            (any, sum) = (any | numbers, sum + numbers);
+        }
+        let [radius, sizes @ ..] = any.to_array();
+        radius.is_sign_positive() && sum.is_finite().all() && sizes.map(f32::to_bits) == [0; 3]
     }
 
     #[inline]

@@ -84,10 +84,12 @@ pub(super) fn add_auto_fire(context: &Context<'_>, world: &World, casts: &mut Ve
     }
     profiling::scope!("swarmlock::auto_fire");
     let (casts, is_serial) = (Mutex::new(casts), reads_game_attributes(context));
-    let flush = |found: &[Cast]| casts.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(found);
+    let flush =
+        |found: &[Cast]| casts.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(found);
     for_archetypes(context, world, |shooters, archetype| {
         let Some(selectors) = archetype.get::<&Selector>() else { return };
-        let (selectors, items) = (&selectors[..], if is_serial { 0 } else { selectors.len() / AUTO_FIRE_PER_ITEM });
+        let (selectors, items) =
+            (&selectors[..], if is_serial { 0 } else { selectors.len() / AUTO_FIRE_PER_ITEM });
         let fire = |_, chunk: Range<usize>| {
             let mut found = SmallVec::<[Cast; 64]>::new();
             for (first, group) in chunk.clone().step_by(GROUP).zip(selectors[chunk].chunks(GROUP)) {
@@ -177,7 +179,8 @@ impl Shooters<'_> {
     #[inline(never)]
     fn fire_group(&self, first: usize, selectors: &[Selector], add: &mut dyn FnMut(Cast)) {
         prefetch_later(selectors, GROUP);
-        let (several, can_hit) = (bits_where(selectors, Selector::has_others), bits_where(selectors, |own| own.can_hit()));
+        let (several, can_hit) =
+            (bits_where(selectors, Selector::has_others), bits_where(selectors, |own| own.can_hit()));
         set_bits(several).for_each(|at| selectors[at].prefetch_others());
         set_bits(several & can_hit).for_each(|at| self.prefetch_lists(first + at));
         let mut fire = |at: usize| {
@@ -214,7 +217,11 @@ impl Shooters<'_> {
         let Some(grant) = self.abilities.get(at).and_then(|own| own.get(ability)) else { return false };
         let Some(compiled) = self.context.registry.get(ability) else { return false };
         let is_off_cooldown = grant.is_off_cooldown(self.context.now);
-        if compiled.needs_only_cooldown { is_off_cooldown } else { is_off_cooldown && self.can_use(at, grant, compiled) }
+        if compiled.needs_only_cooldown {
+            is_off_cooldown
+        } else {
+            is_off_cooldown && self.can_use(at, grant, compiled)
+        }
     }
 
     #[inline(never)]

@@ -27,6 +27,7 @@ use crate::select::aiming::is_aimed;
 use crate::select::chunk_tasks::{ChunkTasks, TaskId};
 use crate::select::context::Context;
 use crate::select::in_flight::InFlight;
+use crate::select::searches::Searches;
 use crate::select::task::{Claim, Task};
 
 /// Bidders to one piece of parallel work.
@@ -41,6 +42,7 @@ const ROUNDS_ALONE: usize = 15;
 #[derive(Clone, Copy)]
 pub(crate) struct Inputs<'a> {
     pub context: &'a Context<'a>,
+    pub searches: Searches<'a>,
     pub chunks: &'a [ChunkTasks],
     pub in_flight: &'a InFlight,
     pub is_budgeted: bool,
@@ -95,7 +97,9 @@ impl Contests {
         let known = chunks.iter().map(|chunk| chunk.entrants.lists()).max().unwrap_or(0);
         self.entered.clear();
         self.entered.reserve(known);
-        let has_entrants = |id: &ListId| chunks.iter().any(|chunk| !chunk.entrants.of(*id).is_empty());
+        let has_entrants = |id: &ListId| {
+            chunks.iter().any(|chunk| chunk.entrants.of(*id).iter().any(|list| !list.is_empty()))
+        };
         for id in ListId::all().take(known).filter(has_entrants).map(|list| ContestId::of(list, inputs)) {
             if !(id.sides.has_several() && self.entered.contains(&id)) {
                 self.entered.push(id);
@@ -166,10 +170,12 @@ struct Contest<'a> {
 
 impl<'a> Contest<'a> {
     fn settle(&self, buffers: &mut Buffers) -> u64 {
-        let ready = self.open(buffers);
-        self.choose_again(&mut buffers.bidders[..ready], &buffers.ledgers);
-        self.take_turns(buffers, ready);
+        self.open(buffers);
+        self.choose_again(&mut buffers.bidders, &buffers.ledgers);
+        self.take_turns(buffers);
         let Buffers { ledgers, bidders, .. } = buffers;
+        let ready = bidders.len();
+        self.add_reloading(bidders, ledgers);
         self.choose_again(&mut bidders[ready..], ledgers);
         self.search_where(bidders, None, Bidder::pile_on);
         bidders.iter().for_each(|bidder| bidder.finish(self.task(bidder)));
@@ -187,20 +193,23 @@ impl<'a> Contest<'a> {
         bidder.task.of(self.inputs.chunks)
     }
 
-    /// Its entrants, by side and then by chunk, with the chunk's number.
-    fn lists(&self) -> impl Iterator<Item = (Side, usize, &'a [Entrant])> {
+    /// Its entrants that are reloading or not, by side and then by chunk, with the chunk's number.
+    fn lists(&self, are_reloading: bool) -> impl Iterator<Item = (Side, usize, &'a [Entrant])> {
         let (chunks, ContestId { sides, kind }) = (self.inputs.chunks, self.id);
         sides.iter().flat_map(move |side| {
-            let numbered = chunks.iter().enumerate();
-            numbered.map(move |(number, chunk)| (side, number, chunk.entrants.of(ListId { side, kind })))
+            let lists = chunks
+                .iter()
+                .map(move |chunk| &chunk.entrants.of(ListId { side, kind })[usize::from(are_reloading)]);
+            lists.enumerate().map(move |(number, entrants)| (side, number, &entrants[..]))
         })
     }
 
-    /// Makes the claims that come before any turn, and lists the bidders. Returns how many are not reloading.
-    fn open(&self, Buffers { ledgers, bidders, .. }: &mut Buffers) -> usize {
-        let (Inputs { context, chunks, in_flight, is_budgeted, .. }, contest) = (self.inputs, self.id);
+    /// Makes the claims that come before any turn, and lists the bidders that are not reloading.
+    fn open(&self, Buffers { ledgers, bidders, .. }: &mut Buffers) {
+        let (Inputs { context, chunks, in_flight, .. }, contest) = (self.inputs, self.id);
         let crowd = (&context.snapshot.crowd.index, context.scene.table);
-        let readers = self.lists().flat_map(|(side, _, entrants)| {
+        let all = || self.lists(false).chain(self.lists(true));
+        let readers = all().flat_map(|(side, _, entrants)| {
             entrants.iter().map(move |entrant| (contest.counted_by(side, entrant), entrant.amount))
         });
         ledgers.open(crowd, contest.kind, readers);
@@ -210,45 +219,52 @@ impl<'a> Contest<'a> {
             }
         }
         bidders.clear();
-        reserve_snugly(bidders, self.lists().map(|(.., entrants)| entrants.len()).sum());
-        let mut ready = 0;
-        for (side, number, entrants) in self.lists() {
+        reserve_snugly(bidders, all().map(|(.., entrants)| entrants.len()).sum());
+        for (side, number, entrants) in self.lists(false) {
             for entrant in entrants {
-                let id = TaskId::new(number, entrant.task.into());
-                let task = id.of(chunks);
+                let task = TaskId::new(number, entrant.task.into()).of(chunks);
                 if task.claim() != Claim::None {
                     ledgers.claim(crowd, side, task.pick().row, entrant.amount);
                 }
-                // Under a budget, only those that it has let through search.
-                let may_seek = !is_budgeted || context.plan(task.plan).budget_exempt;
-                let ledger = ledgers.number_of(contest.counted_by(side, entrant));
-                let Some(mut bidder) = Bidder::new(entrant, (id, task), (side, ledger), may_seek) else {
-                    continue;
-                };
-                if bidder.priority == Priority::Normal
-                    && self.expired.binary_search(&(task.row, task.slot)).is_ok()
+                bidders.extend(self.bidder((side, number, entrant), ledgers));
+            }
+        }
+    }
+
+    /// Lists those that search, or whose targets are saturated. The rest keep what they have.
+    fn add_reloading(&self, bidders: &mut Vec<Bidder>, ledgers: &Ledgers) {
+        let (table, chunks) = (self.inputs.context.scene.table, self.inputs.chunks);
+        for (side, number, entrants) in self.lists(true) {
+            for entrant in entrants {
+                let task = TaskId::new(number, entrant.task.into()).of(chunks);
+                let ledger = || ledgers.get(ledgers.number_of(self.id.counted_by(side, entrant)));
+                if task.due.is_now()
+                    || task.pick().is_some() && ledger().is_saturated(table, task.pick().row, entrant.amount)
                 {
-                    bidder.priority = Priority::Expired;
-                }
-                bidders.push(bidder);
-                if bidder.priority != Priority::Reloading {
-                    let last = bidders.len() - 1;
-                    bidders.swap(ready, last);
-                    ready += 1;
+                    bidders.extend(self.bidder((side, number, entrant), ledgers));
                 }
             }
         }
-        ready
     }
 
-    fn take_turns(
-        &self,
-        Buffers { ledgers, bidders, turns, outbid, outbid_numbers }: &mut Buffers,
-        ready: usize,
-    ) {
+    #[inline(always)]
+    fn bidder(&self, (side, chunk, entrant): (Side, usize, &Entrant), ledgers: &Ledgers) -> Option<Bidder> {
+        let id = TaskId::new(chunk, entrant.task.into());
+        let (task, ledger) =
+            (id.of(self.inputs.chunks), ledgers.number_of(self.id.counted_by(side, entrant)));
+        // Under a budget, only those that it has let through search.
+        let may_seek = !self.inputs.is_budgeted || self.inputs.context.plan(task.plan).budget_exempt;
+        let mut bidder = Bidder::new(entrant, (id, task), (side, ledger), may_seek)?;
+        if bidder.priority == Priority::Normal && self.expired.binary_search(&(task.row, task.slot)).is_ok() {
+            bidder.priority = Priority::Expired;
+        }
+        Some(bidder)
+    }
+
+    fn take_turns(&self, Buffers { ledgers, bidders, turns, outbid, outbid_numbers }: &mut Buffers) {
         let (context, counter) = (self.inputs.context, self.inputs.context.counter());
         let crowd @ (_, table) = (&context.snapshot.crowd.index, context.scene.table);
-        self.order_turns(&bidders[..ready], turns);
+        self.order_turns(bidders, turns);
         let (round_size, mut barriers) =
             ((turns.len() / MOST_ROUNDS).max(SMALLEST_ROUND), RecentBarriers::default());
         reserve_snugly(outbid, round_size);
@@ -308,8 +324,8 @@ impl<'a> Contest<'a> {
     #[inline(always)]
     fn precedence(&self, bidder: &Bidder) -> Precedence {
         let faces_away = || {
-            let (Inputs { context, chunks, .. }, task) = (self.inputs, self.task(bidder));
-            let overrides = bidder.task.settings(chunks).and_then(|settings| settings.overrides.as_deref());
+            let (Inputs { context, searches, .. }, task) = (self.inputs, self.task(bidder));
+            let overrides = searches.slot(task).1.overrides();
             !is_aimed(&context.scene, context.plan(task.plan), overrides, [task.row, bidder.choice.row])
         };
         match bidder.priority {
@@ -323,7 +339,7 @@ impl<'a> Contest<'a> {
     /// The search for whatever may take over from the bidder's choice.
     #[inline(always)]
     fn search<'b>(&'b self, bidder: &Bidder, counter: &'b WorkCounter<'b>) -> Search<'b> {
-        bidder.task.search(self.inputs.context, self.inputs.chunks, counter, bidder.choice)
+        self.inputs.searches.of(self.task(bidder), counter, bidder.choice)
     }
 
     fn search_alone(
@@ -373,20 +389,19 @@ impl<'a> Contest<'a> {
 
     #[inline(never)]
     fn search_each(&self, bidders: &mut [Bidder], due: &[u16], ledger: Option<&Ledger>) {
-        let (Inputs { context, chunks, .. }, counter) = (self.inputs, self.inputs.context.counter());
+        let (Inputs { context, searches, .. }, counter) = (self.inputs, self.inputs.context.counter());
         let bidders = Cell::from_mut(bidders).as_slice_of_cells();
         let bidder = |at: usize| &bidders[usize::from(due[at])];
-        let prefetch = |at: usize| bidder(at).get().task.prefetch_seeker(context, chunks);
-        (0..due.len().min(BATCH_SIZE)).for_each(prefetch);
+        let prefetch = |at: usize| searches.prefetch(self.task(&bidder(at).get()));
         context.batch(ledger).search_each(
             due.len(),
             |batch, at| {
-                if at + BATCH_SIZE < due.len() {
-                    prefetch(at + BATCH_SIZE);
+                if at % BATCH_SIZE == 0 {
+                    (at..due.len().min(at + BATCH_SIZE)).for_each(prefetch);
                 }
                 let bidder = bidder(at).get();
                 let expects_target = self.task(&bidder).had_target() || bidder.has_chosen;
-                bidder.task.add_search((context, chunks, &counter), bidder.choice, expects_target, batch);
+                searches.add((self.task(&bidder), &counter, bidder.choice), expects_target, batch);
             },
             |at| self.search(&bidder(at).get(), &counter),
             |at, challenger| bidder(at).update(|bidder| bidder.choosing(challenger)),

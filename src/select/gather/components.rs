@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use glam::Vec3;
 use hecs::{Archetype, EntityRef};
+use wide::f32x4;
 
 use crate::rules::gate::Party;
 use crate::rules::relation::{Side, Team};
 use crate::select::report::Fault;
 use crate::space::aim::AimPoints;
 use crate::space::body::{Body, Solid, Turns};
-use crate::space::simd::lanes::highest_bits;
 use crate::space::up::Up;
 use crate::world::adapters::Adapters;
 use crate::world::components::{
@@ -161,7 +161,7 @@ fn all<T>(column: Option<&[T]>, entities: &Range<usize>, test: impl Fn(&T) -> bo
     column.is_none_or(|column| column[entities.clone()].iter().fold(true, |all, item| all & test(item)))
 }
 
-/// A number is finite unless all the bits of its exponent are set.
+/// A sum is finite only if all its terms are, and takes one instruction for four. One that overflows proves nothing.
 #[inline(always)]
 fn all_finite<T, const N: usize, const M: usize>(
     column: Option<&[T]>,
@@ -169,6 +169,12 @@ fn all_finite<T, const N: usize, const M: usize>(
     numbers: impl Fn(&T) -> [[f32; M]; N],
 ) -> bool {
     let items = column.map_or(&[][..], |column| &column[entities.clone()]);
-    let exponent = f32::INFINITY.to_bits();
-    highest_bits(items, exponent, numbers).iter().all(|highest| *highest < exponent)
+    let ((fours, rest), mut sum) = (items.as_chunks::<4>(), f32x4::ZERO);
+    for [a, b, c, d] in fours {
+        let all = [numbers(a), numbers(b), numbers(c), numbers(d)];
+        let terms = all.as_flattened().as_flattened().as_chunks::<4>().0.iter().copied().map(f32x4::from);
+        sum += terms.reduce(|a, b| a + b).unwrap_or_default();
+    }
+    let unproven = if sum.is_finite().all() { rest } else { items };
+    unproven.iter().all(|item| numbers(item).as_flattened().iter().all(|number| number.is_finite()))
 }

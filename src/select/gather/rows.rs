@@ -1,6 +1,8 @@
 //! Copies components into a table a column at a time, so that a missing or unread column costs nothing.
 
+use bytemuck::cast;
 use glam::Vec3;
+use wide::f32x4;
 
 use super::components::{BATCH, Components};
 use crate::base::prefetch::prefetch_later;
@@ -113,8 +115,9 @@ impl Copying<'_> {
     #[inline(always)]
     fn copy_rows(self, from: &Components<'_>, rows: &mut [Row]) {
         let len = rows.len().min(BATCH);
-        let (healths, extents) = (&mut [1.0; BATCH][..len], &mut [0.0; BATCH][..len]);
-        let (names, statuses) = (&mut [ANYONE; BATCH][..len], &mut [0; BATCH][..len]);
+        let (mut all_healths, mut words) = ([1.0; BATCH], [[0; BATCH], [ANYONE; _], [0; _], [0; _]]);
+        let (healths, [extents, names, ids, statuses]) =
+            (&mut all_healths[..len], words.each_mut().map(|words| &mut words[..len]));
         fill(statuses, from.teams, Status::of_side(Side::TEAMLESS), |team| {
             Status::of_side(Side::of(Some(*team)))
         });
@@ -129,20 +132,25 @@ impl Copying<'_> {
         each(healths, from.healths, |fraction, health| {
             *fraction = Row::health_fraction(health.current, health.max)
         });
-        each(extents, from.bodies, |extent, body| *extent = body.radius);
+        each(extents, from.bodies, |extent, body| *extent = body.radius.to_bits());
+        each(ids, Some(from.ids), |out, id| *out = *id);
         self.add_names(from, names);
-        let (rows, ids, poses) =
-            (&mut rows[..len], &from.ids[..len], &from.poses.unwrap_or(&NO_POSES)[..len]);
-        for at in 0..len {
-            let (position, status) = (poses[at].position, bytemuck::cast(statuses[at]));
-            rows[at] = Row {
-                position,
-                health: healths[at],
-                extent: extents[at],
-                names: names[at],
-                id: ids[at],
-                status,
-            };
+        let [extents, names, ids, statuses] = words.each_ref().map(|words| words.as_chunks::<4>().0);
+        let rests = |at: usize| f32x4::transpose([extents[at], names[at], ids[at], statuses[at]].map(cast));
+        let write = |row: &mut Row, pose: &Pose, health: f32, rest: f32x4| {
+            *row = cast([pose.position.extend(health).to_array().into(), rest]);
+        };
+        let ((fours, last), poses) =
+            (rows[..len].as_chunks_mut::<4>(), &from.poses.unwrap_or(&NO_POSES)[..len]);
+        for (at, (rows, poses)) in fours.iter_mut().zip(poses.as_chunks::<4>().0).enumerate().take(BATCH / 4)
+        {
+            let rests = rests(at);
+            (0..4).for_each(|lane| {
+                write(&mut rows[lane], &poses[lane], all_healths[4 * at + lane], rests[lane])
+            });
+        }
+        for (at, row) in (len / 4 * 4..).zip(last) {
+            write(row, &poses[at], all_healths[at], rests(at / 4)[at % 4]);
         }
     }
 

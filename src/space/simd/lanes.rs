@@ -19,17 +19,18 @@ pub(crate) fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
 /// a test of each item has one for each.
 pub(crate) const GROUP: usize = u64::BITS as usize;
 
-/// A bit for each of one to a [`GROUP`] of items.
+/// A bit for each of up to a [`GROUP`] of items.
 #[inline(always)]
 pub(crate) fn first_bits(items: usize) -> u64 {
-    u64::MAX >> (GROUP - items)
+    !u64::MAX.unbounded_shl(items as u32)
 }
 
 /// A bit for each of a [`GROUP`] of flags, which are 0 or 1.
 #[inline(always)]
 pub(crate) fn bits_of(flags: &[u8; GROUP]) -> u64 {
     let sixteens = flags.as_chunks::<16>().0.iter().rev();
-    sixteens.fold(0, |bits, flags| bits << 16 | u64::from((u8x16::ZERO - u8x16::from_array(*flags)).to_bitmask()))
+    sixteens
+        .fold(0, |bits, flags| bits << 16 | u64::from((u8x16::ZERO - u8x16::from_array(*flags)).to_bitmask()))
 }
 
 /// A bit for each of up to a [`GROUP`] of items that passes `test`.
@@ -38,27 +39,6 @@ pub(crate) fn bits_where<T>(items: &[T], test: impl Fn(&T) -> bool) -> u64 {
     let mut flags = [0; GROUP];
     flags.iter_mut().zip(items).for_each(|(flag, item)| *flag = test(item).into());
     bits_of(&flags)
-}
-
-/// The highest bits under `mask` among the items' numbers, which are dealt out to the lanes in turn if they divide
-/// into eight. It has no branch, and the compiler widens it.
-#[inline(always)]
-pub(crate) fn highest_bits<T, const N: usize, const M: usize>(
-    items: &[T],
-    mask: u32,
-    numbers: impl Fn(&T) -> [[f32; M]; N],
-) -> [u32; LANES] {
-    let ((eights, rest), mut highest) = (items.as_chunks::<LANES>(), [0; LANES]);
-    let mut note = |numbers: &[f32]| {
-        highest.iter_mut().zip(numbers).for_each(|(highest, number)| *highest = (number.to_bits() & mask).max(*highest));
-    };
-    for eight in eights {
-        let mut all = [[[0.0; M]; N]; LANES];
-        (0..LANES).for_each(|at| all[at] = numbers(&eight[at]));
-        all.as_flattened().as_flattened().as_chunks::<LANES>().0.iter().for_each(|eight| note(eight));
-    }
-    rest.iter().for_each(|item| numbers(item).as_flattened().chunks(LANES).for_each(&mut note));
-    highest
 }
 
 /// For each set of lanes, their numbers, moved to the front.
