@@ -17,6 +17,7 @@ use super::row::Row;
 use crate::base::buffer::{reserve_snugly, resize_snugly};
 use crate::base::checksum::spread;
 use crate::base::parallel::Workers;
+use crate::base::prefetch::prefetch;
 use crate::space::real::Real;
 use crate::space::simd::with_widest_registers;
 use crate::space::up::Up;
@@ -186,7 +187,11 @@ fn span_of_most(sample: &[f32]) -> (f32, f32) {
 #[inline(always)]
 fn find_cells(entries: &mut [Entry], rows: &[Row], grid: Grid, up: Up) {
     let (fours, rest) = entries.as_chunks_mut::<4>();
-    for four in fours {
+    for at in 0..fours.len() {
+        if let Some(later) = fours.get(at + 16) {
+            [later[0], later[2]].iter().for_each(|entry| prefetch(rows, entry.cell as usize));
+        }
+        let four = &mut fours[at];
         let word = |at: usize| rows[four[at].cell as usize].words()[0];
         let [xs, ys, zs, _] = f32x4::transpose([word(0), word(1), word(2), word(3)]);
         let [coarse, fine] = grid.squares(xs, [xs, ys, zs][up.axes()[1]]);

@@ -8,7 +8,7 @@ use crate::index::table::Table;
 use crate::index::tree::Tree;
 use crate::rules::value_columns::AIM_OFFSETS;
 use crate::space::angle::{ANGLE_SLACK_DEGREES, DEGREES_PER_RADIAN};
-use crate::space::range::{Metric, OVERFLOWING_LENGTH};
+use crate::space::range::{Metric, OVERFLOWING_LENGTH, outward};
 use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;
 use crate::space::up::Up;
@@ -60,6 +60,14 @@ impl<'a> Group<'a> {
             boxes.max[axis] = max + high + error * (max.magnitude() + high.magnitude());
         }
         boxes
+    }
+
+    /// The lanes that may have a body within `reach` of `origin`.
+    #[inline(always)]
+    pub fn within<S: Simd>(self, metric: Metric, origin: Vec3, reach: f32) -> u8 {
+        let offsets = self.boxes::<S>().offset_from(origin).projected(metric);
+        let distance = if let Self::Targets(_) = self { length(offsets.min) } else { offsets.nearest() };
+        rounded_down(distance).simd_le(S::of(reach) + outward(S::load(self.extent()))).bits()
     }
 
     /// The largest.
@@ -132,27 +140,36 @@ impl<S: Simd> Boxes<S> {
         length(reaches)
     }
 
+    #[inline(always)]
+    pub fn centres_and_halves(&self) -> [[S; 3]; 2] {
+        let (mut centre, mut half) = (self.min, self.max);
+        for axis in 0..3 {
+            half[axis] = (self.max[axis] - self.min[axis]) * S::of(0.5);
+            centre[axis] = self.min[axis] + half[axis];
+        }
+        [centre, half]
+    }
+
     /// Each centre, and the most degrees by which the direction from zero to any point differs from that to the centre.
     #[inline(always)]
     pub fn as_balls(&self) -> ([S; 3], S) {
-        let Self { min, max } = *self;
-        let size = [max[0] - min[0], max[1] - min[1], max[2] - min[2]];
-        let half = [size[0] * S::of(0.5), size[1] * S::of(0.5), size[2] * S::of(0.5)];
-        let centre = [min[0] + half[0], min[1] + half[1], min[2] + half[2]];
+        let [centre, half] = self.centres_and_halves();
         let distance_squared = dot(centre, centre);
         let sine = (dot(half, half) / distance_squared).root() * S::of(1.0001);
         // Beyond these scales the squares in an angle overflow or vanish.
         let is_sound = sine.simd_lt(S::of(0.999))
             & distance_squared.simd_gt(S::of(1e-18))
             & distance_squared.simd_lt(S::of(1e24));
-        let is_point = (size[0] + size[1] + size[2]).simd_eq(S::of(0.0));
+        let is_point = self.min[0].simd_eq(self.max[0])
+            & self.min[1].simd_eq(self.max[1])
+            & self.min[2].simd_eq(self.max[2]);
         (centre, is_point.select(S::of(0.0), is_sound.select(most_degrees(sine), S::of(360.0))))
     }
 }
 
 /// No less than the acute angle that has this sine, as the angle function would give it.
 #[inline(always)]
-pub(super) fn most_degrees<S: Simd>(sine: S) -> S {
+fn most_degrees<S: Simd>(sine: S) -> S {
     let radians = sine * (S::of(1.0) + S::of(ARC_OVER_SINE - 1.0) * sine * sine);
     radians * S::of(DEGREES_PER_RADIAN) + S::of(ANGLE_SLACK_DEGREES)
 }

@@ -6,7 +6,7 @@ use bytemuck::cast;
 use wide::f32x8;
 
 use super::candidate::Candidate;
-use super::group::{Boxes, Group, most_degrees};
+use super::group::{Boxes, Group};
 use super::judge::{self, Occasion};
 use super::rating;
 use super::scene::Scene;
@@ -18,7 +18,7 @@ use crate::rules::plan::Plan;
 use crate::rules::term::{Curve, Measure, Term};
 use crate::rules::value_columns::VELOCITY;
 use crate::space::angle::{Axis, RADIANS_PER_DEGREE, widest_within};
-use crate::space::real::Real;
+use crate::space::real::{Real, dot, length};
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::{LANES, set_bits};
 
@@ -259,19 +259,26 @@ fn angle<S: Simd>(axis: &Axis<S>, (centre, spread_degrees): ([S; 3], S), curve: 
 
 /// The mask of the lanes that no shot of this speed can [meet](crate::space::intercept).
 ///
-/// A target at speed `v` is met only if it heads within `asin(speed / v)` of the shooter.
+/// One at offset `o` with velocity `v` is met only if `|o x v| <= speed * |o|`, and unless it is slower, `o . v <= 0`.
 fn outrun(offsets: &Boxes<f32x8>, velocities: &Boxes<f32x8>, speed: f32) -> f32x8 {
-    let sine = f32x8::of(speed * 1.001) / velocities.nearest();
-    let is_faster = sine.simd_lt(f32x8::of(0.999));
+    let is_faster = velocities.nearest().simd_gt(f32x8::of(speed * 1.001));
     if is_faster.bits() == 0 {
         return is_faster;
     }
-    let ((offset, offset_spread), (velocity, velocity_spread)) = (offsets.as_balls(), velocities.as_balls());
-    let (heading, is_exact) = Axis::of_lanes(velocity, None);
-    let least_degrees = heading.bearing(offset.map(|part| -part)).degrees() - offset_spread - velocity_spread;
-    // Beyond these scales the squares in an angle overflow or vanish.
-    let is_sound = offsets.nearest().simd_gt(f32x8::of(1e-12)) & offsets.farthest().simd_lt(f32x8::of(1e12));
-    is_faster & is_exact & is_sound & least_degrees.simd_gt(most_degrees(sine))
+    let ([offset, half], [velocity, spread]) =
+        (offsets.centres_and_halves(), velocities.centres_and_halves());
+    let (far, fast, size) = (offsets.farthest(), velocities.farthest(), velocity.map(Real::magnitude));
+    // What the other velocities of the box, and rounding, can change in a product with the middle one.
+    let slack = (length(spread) * 1.001 + fast * 1e-5) * far;
+    let least_across = [[1, 2], [2, 0], [0, 1]].map(|[a, b]| {
+        let middle = (offset[a] * velocity[b] - offset[b] * velocity[a]).magnitude();
+        (middle - half[a] * size[b] - half[b] * size[a]).at_least(f32x8::ZERO)
+    });
+    let passes_by = length(least_across).simd_gt(far * (speed * 1.001) + slack);
+    let recedes = (dot(offset, velocity) - dot(half, size)).simd_gt(slack);
+    // Beyond these scales the squares overflow or vanish.
+    let is_sound = far.at_most(fast).simd_gt(f32x8::of(1e-6)) & (far + fast).simd_lt(f32x8::of(1e9));
+    is_faster & is_sound & (passes_by | recedes)
 }
 
 /// Asks the game about the lanes that are candidates, and no others.

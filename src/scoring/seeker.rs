@@ -222,6 +222,9 @@ impl<'a> Seeker<'a> {
     /// The same against the lowest target, which are the longest.
     #[inline(always)]
     pub fn farthest_ranges(&self, radius: f32) -> [f32; 2] {
+        if self.plan.range_per_height == 0.0 {
+            return [radius, self.weapon_range];
+        }
         let lowest = self.scene.up.point([0.0; 2], self.scene.table.lowest);
         self.ranges_toward(radius, lowest - self.origin).map(|range| range.max(0.0))
     }

@@ -22,6 +22,7 @@ use super::probe::Probe;
 use super::reference::BruteForce;
 use super::schedule::{Schedule, Step};
 use super::state::{Offer, Search};
+use crate::base::prefetch::prefetch;
 use crate::index::layers::{Index, Layer};
 use crate::index::row::NONE;
 use crate::index::tree::Tree;
@@ -348,14 +349,20 @@ impl Rounds<'_, '_> {
                 self.crowded |= 1 << pairs[0].probe();
                 continue;
             }
-            let mut count = 0;
+            let (mut count, mut first_lanes) = (0, [0; MOST_LEAVES]);
             for &pair in pairs {
                 let mut cost = self.batch.probes[pair.probe()].costs_of::<S>(walk, pair.number());
                 if walk.tests.has(Tests::CLOSED) {
                     cost = S::mask(closed.lanes_of(pair.number())).select(S::of(f32::INFINITY), cost);
                 }
                 (costs[count % MOST_LEAVES], hits[count % MOST_LEAVES]) = (cost, pair);
-                count += usize::from(cost.simd_lt(S::of(f32::INFINITY)).bits() != 0);
+                let lanes = cost.simd_lt(S::of(f32::INFINITY)).bits();
+                (first_lanes[count % MOST_LEAVES], count) =
+                    (lanes.trailing_zeros() as u8, count + usize::from(lanes != 0));
+            }
+            for (hit, lane) in hits[..count].iter().zip(first_lanes) {
+                let row = walk.tree.leaves()[hit.number() as usize].rows[usize::from(lane) % LANES];
+                prefetch(&self.batch.crowd.table.rows, row as usize);
             }
             if count > 0 {
                 self.offer_hits(walk.tree, &hits[..count], &mut costs[..count]);

@@ -175,11 +175,11 @@ impl<'a, 'b> Descent<'a, 'b> {
         first_leaf: u32,
         mut children: u8,
     ) -> u8 {
-        let reach = self.search.reach();
+        let (seeker, reach) = (&self.search.seeker, self.search.reach());
         for child in set_bits(children) {
             let number = first_leaf + child as u32;
-            let near =
-                self.search.lanes_within::<S>(reach, Group::Targets(&walk.tree.leaves()[number as usize]));
+            let leaf = Group::Targets(&walk.tree.leaves()[number as usize]);
+            let near = leaf.within::<S>(seeker.plan.metric, seeker.origin, reach);
             children &= !(u8::from(near & !walk.closed.lanes_of(number) == 0) << child);
         }
         children

@@ -7,6 +7,7 @@ use crate::index::layers::Layer;
 use crate::index::row::NONE;
 use crate::index::tree::Tree;
 use crate::scoring::group::Group;
+use crate::scoring::seeker::Seeker;
 use crate::space::range::outward;
 use crate::space::real::Real;
 use crate::space::simd::Simd;
@@ -20,48 +21,56 @@ pub(crate) fn is_handful(layer: &Layer) -> bool {
     layer.targets <= HANDFUL
 }
 
-/// Whether it is sure to find nothing. It builds no tree.
+/// Whether a seeker that holds no target is sure to find none.
 #[inline(always)]
-pub(crate) fn rules_out<S: Simd>(crowd: &Crowd, mut search: Search<'_>) -> bool {
-    let (seeker, passes) = (search.seeker, &mut search.passes);
+pub(crate) fn finds_nobody<S: Simd>(crowd: &Crowd, seeker: &Seeker<'_>) -> bool {
+    let [range, _] = seeker.farthest_ranges(seeker.band.max);
+    is_alone::<S>(crowd, seeker, outward(range + seeker.extent()), NONE)
+}
+
+/// Whether a search that holds a target is sure to find no better.
+#[inline(always)]
+pub(crate) fn finds_no_better<S: Simd>(crowd: &Crowd, mut search: Search<'_>) -> bool {
+    search.passes.class = search.passes.threshold.class;
+    let (seeker, higher) = (&search.seeker, search.passes.range_of_higher_classes());
+    let reach = search.reach().at_least(outward(higher + seeker.extent()));
     // The attacker's score has no bound.
-    if seeker.attacker != NONE || !seeker.origin.is_finite() {
-        return false;
-    }
-    let mut reach = outward(passes.range_of_higher_classes() + seeker.extent());
-    if search.held != NONE {
-        passes.class = passes.threshold.class;
-        reach = search.reach().at_least(reach);
-    }
+    seeker.attacker == NONE && is_alone::<S>(crowd, seeker, reach, search.held)
+}
+
+/// Whether surely no target that it wants but `held` is within `reach`. It builds no tree.
+#[inline(always)]
+fn is_alone<S: Simd>(crowd: &Crowd, seeker: &Seeker<'_>, reach: f32, held: u32) -> bool {
     for layer in crowd.index.layers_of(seeker.wanted) {
         let Some(tree) = layer.tree() else { return false };
         if is_handful(layer) {
             for leaf in &tree.leaves()[..layer.targets.div_ceil(LANES)] {
-                let known = leaf.unused_or::<S>([seeker.row, search.held]).bits();
-                if search.lanes_within::<S>(reach, Group::Targets(leaf)) & !known != 0 {
+                let known = leaf.unused_or::<S>([seeker.row, held]).bits();
+                if Group::Targets(leaf).within::<S>(seeker.plan.metric, seeker.origin, reach) & !known != 0 {
                     return false;
                 }
             }
-        } else if search.held != NONE || has_leaf_within::<S>(&search, reach, tree) {
+        } else if held != NONE || has_leaf_within::<S>(tree, seeker, reach) {
             return false;
         }
     }
-    true
+    seeker.overrides.is_none() || seeker.origin.is_finite()
 }
 
 #[inline(always)]
-fn has_leaf_within<S: Simd>(search: &Search<'_>, reach: f32, tree: &Tree) -> bool {
-    /// Each level leaves up to seven nodes waiting, and 2^32 targets make ten levels.
-    const ROOM: usize = 10 * LANES;
-    let (mut waiting, mut len) = ([tree.root(); ROOM], 1);
-    while len > 0 {
+fn has_leaf_within<S: Simd>(tree: &Tree, seeker: &Seeker<'_>, reach: f32) -> bool {
+    /// With more nodes waiting, the search had better go on.
+    const MOST_WAITING: usize = 8;
+    let (mut waiting, mut len) = ([tree.root(); MOST_WAITING + LANES], 1);
+    while (1..=MOST_WAITING).contains(&len) {
         let (number, node) = (waiting[len - 1], &tree.nodes[waiting[len - 1] as usize]);
-        let near = node.children & search.lanes_within::<S>(reach, Group::Children(tree, number));
+        let near = node.children
+            & Group::Children(tree, number).within::<S>(seeker.plan.metric, seeker.origin, reach);
         if tree.is_bottom(number) & (near != 0) {
             return true;
         }
         waiting[len - 1..][..LANES].copy_from_slice(&listed::<S>(node.first_child, near).words());
         len = len - 1 + near.count_ones() as usize;
     }
-    false
+    len > 0
 }

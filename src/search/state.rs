@@ -7,12 +7,11 @@ use super::passes::Passes;
 use crate::index::table::Tiebreak;
 use crate::scoring::bounds::ScoreBounds;
 use crate::scoring::candidate::Candidate;
-use crate::scoring::group::{Group, rounded_down};
 use crate::scoring::judge::{self, Occasion};
 use crate::scoring::rank::Pick;
 use crate::scoring::seeker::Seeker;
 use crate::space::range::outward;
-use crate::space::real::{Real, length};
+use crate::space::real::Real;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::{LANES, set_bits};
 
@@ -57,14 +56,6 @@ impl<'a> Search<'a> {
         let (passes, limit) = (&self.passes, self.passes.cost_limit());
         let by_cost = limit * self.seeker.plan.linear_bound.distance_per_cost(passes.near_slope, limit);
         outward(by_cost.at_most(passes.pass_range()) + self.seeker.extent())
-    }
-
-    /// The lanes of a group that may have a body within a [`reach`](Self::reach).
-    #[inline(always)]
-    pub(super) fn lanes_within<S: Simd>(&self, reach: f32, group: Group<'_>) -> u8 {
-        let offsets = group.boxes::<S>().offset_from(self.seeker.origin).projected(self.seeker.plan.metric);
-        let distance = if let Group::Targets(_) = group { length(offsets.min) } else { offsets.nearest() };
-        rounded_down(distance).simd_le(S::of(reach) + outward(S::load(group.extent()))).bits()
     }
 
     #[inline(always)]

@@ -10,8 +10,9 @@ use super::report::Fault;
 use super::selector::Selector;
 use super::snapshot::Chunk;
 use super::task::{Task, changes_seeker};
-use crate::base::prefetch::prefetch;
+use crate::base::prefetch::{prefetch, prefetch_later};
 use crate::rules::plan::Plan;
+use crate::rules::relation::Sides;
 use crate::search::crowd::SearchSample;
 use crate::space::simd::lanes::LANES;
 
@@ -62,7 +63,14 @@ impl ChunkTasks {
             self.scans.push(number as u16);
         }
         task.flags.set_reads_slot(changes_seeker(plan, at.slot, at.selector.last_attacker()));
+        prefetch_later(&self.tasks[number.saturating_sub(1)..], 16);
         self.tasks.push(task);
+    }
+
+    #[inline(always)]
+    pub fn add_screened(&mut self, wanted: Sides) {
+        self.screened += 1;
+        self.searches.add(|| wanted);
     }
 
     /// Adds the listed searches to the sample.

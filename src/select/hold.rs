@@ -167,27 +167,33 @@ impl<'a> Hold<'a> {
                 }
                 for at in set_bits(ordinary & bits_of(has_extras) & (holding | bits_of(is_on_beat))) {
                     slot_at(at).1.overrides().into_iter().for_each(prefetch_whole);
+                    prefetch(&table.facings, holder.row(slot_at(at).0) as usize);
                 }
 
-                let rows_by_id = context.snapshot.rows_by_id();
+                // In a loop of its own, so that the waits for memory overlap.
+                let (rows_by_id, mut held) = (context.snapshot.rows_by_id(), [NONE; GROUP]);
                 for at in set_bits(ordinary & holding).map(|at| at % GROUP) {
-                    let ((id, slot), queue) = (slot_at(at), &mut queues[plans[at] as usize % QUEUES]);
-                    let held = rows_by_id.get(slot.target);
-                    if held == NONE {
-                        ordinary ^= 1 << at;
-                        continue;
-                    }
-                    prefetch(&table.rows, held as usize);
-                    prefetch(&table.seen_by, held as usize);
+                    held[at] = rows_by_id.get(slot_at(at).1.target);
+                    prefetch(&table.rows, held[at] as usize);
+                    prefetch(&table.seen_by, held[at] as usize);
+                    ordinary ^= u64::from(held[at] == NONE) << at;
+                }
+                for at in set_bits(ordinary & holding).map(|at| at % GROUP) {
+                    let queue = &mut queues[plans[at] as usize % QUEUES];
                     if !queue.has_room_for(plans[at]) {
                         holder.confirm::<S>(queue);
                         queue.plan = plans[at];
                     }
-                    queue.push((id, slot), held, [is_on_beat[at], has_extras[at]]);
+                    queue.push(slot_at(at), held[at], [is_on_beat[at], has_extras[at]]);
                 }
-                for at in set_bits(ordinary & !holding & bits_of(is_on_beat)) {
-                    holder.scan_idle::<S>(slot_at(at).0, plans[at]);
-                }
+                S::outlined(
+                    #[inline(always)]
+                    || {
+                        for at in set_bits(ordinary & !holding & bits_of(is_on_beat)) {
+                            holder.scan_idle::<S>(slot_at(at), plans[at]);
+                        }
+                    },
+                );
                 for at in set_bits(lanes & !ordinary) {
                     holder.hold(slot_at(at).0, plans[at], is_on_beat[at] == 1);
                 }

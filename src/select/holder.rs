@@ -92,7 +92,7 @@ impl<'a> Holder<'a> {
     }
 
     #[inline(always)]
-    fn row(&self, id: SlotId) -> u32 {
+    pub fn row(&self, id: SlotId) -> u32 {
         self.first_row + id.selector() as u32
     }
 
@@ -131,30 +131,39 @@ impl<'a> Holder<'a> {
 
     /// For an idle slot whose turn it is to scan.
     #[inline(always)]
-    pub fn scan_idle<S: Simd>(&mut self, id: SlotId, number: u32) {
-        S::outlined(
-            #[inline(always)]
-            || {
-                let (at, plan) = (self.slot_at(id), self.context.plan(number));
-                let task = holding::start_with(self.context, plan, (at, number), Pick::NONE, true);
-                if !(self.rules.screens_idle && self.screen_out::<S>(&task, plan, at)) {
-                    self.out.push(self.context, task, plan, at);
-                }
-            },
+    pub fn scan_idle<S: Simd>(&mut self, (id, slot): (SlotId, &Slot), number: u32) {
+        let mut seeker =
+            Seeker::of_row(&self.context.scene, self.counter, self.context.plan(number), self.row(id));
+        seeker.apply(slot.overrides());
+        if self.rules.screens_idle && screen::finds_nobody::<S>(&self.context.snapshot.crowd, &seeker) {
+            self.out.add_screened(seeker.wanted);
+        } else {
+            self.add_first_search(id, number);
+        }
+    }
+
+    #[inline(never)]
+    fn add_first_search(&mut self, id: SlotId, number: u32) {
+        let (at, plan) = (self.slot_at(id), self.context.plan(number));
+        self.out.push(
+            self.context,
+            holding::start_with(self.context, plan, (at, number), Pick::NONE, true),
+            plan,
+            at,
         );
     }
 
-    /// Returns whether the search of a task that is due is sure to find nothing, and then counts it as made.
+    /// Returns whether a task that is due is sure to keep its target, and then counts its search as made.
     #[inline(always)]
-    fn screen_out<S: Simd>(&mut self, task: &Task, plan: &'a Plan, at: SlotAt<'a>) -> bool {
+    fn screen_held<S: Simd>(&mut self, task: &Task, plan: &'a Plan, at: SlotAt<'a>) -> bool {
         let mut seeker = Seeker::of_row(&self.context.scene, self.counter, plan, at.row);
         apply_slot(self.context, &mut seeker, (at.slot, at.index), at.selector.last_attacker());
-        let is_out = screen::rules_out::<S>(&self.context.snapshot.crowd, task.search(seeker, task.pick()));
-        if is_out {
-            self.out.screened += 1;
-            self.out.searches.add(|| seeker.wanted);
+        let keeps =
+            screen::finds_no_better::<S>(&self.context.snapshot.crowd, task.search(seeker, task.pick()));
+        if keeps {
+            self.out.add_screened(seeker.wanted);
         }
-        is_out
+        keeps
     }
 
     /// Deals with the slots of a queue, and empties it.
@@ -163,7 +172,6 @@ impl<'a> Holder<'a> {
         let (on_beat, with_extras) =
             (bits_of(&queue.is_on_beat) & first_bits(len), bits_of(&queue.has_extras) & first_bits(len));
         let table = self.context.scene.table;
-        set_bits(with_extras).for_each(|at| prefetch(&table.facings, self.row(queue.slots[at]) as usize));
         set_bits(on_beat).for_each(|at| prefetch(&table.eyes, self.row(queue.slots[at]) as usize));
         let [on_beat, with_extras] = [on_beat, with_extras].map(u64::to_le_bytes);
         S::outlined(
@@ -241,7 +249,7 @@ impl<'a> Holder<'a> {
                 (self.slot_at(slots[lane]), Pick { row: targets[lane], class, aim: 0, score, distance });
             let task = holding::start_with(self.context, plan, (at, number), pick, on_beat >> lane & 1 == 1);
             let may_be_kept = self.rules.screens_held && unchanged >> lane & 1 == 1 && task.due.is_now();
-            if may_be_kept && self.screen_out::<S>(&task, plan, at) {
+            if may_be_kept && self.screen_held::<S>(&task, plan, at) {
                 kept |= 1 << lane;
             } else {
                 self.out.push(self.context, task, plan, at);

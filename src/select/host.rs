@@ -12,7 +12,7 @@ use crate::space::real::Real;
 use crate::space::sight_end::SightEnd;
 use crate::space::simd::lanes::{LANES, set_bits};
 use crate::world::arguments::{Batch, Pair};
-use crate::world::between::Between;
+use crate::world::between::{Between, is_blocked};
 use crate::world::view::{CustomPolicy, View};
 
 pub(crate) struct WorldHost<'a> {
@@ -61,7 +61,7 @@ impl WorldHost<'_> {
 
 impl Host for WorldHost<'_> {
     fn is_blocked(&self, asker: Asker, target: u32, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
-        self.between(asker, target).is_blocked(from, to, channel)
+        is_blocked(&self.view, [from, to], channel, || self.between(asker, target))
     }
 
     fn for_each_earlier_attacker(&self, selector: u32, slot: u8, visit: &mut dyn FnMut(u32)) {

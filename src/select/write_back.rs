@@ -13,7 +13,7 @@ use super::task::{Claim, Due, OrderState, Task, TaskFlags};
 use super::why_not::WhyNot;
 use crate::base::clock::{Span, Time};
 use crate::base::parallel::Workers;
-use crate::base::prefetch::prefetch_whole;
+use crate::base::prefetch::{prefetch, prefetch_whole};
 use crate::index::row::NONE;
 use crate::scoring::rank::{Class, PickCell};
 use crate::scoring::seeker::Seeker;
@@ -78,6 +78,10 @@ fn write_chunk(
     const AHEAD: usize = 16;
     for (at, task) in tasks.iter().enumerate() {
         if let Some(later) = tasks.get(at + AHEAD) {
+            prefetch(
+                &context.snapshot.entities,
+                if later.pick().row == later.held { 0 } else { later.pick().row as usize },
+            );
             let selector = &selectors[later.row as usize - first_row];
             if later.slot == 0 { prefetch_whole(selector) } else { selector.prefetch_others() }
         }

@@ -17,15 +17,9 @@ pub(crate) struct Between<'a> {
 }
 
 impl Between<'_> {
-    /// Sight is blocked if the grid or the game's occluder says so.
     #[inline]
     pub fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
-        let Self { view, source, target } = *self;
-        let registered = || view.setup.occluder.as_deref().map(|occluder| occluder as &dyn Occluder);
-        view.setup.grid.as_ref().is_some_and(|grid| grid.blocks_between(view.setup.up, from, to))
-            || view.frame.occluder.or_else(registered).is_some_and(|occluder| {
-                occluder.blocks(&Ray { from: from.point, to: to.point, channel, source, target }, view)
-            })
+        is_blocked(self.view, [from, to], channel, || *self)
     }
 
     /// A query made for no entity has no source to ask about, and passes.
@@ -35,4 +29,20 @@ impl Between<'_> {
             _ => Verdict::Allow,
         }
     }
+}
+
+/// Sight is blocked if the grid or the game's occluder says so. Only an occluder needs to know `between` whom.
+#[inline]
+pub(crate) fn is_blocked<'a>(
+    view: &View<'_>,
+    [from, to]: [&SightEnd; 2],
+    channel: u32,
+    between: impl FnOnce() -> Between<'a>,
+) -> bool {
+    let registered = || view.setup.occluder.as_deref().map(|occluder| occluder as &dyn Occluder);
+    view.setup.grid.as_ref().is_some_and(|grid| grid.blocks_between(view.setup.up, from, to))
+        || view.frame.occluder.or_else(registered).is_some_and(|occluder| {
+            let Between { source, target, .. } = between();
+            occluder.blocks(&Ray { from: from.point, to: to.point, channel, source, target }, view)
+        })
 }

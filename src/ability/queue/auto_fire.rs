@@ -158,16 +158,16 @@ impl Shooters<'_> {
     /// Sets the readiness of a [`GROUP`] of shooters, from the `first` on.
     #[inline(never)]
     fn update_group(&self, first: usize, selectors: &mut [Selector]) {
-        let shooters = first..first + selectors.len();
-        prefetch_later(self.abilities.get(shooters.clone()).unwrap_or_default(), GROUP);
-        prefetch_later(selectors, GROUP);
-        let several = bits_where(&self.auto_fires[shooters], |auto_fire| auto_fire.0.len() != 1);
+        let several =
+            bits_where(&self.auto_fires[first..][..selectors.len()], |auto_fire| auto_fire.0.len() != 1);
         for at in set_bits(several) {
             self.prefetch_lists(first + at);
             selectors[at].prefetch_others();
         }
         for at in set_bits(first_bits(selectors.len()) & !several) {
             let trigger = self.auto_fires[first + at].0[0];
+            prefetch_later(&selectors[at..=at], GROUP);
+            prefetch_later(self.abilities.get(first + at..=first + at).unwrap_or_default(), GROUP);
             set_ready(&mut selectors[at], trigger.slot, self.is_ready(first + at, trigger.ability));
         }
         for at in set_bits(several) {
@@ -178,9 +178,13 @@ impl Shooters<'_> {
     /// Finds the casts of a [`GROUP`] of shooters, from the `first` on.
     #[inline(never)]
     fn fire_group(&self, first: usize, selectors: &[Selector], add: &mut dyn FnMut(Cast)) {
-        prefetch_later(selectors, GROUP);
-        let (several, can_hit) =
-            (bits_where(selectors, Selector::has_others), bits_where(selectors, |own| own.can_hit()));
+        let (several, can_hit) = (
+            bits_where(selectors, |own| {
+                prefetch_later(std::slice::from_ref(own), GROUP);
+                own.has_others()
+            }),
+            bits_where(selectors, |own| own.can_hit()),
+        );
         set_bits(several).for_each(|at| selectors[at].prefetch_others());
         set_bits(several & can_hit).for_each(|at| self.prefetch_lists(first + at));
         let mut fire = |at: usize| {
