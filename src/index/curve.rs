@@ -2,18 +2,15 @@
 //!
 //! Cells that are close in number are close on the ground, so any run of a sorted column is a compact block.
 
-use bytemuck::cast;
 use glam::Vec2;
-use wide::{f32x4, u32x4};
 
 use crate::space::real::Real;
-use crate::space::simd::lanes::lower;
 
 pub(super) const CELL_BITS: u32 = 20;
 const LAST_CELL: f32 = 1023.0;
 
-#[derive(Clone, Copy)]
-pub(super) struct Grid {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid {
     corner: Vec2,
     cells_per_unit: f32,
 }
@@ -26,32 +23,25 @@ impl Grid {
     }
 
     pub fn cell(&self, point: Vec2) -> u32 {
-        let [coarse, fine] = self.squares(f32x4::splat(point.x), f32x4::splat(point.y));
-        Self::number(coarse[0], fine[0])
+        Self::number(self.square(point.x, point.y).to_bits())
     }
 
-    /// The index of each point in [`STEPS`], for the first five levels and for the rest.
+    /// A number whose low bits are a point's `column << 10 | row`.
     #[inline(always)]
-    pub fn squares(&self, xs: f32x4, ys: f32x4) -> [[u32; 4]; 2] {
-        let along = |offsets: f32x4| -> u32x4 {
-            let cells = offsets * f32x4::splat(self.cells_per_unit);
-            // Adding 2^23 leaves the rounded value in the low bits, which is quicker than a saturating cast.
-            cast(
-                lower(cells.simd_gt(f32x4::ZERO) & cells, f32x4::splat(LAST_CELL))
-                    + f32x4::splat(8_388_608.0),
-            )
-        };
-        let (x, y) = (along(xs - f32x4::splat(self.corner.x)), along(ys - f32x4::splat(self.corner.y)));
-        let (low, high) = (u32x4::splat(0x1f), u32x4::splat(0x3e0));
-        let (coarse, fine): (u32x4, u32x4) = (x & high | (y & high) >> 5, (x & low) << 5 | y & low);
-        [coarse.to_array(), fine.to_array()]
+    pub fn square<R: Real>(&self, x: R, y: R) -> R {
+        // Adding 2^23 leaves the rounded value in the low bits, which is quicker than a saturating cast.
+        let (scale, last, rounding) = (R::of(self.cells_per_unit), R::of(LAST_CELL), R::of(8_388_608.0));
+        let column = ((x - R::of(self.corner.x)) * scale).at_least(R::of(0.0)).at_most(last) + rounding;
+        let row = ((y - R::of(self.corner.y)) * scale).at_least(R::of(0.0)).at_most(last) + rounding;
+        (column - rounding) * R::of(LAST_CELL + 1.0) + row
     }
 
-    /// The cell that a point's [`squares`](Self::squares) stand for.
+    /// The cell that the bits of a [`square`](Self::square) stand for.
     #[inline(always)]
-    pub fn number(coarse: u32, fine: u32) -> u32 {
-        let first = u32::from(STEPS[coarse as usize % 1024]);
-        (first & 0x3ff) << 10 | u32::from(STEPS[(first & 0xc00 | fine & 0x3ff) as usize]) & 0x3ff
+    pub fn number(square: u32) -> u32 {
+        let first = u32::from(STEPS[(square >> 10 & 0x3e0 | square >> 5 & 0x1f) as usize]);
+        let second = STEPS[(first & 0xc00 | square >> 5 & 0x3e0 | square & 0x1f) as usize];
+        (first & 0x3ff) << 10 | u32::from(second) & 0x3ff
     }
 }
 

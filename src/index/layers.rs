@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::leaf::Leaf;
+use super::order::Order;
 use super::row::Row;
 use super::sort::{Entry, MOST_PARTS, Sorter, share};
 use super::table::{Table, TableSlice};
@@ -73,6 +74,7 @@ pub(crate) struct Layer {
     tree: OnceLock<Tree>,
     /// The tree's buffers while it is not built.
     spare: Mutex<Tree>,
+    order: Mutex<Order>,
     /// How often it has been read row by row.
     row_reads: AtomicUsize,
 }
@@ -126,6 +128,9 @@ impl Index {
             let spare = layer.spare.get_mut().unwrap_or_else(PoisonError::into_inner);
             if let Some(tree) = layer.tree.take() {
                 *spare = tree;
+            }
+            if layer.sides != sides {
+                layer.order.get_mut().unwrap_or_else(PoisonError::into_inner).forget();
             }
             (layer.number, layer.sides, layer.targets) = (number, sides, all.of(sides));
             *layer.row_reads.get_mut() = 0;
@@ -181,12 +186,17 @@ impl Index {
         layer.tree.get_or_init(|| {
             profiling::scope!("swarmlock::index");
             let mut sorter = self.sorter.lock().unwrap_or_else(PoisonError::into_inner);
-            sorter.list(self.parts.iter().map(|part| part.of(layer.sides)), workers, |number, entries| {
-                let first = self.parts[..number].iter().map(|part| part.rows).sum();
-                list_targets(layer, first, &table.target_sides[first..][..self.parts[number].rows], entries);
-            });
-            if layer.targets > LANES {
-                sorter.sort(&table.rows, self.up, workers, &|row| row);
+            let mut order = layer.order.lock().unwrap_or_else(PoisonError::into_inner);
+            let (crowd, mut members) = ((table, self.up), [false; 256]);
+            layer.sides.iter().for_each(|side| members[side.index()] = true);
+            if !order.update(&mut sorter, (layer.targets, &members), crowd, workers) {
+                sorter.list(self.parts.iter().map(|part| part.of(layer.sides)), workers, |number, entries| {
+                    let first = self.parts[..number].iter().map(|part| part.rows).sum();
+                    list_targets(&members, first, &table.target_sides[first..][..self.parts[number].rows], entries);
+                });
+                let sorts = layer.targets > LANES;
+                let grid = sorts.then(|| sorter.sort(&table.rows, self.up, workers, &|row| row)).flatten();
+                order.keep(sorter.order(), grid, crowd, workers);
             }
             let mut tree = std::mem::take(&mut *layer.spare.lock().unwrap_or_else(PoisonError::into_inner));
             tree.build(sorter.order(), table, &self.places, workers);
@@ -211,15 +221,13 @@ fn is_worth_sorting(layer: &Layer, searches: usize, table: &Table) -> bool {
 }
 
 #[inline(never)]
-fn list_targets(layer: &Layer, first_row: usize, sides: &[u8], entries: &mut [Entry]) {
-    let mut is_member = [false; 256];
-    layer.sides.iter().for_each(|side| is_member[side.index()] = true);
+fn list_targets(members: &[bool; 256], first_row: usize, sides: &[u8], entries: &mut [Entry]) {
     let mut count = 0;
     for (row, side) in (first_row as u32..).zip(sides) {
         // Each row is written, and kept only if it belongs, since no CPU could predict a branch on that.
         let Some(entry) = entries.get_mut(count) else { break };
         *entry = Entry::new(row, row);
-        count += usize::from(is_member[usize::from(*side)]);
+        count += usize::from(members[usize::from(*side)]);
     }
 }
 

@@ -7,6 +7,7 @@ mod curve;
 pub(crate) mod layers;
 pub(crate) mod leaf;
 pub(crate) mod node;
+mod order;
 pub(crate) mod row;
 pub(crate) mod sort;
 pub(crate) mod table;

@@ -8,32 +8,33 @@
 //! 3. A cell that is still crowded gets a grid of its own.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use glam::{Vec2, Vec3};
-use wide::f32x4;
+use wide::f32x8;
 
 use super::curve::{CELL_BITS, Grid};
 use super::row::Row;
 use crate::base::buffer::{reserve_snugly, resize_snugly};
 use crate::base::checksum::spread;
 use crate::base::parallel::Workers;
-use crate::base::prefetch::prefetch;
 use crate::space::real::Real;
-use crate::space::simd::with_widest_registers;
+use crate::space::simd::Simd;
+use crate::space::simd::lanes::LANES;
 use crate::space::up::Up;
 
 const TILE_BITS: u32 = 6;
 const TILES: usize = 1 << TILE_BITS;
 pub(crate) const MOST_PARTS: usize = 8;
 const SAMPLE: usize = 64;
-const CROWDED: usize = 16;
+pub(super) const CROWDED: usize = 16;
 
 /// What is sorted: a number of the caller's, and the cell that the sort gives it.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(8))]
 pub(crate) struct Entry {
     /// The row that it stands at, until it is sorted.
-    cell: u32,
+    pub(super) cell: u32,
     pub item: u32,
 }
 
@@ -59,8 +60,8 @@ struct Part {
 
 #[derive(Debug, Default)]
 pub(crate) struct Sorter {
-    order: Vec<Entry>,
-    by_tile: Vec<Entry>,
+    pub(super) order: Vec<Entry>,
+    pub(super) by_tile: Vec<Entry>,
     parts: Vec<Part>,
 }
 
@@ -93,7 +94,9 @@ impl Sorter {
     }
 
     /// Sorts what was listed. `row_of` gives the row that an item was listed with.
-    pub fn sort(&mut self, rows: &[Row], up: Up, workers: Workers, row_of: &(dyn Fn(u32) -> u32 + Sync)) {
+    ///
+    /// Returns the grid, unless some cell has needed one of its own.
+    pub fn sort(&mut self, rows: &[Row], up: Up, workers: Workers, row_of: &(dyn Fn(u32) -> u32 + Sync)) -> Option<Grid> {
         let grid = grid_around(&self.order, rows, up);
         resize_snugly(&mut self.by_tile, self.order.len(), Entry::default());
         let buffers = (&mut self.order[..], &mut self.by_tile[..]);
@@ -102,10 +105,7 @@ impl Sorter {
             buffers,
             |part| part.entries.len(),
             |_, part, (entries, by_tile)| {
-                with_widest_registers(
-                    #[inline(always)]
-                    || find_cells(entries, rows, grid, up),
-                );
+                find_cells(entries, rows, grid, up);
                 part.starts = split_into_tiles(entries, by_tile);
             },
         );
@@ -117,7 +117,11 @@ impl Sorter {
             })
         };
         let mut sizes: [usize; TILES] = std::array::from_fn(|tile| of_tile(tile).map(<[_]>::len).sum());
-        let position = |entry: &Entry| rows[row_of(entry.item) as usize].position;
+        let is_refined = AtomicBool::new(false);
+        let position = |entry: &Entry| {
+            is_refined.store(true, Relaxed);
+            rows[row_of(entry.item) as usize].position
+        };
         workers.for_parts(
             &mut sizes,
             &mut self.order[..],
@@ -126,6 +130,7 @@ impl Sorter {
                 sort_tile(of_tile(tile), sorted, &|crowd| sort_crowd(crowd, &position, up));
             },
         );
+        (!is_refined.into_inner()).then_some(grid)
     }
 
     /// Sorts `count` items by `rank`, which must begin with their `key`. It is asked only where keys are close.
@@ -184,22 +189,19 @@ fn span_of_most(sample: &[f32]) -> (f32, f32) {
     ((low - margin).max(f32::MIN), (high + margin).min(f32::MAX))
 }
 
-#[inline(always)]
 fn find_cells(entries: &mut [Entry], rows: &[Row], grid: Grid, up: Up) {
-    let (fours, rest) = entries.as_chunks_mut::<4>();
-    for at in 0..fours.len() {
-        if let Some(later) = fours.get(at + 16) {
-            [later[0], later[2]].iter().for_each(|entry| prefetch(rows, entry.cell as usize));
-        }
-        let four = &mut fours[at];
-        let word = |at: usize| rows[four[at].cell as usize].words()[0];
-        let [xs, ys, zs, _] = f32x4::transpose([word(0), word(1), word(2), word(3)]);
-        let [coarse, fine] = grid.squares(xs, [xs, ys, zs][up.axes()[1]]);
-        (0..4).for_each(|at| four[at].cell = Grid::number(coarse[at], fine[at]));
+    let (eights, rest) = entries.as_chunks_mut::<LANES>();
+    for eight in eights {
+        let squares: f32x8 = squares(eight.map(|entry| &rows[entry.cell as usize]), grid, up);
+        eight.iter_mut().zip(squares.words()).for_each(|(entry, square)| entry.cell = Grid::number(square));
     }
-    for entry in rest {
-        entry.cell = grid.cell(up.ground(rows[entry.cell as usize].position));
-    }
+    rest.iter_mut().for_each(|entry| entry.cell = grid.cell(up.ground(rows[entry.cell as usize].position)));
+}
+
+#[inline(always)]
+pub(super) fn squares<S: Simd>(rows: [&Row; LANES], grid: Grid, up: Up) -> S {
+    let [x, y, z, _] = S::transposed(rows.map(|row| row.words()[0]));
+    grid.square(x, if up == Up::Y { z } else { y })
 }
 
 /// Returns where each tile starts.

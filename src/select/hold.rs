@@ -145,12 +145,13 @@ impl<'a> Hold<'a> {
             #[inline(always)]
             || {
                 let (Self { holder, cadences, queues }, slot_at) = (self, |at| slot_of(at, &items[at]));
-                let (context, cadences) = (holder.context, *cadences);
+                let (context, cadences, rows_by_id) = (holder.context, *cadences, holder.context.snapshot.rows_by_id());
                 let (table, profiles) = (context.scene.table, context.rulebook.profiles.lookup());
                 let (mut plans, mut flags) = ([NONE; GROUP], [[0; GROUP]; 4]);
                 let [is_ordinary, is_on_beat, has_target, has_extras] = &mut flags;
                 for at in 0..items.len().min(GROUP) {
                     let slot = slot_at(at).1;
+                    rows_by_id.prefetch(slot.target);
                     let plan = profiles(slot.profile.0);
                     let Some(cadence) = cadences.get(plan as usize) else { continue };
                     (plans[at], is_on_beat[at]) = (plan, cadence.beat.falls(units.phases[at]).into());
@@ -171,7 +172,7 @@ impl<'a> Hold<'a> {
                 }
 
                 // In a loop of its own, so that the waits for memory overlap.
-                let (rows_by_id, mut held) = (context.snapshot.rows_by_id(), [NONE; GROUP]);
+                let mut held = [NONE; GROUP];
                 for at in set_bits(ordinary & holding).map(|at| at % GROUP) {
                     held[at] = rows_by_id.get(slot_at(at).1.target);
                     prefetch(&table.rows, held[at] as usize);
