@@ -145,7 +145,10 @@ impl NameMap {
     const FEW: usize = 64;
 
     fn with_room_for(names: usize, seed: u64) -> Self {
-        Self { buckets: vec![(Name(0), Self::EMPTY); (names * Self::BUCKETS_PER_NAME).next_power_of_two()], seed }
+        Self {
+            buckets: vec![(Name(0), Self::EMPTY); (names * Self::BUCKETS_PER_NAME).next_power_of_two()],
+            seed,
+        }
     }
 
     /// Returns whether it has taken no second step.
@@ -195,7 +198,9 @@ impl<T> Registry<T> {
             for seed in (0..16).map(spread) {
                 self.indices = NameMap::with_room_for(len, seed);
                 let names = self.entries.iter().map(|(text, _)| Name::of(text)).zip(0..);
-                if names.filter(|(name, at)| !self.indices.insert(*name, *at)).count() == 0 || len > NameMap::FEW {
+                if names.filter(|(name, at)| !self.indices.insert(*name, *at)).count() == 0
+                    || len > NameMap::FEW
+                {
                     break;
                 }
             }

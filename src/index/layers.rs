@@ -190,10 +190,19 @@ impl Index {
             let (crowd, mut members) = ((table, self.up), [false; 256]);
             layer.sides.iter().for_each(|side| members[side.index()] = true);
             if !order.update(&mut sorter, (layer.targets, &members), crowd, workers) {
-                sorter.list(self.parts.iter().map(|part| part.of(layer.sides)), workers, |number, entries| {
-                    let first = self.parts[..number].iter().map(|part| part.rows).sum();
-                    list_targets(&members, first, &table.target_sides[first..][..self.parts[number].rows], entries);
-                });
+                sorter.list(
+                    self.parts.iter().map(|part| part.of(layer.sides)),
+                    workers,
+                    |number, entries| {
+                        let first = self.parts[..number].iter().map(|part| part.rows).sum();
+                        list_targets(
+                            &members,
+                            first,
+                            &table.target_sides[first..][..self.parts[number].rows],
+                            entries,
+                        );
+                    },
+                );
                 let sorts = layer.targets > LANES;
                 let grid = sorts.then(|| sorter.sort(&table.rows, self.up, workers, &|row| row)).flatten();
                 order.keep(sorter.order(), grid, crowd, workers);

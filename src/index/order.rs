@@ -30,23 +30,30 @@ pub(super) struct Order {
 impl Order {
     /// Starts from a sorted order, unless the last was given up less than [`UPDATES_PER_SORT`] updates after its sort.
     pub fn keep(&mut self, sorted: &[Entry], grid: Option<Grid>, crowd: (&Table, Up), workers: Workers) {
+        let (rows, is_first) = (crowd.0.rows.len(), self.entries.is_empty());
         self.blocks = None;
-        if (1..UPDATES_PER_SORT).contains(&self.updates_since_sort) {
+        self.store(sorted);
+        self.resize(rows);
+        if self.updates_since_sort < UPDATES_PER_SORT && !is_first {
             return;
         }
-        // A block is about the size of a leaf where the crowd is densest.
+        // Where the crowd is densest, a block holds no more than a crowded cell does.
         let runs = sorted.windows(CROWDED + 1).step_by(sorted.len() / 16 + 1);
-        let cells_per_leaf = runs.map(|run| run[CROWDED].cell.abs_diff(run[0].cell) / 2).min();
-        if let (Some(grid), Some(bits)) = (grid, cells_per_leaf.and_then(u32::checked_ilog2)) {
+        let cells_per_block = runs.map(|run| run[CROWDED].cell.abs_diff(run[0].cell)).min();
+        if let (Some(grid), Some(bits)) = (grid, cells_per_block.and_then(u32::checked_ilog2)) {
             let within_block = (1 << (bits / 2)) - 1;
             (self.blocks, self.updates_since_sort) = (Some((grid, !(within_block << 10 | within_block))), 0);
-            self.store(sorted);
             self.find_moved(crowd, workers);
         }
     }
 
     pub fn forget(&mut self) {
         self.blocks = None;
+    }
+
+    fn resize(&mut self, rows: usize) {
+        resize_snugly(&mut self.squares, rows / LANES, [u32::MAX; _]);
+        resize_snugly(&mut self.moved, (rows / LANES + 1).next_multiple_of(size_of::<u64>()), 0);
     }
 
     fn store(&mut self, entries: &[Entry]) {
@@ -63,14 +70,19 @@ impl Order {
         workers: Workers,
     ) -> bool {
         self.updates_since_sort = self.updates_since_sort.saturating_add(1);
-        let Some((grid, _)) = self.blocks.filter(|_| self.updates_since_sort < UPDATES_PER_SORT) else { return false };
+        let Some((grid, _)) = self.blocks.filter(|_| self.updates_since_sort < UPDATES_PER_SORT) else {
+            return false;
+        };
         self.find_moved(crowd, workers);
         let (order, movers) = (&mut sorter.order, &mut sorter.by_tile);
         movers.clear();
         for (first, bytes) in (0..).step_by(64).zip(self.moved.as_chunks().0) {
             for row in set_bits(u64::from_le_bytes(*bytes)).map(|bit| first + bit) {
                 if table.target_sides.get(row).is_some_and(|side| members[usize::from(*side)]) {
-                    movers.push(Entry { cell: grid.cell(up.ground(table.rows[row].position)), item: row as u32 });
+                    movers.push(Entry {
+                        cell: grid.cell(up.ground(table.rows[row].position)),
+                        item: row as u32,
+                    });
                 }
             }
             if movers.len() > targets / TARGETS_PER_MOVER + LANES {
@@ -90,8 +102,7 @@ impl Order {
     fn find_moved(&mut self, (table, up): (&Table, Up), workers: Workers) {
         let Some((grid, block)) = self.blocks else { return };
         let (rows, sides) = (table.rows.as_chunks().0, table.target_sides.as_chunks().0);
-        resize_snugly(&mut self.squares, rows.len(), [u32::MAX; _]);
-        resize_snugly(&mut self.moved, (rows.len() + 1).next_multiple_of(8), 0);
+        self.resize(table.rows.len());
         let (moved, rest) = self.moved.split_at_mut(rows.len());
         rest.fill(u8::MAX);
         workers.for_stretches((&mut self.squares[..], moved), 1024, |first, (squares, moved)| {
@@ -104,6 +115,8 @@ impl Order {
 /// Fills `order` with the `old` entries that have not `moved`, and the `movers` in their places among them.
 #[inline(never)]
 fn merge(old: &[Entry], moved: &[u8], movers: &[Entry], order: &mut [Entry]) {
+    #[cfg(test)]
+    tests::MERGES.set(tests::MERGES.get() + 1);
     let (mut old, mut len) = (old.iter().peekable(), 0);
     for mover in movers.iter().copied().chain([Entry { cell: u32::MAX, item: 0 }]) {
         while let Some(entry) = old.next_if(|entry| entry.cell <= mover.cell) {
@@ -141,3 +154,7 @@ impl Kernel for FindMoved<'_> {
         }
     }
 }
+
+#[cfg(test)]
+#[path = "order_tests.rs"]
+mod tests;

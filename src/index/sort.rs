@@ -96,7 +96,13 @@ impl Sorter {
     /// Sorts what was listed. `row_of` gives the row that an item was listed with.
     ///
     /// Returns the grid, unless some cell has needed one of its own.
-    pub fn sort(&mut self, rows: &[Row], up: Up, workers: Workers, row_of: &(dyn Fn(u32) -> u32 + Sync)) -> Option<Grid> {
+    pub fn sort(
+        &mut self,
+        rows: &[Row],
+        up: Up,
+        workers: Workers,
+        row_of: &(dyn Fn(u32) -> u32 + Sync),
+    ) -> Option<Grid> {
         let grid = grid_around(&self.order, rows, up);
         resize_snugly(&mut self.by_tile, self.order.len(), Entry::default());
         let buffers = (&mut self.order[..], &mut self.by_tile[..]);

@@ -145,7 +145,8 @@ impl<'a> Hold<'a> {
             #[inline(always)]
             || {
                 let (Self { holder, cadences, queues }, slot_at) = (self, |at| slot_of(at, &items[at]));
-                let (context, cadences, rows_by_id) = (holder.context, *cadences, holder.context.snapshot.rows_by_id());
+                let (context, cadences, rows_by_id) =
+                    (holder.context, *cadences, holder.context.snapshot.rows_by_id());
                 let (table, profiles) = (context.scene.table, context.rulebook.profiles.lookup());
                 let (mut plans, mut flags) = ([NONE; GROUP], [[0; GROUP]; 4]);
                 let [is_ordinary, is_on_beat, has_target, has_extras] = &mut flags;

@@ -75,8 +75,8 @@ pub struct Counters {
     pub selectors_searched: u64,
     /// Slots whose search the budget put off.
     pub selectors_waiting: u64,
-    /// Pairs of slot and candidate that were given a score. It may vary with the order of storage, and between
-    /// runs on several threads.
+    /// Pairs of slot and candidate that were given a score. It may vary with the order of storage, with earlier
+    /// updates, and between runs on several threads.
     pub pairs_scored: u64,
     /// Lines of sight and of fire that were traced. It may vary as `pairs_scored` does.
     pub sight_tests: u64,

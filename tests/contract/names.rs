@@ -4,7 +4,7 @@ use std::time::Duration;
 
 #[test]
 fn the_prelude_goes_with_all_of_hecs() {
-    use hecs::*;
+    use swarmlock::hecs::*;
     use swarmlock::prelude::*;
 
     let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));

@@ -107,7 +107,7 @@ fn an_entity_state_holds_every_component_and_none_of_the_games() {
     assert!(!copy.has::<&str>());
     assert_eq!(
         copy.len(),
-        documented_components(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")),
+        documented_components(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../src")),
         "add a new component to the end of the list in src/entity_state.rs, and to this test"
     );
 }

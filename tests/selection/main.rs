@@ -6,6 +6,7 @@ mod engagement;
 mod equals_reference;
 mod many_names;
 mod random;
+mod screens;
 mod stack;
 mod threads;
 mod verify;

@@ -1,0 +1,85 @@
+use glam::Vec3;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::*;
+use crate::index::layers::{Index, TargetCounts};
+use crate::index::row::{Flag, NONE, Status};
+use crate::rules::needs::Needs;
+use crate::rules::relation::{Diplomacy, Side, Team};
+
+const SIDE: f32 = 100.0;
+
+fn unit(random: &mut Pcg32) -> Row {
+    let [x, y] = [(); 2].map(|()| random.random_range(0.0..SIDE));
+    let status = Status::of_side(Side::of(Some(Team(random.random_range(0..2)))))
+        | Flag::Dead.mask_if(random.random_ratio(1, 10));
+    Row { position: Vec3::new(x, y, 0.0), status: bytemuck::cast(status), ..Row::BLANK }
+}
+
+/// Checks that each tree holds just its layer's rows. Returns the sum of the sizes of the leaves.
+fn build(index: &mut Index, rows: &[Row]) -> f32 {
+    let (mut table, mut counts, needs) = (Table::default(), TargetCounts::default(), Needs::default());
+    table.resize(rows.len(), Default::default(), needs);
+    table.rows.copy_from_slice(rows);
+    counts.add(&mut table.as_slice());
+    index.reset(&table, [&counts].into_iter(), (&Diplomacy::default(), Up::Z), needs, Workers::ALONE);
+    let mut size = 0.0;
+    for layer in index.layers() {
+        let (tree, leaves) = (index.build(layer, &table, Workers::ALONE), layer.targets.div_ceil(LANES));
+        let mut held: Vec<_> = tree.leaves()[..leaves].iter().flat_map(|leaf| leaf.rows).collect();
+        held.retain(|row| *row != NONE);
+        held.sort_unstable();
+        assert!(held.into_iter().eq((0..rows.len() as u32).filter(|row| layer.holds(&rows[*row as usize]))));
+        for [min, max] in (0..leaves).map(|leaf| tree.nodes[leaf / LANES].corners(leaf % LANES)) {
+            size += (max - min).element_sum();
+        }
+    }
+    size
+}
+
+/// Plays 40 updates of a crowd that drifts, dies and is born. Returns how many kept the order of the first layer.
+fn play(seed: u64, speed: f32, meddle: impl Fn(usize, &mut [Row])) -> usize {
+    let (mut random, mut index, mut kept) = (Pcg32::seed_from_u64(seed), Index::default(), 0);
+    let mut rows: Vec<_> = (0..2000).map(|_| unit(&mut random)).collect();
+    for update in 0..40 {
+        for (at, row) in rows.iter_mut().enumerate() {
+            row.position += Vec3::new([1.0, -1.0, 0.3][at % 3], [0.5, -1.0][at % 2], 0.0) * speed;
+        }
+        (0..random.random_range(0..12))
+            .for_each(|_| _ = rows.swap_remove(random.random_range(0..rows.len())));
+        (0..random.random_range(0..12)).for_each(|_| rows.push(unit(&mut random)));
+        let at = random.random_range(0..rows.len());
+        rows[at].status = unit(&mut random).status;
+        meddle(update, &mut rows);
+        let merges = MERGES.get();
+        let size = build(&mut index, &rows);
+        kept += usize::from(MERGES.get() > merges);
+        let fresh = build(&mut Index::default(), &rows);
+        assert!(size < fresh * 1.35, "seed {seed}, update {update}: leaves of {size} against {fresh}");
+    }
+    kept
+}
+
+thread_local!(pub(super) static MERGES: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
+
+#[test]
+fn a_slow_crowd_is_seldom_sorted_and_has_leaves_as_small() {
+    (0..6).for_each(|seed| assert!(play(seed, 0.1, |_, _| ()) >= 36, "seed {seed}"));
+}
+
+#[test]
+fn a_fast_crowd_is_always_sorted() {
+    assert_eq!(play(0, 4.0, |_, _| ()), 0);
+}
+
+#[test]
+fn a_crowd_that_is_shuffled_shrunk_or_in_part_sent_far_away_keeps_small_leaves() {
+    let kept = play(1, 0.1, |update, rows| match update {
+        3 => rows.reverse(),
+        19 => rows.iter_mut().for_each(|row| row.position *= 0.05),
+        35 => rows.iter_mut().step_by(8).for_each(|row| row.position += Vec3::new(1e4, 1e4, 0.0)),
+        _ => {}
+    });
+    assert!(kept > 3);
+}
