@@ -51,7 +51,7 @@ impl Time {
 }
 
 /// Tells which of the beats that recur with one period fall in a stretch of time.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Beat {
     /// The phases whose beats fall in it: so many from the first on, wrapping round.
     first: u64,
@@ -63,7 +63,7 @@ impl Beat {
     pub fn new(Span(period): Span, before: Time, now: Time) -> Self {
         let length = now.since(before).0;
         if length >= period {
-            return Self { is_always: true, ..Self::default() };
+            return Self { first: 0, count: 0, is_always: true };
         }
         let start = period - now.0.wrapping_add(SLACK_MICROS) % period;
         // A phase shifts its beat by whole microseconds, rounded down.

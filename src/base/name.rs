@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
-use super::checksum::{Checksum, spread};
+use super::checksum::Checksum;
 
 const MAX_TEXT_BYTES: usize = 64;
 const MAX_PROBES: usize = 8;
@@ -135,35 +135,27 @@ impl NameSet {
 struct NameMap {
     /// Its length is a power of two.
     buckets: Vec<(Name, u32)>,
-    seed: u64,
 }
 
 impl NameMap {
-    const BUCKETS_PER_NAME: usize = 16;
+    const BUCKETS_PER_NAME: usize = 32;
     const EMPTY: u32 = u32::MAX;
-    /// For up to so many names, a seed is sought with which none takes a second step.
-    const FEW: usize = 64;
 
-    fn with_room_for(names: usize, seed: u64) -> Self {
-        Self {
-            buckets: vec![(Name(0), Self::EMPTY); (names * Self::BUCKETS_PER_NAME).next_power_of_two()],
-            seed,
-        }
+    fn with_room_for(names: usize) -> Self {
+        Self { buckets: vec![(Name(0), Self::EMPTY); (names * Self::BUCKETS_PER_NAME).next_power_of_two()] }
     }
 
-    /// Returns whether it has taken no second step.
-    fn insert(&mut self, name: Name, number: usize) -> bool {
-        let at = bucket_of(name, self.seed, &self.buckets);
+    fn insert(&mut self, name: Name, number: usize) {
+        let at = bucket_of(name, &self.buckets);
         self.buckets[at] = (name, number as u32);
-        at == name.scrambled(self.seed) as usize % self.buckets.len()
     }
 }
 
 /// The name's bucket in a [`NameMap`], or the empty one that it would take.
 #[inline(always)]
-fn bucket_of(name: Name, seed: u64, buckets: &[(Name, u32)]) -> usize {
+fn bucket_of(name: Name, buckets: &[(Name, u32)]) -> usize {
     let mask = buckets.len() - 1;
-    let mut at = name.scrambled(seed) as usize & mask;
+    let mut at = name.scrambled(0) as usize & mask;
     while buckets[at].0 != name && buckets[at].1 != NameMap::EMPTY {
         at = (at + 1) & mask;
     }
@@ -179,7 +171,7 @@ pub(crate) struct Registry<T> {
 
 impl<T> Default for Registry<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), indices: NameMap::with_room_for(0, 0) }
+        Self { entries: Vec::new(), indices: NameMap::with_room_for(0) }
     }
 }
 
@@ -192,20 +184,15 @@ impl<T> Registry<T> {
             return index;
         }
         self.entries.push((text.to_owned(), value));
-        let len = self.entries.len();
-        let has_room = len * NameMap::BUCKETS_PER_NAME <= self.indices.buckets.len();
-        if !has_room || !self.indices.insert(name, len - 1) && len <= NameMap::FEW {
-            for seed in (0..16).map(spread) {
-                self.indices = NameMap::with_room_for(len, seed);
-                let names = self.entries.iter().map(|(text, _)| Name::of(text)).zip(0..);
-                if names.filter(|(name, at)| !self.indices.insert(*name, *at)).count() == 0
-                    || len > NameMap::FEW
-                {
-                    break;
-                }
-            }
+        if self.entries.len() * NameMap::BUCKETS_PER_NAME > self.indices.buckets.len() {
+            self.indices = NameMap::with_room_for(self.entries.len());
+            self.entries
+                .iter()
+                .enumerate()
+                .for_each(|(index, (text, _))| self.indices.insert(Name::of(text), index));
         }
-        len - 1
+        self.indices.insert(name, self.entries.len() - 1);
+        self.entries.len() - 1
     }
 
     #[inline(always)]
@@ -216,8 +203,8 @@ impl<T> Registry<T> {
     /// Gives the index of a name, or `u32::MAX`. A hot loop keeps it in registers.
     #[inline(always)]
     pub fn lookup(&self) -> impl Fn(Name) -> u32 {
-        let (seed, buckets) = (self.indices.seed, &self.indices.buckets[..]);
-        move |name| buckets[bucket_of(name, seed, buckets)].1
+        let buckets = &self.indices.buckets[..];
+        move |name| buckets[bucket_of(name, buckets)].1
     }
 
     #[inline]

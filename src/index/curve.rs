@@ -26,6 +26,17 @@ impl Grid {
         Self::number(self.square(point.x, point.y).to_bits())
     }
 
+    pub fn covers(&self, point: Vec2) -> bool {
+        let cells = (point - self.corner) * self.cells_per_unit;
+        cells.cmpge(Vec2::ZERO).all() && cells.cmple(Vec2::splat(LAST_CELL)).all()
+    }
+
+    /// The bits that the [squares](Self::square) of a block share, if its side is `2^level` cells.
+    pub fn block_mask(level: u32) -> u32 {
+        let within = (1 << level) - 1;
+        !(within << 10 | within)
+    }
+
     /// A number whose low bits are a point's `column << 10 | row`.
     #[inline(always)]
     pub fn square<R: Real>(&self, x: R, y: R) -> R {

@@ -74,7 +74,8 @@ pub(crate) struct Layer {
     tree: OnceLock<Tree>,
     /// The tree's buffers while it is not built.
     spare: Mutex<Tree>,
-    order: Mutex<Order>,
+    /// It takes its memory when the layer is first sorted.
+    pub(super) order: Mutex<Order>,
     /// How often it has been read row by row.
     row_reads: AtomicUsize,
 }

@@ -11,10 +11,12 @@ use crate::space::simd::lanes::{LANES, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 use crate::space::up::Up;
 
-/// After so many updates the grid is fitted anew.
-const UPDATES_PER_SORT: u32 = 16;
+/// After so many builds of the tree the grid is fitted anew.
+const BUILDS_PER_SORT: u32 = 16;
 /// Sorting all is cheaper than moving more than one in so many.
 const TARGETS_PER_MOVER: usize = 5;
+/// It is also cheaper than reading more than so many rows for each.
+const ROWS_PER_TARGET: usize = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Order {
@@ -24,25 +26,27 @@ pub(super) struct Order {
     moved: Vec<u8>,
     /// The grid, and the bits of a square that tell its block. `None` while no order is kept.
     blocks: Option<(Grid, u32)>,
-    updates_since_sort: u32,
+    builds_since_sort: u32,
 }
 
 impl Order {
-    /// Starts from a sorted order, unless the last was given up less than [`UPDATES_PER_SORT`] updates after its sort.
+    /// Starts from a sorted order, unless the last was given up less than [`BUILDS_PER_SORT`] builds after its sort.
     pub fn keep(&mut self, sorted: &[Entry], grid: Option<Grid>, crowd: (&Table, Up), workers: Workers) {
         let (rows, is_first) = (crowd.0.rows.len(), self.entries.is_empty());
         self.blocks = None;
+        if sorted.len() * ROWS_PER_TARGET < rows {
+            return;
+        }
         self.store(sorted);
         self.resize(rows);
-        if self.updates_since_sort < UPDATES_PER_SORT && !is_first {
+        if self.builds_since_sort < BUILDS_PER_SORT && !is_first {
             return;
         }
         // Where the crowd is densest, a block holds no more than a crowded cell does.
         let runs = sorted.windows(CROWDED + 1).step_by(sorted.len() / 16 + 1);
         let cells_per_block = runs.map(|run| run[CROWDED].cell.abs_diff(run[0].cell)).min();
         if let (Some(grid), Some(bits)) = (grid, cells_per_block.and_then(u32::checked_ilog2)) {
-            let within_block = (1 << (bits / 2)) - 1;
-            (self.blocks, self.updates_since_sort) = (Some((grid, !(within_block << 10 | within_block))), 0);
+            (self.blocks, self.builds_since_sort) = (Some((grid, Grid::block_mask(bits / 2))), 0);
             self.find_moved(crowd, workers);
         }
     }
@@ -69,20 +73,20 @@ impl Order {
         crowd @ (table, up): (&Table, Up),
         workers: Workers,
     ) -> bool {
-        self.updates_since_sort = self.updates_since_sort.saturating_add(1);
-        let Some((grid, _)) = self.blocks.filter(|_| self.updates_since_sort < UPDATES_PER_SORT) else {
+        self.builds_since_sort = self.builds_since_sort.saturating_add(1);
+        let Some((grid, _)) = self.blocks.filter(|_| self.builds_since_sort < BUILDS_PER_SORT) else {
             return false;
         };
         self.find_moved(crowd, workers);
-        let (order, movers) = (&mut sorter.order, &mut sorter.by_tile);
+        let (order, movers) = (&mut sorter.order, &mut sorter.scratch);
+        let mut outside = 0;
         movers.clear();
         for (first, bytes) in (0..).step_by(64).zip(self.moved.as_chunks().0) {
             for row in set_bits(u64::from_le_bytes(*bytes)).map(|bit| first + bit) {
                 if table.target_sides.get(row).is_some_and(|side| members[usize::from(*side)]) {
-                    movers.push(Entry {
-                        cell: grid.cell(up.ground(table.rows[row].position)),
-                        item: row as u32,
-                    });
+                    let point = up.ground(table.rows[row].position);
+                    movers.push(Entry { cell: grid.cell(point), item: row as u32 });
+                    outside += usize::from(!grid.covers(point));
                 }
             }
             if movers.len() > targets / TARGETS_PER_MOVER + LANES {
@@ -90,7 +94,10 @@ impl Order {
             }
         }
         movers.sort_unstable_by_key(|entry| entry.cell);
-        if movers.windows(2 * CROWDED).any(|run| run[0].cell == run[2 * CROWDED - 1].cell) {
+        // The grid cannot tell these apart.
+        if outside > 2 * CROWDED
+            || movers.windows(2 * CROWDED).any(|run| run[0].cell == run[2 * CROWDED - 1].cell)
+        {
             return false;
         }
         resize_snugly(order, targets, Entry::default());
@@ -115,8 +122,6 @@ impl Order {
 /// Fills `order` with the `old` entries that have not `moved`, and the `movers` in their places among them.
 #[inline(never)]
 fn merge(old: &[Entry], moved: &[u8], movers: &[Entry], order: &mut [Entry]) {
-    #[cfg(test)]
-    tests::MERGES.set(tests::MERGES.get() + 1);
     let (mut old, mut len) = (old.iter().peekable(), 0);
     for mover in movers.iter().copied().chain([Entry { cell: u32::MAX, item: 0 }]) {
         while let Some(entry) = old.next_if(|entry| entry.cell <= mover.cell) {

@@ -52,16 +52,15 @@ fn play(seed: u64, speed: f32, meddle: impl Fn(usize, &mut [Row])) -> usize {
         let at = random.random_range(0..rows.len());
         rows[at].status = unit(&mut random).status;
         meddle(update, &mut rows);
-        let merges = MERGES.get();
         let size = build(&mut index, &rows);
-        kept += usize::from(MERGES.get() > merges);
+        let order = index.layers().next().unwrap().order.lock().unwrap();
+        kept += usize::from(order.blocks.is_some() && order.builds_since_sort > 0);
+        drop(order);
         let fresh = build(&mut Index::default(), &rows);
         assert!(size < fresh * 1.35, "seed {seed}, update {update}: leaves of {size} against {fresh}");
     }
     kept
 }
-
-thread_local!(pub(super) static MERGES: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
 
 #[test]
 fn a_slow_crowd_is_seldom_sorted_and_has_leaves_as_small() {
@@ -69,8 +68,8 @@ fn a_slow_crowd_is_seldom_sorted_and_has_leaves_as_small() {
 }
 
 #[test]
-fn a_fast_crowd_is_always_sorted() {
-    assert_eq!(play(0, 4.0, |_, _| ()), 0);
+fn a_crowd_in_which_all_jump_is_always_sorted() {
+    assert_eq!(play(0, 0.0, |_, rows| rows.rotate_left(1)), 0);
 }
 
 #[test]
@@ -82,4 +81,13 @@ fn a_crowd_that_is_shuffled_shrunk_or_in_part_sent_far_away_keeps_small_leaves()
         _ => {}
     });
     assert!(kept > 3);
+}
+
+#[test]
+fn a_wave_from_beyond_the_grid_has_small_leaves() {
+    play(2, 0.0, |update, rows| {
+        if update == 2 {
+            rows.iter_mut().step_by(8).for_each(|row| row.position *= Vec3::new(-4.0, 0.4, 1.0));
+        }
+    });
 }

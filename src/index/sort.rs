@@ -61,7 +61,7 @@ struct Part {
 #[derive(Debug, Default)]
 pub(crate) struct Sorter {
     pub(super) order: Vec<Entry>,
-    pub(super) by_tile: Vec<Entry>,
+    pub(super) scratch: Vec<Entry>,
     parts: Vec<Part>,
 }
 
@@ -69,7 +69,7 @@ impl Sorter {
     /// Makes room for so many items, so that sorting them allocates nothing.
     pub fn reserve(&mut self, items: usize) {
         reserve_snugly(&mut self.order, items);
-        reserve_snugly(&mut self.by_tile, items);
+        reserve_snugly(&mut self.scratch, items);
         reserve_snugly(&mut self.parts, MOST_PARTS);
     }
 
@@ -104,8 +104,8 @@ impl Sorter {
         row_of: &(dyn Fn(u32) -> u32 + Sync),
     ) -> Option<Grid> {
         let grid = grid_around(&self.order, rows, up);
-        resize_snugly(&mut self.by_tile, self.order.len(), Entry::default());
-        let buffers = (&mut self.order[..], &mut self.by_tile[..]);
+        resize_snugly(&mut self.scratch, self.order.len(), Entry::default());
+        let buffers = (&mut self.order[..], &mut self.scratch[..]);
         workers.for_parts(
             &mut self.parts,
             buffers,
@@ -116,7 +116,7 @@ impl Sorter {
             },
         );
 
-        let (parts, by_tile) = (&self.parts, &self.by_tile);
+        let (parts, by_tile) = (&self.parts, &self.scratch);
         let of_tile = |tile: usize| {
             parts.iter().map(move |part| {
                 &by_tile[part.entries.clone()][part.starts[tile] as usize..part.starts[tile + 1] as usize]
@@ -124,16 +124,18 @@ impl Sorter {
         };
         let mut sizes: [usize; TILES] = std::array::from_fn(|tile| of_tile(tile).map(<[_]>::len).sum());
         let is_refined = AtomicBool::new(false);
-        let position = |entry: &Entry| {
-            is_refined.store(true, Relaxed);
-            rows[row_of(entry.item) as usize].position
+        let position = |entry: &Entry| rows[row_of(entry.item) as usize].position;
+        let sort_crowd = |crowd: &mut [Entry]| {
+            if sort_crowd(crowd, &position, up) {
+                is_refined.store(true, Relaxed);
+            }
         };
         workers.for_parts(
             &mut sizes,
             &mut self.order[..],
             |size| *size,
             |tile, _, sorted| {
-                sort_tile(of_tile(tile), sorted, &|crowd| sort_crowd(crowd, &position, up));
+                sort_tile(of_tile(tile), sorted, &sort_crowd);
             },
         );
         (!is_refined.into_inner()).then_some(grid)
@@ -281,10 +283,12 @@ fn sort_into_cells<'a, const CELLS: usize>(
     }
 }
 
-/// Sorts a crowd fully, on ever finer grids wherever many share a cell.
-fn sort_crowd(crowd: &mut [Entry], position: &dyn Fn(&Entry) -> Vec3, up: Up) {
+/// Sorts a crowd fully, on ever finer grids wherever many share a cell. Returns whether any do.
+fn sort_crowd(crowd: &mut [Entry], position: &dyn Fn(&Entry) -> Vec3, up: Up) -> bool {
+    let mut has_stacks = false;
     crowd.sort_unstable_by_key(|entry| entry.cell);
     for stack in crowd.chunk_by_mut(|a, b| a.cell == b.cell).filter(|stack| stack.len() > 2 * CROWDED) {
+        has_stacks = true;
         let (min, max) = stack
             .iter()
             .map(position)
@@ -300,4 +304,5 @@ fn sort_crowd(crowd: &mut [Entry], position: &dyn Fn(&Entry) -> Vec3, up: Up) {
             }
         }
     }
+    has_stacks
 }

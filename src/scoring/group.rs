@@ -160,9 +160,8 @@ impl<S: Simd> Boxes<S> {
         let is_sound = sine.simd_lt(S::of(0.999))
             & distance_squared.simd_gt(S::of(1e-18))
             & distance_squared.simd_lt(S::of(1e24));
-        let is_point = self.min[0].simd_eq(self.max[0])
-            & self.min[1].simd_eq(self.max[1])
-            & self.min[2].simd_eq(self.max[2]);
+        let Self { min, max } = *self;
+        let is_point = ((max[0] - min[0]) + (max[1] - min[1]) + (max[2] - min[2])).simd_eq(S::of(0.0));
         (centre, is_point.select(S::of(0.0), is_sound.select(most_degrees(sine), S::of(360.0))))
     }
 }

@@ -54,6 +54,7 @@ fn is_alone<S: Simd>(crowd: &Crowd, seeker: &Seeker<'_>, reach: f32, held: u32) 
             return false;
         }
     }
+    // A mount may overflow the origin, which no box bounds.
     seeker.overrides.is_none() || seeker.origin.is_finite()
 }
 

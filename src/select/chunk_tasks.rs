@@ -10,7 +10,7 @@ use super::report::Fault;
 use super::selector::Selector;
 use super::snapshot::Chunk;
 use super::task::{Task, changes_seeker};
-use crate::base::prefetch::{prefetch, prefetch_later};
+use crate::base::prefetch::prefetch;
 use crate::rules::plan::Plan;
 use crate::rules::relation::Sides;
 use crate::search::crowd::SearchSample;
@@ -23,6 +23,8 @@ pub(crate) struct ChunkTasks {
     pub rows: usize,
     pub tasks: Vec<Task>,
     pub kept: Vec<Kept>,
+    /// Whether any task [reads its slot](super::task::TaskFlags::reads_slot).
+    pub reads_slots: bool,
     pub entrants: Entrants,
     /// The numbers of the tasks that are due and make no claims.
     pub scans: Vec<u16>,
@@ -46,7 +48,7 @@ impl ChunkTasks {
         self.locked.clear();
         self.changes.clear();
         self.scans.clear();
-        (self.screened, self.searches) = Default::default();
+        (self.reads_slots, self.screened, self.searches) = Default::default();
     }
 
     /// Adds a task, and enters it in its contest or lists its search.
@@ -62,15 +64,24 @@ impl ChunkTasks {
         } else if task.due.is_now() {
             self.scans.push(number as u16);
         }
-        task.flags.set_reads_slot(changes_seeker(plan, at.slot, at.selector.last_attacker()));
-        prefetch_later(&self.tasks[number.saturating_sub(1)..], 16);
+        if changes_seeker(plan, at.slot, at.selector.last_attacker()) {
+            (task.flags, self.reads_slots) = (task.flags.reading_slot(), true);
+        }
         self.tasks.push(task);
     }
 
     #[inline(always)]
+    pub fn note_lock(&mut self, at: SlotAt<'_>) {
+        self.locked.extend(at.slot.extras().lock.map(|_| at.row));
+    }
+
+    /// It leaves half of the sample to the searches that are listed.
+    #[inline(always)]
     pub fn add_screened(&mut self, wanted: Sides) {
         self.screened += 1;
-        self.searches.add(|| wanted);
+        if self.screened <= SearchSample::SIZE / 2 {
+            self.searches.add(|| wanted);
+        }
     }
 
     /// Adds the listed searches to the sample.

@@ -15,8 +15,6 @@ mod events;
 pub(crate) mod gather;
 pub(crate) mod guard;
 mod hold;
-mod hold_rules;
-mod holder;
 mod holding;
 pub(crate) mod host;
 pub(crate) mod in_flight;

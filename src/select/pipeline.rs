@@ -7,14 +7,15 @@ use super::chunk_tasks::ChunkTasks;
 use super::claims::contest::{Contests, Inputs};
 use super::context::Context;
 use super::dense::Requests;
-use super::hold_rules::HoldRules;
+use super::hold::prepared::Prepared;
+use super::hold::walk::hold_chunk;
 use super::in_flight::InFlight;
 use super::report::Loss;
-use super::searches::Searches;
+use super::scan;
+use super::searches::with_searches;
 use super::selector::Selector;
 use super::slot::Slot;
 use super::task::Claim;
-use super::{hold, scan};
 use crate::base::parallel::Workers;
 use crate::base::threads::Threads;
 use crate::index::sort::Sorter;
@@ -23,13 +24,12 @@ use crate::scoring::scene::Scene;
 use crate::scoring::work::WorkTotals;
 use crate::search::reference::BruteForce;
 use crate::space::simd::lanes::set_bits;
-use crate::world::prepared::with_view;
 
 #[derive(Default)]
 pub(super) struct Pipeline {
     /// One for each of the snapshot's.
     pub chunks: Vec<ChunkTasks>,
-    hold_rules: HoldRules,
+    prepared: Prepared,
     budget: Budget,
     requests: Requests,
     pub sorter: Sorter,
@@ -39,19 +39,15 @@ pub(super) struct Pipeline {
 impl Pipeline {
     pub fn hold(&mut self, context: &Context<'_>, budget: Option<usize>, workers: Workers) {
         // The trees that the last update's searches were worth let this one's be screened.
-        self.prepare_trees(context, workers);
+        prepare_trees(context, &self.chunks, workers);
         profiling::scope!("swarmlock::hold");
         context.work.into_iter().for_each(WorkTotals::clear);
-        self.hold_rules.reset(context, budget.is_some());
-        let (chunks, rules) = (&context.snapshot.chunks, &self.hold_rules);
+        self.prepared.reset(context, budget.is_some());
+        let (chunks, prepared) = (&context.snapshot.chunks, &self.prepared);
         self.chunks.resize_with(chunks.len(), ChunkTasks::default);
         workers.for_each(&mut self.chunks, |number, tasks| {
-            hold::hold_chunk(tasks, context, &chunks[number], rules)
+            hold_chunk(tasks, context, &chunks[number], prepared)
         });
-    }
-
-    fn prepare_trees(&self, context: &Context<'_>, workers: Workers) {
-        context.snapshot.crowd.prepare_for(self.chunks.iter().map(|chunk| &chunk.searches), workers);
     }
 
     /// Follows [`hold`](Self::hold). Returns how many slots have searched, and how many the budget has put off.
@@ -62,19 +58,32 @@ impl Pipeline {
         budget: Option<usize>,
         workers: Workers,
     ) -> (u64, usize) {
-        with_view::<&Selector, _>(context.world, |selectors| {
-            let searches = Searches { context, selectors: &selectors };
-            let waiting = budget.map_or(0, |allowed| self.budget.apply(allowed, searches, &mut self.chunks));
-            self.prepare_trees(context, workers);
-            let scans: u64 =
-                self.chunks.iter().map(|chunk| (chunk.scans.len() + chunk.screened) as u64).sum();
-            self.requests.rule_out(context, &mut self.chunks, workers);
-            let chunks = &self.chunks[..];
-            scan::scan_all(searches, chunks, &mut self.sorter, workers);
-            let inputs =
-                Inputs { context, searches, chunks, in_flight, is_budgeted: budget.is_some(), workers };
-            (scans + self.contests.settle(inputs), waiting)
-        })
+        let Self { chunks, budget: queue, requests, sorter, contests, .. } = self;
+        let is_budgeted = budget.is_some();
+        with_searches(
+            context,
+            chunks,
+            |chunk| chunk.reads_slots || is_budgeted,
+            |searches, chunks| {
+                let waiting = budget.map_or(0, |allowed| queue.apply(allowed, searches, chunks));
+                prepare_trees(context, chunks, workers);
+                let scans: u64 = chunks.iter().map(|chunk| (chunk.scans.len() + chunk.screened) as u64).sum();
+                requests.rule_out(context, chunks, workers);
+                scan::scan_all(searches, chunks, sorter, workers);
+                (
+                    scans
+                        + contests.settle(Inputs {
+                            context,
+                            searches,
+                            chunks,
+                            in_flight,
+                            is_budgeted,
+                            workers,
+                        }),
+                    waiting,
+                )
+            },
+        )
     }
 
     /// Decides every slot a second time by brute force, and counts those that come out differently.
@@ -132,4 +141,8 @@ impl Pipeline {
         outcomes.retain(|_, outcome| *outcome != (Pick::NONE, Claim::None, None));
         outcomes
     }
+}
+
+fn prepare_trees(context: &Context<'_>, chunks: &[ChunkTasks], workers: Workers) {
+    context.snapshot.crowd.prepare_for(chunks.iter().map(|chunk| &chunk.searches), workers);
 }

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use hecs::Entity;
 
 use crate::base::buffer::resize_snugly;
-use crate::base::prefetch::prefetch_later;
+use crate::base::prefetch::prefetch;
 use crate::index::row::NONE;
 
 /// For each entity id, the rest of the handle that has it, and its row.
@@ -52,7 +52,7 @@ pub(super) struct Lookup<'a>(&'a [(u32, u32)]);
 impl Lookup<'_> {
     #[inline(always)]
     pub fn prefetch(self, entity: Option<Entity>) {
-        prefetch_later(&self.0[..self.0.len().min(1)], entity.map_or(0, Entity::id) as usize);
+        prefetch(self.0, entity.map_or(0, Entity::id) as usize);
     }
 
     /// [`NONE`] for no entity, or one without a row. It does not branch on which.

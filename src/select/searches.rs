@@ -1,7 +1,8 @@
-//! Makes the search of a task. Searches run out of storage order, so they find their slots by entity.
+//! Makes the search of a task. Searches run out of storage order, so the slots that they read stay borrowed.
 
-use hecs::PreparedView;
+use smallvec::SmallVec;
 
+use super::chunk_tasks::ChunkTasks;
 use super::context::Context;
 use super::selector::Selector;
 use super::slot::Slot;
@@ -17,30 +18,42 @@ use crate::search::state::Search;
 #[derive(Clone, Copy)]
 pub(crate) struct Searches<'a> {
     pub context: &'a Context<'a>,
-    pub selectors: &'a (dyn Selectors + Sync),
+    /// Each with the row of its first.
+    columns: &'a [(u32, &'a [Selector])],
 }
 
-/// Hides the lifetime of a view, which cannot be shortened.
-pub(crate) trait Selectors {
-    fn get(&self, entity: hecs::Entity) -> Option<&Selector>;
-}
-
-impl Selectors for PreparedView<'_, &Selector> {
-    fn get(&self, entity: hecs::Entity) -> Option<&Selector> {
-        self.get(entity)
+/// Borrows the selectors of the chunks that are `wanted`, for `work`.
+pub(super) fn with_searches<T>(
+    context: &Context<'_>,
+    chunks: &mut [ChunkTasks],
+    wanted: impl Fn(&ChunkTasks) -> bool,
+    work: impl FnOnce(Searches<'_>, &mut [ChunkTasks]) -> T,
+) -> T {
+    /// More are borrowed at the cost of an allocation.
+    const ARCHETYPES: usize = 64;
+    let mut borrowed = SmallVec::<[_; ARCHETYPES]>::new();
+    for (_, chunk) in chunks.iter().zip(&context.snapshot.chunks).filter(|(tasks, _)| wanted(tasks)) {
+        let first_row = (chunk.first_row - chunk.entities.start) as u32;
+        if borrowed.last().is_none_or(|(last, _)| *last != first_row) {
+            borrowed
+                .extend(chunk.archetype(context.world).get::<&Selector>().map(|column| (first_row, column)));
+        }
     }
+    let columns: SmallVec<[_; ARCHETYPES]> =
+        borrowed.iter().map(|(row, column)| (*row, &column[..])).collect();
+    work(Searches { context, columns: &columns }, chunks)
 }
 
 impl<'a> Searches<'a> {
+    /// For a task of a chunk that was wanted.
     #[inline(always)]
     pub fn slot(self, task: &Task) -> (&'a Selector, &'a Slot) {
-        let selector = self.selectors.get(self.context.snapshot.entity(task.row));
-        selector
-            .and_then(|selector| Some((selector, selector.slot(task.slot.into())?)))
-            .expect("it was just held")
+        let (first_row, column) = self.columns[self.columns.partition_point(|(row, _)| *row <= task.row) - 1];
+        let selector = &column[(task.row - first_row) as usize];
+        (selector, selector.slot(task.slot.into()).expect("it was just held"))
     }
 
-    /// Fetches what a task's search will read. The task itself should have been fetched earlier.
+    /// Fetches what a task's search will read. It waits for the task and its slot, so it is best called for many at once.
     #[inline(always)]
     pub fn prefetch(self, task: &Task) {
         let (table, plan, row) = (self.context.scene.table, self.context.plan(task.plan), task.row as usize);

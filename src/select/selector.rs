@@ -100,6 +100,11 @@ impl Selector {
     }
 
     #[inline(always)]
+    pub(crate) fn has_too_many_slots(&self) -> bool {
+        self.others().len() >= Self::MAX_SLOTS
+    }
+
+    #[inline(always)]
     pub(crate) fn has_others(&self) -> bool {
         self.others.is_some()
     }

@@ -110,8 +110,8 @@ impl TaskFlags {
     }
 
     #[inline(always)]
-    pub fn set_reads_slot(&mut self, reads_slot: bool) {
-        self.0 |= u8::from(reads_slot) << 7;
+    pub fn reading_slot(self) -> Self {
+        Self(self.0 | 1 << 7)
     }
 
     /// Whether its search needs the slot itself, since that [changes the seeker](changes_seeker).
@@ -132,7 +132,7 @@ impl TaskFlags {
 pub(crate) fn changes_seeker(plan: &Plan, slot: &Slot, attacker: Option<Entity>) -> bool {
     slot.overrides().is_some()
         | (slot.stance != Stance::FireAtWill)
-        | plan.shortcuts.last_attacker & attacker.is_some()
+        | (plan.shortcuts.last_attacker & attacker.is_some())
 }
 
 /// Gives a seeker the slot's overrides, its stance, and its selector's attacker.

@@ -2,17 +2,15 @@
 
 use hecs::{Archetype, Entity, World};
 
-/// An archetype, and the world that it is of.
+/// The ids of an archetype, and its world.
 #[derive(Clone, Copy)]
 pub(crate) struct Entities<'a> {
     world: &'a World,
     ids: &'a [u32],
 }
 
-/// Each archetype that has any entity.
 pub(crate) fn archetypes(world: &World) -> impl Iterator<Item = (&Archetype, Entities<'_>)> {
-    let in_use = world.archetypes().filter(|archetype| !archetype.is_empty());
-    in_use.map(move |archetype| (archetype, Entities { world, ids: archetype.ids() }))
+    world.archetypes().map(move |archetype| (archetype, Entities { world, ids: archetype.ids() }))
 }
 
 impl Entities<'_> {

@@ -1,9 +1,9 @@
 //! A warmed-up scene allocates nothing on one thread.
 
-use swarmlock::{Area, Key, TargetQuery, hecs};
+use swarmlock::{Area, Key, Mount, Profile, Selector, Slot, TargetQuery, Team, hecs};
 
 use crate::determinism::{battle, march};
-use crate::game::on_threads;
+use crate::game::{Game, on_threads};
 
 fn assert_replay_is_free(units: u64, side: f32, rich: bool) {
     on_threads(1, || {
@@ -38,4 +38,19 @@ fn short_queries_into_a_reused_list_allocate_nothing() {
         game.targeting.chain(&game.world, &query, 4, 3.0, &mut found);
     });
     assert_eq!((counted.count_total, found.is_empty()), (0, false));
+}
+
+#[test]
+fn two_worlds_with_turrets_that_take_turns_on_one_thread_allocate_nothing() {
+    let mut games = [(); 2].map(|()| {
+        let mut game = Game::new();
+        let turret = Slot::new(game.profile(Profile::within(20.0))).mounted(Mount::at(1.0, 0.0, 0.0));
+        for number in 0..100 {
+            game.enemy_with([number.into(), 0.0], (Team(number % 2), Selector::from(turret.clone())));
+        }
+        game
+    });
+    let mut play = || (0..20).for_each(|_| games.iter_mut().for_each(|game| _ = game.tick()));
+    play();
+    assert_eq!(allocation_counter::measure(play).count_total, 0);
 }

@@ -15,6 +15,7 @@ mod fog;
 mod game;
 mod holding;
 mod late_profiles;
+mod listed;
 #[cfg(feature = "toml")]
 mod manual;
 mod names;

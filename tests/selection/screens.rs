@@ -73,3 +73,17 @@ fn a_horde_after_a_handful() {
 fn armies_that_are_partly_in_contact() {
     check(100, 50);
 }
+
+#[test]
+fn a_screened_claimant_counts_as_having_searched() {
+    let (mut world, mut targeting) = (hecs::World::new(), Targeting::new(Up::Z));
+    let profile = targeting.add_profile("profile", Profile::within(5.0).claims(Claims::slots(1))).unwrap();
+    for number in 0..200 {
+        let pose = Pose::at_2d([f32::from(number % 2) * 50.0, number.into()]);
+        world.spawn((pose, Team(number % 2), Targetable(true), Selector::new(profile)));
+    }
+    for _ in 0..3 {
+        targeting.update(&mut world, Duration::from_millis(50));
+        assert_eq!(targeting.counters().selectors_searched, 200);
+    }
+}

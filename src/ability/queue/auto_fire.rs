@@ -17,6 +17,7 @@ use crate::ability::components::{Abilities, Attributes, AutoFire};
 use crate::ability::context::Context;
 use crate::ability::grant::Grant;
 use crate::base::name::NameSet;
+use crate::base::parallel::Workers;
 use crate::base::prefetch::{prefetch, prefetch_later};
 use crate::rules::gate::AbilityId;
 use crate::select::selector::Selector;
@@ -27,9 +28,7 @@ use crate::world::entities::{Entities, archetypes};
 
 /// The shooters that a thread takes at a time.
 const CHUNK: usize = 1024;
-/// The shooters that count as one item of work for the threads, in an update, which already runs in the pool.
-const READINESS_PER_ITEM: usize = 1;
-/// The same in a batch, which starts on the caller's thread and so must also pay for a round trip to the pool.
+/// The shooters that count as one item of work in a batch, which must pay for a round trip to the pool.
 const AUTO_FIRE_PER_ITEM: usize = 16;
 
 /// The slots whose readiness has changed, while they cannot yet be written. Kept for its buffer.
@@ -46,10 +45,9 @@ impl Readiness {
         if reads_game_attributes(context) {
             return self.update_in_two_passes(context, world);
         }
-        for_archetypes(context, world, |shooters, archetype| {
+        for_archetypes(context, world, shooter_count(world), |shooters, archetype, workers| {
             let Some(mut selectors) = archetype.get::<&mut Selector>() else { return };
-            let items = selectors.len() / READINESS_PER_ITEM;
-            context.setup.threads.for_chunks(items, &mut selectors, CHUNK, |first, selectors| {
+            workers.for_chunks(&mut selectors, CHUNK, |first, selectors| {
                 for (first, group) in (first..).step_by(GROUP).zip(selectors.chunks_mut(GROUP)) {
                     shooters.update_group(first, group);
                 }
@@ -60,11 +58,13 @@ impl Readiness {
     /// The game's code may read any selector, or panic, so none is written until all are known.
     fn update_in_two_passes(&mut self, context: &Context<'_>, world: &mut World) {
         self.0.clear();
-        for_archetypes(context, world, |shooters, archetype| {
+        let changes = Mutex::new(&mut self.0);
+        for_archetypes(context, world, 0, |shooters, archetype, _| {
+            let mut changes = changes.lock().unwrap_or_else(PoisonError::into_inner);
             for (at, selector) in archetype.get::<&Selector>().iter().flat_map(|all| all.iter().enumerate()) {
                 shooters.for_each_slot(at, |number, ready| {
                     if selector.slot(number.into()).is_some_and(|slot| slot.ready != ready) {
-                        self.0.push((shooters.entities.at(at), number, ready));
+                        changes.push((shooters.entities.at(at), number, ready));
                     }
                 });
             }
@@ -83,14 +83,14 @@ pub(super) fn add_auto_fire(context: &Context<'_>, world: &World, casts: &mut Ve
         return;
     }
     profiling::scope!("swarmlock::auto_fire");
-    let (casts, is_serial) = (Mutex::new(casts), reads_game_attributes(context));
+    let casts = Mutex::new(casts);
+    let items = if reads_game_attributes(context) { 0 } else { shooter_count(world) / AUTO_FIRE_PER_ITEM };
     let flush =
         |found: &[Cast]| casts.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(found);
-    for_archetypes(context, world, |shooters, archetype| {
+    for_archetypes(context, world, items, |shooters, archetype, workers| {
         let Some(selectors) = archetype.get::<&Selector>() else { return };
-        let (selectors, items) =
-            (&selectors[..], if is_serial { 0 } else { selectors.len() / AUTO_FIRE_PER_ITEM });
-        let fire = |_, chunk: Range<usize>| {
+        let selectors = &selectors[..];
+        workers.for_stretches(0..selectors.len(), CHUNK, |_, chunk| {
             let mut found = SmallVec::<[Cast; 64]>::new();
             for (first, group) in chunk.clone().step_by(GROUP).zip(selectors[chunk].chunks(GROUP)) {
                 shooters.fire_group(first, group, &mut |cast| {
@@ -102,29 +102,53 @@ pub(super) fn add_auto_fire(context: &Context<'_>, world: &World, casts: &mut Ve
                 });
             }
             flush(&found);
-        };
-        context.setup.threads.run(items, |workers| workers.for_stretches(0..selectors.len(), CHUNK, fire));
+        });
     });
 }
 
-/// Visits each archetype that has [`AutoFire`] and a [`Selector`].
-fn for_archetypes(context: &Context<'_>, world: &World, mut visit: impl FnMut(&Shooters<'_>, &Archetype)) {
-    for (archetype, entities) in archetypes(world).filter(|(archetype, _)| archetype.has::<Selector>()) {
-        let Some(auto_fires) = archetype.get::<&AutoFire>() else { continue };
-        let (abilities, tags) = (archetype.get::<&Abilities>(), archetype.get::<&Tags>());
-        let (attributes, healths) = (archetype.get::<&Attributes>(), archetype.get::<&Health>());
-        let shooters = Shooters {
-            context,
-            world,
-            entities,
-            auto_fires: &auto_fires,
-            abilities: abilities.as_deref().unwrap_or_default(),
-            tags: tags.as_deref().unwrap_or_default(),
-            attributes: attributes.as_deref().unwrap_or_default(),
-            healths: healths.as_deref().unwrap_or_default(),
-        };
-        visit(&shooters, archetype);
-    }
+fn has_shooters(archetype: &Archetype) -> bool {
+    !archetype.is_empty() && archetype.satisfies::<(&AutoFire, &Selector)>()
+}
+
+fn shooter_count(world: &World) -> usize {
+    world
+        .archetypes()
+        .filter(|archetype| has_shooters(archetype))
+        .map(|archetype| archetype.len() as usize)
+        .sum()
+}
+
+/// Visits each archetype that has shooters, in parallel if they count as enough `items` of work.
+fn for_archetypes(
+    context: &Context<'_>,
+    world: &World,
+    items: usize,
+    visit: impl Fn(&Shooters<'_>, &Archetype, Workers) + Sync,
+) {
+    let count = world.archetypes().len();
+    let visit_some = |numbers: Range<usize>, workers| {
+        let some = archetypes(world).skip(numbers.start).take(numbers.len());
+        for (archetype, entities) in some.filter(|(archetype, _)| has_shooters(archetype)) {
+            let Some(auto_fires) = archetype.get::<&AutoFire>() else { continue };
+            let (abilities, tags) = (archetype.get::<&Abilities>(), archetype.get::<&Tags>());
+            let (attributes, healths) = (archetype.get::<&Attributes>(), archetype.get::<&Health>());
+            let shooters = Shooters {
+                context,
+                world,
+                entities,
+                auto_fires: &auto_fires,
+                abilities: abilities.as_deref().unwrap_or_default(),
+                tags: tags.as_deref().unwrap_or_default(),
+                attributes: attributes.as_deref().unwrap_or_default(),
+                healths: healths.as_deref().unwrap_or_default(),
+            };
+            visit(&shooters, archetype, workers);
+        }
+    };
+    context.setup.threads.run(items, |workers| {
+        let share = count.div_ceil(workers.parts_for(64));
+        workers.for_stretches(0..count, share, |_, numbers| visit_some(numbers, workers));
+    });
 }
 
 /// Whether the requirements or costs of any ability read a custom attribute, or health of the game's own type.

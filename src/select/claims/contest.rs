@@ -97,9 +97,7 @@ impl Contests {
         let known = chunks.iter().map(|chunk| chunk.entrants.lists()).max().unwrap_or(0);
         self.entered.clear();
         self.entered.reserve(known);
-        let has_entrants = |id: &ListId| {
-            chunks.iter().any(|chunk| chunk.entrants.of(*id).iter().any(|list| !list.is_empty()))
-        };
+        let has_entrants = |id: &ListId| chunks.iter().any(|chunk| !chunk.entrants.of(*id).is_empty());
         for id in ListId::all().take(known).filter(has_entrants).map(|list| ContestId::of(list, inputs)) {
             if !(id.sides.has_several() && self.entered.contains(&id)) {
                 self.entered.push(id);
@@ -193,14 +191,12 @@ impl<'a> Contest<'a> {
         bidder.task.of(self.inputs.chunks)
     }
 
-    /// Its entrants that are reloading or not, by side and then by chunk, with the chunk's number.
-    fn lists(&self, are_reloading: bool) -> impl Iterator<Item = (Side, usize, &'a [Entrant])> {
+    /// Its entrants, by side and then by chunk, with the chunk's number.
+    fn lists(&self) -> impl Iterator<Item = (Side, usize, &'a [Entrant])> {
         let (chunks, ContestId { sides, kind }) = (self.inputs.chunks, self.id);
         sides.iter().flat_map(move |side| {
-            let lists = chunks
-                .iter()
-                .map(move |chunk| &chunk.entrants.of(ListId { side, kind })[usize::from(are_reloading)]);
-            lists.enumerate().map(move |(number, entrants)| (side, number, &entrants[..]))
+            let numbered = chunks.iter().enumerate();
+            numbered.map(move |(number, chunk)| (side, number, chunk.entrants.of(ListId { side, kind })))
         })
     }
 
@@ -208,8 +204,7 @@ impl<'a> Contest<'a> {
     fn open(&self, Buffers { ledgers, bidders, .. }: &mut Buffers) {
         let (Inputs { context, chunks, in_flight, .. }, contest) = (self.inputs, self.id);
         let crowd = (&context.snapshot.crowd.index, context.scene.table);
-        let all = || self.lists(false).chain(self.lists(true));
-        let readers = all().flat_map(|(side, _, entrants)| {
+        let readers = self.lists().flat_map(|(side, _, entrants)| {
             entrants.iter().map(move |entrant| (contest.counted_by(side, entrant), entrant.amount))
         });
         ledgers.open(crowd, contest.kind, readers);
@@ -219,9 +214,9 @@ impl<'a> Contest<'a> {
             }
         }
         bidders.clear();
-        reserve_snugly(bidders, all().map(|(.., entrants)| entrants.len()).sum());
-        for (side, number, entrants) in self.lists(false) {
-            for entrant in entrants {
+        reserve_snugly(bidders, self.lists().map(|(.., entrants)| entrants.len()).sum());
+        for (side, number, entrants) in self.lists() {
+            for entrant in entrants.iter().filter(|entrant| entrant.priority != Priority::Reloading) {
                 let task = TaskId::new(number, entrant.task.into()).of(chunks);
                 if task.claim() != Claim::None {
                     ledgers.claim(crowd, side, task.pick().row, entrant.amount);
@@ -231,14 +226,15 @@ impl<'a> Contest<'a> {
         }
     }
 
-    /// Lists those that search, or whose targets are saturated. The rest keep what they have.
+    /// Lists those that search, or whose targets are saturated. The rest keep what they have, which the reference does not assume.
     fn add_reloading(&self, bidders: &mut Vec<Bidder>, ledgers: &Ledgers) {
         let (table, chunks) = (self.inputs.context.scene.table, self.inputs.chunks);
-        for (side, number, entrants) in self.lists(true) {
-            for entrant in entrants {
+        for (side, number, entrants) in self.lists() {
+            for entrant in entrants.iter().filter(|entrant| entrant.priority == Priority::Reloading) {
                 let task = TaskId::new(number, entrant.task.into()).of(chunks);
                 let ledger = || ledgers.get(ledgers.number_of(self.id.counted_by(side, entrant)));
                 if task.due.is_now()
+                    || self.inputs.context.brute_force.is_some()
                     || task.pick().is_some() && ledger().is_saturated(table, task.pick().row, entrant.amount)
                 {
                     bidders.extend(self.bidder((side, number, entrant), ledgers));
@@ -325,7 +321,7 @@ impl<'a> Contest<'a> {
     fn precedence(&self, bidder: &Bidder) -> Precedence {
         let faces_away = || {
             let (Inputs { context, searches, .. }, task) = (self.inputs, self.task(bidder));
-            let overrides = searches.slot(task).1.overrides();
+            let overrides = task.flags.reads_slot().then(|| searches.slot(task).1.overrides()).flatten();
             !is_aimed(&context.scene, context.plan(task.plan), overrides, [task.row, bidder.choice.row])
         };
         match bidder.priority {

@@ -62,15 +62,15 @@ pub(super) struct Entrant {
 
 #[derive(Debug, Default)]
 pub(crate) struct Entrants {
-    /// By [`ListId`]: those that are ready, and those that are reloading.
-    lists: Vec<[Vec<Entrant>; 2]>,
+    /// By [`ListId`].
+    lists: Vec<Vec<Entrant>>,
     /// By kind of claim: the sides that have an entrant who counts the claims of allies.
     with_allies: [Sides; ClaimKind::EACH.len()],
 }
 
 impl Entrants {
     pub fn clear(&mut self) {
-        self.lists.as_flattened_mut().iter_mut().for_each(Vec::clear);
+        self.lists.iter_mut().for_each(Vec::clear);
         self.with_allies = Default::default();
     }
 
@@ -79,9 +79,8 @@ impl Entrants {
         self.lists.len()
     }
 
-    pub(super) fn of(&self, list: ListId) -> &[Vec<Entrant>; 2] {
-        static NOBODY: [Vec<Entrant>; 2] = [Vec::new(), Vec::new()];
-        self.lists.get(list.number()).unwrap_or(&NOBODY)
+    pub(super) fn of(&self, list: ListId) -> &[Entrant] {
+        self.lists.get(list.number()).map_or(&[], |entrants| entrants)
     }
 
     pub(super) fn sides_with_allies(&self, kind: ClaimKind) -> Sides {
@@ -144,9 +143,9 @@ impl Entrants {
         };
         let list = ListId { side, kind: claims.kind }.number();
         if list >= self.lists.len() {
-            self.lists.resize_with(list + 1, Default::default);
+            self.lists.resize_with(list + 1, Vec::new);
         }
-        self.lists[list][usize::from(priority == Priority::Reloading)].push(entrant);
+        self.lists[list].push(entrant);
         if claims.with_allies {
             let sides = &mut self.with_allies[claims.kind as usize];
             *sides = sides.union(Sides::only(side));

@@ -1,32 +1,33 @@
 //! Takes a chunk's slots a [`GROUP`] at a time, and sorts them by what each has to do.
 //!
 //! An idle slot costs a read. Held targets wait in a [`Queue`] for their plan, to be confirmed eight at a time. The
-//! [`Holder`] does the rest.
+//! [`ChunkSlots`] does the rest.
 
 use std::ops::Deref;
 
 use bytemuck::Zeroable;
 
-use super::chunk_tasks::{ChunkTasks, SlotId};
-use super::context::Context;
-use super::hold_rules::{Cadence, HoldRules};
-use super::holder::{Holder, Queue};
-use super::holding;
-use super::selector::Selector;
-use super::slot::Slot;
-use super::snapshot::Chunk;
+use super::prepared::{Cadence, Prepared};
+use super::slots::{ChunkSlots, Queue};
 use crate::base::buffer::reserve_snugly;
 use crate::base::checksum::spread;
 use crate::base::prefetch::{prefetch, prefetch_later, prefetch_whole};
 use crate::index::row::{NONE, Row};
 use crate::index::table::Table;
+use crate::select::chunk_tasks::{ChunkTasks, SlotId};
+use crate::select::context::Context;
+use crate::select::holding;
+use crate::select::report::Fault;
+use crate::select::selector::Selector;
+use crate::select::slot::Slot;
+use crate::select::snapshot::Chunk;
 use crate::space::simd::lanes::{GROUP, bits_of, bits_where, first_bits, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 
 /// Plans whose numbers are this far apart take turns in one queue.
 const QUEUES: usize = 32;
 
-pub(super) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Chunk, rules: &HoldRules) {
+pub(crate) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Chunk, prepared: &Prepared) {
     out.clear();
     out.rows = chunk.entities.len();
     let Some(selectors) = chunk.archetype(context.world).get::<&Selector>() else { return };
@@ -35,26 +36,26 @@ pub(super) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Ch
         reserve_snugly(&mut out.tasks, selectors.iter().map(|selector| 1 + selector.others().len()).sum());
     }
     let counter = &context.counter();
-    let holder = Holder::new(context, counter, (selectors, chunk.first_row), rules, out);
+    let slots = ChunkSlots::new(context, counter, (selectors, chunk.first_row), prepared, out);
     run_widest(
-        &mut Hold { holder, cadences: &rules.cadences, queues: Zeroable::zeroed() },
+        &mut Walk { slots, cadences: &prepared.cadences, queues: Zeroable::zeroed() },
         context.scene.table.rows.len(),
     );
     out.sample_scans(context);
 }
 
-struct Hold<'a> {
-    holder: Holder<'a>,
+struct Walk<'a> {
+    slots: ChunkSlots<'a>,
     cadences: &'a [Cadence],
     queues: [Queue; QUEUES],
 }
 
-impl Kernel for &mut Hold<'_> {
+impl Kernel for &mut Walk<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        let selectors = self.holder.selectors;
+        let selectors = self.slots.selectors;
         let group = |number: usize| selectors.chunks(GROUP).nth(number).unwrap_or_default();
         let Some(any) = selectors.first() else { return };
         // Further slots are gathered into groups of their own.
@@ -63,15 +64,16 @@ impl Kernel for &mut Hold<'_> {
         for (number, selectors) in selectors.chunks(GROUP).enumerate() {
             let (first, mut lanes) = (number * GROUP, first_bits(selectors.len()));
             units.read(
-                self.holder.context.scene.table,
-                self.holder.first_row as usize + first,
+                self.slots.context.scene.table,
+                self.slots.first_row as usize + first,
                 selectors.len(),
             );
             for at in set_bits(std::mem::replace(&mut next_boxed, fetch(group(number + 1)))) {
-                if selectors[at].others().len() >= Selector::MAX_SLOTS {
+                if selectors[at].has_too_many_slots() {
                     lanes ^= 1 << at;
-                    (0..Selector::MAX_SLOTS)
-                        .for_each(|slot| self.holder.hold(SlotId::new(first + at, slot), NONE, false));
+                    (0..Selector::MAX_SLOTS).for_each(|slot| {
+                        self.slots.disable(SlotId::new(first + at, slot), Some(Fault::Slot))
+                    });
                     continue;
                 }
                 for (index, slot) in (1..).zip(selectors[at].others()) {
@@ -90,7 +92,7 @@ impl Kernel for &mut Hold<'_> {
         }
         self.hold_group::<S, _>(&others[..len], (first_bits(len), &of_others), own_slot);
         for queue in self.queues.iter_mut().filter(|queue| !queue.is_empty()) {
-            self.holder.confirm::<S>(queue);
+            self.slots.confirm::<S>(queue);
         }
     }
 }
@@ -133,7 +135,7 @@ fn fetch(selectors: &[Selector]) -> u64 {
     bits_of(&has_others)
 }
 
-impl<'a> Hold<'a> {
+impl<'a> Walk<'a> {
     /// Holds these `lanes` of up to a group of items, each of which stands for a slot.
     fn hold_group<'b, S: Simd, T>(
         &mut self,
@@ -144,9 +146,9 @@ impl<'a> Hold<'a> {
         S::outlined(
             #[inline(always)]
             || {
-                let (Self { holder, cadences, queues }, slot_at) = (self, |at| slot_of(at, &items[at]));
+                let (Self { slots, cadences, queues }, slot_at) = (self, |at| slot_of(at, &items[at]));
                 let (context, cadences, rows_by_id) =
-                    (holder.context, *cadences, holder.context.snapshot.rows_by_id());
+                    (slots.context, *cadences, slots.context.snapshot.rows_by_id());
                 let (table, profiles) = (context.scene.table, context.rulebook.profiles.lookup());
                 let (mut plans, mut flags) = ([NONE; GROUP], [[0; GROUP]; 4]);
                 let [is_ordinary, is_on_beat, has_target, has_extras] = &mut flags;
@@ -160,30 +162,28 @@ impl<'a> Hold<'a> {
                     (has_target[at], has_extras[at]) =
                         (slot.target.is_some().into(), slot.extras.is_some().into());
                 }
-                let (mut ordinary, holding) =
+                let (mut ordinary, with_target) =
                     (bits_of(is_ordinary) & units.active & lanes, bits_of(has_target));
                 for at in set_bits(ordinary & bits_of(has_extras)) {
-                    let slot = slot_at(at).1;
-                    ordinary ^=
-                        u64::from(!slot.is_valid() | slot.is_forced() | slot.extras().memory.is_some()) << at;
+                    ordinary ^= u64::from(!holding::extras_allow_packet(slot_at(at).1)) << at;
                 }
-                for at in set_bits(ordinary & bits_of(has_extras) & (holding | bits_of(is_on_beat))) {
+                for at in set_bits(ordinary & bits_of(has_extras) & (with_target | bits_of(is_on_beat))) {
                     slot_at(at).1.overrides().into_iter().for_each(prefetch_whole);
-                    prefetch(&table.facings, holder.row(slot_at(at).0) as usize);
+                    prefetch(&table.facings, slots.row(slot_at(at).0) as usize);
                 }
 
                 // In a loop of its own, so that the waits for memory overlap.
                 let mut held = [NONE; GROUP];
-                for at in set_bits(ordinary & holding).map(|at| at % GROUP) {
+                for at in set_bits(ordinary & with_target).map(|at| at % GROUP) {
                     held[at] = rows_by_id.get(slot_at(at).1.target);
                     prefetch(&table.rows, held[at] as usize);
                     prefetch(&table.seen_by, held[at] as usize);
                     ordinary ^= u64::from(held[at] == NONE) << at;
                 }
-                for at in set_bits(ordinary & holding).map(|at| at % GROUP) {
+                for at in set_bits(ordinary & with_target).map(|at| at % GROUP) {
                     let queue = &mut queues[plans[at] as usize % QUEUES];
                     if !queue.has_room_for(plans[at]) {
-                        holder.confirm::<S>(queue);
+                        slots.confirm::<S>(queue);
                         queue.plan = plans[at];
                     }
                     queue.push(slot_at(at), held[at], [is_on_beat[at], has_extras[at]]);
@@ -191,13 +191,13 @@ impl<'a> Hold<'a> {
                 S::outlined(
                     #[inline(always)]
                     || {
-                        for at in set_bits(ordinary & !holding & bits_of(is_on_beat)) {
-                            holder.scan_idle::<S>(slot_at(at), plans[at]);
+                        for at in set_bits(ordinary & !with_target & bits_of(is_on_beat)) {
+                            slots.scan_idle::<S>(slot_at(at), plans[at]);
                         }
                     },
                 );
                 for at in set_bits(lanes & !ordinary) {
-                    holder.hold(slot_at(at).0, plans[at], is_on_beat[at] == 1);
+                    slots.hold(slot_at(at).0, plans[at], is_on_beat[at] == 1);
                 }
             },
         );

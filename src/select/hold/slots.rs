@@ -5,14 +5,7 @@
 
 use bytemuck::Zeroable;
 
-use super::chunk_tasks::{ChunkTasks, Kept, SlotId};
-use super::context::Context;
-use super::hold_rules::HoldRules;
-use super::holding::{self, SlotAt};
-use super::report::Fault;
-use super::selector::Selector;
-use super::slot::Slot;
-use super::task::{Task, apply_slot};
+use super::prepared::Prepared;
 use crate::base::buffer::reserve_snugly;
 use crate::base::clock::Span;
 use crate::base::prefetch::prefetch;
@@ -24,6 +17,13 @@ use crate::scoring::rank::{Class, Pick};
 use crate::scoring::seeker::Seeker;
 use crate::scoring::work::WorkCounter;
 use crate::search::screen;
+use crate::select::chunk_tasks::{ChunkTasks, Kept, SlotId};
+use crate::select::context::Context;
+use crate::select::holding::{self, SlotAt};
+use crate::select::report::Fault;
+use crate::select::selector::Selector;
+use crate::select::slot::Slot;
+use crate::select::task::{Task, apply_slot};
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::{GROUP, LANES, bits_of, first_bits, set_bits};
 
@@ -70,25 +70,25 @@ struct Eight<'a> {
     with_extras: u8,
 }
 
-pub(super) struct Holder<'a> {
+pub(super) struct ChunkSlots<'a> {
     pub context: &'a Context<'a>,
     pub selectors: &'a [Selector],
     pub first_row: u32,
     counter: &'a WorkCounter<'a>,
     out: &'a mut ChunkTasks,
-    rules: &'a HoldRules,
+    prepared: &'a Prepared,
 }
 
-impl<'a> Holder<'a> {
+impl<'a> ChunkSlots<'a> {
     #[inline(always)]
     pub fn new(
         context: &'a Context<'a>,
         counter: &'a WorkCounter<'a>,
         (selectors, first_row): (&'a [Selector], usize),
-        rules: &'a HoldRules,
+        prepared: &'a Prepared,
         out: &'a mut ChunkTasks,
     ) -> Self {
-        Self { context, selectors, first_row: first_row as u32, counter, out, rules }
+        Self { context, selectors, first_row: first_row as u32, counter, out, prepared }
     }
 
     #[inline(always)]
@@ -106,17 +106,13 @@ impl<'a> Holder<'a> {
     /// Holds any slot by itself. `number` is its plan's, or [`NONE`].
     #[inline(never)]
     pub fn hold(&mut self, id: SlotId, number: u32, is_on_beat: bool) {
-        let (context, at @ SlotAt { selector, slot, row, .. }) = (self.context, self.slot_at(id));
-        if slot.extras().lock.is_some() {
-            self.out.locked.push(row);
+        let (context, at @ SlotAt { slot, row, .. }) = (self.context, self.slot_at(id));
+        if !slot.is_valid() {
+            return self.disable(id, Some(Fault::Slot));
+        } else if number == NONE || !context.scene.table.rows[row as usize].is_active() {
+            return self.disable(id, (number == NONE).then_some(Fault::UnknownProfile));
         }
-        let is_valid = selector.others().len() < Selector::MAX_SLOTS && slot.is_valid();
-        if !is_valid || number == NONE || !context.scene.table.rows[row as usize].is_active() {
-            let fault =
-                if is_valid { (number == NONE).then_some(Fault::UnknownProfile) } else { Some(Fault::Slot) };
-            self.out.faults.extend(fault.map(|fault| (row, fault)));
-            return self.out.tasks.push(holding::disabled(at));
-        }
+        self.out.note_lock(at);
         let plan = context.plan(number);
         let is_scheduled = holding::is_scheduled(plan, slot, is_on_beat);
         if is_scheduled || !slot.is_idle() {
@@ -129,13 +125,22 @@ impl<'a> Holder<'a> {
         }
     }
 
+    /// For a slot that cannot pick.
+    #[cold]
+    pub fn disable(&mut self, id: SlotId, fault: Option<Fault>) {
+        let at = self.slot_at(id);
+        self.out.note_lock(at);
+        self.out.faults.extend(fault.map(|fault| (at.row, fault)));
+        self.out.tasks.push(holding::disabled(at));
+    }
+
     /// For an idle slot whose turn it is to scan.
     #[inline(always)]
     pub fn scan_idle<S: Simd>(&mut self, (id, slot): (SlotId, &Slot), number: u32) {
         let mut seeker =
             Seeker::of_row(&self.context.scene, self.counter, self.context.plan(number), self.row(id));
         seeker.apply(slot.overrides());
-        if self.rules.screens_idle && screen::finds_nobody::<S>(&self.context.snapshot.crowd, &seeker) {
+        if self.prepared.screens_idle && screen::finds_nobody::<S>(&self.context.snapshot.crowd, &seeker) {
             self.out.add_screened(seeker.wanted);
         } else {
             self.add_first_search(id, number);
@@ -217,7 +222,7 @@ impl<'a> Holder<'a> {
             let SlotAt { selector, slot, .. } = self.slot_at(slots[lane]);
             packet.attackers |= u8::from(selector.last_attacker() == slot.target) << lane;
         }
-        let confirmed = packet.confirm::<S>(self.rules.wanted(scene.diplomacy, plan.teams));
+        let confirmed = packet.confirm::<S>(self.prepared.wanted(scene.diplomacy, plan.teams));
         let mut valid = confirmed.lanes & used;
         self.counter.count_pairs(plan, valid.count_ones());
         for lane in set_bits(valid & asked) {
@@ -248,8 +253,8 @@ impl<'a> Holder<'a> {
             let (at, pick) =
                 (self.slot_at(slots[lane]), Pick { row: targets[lane], class, aim: 0, score, distance });
             let task = holding::start_with(self.context, plan, (at, number), pick, on_beat >> lane & 1 == 1);
-            let may_be_kept = self.rules.screens_held && unchanged >> lane & 1 == 1 && task.due.is_now();
-            if may_be_kept && self.screen_held::<S>(&task, plan, at) {
+            let may_be_kept = self.prepared.screens_held && unchanged >> lane & 1 == 1 && task.due.is_now();
+            if may_be_kept && !task.flags.writes_extras() && self.screen_held::<S>(&task, plan, at) {
                 kept |= 1 << lane;
             } else {
                 self.out.push(self.context, task, plan, at);

@@ -2,20 +2,20 @@
 
 use std::sync::OnceLock;
 
-use super::context::Context;
 use crate::base::clock::Beat;
 use crate::rules::relation::{Diplomacy, Teams, WantedTable};
 use crate::search::screen;
+use crate::select::context::Context;
 
 /// When the slots of a plan scan in this update, and how they are held in between.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cadence {
+pub(crate) struct Cadence {
     pub beat: Beat,
     pub uses_packets: bool,
 }
 
 #[derive(Default)]
-pub(super) struct HoldRules {
+pub(crate) struct Prepared {
     /// By plan.
     pub cadences: Vec<Cadence>,
     /// Whether the scans of slots with no target are [screened](screen), and those of the rest.
@@ -24,7 +24,7 @@ pub(super) struct HoldRules {
     wanted: [OnceLock<WantedTable>; Teams::COUNT],
 }
 
-impl HoldRules {
+impl Prepared {
     /// The reference judges every pair, and a budget ranks every search.
     pub fn reset(&mut self, context: &Context<'_>, is_budgeted: bool) {
         let is_reference = context.brute_force.is_some();
