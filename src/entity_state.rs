@@ -19,8 +19,8 @@ use crate::world::scale::CastScale;
 
 /// A copy of all of one entity's swarmlock components, to save, hash or roll back beside a [`State`](crate::State).
 ///
-/// It will also hold the components that later releases add. Targets are held as handles, so restore every entity
-/// under the handle that it had, with [`World::spawn_at`](hecs::World::spawn_at).
+/// It will also hold the components that later releases add. Targets are held as handles, so
+/// [restore every entity](crate::topics::determinism#saving) under the handle that it had.
 #[derive(Clone, Debug, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct EntityState {

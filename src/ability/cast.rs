@@ -99,7 +99,7 @@ impl Cast {
 
     /// Fires from this slot of the source's [`Selector`](crate::Selector), with its mount, ranges and claim.
     ///
-    /// By default that is the first slot that [fires](crate::AutoFire) the ability or whose profile names it.
+    /// [The manual](crate::topics::abilities#firing) says which fires by default.
     #[inline]
     pub fn with_slot(self, slot: usize) -> Self {
         Self { slot: Some(slot_number(slot)), ..self }

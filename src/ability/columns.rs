@@ -19,7 +19,6 @@ use crate::world::components::{Health, Shield, Tags};
 use crate::world::prepared::CachedQuery;
 use crate::world::view::View;
 
-/// Where the value of an attribute is kept.
 #[derive(Clone, Copy)]
 enum Location {
     Health,
@@ -74,7 +73,6 @@ impl<'a> MutableColumns<'a, PerAccess> {
         }
     }
 
-    /// Runs `work`, and then inserts the `Tags` components that it has made.
     pub fn scope<R>(
         context: Context<'_>,
         world: &mut World,
@@ -86,7 +84,6 @@ impl<'a> MutableColumns<'a, PerAccess> {
         result
     }
 
-    /// Puts an attribute back as it was.
     pub fn restore(&mut self, OldValue { holder, location, value }: OldValue) {
         match location {
             Location::Health => _ = self.context.setup.adapters.health.write(self.world, holder, value),
@@ -150,7 +147,6 @@ impl<M: Mode> MutableColumns<'_, M> {
         self.attributes.prefetch(cast.source);
     }
 
-    /// Whether an entity is alive, and whether its health can be written.
     #[inline(always)]
     pub fn health_status(&mut self, entity: Entity) -> HealthStatus {
         HealthStatus::of(self.health.get(entity))

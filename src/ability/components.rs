@@ -16,7 +16,7 @@ use crate::rules::gate::AbilityId;
 /// Read those with [`Targeting::ability_status`](crate::Targeting::ability_status).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Abilities(SmallVec<[Grant; 1]>);
+pub struct Abilities(pub(crate) SmallVec<[Grant; 1]>);
 
 impl Abilities {
     /// Grants each of these.
@@ -53,14 +53,6 @@ impl Abilities {
     /// The granted abilities, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = AbilityId> {
         self.0.iter().map(|grant| grant.ability)
-    }
-
-    pub(crate) fn grants(&self) -> &[Grant] {
-        &self.0
-    }
-
-    pub(super) fn grants_mut(&mut self) -> &mut [Grant] {
-        &mut self.0
     }
 
     #[inline(always)]

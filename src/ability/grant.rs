@@ -7,7 +7,6 @@ use crate::base::clock::{Span, Time};
 use crate::base::name::Name;
 use crate::rules::gate::AbilityId;
 
-/// How often an ability may be used.
 #[derive(Clone, Copy)]
 pub(crate) struct UseLimits {
     pub cooldown: Span,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::clock::MAX_SECONDS;
+use super::clock::{MAX_SECONDS, Span};
 
 /// Authored data was refused. Nothing was changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,10 @@ impl Error {
     pub(crate) fn at(path: &[&str], message: impl fmt::Display) -> Self {
         let path = path.iter().map(ToString::to_string).collect();
         Self { problems: vec![Problem { path, message: message.to_string(), line: None }] }
+    }
+
+    pub(crate) fn unless_empty(problems: Vec<Problem>) -> Result<(), Self> {
+        if problems.is_empty() { Ok(()) } else { Err(Self { problems }) }
     }
 
     /// Every mistake that was found; never empty.
@@ -59,7 +63,7 @@ impl fmt::Display for Problem {
 #[derive(Default)]
 pub(crate) struct Checker {
     path: Vec<String>,
-    problems: Vec<Problem>,
+    pub problems: Vec<Problem>,
 }
 
 impl Checker {
@@ -101,18 +105,34 @@ impl Checker {
         self.number(key, value, fine, format_args!("0 to {MAX_SECONDS} seconds"));
     }
 
+    pub fn span(&mut self, key: &str, seconds: f64) -> Span {
+        self.seconds(key, seconds);
+        Span::from_seconds(seconds)
+    }
+
+    /// A time that may not be 0.
+    pub fn positive_span(&mut self, key: &str, seconds: f64) -> Span {
+        /// Above the slack of timers, so that waiting for one charge never yields several.
+        const SHORTEST_SECONDS: f64 = 0.001;
+        if seconds < SHORTEST_SECONDS {
+            self.refuse(key, seconds, format_args!("at least {SHORTEST_SECONDS} seconds"));
+            return Span::from_seconds(seconds);
+        }
+        self.span(key, seconds)
+    }
+
     fn number(&mut self, key: &str, value: impl fmt::Display, fine: bool, wanted: fmt::Arguments<'_>) {
         if !fine {
-            self.report(key, format_args!("{value} is not allowed; use {wanted}"));
+            self.refuse(key, value, wanted);
         }
     }
 
-    pub fn into_problems(self) -> Vec<Problem> {
-        self.problems
+    pub fn refuse(&mut self, key: &str, value: impl fmt::Display, wanted: impl fmt::Display) {
+        self.report(key, format_args!("{value} is not allowed; use {wanted}"));
     }
 
     pub fn finish(self) -> Result<(), Error> {
-        if self.problems.is_empty() { Ok(()) } else { Err(Error { problems: self.problems }) }
+        Error::unless_empty(self.problems)
     }
 }
 

@@ -7,8 +7,8 @@ use super::parallel::Workers;
 
 /// Where large crowds and batches are worked on. Small ones always stay on the calling thread, and results are the same.
 ///
-/// A thread of a rayon pool runs that pool's other jobs while it waits. So a game that calls the library from a rayon
-/// task, under a lock that its other tasks take, would deadlock with [`Shared`](Self::Shared). Both others avoid that.
+/// A thread of a rayon pool runs that pool's other jobs while it waits, so [`Shared`](Self::Shared)
+/// [can deadlock](crate::topics::performance#threads) under a lock.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub enum Threads {

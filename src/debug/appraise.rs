@@ -141,8 +141,7 @@ impl Appraiser<'_> {
             let body = view.solid(entity);
             let distance =
                 self.seeker.plan.metric.distance(position - self.seeker.origin, &self.seeker.body, &body);
-            let key = unit.get::<&Key>().map_or(entity.id().into(), |key| key.0);
-            let tiebreak = Tiebreak { key, id: entity.id() };
+            let tiebreak = Tiebreak { key: Key::of(finder.world, entity), id: entity.id() };
             Some(Neighbour { entity, row: None, place: Some((position, distance)), tiebreak })
         })
     }

@@ -89,20 +89,15 @@ impl Inspector<'_> {
         painter: &mut Painter<'_>,
     ) -> f32 {
         draw_ranges(seeker, painter);
+        let draw_cone = |half_degrees, painter: &mut Painter<'_>| {
+            painter.sector(seeker.origin, seeker.facing(), seeker.band.max, half_degrees, Layer::Cones);
+        };
         if let Some(half_arc) = seeker.half_arc_degrees() {
-            painter.sector(seeker.origin, seeker.facing(), seeker.band.max, half_arc, Layer::Cones);
+            draw_cone(half_arc, painter);
         }
         for (_, gate) in seeker.plan.ability.iter().flat_map(|rules| &rules.gates) {
             match *gate {
-                Gate::Cone { max_degrees, .. } => {
-                    painter.sector(
-                        seeker.origin,
-                        seeker.facing(),
-                        seeker.band.max,
-                        max_degrees,
-                        Layer::Cones,
-                    );
-                }
+                Gate::Cone { max_degrees, .. } => draw_cone(max_degrees, painter),
                 Gate::Height(limit, _) => draw_height_limit(limit, seeker, painter),
                 _ => {}
             }
@@ -227,11 +222,11 @@ fn draw_measure(measure: &Measure, seeker: &Seeker<'_>, painter: &mut Painter<'_
                 painter.line(camera.ray_origin(corner), corner, Layer::ScreenBoxes);
             }
         }
-        Measure::All(parts) | Measure::Any(parts) => {
-            parts.iter().for_each(|part| draw_measure(&part.measure, seeker, painter));
+        _ => {
+            for part in measure.parts().unwrap_or_default() {
+                draw_measure(&part.measure, seeker, painter);
+            }
         }
-        Measure::Not(part) => draw_measure(&part.measure, seeker, painter),
-        _ => {}
     }
 }
 

@@ -14,7 +14,7 @@ use crate::select::why_not::WhyNot;
 
 /// Why a slot or a query picked what it did. Its `Display` is a table.
 ///
-/// The table shows 20 entities and the target; a precision, as in `{:.100}`, sets another number.
+/// [The manual](crate::topics::debugging#explaining-in-a-game) says what is listed, and how to show more.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -38,8 +38,6 @@ pub struct Explanation {
     /// Why the target is not the best, if it is not.
     pub passed_over: Option<PassedOver>,
     /// The candidates from the best down, then those ruled out from the nearest, with the wrong teams last.
-    ///
-    /// It lists everything in range, the target, the 32 nearest beyond, and the nearest that is only too far.
     pub candidates: Vec<Appraisal>,
     /// How many entities are too far away to be listed.
     pub unlisted: usize,

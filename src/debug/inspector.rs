@@ -16,7 +16,6 @@ use crate::select::slot::Slot;
 use crate::select::task::apply_slot;
 use crate::world::view::{Frame, View};
 
-/// What explaining and drawing read.
 #[derive(Clone, Copy)]
 pub(crate) struct Inspector<'a> {
     pub finder: Finder<'a>,
@@ -26,7 +25,6 @@ pub(crate) struct Inspector<'a> {
     pub frame: Frame<'a>,
 }
 
-/// A slot, set up as an update sets it up.
 pub(super) struct Resumed<'a> {
     pub context: &'a Context<'a>,
     pub slot: &'a Slot,

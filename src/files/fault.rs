@@ -30,21 +30,24 @@ impl serde::de::Error for Fault {
     }
 
     fn invalid_type(found: Unexpected<'_>, wanted: &dyn Expected) -> Self {
-        let (found, advice) = match found {
+        let advice = match found {
             Unexpected::Str(text) if has_decimal_comma(text) => {
-                (format!("the text {text:?}"), format!(", without quotes, and {USE_A_POINT}"))
+                &format!(", without quotes, and {USE_A_POINT}")
             }
             Unexpected::Str(text) if text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok() => {
-                (format!("the text {text:?}"), ", without quotes".to_owned())
+                ", without quotes"
             }
-            Unexpected::Str(text) => (format!("the text {text:?}"), String::new()),
-            Unexpected::Bool(value) => (value.to_string(), String::new()),
-            Unexpected::Signed(value) => (value.to_string(), String::new()),
-            Unexpected::Unsigned(value) => (value.to_string(), String::new()),
-            Unexpected::Float(value) => (format!("{value:?}"), String::new()),
-            Unexpected::Seq => ("a list".to_owned(), String::new()),
-            Unexpected::Map => ("a table".to_owned(), String::new()),
-            other => (other.to_string(), String::new()),
+            _ => "",
+        };
+        let found = match found {
+            Unexpected::Str(text) => format!("the text {text:?}"),
+            Unexpected::Bool(value) => value.to_string(),
+            Unexpected::Signed(value) => value.to_string(),
+            Unexpected::Unsigned(value) => value.to_string(),
+            Unexpected::Float(value) => format!("{value:?}"),
+            Unexpected::Seq => "a list".to_owned(),
+            Unexpected::Map => "a table".to_owned(),
+            other => other.to_string(),
         };
         Self::custom(format_args!("{found} is not allowed; use {}{advice}", in_plain_words(wanted)))
     }

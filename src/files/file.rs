@@ -52,7 +52,7 @@ impl<'t> TomlFile<'t> {
         let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
         let mut file = Self { text, root, line_ends, known_keys: Vec::new(), problems: Vec::new() };
         file.read::<FormatVersion>("version");
-        if file.problems.is_empty() { Ok(file) } else { Err(Error { problems: file.problems }) }
+        Error::unless_empty(std::mem::take(&mut file.problems)).map(|()| file)
     }
 
     /// The value of a top-level key. `None` if it is absent, or if it cannot be read, which is reported.
@@ -110,7 +110,7 @@ impl<'t> TomlFile<'t> {
             let message = format!("the search stopped at {MAX_PROBLEMS} mistakes; mend these and try again");
             self.problems.push(Problem { path: Vec::new(), message, line: None });
         }
-        if self.problems.is_empty() { Ok(()) } else { Err(Error { problems: self.problems }) }
+        Error::unless_empty(self.problems)
     }
 
     pub(super) fn read_at<T: DeserializeOwned>(&mut self, path: &[&str]) -> Option<T> {

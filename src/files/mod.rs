@@ -2,8 +2,6 @@
 
 mod fault;
 pub(crate) mod file;
-mod node;
+pub(crate) mod node;
 pub(crate) mod rules;
 mod syntax;
-
-pub(crate) use self::node::MAX_PROBLEMS;

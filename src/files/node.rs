@@ -104,6 +104,10 @@ impl<'a> Node<'a> {
         }
     }
 
+    fn entry(&'a self, key: &'a str, value: &'a Value<'a>) -> Self {
+        Self { value, trail: Trail::Key(&self.trail, key), ..*self }
+    }
+
     fn entries(self, table: &'a DeTable<'a>) -> Entries<'a> {
         Entries { table: self, rest: table.iter(), next: None }
     }
@@ -181,7 +185,7 @@ impl<'de> de::Deserializer<'de> for Node<'_> {
             let key = key.get_ref().as_ref();
             if !known.contains(&key) && !self.is_set_aside(value) {
                 let has_room = self.notes.borrow().problems.len() < MAX_PROBLEMS;
-                Node { value, trail: Trail::Key(&self.trail, key), ..self }
+                self.entry(key, value)
                     .set_aside(has_room.then(|| unknown_name("key", key, known.iter().copied())));
             }
         }
@@ -252,14 +256,13 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
         let next = self.rest.find(|(_, value)| !self.table.is_set_aside(value));
         self.next = next.map(|(key, value)| (key.get_ref().as_ref(), value));
         let Some((key, value)) = self.next else { return Ok(None) };
-        let entry = Node { value, trail: Trail::Key(&self.table.trail, key), ..self.table };
-        entry.noting(seed.deserialize(StrDeserializer::new(key))).map(Some)
+        self.table.entry(key, value).noting(seed.deserialize(StrDeserializer::new(key))).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
         let (key, value) =
             self.next.take().ok_or_else(|| Fault::custom("a value was read before its key"))?;
-        let entry = Node { value, trail: Trail::Key(&self.table.trail, key), ..self.table };
+        let entry = self.table.entry(key, value);
         entry.noting(seed.deserialize(entry))
     }
 }

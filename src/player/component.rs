@@ -10,9 +10,6 @@ use crate::base::clock::Time;
 
 /// Component: lets one slot of a [`Selector`](crate::Selector) lock on, flick, and send or receive reports.
 ///
-/// Calls are acted on in order at the next update, whose [events](crate::Targeting::player_events) say what came
-/// of them.
-///
 /// ```
 /// # use swarmlock::{hecs::World, prelude::*, topics::players::*};
 /// # let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
@@ -26,7 +23,7 @@ use crate::base::clock::Time;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Player {
-    pub(super) slot: usize,
+    pub(crate) slot: usize,
     pub(super) commands: SmallVec<[Command; 2]>,
     pub(super) flick_stick: Vec2,
     pub(super) state: LockState,
@@ -121,8 +118,7 @@ impl Player {
 
     /// As [`lock_on`](Self::lock_on), and keeps the slot on one of the target's [`AimPoints`](crate::AimPoints).
     ///
-    /// That lasts until the lock moves or ends, `lock_on` is called, the target no longer has that point, or the
-    /// selector is replaced.
+    /// [The manual](crate::topics::players#locking-one-aim-point) says how long that lasts.
     pub fn lock_on_point(&mut self, target: Entity, index: usize) {
         self.commands.push(Command::LockPoint(target, index.try_into().ok()));
     }
@@ -146,7 +142,7 @@ impl Player {
 
     /// On the authority: checks a client's report, and takes over its target and lock unless it is refused.
     ///
-    /// From the first accepted report on, the player's slot follows the reports and picks nobody by itself.
+    /// The player's slot then [follows the reports](crate::topics::players#multiplayer).
     pub fn receive_report(&mut self, report: TargetReport) {
         self.commands.push(Command::Receive(report));
     }
@@ -164,10 +160,6 @@ impl Player {
     /// The locks that its teammates share, as the last update left them, in order of their keys.
     pub fn shared_locks(&self) -> &[SharedLock] {
         &self.shared
-    }
-
-    pub(crate) fn slot(&self) -> usize {
-        self.slot
     }
 
     pub(crate) fn flick_ready(&self) -> Time {

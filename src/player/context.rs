@@ -18,7 +18,6 @@ use crate::select::slot::{Demand, Slot};
 use crate::world::components::is_visible;
 use crate::world::view::{Frame, View};
 
-/// All that players read.
 #[derive(Clone, Copy)]
 pub(crate) struct PlayerInputs<'a> {
     pub finder: Finder<'a>,
@@ -90,7 +89,6 @@ impl<'a> PlayerContext<'a> {
         })
     }
 
-    /// Whether any aim point can be seen.
     pub fn sees(&self, candidate: Candidate<'_>, sight: Sight) -> bool {
         let mut aims = candidate.at_each_aim();
         aims.any(|candidate| policies::sees(&self.seeker, &candidate, sight.from_camera, sight.channel))

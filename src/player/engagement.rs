@@ -18,7 +18,7 @@ use crate::world::prepared::with_view;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Engaged {
     /// When a hostile was last near, while it is engaged.
-    last_contact: Option<Time>,
+    pub(crate) last_contact: Option<Time>,
 }
 
 impl Engaged {
@@ -30,10 +30,6 @@ impl Engaged {
     /// Whether it is engaged, as the last update left it.
     pub fn is_engaged(&self) -> bool {
         self.last_contact.is_some()
-    }
-
-    pub(crate) fn last_contact(&self) -> Option<Time> {
-        self.last_contact
     }
 }
 

@@ -8,11 +8,10 @@ pub(crate) mod component;
 mod context;
 pub(crate) mod engagement;
 pub(crate) mod event;
-mod flick;
+pub(crate) mod flick;
 mod lock;
 pub(crate) mod report;
 mod system;
 
 pub(crate) use self::context::PlayerInputs;
-pub(crate) use self::flick::preview as preview_flick;
 pub(crate) use self::system::PlayerSystem;

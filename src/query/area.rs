@@ -110,9 +110,8 @@ impl Area {
                 (area.is_valid() && gap == 0.0).then_some(distance)
             }
             Shape::Segment { end, radius } => {
-                let flat = |vector: Vec3| Vec3::from(metric.project(vector.to_array()));
-                first_touch(flat(end - placement.origin), flat(offset), target.body(), radius)
-                    .filter(|_| radius >= 0.0)
+                let (path, centre) = (metric.flatten(end - placement.origin), metric.flatten(offset));
+                first_touch(path, centre, target.body(), radius).filter(|_| radius >= 0.0)
             }
         }
     }

@@ -26,7 +26,6 @@ use crate::space::range::Band;
 use crate::world::components::Key;
 use crate::world::view::{Setup, View};
 
-/// What queries read.
 #[derive(Clone, Copy)]
 pub(crate) struct Finder<'a> {
     pub world: &'a World,
@@ -77,7 +76,7 @@ impl<'a> Finder<'a> {
         seeker.apply(overrides.as_ref());
         seeker.row = self.snapshot.row_or_none(entity);
         seeker.own_stream =
-            plan.shortcuts.random.then(|| Stream::of(entity.map_or(0, |entity| self.key_of(entity))));
+            plan.shortcuts.random.then(|| Stream::of(entity.map_or(0, |entity| Key::of(self.world, entity))));
         if query.ignores_fog {
             seeker.viewer = Side::TEAMLESS;
         }
@@ -98,10 +97,6 @@ impl<'a> Finder<'a> {
         .ok()
     }
 
-    fn key_of(&self, entity: Entity) -> u64 {
-        Key::or_id(self.world.get::<&Key>(entity).ok().map(|key| *key), entity)
-    }
-
     /// What a row was set aside for.
     pub fn fault_of(&self, row: u32) -> Option<Fault> {
         if !self.snapshot.crowd.table.rows[row as usize].is(Flag::Broken) {
@@ -110,7 +105,6 @@ impl<'a> Finder<'a> {
         self.snapshot.faults().find(|(at, _)| *at == row).map(|(_, fault)| *fault)
     }
 
-    /// Whether the row has been despawned since the snapshot, or the query excludes it.
     pub fn excludes(&self, query: &TargetQuery<'_>, row: u32) -> bool {
         let entity = self.snapshot.entity(row);
         !self.world.contains(entity) || query.excluded.contains(&entity)

@@ -25,12 +25,12 @@ use crate::world::view::Frame;
 ///
 /// # Borrows
 ///
-/// hecs lends a component for a whole archetype, so a call panics while the game holds `&mut` of one that it reads,
-/// on any entity of that archetype. A query from a point reads none. One from an entity or a slot reads that entity's
-/// transform, its `Selector` and its other swarmlock components, but not its health.
+/// A call panics while the game [holds `&mut`](crate::topics::profiles#borrows) of a component that it reads.
+/// A query from a point reads none. One from an entity or a slot reads that entity's transform, its `Selector` and its
+/// other swarmlock components, but not its health.
 ///
-/// Any query also reads what the game's own policies and occluder read. The first after a profile is added reads
-/// what that needs and the snapshot lacks, which for claims and amounts of health includes health.
+/// Any query also reads what the game's own policies and occluder read, and
+/// [what the snapshot lacks](crate::topics::profiles#what-the-snapshot-holds).
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct TargetQuery<'a> {

@@ -100,7 +100,7 @@ impl Claims {
 
     /// Counts the claims of allied teams as well as those of its own, whether or not their profiles ask for this.
     ///
-    /// Allies are friendly to each other and have the same other friends, so each team in a chain counts alone.
+    /// [The manual](crate::topics::armies#claims-among-allies) says which teams are allies.
     pub fn with_allies(self) -> Self {
         Self { with_allies: true, ..self }
     }
@@ -129,10 +129,7 @@ impl Claims {
     pub(crate) fn check(&self, checker: &mut Checker) {
         checker.positive("amount", self.amount);
         if self.kind == ClaimKind::Slots && self.amount.fract() > 0.0 {
-            checker.report(
-                "amount",
-                format_args!("{} is not allowed; use a whole number of slots", self.amount),
-            );
+            checker.refuse("amount", self.amount, "a whole number of slots");
         }
         if self.kind == ClaimKind::Slots && self.until_landed {
             checker.report("until_landed", "a slot never flies with a shot; remove `until_landed`");

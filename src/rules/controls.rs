@@ -139,8 +139,8 @@ impl Engagement {
     }
 }
 
-/// The settings of [`Profile::stick_aim`](crate::Profile::stick_aim), which picks the lowest
-/// `(1 - dot) * angle_weight + distance / range * distance_weight`.
+/// The settings of [`Profile::stick_aim`](crate::Profile::stick_aim), which picks by
+/// [a formula](crate::topics::players#stick-aiming).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",

@@ -165,6 +165,12 @@ impl Party<'_> {
         }
     }
 
+    /// Its centre, if gates look from this `eye`.
+    #[inline]
+    pub fn centre_with_eye(&self, eye: Vec3) -> Option<Vec3> {
+        self.place(Positions::TransformOrActor).filter(|centre| *centre + self.eye_offset == eye)
+    }
+
     /// Without the aim points, which no gate asks of a source.
     pub fn source(participant: &impl Participant) -> Self {
         Self {
@@ -394,8 +400,7 @@ pub(crate) struct TagRule {
 impl TagRule {
     #[inline]
     pub fn admits(&self, tags: &NameSet) -> bool {
-        self.required.as_slice().iter().all(|tag| tags.contains(*tag))
-            && !self.forbidden.as_slice().iter().any(|tag| tags.contains(*tag))
+        self.required.as_slice().iter().all(|tag| tags.contains(*tag)) && !self.forbidden.meets(tags)
     }
 }
 

@@ -179,13 +179,9 @@ impl Plan {
         });
         let terms = compile_terms(&profile.policies, "policies", known.custom_policies, checker);
         let hidden_seconds = profile.orders.hidden_seconds.unwrap_or(0.0);
-        checker.inside("orders", |checker| checker.seconds("hidden_seconds", hidden_seconds));
+        let hidden_order = checker.inside("orders", |checker| checker.span("hidden_seconds", hidden_seconds));
         let gate_tolerances = gates_of(ability.as_ref()).filter_map(Gate::aim_tolerance);
         let aim_tolerance = gate_tolerances.chain(profile.aim_tolerance_degrees).reduce(f32::min);
-        let mut span = |key, seconds| {
-            checker.seconds(key, seconds);
-            Span::from_seconds(seconds)
-        };
         let (shortcuts, linear_bound) = (
             Shortcuts::of(profile, &terms, ability.as_ref()),
             LinearBound::of(&terms, total_weight(&terms), profile.range_per_height > 0.0),
@@ -211,11 +207,11 @@ impl Plan {
             total_weight: total_weight(&terms),
             drop_zero_score: profile.drop_zero_score,
             switch_margin,
-            switch_cooldown: span("switch_cooldown_seconds", profile.switch_cooldown_seconds),
-            scan_interval: span("scan_interval_seconds", profile.scan_interval_seconds),
-            memory: span("memory_seconds", profile.memory_seconds),
+            switch_cooldown: checker.span("switch_cooldown_seconds", profile.switch_cooldown_seconds),
+            scan_interval: checker.span("scan_interval_seconds", profile.scan_interval_seconds),
+            memory: checker.span("memory_seconds", profile.memory_seconds),
             orders_yield: profile.orders.yield_out_of_reach == Some(true),
-            hidden_order: Span::from_seconds(hidden_seconds),
+            hidden_order,
             on_demand: profile.on_demand,
             budget_exempt: profile.budget_exempt,
             claims: profile.claims,
@@ -255,12 +251,6 @@ impl Shortcuts {
     fn of(profile: &Profile, terms: &[Term], ability: Option<&TargetRules>) -> Self {
         let lists = [&profile.allow, &profile.forbid, &profile.only_on_order];
         let has_categories = !(lists.into_iter().all(Vec::is_empty) && profile.tiers.is_empty());
-        let distances = || {
-            terms.iter().filter_map(|term| match term.measure {
-                Measure::Distance { max, .. } => Some((term, max)),
-                _ => None,
-            })
-        };
         let has = |test: fn(&Measure) -> bool| terms.iter().any(|term| term.has(&test));
         let sight_gate = gates_of(ability).any(|gate| matches!(gate, Gate::Sight { .. }));
         let has_3d_line_of_fire = gates_of(ability).any(|gate| *gate == Gate::LineOfFire { flat: None })
@@ -290,8 +280,12 @@ impl Shortcuts {
             last_attacker: has(|measure| *measure == Measure::LastAttacker),
             random: has(|measure| matches!(measure, Measure::Random { .. })),
             aims: !terms.iter().all(ignores_aim),
-            veto_distance: distances()
-                .filter_map(|(term, max)| max.filter(|_| term.veto != Veto::Never))
+            veto_distance: terms
+                .iter()
+                .filter_map(|term| match term.measure {
+                    Measure::Distance { max, .. } if term.veto != Veto::Never => max,
+                    _ => None,
+                })
                 .fold(f32::INFINITY, f32::min),
             main_pointer,
             angles: terms.iter().any(|term| term.has(&|measure| measure.is_angle_from(main_pointer))),
@@ -353,14 +347,14 @@ fn check_ranges(profile: &Profile, checker: &mut Checker) {
         let Some(value) = value else { return };
         checker.non_negative(key, value);
         if radius >= 0.0 && value >= 0.0 && wrong(&value, &radius) {
-            checker.report(key, format_args!("{value} is not allowed; use {relation} the radius, {radius}"));
+            checker.refuse(key, value, format_args!("{relation} the radius, {radius}"));
         }
     };
     ordered("min_range", Some(profile.min_range), f32::gt, "at most");
     ordered("weapon_range", profile.weapon_range, f32::gt, "at most");
     ordered("keep_radius", profile.keep_radius, f32::lt, "at least");
     if let Some(range) = profile.weapon_range.filter(|range| (0.0..profile.min_range).contains(range)) {
-        checker.report("weapon_range", format_args!("{range} is not allowed; use at least `min_range`"));
+        checker.refuse("weapon_range", range, "at least `min_range`");
     }
 }
 
@@ -372,16 +366,12 @@ fn check_categories(profile: &Profile, checker: &mut Checker) {
         );
     }
     let forbidden = NameSet::of(&profile.forbid);
-    for name in profile.allow.iter().filter(|name| forbidden.contains(Name::of(name))) {
-        checker.report(
-            "forbid",
-            format_args!("`{name}` is both allowed and forbidden; remove it from one list"),
-        );
-    }
-    for name in profile.only_on_order.iter().filter(|name| forbidden.contains(Name::of(name))) {
-        checker.report(
-            "only_on_order",
-            format_args!("`{name}` is forbidden even on an order; remove it from one list"),
-        );
+    for (key, names, clash) in [
+        ("forbid", &profile.allow, "both allowed and forbidden"),
+        ("only_on_order", &profile.only_on_order, "forbidden even on an order"),
+    ] {
+        for name in names.iter().filter(|name| forbidden.contains(Name::of(name))) {
+            checker.report(key, format_args!("`{name}` is {clash}; remove it from one list"));
+        }
     }
 }

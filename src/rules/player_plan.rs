@@ -121,7 +121,7 @@ impl LockRule {
                 from_camera: sight.is_some_and(|sight| sight.from == Some(Vantage::Camera)),
                 channel: sight.and_then(|sight| sight.channel).unwrap_or(0),
             }),
-            grace: span(checker, "grace_seconds", lock.grace_seconds.unwrap_or(1.0)),
+            grace: checker.span("grace_seconds", lock.grace_seconds.unwrap_or(1.0)),
             shared: lock.shared == Some(true),
             pass_on_death: lock.pass_on_death == Some(true),
         }
@@ -130,44 +130,28 @@ impl LockRule {
 
 impl FlickRule {
     fn compile(flick: &Flick, checker: &mut Checker) -> Self {
-        let cooldown = span(checker, "cooldown_seconds", flick.cooldown_seconds.unwrap_or(0.25));
-        let mut between = |key, value, low, high| {
+        let cooldown = checker.span("cooldown_seconds", flick.cooldown_seconds.unwrap_or(0.25));
+        let mut between = |key, given: Option<f32>, default, [low, high]: [f32; 2]| {
+            let value = given.unwrap_or(default);
             checker.between(key, value, low, high);
             value
         };
+        let (angles, weights) = ([0.1, 180.0], [0.0, MAX_WEIGHT]);
         let sign = |inverted| if inverted == Some(true) { -1.0 } else { 1.0 };
         let rule = Self {
             enabled: flick.enabled.unwrap_or(true),
-            activation: between("activation", flick.activation.unwrap_or(0.6), DEAD_ZONE, 1.0),
-            rearm: between("rearm", flick.rearm.unwrap_or(0.3), 0.0, 1.0),
+            activation: between("activation", flick.activation, 0.6, [DEAD_ZONE, 1.0]),
+            rearm: between("rearm", flick.rearm, 0.3, [0.0, 1.0]),
             cooldown,
-            cone_half_degrees: between(
-                "cone_half_degrees",
-                flick.cone_half_degrees.unwrap_or(60.0),
-                0.1,
-                180.0,
-            ),
-            max_degrees: between("max_degrees", flick.max_degrees.unwrap_or(90.0), 0.1, 180.0),
-            direction_weight: between(
-                "direction_weight",
-                flick.direction_weight.unwrap_or(0.35),
-                0.0,
-                MAX_WEIGHT,
-            ),
-            proximity_weight: between(
-                "proximity_weight",
-                flick.proximity_weight.unwrap_or(0.65),
-                0.0,
-                MAX_WEIGHT,
-            ),
+            cone_half_degrees: between("cone_half_degrees", flick.cone_half_degrees, 60.0, angles),
+            max_degrees: between("max_degrees", flick.max_degrees, 90.0, angles),
+            direction_weight: between("direction_weight", flick.direction_weight, 0.35, weights),
+            proximity_weight: between("proximity_weight", flick.proximity_weight, 0.65, weights),
             signs: Vec2::new(sign(flick.invert_x), sign(flick.invert_y)),
         };
         let Self { rearm, activation, .. } = rule;
         if activation >= DEAD_ZONE && (activation..=1.0).contains(&rearm) {
-            checker.report(
-                "rearm",
-                format_args!("{rearm} is not allowed; use less than `activation`, {activation}"),
-            );
+            checker.refuse("rearm", rearm, format_args!("less than `activation`, {activation}"));
         }
         rule
     }
@@ -182,7 +166,7 @@ impl EngagementRule {
         let radius = engagement.radius.unwrap_or(0.0);
         checker.non_negative("radius", radius);
         engagement.exit_radius.inspect(|exit| checker.non_negative("exit_radius", *exit));
-        let linger = span(checker, "linger_seconds", engagement.linger_seconds.unwrap_or(1.5));
+        let linger = checker.span("linger_seconds", engagement.linger_seconds.unwrap_or(1.5));
         enabled.then(|| Self {
             radius,
             exit_radius: engagement.exit_radius.unwrap_or(radius * 1.25).max(radius).min(f32::MAX),
@@ -205,9 +189,4 @@ impl Policy {
 fn limit(checker: &mut Checker, key: &str, distance: f32) -> f32 {
     checker.non_negative(key, distance);
     if distance > 0.0 { distance } else { f32::INFINITY }
-}
-
-fn span(checker: &mut Checker, key: &str, seconds: f64) -> Span {
-    checker.seconds(key, seconds);
-    Span::from_seconds(seconds)
 }

@@ -122,7 +122,6 @@ policy_keys! {
 }
 
 impl Kind {
-    /// The keys that every kind takes.
     pub const COMMON_KEYS: [&str; 4] = ["weight", "veto", "optional", "acquire_only"];
 
     pub fn own_keys(self) -> &'static [&'static str] {
@@ -145,36 +144,14 @@ impl Kind {
             Self::Random => &["seed"],
         }
     }
-
-    fn default_weight(self) -> f32 {
-        if matches!(self, Self::LineOfSight | Self::LineOfFire | Self::Lead | Self::StickPushed) {
-            0.0
-        } else {
-            1.0
-        }
-    }
-
-    /// Graded policies only rate unless told to veto; conditions veto unless told not to.
-    fn vetoes_by_default(self) -> bool {
-        !matches!(
-            self,
-            Self::Distance
-                | Self::ViewAngle
-                | Self::Alignment
-                | Self::Value
-                | Self::CategoryTable
-                | Self::LastAttacker
-                | Self::Splash
-                | Self::InputDirection
-                | Self::Random
-        )
-    }
 }
 
 impl Policy {
     /// Its share of the score, with the default filled in.
     pub fn weight(&self) -> f32 {
-        self.weight.unwrap_or(self.kind.default_weight())
+        use Kind::{Lead, LineOfFire, LineOfSight, StickPushed};
+        let only_vetoes = matches!(self.kind, LineOfSight | LineOfFire | Lead | StickPushed);
+        self.weight.unwrap_or(if only_vetoes { 0.0 } else { 1.0 })
     }
 
     /// Changes its share of the score, as a tuning slider would.
@@ -186,10 +163,13 @@ impl Policy {
         self.optional == Some(true)
     }
 
+    /// Graded policies only rate unless told to veto; conditions veto unless told not to.
     pub(crate) fn vetoes(&self) -> bool {
         let by_default = match self.kind {
             Kind::Health => self.below.is_some(),
-            kind => kind.vetoes_by_default(),
+            Kind::Distance | Kind::ViewAngle | Kind::Alignment | Kind::Value | Kind::CategoryTable => false,
+            Kind::LastAttacker | Kind::Splash | Kind::InputDirection | Kind::Random => false,
+            _ => true,
         };
         !self.is_optional() && self.veto.unwrap_or(by_default || self.acquire_only == Some(true))
     }

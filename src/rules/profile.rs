@@ -160,9 +160,8 @@ impl Profile {
         Self { weapon_range: Some(range), ..self }
     }
 
-    /// Adds this to the reach for each unit that the weapon is above its target, and takes it away for each below.
-    ///
-    /// The reach is the weapon range, or else the radius and the keep radius. Scores use the plain radius.
+    /// Adds this to [the reach](crate::topics::armies#height) for each unit that the weapon is above its target, and
+    /// takes it away for each below.
     pub fn range_per_height(self, range_per_height: f32) -> Self {
         Self { range_per_height, ..self }
     }

@@ -116,6 +116,15 @@ impl Pointer {
 }
 
 impl Measure {
+    /// Those of a condition that is made of others.
+    pub fn parts(&self) -> Option<&[Term]> {
+        match self {
+            Self::All(parts) | Self::Any(parts) => Some(parts),
+            Self::Not(part) => Some(std::slice::from_ref(part)),
+            _ => None,
+        }
+    }
+
     pub fn is_angle_from(&self, from: Pointer) -> bool {
         matches!(*self, Self::Angle { pointer, .. } if pointer == from)
     }
@@ -137,10 +146,9 @@ pub(crate) struct SplashRule {
 impl Term {
     /// Whether it, or any part of it, passes `test`.
     pub fn has(&self, test: &impl Fn(&Measure) -> bool) -> bool {
-        match &self.measure {
-            Measure::All(parts) | Measure::Any(parts) => parts.iter().any(|part| part.has(test)),
-            Measure::Not(part) => part.has(test),
-            measure => test(measure),
+        match self.measure.parts() {
+            Some(parts) => parts.iter().any(|part| part.has(test)),
+            None => test(&self.measure),
         }
     }
 
@@ -211,17 +219,13 @@ impl Compiler<'_> {
         let measure = self.measure(policy, checker);
         let costly = match &measure {
             Measure::Sight { .. } | Measure::LineOfFire | Measure::Custom { .. } => true,
-            Measure::All(parts) | Measure::Any(parts) => parts.iter().any(|part| part.costly),
-            Measure::Not(part) => part.costly,
-            _ => false,
+            _ => measure.parts().is_some_and(|parts| parts.iter().any(|part| part.costly)),
         };
         let is_of_target = match &measure {
             Measure::Health { .. } | Measure::Value { .. } | Measure::Splash(_) => true,
             Measure::Random { .. } => true,
             Measure::CategoryTable { .. } | Measure::AnyName(_) | Measure::AllNames(_) => true,
-            Measure::All(parts) | Measure::Any(parts) => parts.iter().all(|part| part.is_of_target),
-            Measure::Not(part) => part.is_of_target,
-            _ => false,
+            _ => measure.parts().is_some_and(|parts| parts.iter().all(|part| part.is_of_target)),
         };
         let veto = match (policy.vetoes(), policy.acquire_only) {
             (false, _) => Veto::Never,

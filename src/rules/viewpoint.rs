@@ -45,8 +45,8 @@ impl Viewpoint {
         Self { camera: Some(camera), origin, ..self }
     }
 
-    /// The stick, from -1 to 1 with y forward; it rests below 0.1. With no camera it is a ground direction:
-    /// x is world +X, and y is world +Y under [`Up::Z`] and +Z under [`Up::Y`].
+    /// The stick, from -1 to 1 with y forward; it rests below 0.1. With no camera it is
+    /// [in the world's axes](crate::topics::players#viewpoint-and-aim-points).
     pub fn stick(self, stick: impl Into<[f32; 2]>) -> Self {
         Self { stick: stick.into().into(), ..self }
     }

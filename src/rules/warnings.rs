@@ -29,7 +29,7 @@ pub(super) fn warnings(name: &str, profile: &Profile) -> Vec<Problem> {
             );
         }
     });
-    checker.into_problems()
+    checker.problems
 }
 
 fn short_distances(policies: &[Policy], radius: f32, checker: &mut Checker) {

@@ -11,7 +11,6 @@ use super::crowd::Crowd;
 use super::nearby::Volume;
 use crate::index::row::NONE;
 use crate::index::table::Unit;
-use crate::rules::gate::{Participant, Positions};
 use crate::scoring::group::{Boxes, Group};
 use crate::scoring::seeker::Seeker;
 use crate::space::range::Metric;
@@ -137,9 +136,8 @@ impl FriendShadows {
         let slope = up.height(path) / up.ground(path).length();
         self.found += 1;
         if self.found == 1 {
-            let source = seeker.armed_party();
-            let gate_eye = source.place(Positions::TransformOrActor).map(|centre| centre + source.eye_offset);
-            self.is_gated = seeker.plan.shortcuts.line_of_fire_gate && gate_eye == Some(eye);
+            self.is_gated = seeker.plan.shortcuts.line_of_fire_gate
+                && seeker.armed_party().centre_with_eye(eye).is_some();
             (self.eye, self.forward) = (eye, 1f32.copysign(path.x));
             self.first_distance = up.ground(path).length();
         }

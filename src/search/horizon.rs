@@ -1,18 +1,15 @@
 //! The space that all the walls and obstacles on one side of an eye hide together, as in a wood or a room.
 
 use super::shadow::{ERROR, Eye};
-use super::wedge::{Ahead, Sighting, Wedge};
+use super::wedge::{Ahead, BIN_SLACK, Sighting, Wedge};
 use crate::scoring::group::Boxes;
 use crate::space::sight::SightGrid;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::set_bits;
 use crate::space::up::Up;
 
-/// Directions are *bins* of steps aside for each step ahead. They reach beyond the diagonals, so that sides overlap.
 const BINS_PER_SLOPE: f32 = 48.0;
 const MIDDLE_BIN: f32 = 64.0;
-/// Covers the rounding of a direction, in bins.
-const BIN_SLACK: f32 = 1e-2;
 const MOST_ROWS: usize = 80;
 /// It stops after the row in which it has read so many cells.
 const MOST_CELLS: i64 = 900;
@@ -71,14 +68,9 @@ impl Horizon {
         aims: &Boxes<S>,
         footprints: Option<&Boxes<S>>,
     ) -> u8 {
-        let Sighting { rows, directions: [left, right], is_behind, .. } =
-            self.wedge.sight((grid, up), aims, footprints);
-        let first = left * S::of(BINS_PER_SLOPE) + S::of(MIDDLE_BIN - BIN_SLACK);
-        let last = right * S::of(BINS_PER_SLOPE) + S::of(MIDDLE_BIN + BIN_SLACK);
-        let is_covered = is_behind
-            & first.simd_ge(S::of(0.0))
-            & last.simd_lt(S::of(2.0 * MIDDLE_BIN))
-            & aims.max[up.axis()].simd_lt(S::of(self.headroom));
+        let Sighting { rows, bins: [first, last], is_covered, .. } =
+            self.wedge.sight((grid, up), aims, footprints, [BINS_PER_SLOPE, MIDDLE_BIN]);
+        let is_covered = is_covered & aims.max[up.axis()].simd_lt(S::of(self.headroom));
         let (rows, first, last, mut hidden) = (rows.numbers(), first.numbers(), last.numbers(), 0);
         for lane in set_bits(is_covered.bits()) {
             let open = self.open[(rows[lane] as usize).min(MOST_ROWS)];

@@ -8,7 +8,6 @@ use super::shadow::{Eye, Shadow};
 use super::skyline::Skyline;
 use super::wedge::Ahead;
 use crate::index::leaf::Leaf;
-use crate::rules::gate::{Participant, Positions};
 use crate::scoring::group::{Boxes, Group};
 use crate::scoring::seeker::Seeker;
 use crate::space::range::outward;
@@ -64,7 +63,6 @@ impl<'a> Occlusion<'a> {
         }
     }
 
-    /// How many shadows, horizons and skylines it has found.
     #[inline(always)]
     pub fn found(&self) -> usize {
         self.shadows_found + self.horizons.len() + self.skylines.len()
@@ -175,9 +173,8 @@ impl<'a> Occlusion<'a> {
     }
 
     fn place_eye(&mut self, seeker: &Seeker<'_>, grid: &SightGrid) {
-        let (point, source) = (seeker.eyes(), seeker.armed_party());
-        let gate_centre =
-            source.place(Positions::TransformOrActor).filter(|at| *at + source.eye_offset == point);
+        let point = seeker.eyes();
+        let gate_centre = seeker.armed_party().centre_with_eye(point);
         self.is_gated = seeker.plan.shortcuts.sight_gate && gate_centre.is_some();
         let footprint = std::iter::once(seeker.position())
             .chain(gate_centre)

@@ -9,11 +9,8 @@ use crate::space::simd::Simd;
 use crate::space::simd::lanes::set_bits;
 use crate::space::up::Up;
 
-/// Directions are *bins* of steps aside for each step ahead. They reach beyond the diagonals, so that sides overlap.
 const BINS: usize = 32;
 const BINS_PER_SLOPE: f32 = 12.0;
-/// Covers the rounding of a direction, in bins.
-const BIN_SLACK: f32 = 1e-2;
 /// The rows that are read. Smooth ground changes little from one to the next.
 const ROWS: [usize; 12] = [0, 1, 2, 4, 6, 9, 12, 16, 21, 28, 38, 52];
 
@@ -59,12 +56,9 @@ impl Skyline {
         aims: &Boxes<S>,
         footprints: Option<&Boxes<S>>,
     ) -> u8 {
-        let Sighting { rows, depths, directions: [left, right], is_behind } =
-            self.wedge.sight((grid, up), aims, footprints);
-        let first = left * S::of(BINS_PER_SLOPE) + S::of(BINS as f32 / 2.0 - BIN_SLACK);
-        let last = right * S::of(BINS_PER_SLOPE) + S::of(BINS as f32 / 2.0 + BIN_SLACK);
+        let Sighting { rows, depths, bins: [first, last], is_covered } =
+            self.wedge.sight((grid, up), aims, footprints, [BINS_PER_SLOPE, BINS as f32 / 2.0]);
         let [_, rise] = per_step_ahead([aims.max[up.axis()]; 2], depths);
-        let is_covered = is_behind & first.simd_ge(S::of(0.0)) & last.simd_lt(S::of(BINS as f32));
         let (rows, first, last, rise, mut hidden) =
             (rows.numbers(), first.numbers(), last.numbers(), rise.numbers(), 0);
         for lane in set_bits(is_covered.bits()) {

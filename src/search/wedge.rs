@@ -8,6 +8,8 @@ use crate::space::sight::SightGrid;
 use crate::space::simd::Simd;
 use crate::space::up::Up;
 
+/// Covers the rounding of a direction, in bins.
+pub(super) const BIN_SLACK: f32 = 1e-2;
 /// A footprint that reaches over more rows than this leaves no wedge.
 const MOST_CLEARANCE: f64 = 80.0;
 
@@ -42,10 +44,10 @@ pub(super) struct Sighting<S> {
     /// How many rows lie wholly before each box and its footprints.
     pub rows: S,
     pub depths: [S; 2],
-    /// The steps aside for each step ahead.
-    pub directions: [S; 2],
-    /// The mask of the lanes that lie behind the first row, and not too far.
-    pub is_behind: S,
+    /// Directions are *bins* of steps aside for each step ahead. They reach beyond the diagonals, so that sides overlap.
+    pub bins: [S; 2],
+    /// The mask of the lanes that lie within the bins, behind the first row, and not too far.
+    pub is_covered: S,
 }
 
 impl Wedge {
@@ -71,13 +73,14 @@ impl Wedge {
         if self.ahead.axis == 0 { [row, column] } else { [column, row] }
     }
 
-    /// The arguments are those of [`Shadow::hides`](super::shadow::Shadow::hides).
+    /// The boxes are those of [`Shadow::hides`](super::shadow::Shadow::hides).
     #[inline(always)]
     pub fn sight<S: Simd>(
         &self,
         (grid, up): (&SightGrid, Up),
         aims: &Boxes<S>,
         footprints: Option<&Boxes<S>>,
+        [bins_per_slope, middle_bin]: [f32; 2],
     ) -> Sighting<S> {
         let (ahead, aside) = (up.axes()[self.ahead.axis], up.axes()[1 - self.ahead.axis]);
         let depths @ [mut clear, far] = self.depths(aims, ahead);
@@ -85,8 +88,12 @@ impl Wedge {
             clear = clear.at_most(self.depths(footprints, ahead)[0]);
         }
         let rows = clear / S::of(grid.cell_size()) * S::of(1.0 - ERROR) - S::of(self.start);
-        let directions = per_step_ahead([aims.min[aside], aims.max[aside]], depths);
-        Sighting { rows, depths, directions, is_behind: rows.simd_ge(S::of(1.0)) & far.simd_lt(S::of(1e20)) }
+        let [left, right] = per_step_ahead([aims.min[aside], aims.max[aside]], depths);
+        let first = left * S::of(bins_per_slope) + S::of(middle_bin - BIN_SLACK);
+        let last = right * S::of(bins_per_slope) + S::of(middle_bin + BIN_SLACK);
+        let is_behind = rows.simd_ge(S::of(1.0)) & far.simd_lt(S::of(1e20));
+        let is_covered = is_behind & first.simd_ge(S::of(0.0)) & last.simd_lt(S::of(2.0 * middle_bin));
+        Sighting { rows, depths, bins: [first, last], is_covered }
     }
 
     #[inline(always)]

@@ -229,6 +229,5 @@ fn by_axis<R: Real>([x, y, z]: [[R; 2]; 3], of_ends: impl Fn([R; 2]) -> R) -> [R
 
 /// Of length 1, so that a bearing holds distances, or else of length 0, which rules nothing out.
 fn unit(metric: Metric, direction: Vec3) -> Vec3 {
-    let direction = Vec3::from(metric.project(direction.to_array()));
-    direction.as_dvec3().normalize_or_zero().as_vec3()
+    metric.flatten(direction).as_dvec3().normalize_or_zero().as_vec3()
 }

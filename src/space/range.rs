@@ -9,7 +9,6 @@ use super::up::Up;
 /// A length that overflows is at least this.
 pub(crate) const OVERFLOWING_LENGTH: f32 = 1e19;
 
-/// How a distance is measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Metric {
     /// The axis to leave out, for distances on the ground plane.
@@ -35,6 +34,11 @@ impl Metric {
             Some(Up::Y) => [x, R::of(0.0), z],
             Some(Up::Z) => [x, y, R::of(0.0)],
         }
+    }
+
+    #[inline(always)]
+    pub fn flatten(self, offset: Vec3) -> Vec3 {
+        self.project(offset.to_array()).into()
     }
 
     /// The corners of a box that holds every centre within `reach` of `centre`.

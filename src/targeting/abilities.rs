@@ -66,12 +66,12 @@ impl Targeting {
 
     /// The ability with this id.
     pub fn ability(&self, id: AbilityId) -> Option<&Ability> {
-        self.abilities.registry.authored(id)
+        self.abilities.registry.get(id).map(|compiled| &compiled.authored)
     }
 
     /// The name that an ability was added under.
     pub fn ability_name(&self, id: AbilityId) -> Option<&str> {
-        self.abilities.registry.name(id)
+        self.abilities.registry.get(id).map(|compiled| compiled.name.as_str())
     }
 
     /// The cooldown and charges of an ability, if the entity is granted it.
@@ -134,8 +134,7 @@ impl Targeting {
 
     /// As [`activate`](Self::activate), on the cast's target and on these, such as a [`chain`](Self::chain) found.
     ///
-    /// It is paid for once, and the policies judge the target alone. Each victim is hit once, in order, unless it is
-    /// gone or dead or its tags are refused. A target that is the source is not hit unless it is listed.
+    /// [The manual](crate::topics::abilities#points-areas-and-lists) says who is checked and who is hit.
     pub fn activate_on(&mut self, world: &mut World, cast: Cast, victims: &[Entity]) -> CastReport {
         self.activate_on_with(world, cast, victims, Frame::new())
     }
@@ -239,23 +238,6 @@ impl Targeting {
         self.abilities.commits.tickets.open()
     }
 
-    /// What a slot would fire at its target; nothing if it has no target or no ability.
-    pub(crate) fn preview_slot(
-        &self,
-        world: &World,
-        entity: Entity,
-        slot: usize,
-        frame: Frame<'_>,
-    ) -> Vec<CastReport> {
-        preview::preview_slot(
-            &self.cast_context(frame),
-            &self.abilities.commits.wind_ups,
-            world,
-            entity,
-            slot,
-        )
-    }
-
     pub(super) fn abilities_before_selection(&mut self, world: &mut World, frame: Frame<'_>, before: Time) {
         let (mut committer, _, readiness) = self.ability_parts(frame);
         committer.begin_tick(world, before);
@@ -286,7 +268,7 @@ impl Targeting {
         result
     }
 
-    fn cast_context<'a>(&'a self, frame: Frame<'a>) -> Context<'a> {
+    pub(super) fn cast_context<'a>(&'a self, frame: Frame<'a>) -> Context<'a> {
         let Self { setup, rulebook, clock, abilities, snapshot, .. } = self;
         Context { setup, rulebook, registry: &abilities.registry, snapshot, now: clock.now(), frame }
     }

@@ -4,6 +4,7 @@ use hecs::{Entity, World};
 
 use super::Targeting;
 use crate::ability::cast::Cast;
+use crate::ability::check::preview::preview_slot;
 use crate::ability::components::Abilities;
 use crate::ability::report::CastReport;
 use crate::debug::Inspector;
@@ -17,8 +18,7 @@ use crate::world::view::Frame;
 impl Targeting {
     /// Says why a selector's slot has the target that the last update gave it. Most selectors have only slot 0.
     ///
-    /// It changes nothing, and updates pay nothing for it. Each call visits every entity, and sorts their keys.
-    /// [The manual](crate::topics::debugging) has an example.
+    /// It changes nothing. [The manual](crate::topics::debugging) has an example, and says what it costs.
     ///
     /// # Panics
     ///
@@ -43,7 +43,8 @@ impl Targeting {
         let mut explanation = self.inspector(world, frame).explain_slot(selector, slot);
         explanation.findings = self.findings_of(world, &explanation, Some(selector));
         let Some(target) = explanation.target else { return explanation };
-        let mut reports = self.preview_slot(world, selector, slot, frame);
+        let wind_ups = &self.abilities.commits.wind_ups;
+        let mut reports = preview_slot(&self.cast_context(frame), wind_ups, world, selector, slot);
         if let (true, Ok(granted)) = (reports.is_empty(), world.get::<&Abilities>(selector)) {
             let cast = |ability| Cast::new(selector, ability, target);
             reports.extend(granted.iter().map(|ability| self.preview_with(world, cast(ability), frame)));
@@ -75,7 +76,7 @@ impl Targeting {
     ///
     /// If the game holds `&mut` of a `Key`, `Categories`, `Tags`, `Selector`, `Abilities`, `Player` or `Engaged`.
     pub fn audit(&self, world: &World) -> Vec<Finding> {
-        self.auditor(world).audit_world()
+        self.auditor(world, None).audit_world()
     }
 
     /// Draws selectors and grid cells as the last update found them.
@@ -88,14 +89,9 @@ impl Targeting {
         self.inspector(world, drawing.frame).draw(drawing, canvas);
     }
 
-    fn auditor<'a>(&'a self, world: &'a World) -> Auditor<'a> {
-        Auditor {
-            world,
-            rulebook: &self.rulebook,
-            abilities: &self.abilities.registry,
-            now: self.clock.now(),
-            pick: None,
-        }
+    fn auditor<'a>(&'a self, world: &'a World, pick: Option<AuditedPick<'a>>) -> Auditor<'a> {
+        let Self { rulebook, abilities, clock, .. } = self;
+        Auditor { world, rulebook, abilities: &abilities.registry, now: clock.now(), pick }
     }
 
     fn findings_of(
@@ -106,7 +102,7 @@ impl Targeting {
     ) -> Vec<Finding> {
         let snapshot = self.finder(world).snapshot;
         let pick = AuditedPick { snapshot, reads_abilities: explanation.target.is_some() };
-        Auditor { pick: Some(pick), ..self.auditor(world) }.audit_pick(explanation, selector)
+        self.auditor(world, Some(pick)).audit_pick(explanation, selector)
     }
 
     fn inspector<'a>(&'a self, world: &'a World, frame: Frame<'a>) -> Inspector<'a> {

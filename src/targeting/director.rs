@@ -10,19 +10,16 @@ use crate::director::report::DirectorReport;
 use crate::director::state::Director;
 
 impl Director {
-    /// Moves its time on by `dt`: reports lost health, expires, deactivates and destroys targets, and moves
-    /// the rest. It costs in proportion to the targets.
+    /// Moves its time on by `dt`: reports lost health, expires, deactivates and destroys targets, and moves the rest.
     ///
-    /// Call it after dealing damage and before despawning the dead, or their last hit goes uncounted. Hits on
-    /// one target between two calls count as one.
+    /// Call it [after dealing damage](crate::topics::director#rules) and before despawning the dead.
     pub fn update(&mut self, world: &mut World, targeting: &Targeting, dt: Duration) -> DirectorReport {
         self.run_update(world, &targeting.setup, dt)
     }
 
     /// Takes account of damage so far, updates the volume, spawns, and then activates.
     ///
-    /// It costs in proportion to the targets, or to the areas when few of them are free: with a ring, those
-    /// near the players alone.
+    /// [The manual](crate::topics::director#cost-and-limits) says what this and an update cost.
     pub fn beat(&mut self, world: &mut World, targeting: &Targeting) -> DirectorReport {
         self.beat_with(world, targeting, Beat::new())
     }

@@ -4,8 +4,8 @@ use super::Targeting;
 use crate::ability::authoring::definition::Ability;
 use crate::ability::authoring::policy::AbilityPolicy;
 use crate::base::error::Error;
-use crate::files::MAX_PROBLEMS;
 use crate::files::file::TomlFile;
+use crate::files::node::MAX_PROBLEMS;
 use crate::files::rules::Rules;
 
 impl Targeting {
@@ -52,6 +52,6 @@ impl Targeting {
         for (name, profile) in &rules.profiles {
             is_added(&mut || Some(self.add_profile(name, profile.clone()?).map(drop)));
         }
-        if problems.is_empty() { Ok(()) } else { Err(Error { problems }) }
+        Error::unless_empty(problems)
     }
 }

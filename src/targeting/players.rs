@@ -8,7 +8,7 @@ use crate::player::ask::Answer;
 use crate::player::component::Player;
 use crate::player::event::PlayerEvent;
 use crate::player::report::TargetReport;
-use crate::player::{PlayerInputs, ask, preview_flick};
+use crate::player::{PlayerInputs, ask, flick};
 use crate::query::finder::Finder;
 use crate::query::request::TargetQuery;
 use crate::rules::policy::Policy;
@@ -54,7 +54,7 @@ impl Targeting {
         stick: impl Into<[f32; 2]>,
         frame: Frame<'_>,
     ) -> Option<Entity> {
-        preview_flick(PlayerInputs { finder: self.finder(world), frame }, player, stick.into())
+        flick::preview(PlayerInputs { finder: self.finder(world), frame }, player, stick.into())
     }
 
     /// Asks one policy or condition about one entity, whatever its team and range and the profile's own policies.

@@ -30,7 +30,7 @@ impl Targeting {
 
     /// Fills `found` with every candidate in an area, the nearest first; so the first is a beam's first hit.
     ///
-    /// The area takes the place of the profile's ranges. Its teams, categories and vetoes still apply.
+    /// The area [takes the place](crate::topics::armies#areas-multishots-and-chains) of the profile's ranges.
     ///
     /// # Panics
     ///

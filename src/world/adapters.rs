@@ -362,7 +362,6 @@ impl Default for Adapters {
 }
 
 impl Adapters {
-    /// Gives a new entity its position and full health.
     pub fn add_to(&self, builder: &mut EntityBuilder, position: Vec3, max_health: f32) {
         // Health goes first, since one type may hold both, and only its constructor sets a maximum.
         self.health.add_to(builder, max_health);

@@ -111,6 +111,10 @@ impl Key {
     pub(crate) fn or_id(key: Option<Self>, entity: hecs::Entity) -> u64 {
         key.map_or(entity.id().into(), |key| key.0)
     }
+
+    pub(crate) fn of(world: &World, entity: Entity) -> u64 {
+        Self::or_id(world.get::<&Self>(entity).ok().map(|key| *key), entity)
+    }
 }
 
 /// Component: the teams that can see this entity. To the others it is as if despawned.
@@ -235,7 +239,6 @@ name_set_component! {
     Tags
 }
 
-/// Whether the entity exists, and fog does not hide it from `side`.
 pub(crate) fn is_visible(world: &World, entity: Entity, side: Side) -> bool {
     world
         .entity(entity)

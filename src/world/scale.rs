@@ -48,7 +48,6 @@ impl CastScale {
         if self.is_valid() { (amount * self.effects).clamp(f32::MIN, f32::MAX) } else { amount }
     }
 
-    /// That of an entity.
     pub(crate) fn of(world: &hecs::World, entity: hecs::Entity) -> Self {
         world.get::<&Self>(entity).map_or(Self::NONE, |scale| *scale)
     }

@@ -27,8 +27,7 @@ use crate::space::up::Up;
 /// A selection policy of the game's own, shared by all selectors.
 ///
 /// Register it with [`Targeting::add_custom_policy`](crate::Targeting::add_custom_policy), and use it through
-/// [`Custom`](crate::Custom). It must be pure: it is asked from any thread, maybe twice, and only about
-/// candidates that could still win.
+/// [`Custom`](crate::Custom). It [must be pure](crate::topics::profiles#the-games-own-policies).
 pub trait CustomPolicy: Send + Sync + 'static {
     /// From 0 to 1. Other values are clamped, and NaN is 0. A policy that only vetoes returns 1.
     fn rate(&self, pair: &Pair, view: &View<'_>) -> f32;

@@ -142,11 +142,8 @@ impl CompiledArea {
         let placement = |origin, facing| Placement { origin, facing, metric: self.metric, extent: 0.0 };
         let aimed = || {
             let [origin, facing] = source()?;
-            let flat = |vector: Vec3| Vec3::from(self.metric.project(vector.to_array()));
-            Some(placement(
-                origin,
-                if flat(aim - origin) == Vec3::ZERO { flat(facing) } else { flat(aim - origin) },
-            ))
+            let toward = self.metric.flatten(aim - origin);
+            Some(placement(origin, if toward == Vec3::ZERO { self.metric.flatten(facing) } else { toward }))
         };
         match self.shape {
             Shape::Centred(area) => Some((area, placement(aim, Vec3::X))),

@@ -8,7 +8,6 @@ use super::definition::{Ability, SharedCooldown};
 use super::effect::{CompiledEffect, Operation, Recipient};
 use super::policy::PolicyEntry;
 use super::shared::SharedDefinitions;
-use super::timing::{positive_span, span};
 use crate::ability::attribute::{Attribute, AttributeId};
 use crate::ability::grant::UseLimits;
 use crate::ability::report::{Outcome, PolicyLabel};
@@ -69,11 +68,8 @@ impl CompiledAbility {
         let (required, blocked) = (&ability.target_required_tags, &ability.target_blocked_by_tags);
         let target_tags = tag_rule(required, blocked, "target_blocked_by_tags", checker);
         let limits = compile_limits(&ability, checker);
-        let ticket_duration = positive_span(
-            "ticket_seconds",
-            ability.ticket_seconds.unwrap_or(DEFAULT_TICKET_SECONDS),
-            checker,
-        );
+        let ticket_duration =
+            checker.positive_span("ticket_seconds", ability.ticket_seconds.unwrap_or(DEFAULT_TICKET_SECONDS));
         let requires =
             checker.inside("requires", |at| amounts(&ability.requires, Checker::finite, shared, at));
         let mut costs =
@@ -105,7 +101,7 @@ impl CompiledAbility {
             .chain(changed(Recipient::Target))
             .any(|attribute| attribute.custom.is_some());
         let area = ability.area.and_then(|area| area.compile(setup.up, checker));
-        let wind_up = span("wind_up_seconds", ability.wind_up_seconds, checker);
+        let wind_up = checker.span("wind_up_seconds", ability.wind_up_seconds);
         Self {
             is_simple: area.is_none()
                 && wind_up == Span::ZERO
@@ -134,7 +130,6 @@ impl CompiledAbility {
         }
     }
 
-    /// Checks the requirements and then the costs.
     #[inline(always)]
     pub fn check_resources(&self, mut value: impl FnMut(Attribute) -> Option<f32>) -> Result<(), Outcome> {
         for (attribute, amount) in &self.requires {
@@ -174,7 +169,7 @@ fn compile_gates(
                     (name.as_str(), shared.gate(name).map_err(|why| checker.report(index, why)).ok())
                 }
                 PolicyEntry::Own(policy) => checker.inside(index, |checker| {
-                    let id = policy.id().unwrap_or_default();
+                    let id = policy.id.as_deref().unwrap_or_default();
                     if id.trim().is_empty() {
                         checker.report("id", "`id` is missing; give the policy a name for its rejections");
                     }
@@ -203,13 +198,13 @@ fn tag_rule(required: &[String], blocked: &[String], key: &str, checker: &mut Ch
 }
 
 fn compile_limits(ability: &Ability, checker: &mut Checker) -> UseLimits {
-    let cooldown = span("cooldown_seconds", ability.cooldown_seconds, checker);
+    let cooldown = checker.span("cooldown_seconds", ability.cooldown_seconds);
     let shared_cooldown = ability.shared_cooldown.as_ref().map(|SharedCooldown { group, seconds }| {
         checker.inside("shared_cooldown", |checker| {
             if group.trim().is_empty() {
                 checker.report("group", "the group's name is missing; give it one");
             }
-            (Name::of(group), span("seconds", *seconds, checker))
+            (Name::of(group), checker.span("seconds", *seconds))
         })
     });
     if ability.recharge_seconds.is_some() && ability.charges.is_none() {
@@ -220,7 +215,7 @@ fn compile_limits(ability: &Ability, checker: &mut Checker) -> UseLimits {
         is_steady: ability.steady_rate,
         shared_cooldown,
         charges: ability.charges,
-        recharge: ability.recharge_seconds.map(|seconds| positive_span("recharge_seconds", seconds, checker)),
+        recharge: ability.recharge_seconds.map(|seconds| checker.positive_span("recharge_seconds", seconds)),
     }
 }
 

@@ -71,7 +71,7 @@ impl Ability {
 
     /// Adds a policy. They are asked in order, and a rejection names the policy by `id`.
     pub fn policy(mut self, id: impl Into<String>, policy: AbilityPolicy) -> Self {
-        self.policies.push(PolicyEntry::Own(policy.with_id(id.into())));
+        self.policies.push(PolicyEntry::Own(AbilityPolicy { id: Some(id.into()), ..policy }));
         self
     }
 
@@ -116,8 +116,8 @@ impl Ability {
         Self { cooldown_seconds, ..self }
     }
 
-    /// Starts each cooldown when the last one ended, if that was since the update before. Steady fire then has the
-    /// same rate at any tick that is shorter than the cooldown, and a pause saves nothing up.
+    /// Starts each cooldown when the last one ended, so that steady fire has
+    /// [one rate at any shorter tick](crate::topics::abilities#timing).
     pub fn steady_rate(self, steady_rate: bool) -> Self {
         Self { steady_rate, ..self }
     }

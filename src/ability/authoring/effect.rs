@@ -1,7 +1,6 @@
 //! What an ability does: as it is authored, and compiled.
 
 use super::shared::SharedDefinitions;
-use super::timing::positive_span;
 use crate::ability::attribute::Attribute;
 use crate::base::clock::Span;
 use crate::base::error::Checker;
@@ -78,8 +77,7 @@ impl Effect {
         Self { remove_tag: Some(tag.into()), ..Self::BLANK }
     }
 
-    /// For an added tag: an update removes it after this long. Adding it again never shortens its time, and a tag that
-    /// is there for good stays so.
+    /// For an added tag: an update [removes it](crate::topics::abilities#timing) after this long.
     pub fn for_seconds(self, seconds: f64) -> Self {
         Self { for_seconds: Some(seconds), ..self }
     }
@@ -110,18 +108,15 @@ impl Effect {
             if self.for_seconds.is_some() && self.add_tag.is_none() {
                 checker.report("for_seconds", "only an added tag has a time; give `add_tag`, or remove this");
             }
-            self.for_seconds.map(|seconds| positive_span("for_seconds", seconds, checker))
+            self.for_seconds.map(|seconds| checker.positive_span("for_seconds", seconds))
         });
         let operation = match (&self.attribute, self.add, &self.add_tag, &self.remove_tag) {
             (Some(name), Some(amount), None, None) => {
                 checker.inside(index, |checker| checker.finite("add", amount));
                 Operation::Add { attribute: shared.attribute(name), amount, shield_first: self.shield_first }
             }
-            (None, None, Some(tag), None) => {
-                Operation::Tag { tag: TagId(Name::remember(tag)), present: true, lasts }
-            }
-            (None, None, None, Some(tag)) => {
-                Operation::Tag { tag: TagId(Name::remember(tag)), present: false, lasts }
+            (None, None, Some(tag), None) | (None, None, None, Some(tag)) => {
+                Operation::Tag { tag: TagId(Name::remember(tag)), present: self.add_tag.is_some(), lasts }
             }
             _ => {
                 let remedy = "give `attribute` with `add`, or `add_tag`, or `remove_tag`";

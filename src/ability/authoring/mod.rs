@@ -7,4 +7,3 @@ pub(crate) mod effect;
 pub(crate) mod policy;
 pub(crate) mod registry;
 pub(crate) mod shared;
-mod timing;

@@ -7,11 +7,10 @@ use crate::rules::gate::{Gate, Positions};
 use crate::rules::relation::Teams;
 use crate::space::height::HeightLimit;
 use crate::space::range::{Band, Metric};
-use crate::space::up::Up;
 use crate::world::view::Setup;
 
 keywords! {
-    enum Kind as "ability policy kind" {
+    pub(super) enum Kind as "ability policy kind" {
         Range = "range",
         Relation = "relation",
         LineOfSight = "line_of_sight",
@@ -56,7 +55,7 @@ macro_rules! policy_keys {
             $(
                 #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
                 $(#[$attribute])*
-                $key: Option<$type>,
+                pub(super) $key: Option<$type>,
             )+
         }
 
@@ -125,14 +124,14 @@ impl AbilityPolicy {
     }
 
     /// The shot to at least one of the target's aim points passes the [`LineOfFire`](crate::LineOfFire) policy.
-    /// Friends stand where the last update or refresh found them. A save does not hold that, so in a game that rolls
-    /// back, cast it only after that tick's update or refresh.
+    /// Friends stand where the last update or refresh found them, which
+    /// [no save holds](crate::topics::determinism#saving).
     pub fn line_of_fire() -> Self {
         Self { kind: Some(Kind::LineOfFire), ..Self::BLANK }
     }
 
     /// The [heading](crate::Slot::set_heading) of the slot that fires is within this angle of the target. A profile
-    /// that names the ability takes this as its [tolerance](crate::Profile::aim_tolerance_degrees), not as a veto.
+    /// that names the ability takes this [as its tolerance](crate::topics::abilities#policies).
     pub fn aim(tolerance_degrees: f32) -> Self {
         Self { kind: Some(Kind::Aim), aim_tolerance_degrees: Some(tolerance_degrees), ..Self::BLANK }
     }
@@ -172,14 +171,6 @@ impl AbilityPolicy {
         Self { channel: Some(channel), ..self }
     }
 
-    pub(crate) fn with_id(self, id: String) -> Self {
-        Self { id: Some(id), ..self }
-    }
-
-    pub(crate) fn id(&self) -> Option<&str> {
-        self.id.as_deref()
-    }
-
     /// `None` only after reporting a mistake.
     pub(crate) fn compile(&self, setup: &Setup, checker: &mut Checker) -> Option<Gate> {
         let remedy = "use `range`, `relation`, `line_of_sight`, `facing_cone`, `pitch`, `height_difference`, \
@@ -191,6 +182,10 @@ impl AbilityPolicy {
             checker.report(key, format_args!("a `{kind}` policy does not take `{key}`; it takes `{keys}`"));
         }
         let up = setup.up;
+        let height_gate = |limit: HeightLimit, checker| {
+            limit.check(checker);
+            Gate::Height(limit, up)
+        };
         let metric = Metric::new(up, self.planar == Some(true), self.edge_to_edge == Some(true));
         Some(match kind {
             Kind::Range => {
@@ -200,13 +195,9 @@ impl AbilityPolicy {
                 Gate::Range { band: self.band(checker)?, metric, positions, range_per_height, up }
             }
             Kind::Pitch => {
-                let ends = required(
-                    &self.pitch_degrees,
-                    "pitch_degrees",
-                    "give the lowest and the highest angle",
-                    checker,
-                )?;
-                height_gate(HeightLimit::Pitch(*ends), up, checker)
+                let remedy = "give the lowest and the highest angle";
+                let ends = required(&self.pitch_degrees, "pitch_degrees", remedy, checker)?;
+                height_gate(HeightLimit::Pitch(*ends), checker)
             }
             Kind::HeightDifference => {
                 let most = required(
@@ -215,7 +206,7 @@ impl AbilityPolicy {
                     "give the largest",
                     checker,
                 )?;
-                height_gate(HeightLimit::Difference(*most), up, checker)
+                height_gate(HeightLimit::Difference(*most), checker)
             }
             Kind::LineOfFire => Gate::LineOfFire { flat: metric.flat },
             Kind::Aim => {
@@ -249,15 +240,10 @@ impl AbilityPolicy {
         let max = *required(&self.max, "max", "give the longest distance", checker)?;
         checker.non_negative("max", max);
         if min.is_finite() && (0.0..min).contains(&max) {
-            checker.report("min", format_args!("{min} is not allowed; use at most `max`, {max}"));
+            checker.refuse("min", min, format_args!("at most `max`, {max}"));
         }
         Some(Band { min, max })
     }
-}
-
-fn height_gate(limit: HeightLimit, up: Up, checker: &mut Checker) -> Gate {
-    limit.check(checker);
-    Gate::Height(limit, up)
 }
 
 fn required<'a, T>(value: &'a Option<T>, key: &str, remedy: &str, checker: &mut Checker) -> Option<&'a T> {

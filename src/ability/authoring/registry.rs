@@ -59,7 +59,7 @@ impl AbilityRegistry {
         let mut checker = Checker::at(&["ability_policies", name]);
         if name.trim().is_empty() {
             checker.report("id", "a shared policy's id is its name, which is missing; give it one");
-        } else if policy.id().is_some_and(|id| id != name) {
+        } else if policy.id.as_deref().is_some_and(|id| id != name) {
             checker.report("id", format_args!("a shared policy's id is its name, `{name}`; remove `id`"));
         }
         let gate = policy.compile(setup, &mut checker);
@@ -99,7 +99,6 @@ impl AbilityRegistry {
         self.abilities.len() == 0
     }
 
-    /// The group of an ability's shared cooldown.
     pub fn group_of(&self, id: AbilityId) -> Option<Name> {
         self.get(id)?.limits.shared_cooldown.map(|(group, _)| group)
     }
@@ -111,14 +110,6 @@ impl AbilityRegistry {
         shared
             .filter(|(group, _)| *group == own)
             .fold(ability.limits.cooldown, |most, (_, span)| most.max(span))
-    }
-
-    pub fn authored(&self, id: AbilityId) -> Option<&Ability> {
-        self.get(id).map(|compiled| &compiled.authored)
-    }
-
-    pub fn name(&self, id: AbilityId) -> Option<&str> {
-        self.abilities.text_of(id.0)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &CompiledAbility> {

@@ -14,7 +14,6 @@ pub(crate) struct SharedDefinitions {
 }
 
 impl SharedDefinitions {
-    /// The shared policy of this name, or why there is none.
     pub fn gate(&self, name: &str) -> Result<Gate, String> {
         self.policies.get(Name::of(name)).copied().ok_or_else(|| match name.trim() {
             "" => "the policy's name is missing; name a shared policy, or give a table".to_owned(),

@@ -48,7 +48,6 @@ impl<'a, T: Component> SharedColumn<'a, T> {
         self.read(entity, |_| ()).is_some()
     }
 
-    /// Whether the entity lacks the component, or has one that passes `test`.
     #[inline(always)]
     fn allows(&self, entity: Entity, test: impl FnOnce(&T) -> bool) -> bool {
         self.read(entity, test).unwrap_or(true)
@@ -69,7 +68,6 @@ impl<'a, T: Component> SharedColumn<'a, T> {
     }
 }
 
-/// Declares [`Inputs`].
 macro_rules! inputs {
     ($($field:ident: $component:ty,)+) => {
         /// Shared borrows of what prechecks read. Of `Tags`, that is only whether an entity has the component.

@@ -68,7 +68,6 @@ pub(crate) struct Prechecker<'a> {
 }
 
 impl<'a> Prechecker<'a> {
-    /// For one cast.
     pub fn single(context: Context<'a>, world: &'a World) -> Self {
         Self::new(context, world, Inputs::per_access(world))
     }
@@ -93,7 +92,6 @@ impl<'a> Prechecker<'a> {
         precheck
     }
 
-    /// Leaves one precheck for each cast.
     pub fn check_all(&self, casts: &[Cast], prechecks: &mut Vec<Precheck>) {
         // The old prechecks are only overwritten, which spares a pass over them.
         prechecks.resize(casts.len(), Precheck::SOURCE_GONE);

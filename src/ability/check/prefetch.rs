@@ -15,7 +15,6 @@ pub(crate) struct PrefetchGroup {
 impl PrefetchGroup {
     pub const SIZE: usize = 64;
 
-    /// Of the first [`SIZE`](Self::SIZE) casts, or all if there are fewer.
     #[inline(always)]
     pub fn first_of(casts: &[Cast]) -> Self {
         let mut group =

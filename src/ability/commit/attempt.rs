@@ -23,7 +23,6 @@ use crate::select::in_flight::{ClaimId, Shooter};
 use crate::world::components::is_visible;
 use crate::world::scale::CastScale;
 
-/// Which of a cast's checks is due.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Stage {
     Start,
@@ -45,7 +44,6 @@ impl<'a> Committer<'a> {
         CastReport::new(cast, result)
     }
 
-    /// Reports the wind-ups that were interrupted, and ends those that are over.
     pub(crate) fn end_wind_ups(&mut self, world: &mut World, reports: &mut Vec<CastReport>) {
         let interrupted = |cast| CastReport::new(cast, Err(Failure::Failed(Outcome::Interrupted, None)));
         reports.extend(self.state.wind_ups.interrupted.drain(..).map(interrupted));
@@ -149,7 +147,7 @@ impl<'a> Committer<'a> {
             grant.cooldown_ends = start.after(cooldown);
         }
         let Some((group, span)) = limits.shared_cooldown else { return };
-        for grant in granted.grants_mut() {
+        for grant in &mut granted.0 {
             if self.context.registry.group_of(grant.ability) == Some(group) {
                 grant.cooldown_ends = grant.cooldown_ends.max(start.after(span.at_rate(scale.rate)));
             }

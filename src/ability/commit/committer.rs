@@ -63,7 +63,6 @@ impl Committer<'_> {
         self.end_timed_tags(world);
     }
 
-    /// Runs one commit.
     pub(super) fn commit_one<R>(
         &mut self,
         world: &mut World,

@@ -14,7 +14,6 @@ use crate::base::clock::Span;
 use crate::world::components::Tags;
 use crate::world::scale::CastScale;
 
-/// The effects of one cast.
 #[derive(Clone, Copy)]
 pub(super) struct Effects<'a> {
     pub cast: &'a Cast,

@@ -110,7 +110,6 @@ fn miss(
     columns.health_status(cast.target).unfit_for(&compiled.target).filter(|_| compiled.area.is_none())
 }
 
-/// Lands the tickets at a range of indices.
 struct Landings<'a, 'l> {
     committer: &'a mut Committer<'l>,
     hits: usize,

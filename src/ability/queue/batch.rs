@@ -178,7 +178,6 @@ impl Drop for QueueGuard<'_> {
     }
 }
 
-/// Validates and commits a range of casts, in order.
 struct Commits<'a, 'l, 'r> {
     committer: &'a mut Committer<'l>,
     prechecks: &'a [Precheck],

@@ -66,7 +66,6 @@ struct SortEntry {
 }
 
 impl CastOrder {
-    /// Starts on a new batch.
     pub fn clear(&mut self) {
         self.rearranged = false;
     }
@@ -104,9 +103,7 @@ impl CastOrder {
 
 /// Casts that differ only in their lists run in this order: by the keys in those.
 pub(super) fn sort_listed(world: &World, listed: &mut [(Cast, Box<[Entity]>)]) {
-    let key_of = |entity: &Entity| {
-        world.entity(*entity).map_or(ABSENT, |own| Key::or_id(own.get::<&Key>().map(|key| *key), *entity))
-    };
+    let key_of = |&entity: &Entity| if world.contains(entity) { Key::of(world, entity) } else { ABSENT };
     listed.sort_by_cached_key(|(_, list)| (list.iter().map(key_of).collect::<Vec<_>>(), list.clone()));
 }
 

@@ -17,7 +17,6 @@ use crate::base::clock::Time;
 use crate::rules::rulebook::Rulebook;
 use crate::select::snapshot::Snapshot;
 
-/// What an audit reads.
 pub(crate) struct Auditor<'a> {
     pub world: &'a World,
     pub rulebook: &'a Rulebook,

@@ -15,7 +15,6 @@ use crate::rules::profile::Profile;
 use crate::select::snapshot::Snapshot;
 use crate::world::components::{Categories, Tags};
 
-/// The names that one profile uses.
 #[derive(Default)]
 struct Named<'a> {
     categories: BTreeSet<&'a String>,
@@ -70,8 +69,8 @@ impl Auditor<'_> {
         for policies in [profile.policies(), profile.lock.policies(), profile.flick.policies()] {
             named.add_policies(policies);
         }
-        if let Some(ability) =
-            profile.ability.as_ref().and_then(|name| self.abilities.authored(AbilityId::of(name)))
+        if let Some(name) = &profile.ability
+            && let Some(ability) = self.abilities.get(AbilityId::of(name)).map(|compiled| &compiled.authored)
         {
             named.tags.extend(ability.target_required_tags.iter().chain(&ability.target_blocked_by_tags));
         }

@@ -11,7 +11,7 @@ impl Auditor<'_> {
     pub(super) fn wrong_ranges(&self, entity: EntityRef<'_>) -> Vec<String> {
         let Some(selector) = entity.get::<&Selector>() else { return Vec::new() };
         let player_slot = match self.pick {
-            None => entity.get::<&Player>().map(|player| player.slot()),
+            None => entity.get::<&Player>().map(|player| player.slot),
             // An explanation borrows no `Player`, so it knows the slot only if there is one.
             Some(_) => (entity.has::<Player>() && selector.others().is_empty()).then_some(0),
         };

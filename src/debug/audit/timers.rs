@@ -59,7 +59,7 @@ impl Auditor<'_> {
                         || own.lock_checked().is_some_and(is_future)
                 }),
             ),
-            ("Engaged", engaged.and_then(|own| own.last_contact()).is_some_and(is_future)),
+            ("Engaged", engaged.and_then(|own| own.last_contact).is_some_and(is_future)),
         ];
         let message = |(component, _)| {
             format!(
@@ -82,16 +82,10 @@ impl Auditor<'_> {
 
     /// `rate` is that of a source that is slowed, and otherwise 1.
     fn is_any_grant_late(&self, granted: &Abilities, rate: f32) -> bool {
-        granted.grants().iter().any(|grant| {
-            let ability = self.abilities.get(grant.ability);
-            ability.is_some_and(|ability| {
-                grant
-                    .timers(&UseLimits {
-                        cooldown: self.abilities.longest_cooldown(ability).at_rate(rate),
-                        ..ability.limits
-                    })
-                    .any(|(end, span)| self.is_late(end, span))
-            })
+        granted.0.iter().any(|grant| {
+            let Some(ability) = self.abilities.get(grant.ability) else { return false };
+            let cooldown = self.abilities.longest_cooldown(ability).at_rate(rate);
+            grant.timers(&UseLimits { cooldown, ..ability.limits }).any(|(end, span)| self.is_late(end, span))
         })
     }
 

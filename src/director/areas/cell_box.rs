@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use glam::Vec3;
+
 /// A box of cells, from `low` up to but not including `high`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CellBox {
@@ -39,6 +41,16 @@ impl CellBox {
     pub fn cells(self) -> impl Iterator<Item = [u32; 3]> {
         let along = move |axis: usize| self.low[axis]..self.high[axis];
         along(2).flat_map(move |z| along(1).flat_map(move |y| along(0).map(move |x| [x, y, z])))
+    }
+
+    /// Its cells within `reach` of a point along each axis, or else the nearest ones. Cell 0 starts at `origin`.
+    #[inline]
+    pub fn around(self, origin: Vec3, sides: Vec3, point: Vec3, reach: f32) -> Self {
+        let [low, last] = [point - reach, point + reach].map(|corner| {
+            let steps = (corner - origin) / sides;
+            from_fn(|axis| (steps[axis] as u32).min(self.high[axis] - 1))
+        });
+        Self { low, high: last.map(|last| last + 1) }
     }
 
     /// The smallest box that holds both.

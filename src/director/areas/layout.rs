@@ -74,13 +74,8 @@ impl Layout {
         from_fn(|axis| ((length / self.area_sides[axis]) as u32).clamp(1, self.counts[axis]))
     }
 
-    /// The areas within `reach` of a point along each axis, or else the nearest ones.
     pub fn around(&self, point: Vec3, reach: f32) -> CellBox {
-        let cell_of = |point: Vec3| -> [u32; 3] {
-            let steps = (point - self.point([0; 3], Vec3::ZERO)) / self.area_sides;
-            from_fn(|axis| (steps[axis] as u32).min(self.counts[axis] - 1))
-        };
-        CellBox { low: cell_of(point - reach), high: cell_of(point + reach).map(|last| last + 1) }
+        self.all().around(self.point([0; 3], Vec3::ZERO), self.area_sides, point, reach)
     }
 
     pub fn neighbour(&self, area: u32, direction: [i32; 3]) -> Option<u32> {

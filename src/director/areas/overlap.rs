@@ -126,14 +126,8 @@ impl Buckets {
         Self { corners, side, all: CellBox::of_size(size), margin }
     }
 
-    /// The nearest bucket, for a point outside.
-    fn cell(&self, point: Vec3) -> [u32; 3] {
-        let sides = (point - self.corners[0]) / self.side;
-        std::array::from_fn(|axis| (sides[axis] as u32).min(self.all.high[axis] - 1))
-    }
-
     fn around(&self, centre: Vec3, reach: f32) -> CellBox {
-        CellBox { low: self.cell(centre - reach), high: self.cell(centre + reach).map(|last| last + 1) }
+        self.all.around(self.corners[0], Vec3::splat(self.side), centre, reach)
     }
 
     /// Where a sphere is listed: nowhere, if no new sphere could touch it.

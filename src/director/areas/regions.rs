@@ -15,7 +15,6 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    /// With these counts along each axis, or else the default ones.
     pub fn new(counts: Option<[u32; 3]>, layout: &Layout) -> Self {
         let areas = layout.counts;
         let shortest = (0..3).rev().min_by_key(|&axis| areas[axis]);

@@ -15,16 +15,12 @@ use crate::space::real::length;
 const TILES_PER_RADIUS: f32 = 4.0;
 
 pub(crate) struct RingBand {
-    ring: Ring,
-    layout: Layout,
-    players: Vec<Vec3>,
+    pub ring: Ring,
+    pub layout: Layout,
+    pub players: Vec<Vec3>,
 }
 
 impl RingBand {
-    pub fn new(ring: Ring, layout: Layout, players: impl Iterator<Item = Vec3>) -> Self {
-        Self { ring, layout, players: players.collect() }
-    }
-
     fn length(&self, offset: Vec3) -> f32 {
         length(self.layout.project(offset).to_array())
     }

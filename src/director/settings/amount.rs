@@ -11,7 +11,7 @@ use crate::director::random::Random;
 
 /// A size, speed or health that the director gives to a target. A plain `f32` converts into a fixed one.
 ///
-/// In a file it is `0.5`, `{ min = 0.3, max = 0.8 }` or `{ curve = [[0, 0.8], [1, 0.3]] }`.
+/// [The manual](crate::topics::director#keys) has its forms in a file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Amount(Kind);
 

@@ -65,7 +65,7 @@ impl Extras {
             checker.inside("ring", |checker| {
                 checker.between("min", min, 0.0, MAX_AMOUNT);
                 if max <= min {
-                    checker.report("max", format_args!("{max} is not allowed; use more than min, {min}"));
+                    checker.refuse("max", max, format_args!("more than min, {min}"));
                 } else {
                     checker.between("max", max, 0.0, MAX_AMOUNT);
                 }
@@ -84,8 +84,7 @@ impl Extras {
             checker.inside("difficulty_seconds", |checker| {
                 checker.seconds("start", start);
                 if full <= start {
-                    checker
-                        .report("full", format_args!("{full} is not allowed; use more than start, {start}"));
+                    checker.refuse("full", full, format_args!("more than start, {start}"));
                 } else {
                     checker.seconds("full", full);
                 }

@@ -91,7 +91,7 @@ impl DirectorSettings {
 
     /// Spawns only where the nearest of the [`players`](crate::Beat::players) is from `min` to `max` away.
     ///
-    /// Distance is measured in the plane of a floor or wall. A beat's cost then follows the ring, not the volume.
+    /// [The manual](crate::topics::director#a-horde-round-the-players) has an example.
     pub fn ring(mut self, min: f32, max: f32) -> Self {
         self.extras.ring = Some(Ring { min, max });
         self
@@ -99,7 +99,7 @@ impl DirectorSettings {
 
     /// Spawns only in the part of the [`ring`](Self::ring) that is just outside the [`cameras`](crate::Beat::cameras).
     ///
-    /// No camera shows any of a new target, and its centre is at most `margin` half-screens beyond the edge of one.
+    /// `margin` is [in half-screens](crate::topics::director#keys).
     pub fn off_screen_margin(mut self, margin: f32) -> Self {
         self.extras.off_screen_margin = Some(margin);
         self
@@ -335,9 +335,8 @@ impl DirectorSettings {
         checker.inside("difficulty", |checker| {
             let Difficulty { start_streak, full_streak, target_scale, .. } = self.difficulty;
             if full_streak <= start_streak {
-                let remedy =
-                    format_args!("{full_streak} is not allowed; use more than start_streak, {start_streak}");
-                checker.report("full_streak", remedy);
+                let wanted = format_args!("more than start_streak, {start_streak}");
+                checker.refuse("full_streak", full_streak, wanted);
             }
             checker.between("target_scale", target_scale, 0.0, MAX_AMOUNT);
         });

@@ -3,10 +3,8 @@
 //! The extras are written only when one is used. A format without field names must be told that they follow, and
 //! settings carry no version, so binary formats then put `EXTRAS_MARK` before the word of `prefer_centre`.
 
-use std::fmt;
-
-use serde::de::value::{MapAccessDeserializer, StrDeserializer};
-use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::de::SeqAccess;
+use serde::de::value::StrDeserializer;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -16,11 +14,11 @@ use super::root::DirectorSettings;
 use super::tables::{
     Activation, Blueprint, CentreRule, Deactivation, Destruction, Difficulty, Recency, Spawning, Volume,
 };
-use crate::base::extended::next_field;
+use crate::base::extended::{self, Extended, next_field};
 
 const EXTRAS_MARK: &str = "v2:";
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct MarkedRule {
     rule: CentreRule,
     has_extras: bool,
@@ -78,33 +76,28 @@ macro_rules! forms {
             }
         }
 
-        impl<'de> Visitor<'de> for SettingsVisitor {
-            type Value = DirectorSettings;
+        impl<'de> Extended<'de> for Keys {
+            const WHAT: &'static str = "struct DirectorSettings";
 
-            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str("struct DirectorSettings")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<DirectorSettings, A::Error> {
-                let Keys { $($early,)+ prefer_centre, $($late,)+ $($extra,)+ } =
-                    Keys::deserialize(MapAccessDeserializer::new(fields))?;
-                let extras = Extras { $($extra,)+ };
-                Ok(DirectorSettings { $($early,)+ prefer_centre: prefer_centre.rule, $($late,)+ extras })
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<DirectorSettings, A::Error> {
+            fn from_seq<A: SeqAccess<'de>>(mut fields: A) -> Result<Self, A::Error> {
                 $(let $early = next_field(&mut fields)?;)+
-                let MarkedRule { rule, has_extras } = next_field(&mut fields)?;
+                let prefer_centre @ MarkedRule { has_extras, .. } = next_field(&mut fields)?;
                 $(let $late = next_field(&mut fields)?;)+
-                let extras =
-                    if has_extras { Extras { $($extra: next_field(&mut fields)?,)+ } } else { Extras::default() };
-                Ok(DirectorSettings { $($early,)+ prefer_centre: rule, $($late,)+ extras })
+                $(let $extra = if has_extras { next_field(&mut fields)? } else { Default::default() };)+
+                Ok(Self { $($early,)+ prefer_centre, $($late,)+ $($extra,)+ })
+            }
+        }
+
+        impl<'de> Deserialize<'de> for DirectorSettings {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let Keys { $($early,)+ prefer_centre, $($late,)+ $($extra,)+ } =
+                    extended::read(deserializer, "DirectorSettings", FIELDS)?;
+                let extras = Extras { $($extra,)+ };
+                Ok(Self { $($early,)+ prefer_centre: prefer_centre.rule, $($late,)+ extras })
             }
         }
     };
 }
-
-struct SettingsVisitor;
 
 forms! {
     {
@@ -127,11 +120,5 @@ forms! {
         off_screen_margin: Option<f32>,
         free_vacated_areas: bool,
         difficulty_seconds: Option<Ramp>,
-    }
-}
-
-impl<'de> Deserialize<'de> for DirectorSettings {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_struct("DirectorSettings", FIELDS, SettingsVisitor)
     }
 }

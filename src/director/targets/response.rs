@@ -64,7 +64,6 @@ pub(crate) fn apply_response(
     }
 }
 
-/// Edits a component, which is first added if the entity lacks it.
 fn change<T: Component + Default>(world: &mut World, entity: Entity, edit: impl FnOnce(&mut T)) {
     if let Ok(component) = world.query_one_mut::<&mut T>(entity) {
         edit(component);

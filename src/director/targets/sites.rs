@@ -41,11 +41,19 @@ pub(crate) fn find_sites(
     let DirectorData { settings, targets, random, table, last_spawned, .. } = data;
     let filter = SiteFilter::new(settings, view, beat);
     let players = filter.players.iter().map(|(_, eyes)| eyes.centre);
-    let band = settings.extras.ring.map(|ring| RingBand::new(ring, layout, players));
-    let Search { boxes, bounds, capacity, tested } = Search::new(&layout, present, band.as_ref());
-    let mut radius =
-        |_| settings.difficulty.scaled(settings.target.radius.draw(difficulty, random), difficulty);
-    let mut radii: Vec<f32> = (0..count.min(capacity)).map(&mut radius).collect();
+    let band = settings.extras.ring.map(|ring| RingBand { ring, layout, players: players.collect() });
+    let mut boxes = layout.spread_over(present);
+    // The capacity is no fewer than the areas in `boxes`.
+    let (bounds, capacity, tested) = match &band {
+        None => (present, present.count(), AreaSet::dense(layout.all().count())),
+        Some(band) => {
+            boxes = band.cover(&boxes);
+            let hull = boxes.iter().copied().reduce(CellBox::hull).unwrap_or(present);
+            (hull, boxes.iter().map(|areas| areas.count()).sum(), AreaSet::sparse())
+        }
+    };
+    let radius = |_| settings.difficulty.scaled(settings.target.radius.draw(difficulty, random), difficulty);
+    let mut radii: Vec<f32> = (0..count.min(capacity)).map(radius).collect();
     radii.sort_unstable_by(f32::total_cmp);
     let Some(&largest) = radii.last() else { return Vec::new() };
 
@@ -73,29 +81,6 @@ pub(crate) fn find_sites(
         Some(site)
     };
     radii.into_iter().map_while(next_site).collect()
-}
-
-/// The part of the volume that a beat searches.
-struct Search {
-    boxes: Vec<CellBox>,
-    bounds: CellBox,
-    /// No fewer than the areas in `boxes`.
-    capacity: u32,
-    tested: AreaSet,
-}
-
-impl Search {
-    fn new(layout: &Layout, present: CellBox, band: Option<&RingBand>) -> Self {
-        let boxes = layout.spread_over(present);
-        let Some(band) = band else {
-            let tested = AreaSet::dense(layout.all().count());
-            return Self { boxes, bounds: present, capacity: present.count(), tested };
-        };
-        let boxes = band.cover(&boxes);
-        let bounds = boxes.iter().copied().reduce(CellBox::hull).unwrap_or(present);
-        let capacity = boxes.iter().map(|areas| areas.count()).sum();
-        Self { boxes, bounds, capacity, tested: AreaSet::sparse() }
-    }
 }
 
 /// The areas that would take a target of `radius`.

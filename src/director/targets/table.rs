@@ -35,7 +35,6 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    /// Reads its position, radius and health from the world.
     pub fn refresh(&mut self, entity: EntityRef<'_>, setup: &Setup) {
         self.note_place(setup.adapters.pose.read(entity), entity.get::<&Body>().as_deref());
         self.health = self.health_from(setup.adapters.health.read(entity));

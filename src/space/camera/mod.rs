@@ -71,7 +71,7 @@ impl Camera {
 
     /// Makes it orthographic, as in a 2D game. Sets the screen's full height in world units, and its width over that.
     ///
-    /// It has no near plane: what is level with it or behind it is on screen too.
+    /// It has [no near plane](crate::topics::players#2d-and-orthographic-cameras).
     #[must_use]
     pub fn orthographic(self, height: f32, aspect: f32) -> Self {
         // Its stored form tells it apart by the length of `up`. One with no direction is invalid either way.

@@ -38,7 +38,6 @@ impl BoundingBox {
         Some(Self { first, last })
     }
 
-    /// Whether none of its cells is in a set.
     #[inline(always)]
     pub fn misses(self, cells: &CellSet) -> bool {
         let (columns, rows) = ([self.first[0], self.last[0]], [self.first[1], self.last[1]]);

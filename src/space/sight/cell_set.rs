@@ -13,7 +13,7 @@ const BAND: u32 = 32;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct CellSet {
     digest: Digest,
-    len: usize,
+    pub len: usize,
     /// The rows, which run along axis 0, and the columns.
     pub along: [Lines; 2],
 }
@@ -25,11 +25,6 @@ impl CellSet {
             len: 0,
             along: [Lines::new(rows, columns), Lines::new(columns, rows)],
         }
-    }
-
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.len
     }
 
     #[inline]

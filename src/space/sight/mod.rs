@@ -211,8 +211,7 @@ impl SightGrid {
     pub(crate) fn blocking_cell(&self, up: Up, from: &SightEnd, to: &SightEnd) -> Option<[u32; 2]> {
         let segment = Segment::new(&self.lattice, up, from.point, to.point)?;
         let around = BoundingBox::new(&segment);
-        let may_touch =
-            |cells: &CellSet| cells.len() > 0 && !around.is_some_and(|around| around.misses(cells));
+        let may_touch = |cells: &CellSet| cells.len > 0 && !around.is_some_and(|around| around.misses(cells));
         let walls = Some(&self.walls).filter(|walls| may_touch(walls));
         let relief =
             self.relief.as_ref().filter(|relief| relief.sparse_cells(&self.lattice).is_none_or(may_touch));
@@ -243,7 +242,6 @@ impl SightGrid {
         })
     }
 
-    /// Whether a wall or an obstacle stands at a point of the ground plane.
     pub(crate) fn is_obstructed_at(&self, ground: Vec2) -> bool {
         self.cell_at(ground).is_some_and(|(column, row)| {
             self.is_blocked(column, row)

@@ -21,7 +21,7 @@ pub(super) trait Number: Clone {
 /// A rounded value, and a bound on its distance from the true one.
 #[derive(Clone, Copy)]
 pub(super) struct Estimate {
-    value: f64,
+    pub value: f64,
     error: f64,
 }
 
@@ -35,10 +35,6 @@ impl Estimate {
     #[inline(always)]
     fn margin(self) -> f64 {
         2.0 * self.error
-    }
-
-    pub fn value(self) -> f64 {
-        self.value
     }
 
     pub fn upper_bound(self) -> f64 {

@@ -80,7 +80,7 @@ impl Relief {
     /// The cells that have heights, if they are few enough to search by.
     #[inline]
     pub fn sparse_cells(&self, lattice: &Lattice) -> Option<&CellSet> {
-        (self.cells.len() * SPARSE < lattice.cell_count()).then_some(&self.cells)
+        (self.cells.len * SPARSE < lattice.cell_count()).then_some(&self.cells)
     }
 
     /// A cell whose top the segment passes below and that passes `test`, which

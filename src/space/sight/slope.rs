@@ -54,7 +54,7 @@ impl CornerHeights {
             Triangle { slope: self, axis: usize::from(side.is_lt()), cell_size: lattice.cell_size };
         let in_world = |scaled: f64| (scaled * lattice.cells_per_unit) as f32;
         let scaled = triangle.depth(&rough(), 0.0);
-        let nearest = in_world(scaled.value()).clamp(self.lowest(), self.highest());
+        let nearest = in_world(scaled.value).clamp(self.lowest(), self.highest());
         let depth =
             triangle.depth(&rough(), nearest).sign().or_else(|| triangle.depth(&exact(), nearest).sign());
         let above = || in_world(scaled.upper_bound()).next_up().min(self.highest());
