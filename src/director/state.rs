@@ -22,7 +22,9 @@ use crate::world::view::Setup;
 
 /// Spawns, activates, expires and destroys targets, for horde modes and aim trainers.
 ///
-/// Call [`update`](Self::update) every tick, and [`beat`](Self::beat) for each wave. It has its own clock.
+/// Call [`update`](Self::update) every tick, and [`beat`](Self::beat) whenever the music, a timer or a wave
+/// script says so. It holds its settings and its own clock; to save or roll back, keep it beside the world.
+///
 /// ```
 /// # use swarmlock::{hecs::World, prelude::*, topics::director::*};
 /// # let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));

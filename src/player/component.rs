@@ -10,6 +10,9 @@ use crate::base::clock::Time;
 
 /// Component: lets one slot of a [`Selector`](crate::Selector) lock on, flick, and send or receive reports.
 ///
+/// Calls are acted on in order at the next update, whose [events](crate::Targeting::player_events) say what came
+/// of them.
+///
 /// ```
 /// # use swarmlock::{hecs::World, prelude::*, topics::players::*};
 /// # let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));

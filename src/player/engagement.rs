@@ -60,6 +60,9 @@ impl Engagements {
             Watched { entity, row: snapshot.row_or_none(entity), profile, state: *state }
         }));
         drop(query);
+        if self.watched.is_empty() {
+            return;
+        }
         finder.setup.threads.for_chunks(
             snapshot.entities.len(),
             &mut self.watched,

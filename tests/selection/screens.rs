@@ -5,7 +5,7 @@ use std::time::Duration;
 use swarmlock::glam::Vec3;
 use swarmlock::*;
 
-use crate::random::Arena;
+use crate::random::{Arena, Dice};
 
 /// Two armies that partly overlap, of which the second has so many units.
 fn two_armies(seed: u64, few: usize) -> Arena {
@@ -85,5 +85,38 @@ fn a_screened_claimant_counts_as_having_searched() {
     for _ in 0..3 {
         targeting.update(&mut world, Duration::from_millis(50));
         assert_eq!(targeting.counters().selectors_searched, 200);
+    }
+}
+
+/// A far target takes over by its tier, by coming into weapon range, or by being the attacker.
+#[test]
+fn a_handful_in_which_the_nearest_is_not_the_best() {
+    for seed in 0..60 {
+        let (mut dice, mut world, mut targeting) =
+            (Dice::new(seed), hecs::World::new(), Targeting::new(Up::Z));
+        let near = Profile::within(30.0).policy(Distance::new()).switch_margin(dice.pick(&[0.0, 0.3]));
+        let profile = dice.pick(&[
+            near.clone().tier(["heavy"]),
+            near.clone().weapon_range(8.0),
+            near.clone().weapon_range(12.0).tier(["heavy"]),
+            near.policy(LastAttacker::new().weight(2.0)),
+        ]);
+        let profile = targeting.add_profile("horde", profile).unwrap();
+        let handful: Vec<_> = (0..4).map(|_| world.spawn((Team(1), Targetable(true)))).collect();
+        for _ in 0..100 {
+            world.spawn((Pose::at(dice.vector() * 20.0), Team(0), Selector::new(profile)));
+        }
+        targeting.set_verify(true);
+        for tick in 0..12 {
+            for target in if tick == 0 { handful.clone() } else { vec![dice.pick(&handful)] } {
+                let categories = Categories::new([dice.pick(&["heavy", "light"])]);
+                world.insert(target, (Pose::at(dice.vector() * 20.0), categories)).unwrap();
+            }
+            for selector in world.query_mut::<&mut Selector>() {
+                selector.set_last_attacker(dice.one_in(2).then(|| dice.pick(&handful)));
+            }
+            targeting.update(&mut world, Duration::from_millis(50));
+            assert_eq!(targeting.counters().mismatches, 0, "seed {seed}, tick {tick}");
+        }
     }
 }
