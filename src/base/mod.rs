@@ -6,6 +6,7 @@ pub(crate) mod clock;
 pub(crate) mod error;
 #[cfg(feature = "serde")]
 pub(crate) mod extended;
+pub(crate) mod keys;
 pub(crate) mod keyword;
 #[cfg(feature = "serde")]
 pub(crate) mod list;

@@ -3,6 +3,7 @@
 use super::relation::{Diplomacy, Side, Sides};
 use crate::base::clock::{Span, Time};
 use crate::base::error::Checker;
+use crate::base::keys::keys;
 use crate::base::keyword::keywords;
 
 keywords! {
@@ -32,23 +33,23 @@ impl ClaimKind {
     }
 }
 
-/// Makes the selectors of a team share out their targets instead of all taking the same one.
-///
-/// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-#[must_use]
-pub struct Claims {
-    pub(crate) kind: ClaimKind,
-    pub(crate) amount: f32,
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub(crate) when_saturated: WhenSaturated,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-    expiry_seconds: Option<f64>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
-    until_landed: bool,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
-    pub(crate) with_allies: bool,
+keys! {
+    /// Makes the selectors of a team share out their targets instead of all taking the same one.
+    ///
+    /// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+    #[must_use]
+    pub struct Claims {
+        kind: ClaimKind,
+        amount: f32,
+        #[cfg_attr(feature = "serde", serde(default))]
+        when_saturated: WhenSaturated,
+        ..
+        expiry_seconds: Option<f64>,
+        until_landed: bool,
+        with_allies: bool,
+    }
 }
 
 impl Claims {
@@ -70,14 +71,7 @@ impl Claims {
     }
 
     fn new(kind: ClaimKind, amount: f32) -> Self {
-        Self {
-            kind,
-            amount,
-            when_saturated: WhenSaturated::Hold,
-            expiry_seconds: None,
-            until_landed: false,
-            with_allies: false,
-        }
+        Self::blank(kind, amount, WhenSaturated::Hold)
     }
 
     /// When all in range are saturated, picks the best anyway. By default nothing is picked.

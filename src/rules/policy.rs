@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::keys::keys;
 use crate::base::keyword::keywords;
 
 keywords! {
@@ -61,64 +62,44 @@ keywords! {
     }
 }
 
-/// Declares [`Policy`] with one optional field for each key of a file.
-macro_rules! policy_keys {
-    ($($(#[$attribute:meta])* $key:ident: $type:ty,)+) => {
-        /// One rule of a [`Profile`](crate::Profile): it rates a candidate from 0 to 1, or vetoes it.
-        ///
-        /// Build one from [`Distance`](crate::Distance) or its siblings.
-        ///
-        /// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
-        // Flat, as in a file: a tagged enum would lose the line of a mistake.
-        #[derive(Clone, Debug, PartialEq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-        pub struct Policy {
-            pub(crate) kind: Kind,
-            $(
-                #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-                $(#[$attribute])*
-                pub(crate) $key: Option<$type>,
-            )+
-        }
-
-        impl Policy {
-            pub(crate) fn of_kind(kind: Kind) -> Self {
-                Self { kind, $($key: None,)+ }
-            }
-
-            pub(crate) fn given_keys(&self) -> impl Iterator<Item = &'static str> {
-                [$(self.$key.is_some().then_some(stringify!($key)),)+].into_iter().flatten()
-            }
-        }
-    };
-}
-
-policy_keys! {
-    name: String,
-    weight: f32,
-    veto: bool,
-    optional: bool,
-    acquire_only: bool,
-    max: f32,
-    max_degrees: f32,
-    prefer: Prefer,
-    from: Vantage,
-    below: f32,
-    measure: HealthMeasure,
-    seed: u32,
-    index: u8,
-    channel: u32,
-    otherwise: f32,
-    radius: f32,
-    friend_penalty: f32,
-    speed: f32,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
-    centre: [f32; 2],
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
-    half_size: [f32; 2],
-    names: Vec<String>,
-    table: BTreeMap<String, f32>,
-    of: Vec<Policy>,
+keys! {
+    /// One rule of a [`Profile`](crate::Profile): it rates a candidate from 0 to 1, or vetoes it.
+    ///
+    /// Build one from [`Distance`](crate::Distance) or its siblings.
+    ///
+    /// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
+    // Flat, as in a file: a tagged enum would lose the line of a mistake.
+    #[derive(Clone, Debug, PartialEq)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+    pub struct Policy {
+        kind: Kind,
+        ..
+        name: Option<String>,
+        weight: Option<f32>,
+        veto: Option<bool>,
+        optional: Option<bool>,
+        acquire_only: Option<bool>,
+        max: Option<f32>,
+        max_degrees: Option<f32>,
+        prefer: Option<Prefer>,
+        from: Option<Vantage>,
+        below: Option<f32>,
+        measure: Option<HealthMeasure>,
+        seed: Option<u32>,
+        index: Option<u8>,
+        channel: Option<u32>,
+        otherwise: Option<f32>,
+        radius: Option<f32>,
+        friend_penalty: Option<f32>,
+        speed: Option<f32>,
+        #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
+        centre: Option<[f32; 2]>,
+        #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
+        half_size: Option<[f32; 2]>,
+        names: Option<Vec<String>>,
+        table: Option<BTreeMap<String, f32>>,
+        of: Option<Vec<Policy>>,
+    }
 }
 
 impl Kind {

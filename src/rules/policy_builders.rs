@@ -18,7 +18,7 @@ macro_rules! builder {
             impl $name {
                 /// The policy with its defaults.
                 pub fn new() -> Self {
-                    Self(Policy::of_kind(Kind::$kind))
+                    Self(Policy::blank(Kind::$kind))
                 }
             }
 
@@ -177,7 +177,7 @@ impl CategoryTable {
     /// From pairs of category and rating.
     pub fn new(table: impl IntoIterator<Item = (impl Into<String>, f32)>) -> Self {
         let table = table.into_iter().map(|(category, rating)| (category.into(), rating)).collect();
-        Self(Policy { table: Some(table), ..Policy::of_kind(Kind::CategoryTable) })
+        Self(Policy { table: Some(table), ..Policy::blank(Kind::CategoryTable) })
     }
 }
 
@@ -204,7 +204,7 @@ builder! {
 impl Splash {
     /// Counts those whose centre is within `radius` of the candidate's, itself included.
     pub fn within(radius: f32) -> Self {
-        Self(Policy { radius: Some(radius), ..Policy::of_kind(Kind::Splash) })
+        Self(Policy { radius: Some(radius), ..Policy::blank(Kind::Splash) })
     }
 }
 
@@ -219,7 +219,7 @@ builder! {
 impl Lead {
     /// For a projectile of this speed, against the target's [`Velocity`](crate::Velocity).
     pub fn at_speed(speed: f32) -> Self {
-        Self(Policy { speed: Some(speed), ..Policy::of_kind(Kind::Lead) })
+        Self(Policy { speed: Some(speed), ..Policy::blank(Kind::Lead) })
     }
 }
 
@@ -281,7 +281,7 @@ impl Condition {
 
     /// The selector's stick is pushed. Its default weight is 0.
     pub fn stick_pushed() -> Self {
-        Self(Policy::of_kind(Kind::StickPushed))
+        Self(Policy::blank(Kind::StickPushed))
     }
 
     /// Every part passes: a graded one by being within its maximum. Rates their weighted average.
@@ -300,11 +300,11 @@ impl Condition {
     }
 
     fn naming(kind: Kind, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self(Policy { names: Some(names.into_iter().map(Into::into).collect()), ..Policy::of_kind(kind) })
+        Self(Policy { names: Some(names.into_iter().map(Into::into).collect()), ..Policy::blank(kind) })
     }
 
     fn composing(kind: Kind, parts: impl IntoIterator<Item = impl Into<Policy>>) -> Self {
-        Self(Policy { of: Some(parts.into_iter().map(Into::into).collect()), ..Policy::of_kind(kind) })
+        Self(Policy { of: Some(parts.into_iter().map(Into::into).collect()), ..Policy::blank(kind) })
     }
 }
 
@@ -319,6 +319,6 @@ builder! {
 impl Custom {
     /// The policy that was registered under `name`.
     pub fn named(name: impl Into<String>) -> Self {
-        Self(Policy { name: Some(name.into()), ..Policy::of_kind(Kind::Custom) })
+        Self(Policy { name: Some(name.into()), ..Policy::blank(Kind::Custom) })
     }
 }

@@ -4,6 +4,7 @@ use super::claims::Claims;
 use super::controls::{Engagement, Flick, LockOn, Orders};
 use super::policy::Policy;
 use super::relation::Teams;
+use crate::base::keys::keys;
 use crate::base::name::named_id;
 
 named_id! {
@@ -11,88 +12,77 @@ named_id! {
     ProfileId
 }
 
-/// How a kind of unit picks its target. One profile serves any number of selectors.
-///
-/// It is checked when it is added with [`Targeting::add_profile`](crate::Targeting::add_profile).
-///
-/// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
-///
-/// ```
-/// # use swarmlock::prelude::*;
-/// let archer = Profile::within(20.0).policy(Distance::new().weight(2.0)).policy(Hurt::new());
-/// assert_eq!(Targeting::new(Up::Z).add_profile("archer", archer), Ok(ProfileId::of("archer")));
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[must_use]
-pub struct Profile {
-    #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
-    pub(crate) radius: f32,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) min_range: f32,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
-    pub(crate) keep_radius: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
-    pub(crate) weapon_range: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) range_per_height: f32,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
-    pub(crate) pitch_degrees: Option<[f32; 2]>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
-    pub(crate) max_height_difference: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
-    pub(crate) aim_tolerance_degrees: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) same_region: bool,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) planar: bool,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) edge_to_edge: bool,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) teams: Teams,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) allow: Vec<String>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) forbid: Vec<String>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) only_on_order: Vec<String>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) tiers: Vec<Vec<String>>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
-    pub(crate) ability: Option<String>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) drop_zero_score: bool,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
-    pub(crate) switch_margin: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) switch_cooldown_seconds: f64,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) scan_interval_seconds: f64,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) memory_seconds: f64,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) on_demand: bool,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) budget_exempt: bool,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
-    pub(crate) report_range: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default"))]
-    pub(crate) claims: Option<Claims>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) policies: Vec<Policy>,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) orders: Orders,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) lock: LockOn,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) flick: Flick,
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_default", serialize_with = "as_some"))]
-    pub(crate) engagement: Engagement,
-}
-
-#[cfg(feature = "serde")]
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
+keys! {
+    /// How a kind of unit picks its target. One profile serves any number of selectors.
+    ///
+    /// It is checked when it is added with [`Targeting::add_profile`](crate::Targeting::add_profile).
+    ///
+    /// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
+    ///
+    /// ```
+    /// # use swarmlock::prelude::*;
+    /// let archer = Profile::within(20.0).policy(Distance::new().weight(2.0)).policy(Hurt::new());
+    /// assert_eq!(Targeting::new(Up::Z).add_profile("archer", archer), Ok(ProfileId::of("archer")));
+    /// ```
+    #[derive(Clone, Debug, PartialEq)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+    #[must_use]
+    pub struct Profile {
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        radius: f32,
+        ..
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        min_range: f32,
+        keep_radius: Option<f32>,
+        weapon_range: Option<f32>,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        range_per_height: f32,
+        pitch_degrees: Option<[f32; 2]>,
+        max_height_difference: Option<f32>,
+        aim_tolerance_degrees: Option<f32>,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        same_region: bool,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        planar: bool,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        edge_to_edge: bool,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        teams: Teams,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        allow: Vec<String>,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        forbid: Vec<String>,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        only_on_order: Vec<String>,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        tiers: Vec<Vec<String>>,
+        ability: Option<String>,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        drop_zero_score: bool,
+        switch_margin: Option<f32>,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        switch_cooldown_seconds: f64,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        scan_interval_seconds: f64,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        memory_seconds: f64,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        on_demand: bool,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        budget_exempt: bool,
+        report_range: Option<f32>,
+        claims: Option<Claims>,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        policies: Vec<Policy>,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        orders: Orders,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        lock: LockOn,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        flick: Flick,
+        #[cfg_attr(feature = "serde", serde(serialize_with = "as_some"))]
+        engagement: Engagement,
+    }
 }
 
 /// Every key is read as an `Option`, since a preset may supply it, and RON tells `Some(value)` from `value`.
@@ -104,39 +94,7 @@ fn as_some<T: serde::Serialize, S: serde::Serializer>(value: &T, serializer: S) 
 impl Profile {
     /// Picks the nearest enemy up to and including `radius` away, until policies are added.
     pub fn within(radius: f32) -> Self {
-        Self {
-            radius,
-            min_range: 0.0,
-            keep_radius: None,
-            weapon_range: None,
-            range_per_height: 0.0,
-            pitch_degrees: None,
-            max_height_difference: None,
-            aim_tolerance_degrees: None,
-            same_region: false,
-            planar: false,
-            edge_to_edge: false,
-            teams: Teams::Enemies,
-            allow: Vec::new(),
-            forbid: Vec::new(),
-            only_on_order: Vec::new(),
-            tiers: Vec::new(),
-            ability: None,
-            drop_zero_score: false,
-            switch_margin: None,
-            switch_cooldown_seconds: 0.0,
-            scan_interval_seconds: 0.0,
-            memory_seconds: 0.0,
-            on_demand: false,
-            budget_exempt: false,
-            report_range: None,
-            claims: None,
-            policies: Vec::new(),
-            orders: Orders::new(),
-            lock: LockOn::new(),
-            flick: Flick::new(),
-            engagement: Engagement::new(),
-        }
+        Self::blank(radius)
     }
 
     /// Adds a policy. The score is the weighted average of their ratings.

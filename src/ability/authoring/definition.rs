@@ -5,55 +5,45 @@ use std::collections::BTreeMap;
 use super::area::AbilityArea;
 use super::effect::Effect;
 use super::policy::{AbilityPolicy, PolicyEntry};
-#[cfg(feature = "serde")]
-use crate::rules::profile::is_default;
+use crate::base::keys::keys;
 
-/// Declares [`Ability`] with one field for each key of a file, all optional.
-macro_rules! ability_keys {
-    ($($key:ident: $type:ty,)+) => {
-        /// What may be used on whom, at what price and to what effect. One ability serves any number of entities.
-        ///
-        /// It is checked when it is added with [`Targeting::add_ability`](crate::Targeting::add_ability), and
-        /// granted through [`Abilities`](crate::Abilities).
-        ///
-        /// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
-        ///
-        /// ```
-        /// # use swarmlock::prelude::*;
-        /// let bolt = Ability::new().policy("reach", AbilityPolicy::range(10.0)).effect(Effect::damage(20.0));
-        /// assert_eq!(Targeting::new(Up::Z).add_ability("bolt", bolt), Ok(AbilityId::of("bolt")));
-        /// ```
-        #[derive(Clone, Debug, Default, PartialEq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-        #[must_use]
-        pub struct Ability {
-            $(
-                #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
-                pub(crate) $key: $type,
-            )+
-        }
-    };
-}
-
-ability_keys! {
-    allow_dead: bool,
-    required_tags: Vec<String>,
-    blocked_by_tags: Vec<String>,
-    target_required_tags: Vec<String>,
-    target_blocked_by_tags: Vec<String>,
-    cooldown_seconds: f64,
-    charges: Option<u32>,
-    recharge_seconds: Option<f64>,
-    ticket_seconds: Option<f64>,
-    requires: BTreeMap<String, f32>,
-    cost: BTreeMap<String, f32>,
-    policies: Vec<PolicyEntry>,
-    effects: Vec<Effect>,
-    area: Option<AbilityArea>,
-    land_unseen: bool,
-    wind_up_seconds: f64,
-    steady_rate: bool,
-    shared_cooldown: Option<SharedCooldown>,
+keys! {
+    /// What may be used on whom, at what price and to what effect. One ability serves any number of entities.
+    ///
+    /// It is checked when it is added with [`Targeting::add_ability`](crate::Targeting::add_ability), and
+    /// granted through [`Abilities`](crate::Abilities).
+    ///
+    /// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
+    ///
+    /// ```
+    /// # use swarmlock::prelude::*;
+    /// let bolt = Ability::new().policy("reach", AbilityPolicy::range(10.0)).effect(Effect::damage(20.0));
+    /// assert_eq!(Targeting::new(Up::Z).add_ability("bolt", bolt), Ok(AbilityId::of("bolt")));
+    /// ```
+    #[derive(Clone, Debug, Default, PartialEq)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+    #[must_use]
+    pub struct Ability {
+        ..
+        allow_dead: bool,
+        required_tags: Vec<String>,
+        blocked_by_tags: Vec<String>,
+        target_required_tags: Vec<String>,
+        target_blocked_by_tags: Vec<String>,
+        cooldown_seconds: f64,
+        charges: Option<u32>,
+        recharge_seconds: Option<f64>,
+        ticket_seconds: Option<f64>,
+        requires: BTreeMap<String, f32>,
+        cost: BTreeMap<String, f32>,
+        policies: Vec<PolicyEntry>,
+        effects: Vec<Effect>,
+        area: Option<AbilityArea>,
+        land_unseen: bool,
+        wind_up_seconds: f64,
+        steady_rate: bool,
+        shared_cooldown: Option<SharedCooldown>,
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,6 +4,7 @@ use super::shared::SharedDefinitions;
 use crate::ability::attribute::Attribute;
 use crate::base::clock::Span;
 use crate::base::error::Checker;
+use crate::base::keys::keys;
 use crate::base::keyword::keywords;
 use crate::base::name::{Name, named_id};
 
@@ -21,45 +22,32 @@ keywords! {
     }
 }
 
-/// One change that an [`Ability`](crate::Ability) makes, to its target unless it is [`on_source`](Self::on_source).
-///
-/// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-#[must_use]
-pub struct Effect {
-    #[cfg_attr(feature = "serde", serde(default))]
-    on: Recipient,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-    attribute: Option<String>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-    add: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-    add_tag: Option<String>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-    remove_tag: Option<String>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-    for_seconds: Option<f64>,
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
-    shield_first: bool,
+keys! {
+    /// One change that an [`Ability`](crate::Ability) makes, to its target unless it is [`on_source`](Self::on_source).
+    ///
+    /// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
+    #[derive(Clone, Debug, PartialEq)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+    #[must_use]
+    pub struct Effect {
+        #[cfg_attr(feature = "serde", serde(default))]
+        on: Recipient,
+        ..
+        attribute: Option<String>,
+        add: Option<f32>,
+        add_tag: Option<String>,
+        remove_tag: Option<String>,
+        for_seconds: Option<f64>,
+        shield_first: bool,
+    }
 }
 
 impl Effect {
-    const BLANK: Self = Self {
-        on: Recipient::Target,
-        attribute: None,
-        add: None,
-        add_tag: None,
-        remove_tag: None,
-        for_seconds: None,
-        shield_first: false,
-    };
-
     /// Adds `amount`, which may be negative, to an attribute. It does nothing to an entity that lacks it.
     ///
     /// `health` is kept between 0 and its maximum.
     pub fn add(attribute: impl Into<String>, amount: f32) -> Self {
-        Self { attribute: Some(attribute.into()), add: Some(amount), ..Self::BLANK }
+        Self { attribute: Some(attribute.into()), add: Some(amount), ..Self::blank(Recipient::Target) }
     }
 
     /// Takes `amount` from health.
@@ -69,12 +57,12 @@ impl Effect {
 
     /// Adds a tag, and a [`Tags`](crate::Tags) component if there is none.
     pub fn add_tag(tag: impl Into<String>) -> Self {
-        Self { add_tag: Some(tag.into()), ..Self::BLANK }
+        Self { add_tag: Some(tag.into()), ..Self::blank(Recipient::Target) }
     }
 
     /// Removes a tag.
     pub fn remove_tag(tag: impl Into<String>) -> Self {
-        Self { remove_tag: Some(tag.into()), ..Self::BLANK }
+        Self { remove_tag: Some(tag.into()), ..Self::blank(Recipient::Target) }
     }
 
     /// For an added tag: an update [removes it](crate::topics::abilities#timing) after this long.

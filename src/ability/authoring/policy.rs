@@ -1,6 +1,7 @@
 //! A targeting policy of an ability as it is authored, and its compiling into a [`Gate`].
 
 use crate::base::error::{Checker, unknown_name};
+use crate::base::keys::keys;
 use crate::base::keyword::keywords;
 use crate::base::name::Name;
 use crate::rules::gate::{Gate, Positions};
@@ -10,7 +11,7 @@ use crate::space::range::{Band, Metric};
 use crate::world::view::Setup;
 
 keywords! {
-    pub(super) enum Kind as "ability policy kind" {
+    pub(crate) enum Kind as "ability policy kind" {
         Range = "range",
         Relation = "relation",
         LineOfSight = "line_of_sight",
@@ -39,74 +40,56 @@ impl Kind {
     }
 }
 
-/// Declares [`AbilityPolicy`] with one optional field for each key of a file.
-macro_rules! policy_keys {
-    ($($(#[$attribute:meta])* $key:ident: $type:ty,)+) => {
-        /// One test that the target of an [`Ability`](crate::Ability) must pass.
-        ///
-        /// A setting that does not apply to its kind is refused when the policy is added.
-        ///
-        /// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
-        // Flat, as in a file: a tagged enum would lose the line of a mistake.
-        #[derive(Clone, Debug, PartialEq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-        #[must_use]
-        pub struct AbilityPolicy {
-            $(
-                #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-                $(#[$attribute])*
-                pub(super) $key: Option<$type>,
-            )+
-        }
-
-        impl AbilityPolicy {
-            const BLANK: Self = Self { $($key: None,)+ };
-
-            fn given_keys(&self) -> impl Iterator<Item = &'static str> {
-                [$(self.$key.is_some().then_some(stringify!($key)),)+].into_iter().flatten()
-            }
-        }
-    };
-}
-
-policy_keys! {
-    id: String,
-    kind: Kind,
-    min: f32,
-    max: f32,
-    planar: bool,
-    edge_to_edge: bool,
-    positions: Positions,
-    teams: Teams,
-    channel: u32,
-    max_degrees: f32,
-    name: String,
-    range_per_height: f32,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
-    pitch_degrees: [f32; 2],
-    max_height_difference: f32,
-    aim_tolerance_degrees: f32,
+keys! {
+    /// One test that the target of an [`Ability`](crate::Ability) must pass.
+    ///
+    /// A setting that does not apply to its kind is refused when the policy is added.
+    ///
+    /// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
+    // Flat, as in a file: a tagged enum would lose the line of a mistake.
+    #[derive(Clone, Debug, PartialEq)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+    #[must_use]
+    pub struct AbilityPolicy {
+        ..
+        id: Option<String>,
+        kind: Option<Kind>,
+        min: Option<f32>,
+        max: Option<f32>,
+        planar: Option<bool>,
+        edge_to_edge: Option<bool>,
+        positions: Option<Positions>,
+        teams: Option<Teams>,
+        channel: Option<u32>,
+        max_degrees: Option<f32>,
+        name: Option<String>,
+        range_per_height: Option<f32>,
+        #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::optional_array"))]
+        pitch_degrees: Option<[f32; 2]>,
+        max_height_difference: Option<f32>,
+        aim_tolerance_degrees: Option<f32>,
+    }
 }
 
 impl AbilityPolicy {
     /// The target is at most `max` away, by the same rule as selection.
     pub fn range(max: f32) -> Self {
-        Self { kind: Some(Kind::Range), max: Some(max), ..Self::BLANK }
+        Self { kind: Some(Kind::Range), max: Some(max), ..Self::blank() }
     }
 
     /// The target is of one of these relations.
     pub fn relation(teams: Teams) -> Self {
-        Self { kind: Some(Kind::Relation), teams: Some(teams), ..Self::BLANK }
+        Self { kind: Some(Kind::Relation), teams: Some(teams), ..Self::blank() }
     }
 
     /// At least one of the target's aim points can be seen from the source's eyes.
     pub fn line_of_sight() -> Self {
-        Self { kind: Some(Kind::LineOfSight), ..Self::BLANK }
+        Self { kind: Some(Kind::LineOfSight), ..Self::blank() }
     }
 
     /// The target is at most `max_degrees` from the source's facing.
     pub fn facing_cone(max_degrees: f32) -> Self {
-        Self { kind: Some(Kind::FacingCone), max_degrees: Some(max_degrees), ..Self::BLANK }
+        Self { kind: Some(Kind::FacingCone), max_degrees: Some(max_degrees), ..Self::blank() }
     }
 
     /// As [`Profile::pitch_degrees`](crate::Profile::pitch_degrees).
@@ -114,31 +97,31 @@ impl AbilityPolicy {
         Self {
             kind: Some(Kind::Pitch),
             pitch_degrees: Some([lowest_degrees, highest_degrees]),
-            ..Self::BLANK
+            ..Self::blank()
         }
     }
 
     /// As [`Profile::max_height_difference`](crate::Profile::max_height_difference).
     pub fn height_difference(max: f32) -> Self {
-        Self { kind: Some(Kind::HeightDifference), max_height_difference: Some(max), ..Self::BLANK }
+        Self { kind: Some(Kind::HeightDifference), max_height_difference: Some(max), ..Self::blank() }
     }
 
     /// The shot to at least one of the target's aim points passes the [`LineOfFire`](crate::LineOfFire) policy.
     /// Friends stand where the last update or refresh found them, which
     /// [no save holds](crate::topics::determinism#saving).
     pub fn line_of_fire() -> Self {
-        Self { kind: Some(Kind::LineOfFire), ..Self::BLANK }
+        Self { kind: Some(Kind::LineOfFire), ..Self::blank() }
     }
 
     /// The [heading](crate::Slot::set_heading) of the slot that fires is within this angle of the target. A profile
     /// that names the ability takes this [as its tolerance](crate::topics::abilities#policies).
     pub fn aim(tolerance_degrees: f32) -> Self {
-        Self { kind: Some(Kind::Aim), aim_tolerance_degrees: Some(tolerance_degrees), ..Self::BLANK }
+        Self { kind: Some(Kind::Aim), aim_tolerance_degrees: Some(tolerance_degrees), ..Self::blank() }
     }
 
     /// The policy that [`Targeting::add_custom_gate`](crate::Targeting::add_custom_gate) added under `name`.
     pub fn custom(name: impl Into<String>) -> Self {
-        Self { kind: Some(Kind::Custom), name: Some(name.into()), ..Self::BLANK }
+        Self { kind: Some(Kind::Custom), name: Some(name.into()), ..Self::blank() }
     }
 
     /// For a range: the target is at least this far away; 0 by default.
