@@ -1,6 +1,7 @@
 //! Orders, lock-on, flick and engagement as they are authored.
 
 use super::policy::Policy;
+use crate::base::keys::keys;
 
 /// Declares a table of settings. Each is optional, so that a file can change one and leave a preset's others.
 macro_rules! settings {
@@ -8,21 +9,18 @@ macro_rules! settings {
         $(#[$doc:meta])* $name:ident { $($(#[$key_doc:meta])* $key:ident: $type:ty,)+ }
         $($(#[$policy_doc:meta])* $policies:ident)?
     ) => {
-        $(#[$doc])*
-        ///
-        /// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
-        #[derive(Clone, Debug, Default, PartialEq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-        #[must_use]
-        pub struct $name {
-            $(
-                #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-                pub(crate) $key: Option<$type>,
-            )+
-            $(
-                #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
-                $policies: Option<Vec<Policy>>,
-            )?
+        keys! {
+            $(#[$doc])*
+            ///
+            /// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
+            #[derive(Clone, Debug, Default, PartialEq)]
+            #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+            #[must_use]
+            pub struct $name {
+                ..
+                $($key: Option<$type>,)+
+                $($policies: Option<Vec<Policy>>,)?
+            }
         }
 
         impl $name {

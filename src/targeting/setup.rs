@@ -52,22 +52,22 @@ impl Targeting {
 
     /// Reads positions from the game's own transform too. It wins over a [`Pose`](crate::Pose).
     pub fn read_pose<T: ReadPose>(&mut self) {
-        self.setup.adapters.read_pose::<T>();
+        self.setup.adapters.pose.add_reader::<T>();
     }
 
     /// As [`read_pose`](Self::read_pose), and lets the director make and move it.
     pub fn write_pose<T: WritePose>(&mut self) {
-        self.setup.adapters.write_pose::<T>();
+        self.setup.adapters.pose.add_writer::<T>();
     }
 
     /// Reads health from the game's own component too. It wins over a [`Health`](crate::Health).
     pub fn read_health<T: ReadHealth>(&mut self) {
-        self.setup.adapters.read_health::<T>();
+        self.setup.adapters.health.add_reader::<T>();
     }
 
     /// As [`read_health`](Self::read_health), and lets abilities and the director change it.
     pub fn write_health<T: WriteHealth>(&mut self) {
-        self.setup.adapters.write_health::<T>();
+        self.setup.adapters.health.add_writer::<T>();
     }
 
     /// Chooses where large crowds and batches are worked on.

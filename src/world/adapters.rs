@@ -128,11 +128,45 @@ pub(crate) struct Held<Read> {
 pub(crate) struct AdapterList<Read, Written>(Vec<Adapter<Read, Written>>);
 
 impl<Read, Written: Copy> AdapterList<Read, Written> {
-    fn register(&mut self, mut adapter: Adapter<Read, Written>) {
-        if let Some(at) = self.0.iter().position(|old| old.component == adapter.component) {
-            adapter.writer = adapter.writer.or(self.0.remove(at).writer);
-        }
+    pub fn add_reader<T: Component>(&mut self)
+    where
+        Read: ReadFrom<T>,
+    {
+        let old = self.0.iter().position(|old| old.component == TypeId::of::<T>());
+        let writer = old.and_then(|at| self.0.remove(at).writer);
+        let adapter = Adapter {
+            component: TypeId::of::<T>(),
+            read_run: |archetype, rows, out| {
+                if let Some(column) = archetype.get::<&T>() {
+                    out.iter_mut().zip(&column[rows]).for_each(|(out, own)| *out = Read::read_from(own));
+                }
+            },
+            read_one: |entity| entity.get::<&T>().map(|own| Read::read_from(&own)),
+            link_reader: |world, rest, work| with_view::<&T, _>(world, |view| work(&Link { view, rest })),
+            link_editor: |world, rest, work| {
+                with_view::<&T, _>(world, |view| work(&mut Link { view, rest: &mut *rest }))
+            },
+            writer,
+        };
         self.0.insert(0, adapter);
+    }
+
+    pub fn add_writer<T: Component>(&mut self)
+    where
+        Read: ReadFrom<T>,
+        Written: WriteTo<T>,
+    {
+        self.add_reader::<T>();
+        self.0[0].writer = Some(Writer {
+            set: |entity, value| _ = entity.get::<&mut T>().map(|mut own| value.write_to(&mut own)),
+            add: |builder, value| match builder.get_mut::<&mut T>() {
+                Some(own) => value.write_to(own),
+                None => _ = builder.add(value.into_new()),
+            },
+            link_editor: |world, rest, work| {
+                with_view::<&mut T, _>(world, |view| work(&mut Link { view, rest: &mut *rest }))
+            },
+        });
     }
 
     /// Whether `T` is the only type, so that it can be borrowed without an adapter.
@@ -216,11 +250,9 @@ impl<Read, Written: Copy> AdapterList<Read, Written> {
 
     /// Adds the last writable type that was registered to a new entity, or writes to it if it is already there.
     fn add_to(&self, builder: &mut EntityBuilder, value: Written) {
-        self.writers().take(1).for_each(|writer| (writer.add)(builder, value));
-    }
-
-    fn writers(&self) -> impl Iterator<Item = &Writer<Read, Written>> {
-        self.0.iter().filter_map(|adapter| adapter.writer.as_ref())
+        if let Some(writer) = self.0.iter().find_map(|adapter| adapter.writer.as_ref()) {
+            (writer.add)(builder, value);
+        }
     }
 }
 
@@ -355,8 +387,8 @@ pub(crate) struct Adapters {
 impl Default for Adapters {
     fn default() -> Self {
         let mut adapters = Self { pose: AdapterList(Vec::new()), health: AdapterList(Vec::new()) };
-        adapters.write_pose::<Pose>();
-        adapters.write_health::<Health>();
+        adapters.pose.add_writer::<Pose>();
+        adapters.health.add_writer::<Health>();
         adapters
     }
 }
@@ -367,25 +399,9 @@ impl Adapters {
         self.health.add_to(builder, max_health);
         self.pose.add_to(builder, position);
     }
-
-    pub fn read_pose<T: ReadPose>(&mut self) {
-        self.pose.register(reader::<T, _, _>(None));
-    }
-
-    pub fn write_pose<T: WritePose>(&mut self) {
-        self.pose.register(reader::<T, _, _>(Some(writer::<T, _, _>())));
-    }
-
-    pub fn read_health<T: ReadHealth>(&mut self) {
-        self.health.register(reader::<T, _, _>(None));
-    }
-
-    pub fn write_health<T: WriteHealth>(&mut self) {
-        self.health.register(reader::<T, _, _>(Some(writer::<T, _, _>())));
-    }
 }
 
-trait ReadFrom<T> {
+pub(crate) trait ReadFrom<T> {
     fn read_from(component: &T) -> Self;
 }
 
@@ -403,7 +419,7 @@ impl<T: ReadHealth> ReadFrom<T> for Health {
     }
 }
 
-trait WriteTo<T> {
+pub(crate) trait WriteTo<T> {
     fn write_to(self, component: &mut T);
     fn into_new(self) -> T;
 }
@@ -426,37 +442,5 @@ impl<T: WriteHealth> WriteTo<T> for f32 {
 
     fn into_new(self) -> T {
         T::from_max_health(self)
-    }
-}
-
-fn writer<T: Component, Read: ReadFrom<T>, Written: WriteTo<T>>() -> Writer<Read, Written> {
-    Writer {
-        set: |entity, value| _ = entity.get::<&mut T>().map(|mut own| value.write_to(&mut own)),
-        add: |builder, value| match builder.get_mut::<&mut T>() {
-            Some(own) => value.write_to(own),
-            None => _ = builder.add(value.into_new()),
-        },
-        link_editor: |world, rest, work| {
-            with_view::<&mut T, _>(world, |view| work(&mut Link { view, rest: &mut *rest }))
-        },
-    }
-}
-
-fn reader<T: Component, Read: ReadFrom<T>, Written>(
-    writer: Option<Writer<Read, Written>>,
-) -> Adapter<Read, Written> {
-    Adapter {
-        component: TypeId::of::<T>(),
-        read_run: |archetype, rows, out| {
-            if let Some(column) = archetype.get::<&T>() {
-                out.iter_mut().zip(&column[rows]).for_each(|(out, own)| *out = Read::read_from(own));
-            }
-        },
-        read_one: |entity| entity.get::<&T>().map(|own| Read::read_from(&own)),
-        link_reader: |world, rest, work| with_view::<&T, _>(world, |view| work(&Link { view, rest })),
-        link_editor: |world, rest, work| {
-            with_view::<&T, _>(world, |view| work(&mut Link { view, rest: &mut *rest }))
-        },
-        writer,
     }
 }

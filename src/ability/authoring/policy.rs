@@ -158,7 +158,7 @@ impl AbilityPolicy {
     pub(crate) fn compile(&self, setup: &Setup, checker: &mut Checker) -> Option<Gate> {
         let remedy = "use `range`, `relation`, `line_of_sight`, `facing_cone`, `pitch`, `height_difference`, \
                       `line_of_fire`, `aim` or `custom`, or write the name of a shared policy in place of this table";
-        let kind = *required(&self.kind, "kind", remedy, checker)?;
+        let kind = required(self.kind, "kind", remedy, checker)?;
         for key in self.given_keys().filter(|key| !["id", "kind"].contains(key) && !kind.keys().contains(key))
         {
             let keys = kind.keys().join("`, `");
@@ -179,23 +179,23 @@ impl AbilityPolicy {
             }
             Kind::Pitch => {
                 let remedy = "give the lowest and the highest angle";
-                let ends = required(&self.pitch_degrees, "pitch_degrees", remedy, checker)?;
-                height_gate(HeightLimit::Pitch(*ends), checker)
+                let ends = required(self.pitch_degrees, "pitch_degrees", remedy, checker)?;
+                height_gate(HeightLimit::Pitch(ends), checker)
             }
             Kind::HeightDifference => {
                 let most = required(
-                    &self.max_height_difference,
+                    self.max_height_difference,
                     "max_height_difference",
                     "give the largest",
                     checker,
                 )?;
-                height_gate(HeightLimit::Difference(*most), checker)
+                height_gate(HeightLimit::Difference(most), checker)
             }
             Kind::LineOfFire => Gate::LineOfFire { flat: metric.flat },
             Kind::Aim => {
                 let remedy = "give the widest angle from the heading";
                 let tolerance =
-                    *required(&self.aim_tolerance_degrees, "aim_tolerance_degrees", remedy, checker)?;
+                    required(self.aim_tolerance_degrees, "aim_tolerance_degrees", remedy, checker)?;
                 checker.between("aim_tolerance_degrees", tolerance, 0.0, 180.0);
                 Gate::Aim { tolerance, up }
             }
@@ -203,12 +203,12 @@ impl AbilityPolicy {
             Kind::LineOfSight => Gate::Sight { channel: self.channel.unwrap_or(0) },
             Kind::FacingCone => {
                 let remedy = "give the widest angle from the facing";
-                let max_degrees = *required(&self.max_degrees, "max_degrees", remedy, checker)?;
+                let max_degrees = required(self.max_degrees, "max_degrees", remedy, checker)?;
                 checker.between("max_degrees", max_degrees, 0.0, 180.0);
                 Gate::Cone { max_degrees, flat: metric.flat }
             }
             Kind::Custom => {
-                let name = required(&self.name, "name", "give the name of a custom gate", checker)?;
+                let name = required(self.name.as_deref(), "name", "give the name of a custom gate", checker)?;
                 if setup.custom_gates.get(Name::of(name)).is_none() {
                     checker.report("name", unknown_name("custom gate", name, setup.custom_gates.names()));
                 }
@@ -220,7 +220,7 @@ impl AbilityPolicy {
     fn band(&self, checker: &mut Checker) -> Option<Band> {
         let min = self.min.unwrap_or(0.0);
         checker.non_negative("min", min);
-        let max = *required(&self.max, "max", "give the longest distance", checker)?;
+        let max = required(self.max, "max", "give the longest distance", checker)?;
         checker.non_negative("max", max);
         if min.is_finite() && (0.0..min).contains(&max) {
             checker.refuse("min", min, format_args!("at most `max`, {max}"));
@@ -229,11 +229,11 @@ impl AbilityPolicy {
     }
 }
 
-fn required<'a, T>(value: &'a Option<T>, key: &str, remedy: &str, checker: &mut Checker) -> Option<&'a T> {
+fn required<T>(value: Option<T>, key: &str, remedy: &str, checker: &mut Checker) -> Option<T> {
     if value.is_none() {
         checker.report(key, format_args!("`{key}` is missing; {remedy}"));
     }
-    value.as_ref()
+    value
 }
 
 /// One item of an ability's `policies`: in a file, a name or a table.

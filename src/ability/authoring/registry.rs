@@ -1,6 +1,5 @@
 //! Every ability, shared policy and custom attribute that has been added.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::compiled::CompiledAbility;
@@ -145,21 +144,5 @@ impl AbilityRegistry {
 /// The low bits of an id, which is already a hash.
 #[inline(always)]
 fn bucket(id: AbilityId) -> usize {
-    struct Identity(u64);
-
-    impl Hasher for Identity {
-        fn write(&mut self, _: &[u8]) {}
-
-        fn write_u64(&mut self, bits: u64) {
-            self.0 = bits;
-        }
-
-        fn finish(&self) -> u64 {
-            self.0
-        }
-    }
-
-    let mut bits = Identity(0);
-    id.hash(&mut bits);
-    bits.finish() as usize % BUCKETS
+    id.0.bits() as usize % BUCKETS
 }
