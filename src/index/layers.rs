@@ -22,6 +22,8 @@ use crate::space::up::Up;
 
 /// Up to four large alliances, and one layer for the rest.
 pub(crate) const MOST_LAYERS: usize = 5;
+/// By the number of the layer.
+pub(crate) type SearchCounts = [usize; MOST_LAYERS];
 /// Sorting a target costs about as much as reading this many rows.
 const ROWS_PER_SORTED_TARGET: usize = 12;
 
@@ -131,7 +133,7 @@ impl Index {
                 *spare = tree;
             }
             if layer.sides != sides {
-                layer.order.get_mut().unwrap_or_else(PoisonError::into_inner).forget();
+                layer.order.get_mut().unwrap_or_else(PoisonError::into_inner).blocks = None;
             }
             (layer.number, layer.sides, layer.targets) = (number, sides, all.of(sides));
             *layer.row_reads.get_mut() = 0;
@@ -154,12 +156,19 @@ impl Index {
         self.layers.iter().filter(move |layer| layer.sides.meets(sides))
     }
 
-    /// Builds the trees that are worth it for the searches to come, which `searches` counts for a layer's sides.
-    pub fn prepare(&self, table: &Table, workers: Workers, searches: impl Fn(Sides) -> usize) {
-        for layer in self.layers() {
-            if is_worth_sorting(layer, searches(layer.sides), table) {
-                self.build(layer, table, workers);
-            }
+    /// Counts a search for each layer that has any of the sides that it wants.
+    #[inline(always)]
+    pub fn count_search(&self, wanted: Sides, counts: &mut SearchCounts) {
+        counts
+            .iter_mut()
+            .zip(&self.layers)
+            .for_each(|(count, layer)| *count += usize::from(layer.sides.meets(wanted)));
+    }
+
+    /// Builds the trees that are worth it for the `searches` that a layer is to have.
+    pub fn prepare(&self, table: &Table, workers: Workers, searches: impl Fn(&Layer) -> usize) {
+        for layer in self.layers().filter(|layer| is_worth_sorting(layer, searches(layer), table)) {
+            self.build(layer, table, workers);
         }
     }
 

@@ -25,7 +25,7 @@ pub(super) struct Order {
     squares: Vec<[u32; LANES]>,
     moved: Vec<u8>,
     /// The grid, and the bits of a square that tell its block. `None` while no order is kept.
-    blocks: Option<(Grid, u32)>,
+    pub blocks: Option<(Grid, u32)>,
     builds_since_sort: u32,
 }
 
@@ -49,10 +49,6 @@ impl Order {
             (self.blocks, self.builds_since_sort) = (Some((grid, Grid::block_mask(bits / 2))), 0);
             self.find_moved(crowd, workers);
         }
-    }
-
-    pub fn forget(&mut self) {
-        self.blocks = None;
     }
 
     fn resize(&mut self, rows: usize) {

@@ -13,8 +13,8 @@ pub(crate) mod player_plan;
 pub(crate) mod policy;
 pub(crate) mod policy_builders;
 mod policy_text;
+pub(crate) mod prefilter;
 mod preset;
-pub(crate) mod probe_tests;
 pub(crate) mod profile;
 #[cfg(feature = "serde")]
 mod profile_file;

@@ -6,7 +6,7 @@ use super::gate::{Gate, Positions, TargetRules};
 use super::linear_bound::{LinearBound, SUM_SLACK};
 use super::name_bits::{ANYONE, NameBits, NameMask};
 use super::needs::{NameKind, Needs};
-use super::probe_tests::Tests;
+use super::prefilter::Tests;
 use super::profile::Profile;
 use super::relation::Teams;
 use super::term::{Measure, Pointer, Term, Veto, compile_terms};

@@ -27,7 +27,7 @@ use crate::index::layers::{Index, Layer};
 use crate::index::row::NONE;
 use crate::index::tree::Tree;
 use crate::rules::plan::Plan;
-use crate::rules::probe_tests::Tests;
+use crate::rules::prefilter::Tests;
 use crate::rules::relation::{Diplomacy, Side, Sides, Teams};
 use crate::scoring::filter::TeamMasks;
 use crate::scoring::judge::Occasion;

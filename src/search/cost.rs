@@ -7,7 +7,7 @@ use wide::f32x8;
 use crate::index::tree::Tree;
 use crate::rules::linear_bound::LinearBound;
 use crate::rules::plan::Plan;
-use crate::rules::probe_tests::Tests;
+use crate::rules::prefilter::Tests;
 use crate::scoring::group::rounded_down;
 use crate::space::range::{OVERFLOWING_LENGTH, less_radii, outward};
 use crate::space::real::{Real, dot, length};

@@ -16,30 +16,6 @@ use crate::scoring::splash::{SplashCounter, SplashQuery};
 use crate::space::real::Real;
 use crate::space::up::Up;
 
-/// A chunk's searches and what the first few want, to tell which layers are worth a tree.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct SearchSample {
-    pub searches: usize,
-    wanted: [Sides; Self::SIZE],
-    len: usize,
-}
-
-impl SearchSample {
-    pub const SIZE: usize = 8;
-
-    #[inline(always)]
-    pub fn add(&mut self, wanted: impl FnOnce() -> Sides) {
-        if let Some(next) = self.wanted.get_mut(self.len) {
-            (*next, self.len) = (wanted(), self.len + 1);
-        }
-    }
-
-    /// How many of the first few want any of `sides`.
-    fn wanting(&self, sides: Sides) -> usize {
-        self.wanted.iter().filter(|wanted| wanted.meets(sides)).count()
-    }
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Crowd {
     pub table: Table,
@@ -68,16 +44,6 @@ impl Crowd {
         }
         self.index.reset(&self.table, chunks, (diplomacy, up), needs, workers);
         self.clear_caches();
-    }
-
-    /// Builds the trees that these searches are worth.
-    pub fn prepare_for<'a>(&self, counts: impl Iterator<Item = &'a SearchSample> + Clone, workers: Workers) {
-        self.index.prepare(&self.table, workers, |sides| {
-            let seen = counts.clone().map(|sample| sample.wanting(sides)).sum();
-            // A few say little about the rest, and a tree can still be built later.
-            let scaled = |sample: &SearchSample| sample.wanting(sides) * sample.searches / sample.len.max(1);
-            if seen < SearchSample::SIZE / 2 { seen } else { counts.clone().map(scaled).sum() }
-        });
     }
 
     /// Puts the listed searches in cell order, unless the trees fit the cache anyway. `row_of` gives a search's seeker.

@@ -6,7 +6,7 @@ use wide::{f32x4, f32x8};
 use super::cost::Walk;
 use super::ledger::Closed;
 use super::probe::Probe;
-use crate::rules::probe_tests::Tests;
+use crate::rules::prefilter::Tests;
 use crate::space::range::outward;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::{LANE_NUMBERS, LANES, set_bits};

@@ -18,7 +18,7 @@ use crate::base::prefetch::prefetch;
 use crate::index::leaf::Leaf;
 use crate::index::row::NONE;
 use crate::rules::plan::Plan;
-use crate::rules::probe_tests::Tests;
+use crate::rules::prefilter::Tests;
 use crate::rules::relation::Diplomacy;
 use crate::scoring::filter::{Filter, TeamMasks};
 use crate::scoring::rank::Pick;

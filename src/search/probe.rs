@@ -7,7 +7,7 @@ use super::cost::{self, Circle, CostRule, Walk};
 use super::passes::Passes;
 use crate::index::node::Node;
 use crate::rules::plan::Plan;
-use crate::rules::probe_tests::Tests;
+use crate::rules::prefilter::Tests;
 use crate::scoring::filter::{Filter, TeamMasks};
 use crate::scoring::seeker::Seeker;
 use crate::space::range::outward;

@@ -11,9 +11,9 @@ use super::selector::Selector;
 use super::snapshot::Chunk;
 use super::task::{Task, changes_seeker};
 use crate::base::prefetch::prefetch;
+use crate::index::layers::SearchCounts;
 use crate::rules::plan::Plan;
 use crate::rules::relation::Sides;
-use crate::search::crowd::SearchSample;
 use crate::space::simd::lanes::LANES;
 
 /// The tasks of one [`Chunk`], and what else holding has found in it.
@@ -31,7 +31,7 @@ pub(crate) struct ChunkTasks {
     /// How many searches were [screened](crate::search::screen) out, and have no task.
     pub screened: usize,
     /// Those, and the searches that may follow.
-    pub searches: SearchSample,
+    pub searches: SearchCounts,
     pub faults: Vec<(u32, Fault)>,
     /// The rows that have a locked slot.
     pub locked: Vec<u32>,
@@ -54,15 +54,16 @@ impl ChunkTasks {
     /// Adds a task, and enters it in its contest or lists its search.
     #[inline(always)]
     pub fn push(&mut self, context: &Context<'_>, mut task: Task, plan: &Plan, at: SlotAt<'_>) {
-        let number = self.tasks.len();
+        let (number, side) = (self.tasks.len(), context.scene.table.rows[task.row as usize].side());
+        let mut may_search = task.due.is_now();
         if let Some(claims) = plan.claims {
-            let side = context.scene.table.rows[task.row as usize].side();
-            if self.entrants.enter(number, &mut task, (at.slot, side, plan), claims, context) {
-                self.searches.searches += 1;
-                self.searches.add(|| context.scene.diplomacy.wanted(side, plan.teams));
-            }
-        } else if task.due.is_now() {
+            may_search = self.entrants.enter(number, &mut task, (at.slot, side, plan), claims, context);
+        } else if may_search {
             self.scans.push(number as u16);
+        }
+        if may_search {
+            let wanted = context.scene.diplomacy.wanted(side, plan.teams);
+            context.snapshot.crowd.index.count_search(wanted, &mut self.searches);
         }
         if changes_seeker(plan, at.slot, at.selector.last_attacker()) {
             (task.flags, self.reads_slots) = (task.flags.reading_slot(), true);
@@ -75,27 +76,10 @@ impl ChunkTasks {
         self.locked.extend(at.slot.extras().lock.map(|_| at.row));
     }
 
-    /// It leaves half of the sample to the searches that are listed.
     #[inline(always)]
-    pub fn add_screened(&mut self, wanted: Sides) {
+    pub fn add_screened(&mut self, context: &Context<'_>, wanted: Sides) {
         self.screened += 1;
-        if self.screened <= SearchSample::SIZE / 2 {
-            self.searches.add(|| wanted);
-        }
-    }
-
-    /// Adds the listed searches to the sample.
-    pub fn sample_scans(&mut self, context: &Context<'_>) {
-        self.searches.searches += self.scans.len() + self.screened;
-        for task in self
-            .scans
-            .iter()
-            .step_by(self.scans.len() / SearchSample::SIZE + 1)
-            .map(|at| &self.tasks[usize::from(*at)])
-        {
-            let side = context.scene.table.rows[task.row as usize].side();
-            self.searches.add(|| context.scene.diplomacy.wanted(side, context.plan(task.plan).teams));
-        }
+        context.snapshot.crowd.index.count_search(wanted, &mut self.searches);
     }
 }
 

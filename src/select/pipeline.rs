@@ -18,6 +18,7 @@ use super::slot::Slot;
 use super::task::Claim;
 use crate::base::parallel::Workers;
 use crate::base::threads::Threads;
+use crate::index::layers::Layer;
 use crate::index::sort::Sorter;
 use crate::scoring::rank::Pick;
 use crate::scoring::scene::Scene;
@@ -144,5 +145,6 @@ impl Pipeline {
 }
 
 fn prepare_trees(context: &Context<'_>, chunks: &[ChunkTasks], workers: Workers) {
-    context.snapshot.crowd.prepare_for(chunks.iter().map(|chunk| &chunk.searches), workers);
+    let searches = |layer: &Layer| chunks.iter().map(|chunk| chunk.searches[layer.number]).sum();
+    context.snapshot.crowd.index.prepare(context.scene.table, workers, searches);
 }

@@ -14,7 +14,6 @@ use crate::scoring::work::WorkCounter;
 use crate::search::batch::Batch;
 use crate::search::state::Search;
 
-/// What the stages after holding read.
 #[derive(Clone, Copy)]
 pub(crate) struct Searches<'a> {
     pub context: &'a Context<'a>,

@@ -2,7 +2,6 @@
 
 use hecs::{Archetype, Entity, World};
 
-/// The ids of an archetype, and its world.
 #[derive(Clone, Copy)]
 pub(crate) struct Entities<'a> {
     world: &'a World,

@@ -179,7 +179,6 @@ struct Shooters<'a> {
 }
 
 impl Shooters<'_> {
-    /// Sets the readiness of a [`GROUP`] of shooters, from the `first` on.
     #[inline(never)]
     fn update_group(&self, first: usize, selectors: &mut [Selector]) {
         let several =
@@ -199,7 +198,6 @@ impl Shooters<'_> {
         }
     }
 
-    /// Finds the casts of a [`GROUP`] of shooters, from the `first` on.
     #[inline(never)]
     fn fire_group(&self, first: usize, selectors: &[Selector], add: &mut dyn FnMut(Cast)) {
         let (several, can_hit) = (

@@ -59,7 +59,6 @@ impl Queue {
     }
 }
 
-/// Eight slots of a [`Queue`], and sets of them.
 #[derive(Clone, Copy)]
 struct Eight<'a> {
     slots: &'a [SlotId; LANES],
@@ -125,7 +124,6 @@ impl<'a> ChunkSlots<'a> {
         }
     }
 
-    /// For a slot that cannot pick.
     #[cold]
     pub fn disable(&mut self, id: SlotId, fault: Option<Fault>) {
         let at = self.slot_at(id);
@@ -141,7 +139,7 @@ impl<'a> ChunkSlots<'a> {
             Seeker::of_row(&self.context.scene, self.counter, self.context.plan(number), self.row(id));
         seeker.apply(slot.overrides());
         if self.prepared.screens_idle && screen::finds_nobody::<S>(&self.context.snapshot.crowd, &seeker) {
-            self.out.add_screened(seeker.wanted);
+            self.out.add_screened(self.context, seeker.wanted);
         } else {
             self.add_first_search(id, number);
         }
@@ -166,12 +164,12 @@ impl<'a> ChunkSlots<'a> {
         let keeps =
             screen::finds_no_better::<S>(&self.context.snapshot.crowd, task.search(seeker, task.pick()));
         if keeps {
-            self.out.add_screened(seeker.wanted);
+            self.out.add_screened(self.context, seeker.wanted);
         }
         keeps
     }
 
-    /// Deals with the slots of a queue, and empties it.
+    /// Empties the queue.
     pub fn confirm<S: Simd>(&mut self, queue: &mut Queue) {
         let (len, number) = (std::mem::take(&mut queue.len) as usize, queue.plan);
         let (on_beat, with_extras) =

@@ -41,7 +41,6 @@ pub(crate) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Ch
         &mut Walk { slots, cadences: &prepared.cadences, queues: Zeroable::zeroed() },
         context.scene.table.rows.len(),
     );
-    out.sample_scans(context);
 }
 
 struct Walk<'a> {
