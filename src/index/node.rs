@@ -63,7 +63,6 @@ impl Summary {
         leaf
     }
 
-    /// Of eight.
     #[inline(always)]
     pub fn union(each: impl Fn(usize) -> Self) -> Self {
         let mut all = each(0);

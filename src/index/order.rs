@@ -90,7 +90,7 @@ impl Order {
             }
         }
         movers.sort_unstable_by_key(|entry| entry.cell);
-        // The grid cannot tell these apart.
+        // The grid cannot order these.
         if outside > 2 * CROWDED
             || movers.windows(2 * CROWDED).any(|run| run[0].cell == run[2 * CROWDED - 1].cell)
         {

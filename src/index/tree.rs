@@ -205,7 +205,6 @@ fn span([lows, highs]: [f32x8; 2]) -> [f32; 2] {
     [lows.lowest(), -(-highs).lowest()]
 }
 
-/// The [`span`] of each of eight children.
 #[inline(always)]
 fn spans(of_child: impl Fn(usize) -> [f32x8; 2]) -> [f32x8; 2] {
     let (mut lows, mut highs) = ([f32x4::ZERO; LANES], [f32x4::ZERO; LANES]);

@@ -21,14 +21,13 @@ pub(crate) fn is_handful(layer: &Layer) -> bool {
     layer.targets <= HANDFUL
 }
 
-/// Whether a seeker that holds no target is sure to find none.
+/// For a seeker that holds no target.
 #[inline(always)]
 pub(crate) fn finds_nobody<S: Simd>(crowd: &Crowd, seeker: &Seeker<'_>) -> bool {
     let [range, _] = seeker.farthest_ranges(seeker.band.max);
     is_alone::<S>(crowd, seeker, outward(range + seeker.extent()), NONE)
 }
 
-/// Whether a search that holds a target is sure to find no better.
 #[inline(always)]
 pub(crate) fn finds_no_better<S: Simd>(crowd: &Crowd, mut search: Search<'_>) -> bool {
     search.passes.class = search.passes.threshold.class;

@@ -43,7 +43,6 @@ pub(super) fn can_use_packet(slot: &Slot) -> bool {
         & !slot.class.is_forced()
 }
 
-/// What else a slot that has extras needs for that.
 #[inline(always)]
 pub(super) fn extras_allow_packet(slot: &Slot) -> bool {
     slot.is_valid() & !slot.is_forced() & slot.extras().memory.is_none()

@@ -50,7 +50,7 @@ fn two_worlds_with_turrets_that_take_turns_on_one_thread_allocate_nothing() {
         }
         game
     });
-    let mut play = || (0..20).for_each(|_| games.iter_mut().for_each(|game| _ = game.tick()));
+    let mut play = || (0..20).for_each(|_| games.iter_mut().for_each(Game::tick));
     play();
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }

@@ -118,7 +118,7 @@ fn shooter_count(world: &World) -> usize {
         .sum()
 }
 
-/// Visits each archetype that has shooters, in parallel if they count as enough `items` of work.
+/// In parallel, if the shooters count as enough `items` of work.
 fn for_archetypes(
     context: &Context<'_>,
     world: &World,

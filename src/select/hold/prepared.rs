@@ -7,7 +7,7 @@ use crate::rules::relation::{Diplomacy, Teams, WantedTable};
 use crate::search::screen;
 use crate::select::context::Context;
 
-/// When the slots of a plan scan in this update, and how they are held in between.
+/// How the slots of a plan scan and are held in this update.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cadence {
     pub beat: Beat,

@@ -100,7 +100,7 @@ fn own_slot<'a>(_: usize, slot: &(SlotId, &'a Slot)) -> (SlotId, &'a Slot) {
     *slot
 }
 
-/// What the rows say of the units of a group of slots.
+/// Of a group of slots.
 #[derive(Zeroable)]
 struct Units {
     /// Of their scans.

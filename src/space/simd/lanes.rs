@@ -19,7 +19,6 @@ pub(crate) fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
 /// a test of each item has one for each.
 pub(crate) const GROUP: usize = u64::BITS as usize;
 
-/// A bit for each of up to a [`GROUP`] of items.
 #[inline(always)]
 pub(crate) fn first_bits(items: usize) -> u64 {
     !u64::MAX.unbounded_shl(items as u32)
