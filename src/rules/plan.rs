@@ -93,6 +93,8 @@ pub(crate) struct Shortcuts {
     /// A term or a gate asks what the eyes see, and a gate does.
     pub sight_from_eyes: bool,
     pub sight_gate: bool,
+    /// An outermost term vetoes what they do not see.
+    pub sight_veto: bool,
     /// A gate asks for a line of fire, and every term and gate that does so is planar.
     pub line_of_fire_gate: bool,
     pub flat_line_of_fire: bool,
@@ -252,6 +254,8 @@ impl Shortcuts {
         let lists = [&profile.allow, &profile.forbid, &profile.only_on_order];
         let has_categories = !(lists.into_iter().all(Vec::is_empty) && profile.tiers.is_empty());
         let has = |test: fn(&Measure) -> bool| terms.iter().any(|term| term.has(&test));
+        let is_sight_from_eyes =
+            |measure: &Measure| matches!(measure, Measure::Sight { from_camera: false, .. });
         let sight_gate = gates_of(ability).any(|gate| matches!(gate, Gate::Sight { .. }));
         let has_3d_line_of_fire = gates_of(ability).any(|gate| *gate == Gate::LineOfFire { flat: None })
             || !profile.planar && has(|measure| *measure == Measure::LineOfFire);
@@ -296,9 +300,11 @@ impl Shortcuts {
                 )
             }),
             has_simd_form: terms.iter().all(|term| has_exact_simd_form(term, main_pointer)),
-            sight_from_eyes: sight_gate
-                || has(|measure| matches!(measure, Measure::Sight { from_camera: false, .. })),
+            sight_from_eyes: sight_gate || has(is_sight_from_eyes),
             sight_gate,
+            sight_veto: terms
+                .iter()
+                .any(|term| is_sight_from_eyes(&term.measure) && term.veto != Veto::Never),
             line_of_fire_gate: gates_of(ability).any(|gate| matches!(gate, Gate::LineOfFire { .. })),
             flat_line_of_fire: !has_3d_line_of_fire,
             needs_target_cache: terms.iter().any(|term| {

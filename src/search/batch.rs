@@ -15,6 +15,7 @@ use wide::{f32x4, f32x8};
 use super::cost::Walk;
 use super::crowd::Crowd;
 use super::descent;
+use super::eye::Walls;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
 use super::occlusion::RecentBarriers;
@@ -408,6 +409,12 @@ fn offer_cheapest_first<S: Simd>(
         return false;
     }
     let (none, mut offers) = (S::of(f32::INFINITY), 0);
+    if let Some(walls) = Walls::around(&search.seeker) {
+        for (hit, cost) in hits.iter().zip(&mut *costs) {
+            let (leaf, lanes) = (&tree.leaves()[hit.number() as usize], cost.simd_lt(none).bits());
+            *cost = S::mask(walls.hide::<S>(&search.seeker, leaf, lanes)).select(none, *cost);
+        }
+    }
     loop {
         let (mut lowest, mut hit_of_lane) = (none, S::of_word(0));
         for (hit, cost) in costs.iter().enumerate() {

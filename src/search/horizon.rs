@@ -1,6 +1,7 @@
 //! The space that all the walls and obstacles on one side of an eye hide together, as in a wood or a room.
 
-use super::shadow::{ERROR, Eye};
+use super::eye::Eye;
+use super::shadow::ERROR;
 use super::wedge::{Ahead, BIN_SLACK, Sighting, Wedge};
 use crate::scoring::group::Boxes;
 use crate::space::sight::SightGrid;

@@ -11,6 +11,7 @@ pub(crate) mod batch;
 mod cost;
 pub(crate) mod crowd;
 pub(crate) mod descent;
+mod eye;
 mod friend_shadows;
 pub(crate) mod frontier;
 mod horizon;

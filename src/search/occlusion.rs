@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 use wide::f32x8;
 
+use super::eye::Eye;
 use super::horizon::Horizon;
-use super::shadow::{Eye, Shadow};
+use super::shadow::Shadow;
 use super::skyline::Skyline;
 use super::wedge::Ahead;
 use crate::index::leaf::Leaf;
@@ -40,14 +41,11 @@ pub(super) struct Occlusion<'a> {
     failures: u32,
     pause: u32,
     eye: Eye,
-    /// Whether the plan's ability refuses whatever that eye cannot see.
-    is_gated: bool,
 }
 
 impl<'a> Occlusion<'a> {
     #[inline(always)]
     pub fn new(recent: &'a mut RecentBarriers) -> Self {
-        let eye = Eye { point: Default::default(), footprint: None };
         Self {
             recent,
             shadows: SmallVec::new(),
@@ -58,8 +56,7 @@ impl<'a> Occlusion<'a> {
             rays_over_slopes: 0,
             failures: 0,
             pause: 0,
-            eye,
-            is_gated: false,
+            eye: Eye::default(),
         }
     }
 
@@ -76,7 +73,7 @@ impl<'a> Occlusion<'a> {
             #[inline(always)]
             || self.hidden_by::<S>((&self.shadows, &self.horizons, &self.skylines), seeker, grid, group),
         );
-        [hidden, hidden * u8::from(self.is_gated)]
+        [hidden, hidden * u8::from(self.eye.is_gated)]
     }
 
     #[inline(always)]
@@ -119,7 +116,7 @@ impl<'a> Occlusion<'a> {
         let Some(grid) = seeker.scene.grid.filter(|_| seeker.plan.shortcuts.sight_from_eyes) else { return };
         // The first ray looks for a barrier, since one hides all behind a long ridge.
         if self.blocked_rays == 0 {
-            self.place_eye(seeker, grid);
+            self.eye = Eye::of(seeker, grid);
         } else if self.try_skylines(seeker, grid, row) {
             return;
         }
@@ -170,18 +167,6 @@ impl<'a> Occlusion<'a> {
             self.horizons.extend(Horizon::of(grid, up, self.eye, ahead, up.height(aim), seeker.band.max));
         }
         self.horizons.len() > before
-    }
-
-    fn place_eye(&mut self, seeker: &Seeker<'_>, grid: &SightGrid) {
-        let point = seeker.eyes();
-        let gate_centre = seeker.armed_party().centre_with_eye(point);
-        self.is_gated = seeker.plan.shortcuts.sight_gate && gate_centre.is_some();
-        let footprint = std::iter::once(seeker.position())
-            .chain(gate_centre)
-            .filter(|centre| grid.has_footprint(seeker.scene.up, *centre, &seeker.body))
-            .map(|centre| outward((centre - point).abs().max_element() + seeker.body.extent()))
-            .reduce(f32::max);
-        self.eye = Eye { point, footprint };
     }
 
     fn find_shadow(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, row: u32) -> Option<Shadow> {

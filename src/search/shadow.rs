@@ -1,7 +1,8 @@
 //! The space that one barrier hides from one eye.
 
-use glam::{DVec2, Vec3};
+use glam::DVec2;
 
+use super::eye::Eye;
 use crate::scoring::group::Boxes;
 use crate::space::sight::SightGrid;
 use crate::space::sight::barrier::Barrier;
@@ -12,14 +13,6 @@ use crate::space::up::Up;
 pub(super) const ERROR: f32 = 1e-5;
 /// The most steps along a barrier for each step of depth.
 const WIDEST: f64 = 1e3;
-
-/// Where sight starts.
-#[derive(Clone, Copy)]
-pub(super) struct Eye {
-    pub point: Vec3,
-    /// How far from that the seeker's footprint may reach, if it has one.
-    pub footprint: Option<f32>,
-}
 
 /// The points beyond a barrier whose ray from the eye passes between the ends of its spine, and below its top.
 ///

@@ -46,7 +46,7 @@ fn check_hidden_points(has_slopes: bool) {
             let ground = [(); 2].map(|()| origin + (below(112) as f32 / 4.0 - 2.0) * cell_size);
             up.point(ground, below(16) as f32 / 4.0 * cell_size)
         };
-        let eye = Eye { point: point(), footprint: None };
+        let eye = Eye { point: point(), ..Eye::default() };
         for _ in 0..8 {
             let toward = point();
             let barrier = grid.barrier_across(up, eye.point, toward, 30.0 * cell_size);

@@ -1,6 +1,7 @@
 //! The space that smooth ground on one side of an eye hides. No straight barrier fits a round hill.
 
-use super::shadow::{ERROR, Eye};
+use super::eye::Eye;
+use super::shadow::ERROR;
 use super::wedge::{Ahead, Sighting, Wedge, per_step_ahead};
 use crate::scoring::group::Boxes;
 use crate::space::real::Real;

@@ -22,6 +22,7 @@ mod height_bound;
 mod height_map;
 mod lattice;
 mod number;
+mod packet;
 mod relief;
 #[cfg(feature = "serde")]
 mod saved;
@@ -266,6 +267,12 @@ impl SightGrid {
         self.has_footprint(up, end.centre, &end.body)
             && self.lattice.overlaps(cell, &end.body.rectangle(up, end.centre), end.body.radius)
     }
+}
+
+/// Rounds down, without the call that `floor` is on plain x86-64.
+#[inline(always)]
+pub(crate) fn floor_to_i64(cells: f64) -> i64 {
+    cells as i64 - i64::from(cells < (cells as i64) as f64)
 }
 
 #[cfg(test)]

@@ -137,6 +137,11 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn whole_part_as_bit(self) -> Self {
+        cast(unsafe { _mm256_sllv_epi32(_mm256_set1_epi32(1), _mm256_cvttps_epi32(self.0)) })
+    }
+
+    #[inline(always)]
     fn transposed(rows: [f32x4; 8]) -> [Self; 4] {
         let [a, b, c, d, e, f, g, h]: [__m128; 8] = cast(rows);
         unsafe {

@@ -32,6 +32,8 @@ pub(crate) trait Simd:
     fn same_words(self, other: Self) -> Self;
     /// Adds the lanes as whole numbers.
     fn plus_words(self, other: Self) -> Self;
+    /// For numbers from 1 up to 32. Any other gives the lowest bit or none.
+    fn whole_part_as_bit(self) -> Self;
     /// The four columns of eight rows.
     fn transposed(rows: [f32x4; 8]) -> [Self; 4];
     /// Runs `work` as a function of its own. That keeps a hot loop's registers apart from its caller's, and the stack
@@ -137,6 +139,11 @@ impl Simd for f32x8 {
     #[inline(always)]
     fn plus_words(self, other: Self) -> Self {
         cast(cast::<_, u32x8>(self) + cast::<_, u32x8>(other))
+    }
+
+    #[inline(always)]
+    fn whole_part_as_bit(self) -> Self {
+        cast(self.to_array().map(|number| 1u32.unbounded_shl(number as u32)))
     }
 
     #[inline(always)]
