@@ -22,13 +22,41 @@ use crate::space::up::Up;
 
 /// Up to four large alliances, and one layer for the rest.
 pub(crate) const MOST_LAYERS: usize = 5;
-/// By the number of the layer.
-pub(crate) type SearchCounts = [usize; MOST_LAYERS];
 /// Sorting a target costs about as much as reading this many rows.
 const ROWS_PER_SORTED_TARGET: usize = 12;
 
 /// Stands for a side in the [`target_sides`](Table::target_sides). As a mask, it spares an index its check.
 const NO_TARGET: u8 = 127;
+
+/// How many searches each layer has, up to a number for which any is worth sorting.
+#[derive(Debug)]
+pub(crate) struct SearchCounts {
+    pub by_layer: [usize; MOST_LAYERS],
+    /// Those of the layers that have fewer.
+    open: Sides,
+}
+
+impl Default for SearchCounts {
+    fn default() -> Self {
+        Self { by_layer: [0; _], open: Sides::ALL }
+    }
+}
+
+impl SearchCounts {
+    /// Counts a search for each layer that has any of the sides that it wants.
+    #[inline(always)]
+    pub fn add(&mut self, wanted: Sides, index: &Index) {
+        if wanted.meets(self.open) {
+            self.open = Sides::NONE;
+            for (count, layer) in self.by_layer.iter_mut().zip(&index.layers) {
+                *count += usize::from(layer.sides.meets(wanted));
+                if *count <= ROWS_PER_SORTED_TARGET {
+                    self.open = self.open.union(layer.sides);
+                }
+            }
+        }
+    }
+}
 
 /// How many targets each side has in some consecutive rows.
 #[derive(Clone, Debug)]
@@ -154,15 +182,6 @@ impl Index {
     #[inline(always)]
     pub fn layers_of(&self, sides: Sides) -> impl Iterator<Item = &Layer> {
         self.layers.iter().filter(move |layer| layer.sides.meets(sides))
-    }
-
-    /// Counts a search for each layer that has any of the sides that it wants.
-    #[inline(always)]
-    pub fn count_search(&self, wanted: Sides, counts: &mut SearchCounts) {
-        counts
-            .iter_mut()
-            .zip(&self.layers)
-            .for_each(|(count, layer)| *count += usize::from(layer.sides.meets(wanted)));
     }
 
     /// Builds the trees that are worth it for the `searches` that a layer is to have.

@@ -15,7 +15,6 @@ use wide::{f32x4, f32x8};
 use super::cost::Walk;
 use super::crowd::Crowd;
 use super::descent;
-use super::eye::Walls;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
 use super::occlusion::RecentBarriers;
@@ -23,6 +22,7 @@ use super::probe::Probe;
 use super::reference::BruteForce;
 use super::schedule::{Schedule, Step};
 use super::state::{Offer, Search};
+use super::walls::Walls;
 use crate::base::prefetch::prefetch;
 use crate::index::layers::{Index, Layer};
 use crate::index::row::NONE;
@@ -409,7 +409,7 @@ fn offer_cheapest_first<S: Simd>(
         return false;
     }
     let (none, mut offers) = (S::of(f32::INFINITY), 0);
-    if let Some(walls) = Walls::around(&search.seeker) {
+    if let Some(walls) = &mut Walls::around(&search.seeker) {
         for (hit, cost) in hits.iter().zip(&mut *costs) {
             let (leaf, lanes) = (&tree.leaves()[hit.number() as usize], cost.simd_lt(none).bits());
             *cost = S::mask(walls.hide::<S>(&search.seeker, leaf, lanes)).select(none, *cost);

@@ -63,14 +63,6 @@ impl Crowd {
         }
     }
 
-    /// The sides whose targets are all in a tree.
-    pub fn sorted_sides(&self) -> Sides {
-        self.index
-            .layers()
-            .filter(|layer| layer.tree().is_some())
-            .fold(Sides::NONE, |all, layer| all.union(layer.sides))
-    }
-
     /// Calls `visit` with at least every target of `sides` whose body touches a box.
     pub fn for_each_near(&self, corners: [Vec3; 2], sides: Sides, visit: impl FnMut(u32)) {
         self.for_each_in(&Volume { corners, outline: None, sides, viewer: Side::TEAMLESS }, visit);

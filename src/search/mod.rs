@@ -29,4 +29,5 @@ mod skyline;
 mod splash;
 pub(crate) mod state;
 mod target_cache;
+mod walls;
 mod wedge;

@@ -37,29 +37,43 @@ const LEAVES_PER_JOB: usize = 256;
 /// storage order and are taken in cell order.
 #[derive(Debug, Default)]
 pub(crate) struct Request {
-    /// 1 more than the plan's number; 0 for no request, and for one that must go on.
+    /// 1 more than the plan's number, or 0 for no request.
     plan: AtomicU32,
+    /// [`OPEN`] once the search must go on.
     limit: AtomicU32,
     held: AtomicU32,
 }
 
+const OPEN: u32 = f32::INFINITY.to_bits();
+
 impl Request {
+    pub fn clear(&self) {
+        self.plan.store(0, Relaxed);
+    }
+
     /// Asks whether anything but `held` could beat `threshold`.
     #[inline(always)]
-    pub fn set(&mut self, (number, plan): (u32, &Plan), threshold: Pick, held: u32) {
+    pub fn set(&self, (number, plan): (u32, &Plan), threshold: Pick, held: u32) {
         let limit = Passes::new(plan, plan.band.max, f32::INFINITY, threshold).cost_limit();
-        *self = Self { plan: (number + 1).into(), limit: limit.to_bits().into(), held: held.into() };
+        self.plan.store(number + 1, Relaxed);
+        self.limit.store(limit.to_bits(), Relaxed);
+        self.held.store(held, Relaxed);
+    }
+
+    /// The number of its plan, and its held row.
+    pub fn get(&self) -> [u32; 2] {
+        [self.plan.load(Relaxed) - 1, self.held.load(Relaxed)]
     }
 
     /// It has meaning once [`rule_out`] has run.
     #[inline(always)]
     pub fn is_ruled_out(&self) -> bool {
-        self.plan.load(Relaxed) != 0
+        (self.plan.load(Relaxed) != 0) & (self.limit.load(Relaxed) != OPEN)
     }
 }
 
-/// Clears each request that some target may satisfy. There are `requests` by row, but only for targets of the
-/// [sides that have a tree](Crowd::sorted_sides).
+/// Opens each request that some target may satisfy. There are `requests` by row, but only for targets that are in a
+/// tree.
 pub(crate) fn rule_out<'a>(
     crowd: &Crowd,
     diplomacy: &Diplomacy,
@@ -124,7 +138,7 @@ impl Kernel for Job<'_, '_> {
                     ((self.plans)(plans[first] - 1), S::of_words(limits), S::of_words(held));
                 let open = self.undecided_lanes(Neighbours { leaf, lanes, plan, limit, held }, &mut lists);
                 set_bits(open)
-                    .for_each(|lane| self.requests[leaf.rows[lane] as usize].plan.store(0, Relaxed));
+                    .for_each(|lane| self.requests[leaf.rows[lane] as usize].limit.store(OPEN, Relaxed));
                 (left, bounds_angle) = (left & !lanes, plan.linear_bound.bounds_angle);
             }
         }

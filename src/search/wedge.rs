@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::eye::Eye;
 use super::shadow::ERROR;
 use crate::scoring::group::Boxes;
-use crate::space::sight::{SightGrid, floor_to_i64};
+use crate::space::sight::SightGrid;
 use crate::space::simd::Simd;
 use crate::space::up::Up;
 
@@ -107,4 +107,10 @@ impl Wedge {
 #[inline(always)]
 pub(super) fn per_step_ahead<S: Simd>([low, high]: [S; 2], [near, far]: [S; 2]) -> [S; 2] {
     [(low / near).at_most(low / far), (high / near).at_least(high / far)]
+}
+
+/// Rounds down, without the call that `floor` is on plain x86-64.
+#[inline(always)]
+fn floor_to_i64(cells: f64) -> i64 {
+    cells as i64 - i64::from(cells < (cells as i64) as f64)
 }

@@ -14,13 +14,11 @@ use crate::base::prefetch::prefetch;
 use crate::index::layers::SearchCounts;
 use crate::rules::plan::Plan;
 use crate::rules::relation::Sides;
-use crate::space::simd::lanes::LANES;
+use crate::space::simd::lanes::{GROUP, LANES};
 
 /// The tasks of one [`Chunk`], and what else holding has found in it.
 #[derive(Debug, Default)]
 pub(crate) struct ChunkTasks {
-    /// How many the chunk has.
-    pub rows: usize,
     pub tasks: Vec<Task>,
     pub kept: Vec<Kept>,
     /// Whether any task [reads its slot](super::task::TaskFlags::reads_slot).
@@ -30,7 +28,11 @@ pub(crate) struct ChunkTasks {
     pub scans: Vec<u16>,
     /// How many searches were [screened](crate::search::screen) out, and have no task.
     pub screened: usize,
-    /// Those, and the searches that may follow.
+    /// The selectors with no target whose scans are [deferred](super::dense), and among those.
+    pub deferred_idle: [u64; Chunk::MOST / GROUP],
+    /// Whether its first slot scans on every update, by a plan that suits that.
+    pub is_dense: bool,
+    /// All that are made or may follow.
     pub searches: SearchCounts,
     pub faults: Vec<(u32, Fault)>,
     /// The rows that have a locked slot.
@@ -48,7 +50,8 @@ impl ChunkTasks {
         self.locked.clear();
         self.changes.clear();
         self.scans.clear();
-        (self.reads_slots, self.screened, self.searches) = Default::default();
+        (self.reads_slots, self.screened, self.searches, self.deferred_idle, self.is_dense) =
+            Default::default();
     }
 
     /// Adds a task, and enters it in its contest or lists its search.
@@ -63,7 +66,7 @@ impl ChunkTasks {
         }
         if may_search {
             let wanted = context.scene.diplomacy.wanted(side, plan.teams);
-            context.snapshot.crowd.index.count_search(wanted, &mut self.searches);
+            self.searches.add(wanted, &context.snapshot.crowd.index);
         }
         if changes_seeker(plan, at.slot, at.selector.last_attacker()) {
             (task.flags, self.reads_slots) = (task.flags.reading_slot(), true);
@@ -79,7 +82,7 @@ impl ChunkTasks {
     #[inline(always)]
     pub fn add_screened(&mut self, context: &Context<'_>, wanted: Sides) {
         self.screened += 1;
-        context.snapshot.crowd.index.count_search(wanted, &mut self.searches);
+        self.searches.add(wanted, &context.snapshot.crowd.index);
     }
 }
 
@@ -111,7 +114,10 @@ pub(crate) struct Kept {
     pub slots: [SlotId; LANES],
     pub score: [f32; LANES],
     pub distance: [f32; LANES],
+    pub classes: [u8; LANES],
     pub lanes: u8,
+    /// Those whose scans are [deferred](super::dense). A task that follows replaces their numbers.
+    pub deferred: u8,
 }
 
 /// Finds a task among those of all chunks.

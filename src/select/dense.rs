@@ -1,72 +1,105 @@
 //! Ends the scans that nothing could win, [eight neighbours at a time](neighbours), when most of a crowd scans at once.
+//!
+//! Holding makes the requests. A scan in which only the slot's numbers change is *deferred*: it gets a task only if it
+//! is not ruled out.
 
-use super::chunk_tasks::ChunkTasks;
+use super::chunk_tasks::{ChunkTasks, Kept};
 use super::context::Context;
-use super::task;
+use super::snapshot::Chunk;
+use super::task::{self, Task};
 use crate::base::buffer::resize_snugly_with;
-use crate::base::clock::Beat;
 use crate::base::parallel::Workers;
+use crate::index::row::Row;
+use crate::rules::plan::Plan;
+use crate::rules::relation::Sides;
+use crate::scoring::rank::{Class, Pick};
 use crate::search::neighbours::{self, Request};
+use crate::space::simd::lanes::{GROUP, LANES, bits_where, set_bits};
 
-/// It pays once a leaf has about this many scans.
-const SCANS_PER_LEAF: usize = 4;
-
-/// By row.
 #[derive(Debug, Default)]
-pub(super) struct Requests(Vec<Request>);
+pub(super) struct Requests {
+    /// Empty unless this update makes any.
+    pub by_row: Vec<Request>,
+    /// The sides that have a tree, in whose leaves their neighbours are.
+    sides: Sides,
+}
+
+/// Whether scans by this plan can be requests.
+pub(super) fn suits(plan: &Plan) -> bool {
+    plan.range_per_height == 0.0 && plan.claims.is_none() && !plan.on_demand
+}
 
 impl Requests {
-    /// Takes the scans that it ends off their lists.
-    pub fn rule_out(&mut self, context: &Context<'_>, chunks: &mut [ChunkTasks], workers: Workers) {
-        let (crowd, layout) = (&context.snapshot.crowd, &context.snapshot.chunks);
-        // Staggered scans come all at once only when slots are new, and then most find a target.
-        let is_unstaggered = |chunk: &&ChunkTasks| {
-            let plan = chunk.scans.first().map(|first| context.plan(chunk.tasks[usize::from(*first)].plan));
-            plan.is_some_and(|plan| Beat::new(plan.scan_interval, context.before, context.now).is_always())
-        };
-        let scans: usize = chunks.iter().filter(is_unstaggered).map(|chunk| chunk.scans.len()).sum();
-        if context.brute_force.is_some() || scans * 8 <= crowd.table.rows.len() * SCANS_PER_LEAF {
+    /// They pay if over half of the rows have a leaf, and made one of the last update's `scans`.
+    pub fn reset(&mut self, context: &Context<'_>, scans: usize) {
+        let (crowd, rows) = (&context.snapshot.crowd, context.scene.table.rows.len());
+        let sorted = || crowd.index.layers().filter(|layer| layer.tree().is_some());
+        let pays = 2 * scans.min(sorted().map(|layer| layer.targets).sum()) > rows;
+        resize_snugly_with(&mut self.by_row, if pays { rows } else { 0 }, Request::default);
+        self.sides = sorted().fold(Sides::NONE, |all, layer| all.union(layer.sides));
+    }
+
+    #[inline(always)]
+    pub fn admits(&self, row: &Row) -> bool {
+        row.is_target() & self.sides.contains(row.side())
+    }
+
+    /// For the listed scans of a chunk that was just held.
+    pub fn add_tasks(&self, context: &Context<'_>, chunk: &ChunkTasks) {
+        for task in chunk.scans.iter().map(|at| &chunk.tasks[usize::from(*at)]) {
+            let (plan, row, held) = (context.plan(task.plan), task.row as usize, task.pick());
+            if task.slot == 0
+                && !task.flags.reads_slot()
+                && suits(plan)
+                && self.admits(&context.scene.table.rows[row])
+            {
+                self.by_row[row].set((task.plan, plan), task::threshold(task.due, plan, held), held.row);
+            }
+        }
+    }
+
+    /// Takes the scans that it ends off their lists, and lists the deferred ones that it does not.
+    pub fn rule_out(&self, context: &Context<'_>, chunks: &mut [ChunkTasks], workers: Workers) {
+        if self.by_row.is_empty() {
             return;
         }
         profiling::scope!("swarmlock::search");
-        resize_snugly_with(&mut self.0, crowd.table.rows.len(), Request::default);
-        let sorted = crowd.sorted_sides();
-        workers.for_parts(
-            chunks,
-            &mut self.0[..],
-            |chunk| chunk.rows,
-            |number, chunk, requests| {
-                requests.fill_with(Request::default);
-                for task in chunk.scans.iter().map(|at| &chunk.tasks[usize::from(*at)]) {
-                    let (row, plan, held) =
-                        (&crowd.table.rows[task.row as usize], context.plan(task.plan), task.pick());
-                    if task.slot == 0
-                        && plan.range_per_height == 0.0
-                        && row.is_target()
-                        && sorted.contains(row.side())
-                        && !task.flags.reads_slot()
-                    {
-                        let request = &mut requests[task.row as usize - layout[number].first_row];
-                        request.set((task.plan, plan), task::threshold(task.due, plan, held), held.row);
-                    }
-                }
-            },
-        );
-        neighbours::rule_out(
-            crowd,
-            context.scene.diplomacy,
-            &|number| context.plan(number),
-            &self.0,
-            workers,
-        );
-        workers.for_each(chunks, |_, ChunkTasks { scans, tasks, .. }| {
-            let mut left = 0;
-            for at in 0..scans.len() {
-                let task = &tasks[usize::from(scans[at])];
-                scans[left] = scans[at];
-                left += usize::from((task.slot != 0) | !self.0[task.row as usize].is_ruled_out());
-            }
-            scans.truncate(left);
+        let plans = &|number| context.plan(number);
+        neighbours::rule_out(&context.snapshot.crowd, context.scene.diplomacy, plans, &self.by_row, workers);
+        workers.for_each(chunks, |number, chunk| self.list_open(&context.snapshot.chunks[number], chunk));
+    }
+
+    fn list_open(&self, chunk: &Chunk, out: &mut ChunkTasks) {
+        let ChunkTasks { scans, tasks, kept, deferred_idle, screened, .. } = out;
+        let (requests, all) = (&self.by_row[chunk.rows()], scans.len() + *screened);
+        scans.retain(|at| {
+            let task = &tasks[usize::from(*at)];
+            task.slot != 0 || !self.by_row[task.row as usize].is_ruled_out()
         });
+        let mut add = |at: usize, class, score, distance| {
+            let [plan, row] = requests[at].get();
+            scans.push(tasks.len() as u16);
+            tasks.push(Task::scan(
+                (chunk.first_row + at) as u32,
+                plan,
+                Pick { row, class, aim: 0, score, distance },
+            ));
+        };
+        for (first, (idle, requests)) in
+            (0..).step_by(GROUP).zip(deferred_idle.iter().zip(requests.chunks(GROUP)))
+        {
+            set_bits(idle & !bits_where(requests, Request::is_ruled_out))
+                .for_each(|at| add(first + at, Class(0), 0.0, 0.0));
+        }
+        for Kept { slots, classes, score, distance, deferred, .. } in kept {
+            let is_open =
+                |lane: usize| requests.get(slots[lane].selector()).is_some_and(|own| !own.is_ruled_out());
+            for lane in
+                set_bits((0..LANES).fold(0, |open, lane| open | u8::from(is_open(lane)) << lane) & *deferred)
+            {
+                add(slots[lane].selector(), Class(classes[lane]), score[lane], distance[lane]);
+            }
+        }
+        *screened = all - scans.len();
     }
 }

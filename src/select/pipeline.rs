@@ -6,7 +6,6 @@ use super::budget::Budget;
 use super::chunk_tasks::ChunkTasks;
 use super::claims::contest::{Contests, Inputs};
 use super::context::Context;
-use super::dense::Requests;
 use super::hold::prepared::Prepared;
 use super::hold::walk::hold_chunk;
 use super::in_flight::InFlight;
@@ -32,7 +31,6 @@ pub(super) struct Pipeline {
     pub chunks: Vec<ChunkTasks>,
     prepared: Prepared,
     budget: Budget,
-    requests: Requests,
     pub sorter: Sorter,
     contests: Contests,
 }
@@ -43,7 +41,7 @@ impl Pipeline {
         prepare_trees(context, &self.chunks, workers);
         profiling::scope!("swarmlock::hold");
         context.work.into_iter().for_each(WorkTotals::clear);
-        self.prepared.reset(context, budget.is_some());
+        self.prepared.reset(context, budget.is_some(), &self.chunks);
         let (chunks, prepared) = (&context.snapshot.chunks, &self.prepared);
         self.chunks.resize_with(chunks.len(), ChunkTasks::default);
         workers.for_each(&mut self.chunks, |number, tasks| {
@@ -59,7 +57,7 @@ impl Pipeline {
         budget: Option<usize>,
         workers: Workers,
     ) -> (u64, usize) {
-        let Self { chunks, budget: queue, requests, sorter, contests, .. } = self;
+        let Self { chunks, budget: queue, prepared, sorter, contests, .. } = self;
         let is_budgeted = budget.is_some();
         with_searches(
             context,
@@ -69,7 +67,7 @@ impl Pipeline {
                 let waiting = budget.map_or(0, |allowed| queue.apply(allowed, searches, chunks));
                 prepare_trees(context, chunks, workers);
                 let scans: u64 = chunks.iter().map(|chunk| (chunk.scans.len() + chunk.screened) as u64).sum();
-                requests.rule_out(context, chunks, workers);
+                prepared.requests.rule_out(context, chunks, workers);
                 scan::scan_all(searches, chunks, sorter, workers);
                 (
                     scans
@@ -122,9 +120,6 @@ impl Pipeline {
     fn outcomes(&self, context: &Context<'_>) -> BTreeMap<(u32, u8), (Pick, Claim, Option<Loss>)> {
         let mut outcomes = BTreeMap::new();
         for (ChunkTasks { tasks, kept, .. }, chunk) in self.chunks.iter().zip(&context.snapshot.chunks) {
-            outcomes.extend(
-                tasks.iter().map(|task| ((task.row, task.slot), (task.pick(), task.claim(), task.loss))),
-            );
             for (kept, lane) in
                 kept.iter().flat_map(|kept| set_bits(kept.lanes).map(move |lane| (kept, lane)))
             {
@@ -138,6 +133,9 @@ impl Pipeline {
                 let pick = Pick { row: context.snapshot.row_or_none(target), class, aim, score, distance };
                 outcomes.insert((row, index), (pick, if claiming { Claim::Kept } else { Claim::None }, None));
             }
+            outcomes.extend(
+                tasks.iter().map(|task| ((task.row, task.slot), (task.pick(), task.claim(), task.loss))),
+            );
         }
         outcomes.retain(|_, outcome| *outcome != (Pick::NONE, Claim::None, None));
         outcomes
@@ -145,6 +143,6 @@ impl Pipeline {
 }
 
 fn prepare_trees(context: &Context<'_>, chunks: &[ChunkTasks], workers: Workers) {
-    let searches = |layer: &Layer| chunks.iter().map(|chunk| chunk.searches[layer.number]).sum();
+    let searches = |layer: &Layer| chunks.iter().map(|chunk| chunk.searches.by_layer[layer.number]).sum();
     context.snapshot.crowd.index.prepare(context.scene.table, workers, searches);
 }

@@ -46,6 +46,10 @@ impl Chunk {
         world.archetypes().nth(self.archetype).expect("hecs never removes an archetype")
     }
 
+    pub fn rows(&self) -> Range<usize> {
+        self.first_row..self.first_row + self.entities.len()
+    }
+
     pub fn starts_archetype(&self) -> bool {
         self.entities.start == 0
     }

@@ -152,6 +152,13 @@ pub(crate) fn apply_slot<'a>(
 }
 
 impl Task {
+    /// The scheduled scan of a first slot that has no extras and is free to switch from `held`, which may be none.
+    #[inline(always)]
+    pub fn scan(row: u32, plan: u32, held: Pick) -> Self {
+        let (flags, result) = (TaskFlags::new(true, false), PickCell::new(held, Claim::None as u8));
+        Self { row, plan, held: held.row, slot: 0, due: Due::Scan, loss: None, flags, result }
+    }
+
     #[inline(always)]
     pub fn pick(&self) -> Pick {
         self.result.get().0

@@ -58,7 +58,7 @@ fn set_numbers(slot: &mut Slot, score: f32, distance: f32) {
 /// What [`write_slot`] would do for a slot with no demand, claim or memory that keeps its target and its class.
 #[inline(never)]
 fn write_kept(kept: &[Kept], selectors: &mut [Selector]) {
-    for Kept { slots, score, distance, lanes } in kept {
+    for Kept { slots, score, distance, lanes, .. } in kept {
         for lane in set_bits(*lanes).map(|lane| lane % LANES) {
             if let Some(slot) = selectors[slots[lane].selector()].slot_mut(slots[lane].slot().into()) {
                 set_numbers(slot, score[lane], distance[lane]);

@@ -7,13 +7,13 @@ use bytemuck::Zeroable;
 
 use super::prepared::Prepared;
 use crate::base::buffer::reserve_snugly;
-use crate::base::clock::Span;
 use crate::base::prefetch::prefetch;
 use crate::index::row::NONE;
 use crate::rules::plan::Plan;
 use crate::scoring::judge;
 use crate::scoring::packet::{Confirmed, Packet};
 use crate::scoring::rank::{Class, Pick};
+use crate::scoring::scene::Scene;
 use crate::scoring::seeker::Seeker;
 use crate::scoring::work::WorkCounter;
 use crate::search::screen;
@@ -23,7 +23,7 @@ use crate::select::holding::{self, SlotAt};
 use crate::select::report::Fault;
 use crate::select::selector::Selector;
 use crate::select::slot::Slot;
-use crate::select::task::{Task, apply_slot};
+use crate::select::task::{self, Due, Task, apply_slot};
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::{GROUP, LANES, bits_of, first_bits, set_bits};
 
@@ -38,6 +38,7 @@ pub(super) struct Queue {
     classes: [u8; GROUP],
     is_on_beat: [u8; GROUP],
     has_extras: [u8; GROUP],
+    may_defer: [u8; GROUP],
 }
 
 impl Queue {
@@ -51,11 +52,11 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, (id, slot): (SlotId, &Slot), target: u32, [is_on_beat, has_extras]: [u8; 2]) {
+    pub fn push(&mut self, (id, slot): (SlotId, &Slot), target: u32, flags: [u8; 3]) {
         let at = self.len as usize % GROUP;
         (self.slots[at], self.targets[at], self.len) = (id, target, self.len + 1);
         self.classes[at] = if slot.claiming { Class::LOCKED.0 } else { slot.class.0 };
-        (self.is_on_beat[at], self.has_extras[at]) = (is_on_beat, has_extras);
+        [self.is_on_beat[at], self.has_extras[at], self.may_defer[at]] = flags;
     }
 }
 
@@ -67,6 +68,7 @@ struct Eight<'a> {
     used: u8,
     on_beat: u8,
     with_extras: u8,
+    may_defer: u8,
 }
 
 pub(super) struct ChunkSlots<'a> {
@@ -75,7 +77,7 @@ pub(super) struct ChunkSlots<'a> {
     pub first_row: u32,
     counter: &'a WorkCounter<'a>,
     out: &'a mut ChunkTasks,
-    prepared: &'a Prepared,
+    pub prepared: &'a Prepared,
 }
 
 impl<'a> ChunkSlots<'a> {
@@ -145,6 +147,36 @@ impl<'a> ChunkSlots<'a> {
         }
     }
 
+    /// For these idle `lanes` of the group of selectors with this number.
+    #[inline(always)]
+    pub fn defer_idle(&mut self, group: usize, lanes: u64, plans: &[u32; GROUP]) {
+        let (first_row, context) = (self.first_row + (group * GROUP) as u32, self.context);
+        for at in set_bits(lanes).map(|at| at % GROUP) {
+            self.request(first_row + at as u32, (plans[at], context.plan(plans[at])), Pick::NONE);
+        }
+        set_bits(lanes)
+            .take(1)
+            .for_each(|at| self.count_deferred(first_row + at as u32, context.plan(plans[at]), lanes));
+        self.out.deferred_idle[group] = lanes;
+    }
+
+    #[inline(always)]
+    fn request(&self, row: u32, plan: (u32, &Plan), held: Pick) {
+        self.prepared.requests.by_row[row as usize].set(
+            plan,
+            task::threshold(Due::Scan, plan.1, held),
+            held.row,
+        );
+    }
+
+    /// They are so many that one `row` of these `lanes` shows which trees they are worth.
+    #[inline(always)]
+    fn count_deferred(&mut self, row: u32, plan: &Plan, lanes: u64) {
+        let Scene { table, diplomacy, .. } = self.context.scene;
+        self.out.add_screened(self.context, diplomacy.wanted(table.rows[row as usize].side(), plan.teams));
+        self.out.screened += lanes.count_ones() as usize - 1;
+    }
+
     #[inline(never)]
     fn add_first_search(&mut self, id: SlotId, number: u32) {
         let (at, plan) = (self.slot_at(id), self.context.plan(number));
@@ -172,11 +204,11 @@ impl<'a> ChunkSlots<'a> {
     /// Empties the queue.
     pub fn confirm<S: Simd>(&mut self, queue: &mut Queue) {
         let (len, number) = (std::mem::take(&mut queue.len) as usize, queue.plan);
-        let (on_beat, with_extras) =
-            (bits_of(&queue.is_on_beat) & first_bits(len), bits_of(&queue.has_extras) & first_bits(len));
+        let flags @ [on_beat, ..] = [&queue.is_on_beat, &queue.has_extras, &queue.may_defer]
+            .map(|flags| bits_of(flags) & first_bits(len));
         let table = self.context.scene.table;
         set_bits(on_beat).for_each(|at| prefetch(&table.eyes, self.row(queue.slots[at]) as usize));
-        let [on_beat, with_extras] = [on_beat, with_extras].map(u64::to_le_bytes);
+        let [on_beat, with_extras, may_defer] = flags.map(u64::to_le_bytes);
         S::outlined(
             #[inline(always)]
             || {
@@ -189,6 +221,7 @@ impl<'a> ChunkSlots<'a> {
                         used,
                         on_beat: on_beat[at],
                         with_extras: with_extras[at],
+                        may_defer: may_defer[at],
                     };
                     self.confirm_eight::<S>(eight, number);
                 }
@@ -236,16 +269,24 @@ impl<'a> ChunkSlots<'a> {
     #[inline(always)]
     fn add_results<S: Simd>(
         &mut self,
-        Eight { slots, targets, classes, on_beat, .. }: Eight<'_>,
+        Eight { slots, targets, classes, on_beat, may_defer, .. }: Eight<'_>,
         (plan, number): (&'a Plan, u32),
         &Confirmed { class, score, distance, .. }: &Confirmed,
         valid: u8,
     ) {
-        let always_has_task =
-            plan.claims.is_some() || plan.memory > Span::ZERO || plan.aim_tolerance.is_some();
         let same_class = S::of_words(classes.map(u32::from)).same_words(S::of_words(class)).bits();
-        let unchanged = if always_has_task { 0 } else { valid & same_class };
-        let mut kept = unchanged & !on_beat;
+        let unchanged =
+            if self.prepared.cadences[number as usize].always_has_task { 0 } else { valid & same_class };
+        let deferred = unchanged & may_defer;
+        for lane in set_bits(deferred).map(|lane| lane % LANES) {
+            let held =
+                Pick { row: targets[lane], class: Class(classes[lane]), score: score[lane], ..Pick::NONE };
+            self.request(self.row(slots[lane]), (number, plan), held);
+        }
+        set_bits(deferred)
+            .take(1)
+            .for_each(|lane| self.count_deferred(self.row(slots[lane]), plan, deferred.into()));
+        let mut kept = unchanged & !on_beat | deferred;
         for lane in set_bits(valid & !kept).map(|lane| lane % LANES) {
             let (class, score, distance) = (Class(class[lane] as u8), score[lane], distance[lane]);
             let (at, pick) =
@@ -260,7 +301,14 @@ impl<'a> ChunkSlots<'a> {
         }
         if kept != 0 {
             reserve_snugly(&mut self.out.kept, self.out.tasks.capacity() / LANES);
-            self.out.kept.push(Kept { slots: *slots, score, distance, lanes: kept });
+            self.out.kept.push(Kept {
+                slots: *slots,
+                score,
+                distance,
+                classes: *classes,
+                lanes: kept,
+                deferred,
+            });
         }
     }
 

@@ -13,7 +13,7 @@ use crate::base::buffer::reserve_snugly;
 use crate::base::checksum::spread;
 use crate::base::prefetch::{prefetch, prefetch_later, prefetch_whole};
 use crate::index::row::{NONE, Row};
-use crate::index::table::Table;
+use crate::search::neighbours::Request;
 use crate::select::chunk_tasks::{ChunkTasks, SlotId};
 use crate::select::context::Context;
 use crate::select::holding;
@@ -27,20 +27,29 @@ use crate::space::simd::{Kernel, Simd, run_widest};
 /// Plans whose numbers are this far apart take turns in one queue.
 const QUEUES: usize = 32;
 
-pub(crate) fn hold_chunk(out: &mut ChunkTasks, context: &Context<'_>, chunk: &Chunk, prepared: &Prepared) {
+pub(in crate::select) fn hold_chunk(
+    out: &mut ChunkTasks,
+    context: &Context<'_>,
+    chunk: &Chunk,
+    prepared: &Prepared,
+) {
     out.clear();
-    out.rows = chunk.entities.len();
+    let requests = prepared.requests.by_row.get(chunk.rows());
+    requests.into_iter().flatten().for_each(Request::clear);
     let Some(selectors) = chunk.archetype(context.world).get::<&Selector>() else { return };
     let selectors = &selectors[chunk.entities.clone()];
     if out.tasks.capacity() < selectors.len() {
         reserve_snugly(&mut out.tasks, selectors.iter().map(|selector| 1 + selector.others().len()).sum());
     }
+    let plan = context.rulebook.profiles.index_of(selectors[0].profile.0);
+    out.is_dense = plan.is_some_and(|plan| prepared.cadences[plan].is_dense);
     let counter = &context.counter();
     let slots = ChunkSlots::new(context, counter, (selectors, chunk.first_row), prepared, out);
     run_widest(
         &mut Walk { slots, cadences: &prepared.cadences, queues: Zeroable::zeroed() },
         context.scene.table.rows.len(),
     );
+    requests.inspect(|_| prepared.requests.add_tasks(context, out));
 }
 
 struct Walk<'a> {
@@ -62,11 +71,7 @@ impl Kernel for &mut Walk<'_> {
         let (mut units, mut of_others, mut next_boxed) = (Units::zeroed(), Units::zeroed(), fetch(group(0)));
         for (number, selectors) in selectors.chunks(GROUP).enumerate() {
             let (first, mut lanes) = (number * GROUP, first_bits(selectors.len()));
-            units.read(
-                self.slots.context.scene.table,
-                self.slots.first_row as usize + first,
-                selectors.len(),
-            );
+            units.read(&self.slots, first, selectors);
             for at in set_bits(std::mem::replace(&mut next_boxed, fetch(group(number + 1)))) {
                 if selectors[at].has_too_many_slots() {
                     lanes ^= 1 << at;
@@ -107,13 +112,27 @@ struct Units {
     phases: [u64; GROUP],
     /// Those that may pick.
     active: u64,
+    /// Those whose scans are [deferred](crate::select::dense), if their plans allow it.
+    may_defer: u64,
 }
 
 impl Units {
     #[inline(always)]
-    fn read(&mut self, table: &Table, first_row: usize, len: usize) {
+    fn read(
+        &mut self,
+        ChunkSlots { context, prepared, first_row, .. }: &ChunkSlots<'_>,
+        first: usize,
+        selectors: &[Selector],
+    ) {
+        let (table, first_row, len) = (context.scene.table, *first_row as usize + first, selectors.len());
         let (rows, phases) = (&table.rows[first_row..][..len], self.phases.iter_mut());
         self.active = bits_where(rows, Row::is_active);
+        if !prepared.requests.by_row.is_empty() {
+            let is_free =
+                |slot: &Selector| slot.extras.is_none() & context.now.has_reached(slot.switch_ready);
+            self.may_defer =
+                bits_where(rows, |row| prepared.requests.admits(row)) & bits_where(selectors, is_free);
+        }
         match table.keys.get(first_row..first_row + len) {
             Some(keys) => phases.zip(keys).for_each(|(phase, key)| *phase = spread(*key)),
             None => phases.zip(rows).for_each(|(phase, row)| *phase = spread(row.id.into())),
@@ -170,6 +189,11 @@ impl<'a> Walk<'a> {
                     slot_at(at).1.overrides().into_iter().for_each(prefetch_whole);
                     prefetch(&table.facings, slots.row(slot_at(at).0) as usize);
                 }
+                let mut deferred = units.may_defer & ordinary;
+                if deferred != 0 {
+                    deferred &=
+                        bits_where(&plans, |plan| cadences.get(*plan as usize).is_some_and(|own| own.defers));
+                }
 
                 // In a loop of its own, so that the waits for memory overlap.
                 let mut held = [NONE; GROUP];
@@ -185,12 +209,23 @@ impl<'a> Walk<'a> {
                         slots.confirm::<S>(queue);
                         queue.plan = plans[at];
                     }
-                    queue.push(slot_at(at), held[at], [is_on_beat[at], has_extras[at]]);
+                    queue.push(
+                        slot_at(at),
+                        held[at],
+                        [is_on_beat[at], has_extras[at], (deferred >> at & 1) as u8],
+                    );
                 }
                 S::outlined(
                     #[inline(always)]
                     || {
-                        for at in set_bits(ordinary & !with_target & bits_of(is_on_beat)) {
+                        if let Some(first) = set_bits(deferred & !with_target).next() {
+                            slots.defer_idle(
+                                slot_at(first).0.selector() / GROUP,
+                                deferred & !with_target,
+                                &plans,
+                            );
+                        }
+                        for at in set_bits(ordinary & !with_target & !deferred & bits_of(is_on_beat)) {
                             slots.scan_idle::<S>(slot_at(at), plans[at]);
                         }
                     },

@@ -22,7 +22,6 @@ mod height_bound;
 mod height_map;
 mod lattice;
 mod number;
-mod packet;
 mod relief;
 #[cfg(feature = "serde")]
 mod saved;
@@ -250,6 +249,17 @@ impl SightGrid {
         })
     }
 
+    pub(crate) fn has_walls(&self) -> bool {
+        self.walls.len > 0
+    }
+
+    /// A bit for each wall among the 32 cells from `first` on, along an axis. Outside the grid is open.
+    #[inline(always)]
+    pub(crate) fn walls_along(&self, axis: usize, first: Cell) -> u32 {
+        let inside = !u32::MAX.unbounded_shl(self.lattice.size[axis].saturating_sub(first[axis]));
+        self.walls.along[axis].window(first[1 - axis], first[axis]) as u32 & inside
+    }
+
     /// The least extent of a body that has a footprint.
     #[inline]
     pub(crate) fn least_footprint(&self) -> f32 {
@@ -267,12 +277,6 @@ impl SightGrid {
         self.has_footprint(up, end.centre, &end.body)
             && self.lattice.overlaps(cell, &end.body.rectangle(up, end.centre), end.body.radius)
     }
-}
-
-/// Rounds down, without the call that `floor` is on plain x86-64.
-#[inline(always)]
-pub(crate) fn floor_to_i64(cells: f64) -> i64 {
-    cells as i64 - i64::from(cells < (cells as i64) as f64)
 }
 
 #[cfg(test)]
