@@ -14,5 +14,6 @@ pub(crate) mod name;
 pub(crate) mod once_table;
 pub(crate) mod parallel;
 pub(crate) mod prefetch;
+pub(crate) mod setters;
 pub(crate) mod threads;
 pub(crate) mod version;

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use hecs::{Entity, EntityBuilder};
 
+use crate::base::setters::setters;
 use crate::space::camera::Camera;
 use crate::world::view::{Frame, View};
 
@@ -41,51 +42,30 @@ impl<'a> Beat<'a> {
         Self::default()
     }
 
-    /// Asks for this many targets in place of the authored number, as a wave script does. The limits hold.
-    pub fn spawn(self, count: u32) -> Self {
-        Self { spawn: Some(count), ..self }
-    }
-
-    /// Activates up to this many in place of the authored number.
-    pub fn activate(self, count: u32) -> Self {
-        Self { activate: Some(count), ..self }
-    }
-
-    /// Those whose nearness or sight can rule an area out, and whom a ring follows. One with no finite position is passed over.
-    pub fn players(self, players: &'a [Entity]) -> Self {
-        Self { players, ..self }
-    }
-
-    /// The cameras for [`off_screen_margin`](crate::DirectorSettings::off_screen_margin). One that is not finite is
-    /// passed over, and with none the whole ring is used.
-    pub fn cameras(self, cameras: &'a [Camera]) -> Self {
-        Self { cameras, ..self }
-    }
-
-    /// Lends this frame's data to the occluder and to the area test.
-    pub fn frame(self, frame: Frame<'a>) -> Self {
-        Self { frame, ..self }
-    }
-
-    /// Spawns only at sites for which `test` is true. It is asked last, about sites that pass all else.
-    ///
-    /// An area that it refuses is not offered again in this beat, whose later targets are no smaller.
-    pub fn area_test(self, test: impl Fn(&SpawnSite, &View<'_>) -> bool + 'a) -> Self {
-        Self { area_test: Some(Box::new(test)), ..self }
-    }
-
-    /// Adds the game's own components to each new target, before it enters the world.
-    ///
-    /// They replace the director's own of the same type, except for the [`Key`](crate::Key).
-    pub fn components(self, add: impl FnMut(&SpawnSite, &mut EntityBuilder) + 'a) -> Self {
-        Self { add_components: Some(Box::new(add)), ..self }
-    }
-
-    /// Spawns each new target under the handle that `next` gives, for a world that mirrors another's entities.
-    ///
-    /// As with [`World::spawn_at`](hecs::World::spawn_at), an entity that has the same id is replaced.
-    pub fn handles(self, next: impl FnMut() -> Entity + 'a) -> Self {
-        Self { next_handle: Some(Box::new(next)), ..self }
+    setters! {
+        /// Asks for this many targets in place of the authored number, as a wave script does. The limits hold.
+        spawn(count: u32);
+        /// Activates up to this many in place of the authored number.
+        activate(count: u32);
+        /// Those whose nearness or sight can rule an area out, and whom a ring follows. One with no finite position is passed over.
+        players(players: &'a [Entity]);
+        /// The cameras for [`off_screen_margin`](crate::DirectorSettings::off_screen_margin). One that is not finite is
+        /// passed over, and with none the whole ring is used.
+        cameras(cameras: &'a [Camera]);
+        /// Lends this frame's data to the occluder and to the area test.
+        frame(frame: Frame<'a>);
+        /// Spawns only at sites for which `test` is true. It is asked last, about sites that pass all else.
+        ///
+        /// An area that it refuses is not offered again in this beat, whose later targets are no smaller.
+        area_test(test: impl Fn(&SpawnSite, &View<'_>) -> bool + 'a) => area_test = Some(Box::new(test));
+        /// Adds the game's own components to each new target, before it enters the world.
+        ///
+        /// They replace the director's own of the same type, except for the [`Key`](crate::Key).
+        components(add: impl FnMut(&SpawnSite, &mut EntityBuilder) + 'a) => add_components = Some(Box::new(add));
+        /// Spawns each new target under the handle that `next` gives, for a world that mirrors another's entities.
+        ///
+        /// As with [`World::spawn_at`](hecs::World::spawn_at), an entity that has the same id is replaced.
+        handles(next: impl FnMut() -> Entity + 'a) => next_handle = Some(Box::new(next));
     }
 }
 

@@ -6,6 +6,7 @@ use crate::base::buffer::{resize_snugly, resize_snugly_with};
 use crate::base::error::{Checker, Error};
 use crate::base::name::Registry;
 use crate::base::parallel::Workers;
+use crate::base::setters::setters;
 use crate::base::threads::Threads;
 use crate::index::layers::TargetCounts;
 use crate::index::row::{Flag, NONE, Row, Status};
@@ -57,54 +58,27 @@ impl<'a> Columns<'a> {
         Self { positions, ..Self::default() }
     }
 
-    /// Directions of any length.
-    pub fn facings(self, facings: &'a [[f32; 3]]) -> Self {
-        Self { facings: Some(facings), ..self }
-    }
-
-    /// Each row's team.
-    pub fn teams(self, teams: &'a [Team]) -> Self {
-        Self { teams: Some(teams), ..self }
-    }
-
-    /// Health as a fraction of the maximum. A row at 0 or below is dead.
-    pub fn health(self, fractions: &'a [f32]) -> Self {
-        Self { health: Some(fractions), ..self }
-    }
-
-    /// The radii of round bodies.
-    pub fn radii(self, radii: &'a [f32]) -> Self {
-        Self { radii: Some(radii), ..self }
-    }
-
-    /// The numbers that the [`Value`](crate::Value) policy rates.
-    pub fn values(self, values: &'a [[f32; 4]]) -> Self {
-        Self { values: Some(values), ..self }
-    }
-
-    /// What `allow`, `forbid`, tiers and category policies test. Without them, no row has a category.
-    pub fn categories(self, categories: &'a [Categories]) -> Self {
-        Self { categories: Some(categories), ..self }
-    }
-
-    /// Stable ids that break ties, in place of row numbers.
-    pub fn keys(self, keys: &'a [u64]) -> Self {
-        Self { keys: Some(keys), ..self }
-    }
-
-    /// Which rows can be picked.
-    pub fn targetable(self, targetable: &'a [bool]) -> Self {
-        Self { targetable: Some(targetable), ..self }
-    }
-
-    /// Which rows pick.
-    pub fn selectors(self, selectors: &'a [bool]) -> Self {
-        Self { selectors: Some(selectors), ..self }
-    }
-
-    /// The terrain for [`LineOfSight`](crate::LineOfSight).
-    pub fn sight_grid(self, grid: &'a SightGrid) -> Self {
-        Self { grid: Some(grid), ..self }
+    setters! {
+        /// Directions of any length.
+        facings(facings: &'a [[f32; 3]]);
+        /// Each row's team.
+        teams(teams: &'a [Team]);
+        /// Health as a fraction of the maximum. A row at 0 or below is dead.
+        health(fractions: &'a [f32]);
+        /// The radii of round bodies.
+        radii(radii: &'a [f32]);
+        /// The numbers that the [`Value`](crate::Value) policy rates.
+        values(values: &'a [[f32; 4]]);
+        /// What `allow`, `forbid`, tiers and category policies test. Without them, no row has a category.
+        categories(categories: &'a [Categories]);
+        /// Stable ids that break ties, in place of row numbers.
+        keys(keys: &'a [u64]);
+        /// Which rows can be picked.
+        targetable(targetable: &'a [bool]);
+        /// Which rows pick.
+        selectors(selectors: &'a [bool]);
+        /// The terrain for [`LineOfSight`](crate::LineOfSight).
+        sight_grid(grid: &'a SightGrid) => grid;
     }
 
     fn check(&self) -> Result<(), Error> {

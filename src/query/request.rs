@@ -3,6 +3,7 @@
 use glam::Vec3;
 use hecs::Entity;
 
+use crate::base::setters::setters;
 use crate::rules::profile::ProfileId;
 use crate::rules::relation::Team;
 use crate::rules::viewpoint::Viewpoint;
@@ -86,39 +87,21 @@ impl<'a> TargetQuery<'a> {
         }
     }
 
-    /// Asks as a member of this team.
-    pub fn team(self, team: Team) -> Self {
-        Self { team: Some(team), ..self }
-    }
-
-    /// Also finds those that its team does not see, as a blast does. It keeps its team, and still heeds sight.
-    pub fn ignoring_fog(self) -> Self {
-        Self { ignores_fog: true, ..self }
-    }
-
-    /// Faces this way.
-    pub fn facing(self, direction: impl Into<[f32; 3]>) -> Self {
-        Self { facing: Some(direction.into().into()), ..self }
-    }
-
-    /// Replaces the profile's radius.
-    pub fn radius(self, radius: f32) -> Self {
-        Self { radius: Some(radius), ..self }
-    }
-
-    /// Judges against this camera and stick.
-    pub fn viewpoint(self, viewpoint: Viewpoint) -> Self {
-        Self { viewpoint: Some(viewpoint), ..self }
-    }
-
-    /// Never finds these.
-    pub fn excluding(self, excluded: &'a [Entity]) -> Self {
-        Self { excluded, ..self }
-    }
-
-    /// Lends this frame's data to the game's own policies and occluder.
-    pub fn frame(self, frame: Frame<'a>) -> Self {
-        Self { frame, ..self }
+    setters! {
+        /// Asks as a member of this team.
+        team(team: Team);
+        /// Also finds those that its team does not see, as a blast does. It keeps its team, and still heeds sight.
+        ignoring_fog() => ignores_fog = true;
+        /// Faces this way.
+        facing(direction: impl Into<[f32; 3]>) => facing = Some(direction.into().into());
+        /// Replaces the profile's radius.
+        radius(radius: f32);
+        /// Judges against this camera and stick.
+        viewpoint(viewpoint: Viewpoint);
+        /// Never finds these.
+        excluding(excluded: &'a [Entity]) => excluded;
+        /// Lends this frame's data to the game's own policies and occluder.
+        frame(frame: Frame<'a>);
     }
 }
 

@@ -5,6 +5,7 @@ use crate::base::clock::{Span, Time};
 use crate::base::error::Checker;
 use crate::base::keys::keys;
 use crate::base::keyword::keywords;
+use crate::base::setters::setters;
 
 keywords! {
     pub(crate) enum ClaimKind as "claim kind" {
@@ -74,29 +75,20 @@ impl Claims {
         Self::blank(kind, amount, WhenSaturated::Hold)
     }
 
-    /// When all in range are saturated, picks the best anyway. By default nothing is picked.
-    pub fn pile_on(self) -> Self {
-        Self { when_saturated: WhenSaturated::PileOn, ..self }
-    }
-
-    /// How long a claim lasts, from being made and again from its shot leaving: 2 s, or for slots for ever.
-    pub fn expiry_seconds(self, seconds: f64) -> Self {
-        Self { expiry_seconds: Some(seconds), ..self }
-    }
-
-    /// Makes the claim of a shot in flight last as long as that shot, so that only an unfired claim expires.
-    ///
-    /// It ends when its ticket closes. A game with its own weapons must call
-    /// [`end_claim`](crate::Targeting::end_claim) for every shot, or the claim stays for ever.
-    pub fn until_landed(self) -> Self {
-        Self { until_landed: true, ..self }
-    }
-
-    /// Counts the claims of allied teams as well as those of its own, whether or not their profiles ask for this.
-    ///
-    /// [The manual](crate::topics::armies#claims-among-allies) says which teams are allies.
-    pub fn with_allies(self) -> Self {
-        Self { with_allies: true, ..self }
+    setters! {
+        /// When all in range are saturated, picks the best anyway. By default nothing is picked.
+        pile_on() => when_saturated = WhenSaturated::PileOn;
+        /// How long a claim lasts, from being made and again from its shot leaving: 2 s, or for slots for ever.
+        expiry_seconds(seconds: f64);
+        /// Makes the claim of a shot in flight last as long as that shot, so that only an unfired claim expires.
+        ///
+        /// It ends when its ticket closes. A game with its own weapons must call
+        /// [`end_claim`](crate::Targeting::end_claim) for every shot, or the claim stays for ever.
+        until_landed() => until_landed = true;
+        /// Counts the claims of allied teams as well as those of its own, whether or not their profiles ask for this.
+        ///
+        /// [The manual](crate::topics::armies#claims-among-allies) says which teams are allies.
+        with_allies() => with_allies = true;
     }
 
     /// The sides whose claims can saturate a target for a claimant of `side`.

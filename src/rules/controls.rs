@@ -2,6 +2,7 @@
 
 use super::policy::Policy;
 use crate::base::keys::keys;
+use crate::base::setters::setters;
 
 /// Declares a table of settings. Each is optional, so that a file can change one and leave a preset's others.
 macro_rules! settings {
@@ -29,12 +30,7 @@ macro_rules! settings {
                 Self::default()
             }
 
-            $(
-                $(#[$key_doc])*
-                pub fn $key(self, $key: $type) -> Self {
-                    Self { $key: Some($key), ..self }
-                }
-            )+
+            setters!($($(#[$key_doc])* $key($key: $type);)+);
 
             $(
                 $(#[$policy_doc])*
@@ -165,23 +161,14 @@ impl StickAim {
         Self { cone_degrees: 90.0, angle_weight: 1.0, distance_weight: 0.3, margin: 0.05 }
     }
 
-    /// The full width of the cone around the stick that challengers must be in; 90 by default.
-    pub fn cone_degrees(self, cone_degrees: f32) -> Self {
-        Self { cone_degrees, ..self }
-    }
-
-    /// The cost of lying at a right angle to the stick; 1 by default.
-    pub fn angle_weight(self, angle_weight: f32) -> Self {
-        Self { angle_weight, ..self }
-    }
-
-    /// The cost of lying at the rim of the range; 0.3 by default.
-    pub fn distance_weight(self, distance_weight: f32) -> Self {
-        Self { distance_weight, ..self }
-    }
-
-    /// A challenger's cost plus this must still be lower than the held target's; 0.05 by default.
-    pub fn margin(self, margin: f32) -> Self {
-        Self { margin, ..self }
+    setters! {
+        /// The full width of the cone around the stick that challengers must be in; 90 by default.
+        cone_degrees(cone_degrees: f32);
+        /// The cost of lying at a right angle to the stick; 1 by default.
+        angle_weight(angle_weight: f32);
+        /// The cost of lying at the rim of the range; 0.3 by default.
+        distance_weight(distance_weight: f32);
+        /// A challenger's cost plus this must still be lower than the held target's; 0.05 by default.
+        margin(margin: f32);
     }
 }

@@ -1,6 +1,7 @@
 //! A typed builder for each kind of policy, so that only the settings that apply to it compile.
 
 use super::policy::{HealthMeasure, Kind, Policy, Prefer, Vantage};
+use crate::base::setters::setters;
 
 /// Declares a builder with the settings that all policies share, and `setter(args) => key = value` for its own.
 macro_rules! builder {
@@ -30,12 +31,12 @@ macro_rules! builder {
         )?
 
         impl $name {
-            builder!(@setters
+            setters!(
                 /// Its share of the score. At 0 it only vetoes.
-                weight(weight: f32) => weight = weight;
+                weight(weight: f32) => 0.weight;
                 /// Makes it veto only while a target is being acquired, never one that is held.
-                acquire_only() => acquire_only = true;
-                $($(#[$setter_doc])* $setter($($arg: $type)?) => $key = $value;)*
+                acquire_only() => 0.acquire_only = Some(true);
+                $($(#[$setter_doc])* $setter($($arg: $type)?) => 0 .$key = Some($value);)*
             );
         }
 
@@ -44,15 +45,6 @@ macro_rules! builder {
                 builder.0
             }
         }
-    };
-    (@setters $($(#[$doc:meta])* $setter:ident($($arg:ident: $type:ty)?) => $key:ident = $value:expr;)*) => {
-        $(
-            $(#[$doc])*
-            pub fn $setter(mut self $(, $arg: $type)?) -> Self {
-                self.0.$key = Some($value);
-                self
-            }
-        )*
     };
 }
 

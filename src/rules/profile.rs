@@ -6,6 +6,7 @@ use super::policy::Policy;
 use super::relation::Teams;
 use crate::base::keys::keys;
 use crate::base::name::named_id;
+use crate::base::setters::setters;
 
 named_id! {
     /// Names a [`Profile`].
@@ -103,60 +104,52 @@ impl Profile {
         self
     }
 
-    /// Ignores anything nearer than this; 0 by default.
-    pub fn min_range(self, min_range: f32) -> Self {
-        Self { min_range, ..self }
-    }
-
-    /// Keeps a held target out to this distance, which is at least the radius.
-    pub fn keep_radius(self, radius: f32) -> Self {
-        Self { keep_radius: Some(radius), ..self }
-    }
-
-    /// A target within this distance can be hit now, and beats every one that is only within the radius.
-    pub fn weapon_range(self, range: f32) -> Self {
-        Self { weapon_range: Some(range), ..self }
-    }
-
-    /// Adds this to [the reach](crate::topics::armies#height) for each unit that the weapon is above its target, and
-    /// takes it away for each below.
-    pub fn range_per_height(self, range_per_height: f32) -> Self {
-        Self { range_per_height, ..self }
-    }
-
-    /// Ignores targets whose centre is not between these angles above the ground plane, from -90 to 90.
-    pub fn pitch_degrees(self, lowest: f32, highest: f32) -> Self {
-        Self { pitch_degrees: Some([lowest, highest]), ..self }
-    }
-
-    /// Ignores targets whose centre is farther above or below than this, as on another floor.
-    pub fn max_height_difference(self, difference: f32) -> Self {
-        Self { max_height_difference: Some(difference), ..self }
-    }
-
-    /// A slot cannot hit until its [heading](crate::Slot::set_heading) is within this angle of its target.
-    pub fn aim_tolerance_degrees(self, degrees: f32) -> Self {
-        Self { aim_tolerance_degrees: Some(degrees), ..self }
-    }
-
-    /// Ignores targets in another [`Region`](crate::Region), unless they are within the weapon range or ordered.
-    pub fn same_region(self, same_region: bool) -> Self {
-        Self { same_region, ..self }
-    }
-
-    /// Measures distances and angles on the ground plane.
-    pub fn planar(self, planar: bool) -> Self {
-        Self { planar, ..self }
-    }
-
-    /// Measures distances between the edges of [`Body`](crate::Body) components.
-    pub fn edge_to_edge(self, edge_to_edge: bool) -> Self {
-        Self { edge_to_edge, ..self }
-    }
-
-    /// The relations to pick; enemies by default.
-    pub fn teams(self, teams: Teams) -> Self {
-        Self { teams, ..self }
+    setters! {
+        /// Ignores anything nearer than this; 0 by default.
+        min_range(min_range: f32);
+        /// Keeps a held target out to this distance, which is at least the radius.
+        keep_radius(radius: f32);
+        /// A target within this distance can be hit now, and beats every one that is only within the radius.
+        weapon_range(range: f32);
+        /// Adds this to [the reach](crate::topics::armies#height) for each unit that the weapon is above its target, and
+        /// takes it away for each below.
+        range_per_height(range_per_height: f32);
+        /// Ignores targets whose centre is not between these angles above the ground plane, from -90 to 90.
+        pitch_degrees(lowest: f32, highest: f32) => pitch_degrees = Some([lowest, highest]);
+        /// Ignores targets whose centre is farther above or below than this, as on another floor.
+        max_height_difference(difference: f32);
+        /// A slot cannot hit until its [heading](crate::Slot::set_heading) is within this angle of its target.
+        aim_tolerance_degrees(degrees: f32);
+        /// Ignores targets in another [`Region`](crate::Region), unless they are within the weapon range or ordered.
+        same_region(same_region: bool);
+        /// Measures distances and angles on the ground plane.
+        planar(planar: bool);
+        /// Measures distances between the edges of [`Body`](crate::Body) components.
+        edge_to_edge(edge_to_edge: bool);
+        /// The relations to pick; enemies by default.
+        teams(teams: Teams);
+        /// Lets the policies and target tags of this ability veto candidates. Add the ability first.
+        ability(name: impl Into<String>) => ability = Some(name.into());
+        /// Drops a candidate whose weighted average is 0.
+        drop_zero_score(drop_zero_score: bool);
+        /// A challenger must score more than the held target plus this; 0.05 by default.
+        switch_margin(margin: f32);
+        /// The least time between two takeovers by challengers; 0 by default.
+        switch_cooldown_seconds(seconds: f64);
+        /// The time between searches, spread over ticks by key; 0, each update, by default.
+        scan_interval_seconds(seconds: f64);
+        /// How long [`Slot::last_seen`](crate::Slot::last_seen) remembers a lost target; 0 by default.
+        memory_seconds(seconds: f64);
+        /// Searches only when asked to with [`Slot::request_pick`](crate::Slot::request_pick).
+        on_demand(on_demand: bool);
+        /// Never waits for the [search budget](crate::Targeting::set_search_budget), as suits players.
+        budget_exempt(budget_exempt: bool);
+        /// Prevents overkill, or caps attackers.
+        claims(claims: Claims);
+        /// The authority refuses a [`TargetReport`](crate::TargetReport) beyond this; 30 by default, and 0 is off.
+        report_range(range: f32);
+        /// Replaces the radius, as of a preset.
+        with_radius(radius: f32) => radius;
     }
 
     /// Picks only targets of at least one of these [`Categories`](crate::Categories).
@@ -184,51 +177,6 @@ impl Profile {
         self
     }
 
-    /// Lets the policies and target tags of this ability veto candidates. Add the ability first.
-    pub fn ability(self, name: impl Into<String>) -> Self {
-        Self { ability: Some(name.into()), ..self }
-    }
-
-    /// Drops a candidate whose weighted average is 0.
-    pub fn drop_zero_score(self, drop_zero_score: bool) -> Self {
-        Self { drop_zero_score, ..self }
-    }
-
-    /// A challenger must score more than the held target plus this; 0.05 by default.
-    pub fn switch_margin(self, margin: f32) -> Self {
-        Self { switch_margin: Some(margin), ..self }
-    }
-
-    /// The least time between two takeovers by challengers; 0 by default.
-    pub fn switch_cooldown_seconds(self, seconds: f64) -> Self {
-        Self { switch_cooldown_seconds: seconds, ..self }
-    }
-
-    /// The time between searches, spread over ticks by key; 0, each update, by default.
-    pub fn scan_interval_seconds(self, seconds: f64) -> Self {
-        Self { scan_interval_seconds: seconds, ..self }
-    }
-
-    /// How long [`Slot::last_seen`](crate::Slot::last_seen) remembers a lost target; 0 by default.
-    pub fn memory_seconds(self, seconds: f64) -> Self {
-        Self { memory_seconds: seconds, ..self }
-    }
-
-    /// Searches only when asked to with [`Slot::request_pick`](crate::Slot::request_pick).
-    pub fn on_demand(self, on_demand: bool) -> Self {
-        Self { on_demand, ..self }
-    }
-
-    /// Never waits for the [search budget](crate::Targeting::set_search_budget), as suits players.
-    pub fn budget_exempt(self, budget_exempt: bool) -> Self {
-        Self { budget_exempt, ..self }
-    }
-
-    /// Prevents overkill, or caps attackers.
-    pub fn claims(self, claims: Claims) -> Self {
-        Self { claims: Some(claims), ..self }
-    }
-
     /// Sets how orders are followed. What `orders` leaves out stays as it is.
     pub fn orders(self, orders: Orders) -> Self {
         Self { orders: orders.over(self.orders), ..self }
@@ -247,16 +195,6 @@ impl Profile {
     /// Sets when a selector is [`Engaged`](crate::Engaged). What `engagement` leaves out stays as it is.
     pub fn engagement(self, engagement: Engagement) -> Self {
         Self { engagement: engagement.over(self.engagement), ..self }
-    }
-
-    /// The authority refuses a [`TargetReport`](crate::TargetReport) beyond this; 30 by default, and 0 is off.
-    pub fn report_range(self, range: f32) -> Self {
-        Self { report_range: Some(range), ..self }
-    }
-
-    /// Replaces the radius, as of a preset.
-    pub fn with_radius(self, radius: f32) -> Self {
-        Self { radius, ..self }
     }
 
     /// The distance that was given to [`within`](Self::within).

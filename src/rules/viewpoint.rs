@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::base::checksum::impl_hash;
+use crate::base::setters::setters;
 use crate::space::camera::Camera;
 use crate::space::up::Up;
 
@@ -45,10 +46,14 @@ impl Viewpoint {
         Self { camera: Some(camera), origin, ..self }
     }
 
-    /// The stick, from -1 to 1 with y forward; it rests below 0.1. With no camera it is
-    /// [in the world's axes](crate::topics::players#viewpoint-and-aim-points).
-    pub fn stick(self, stick: impl Into<[f32; 2]>) -> Self {
-        Self { stick: stick.into().into(), ..self }
+    setters! {
+        /// The stick, from -1 to 1 with y forward; it rests below 0.1. With no camera it is
+        /// [in the world's axes](crate::topics::players#viewpoint-and-aim-points).
+        stick(stick: impl Into<[f32; 2]>) => stick = stick.into().into();
+        /// Replaces the character's facing.
+        facing(direction: impl Into<[f32; 3]>) => facing = Some(direction.into().into());
+        /// Replaces the point in the world that the character sees from.
+        eyes(eyes: impl Into<[f32; 3]>) => eyes = Some(eyes.into().into());
     }
 
     /// Starts the search here, such as at a reticle, in place of the character's position.
@@ -59,16 +64,6 @@ impl Viewpoint {
     /// Starts the search at the camera, if one is given, in place of the character's position.
     pub fn origin_at_camera(self) -> Self {
         Self { origin: self.camera.map(|camera| camera.position), starts_at_camera: true, ..self }
-    }
-
-    /// Replaces the character's facing.
-    pub fn facing(self, direction: impl Into<[f32; 3]>) -> Self {
-        Self { facing: Some(direction.into().into()), ..self }
-    }
-
-    /// Replaces the point in the world that the character sees from.
-    pub fn eyes(self, eyes: impl Into<[f32; 3]>) -> Self {
-        Self { eyes: Some(eyes.into().into()), ..self }
     }
 
     /// Where the stick points on the ground, unless it rests.

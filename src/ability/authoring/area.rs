@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::base::error::Checker;
+use crate::base::setters::setters;
 use crate::query::area::{Area, Placement};
 use crate::rules::relation::Teams;
 use crate::space::range::Metric;
@@ -70,24 +71,15 @@ impl AbilityArea {
         Self { beam: Some(radius), ..Self::BLANK }
     }
 
-    /// For a beam: it is always this long, and is aimed as a cone is.
-    pub fn length(self, length: f32) -> Self {
-        Self { length: Some(length), ..self }
-    }
-
-    /// Whom it takes in; enemies by default. The source is among `Friends` and `Any` alone.
-    pub fn teams(self, teams: Teams) -> Self {
-        Self { teams, ..self }
-    }
-
-    /// Leaves height out.
-    pub fn planar(self, planar: bool) -> Self {
-        Self { planar, ..self }
-    }
-
-    /// Takes in each [`Body`](crate::Body) that it touches, and not only centres.
-    pub fn edge_to_edge(self, edge_to_edge: bool) -> Self {
-        Self { edge_to_edge, ..self }
+    setters! {
+        /// For a beam: it is always this long, and is aimed as a cone is.
+        length(length: f32);
+        /// Whom it takes in; enemies by default. The source is among `Friends` and `Any` alone.
+        teams(teams: Teams);
+        /// Leaves height out.
+        planar(planar: bool);
+        /// Takes in each [`Body`](crate::Body) that it touches, and not only centres.
+        edge_to_edge(edge_to_edge: bool);
     }
 
     /// `None` only after reporting a mistake.

@@ -6,6 +6,7 @@ use super::area::AbilityArea;
 use super::effect::Effect;
 use super::policy::{AbilityPolicy, PolicyEntry};
 use crate::base::keys::keys;
+use crate::base::setters::setters;
 
 keys! {
     /// What may be used on whom, at what price and to what effect. One ability serves any number of entities.
@@ -72,9 +73,27 @@ impl Ability {
         self
     }
 
-    /// Accepts dead targets as well as living ones.
-    pub fn allow_dead(self, allow_dead: bool) -> Self {
-        Self { allow_dead, ..self }
+    setters! {
+        /// Accepts dead targets as well as living ones.
+        allow_dead(allow_dead: bool);
+        /// The wait after each activation; 0 by default.
+        cooldown_seconds(cooldown_seconds: f64);
+        /// Starts each cooldown when the last one ended, so that steady fire has
+        /// [one rate at any shorter tick](crate::topics::abilities#timing).
+        steady_rate(steady_rate: bool);
+        /// A cast that passes its checks waits this long, is checked again in
+        /// [`execute`](crate::Targeting::execute), and only then pays and acts.
+        wind_up_seconds(wind_up_seconds: f64);
+        /// Its effects on the target go to everyone in this area instead. It is paid for once.
+        area(area: AbilityArea);
+        /// A deferred cast lands even if fog has hidden its target since.
+        land_unseen(land_unseen: bool);
+        /// How many uses a grant holds; unlimited by default.
+        charges(charges: u32);
+        /// Spent charges come back one at a time, each after this long; never by default.
+        recharge_seconds(seconds: f64);
+        /// How long the [`Ticket`](crate::Ticket) of a deferred cast stays open; 60 s by default.
+        ticket_seconds(seconds: f64);
     }
 
     /// The source must have this tag.
@@ -101,51 +120,9 @@ impl Ability {
         self
     }
 
-    /// The wait after each activation; 0 by default.
-    pub fn cooldown_seconds(self, cooldown_seconds: f64) -> Self {
-        Self { cooldown_seconds, ..self }
-    }
-
-    /// Starts each cooldown when the last one ended, so that steady fire has
-    /// [one rate at any shorter tick](crate::topics::abilities#timing).
-    pub fn steady_rate(self, steady_rate: bool) -> Self {
-        Self { steady_rate, ..self }
-    }
-
     /// Puts it in a group. Each use makes all of that group which the source is granted wait at least this long.
     pub fn shared_cooldown(self, group: impl Into<String>, seconds: f64) -> Self {
         Self { shared_cooldown: Some(SharedCooldown { group: group.into(), seconds }), ..self }
-    }
-
-    /// A cast that passes its checks waits this long, is checked again in
-    /// [`execute`](crate::Targeting::execute), and only then pays and acts.
-    pub fn wind_up_seconds(self, wind_up_seconds: f64) -> Self {
-        Self { wind_up_seconds, ..self }
-    }
-
-    /// Its effects on the target go to everyone in this area instead. It is paid for once.
-    pub fn area(self, area: AbilityArea) -> Self {
-        Self { area: Some(area), ..self }
-    }
-
-    /// A deferred cast lands even if fog has hidden its target since.
-    pub fn land_unseen(self, land_unseen: bool) -> Self {
-        Self { land_unseen, ..self }
-    }
-
-    /// How many uses a grant holds; unlimited by default.
-    pub fn charges(self, charges: u32) -> Self {
-        Self { charges: Some(charges), ..self }
-    }
-
-    /// Spent charges come back one at a time, each after this long; never by default.
-    pub fn recharge_seconds(self, seconds: f64) -> Self {
-        Self { recharge_seconds: Some(seconds), ..self }
-    }
-
-    /// How long the [`Ticket`](crate::Ticket) of a deferred cast stays open; 60 s by default.
-    pub fn ticket_seconds(self, seconds: f64) -> Self {
-        Self { ticket_seconds: Some(seconds), ..self }
     }
 
     /// Sets how much of an attribute the source must have. One that it lacks counts as 0.

@@ -7,6 +7,7 @@ use crate::base::error::Checker;
 use crate::base::keys::keys;
 use crate::base::keyword::keywords;
 use crate::base::name::{Name, named_id};
+use crate::base::setters::setters;
 
 named_id! {
     /// Names one of an entity's [`Tags`](crate::Tags).
@@ -65,19 +66,13 @@ impl Effect {
         Self { remove_tag: Some(tag.into()), ..Self::blank(Recipient::Target) }
     }
 
-    /// For an added tag: an update [removes it](crate::topics::abilities#timing) after this long.
-    pub fn for_seconds(self, seconds: f64) -> Self {
-        Self { for_seconds: Some(seconds), ..self }
-    }
-
-    /// For damage: takes from the [`Shield`](crate::Shield), and only the rest from health.
-    pub fn shield_first(self) -> Self {
-        Self { shield_first: true, ..self }
-    }
-
-    /// Applies it to the source.
-    pub fn on_source(self) -> Self {
-        Self { on: Recipient::Source, ..self }
+    setters! {
+        /// For an added tag: an update [removes it](crate::topics::abilities#timing) after this long.
+        for_seconds(seconds: f64);
+        /// For damage: takes from the [`Shield`](crate::Shield), and only the rest from health.
+        shield_first() => shield_first = true;
+        /// Applies it to the source.
+        on_source() => on = Recipient::Source;
     }
 
     /// `None` only after reporting a mistake. `index` is its position in the list.

@@ -4,6 +4,7 @@ use crate::base::error::{Checker, unknown_name};
 use crate::base::keys::keys;
 use crate::base::keyword::keywords;
 use crate::base::name::Name;
+use crate::base::setters::setters;
 use crate::rules::gate::{Gate, Positions};
 use crate::rules::relation::Teams;
 use crate::space::height::HeightLimit;
@@ -124,34 +125,19 @@ impl AbilityPolicy {
         Self { kind: Some(Kind::Custom), name: Some(name.into()), ..Self::blank() }
     }
 
-    /// For a range: the target is at least this far away; 0 by default.
-    pub fn min(self, min: f32) -> Self {
-        Self { min: Some(min), ..self }
-    }
-
-    /// For a range: changes `max` as [`Profile::range_per_height`](crate::Profile::range_per_height) does.
-    pub fn range_per_height(self, range_per_height: f32) -> Self {
-        Self { range_per_height: Some(range_per_height), ..self }
-    }
-
-    /// For a range, a cone or a line of fire: measures on the ground plane.
-    pub fn planar(self, planar: bool) -> Self {
-        Self { planar: Some(planar), ..self }
-    }
-
-    /// For a range: measures between the edges of the two [`Body`](crate::Body) components.
-    pub fn edge_to_edge(self, edge_to_edge: bool) -> Self {
-        Self { edge_to_edge: Some(edge_to_edge), ..self }
-    }
-
-    /// For a range: which position of each entity counts.
-    pub fn positions(self, positions: Positions) -> Self {
-        Self { positions: Some(positions), ..self }
-    }
-
-    /// For a line of sight: a number that is passed to the game's [`Occluder`](crate::Occluder).
-    pub fn channel(self, channel: u32) -> Self {
-        Self { channel: Some(channel), ..self }
+    setters! {
+        /// For a range: the target is at least this far away; 0 by default.
+        min(min: f32);
+        /// For a range: changes `max` as [`Profile::range_per_height`](crate::Profile::range_per_height) does.
+        range_per_height(range_per_height: f32);
+        /// For a range, a cone or a line of fire: measures on the ground plane.
+        planar(planar: bool);
+        /// For a range: measures between the edges of the two [`Body`](crate::Body) components.
+        edge_to_edge(edge_to_edge: bool);
+        /// For a range: which position of each entity counts.
+        positions(positions: Positions);
+        /// For a line of sight: a number that is passed to the game's [`Occluder`](crate::Occluder).
+        channel(channel: u32);
     }
 
     /// `None` only after reporting a mistake.

@@ -2,6 +2,7 @@
 
 use crate::base::checksum::impl_hash;
 use crate::base::error::Checker;
+use crate::base::setters::setters;
 
 const MAX_REGIONS: u32 = 1024;
 const MAX_DISCOUNT: f32 = 0.99;
@@ -33,24 +34,15 @@ impl Learning {
         Self::default()
     }
 
-    /// The regions along x, y and z, up to 1,024 in all. By default, 5 along each of the two longest sides.
-    pub fn regions(self, regions: [u32; 3]) -> Self {
-        Self { regions: Some(regions), ..self }
-    }
-
-    /// How far one outcome moves a value, from 0 (the table is frozen) to 1; 0.2 by default.
-    pub fn rate(self, rate: f32) -> Self {
-        Self { rate, ..self }
-    }
-
-    /// How much the misses that a region leads to count, from 0 to 0.99; 0.3 by default.
-    pub fn discount(self, discount: f32) -> Self {
-        Self { discount, ..self }
-    }
-
-    /// The share of choices left to chance, from 0 to 1; 0.1 by default.
-    pub fn exploration(self, exploration: f32) -> Self {
-        Self { exploration, ..self }
+    setters! {
+        /// The regions along x, y and z, up to 1,024 in all. By default, 5 along each of the two longest sides.
+        regions(regions: [u32; 3]);
+        /// How far one outcome moves a value, from 0 (the table is frozen) to 1; 0.2 by default.
+        rate(rate: f32);
+        /// How much the misses that a region leads to count, from 0 to 0.99; 0.3 by default.
+        discount(discount: f32);
+        /// The share of choices left to chance, from 0 to 1; 0.1 by default.
+        exploration(exploration: f32);
     }
 
     pub(crate) fn check(&self, checker: &mut Checker, area_counts: Option<[u32; 3]>) {

@@ -5,6 +5,7 @@ use super::limits::MAX_AMOUNT;
 use super::motion::Heading;
 use crate::base::checksum::impl_hash;
 use crate::base::error::Checker;
+use crate::base::setters::setters;
 
 /// Changes to a directed target when it is activated or deactivated.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,40 +30,22 @@ impl TargetResponse {
         Self::default()
     }
 
-    /// Sets [`Targetable`](crate::Targetable).
-    pub fn targetable(self, targetable: bool) -> Self {
-        Self { targetable: Some(targetable), ..self }
-    }
-
-    /// Adds or removes the tag `immune`.
-    pub fn immune(self, immune: bool) -> Self {
-        Self { immune: Some(immune), ..self }
-    }
-
-    /// Gives it a round [`Body`](crate::Body) of this radius, which difficulty scales as it does a new
-    /// target's.
-    pub fn radius(self, radius: impl Into<Amount>) -> Self {
-        Self { radius: Some(radius.into()), ..self }
-    }
-
-    /// Multiplies its size, each time.
-    pub fn scale(self, scale: f32) -> Self {
-        Self { scale: Some(scale), ..self }
-    }
-
-    /// Sets its speed, in world units a second.
-    pub fn speed(self, speed: impl Into<Amount>) -> Self {
-        Self { speed: Some(speed.into()), ..self }
-    }
-
-    /// Turns it.
-    pub fn heading(self, heading: Heading) -> Self {
-        Self { heading: Some(heading), ..self }
-    }
-
-    /// Restores its full health.
-    pub fn heal(self, heal: bool) -> Self {
-        Self { heal, ..self }
+    setters! {
+        /// Sets [`Targetable`](crate::Targetable).
+        targetable(targetable: bool);
+        /// Adds or removes the tag `immune`.
+        immune(immune: bool);
+        /// Gives it a round [`Body`](crate::Body) of this radius, which difficulty scales as it does a new
+        /// target's.
+        radius(radius: impl Into<Amount>) => radius = Some(radius.into());
+        /// Multiplies its size, each time.
+        scale(scale: f32);
+        /// Sets its speed, in world units a second.
+        speed(speed: impl Into<Amount>) => speed = Some(speed.into());
+        /// Turns it.
+        heading(heading: Heading);
+        /// Restores its full health.
+        heal(heal: bool);
     }
 
     pub(crate) fn check(&self, checker: &mut Checker) {

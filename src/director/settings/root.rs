@@ -13,6 +13,7 @@ use super::tables::{
     SpawnTime, Spawning, TargetTrigger, Volume,
 };
 use crate::base::error::{Checker, Error};
+use crate::base::setters::setters;
 use crate::rules::relation::Team;
 
 /// How a [`Director`](crate::Director) places, activates and removes its targets.
@@ -59,116 +60,83 @@ impl DirectorSettings {
         }
     }
 
-    /// The seed of every random choice; 0 by default.
-    pub fn seed(mut self, seed: u64) -> Self {
-        self.seed = seed;
-        self
-    }
-
-    /// The [`Key`](crate::Key) of the first target; the rest count up from it. 2^32 by default.
-    pub fn first_key(mut self, key: u64) -> Self {
-        self.first_key = Some(key);
-        self
-    }
-
-    /// When the centre comes before the learner and before chance; never by default.
-    pub fn prefer_centre(mut self, rule: CentreRule) -> Self {
-        self.prefer_centre = rule;
-        self
-    }
-
-    /// The volume's size at difficulty 0, from which it grows to its full size. By default it never changes.
-    pub fn smallest_size(mut self, size: impl Into<[f32; 3]>) -> Self {
-        self.volume.smallest_size = Some(size.into().into());
-        self
-    }
-
-    /// Where in the volume targets go; anywhere by default.
-    pub fn spread(mut self, spread: SpawnSpread) -> Self {
-        self.volume.spread = spread;
-        self
-    }
-
-    /// Spawns only where the nearest of the [`players`](crate::Beat::players) is from `min` to `max` away.
-    ///
-    /// [The manual](crate::topics::director#a-horde-round-the-players) has an example.
-    pub fn ring(mut self, min: f32, max: f32) -> Self {
-        self.extras.ring = Some(Ring { min, max });
-        self
-    }
-
-    /// Spawns only in the part of the [`ring`](Self::ring) that is just outside the [`cameras`](crate::Beat::cameras).
-    ///
-    /// `margin` is [in half-screens](crate::topics::director#keys).
-    pub fn off_screen_margin(mut self, margin: f32) -> Self {
-        self.extras.off_screen_margin = Some(margin);
-        self
-    }
-
-    /// Lets a target hold its area only while its centre is in it, so that targets can outnumber areas; not by default.
-    pub fn free_vacated_areas(mut self, free: bool) -> Self {
-        self.extras.free_vacated_areas = free;
-        self
-    }
-
-    /// The radius of a new target's [`Body`](crate::Body); 0.5 by default.
-    pub fn radius(mut self, radius: impl Into<Amount>) -> Self {
-        self.target.radius = radius.into();
-        self
-    }
-
-    /// A new target's health; 100 by default.
-    pub fn health(mut self, health: impl Into<Amount>) -> Self {
-        self.target.health = health.into();
-        self
-    }
-
-    /// The targets' team; none by default.
-    pub fn team(mut self, team: Team) -> Self {
-        self.target.team = Some(team);
-        self
-    }
-
-    /// Whether selectors can pick a target before its first activation; not by default.
-    pub fn targetable(mut self, targetable: bool) -> Self {
-        self.target.targetable = targetable;
-        self
-    }
-
-    /// Whether a new target has the tag `immune`, and so gets back any health it is hit for; not by default.
-    pub fn immune(mut self, immune: bool) -> Self {
-        self.target.immune = immune;
-        self
-    }
-
-    /// A new target's speed, in world units a second; 0 by default.
-    pub fn speed(mut self, speed: impl Into<Amount>) -> Self {
-        self.target.speed = speed.into();
-        self
-    }
-
-    /// A new target's direction of travel; random by default.
-    pub fn heading(mut self, heading: Heading) -> Self {
-        self.target.heading = heading;
-        self
-    }
-
-    /// How targets are moved; by default they bounce about the volume.
-    pub fn motion(mut self, motion: TargetMotion) -> Self {
-        self.target.motion = motion;
-        self
-    }
-
-    /// The time from activation to expiry. By default targets never expire.
-    pub fn lifespan_seconds(mut self, seconds: f64) -> Self {
-        self.target.lifespan_seconds = Some(seconds);
-        self
-    }
-
-    /// The health that a target loses when it expires; by default all that it has.
-    pub fn expiry_damage(mut self, damage: f32) -> Self {
-        self.target.expiry_damage = Some(damage);
-        self
+    setters! {
+        /// The seed of every random choice; 0 by default.
+        seed(seed: u64);
+        /// The [`Key`](crate::Key) of the first target; the rest count up from it. 2^32 by default.
+        first_key(key: u64);
+        /// When the centre comes before the learner and before chance; never by default.
+        prefer_centre(rule: CentreRule);
+        /// The volume's size at difficulty 0, from which it grows to its full size. By default it never changes.
+        smallest_size(size: impl Into<[f32; 3]>) => volume.smallest_size = Some(size.into().into());
+        /// Where in the volume targets go; anywhere by default.
+        spread(spread: SpawnSpread) => volume.spread;
+        /// Spawns only where the nearest of the [`players`](crate::Beat::players) is from `min` to `max` away.
+        ///
+        /// [The manual](crate::topics::director#a-horde-round-the-players) has an example.
+        ring(min: f32, max: f32) => extras.ring = Some(Ring { min, max });
+        /// Spawns only in the part of the [`ring`](Self::ring) that is just outside the [`cameras`](crate::Beat::cameras).
+        ///
+        /// `margin` is [in half-screens](crate::topics::director#keys).
+        off_screen_margin(margin: f32) => extras.off_screen_margin;
+        /// Lets a target hold its area only while its centre is in it, so that targets can outnumber areas; not by default.
+        free_vacated_areas(free: bool) => extras.free_vacated_areas;
+        /// The radius of a new target's [`Body`](crate::Body); 0.5 by default.
+        radius(radius: impl Into<Amount>) => target.radius;
+        /// A new target's health; 100 by default.
+        health(health: impl Into<Amount>) => target.health;
+        /// The targets' team; none by default.
+        team(team: Team) => target.team;
+        /// Whether selectors can pick a target before its first activation; not by default.
+        targetable(targetable: bool) => target.targetable;
+        /// Whether a new target has the tag `immune`, and so gets back any health it is hit for; not by default.
+        immune(immune: bool) => target.immune;
+        /// A new target's speed, in world units a second; 0 by default.
+        speed(speed: impl Into<Amount>) => target.speed;
+        /// A new target's direction of travel; random by default.
+        heading(heading: Heading) => target.heading;
+        /// How targets are moved; by default they bounce about the volume.
+        motion(motion: TargetMotion) => target.motion;
+        /// The time from activation to expiry. By default targets never expire.
+        lifespan_seconds(seconds: f64) => target.lifespan_seconds;
+        /// The health that a target loses when it expires; by default all that it has.
+        expiry_damage(damage: f32) => target.expiry_damage;
+        /// The most targets that exist at once; by default, one for each area.
+        max_targets(max: u32) => spawning.max;
+        /// Lets a beat spawn more targets than it can activate; not by default.
+        spawn_without_activation(allowed: bool) => spawning.without_activation;
+        /// Keeps new targets out of the walls and obstacles of the [`SightGrid`](crate::SightGrid); on by default.
+        avoid_blocked_ground(avoid: bool) => spawning.avoid_blocked_ground;
+        /// Keeps new targets' centres this far from the [`players`](crate::Beat::players); 0 by default.
+        min_player_distance(distance: f32) => spawning.min_player_distance;
+        /// Places targets only where none of the [`players`](crate::Beat::players) sees their centre; not by default.
+        hidden_from_players(hidden: bool) => spawning.hidden_from_players;
+        /// The activations on each beat. By default as many as it is asked to spawn, or 1 if all spawn at the start.
+        activate_each_beat(count: u32) => activation.count;
+        /// The most targets that are active at once; no limit by default.
+        max_active(max: u32) => activation.max;
+        /// Activates a neighbour of the area activated last, when there is one to be had; not by default.
+        bordering(bordering: bool) => activation.bordering;
+        /// Activates active targets afresh when no other can be; not by default.
+        reactivate(allowed: bool) => activation.reactivate;
+        /// What activation does. Unless it says otherwise, the target also becomes targetable and loses immunity.
+        on_activation(response: TargetResponse) => activation.response;
+        /// Also deactivates a target once it is this much health below what it was activated with.
+        deactivate_on_health_lost(health: f32) => deactivation.health_lost;
+        /// What deactivation does. Unless it says otherwise, the target also stops being targetable.
+        on_deactivation(response: TargetResponse) => deactivation.response;
+        /// Keeps an area recent for this long. Without this or [`max_recent`](Self::max_recent), none is kept.
+        recent_seconds(seconds: f64) => recent.seconds;
+        /// Keeps areas recent, and forgets the oldest when there are more than this.
+        max_recent(max: u32) => recent.max;
+        /// Raises difficulty from 0 to 1 between these times on the director's clock, in place of the streak.
+        difficulty_seconds(start: f64, full: f64) => extras.difficulty_seconds = Some(Ramp { start, full });
+        /// How much of the streak a miss takes away; all of it by default.
+        miss_penalty(hits: u32) => difficulty.miss_penalty;
+        /// What radii are multiplied by at difficulty 1, in proportion below that; 1 by default.
+        difficulty_target_scale(scale: f32) => difficulty.target_scale;
+        /// Learns where the player misses, and sends targets there. Off by default.
+        learner(learning: Learning);
     }
 
     /// Asks for this many targets on every beat. The default is 1.
@@ -183,81 +151,9 @@ impl DirectorSettings {
         self
     }
 
-    /// The most targets that exist at once; by default, one for each area.
-    pub fn max_targets(mut self, max: u32) -> Self {
-        self.spawning.max = Some(max);
-        self
-    }
-
-    /// Lets a beat spawn more targets than it can activate; not by default.
-    pub fn spawn_without_activation(mut self, allowed: bool) -> Self {
-        self.spawning.without_activation = allowed;
-        self
-    }
-
-    /// Keeps new targets out of the walls and obstacles of the [`SightGrid`](crate::SightGrid); on by default.
-    pub fn avoid_blocked_ground(mut self, avoid: bool) -> Self {
-        self.spawning.avoid_blocked_ground = avoid;
-        self
-    }
-
-    /// Keeps new targets' centres this far from the [`players`](crate::Beat::players); 0 by default.
-    pub fn min_player_distance(mut self, distance: f32) -> Self {
-        self.spawning.min_player_distance = distance;
-        self
-    }
-
-    /// Places targets only where none of the [`players`](crate::Beat::players) sees their centre; not by default.
-    pub fn hidden_from_players(mut self, hidden: bool) -> Self {
-        self.spawning.hidden_from_players = hidden;
-        self
-    }
-
-    /// The activations on each beat. By default as many as it is asked to spawn, or 1 if all spawn at the start.
-    pub fn activate_each_beat(mut self, count: u32) -> Self {
-        self.activation.count = Some(count);
-        self
-    }
-
-    /// The most targets that are active at once; no limit by default.
-    pub fn max_active(mut self, max: u32) -> Self {
-        self.activation.max = Some(max);
-        self
-    }
-
-    /// Activates a neighbour of the area activated last, when there is one to be had; not by default.
-    pub fn bordering(mut self, bordering: bool) -> Self {
-        self.activation.bordering = bordering;
-        self
-    }
-
-    /// Activates active targets afresh when no other can be; not by default.
-    pub fn reactivate(mut self, allowed: bool) -> Self {
-        self.activation.reactivate = allowed;
-        self
-    }
-
-    /// What activation does. Unless it says otherwise, the target also becomes targetable and loses immunity.
-    pub fn on_activation(mut self, response: TargetResponse) -> Self {
-        self.activation.response = response;
-        self
-    }
-
     /// What deactivates a target; expiry and zero health by default.
     pub fn deactivate_on(mut self, triggers: impl IntoIterator<Item = TargetTrigger>) -> Self {
         self.deactivation.on = triggers.into_iter().collect();
-        self
-    }
-
-    /// Also deactivates a target once it is this much health below what it was activated with.
-    pub fn deactivate_on_health_lost(mut self, health: f32) -> Self {
-        self.deactivation.health_lost = Some(health);
-        self
-    }
-
-    /// What deactivation does. Unless it says otherwise, the target also stops being targetable.
-    pub fn on_deactivation(mut self, response: TargetResponse) -> Self {
-        self.deactivation.response = response;
         self
     }
 
@@ -267,45 +163,9 @@ impl DirectorSettings {
         self
     }
 
-    /// Keeps an area recent for this long. Without this or [`max_recent`](Self::max_recent), none is kept.
-    pub fn recent_seconds(mut self, seconds: f64) -> Self {
-        self.recent.seconds = Some(seconds);
-        self
-    }
-
-    /// Keeps areas recent, and forgets the oldest when there are more than this.
-    pub fn max_recent(mut self, max: u32) -> Self {
-        self.recent.max = Some(max);
-        self
-    }
-
     /// The streaks of hits between which difficulty rises from 0 to 1; 0 and 20 by default.
     pub fn difficulty_streaks(mut self, start: u32, full: u32) -> Self {
         (self.difficulty.start_streak, self.difficulty.full_streak) = (start, full);
-        self
-    }
-
-    /// Raises difficulty from 0 to 1 between these times on the director's clock, in place of the streak.
-    pub fn difficulty_seconds(mut self, start: f64, full: f64) -> Self {
-        self.extras.difficulty_seconds = Some(Ramp { start, full });
-        self
-    }
-
-    /// How much of the streak a miss takes away; all of it by default.
-    pub fn miss_penalty(mut self, hits: u32) -> Self {
-        self.difficulty.miss_penalty = Some(hits);
-        self
-    }
-
-    /// What radii are multiplied by at difficulty 1, in proportion below that; 1 by default.
-    pub fn difficulty_target_scale(mut self, scale: f32) -> Self {
-        self.difficulty.target_scale = scale;
-        self
-    }
-
-    /// Learns where the player misses, and sends targets there. Off by default.
-    pub fn learner(mut self, learning: Learning) -> Self {
-        self.learner = Some(learning);
         self
     }
 
