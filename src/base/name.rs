@@ -40,11 +40,6 @@ impl Name {
             .map(move |step| &TEXTS[(self.scrambled(0) as usize % TEXTS.len() + step) % TEXTS.len()])
     }
 
-    #[inline(always)]
-    pub fn bits(self) -> u64 {
-        self.0
-    }
-
     /// A hash for tables. Each `seed` gives another.
     #[inline(always)]
     pub fn scrambled(self, seed: u64) -> u32 {
@@ -135,33 +130,16 @@ impl NameSet {
     }
 }
 
-/// A hash table from names to numbers. It is kept sparse, so that a lookup seldom takes a second step.
-#[derive(Clone, Debug)]
-struct NameMap {
-    /// Its length is a power of two.
-    buckets: Vec<(Name, u32)>,
-}
+/// So many that a lookup seldom takes a second step.
+const BUCKETS_PER_NAME: usize = 32;
+const EMPTY: u32 = u32::MAX;
 
-impl NameMap {
-    const BUCKETS_PER_NAME: usize = 32;
-    const EMPTY: u32 = u32::MAX;
-
-    fn with_room_for(names: usize) -> Self {
-        Self { buckets: vec![(Name(0), Self::EMPTY); (names * Self::BUCKETS_PER_NAME).next_power_of_two()] }
-    }
-
-    fn insert(&mut self, name: Name, number: usize) {
-        let at = bucket_of(name, &self.buckets);
-        self.buckets[at] = (name, number as u32);
-    }
-}
-
-/// The name's bucket in a [`NameMap`], or the empty one that it would take.
+/// The name's bucket, or the empty one that it would take.
 #[inline(always)]
 fn bucket_of(name: Name, buckets: &[(Name, u32)]) -> usize {
     let mask = buckets.len() - 1;
     let mut at = name.scrambled(0) as usize & mask;
-    while buckets[at].0 != name && buckets[at].1 != NameMap::EMPTY {
+    while buckets[at].0 != name && buckets[at].1 != EMPTY {
         at = (at + 1) & mask;
     }
     at
@@ -171,33 +149,33 @@ fn bucket_of(name: Name, buckets: &[(Name, u32)]) -> usize {
 #[derive(Clone, Debug)]
 pub(crate) struct Registry<T> {
     entries: Vec<(String, T)>,
-    indices: NameMap,
+    /// A hash table of their indices. Its length is a power of two.
+    buckets: Vec<(Name, u32)>,
 }
 
 impl<T> Default for Registry<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), indices: NameMap::with_room_for(0) }
+        Self { entries: Vec::new(), buckets: vec![(Name(0), EMPTY)] }
     }
 }
 
 impl<T> Registry<T> {
-    /// Adds or replaces the entry, and returns its index.
-    pub fn insert(&mut self, text: &str, value: T) -> usize {
-        let name = Name::of(text);
-        if let Some(index) = self.index_of(name) {
+    pub fn insert(&mut self, text: &str, value: T) {
+        if let Some(index) = self.index_of(Name::of(text)) {
             self.entries[index] = (text.to_owned(), value);
-            return index;
+            return;
         }
+        let mut first_new = self.entries.len();
         self.entries.push((text.to_owned(), value));
-        if self.entries.len() * NameMap::BUCKETS_PER_NAME > self.indices.buckets.len() {
-            self.indices = NameMap::with_room_for(self.entries.len());
-            self.entries
-                .iter()
-                .enumerate()
-                .for_each(|(index, (text, _))| self.indices.insert(Name::of(text), index));
+        let buckets = (self.entries.len() * BUCKETS_PER_NAME).next_power_of_two();
+        if buckets > self.buckets.len() {
+            (self.buckets, first_new) = (vec![(Name(0), EMPTY); buckets], 0);
         }
-        self.indices.insert(name, self.entries.len() - 1);
-        self.entries.len() - 1
+        for index in first_new..self.entries.len() {
+            let name = Name::of(&self.entries[index].0);
+            let at = bucket_of(name, &self.buckets);
+            self.buckets[at] = (name, index as u32);
+        }
     }
 
     #[inline(always)]
@@ -208,7 +186,7 @@ impl<T> Registry<T> {
     /// Gives the index of a name, or `u32::MAX`. A hot loop keeps it in registers.
     #[inline(always)]
     pub fn lookup(&self) -> impl Fn(Name) -> u32 {
-        let buckets = &self.indices.buckets[..];
+        let buckets = &self.buckets[..];
         move |name| buckets[bucket_of(name, buckets)].1
     }
 
