@@ -17,11 +17,6 @@ pub(crate) struct Between<'a> {
 }
 
 impl Between<'_> {
-    #[inline]
-    pub fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
-        is_blocked(self.view, [from, to], channel, || *self)
-    }
-
     /// A query made for no entity has no source to ask about, and passes.
     pub fn custom(&self, name: Name) -> Verdict {
         match (self.view.setup.custom_gates.get(name), self.source, self.target) {

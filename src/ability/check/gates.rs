@@ -14,7 +14,7 @@ use crate::scoring::line_of_fire::{BlockerFinder, LineOfFire};
 use crate::select::snapshot::Snapshot;
 use crate::space::sight_end::SightEnd;
 use crate::space::up::Up;
-use crate::world::between::Between;
+use crate::world::between::{Between, is_blocked};
 use crate::world::view::View;
 
 /// Those of `entries` that run the game's code, or those that do not.
@@ -103,7 +103,7 @@ struct CastHost<'a> {
 impl GateHost for CastHost<'_> {
     #[inline]
     fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool {
-        self.between.is_blocked(from, to, channel)
+        is_blocked(self.between.view, [from, to], channel, || self.between)
     }
 
     fn has_friend_across(&self, shot: [Vec3; 2], flat: Option<Up>) -> bool {

@@ -22,7 +22,7 @@ use crate::director::settings::root::DirectorSettings;
 use crate::space::body::Body;
 use crate::space::real::length;
 use crate::space::sight_end::SightEnd;
-use crate::world::between::Between;
+use crate::world::between::{Between, is_blocked};
 use crate::world::components::Eyes;
 use crate::world::view::View;
 
@@ -166,7 +166,7 @@ impl<'a> SiteFilter<'a> {
         };
         let sees = |(player, eyes): &(Entity, SightEnd)| {
             let spot = SightEnd { point: centre, centre, body: Body::round(site.radius).into() };
-            !Between { view, source: Some(*player), target: None }.is_blocked(eyes, &spot, 0)
+            !is_blocked(view, [eyes, &spot], 0, || Between { view, source: Some(*player), target: None })
         };
         let is_ruled_out = grid.is_some_and(|grid| grid.obstructs(view.setup.up, centre, site.radius))
             || players.iter().any(is_near)
