@@ -29,7 +29,7 @@ impl_hash!(LearnerTable { floats: values; others: version, regions });
 impl LearnerTable {
     pub(super) fn new(regions: Regions) -> Self {
         let count = regions.count() as usize;
-        Self { version: FormatVersion, regions: regions.counts, values: vec![0.0; count * count] }
+        Self { version: FormatVersion, regions: regions.counts.into(), values: vec![0.0; count * count] }
     }
 
     /// The regions along x, y and z. They are numbered along x first, then y, then z.
@@ -49,9 +49,9 @@ impl LearnerTable {
 
     /// Checks that a loaded table is whole, and made for `wanted`.
     pub(super) fn check(&self, wanted: Regions) -> Result<(), Error> {
-        let (found, count) = (self.regions, wanted.count() as usize);
-        let problem = if found != wanted.counts {
-            format!("the table is for {found:?} regions, not {:?}; set `regions` to match", wanted.counts)
+        let (found, counts, count) = (self.regions, wanted.counts.to_array(), wanted.count() as usize);
+        let problem = if found != counts {
+            format!("the table is for {found:?} regions, not {counts:?}; set `regions` to match")
         } else if self.values.len() != count * count
             || !self.values.iter().all(|value| value.abs() <= MAX_VALUE)
         {

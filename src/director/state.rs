@@ -123,7 +123,7 @@ impl Director {
 
     /// The areas along x, y and z. They are numbered from 0, along x first, then y, then z.
     pub fn area_counts(&self) -> [u32; 3] {
-        self.0.layout().counts
+        self.0.layout().counts.into()
     }
 
     /// The area of this number.
@@ -146,7 +146,7 @@ impl Director {
     /// the largest volume.
     pub fn neighbour(&self, area: u32, direction: [i32; 3]) -> Option<u32> {
         let layout = self.0.layout();
-        (area < layout.all().count()).then(|| layout.neighbour(area, direction))?
+        (area < layout.all().count()).then(|| layout.neighbour(area, direction.into()))?
     }
 
     /// The lowest and highest corners of the present volume, which each beat updates.

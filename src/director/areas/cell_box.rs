@@ -1,66 +1,58 @@
 //! A box of grid cells, numbered along x first, then y, then z.
 
-use std::array::from_fn;
-
-use glam::Vec3;
+use glam::{UVec3, Vec3};
 
 /// A box of cells, from `low` up to but not including `high`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CellBox {
-    pub low: [u32; 3],
-    pub high: [u32; 3],
+    pub low: UVec3,
+    pub high: UVec3,
 }
 
 impl CellBox {
-    pub fn of_size(size: [u32; 3]) -> Self {
-        Self { low: [0; 3], high: size }
+    pub fn of_size(size: UVec3) -> Self {
+        Self { low: UVec3::ZERO, high: size }
     }
 
-    fn size(self) -> [u32; 3] {
-        from_fn(|axis| self.high[axis].saturating_sub(self.low[axis]))
+    fn size(self) -> UVec3 {
+        self.high.saturating_sub(self.low)
     }
 
     pub fn count(self) -> u32 {
-        self.size().into_iter().product()
+        self.size().element_product()
     }
 
     /// Its cell number `index`, which must be below its count.
-    pub fn cell(self, index: u32) -> [u32; 3] {
-        let [width, depth, _] = self.size();
-        let [x, y, z] = self.low;
-        [x + index % width, y + index / width % depth, z + index / width / depth]
+    pub fn cell(self, index: u32) -> UVec3 {
+        let size = self.size();
+        self.low + UVec3::new(index % size.x, index / size.x % size.y, index / size.x / size.y)
     }
 
     /// The number of a cell that it holds.
-    pub fn index(self, cell: [u32; 3]) -> u32 {
-        let [width, depth, _] = self.size();
-        let [x, y, z] = from_fn(|axis| cell[axis] - self.low[axis]);
-        x + width * (y + depth * z)
+    pub fn index(self, cell: UVec3) -> u32 {
+        let (size, offset) = (self.size(), cell - self.low);
+        offset.x + size.x * (offset.y + size.y * offset.z)
     }
 
-    pub fn cells(self) -> impl Iterator<Item = [u32; 3]> {
+    pub fn cells(self) -> impl Iterator<Item = UVec3> {
         let along = move |axis: usize| self.low[axis]..self.high[axis];
-        along(2).flat_map(move |z| along(1).flat_map(move |y| along(0).map(move |x| [x, y, z])))
+        along(2).flat_map(move |z| along(1).flat_map(move |y| along(0).map(move |x| UVec3::new(x, y, z))))
     }
 
     /// Its cells within `reach` of a point along each axis, or else the nearest ones. Cell 0 starts at `origin`.
     #[inline]
     pub fn around(self, origin: Vec3, sides: Vec3, point: Vec3, reach: f32) -> Self {
-        let [low, last] = [point - reach, point + reach].map(|corner| {
-            let steps = (corner - origin) / sides;
-            from_fn(|axis| (steps[axis] as u32).min(self.high[axis] - 1))
-        });
-        Self { low, high: last.map(|last| last + 1) }
+        let [low, last] = [point - reach, point + reach]
+            .map(|corner| ((corner - origin) / sides).as_uvec3().min(self.high - 1));
+        Self { low, high: last + 1 }
     }
 
     /// The smallest box that holds both.
     pub fn hull(self, other: Self) -> Self {
-        let low = from_fn(|axis| self.low[axis].min(other.low[axis]));
-        Self { low, high: from_fn(|axis| self.high[axis].max(other.high[axis])) }
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
     pub fn intersection(self, other: Self) -> Self {
-        let low = from_fn(|axis| self.low[axis].max(other.low[axis]));
-        Self { low, high: from_fn(|axis| self.high[axis].min(other.high[axis])) }
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 }

@@ -1,8 +1,6 @@
 //! How a volume divides into areas. Areas are numbered along x first, then y, then z.
 
-use std::array::from_fn;
-
-use glam::Vec3;
+use glam::{IVec3, UVec3, Vec3};
 
 use super::cell_box::CellBox;
 use crate::director::random::Random;
@@ -15,7 +13,7 @@ const AREA_REACH: f32 = 0.501;
 /// The areas of the largest volume.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
-    pub counts: [u32; 3],
+    pub counts: UVec3,
     centre: Vec3,
     size: Vec3,
     smallest_size: Vec3,
@@ -29,7 +27,7 @@ impl Layout {
         let Volume { centre, size, smallest_size, area_size, spread } = *volume;
         let area_sides = size.min(Vec3::splat(area_size));
         let smallest_size = smallest_size.unwrap_or(size);
-        Self { counts: volume.area_counts(), centre, size, smallest_size, area_sides, spread }
+        Self { counts: volume.area_counts().into(), centre, size, smallest_size, area_sides, spread }
     }
 
     pub fn all(&self) -> CellBox {
@@ -37,7 +35,7 @@ impl Layout {
     }
 
     pub fn central_area(&self) -> u32 {
-        self.all().index(self.counts.map(|count| count / 2))
+        self.all().index(self.counts / 2)
     }
 
     /// The point at which an area is tested: its middle. Off the grid, the central area uses the volume's centre.
@@ -53,8 +51,8 @@ impl Layout {
     }
 
     /// The point at `share` of the way through a cell.
-    fn point(&self, cell: [u32; 3], share: Vec3) -> Vec3 {
-        let steps = Vec3::from_array(from_fn(|axis| cell[axis] as f32 - self.counts[axis] as f32 / 2.0));
+    fn point(&self, cell: UVec3, share: Vec3) -> Vec3 {
+        let steps = cell.as_vec3() - self.counts.as_vec3() / 2.0;
         self.centre + (steps + share) * self.area_sides
     }
 
@@ -70,34 +68,30 @@ impl Layout {
     }
 
     /// How many whole areas a length spans along each axis: at least one, and at most all.
-    pub fn areas_along(&self, length: f32) -> [u32; 3] {
-        from_fn(|axis| ((length / self.area_sides[axis]) as u32).clamp(1, self.counts[axis]))
+    pub fn areas_along(&self, length: f32) -> UVec3 {
+        (length / self.area_sides).as_uvec3().clamp(UVec3::ONE, self.counts)
     }
 
     pub fn around(&self, point: Vec3, reach: f32) -> CellBox {
-        self.all().around(self.point([0; 3], Vec3::ZERO), self.area_sides, point, reach)
+        self.all().around(self.point(UVec3::ZERO, Vec3::ZERO), self.area_sides, point, reach)
     }
 
-    pub fn neighbour(&self, area: u32, direction: [i32; 3]) -> Option<u32> {
-        let cell = self.all().cell(area);
-        let step = |axis: usize| {
-            cell[axis].checked_add_signed(direction[axis].signum()).filter(|&next| next < self.counts[axis])
-        };
-        Some(self.all().index([step(0)?, step(1)?, step(2)?])).filter(|&next| next != area)
+    pub fn neighbour(&self, area: u32, direction: IVec3) -> Option<u32> {
+        let cell = self.all().cell(area).wrapping_add_signed(direction.signum());
+        cell.cmplt(self.counts).all().then(|| self.all().index(cell)).filter(|&next| next != area)
     }
 
     pub fn neighbours(&self, area: u32) -> impl Iterator<Item = u32> {
-        let directions = CellBox::of_size([3; 3]).cells().map(|cell| cell.map(|step| step as i32 - 1));
+        let directions = CellBox::of_size(UVec3::splat(3)).cells().map(|cell| cell.as_ivec3() - 1);
         directions.filter_map(move |direction| self.neighbour(area, direction))
     }
 
     /// The volume at a difficulty, to the nearest whole area on each side. It always holds the central area.
     pub fn present(&self, difficulty: f32) -> CellBox {
-        let low: [u32; 3] = from_fn(|axis| {
-            let shortfall = self.size[axis] - blend(self.smallest_size[axis], self.size[axis], difficulty);
-            ((shortfall / self.area_sides[axis] / 2.0 + 0.5) as u32).min((self.counts[axis] - 1) / 2)
-        });
-        CellBox { low, high: from_fn(|axis| self.counts[axis] - low[axis]) }
+        let size = std::array::from_fn(|axis| blend(self.smallest_size[axis], self.size[axis], difficulty));
+        let shortfall = self.size - Vec3::from_array(size);
+        let low = (shortfall / self.area_sides / 2.0 + 0.5).as_uvec3().min((self.counts - 1) / 2);
+        CellBox { low, high: self.counts - low }
     }
 
     /// The lowest and highest corners of a box of areas.
@@ -107,7 +101,7 @@ impl Layout {
 
     /// The areas of `present` that targets are spread over, in boxes that do not overlap.
     pub fn spread_over(&self, present: CellBox) -> Vec<CellBox> {
-        if self.spread != SpawnSpread::Edge || self.counts == [1; 3] {
+        if self.spread != SpawnSpread::Edge || self.counts == UVec3::ONE {
             return vec![present];
         }
         let mut faces = Vec::new();

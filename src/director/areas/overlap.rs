@@ -5,7 +5,7 @@
 //! target is listed only in the bucket of its centre, and a test reads the buckets within that radius of its own
 //! sphere. A larger sphere is listed in every bucket within its excess radius, so it slows no distant test.
 
-use glam::Vec3;
+use glam::{UVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::cell_box::CellBox;
@@ -86,7 +86,7 @@ impl OverlapGrid {
         let mut buckets = Buckets::new(corners, finest.max(4.0 * largest).max(f32::MIN_POSITIVE), largest);
         let is_too_fine = |buckets: &Buckets| {
             let listings = spheres.iter().map(|&sphere| u64::from(buckets.listing(sphere).count()));
-            buckets.all.high.into_iter().map(f64::from).product::<f64>() > BUCKETS_PER_SPHERE * count as f64
+            buckets.all.high.as_dvec3().element_product() > BUCKETS_PER_SPHERE * count as f64
                 || listings.sum::<u64>() > LISTINGS_PER_SPHERE * count as u64
         };
         while is_too_fine(&buckets) {
@@ -122,7 +122,7 @@ struct Buckets {
 
 impl Buckets {
     fn new(corners: [Vec3; 2], side: f32, margin: f32) -> Self {
-        let size = ((corners[1] - corners[0]) / side).to_array().map(|sides| (sides as u32).max(1));
+        let size = ((corners[1] - corners[0]) / side).as_uvec3().max(UVec3::ONE);
         Self { corners, side, all: CellBox::of_size(size), margin }
     }
 
@@ -134,7 +134,7 @@ impl Buckets {
     fn listing(&self, Sphere { centre, radius }: Sphere) -> CellBox {
         let reach = radius + self.margin;
         if (centre - reach).cmpgt(self.corners[1]).any() || (centre + reach).cmplt(self.corners[0]).any() {
-            return CellBox::of_size([0; 3]);
+            return CellBox::of_size(UVec3::ZERO);
         }
         self.around(centre, (radius - self.margin).max(0.0))
     }

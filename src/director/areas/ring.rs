@@ -3,9 +3,7 @@
 //! The areas are grouped in tiles whose side is a share of the outer radius. So each player has a bounded number of
 //! tiles, whatever the size of the volume, and where rings overlap no area is listed twice.
 
-use std::array::from_fn;
-
-use glam::Vec3;
+use glam::{UVec3, Vec3};
 
 use super::cell_box::CellBox;
 use super::layout::Layout;
@@ -33,18 +31,14 @@ impl RingBand {
     /// Boxes that do not overlap, and hold every area of `within` that the band touches.
     pub fn cover(&self, within: &[CellBox]) -> Vec<CellBox> {
         let side = self.layout.areas_along(self.ring.max / TILES_PER_RADIUS);
-        let areas_of = |tile: [u32; 3]| {
-            let low = from_fn(|axis| tile[axis] * side[axis]);
-            CellBox { low, high: from_fn(|axis| low[axis] + side[axis]) }
-        };
+        let areas_of = |tile: UVec3| CellBox { low: tile * side, high: tile * side + side };
         let mut tiles = Vec::new();
         for &player in &self.players {
             let near = self.layout.around(player, self.ring.max);
-            let low = from_fn(|axis| near.low[axis] / side[axis]);
-            let near = CellBox { low, high: from_fn(|axis| near.high[axis].div_ceil(side[axis])) };
+            let near = CellBox { low: near.low / side, high: (near.high + side - 1) / side };
             tiles.extend(near.cells().filter(|&tile| self.touches(player, areas_of(tile))));
         }
-        tiles.sort_unstable();
+        tiles.sort_unstable_by_key(UVec3::to_array);
         tiles.dedup();
         let parts = tiles.into_iter().flat_map(|tile| within.iter().map(move |areas| (tile, areas)));
         parts

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::hash::BuildHasherDefault;
 
+use glam::UVec3;
+
 use super::cell_box::CellBox;
 use crate::base::checksum::Checksum;
 use crate::director::random::Random;
@@ -33,7 +35,7 @@ impl CellSampler {
         self.listed.as_ref().map_or(self.size == 0, Vec::is_empty)
     }
 
-    pub fn draw(&mut self, random: &mut Random) -> Option<[u32; 3]> {
+    pub fn draw(&mut self, random: &mut Random) -> Option<UVec3> {
         let index = if self.draws < self.size / 4 {
             self.draws += 1;
             random.below(self.size)

@@ -1,6 +1,6 @@
 //! Whether a site lies just outside the players' cameras.
 
-use glam::Vec3;
+use glam::UVec3;
 
 use super::cell_box::CellBox;
 use super::overlap::Sphere;
@@ -17,13 +17,13 @@ pub(crate) fn is_just_off_screen(cameras: &[Camera], margin: f32, sphere: Sphere
 
 /// Whether the sphere's bounding cube is all behind the camera, or all beyond one edge of its screen.
 fn is_off_screen(camera: &Camera, Sphere { centre, radius }: Sphere) -> bool {
-    let sides_of = |corner: [u32; 3]| {
-        let offset = Vec3::from(corner.map(|side| if side == 0 { -radius } else { radius }));
+    let sides_of = |corner: UVec3| {
+        let offset = (corner.as_vec3() * 2.0 - 1.0) * radius;
         match camera.to_screen(centre + offset) {
             Some(point) => [false, point.x < -1.0, point.x > 1.0, point.y < -1.0, point.y > 1.0],
             None => [true, false, false, false, false],
         }
     };
     let shared = |all: [bool; 5], one: [bool; 5]| std::array::from_fn(|side| all[side] && one[side]);
-    CellBox::of_size([2; 3]).cells().map(sides_of).fold([true; 5], shared).contains(&true)
+    CellBox::of_size(UVec3::splat(2)).cells().map(sides_of).fold([true; 5], shared).contains(&true)
 }
