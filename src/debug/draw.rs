@@ -14,7 +14,7 @@ use crate::rules::term::{Curve, Measure};
 use crate::scoring::seeker::Seeker;
 use crate::search::crowd::Crowd;
 use crate::select::selector::Selector;
-use crate::space::angle::{Axis, sin_cos_degrees};
+use crate::space::angle::sin_cos_degrees;
 use crate::space::height::HeightLimit;
 use crate::space::sight::SightGrid;
 use crate::space::simd::lanes::set_bits;
@@ -209,7 +209,7 @@ fn draw_measure(measure: &Measure, seeker: &Seeker<'_>, painter: &mut Painter<'_
         Measure::Distance { max: Some(max), .. } => painter.circle(seeker.origin, *max, Layer::Ranges),
         Measure::Angle { pointer, curve: Curve::Linear { max_degrees } } => {
             if let Some((apex, axis)) = seeker.pointer(*pointer) {
-                painter.sector(apex, direction_of(axis), seeker.band.max, *max_degrees, Layer::Cones);
+                painter.sector(apex, axis.direction.into(), seeker.band.max, *max_degrees, Layer::Cones);
             }
         }
         Measure::ScreenBox { center, half_size } => {
@@ -228,14 +228,6 @@ fn draw_measure(measure: &Measure, seeker: &Seeker<'_>, painter: &mut Painter<'_
             }
         }
     }
-}
-
-/// The direction of an axis, from how it bears on the world's three.
-fn direction_of(axis: Axis) -> Vec3 {
-    // Opposite bearings cancel where the axis has no length.
-    let part =
-        |along: Vec3| axis.bearing(along.to_array()).cosine() - axis.bearing((-along).to_array()).cosine();
-    Vec3::from(Vec3::AXES.map(part))
 }
 
 fn draw_sight_grid(grid: &SightGrid, painter: &mut Painter<'_>) {

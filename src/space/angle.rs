@@ -30,7 +30,7 @@ pub(crate) fn widest_within(max_degrees: f32) -> f32 {
 /// A direction to measure angles from, in space or on the ground plane.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Axis<R = f32> {
-    direction: [R; 3],
+    pub direction: [R; 3],
     metric: Metric,
 }
 
