@@ -41,7 +41,8 @@ impl<'a> Inspector<'a> {
             }
         });
         explanation.mistakes.extend(outcome.err());
-        explanation.profile = self.profile_name(self.slot(entity, index).ok().map(|(slot, _)| slot.profile));
+        explanation.profile =
+            self.slot(entity, index).ok().and_then(|(slot, _)| self.profile_name(slot.profile));
         explanation
     }
 
@@ -58,7 +59,7 @@ impl<'a> Inspector<'a> {
             QuerySource::Entity(profile, entity) => (profile, Some(entity)),
             QuerySource::Slot(entity, index) => (self.slot(entity, index)?.0.profile, Some(entity)),
         };
-        explanation.profile = self.profile_name(Some(profile));
+        explanation.profile = self.profile_name(profile);
         asker.map_or(Ok(()), |entity| self.check_placed(entity))?;
         self.finder.rulebook.plan(profile).ok_or(Mistake::Skipped(Fault::UnknownProfile))?;
         let exclusion = |row| {
@@ -103,7 +104,7 @@ impl<'a> Inspector<'a> {
         &self.finder.rulebook.profiles.get(id.0).expect("its plan was found").profile
     }
 
-    fn profile_name(&self, id: Option<ProfileId>) -> Option<String> {
-        self.finder.rulebook.profiles.text_of(id?.0).map(str::to_owned)
+    fn profile_name(&self, id: ProfileId) -> Option<String> {
+        self.finder.rulebook.profiles.text_of(id.0).map(str::to_owned)
     }
 }

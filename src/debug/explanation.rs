@@ -120,13 +120,6 @@ pub struct AbilityPreview {
     pub automatic: bool,
 }
 
-impl AbilityPreview {
-    pub(crate) fn new(ability: &str, report: CastReport) -> Self {
-        // The casts of `AutoFire` are those that go last in a batch.
-        Self { ability: ability.to_owned(), automatic: report.cast().order() == u64::MAX, report }
-    }
-}
-
 #[cfg(feature = "serde")]
 impl serde::Serialize for AbilityPreview {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -102,7 +102,9 @@ impl<'t> TomlFile<'t> {
     /// Every mistake, up to 50, in the order of the file.
     pub fn finish(mut self) -> Result<(), Error> {
         let known = std::mem::take(&mut self.known_keys);
-        for key in self.keys().iter().filter(|key| !known.contains(key)) {
+        let keys = self.root.get_ref().as_table().into_iter().flat_map(|table| table.keys());
+        let keys: Vec<_> = keys.map(|key| key.get_ref().to_string()).collect();
+        for key in keys.iter().filter(|key| !known.contains(key)) {
             self.report_unknown(&[key], "key", key, known.iter().map(String::as_str));
         }
         self.problems.sort_by_key(|problem| problem.line);
@@ -114,14 +116,9 @@ impl<'t> TomlFile<'t> {
     }
 
     pub(super) fn read_at<T: DeserializeOwned>(&mut self, path: &[&str]) -> Option<T> {
-        let (value, problems) = node::read(self.text, self.value_at(path)?, path);
+        let (value, problems) = node::read(self.text, self.along(path).nth(path.len() - 1)?, path);
         self.include(Error { problems });
         value
-    }
-
-    fn keys(&self) -> Vec<String> {
-        let table = self.root.get_ref().as_table();
-        table.into_iter().flat_map(|table| table.keys()).map(|key| key.get_ref().to_string()).collect()
     }
 
     fn is_full(&self) -> bool {
@@ -135,10 +132,6 @@ impl<'t> TomlFile<'t> {
                 self.problems.push(problem);
             }
         }
-    }
-
-    fn value_at(&self, path: &[&str]) -> Option<&Value<'t>> {
-        std::iter::once(&self.root).chain(self.along(path)).nth(path.len())
     }
 
     /// The values that `path` leads through, as far as they exist.

@@ -111,7 +111,9 @@ impl Area {
             }
             Shape::Segment { end, radius } => {
                 let (path, centre) = (metric.flatten(end - placement.origin), metric.flatten(offset));
-                first_touch(path, centre, target.body(), radius).filter(|_| radius >= 0.0)
+                let [enter, leave] = target.body().span_along(path, centre, radius)?;
+                (radius >= 0.0 && enter <= path.as_dvec3().length() && leave >= 0.0)
+                    .then(|| enter.max(0.0) as f32 + 0.0)
             }
         }
     }
@@ -147,12 +149,6 @@ impl Area {
 #[inline]
 pub(crate) fn nearest_first(table: &Table, a: (f32, u32), b: (f32, u32)) -> std::cmp::Ordering {
     a.0.total_cmp(&b.0).then_with(|| table.tiebreak(a.1).cmp(&table.tiebreak(b.1)))
-}
-
-/// How far along `path`, which starts at zero, a ball of `radius` first touches a body at `centre`.
-fn first_touch(path: Vec3, centre: Vec3, body: Solid, radius: f32) -> Option<f32> {
-    let [enter, leave] = body.span_along(path, centre, radius)?;
-    (enter <= path.as_dvec3().length() && leave >= 0.0).then(|| enter.max(0.0) as f32 + 0.0)
 }
 
 #[cfg(test)]

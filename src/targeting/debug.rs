@@ -49,9 +49,13 @@ impl Targeting {
             let cast = |ability| Cast::new(selector, ability, target);
             reports.extend(granted.iter().map(|ability| self.preview_with(world, cast(ability), frame)));
         }
-        let name = |report: &CastReport| self.ability_name(report.cast().ability()).unwrap_or_default();
-        explanation.abilities =
-            reports.into_iter().map(|report| AbilityPreview::new(name(&report), report)).collect();
+        let preview = |report: CastReport| AbilityPreview {
+            ability: self.ability_name(report.cast().ability()).unwrap_or_default().to_owned(),
+            // The casts of `AutoFire` are those that go last in a batch.
+            automatic: report.cast().order() == u64::MAX,
+            report,
+        };
+        explanation.abilities = reports.into_iter().map(preview).collect();
         explanation.abilities.sort_by(|a, b| a.ability.cmp(&b.ability));
         explanation
     }

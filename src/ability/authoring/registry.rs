@@ -9,7 +9,7 @@ use super::shared::SharedDefinitions;
 use crate::ability::attribute::{AttributeId, CustomAttribute};
 use crate::base::clock::Span;
 use crate::base::error::{Checker, Error};
-use crate::base::name::{Name, Registry};
+use crate::base::name::Registry;
 use crate::rules::gate::AbilityId;
 use crate::rules::rulebook::Rulebook;
 use crate::world::view::Setup;
@@ -90,10 +90,6 @@ impl AbilityRegistry {
 
     pub fn is_empty(&self) -> bool {
         self.abilities.len() == 0
-    }
-
-    pub fn group_of(&self, id: AbilityId) -> Option<Name> {
-        self.get(id)?.limits.shared_cooldown.map(|(group, _)| group)
     }
 
     /// The longest that its own use, or that of another in its group, makes an ability wait.

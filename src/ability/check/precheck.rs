@@ -13,7 +13,6 @@ use crate::ability::components::Trigger;
 use crate::ability::context::Context;
 use crate::ability::report::Cause;
 use crate::base::prefetch::prefetch;
-use crate::base::threads::Threads;
 use crate::rules::gate::{Participant, Reason};
 use crate::rules::relation::Side;
 use crate::select::selector::Selector;
@@ -102,12 +101,8 @@ impl<'a> Prechecker<'a> {
         pose_types.with_reader(self.view.world, |reader| self.check_batched(reader, casts, prechecks));
     }
 
-    pub fn threads(&self) -> &Threads {
-        &self.context.setup.threads
-    }
-
     fn check_batched(&self, reader: &dyn Reader<Pose>, casts: &[Cast], prechecks: &mut [Precheck]) {
-        self.threads().for_chunks(casts.len(), prechecks, CHUNK, |first, prechecks| {
+        self.context.setup.threads.for_chunks(casts.len(), prechecks, CHUNK, |first, prechecks| {
             for (prechecks, first) in
                 prechecks.chunks_mut(PrefetchGroup::SIZE).zip((first..).step_by(PrefetchGroup::SIZE))
             {

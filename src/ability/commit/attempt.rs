@@ -148,7 +148,9 @@ impl<'a> Committer<'a> {
         }
         let Some((group, span)) = limits.shared_cooldown else { return };
         for grant in &mut granted.0 {
-            if self.context.registry.group_of(grant.ability) == Some(group) {
+            let shared =
+                self.context.registry.get(grant.ability).and_then(|other| other.limits.shared_cooldown);
+            if shared.is_some_and(|(other, _)| other == group) {
                 grant.cooldown_ends = grant.cooldown_ends.max(start.after(span.at_rate(scale.rate)));
             }
         }

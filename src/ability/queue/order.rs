@@ -83,11 +83,16 @@ impl CastOrder {
         }
         self.entries.resize(casts.len(), SortEntry::default());
         // Finding a key is cheap, so it takes many to pay for waking a thread.
-        prechecker.threads().for_chunks(casts.len() / 8, &mut self.entries, CHUNK, |first, entries| {
-            for ((entry, cast), arrival) in entries.iter_mut().zip(&casts[first..]).zip(first as u32..) {
-                *entry = SortEntry { order: cast.order, key: key_of(prechecker, cast.source), arrival };
-            }
-        });
+        prechecker.context.setup.threads.for_chunks(
+            casts.len() / 8,
+            &mut self.entries,
+            CHUNK,
+            |first, entries| {
+                for ((entry, cast), arrival) in entries.iter_mut().zip(&casts[first..]).zip(first as u32..) {
+                    *entry = SortEntry { order: cast.order, key: key_of(prechecker, cast.source), arrival };
+                }
+            },
+        );
         self.entries.sort_unstable_by_key(|entry| u128::from(entry.order) << 64 | u128::from(entry.key));
         for tied in self.entries.chunk_by_mut(|a, b| (a.order, a.key) == (b.order, b.key)) {
             if tied.len() > 1 {

@@ -59,10 +59,6 @@ impl AreaSet {
         Self::Dense(vec![0; areas.div_ceil(u64::BITS) as usize])
     }
 
-    pub fn sparse() -> Self {
-        Self::Sparse(HashSet::default())
-    }
-
     /// Returns whether the area is new to the set.
     pub fn insert(&mut self, area: u32) -> bool {
         match self {

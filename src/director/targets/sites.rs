@@ -49,7 +49,7 @@ pub(crate) fn find_sites(
         Some(band) => {
             boxes = band.cover(&boxes);
             let hull = boxes.iter().copied().reduce(CellBox::hull).unwrap_or(present);
-            (hull, boxes.iter().map(|areas| areas.count()).sum(), AreaSet::sparse())
+            (hull, boxes.iter().map(|areas| areas.count()).sum(), AreaSet::Sparse(Default::default()))
         }
     };
     let radius = |_| settings.difficulty.scaled(settings.target.radius.draw(difficulty, random), difficulty);
