@@ -4,7 +4,7 @@ use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::attribute::AttributeId;
-use super::cast::{Cast, PointAndScale, slot_number};
+use super::cast::{Cast, slot_number};
 use super::grant::{Grant, UseLimits};
 use crate::base::checksum::impl_hash;
 use crate::base::clock::Time;
@@ -155,15 +155,7 @@ impl Trigger {
     #[inline]
     pub fn cast(self, source: Entity, target: Entity) -> Cast {
         let Self { ability, slot, deferred } = self;
-        Cast {
-            order: u64::MAX,
-            source,
-            target,
-            ability,
-            slot: Some(slot),
-            deferred,
-            extras: PointAndScale::NONE,
-        }
+        Cast { order: u64::MAX, slot: Some(slot), deferred, ..Cast::new(source, ability, target) }
     }
 }
 

@@ -13,7 +13,7 @@ pub(crate) type Key = [u32; 3];
 type Slot<T> = OnceLock<(Key, Vec<T>)>;
 
 /// A hash table that overflows into another. It allocates nothing until a buffer is opened.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct OnceTable<T> {
     slots: OnceLock<Box<[Slot<T>; SLOTS]>>,
     overflow: OnceLock<Box<Self>>,
@@ -22,14 +22,7 @@ pub(crate) struct OnceTable<T> {
     is_used: AtomicBool,
 }
 
-impl<T> Default for OnceTable<T> {
-    fn default() -> Self {
-        let (slots, overflow, spare, is_used) = Default::default();
-        Self { slots, overflow, spare, is_used }
-    }
-}
-
-impl<T> OnceTable<T> {
+impl<T: Default> OnceTable<T> {
     pub fn clear(&mut self) {
         if !std::mem::take(self.is_used.get_mut()) {
             return;

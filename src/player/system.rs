@@ -28,13 +28,7 @@ pub(crate) struct PlayerSystem {
 }
 
 impl PlayerSystem {
-    pub fn reset(&mut self) {
-        self.players.clear();
-
-        self.clear_news();
-    }
-
-    fn clear_news(&mut self) {
+    pub fn clear_news(&mut self) {
         self.events.clear();
         self.reports.clear();
     }

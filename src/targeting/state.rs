@@ -96,7 +96,7 @@ impl Targeting {
         self.selection.events.clear();
         self.selection.skipped.clear();
         self.abilities.reset();
-        self.players.reset();
+        self.players.clear_news();
         self.may_have_wards = true;
     }
 }
