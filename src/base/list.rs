@@ -2,7 +2,6 @@
 
 use std::marker::PhantomData;
 
-use glam::Vec3;
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -43,26 +42,21 @@ impl<'de, T: Deserialize<'de>, const N: usize> Visitor<'de> for ListOrTuple<T, N
     }
 }
 
-pub(crate) fn array<'de, D: Deserializer<'de>, T, const N: usize>(deserializer: D) -> Result<[T; N], D::Error>
-where
-    List<T, N>: Deserialize<'de>,
-{
-    List::deserialize(deserializer).map(|list| list.0)
-}
-
-pub(crate) fn optional_array<'de, D: Deserializer<'de>, T, const N: usize>(
+/// An array, or a vector.
+pub(crate) fn array<'de, D: Deserializer<'de>, T, const N: usize, Array: From<[T; N]>>(
     deserializer: D,
-) -> Result<Option<[T; N]>, D::Error>
+) -> Result<Array, D::Error>
 where
     List<T, N>: Deserialize<'de>,
 {
-    Option::<List<T, N>>::deserialize(deserializer).map(|list| list.map(|list| list.0))
+    List::deserialize(deserializer).map(|list| list.0.into())
 }
 
-pub(crate) fn point<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
-    array(deserializer).map(Vec3::from_array)
-}
-
-pub(crate) fn optional_point<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec3>, D::Error> {
-    optional_array(deserializer).map(|point| point.map(Vec3::from_array))
+pub(crate) fn optional_array<'de, D: Deserializer<'de>, T, const N: usize, Array: From<[T; N]>>(
+    deserializer: D,
+) -> Result<Option<Array>, D::Error>
+where
+    List<T, N>: Deserialize<'de>,
+{
+    Option::<List<T, N>>::deserialize(deserializer).map(|list| list.map(|list| list.0.into()))
 }

@@ -74,11 +74,11 @@ keywords! {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub(crate) struct Volume {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::point"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::array"))]
     pub centre: Vec3,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::point"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::base::list::array"))]
     pub size: Vec3,
-    #[cfg_attr(feature = "serde", serde(default, deserialize_with = "crate::base::list::optional_point"))]
+    #[cfg_attr(feature = "serde", serde(default, deserialize_with = "crate::base::list::optional_array"))]
     pub smallest_size: Option<Vec3>,
     pub area_size: f32,
     #[cfg_attr(feature = "serde", serde(default))]
