@@ -1,7 +1,5 @@
 //! Why a slot does not have the best candidate.
 
-use std::fmt;
-
 use crate::base::keyword::keywords;
 use crate::rules::plan::Plan;
 use crate::scoring::rank::{Class, Pick};
@@ -72,7 +70,7 @@ impl PassedOver {
         }
     }
 
-    pub(super) fn in_words(self) -> impl fmt::Display {
+    pub(super) fn in_words(self) -> &'static str {
         match self {
             Self::Lock => "the slot has a lock, or follows a client's reports",
             Self::Order => "the slot has an order",

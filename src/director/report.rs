@@ -1,6 +1,5 @@
 //! What a director tells the game.
 
-use std::hash::Hash;
 use std::time::Duration;
 
 use glam::Vec3;

@@ -1,6 +1,5 @@
 //! The director itself: the order of a beat and of an update, and what a game can ask.
 
-use std::hash::Hash;
 use std::time::Duration;
 
 use glam::Vec3;

@@ -54,13 +54,13 @@ impl From<SavedTickets> for Tickets {
 
 impl Tickets {
     /// Keeps a payload, unless that changes nothing.
-    pub(crate) fn attach(&mut self, ticket: Ticket, payload: Payload) {
+    pub fn attach(&mut self, ticket: Ticket, payload: Payload) {
         if payload.list.is_some() || payload.scale != CastScale::NONE {
             self.payloads.insert(ticket, payload);
         }
     }
 
-    pub(crate) fn issue(&mut self, pending: Pending) -> Ticket {
+    pub fn issue(&mut self, pending: Pending) -> Ticket {
         if self.entries.len() == self.entries.capacity() {
             // Gaps are reused before the list grows. Doubling keeps the closing of gaps rare.
             self.close_gaps();
@@ -77,27 +77,23 @@ impl Tickets {
         self.entries.iter().filter_map(|(ticket, pending)| Some((*ticket, pending.as_ref()?.cast)))
     }
 
-    pub(crate) fn index_of(&self, ticket: Ticket) -> Option<usize> {
+    pub fn index_of(&self, ticket: Ticket) -> Option<usize> {
         self.entries.binary_search_by_key(&ticket, |entry| entry.0).ok()
     }
 
     /// The entry at each index; `None` for a closed ticket.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = Option<&Pending>> {
+    pub fn entries(&self) -> impl Iterator<Item = Option<&Pending>> {
         self.entries.iter().map(|entry| entry.1.as_ref())
     }
 
     /// Closes the ticket at this index, if it is open, and ends its claim.
-    pub(crate) fn close(
-        &mut self,
-        index: usize,
-        in_flight: &mut InFlight,
-    ) -> Option<(Pending, Option<Payload>)> {
+    pub fn close(&mut self, index: usize, in_flight: &mut InFlight) -> Option<(Pending, Option<Payload>)> {
         let pending = self.entries[index].1.take()?;
         pending.claim.map(|claim| in_flight.end(claim));
         Some((pending, self.payloads.remove(&self.entries[index].0)))
     }
 
-    pub(crate) fn expire(&mut self, now: Time, in_flight: &mut InFlight) {
+    pub fn expire(&mut self, now: Time, in_flight: &mut InFlight) {
         for index in 0..self.entries.len() {
             if self.entries[index].1.is_some_and(|pending| now.has_reached(pending.expires)) {
                 self.close(index, in_flight);
@@ -106,13 +102,13 @@ impl Tickets {
         self.close_gaps();
     }
 
-    pub(crate) fn saved(&self) -> SavedTickets {
+    pub fn saved(&self) -> SavedTickets {
         let open = self.entries.iter().filter(|entry| entry.1.is_some());
         SavedTickets { entries: open.copied().collect(), next: self.next }
     }
 
     /// Numbers go on rising, so that an old ticket never lands a new cast.
-    pub(crate) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.entries.clear();
         self.payloads.clear();
     }

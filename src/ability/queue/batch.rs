@@ -51,20 +51,20 @@ impl CastQueue {
     }
 
     /// As [`queued`](Self::queued).
-    pub(crate) fn queued_listed(&self) -> Vec<ListedCast> {
+    pub fn queued_listed(&self) -> Vec<ListedCast> {
         let mut listed = self.listed.lock().unwrap_or_else(PoisonError::into_inner).clone();
         listed.sort_by_cached_key(|(cast, list)| (cast.identity(), list.clone()));
         listed
     }
 
     /// In an order that does not depend on that of submission.
-    pub(crate) fn queued(&self) -> Vec<Cast> {
+    pub fn queued(&self) -> Vec<Cast> {
         let mut queued = self.lock().casts.clone();
         queued.sort_unstable_by_key(Cast::identity);
         queued
     }
 
-    pub(crate) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.lock().clear();
         self.listed = Mutex::default();
         self.ended.clear();

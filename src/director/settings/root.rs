@@ -1,7 +1,5 @@
 //! The root of the settings: its builders, and the check of the whole.
 
-use std::hash::Hash;
-
 use super::amount::Amount;
 use super::extras::{Extras, Ramp, Ring};
 use super::learning::Learning;

@@ -1,7 +1,5 @@
 //! The parts of the settings. Each struct is one table of a file.
 
-use std::hash::Hash;
-
 use glam::Vec3;
 
 use super::amount::{Amount, blend};

@@ -114,8 +114,7 @@ pub(crate) struct Tally {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename = "Roster"))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename = "Roster"))]
 pub(crate) struct TargetTable {
     /// By serial. Call `index_from` after adding some, and remove them only through `remove`.
     #[cfg_attr(feature = "serde", serde(rename = "targets"))]
