@@ -67,7 +67,7 @@ keys! {
     ///
     /// Build one from [`Distance`](crate::Distance) or its siblings.
     ///
-    /// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
+    /// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
     // Flat, as in a file: a tagged enum would lose the line of a mistake.
     #[derive(Clone, Debug, PartialEq)]
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]

@@ -14,7 +14,7 @@ keys! {
     /// It is checked when it is added with [`Targeting::add_ability`](crate::Targeting::add_ability), and
     /// granted through [`Abilities`](crate::Abilities).
     ///
-    /// Its serde form leaves out defaults, so it needs a self-describing format such as TOML or JSON, not postcard.
+    /// Like that of a [`Profile`](crate::Profile), its serde form is for self-describing formats.
     ///
     /// ```
     /// # use swarmlock::prelude::*;
