@@ -64,11 +64,10 @@ impl PlayerContext<'_> {
             scored(judged.ok()?.score)
         };
 
-        let Self { finder, .. } = self;
         let mut best = None::<Pick>;
         let [radius, _] = seeker.farthest_ranges(seeker.band.max);
         let corners = seeker.plan.metric.box_around(seeker.origin, radius + seeker.extent());
-        finder.snapshot.crowd.for_each_near(corners, seeker.wanted, |row| {
+        self.finder.snapshot.crowd.for_each_near(corners, seeker.wanted, |row| {
             let candidate = Candidate::new(&seeker, row);
             if row != present.row && judge::admit(&seeker, &candidate, Occasion::Acquiring).is_ok() {
                 for candidate in candidate.at_each_aim() {
@@ -76,6 +75,6 @@ impl PlayerContext<'_> {
                 }
             }
         });
-        best.map(|rank| finder.snapshot.entity(rank.row))
+        best.map(|rank| self.finder.snapshot.entity(rank.row))
     }
 }

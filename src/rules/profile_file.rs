@@ -120,13 +120,9 @@ impl ProfileFile {
         }
         checker.inside("stick_aim", |checker| {
             checker.between("cone_degrees", aim.cone_degrees, 0.2, 360.0);
-            for (key, value) in [
-                ("angle_weight", aim.angle_weight),
-                ("distance_weight", aim.distance_weight),
-                ("margin", aim.margin),
-            ] {
-                checker.between(key, value, 0.0, MAX_WEIGHT / 2.0);
-            }
+            checker.between("angle_weight", aim.angle_weight, 0.0, MAX_WEIGHT / 2.0);
+            checker.between("distance_weight", aim.distance_weight, 0.0, MAX_WEIGHT / 2.0);
+            checker.between("margin", aim.margin, 0.0, MAX_WEIGHT / 2.0);
         });
         checker.finish().map(|()| Profile::stick_aim(SCAN_RADIUS, aim))
     }

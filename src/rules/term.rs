@@ -222,8 +222,9 @@ impl Compiler<'_> {
             _ => measure.parts().is_some_and(|parts| parts.iter().any(|part| part.costly)),
         };
         let is_of_target = match &measure {
-            Measure::Health { .. } | Measure::Value { .. } | Measure::Splash(_) => true,
-            Measure::Random { .. } => true,
+            Measure::Health { .. } | Measure::Value { .. } | Measure::Splash(_) | Measure::Random { .. } => {
+                true
+            }
             Measure::CategoryTable { .. } | Measure::AnyName(_) | Measure::AllNames(_) => true,
             _ => measure.parts().is_some_and(|parts| parts.iter().all(|part| part.is_of_target)),
         };
