@@ -29,8 +29,7 @@ impl Leaf {
     /// Of one to eight rows.
     #[inline(always)]
     pub fn of(table: &Table, rows: &[u32]) -> Self {
-        let mut leaf =
-            Self::of_full::<f32x8>(table, &std::array::from_fn(|lane| *rows.get(lane).unwrap_or(&rows[0])));
+        let mut leaf = Self::of_full::<f32x8>(table, &padded(rows));
         leaf.rows[rows.len()..].fill(NONE);
         leaf
     }
@@ -45,11 +44,6 @@ impl Leaf {
         let ([x, y, z, health], [extent, names, _, status]) = (S::transposed(points), S::transposed(rest));
         let (position, health, extent) = ([cast(x), cast(y), cast(z)], cast(health), cast(extent));
         Self { position, health, extent, rows, names: cast(names), status: cast(status) }
-    }
-
-    #[inline(always)]
-    fn row_or_first(&self, lane: usize) -> usize {
-        (if self.rows[lane] == NONE { self.rows[0] } else { self.rows[lane] }) as usize
     }
 
     #[inline(always)]
@@ -74,7 +68,11 @@ impl Leaf {
     /// Its rows' items of another column of the table.
     #[inline(always)]
     pub fn gather(&self, column: &[f32]) -> f32x8 {
-        f32x8::from_array(std::array::from_fn(|lane| column[self.row_or_first(lane)]))
+        let mut items = [column[self.rows[0] as usize]; LANES];
+        for (item, row) in items.iter_mut().zip(self.rows) {
+            *item = *column.get(row as usize).unwrap_or(item);
+        }
+        items.into()
     }
 }
 
@@ -85,4 +83,10 @@ pub(super) fn words_of(table: &Table, rows: &[u32; LANES]) -> RowWords {
         [words[0][lane], words[1][lane]] = *table.rows[row as usize].words();
     }
     words
+}
+
+/// One to eight items, and then the first again.
+#[inline(always)]
+pub(super) fn padded<T: Copy>(items: &[T]) -> [T; LANES] {
+    std::array::from_fn(|lane| *items.get(lane).unwrap_or(&items[0]))
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use bytemuck::{Zeroable, cast};
 use wide::{f32x4, f32x8};
 
-use super::leaf::{Leaf, words_of};
+use super::leaf::{Leaf, padded, words_of};
 use super::node::{Node, Summary};
 use super::row::NONE;
 use super::sort::Entry;
@@ -164,15 +164,14 @@ struct Bottom<'a> {
 impl Kernel for Bottom<'_> {
     type Output = ();
 
-    /// The last leaf fills its unused lanes with its first row, and the last node its unused leaves with its last.
+    /// The last node fills its unused leaves with its last.
     #[inline(always)]
     fn run<S: Simd>(self) {
         /// How many leaves ahead rows are fetched.
         const AHEAD: usize = 4;
         let (Self { table, order, .. }, mut children) = (&self, [Summary::zeroed(); LANES]);
         let (table, (full, last)) = (*table, (order.as_chunks::<LANES>().0, (order.len() - 1) / LANES));
-        let rest = &order[last * LANES..];
-        let padded: [_; LANES] = std::array::from_fn(|lane| *rest.get(lane).unwrap_or(&rest[0]));
+        let padded = padded(&order[last * LANES..]);
         for (at, leaves) in self.leaves.iter_mut().enumerate() {
             for (number, (leaf, summary)) in (at * LANES..).zip(leaves.iter_mut().zip(&mut children)) {
                 if let Some(later) = full.get(number + AHEAD) {
@@ -191,7 +190,7 @@ impl Kernel for Bottom<'_> {
         for ((of_leaves, of_nodes), column) in values {
             for ((of_leaves, of_node), leaves) in of_leaves.iter_mut().zip(of_nodes).zip(&*self.leaves) {
                 for (values, leaf) in of_leaves.iter_mut().zip(leaves) {
-                    *values = leaf.rows.map(|row| column[row as usize]).into();
+                    *values = leaf.gather(column);
                 }
                 *of_node = spans(|lane| [of_leaves[lane]; 2]);
             }

@@ -3,6 +3,7 @@
 //! The commonest policies are inlined into each kernel. The rest are compiled once, for `wide`.
 
 use bytemuck::cast;
+use glam::Vec3;
 use wide::f32x8;
 
 use super::candidate::Candidate;
@@ -116,6 +117,16 @@ impl<'a, S: Simd> Inputs<'a, S> {
             }
             Measure::LineOfFire => PolicyBound::condition(S::mask(!self.behind_friends), S::mask_if(false)),
             Measure::LastAttacker => PolicyBound::condition(S::mask(self.attackers), S::mask(self.attackers)),
+            // A target cache bounds its rating.
+            Measure::Random { .. } => PolicyBound::passing(S::of(1.0)),
+            Measure::Lead { speed } => {
+                let (origin, Self { scene, group, .. }) = (self.seeker?.origin, *self);
+                let is_outrun = S::outlined(
+                    #[inline(always)]
+                    || outrun::<S>(scene, group, origin, speed),
+                );
+                PolicyBound::condition(!is_outrun, S::mask_if(false))
+            }
             _ => return None,
         })
     }
@@ -204,17 +215,9 @@ impl Inputs<'_, f32x8> {
                 }
                 None => PolicyBound::passing(f32x8::ONE),
             },
-            // A target cache bounds its rating.
-            (Measure::Random { .. }, _) => PolicyBound::passing(f32x8::ONE),
             (Measure::StickPushed, Some(seeker)) => {
                 let is_pushed = f32x8::mask_if(seeker.stick().is_some());
                 PolicyBound::condition(is_pushed, is_pushed)
-            }
-            (Measure::Lead { speed }, Some(seeker)) => {
-                let [x, y, z] = [0, 1, 2].map(|axis| self.group.values(table, VELOCITY.start + axis));
-                let velocities = Boxes { min: [x[0], y[0], z[0]], max: [x[1], y[1], z[1]] };
-                let offsets = self.group.aim_boxes(table, up).offset_from(seeker.origin);
-                PolicyBound::condition(!outrun(&offsets, &velocities, *speed), f32x8::ZERO)
             }
             (Measure::Custom { name, .. }, Some(seeker)) if term.weight > 0.0 || !is_outermost => {
                 let rating = match self.group {
@@ -260,24 +263,32 @@ fn angle<S: Simd>(axis: &Axis<S>, (centre, spread_degrees): ([S; 3], S), curve: 
 /// The mask of the lanes that no shot of this speed can [meet](crate::space::intercept).
 ///
 /// One at offset `o` with velocity `v` is met only if `|o x v| <= speed * |o|`, and unless it is slower, `o . v <= 0`.
-fn outrun(offsets: &Boxes<f32x8>, velocities: &Boxes<f32x8>, speed: f32) -> f32x8 {
-    let is_faster = velocities.nearest().simd_gt(f32x8::of(speed * 1.001));
+#[inline(always)]
+fn outrun<S: Simd>(&Scene { table, up, .. }: &Scene<'_>, group: Group<'_>, origin: Vec3, speed: f32) -> S {
+    let (zero, most) = (S::of(0.0), S::of(speed * 1.001));
+    let mut velocities = Boxes { min: [zero; 3], max: [zero; 3] };
+    for (axis, column) in VELOCITY.enumerate() {
+        [velocities.min[axis], velocities.max[axis]] = cast(group.values(table, column));
+    }
+    let is_faster = velocities.nearest().simd_gt(most);
     if is_faster.bits() == 0 {
         return is_faster;
     }
+    let offsets = group.aim_boxes::<S>(table, up).offset_from(origin);
     let ([offset, half], [velocity, spread]) =
         (offsets.centres_and_halves(), velocities.centres_and_halves());
-    let (far, fast, size) = (offsets.farthest(), velocities.farthest(), velocity.map(Real::magnitude));
-    // What the other velocities of the box, and rounding, can change in a product with the middle one.
-    let slack = (length(spread) * 1.001 + fast * 1e-5) * far;
-    let least_across = [[1, 2], [2, 0], [0, 1]].map(|[a, b]| {
+    let (far, fast, mut least_across) = (offsets.farthest(), velocities.farthest(), [zero; 3]);
+    let size = [velocity[0].magnitude(), velocity[1].magnitude(), velocity[2].magnitude()];
+    for (a, b) in [(1, 2), (2, 0), (0, 1)] {
         let middle = (offset[a] * velocity[b] - offset[b] * velocity[a]).magnitude();
-        (middle - half[a] * size[b] - half[b] * size[a]).at_least(f32x8::ZERO)
-    });
-    let passes_by = length(least_across).simd_gt(far * (speed * 1.001) + slack);
+        least_across[a] = (middle - half[a] * size[b] - half[b] * size[a]).at_least(zero);
+    }
+    // What the other velocities of the box, and rounding, can change in a product with the middle one.
+    let slack = (length(spread) * S::of(1.001) + fast * S::of(1e-5)) * far;
+    let passes_by = length(least_across).simd_gt(far * most + slack);
     let recedes = (dot(offset, velocity) - dot(half, size)).simd_gt(slack);
     // Beyond these scales the squares overflow or vanish.
-    let is_sound = far.at_most(fast).simd_gt(f32x8::of(1e-6)) & (far + fast).simd_lt(f32x8::of(1e9));
+    let is_sound = far.at_most(fast).simd_gt(S::of(1e-6)) & (far + fast).simd_lt(S::of(1e9));
     is_faster & is_sound & (passes_by | recedes)
 }
 

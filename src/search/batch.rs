@@ -38,10 +38,10 @@ use crate::space::simd::{Kernel, Simd, run_widest};
 
 /// The most leaves that one probe may touch.
 const MOST_LEAVES: usize = 64;
-/// How many targets are offered before those that are left are counted, and how many may be left. Any more suggest
-/// ties or a rule that costs do not know, and so a descent.
-const FIRST_OFFERS: usize = 6;
-const MOST_LEFT: u32 = 10;
+/// How many targets are offered before those that are left are counted, and how many there may be in all. Any more
+/// suggest ties or a rule that costs do not know, and so a descent.
+const FIRST_OFFERS: u32 = 6;
+const MOST_OFFERS: u32 = 16;
 /// How many runs send no probes, after one in which nearly all were in vain.
 const RUNS_WITHOUT_PROBES: u32 = 4;
 
@@ -425,12 +425,13 @@ fn offer_cheapest_first<S: Simd>(
         if cheapest > limit {
             return true;
         }
-        if offers == FIRST_OFFERS {
+        // Offers seldom lower the limit much if a rating is known to have no part in the cost.
+        if offers == FIRST_OFFERS || offers == 1 && search.seeker.plan.shortcuts.random {
             let mut left = 0;
             for cost in &*costs {
                 left += cost.simd_le(S::of(limit)).bits().count_ones();
             }
-            if left > MOST_LEFT {
+            if left + offers > MOST_OFFERS {
                 return false;
             }
         }

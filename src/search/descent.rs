@@ -152,7 +152,7 @@ impl<'a, 'b> Descent<'a, 'b> {
                 }
                 let mut near = open;
                 if self.search.ledger.is_some() && tree.is_bottom(number) {
-                    near = self.with_open_target_in_reach::<S>(walk, node.first_child, open);
+                    near = self.with_open_target_in_reach::<S>(tree, closed, number, open);
                 }
                 self.visit_best_first::<S>(
                     Group::Children(tree, number),
@@ -171,16 +171,18 @@ impl<'a, 'b> Descent<'a, 'b> {
     #[inline(always)]
     fn with_open_target_in_reach<S: Simd>(
         &self,
-        walk: &LayerWalk<'a>,
-        first_leaf: u32,
+        tree: &Tree,
+        closed: &Closed,
+        node: u32,
         mut children: u8,
     ) -> u8 {
         let (seeker, reach) = (&self.search.seeker, self.search.reach());
+        children &= Group::Children(tree, node).within::<S>(seeker.plan.metric, seeker.origin, reach);
         for child in set_bits(children) {
-            let number = first_leaf + child as u32;
-            let leaf = Group::Targets(&walk.tree.leaves()[number as usize]);
+            let number = tree.nodes[node as usize].first_child + child as u32;
+            let leaf = Group::Targets(&tree.leaves()[number as usize]);
             let near = leaf.within::<S>(seeker.plan.metric, seeker.origin, reach);
-            children &= !(u8::from(near & !walk.closed.lanes_of(number) == 0) << child);
+            children &= !(u8::from(near & !closed.lanes_of(number) == 0) << child);
         }
         children
     }

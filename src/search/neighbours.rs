@@ -183,7 +183,7 @@ impl Job<'_, '_> {
             let Some(tree) = layer.tree() else { return seekers.lanes };
             let is_mixed = !wanted.covers(layer.sides) || !self.crowd.table.seen_by.is_empty();
             let walk = Walk::new(tree, up, plan.tests | Tests::FILTER.only_if(is_mixed));
-            let Some(targets) = seekers.list_targets(walk, square, &filter, lists) else {
+            let Some(targets) = seekers.list_targets(walk, (&rule, square), &filter, lists) else {
                 return seekers.lanes;
             };
             open |= match plan.tests {
@@ -199,6 +199,12 @@ impl Job<'_, '_> {
 }
 
 impl<S: Simd> Neighbours<'_, S> {
+    /// Of the numbers in their lanes.
+    #[inline(always)]
+    fn highest(&self, numbers: S) -> f32 {
+        -S::mask(self.lanes).select(-numbers, S::of(f32::MAX)).lowest()
+    }
+
     /// A [square](cost::Circle::square) around every target that could win in any lane.
     #[inline(always)]
     fn square(&self, rule: &CostRule<S>, passes: &Passes) -> f32x4 {
@@ -207,7 +213,7 @@ impl<S: Simd> Neighbours<'_, S> {
         let sides = rule.circle(bound, self.limit * per_cost, per_cost, S::of(passes.range)).square();
         let mut square = [0.0; 4];
         for (all, each) in square.iter_mut().zip(sides) {
-            *all = -S::mask(self.lanes).select(-each, S::of(f32::MAX)).lowest();
+            *all = self.highest(each);
         }
         square.into()
     }
@@ -217,7 +223,7 @@ impl<S: Simd> Neighbours<'_, S> {
     fn list_targets<'a>(
         &self,
         walk: Walk<'_>,
-        square: f32x4,
+        (rule, square): (&CostRule<S>, f32x4),
         filter: &Filter,
         lists: &'a mut [List; 2],
     ) -> Option<&'a [u32]> {
@@ -234,15 +240,30 @@ impl<S: Simd> Neighbours<'_, S> {
             }
             (level, next) = (next, level);
         }
-        let (bound, most) =
-            (&self.plan.linear_bound, S::of(-S::mask(self.lanes).select(-self.limit, S::of(0.0)).lowest()));
+        let (most, mut nearest) = (S::of(self.highest(self.limit)), *rule);
+        let (mut lows, mut highs) = (rule.origin, rule.origin);
+        let has_own_costs = tests.has(Tests::HEALTH | Tests::VALUE);
+        if has_own_costs {
+            for axis in 0..3 {
+                (lows[axis], highs[axis]) =
+                    (S::of(-self.highest(-lows[axis])), S::of(self.highest(highs[axis])));
+            }
+            nearest.own_extent = S::of(self.highest(rule.own_extent));
+        }
         for &number in &level[..std::mem::take(&mut len)] {
             let leaf = &tree.leaves()[number as usize];
             let [u, v] = [leaf.position[0], leaf.position[axes[0]]];
             let mut lanes = children_in::<S>(square, [&[u; 2], &[v; 2]], &leaf.extent)
                 & !leaf.unused_or::<S>([NONE; 2]).bits();
-            if tests.has(Tests::HEALTH) {
-                lanes &= bound.health.cost(S::load(&leaf.health)).simd_le(most).bits();
+            if has_own_costs {
+                // No target costs less than it would a seeker that faced it, from the nearest point of their box.
+                for (axis, column) in [0, axes[0], axes[1]].into_iter().enumerate() {
+                    nearest.origin[axis] =
+                        S::load(&leaf.position[column]).at_least(lows[axis]).at_most(highs[axis]);
+                }
+                let facing = Walk { tests: tests.without(Tests::ANGLE), ..walk };
+                lanes &=
+                    nearest.cost(&self.plan.linear_bound, facing, number, S::load).0.simd_le(most).bits();
             }
             if tests.has(Tests::FILTER) {
                 lanes &= !filter.rules_out::<S>(leaf).bits();
@@ -256,7 +277,10 @@ impl<S: Simd> Neighbours<'_, S> {
     #[inline(always)]
     fn with_challenger(&self, rule: &CostRule<S>, walk @ Walk { tree, .. }: Walk<'_>, targets: &[u32]) -> u8 {
         let (bound, own, mut open) = (&self.plan.linear_bound, S::of_words(self.leaf.rows), S::of(0.0));
-        for place in targets {
+        for (at, place) in targets.iter().enumerate() {
+            if at % LANES == LANES - 1 && self.lanes & !open.bits() == 0 {
+                break;
+            }
             let (number, lane) = (place / LANES as u32, *place as usize % LANES);
             let row = S::of_word(tree.leaves()[number as usize].rows[lane]);
             let (cost, is_out, _) = rule.cost(
