@@ -181,6 +181,14 @@ impl Player {
             self.commands.push(Command::ShakeOff(target));
         }
     }
+
+    pub(crate) fn shake_off_all(&mut self, sorted: &[Entity]) {
+        if !self.commands.is_empty() {
+            sorted.iter().for_each(|target| self.shake_off(*target));
+        } else if let Some(lock) = self.lock().filter(|lock| sorted.binary_search(lock).is_ok()) {
+            self.shake_off(lock);
+        }
+    }
 }
 
 /// Keeps numbers that JSON cannot save out of the component.

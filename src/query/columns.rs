@@ -307,8 +307,8 @@ impl ColumnSearch {
             let (seeker, result) =
                 (|at| Seeker::of_row(&scene, &counter, plan, row(at)), |at| &results[row(at) as usize]);
             let search = |at: usize| Search::new(seeker(at), result(at).get().0, result(at).get().0.row);
-            Batch::new(crowd, None, None, plan).search_each(
-                range.len(),
+            Batch::new(crowd, None, plan).search_each(
+                (range.len(), None),
                 |batch, at| {
                     let last = picks[row(at) as usize].filter(|last| last.row < picks.len());
                     let held = last.and_then(|last| {

@@ -62,6 +62,8 @@ pub(crate) struct LinearBound {
     pub health: Ramp,
     pub value: Ramp,
     pub value_index: usize,
+    /// The share and the seed of a `random` policy, which only [offers](crate::search::offers) count.
+    pub random: Option<(f32, u32)>,
     /// Whether nothing but nearness has weight, so that a farther target never wins.
     pub is_by_distance: bool,
     /// Whether that angle costs or vetoes.
@@ -118,6 +120,7 @@ impl LinearBound {
             Measure::Custom { column: Some(column), .. } if share > self.value.share => {
                 (self.value, self.value_index) = (Ramp::new(share, 1.0, true), column);
             }
+            Measure::Random { seed } => self.random = Some((share, seed)),
             Measure::LastAttacker => self.best_score -= share,
             _ => {}
         }

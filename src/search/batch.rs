@@ -18,11 +18,11 @@ use super::descent;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
 use super::occlusion::RecentBarriers;
+use super::offers::offer_cheapest_first;
 use super::probe::Probe;
 use super::reference::BruteForce;
 use super::schedule::{Schedule, Step};
-use super::state::{Offer, Search};
-use super::walls::Walls;
+use super::state::Search;
 use crate::base::prefetch::prefetch;
 use crate::index::layers::{Index, Layer};
 use crate::index::row::NONE;
@@ -31,24 +31,18 @@ use crate::rules::plan::Plan;
 use crate::rules::prefilter::Tests;
 use crate::rules::relation::{Diplomacy, Side, Sides, Teams};
 use crate::scoring::filter::TeamMasks;
-use crate::scoring::judge::Occasion;
 use crate::scoring::rank::Pick;
-use crate::space::simd::lanes::{LANES, higher, set_bits};
+use crate::space::simd::lanes::{LANES, first_bits, higher, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 
 /// The most leaves that one probe may touch.
 const MOST_LEAVES: usize = 64;
-/// How many targets are offered before those that are left are counted, and how many there may be in all. Any more
-/// suggest ties or a rule that costs do not know, and so a descent.
-const FIRST_OFFERS: u32 = 6;
-const MOST_OFFERS: u32 = 16;
-/// How many runs send no probes, after one in which nearly all were in vain.
+/// How many runs send no probes, for each in which nearly all were in vain.
 const RUNS_WITHOUT_PROBES: u32 = 4;
 
 /// One thread's working memory.
 pub(crate) struct Batch<'a> {
     crowd: &'a Crowd,
-    ledger: Option<&'a Ledger>,
     brute_force: Option<&'a BruteForce<'a>>,
     probes: [Probe<'a>; BATCH_SIZE],
     schedules: [Schedule; BATCH_SIZE],
@@ -58,11 +52,13 @@ pub(crate) struct Batch<'a> {
     len: usize,
     /// The searches that no probe can serve.
     alone: u32,
-    /// Those that have an attacker to judge first.
-    attacked: u32,
+    /// Those that have an attacker or a guess to judge first.
+    with_first: u32,
     /// How many have descended after a probe in this run, and how many more runs are to descend at once.
     descents: u32,
     runs_without_probes: u32,
+    /// How many runs in a row have sent nearly all their probes in vain.
+    failed_runs: u32,
     barriers: RecentBarriers,
     tests: Tests,
     frontier: Frontier,
@@ -71,18 +67,12 @@ pub(crate) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// Its searches pass over whatever the ledger finds saturated. `any_plan` only fills its memory.
+    /// `any_plan` only fills its memory.
     #[inline(always)]
-    pub fn new(
-        crowd: &'a Crowd,
-        ledger: Option<&'a Ledger>,
-        brute_force: Option<&'a BruteForce<'a>>,
-        any_plan: &'a Plan,
-    ) -> Self {
+    pub fn new(crowd: &'a Crowd, brute_force: Option<&'a BruteForce<'a>>, any_plan: &'a Plan) -> Self {
         // The large fields are made in place, since a local for each would double the stack that is used.
         Self {
             crowd,
-            ledger,
             brute_force,
             probes: [Probe::unused(any_plan); _],
             schedules: [Schedule::UNUSED; _],
@@ -90,9 +80,10 @@ impl<'a> Batch<'a> {
             known_wants: [[None; _]; _],
             len: 0,
             alone: 0,
-            attacked: 0,
+            with_first: 0,
             descents: 0,
             runs_without_probes: 0,
+            failed_runs: 0,
             barriers: RecentBarriers::default(),
             tests: Tests::NONE,
             frontier: Frontier::EMPTY,
@@ -101,18 +92,19 @@ impl<'a> Batch<'a> {
     }
 
     /// Runs a search for each item. `add` must [`push`](Self::push) it, `search` makes it again, and `found` is told
-    /// each that beats its threshold. All three are given the item's index.
+    /// each that beats its threshold. All three are given the item's index. They pass over whatever the ledger finds
+    /// saturated.
     #[inline(always)]
     pub fn search_each(
         &mut self,
-        items: usize,
+        (items, ledger): (usize, Option<&Ledger>),
         mut add: impl FnMut(&mut Self, usize),
         search: impl Fn(usize) -> Search<'a>,
         mut found: impl FnMut(usize, Pick),
     ) {
         for first in (0..items).step_by(BATCH_SIZE) {
             (first..items.min(first + BATCH_SIZE)).for_each(|at| add(self, at));
-            self.run(&|at| search(first + at));
+            self.run(ledger, &|at| Search { ledger, ..search(first + at) });
             set_bits(self.found).for_each(|at| found(first + at, self.schedules[at].passes.threshold));
         }
     }
@@ -120,7 +112,7 @@ impl<'a> Batch<'a> {
     /// Adds one of up to [`BATCH_SIZE`] searches. `expects_target` says that one is likely to be near, which affects
     /// speed alone.
     #[inline(always)]
-    pub fn push(&mut self, Search { seeker, passes, held, .. }: &Search<'a>, expects_target: bool) {
+    pub fn push(&mut self, Search { seeker, passes, held, guess, .. }: &Search<'a>, expects_target: bool) {
         let (at, index) = (self.len % BATCH_SIZE, &self.crowd.index);
         let (wants, masks) = match self.known_wants[seeker.plan.teams as usize][seeker.side.index()] {
             Some(known) => known,
@@ -132,7 +124,7 @@ impl<'a> Batch<'a> {
         if seeker.only_attackers || seeker.overrides.is_some() && !seeker.origin.is_finite() {
             self.alone |= 1 << at;
         }
-        self.attacked |= u32::from(seeker.attacker != NONE) << at;
+        self.with_first |= u32::from((seeker.attacker != NONE) | (*guess != NONE)) << at;
     }
 
     #[cold]
@@ -143,9 +135,9 @@ impl<'a> Batch<'a> {
     }
 
     /// Runs the searches that were added. `search` makes the one with a number again.
-    fn run(&mut self, search: &dyn Fn(usize) -> Search<'a>) {
-        let (crowd, ledger, all) =
-            (self.crowd, self.ledger, ((1u64 << std::mem::take(&mut self.len)) - 1) as u32);
+    fn run<'b>(&mut self, ledger: Option<&Ledger>, search: &dyn Fn(usize) -> Search<'b>) {
+        let (crowd, len) = (self.crowd, std::mem::take(&mut self.len));
+        let all = first_bits(len) as u32;
         let mut alone = std::mem::take(&mut self.alone);
         for layer in crowd.index.layers().filter(|layer| layer.tree().is_none() && self.brute_force.is_none())
         {
@@ -162,15 +154,18 @@ impl<'a> Batch<'a> {
             | Tests::FILTER.only_if(!crowd.table.seen_by.is_empty());
         self.found = 0;
         set_bits(alone).for_each(|at| self.finish_alone(at, search));
-        for at in set_bits(std::mem::take(&mut self.attacked) & !alone) {
+        for at in set_bits(std::mem::take(&mut self.with_first) & !alone) {
             self.resume(at, search, |search, _| {
-                search.passes.threshold =
-                    search.judge_in_any_pass(search.seeker.attacker).unwrap_or(search.passes.threshold);
+                for row in [search.seeker.attacker, search.guess] {
+                    search.passes.threshold =
+                        search.judge_in_any_pass(row).unwrap_or(search.passes.threshold);
+                }
             });
         }
         let rounds = Rounds {
             batch: self,
             search,
+            ledger,
             tests,
             active: all & !alone,
             screening: 0,
@@ -179,8 +174,11 @@ impl<'a> Batch<'a> {
             unsettled: 0,
         };
         run_widest(rounds, crowd.table.rows.len());
-        if std::mem::take(&mut self.descents) as usize * 4 >= BATCH_SIZE * 3 {
-            self.runs_without_probes = RUNS_WITHOUT_PROBES;
+        if std::mem::take(&mut self.descents) as usize * 4 >= len * 3 {
+            self.failed_runs += 1;
+            self.runs_without_probes = RUNS_WITHOUT_PROBES * self.failed_runs.min(4);
+        } else if alone != all {
+            self.failed_runs = 0;
         }
     }
 
@@ -195,37 +193,26 @@ impl<'a> Batch<'a> {
 
     /// Lets `work` go on with a search from where it stands.
     #[inline(always)]
-    fn resume(
+    fn resume<'b>(
         &mut self,
         at: usize,
-        search: &dyn Fn(usize) -> Search<'a>,
-        work: impl FnOnce(&mut Search<'a>, &mut RecentBarriers),
+        search: &dyn Fn(usize) -> Search<'b>,
+        work: impl FnOnce(&mut Search<'b>, &mut RecentBarriers),
     ) {
         let mut search = search(at);
-        (search.passes, search.ledger) = (self.schedules[at].passes, self.ledger);
+        search.passes = self.schedules[at].passes;
         work(&mut search, &mut self.barriers);
         self.schedules[at].passes = search.passes;
         self.found |= u32::from(search.found().is_some()) << at;
     }
 
     #[inline(never)]
-    fn finish_alone(&mut self, at: usize, search: &dyn Fn(usize) -> Search<'a>) {
+    fn finish_alone<'b>(&mut self, at: usize, search: &dyn Fn(usize) -> Search<'b>) {
         let (crowd, brute_force) = (self.crowd, self.brute_force);
-        self.resume(at, search, |search, barriers| run_alone(crowd, brute_force, search, barriers));
-    }
-}
-
-/// Runs one search outside any batch: by brute force for the reference, and otherwise by descent.
-#[inline(always)]
-pub(crate) fn run_alone(
-    crowd: &Crowd,
-    brute_force: Option<&BruteForce<'_>>,
-    search: &mut Search<'_>,
-    barriers: &mut RecentBarriers,
-) {
-    match brute_force {
-        Some(brute_force) => brute_force.run(search),
-        None => _ = descent::best(crowd, search, barriers),
+        self.resume(at, search, |search, barriers| match brute_force {
+            Some(brute_force) => brute_force.run(search),
+            None => _ = descent::best(crowd, search, barriers),
+        });
     }
 }
 
@@ -251,9 +238,10 @@ impl Wants {
 }
 
 /// Sends one probe for each active search, until none is.
-struct Rounds<'a, 'b> {
+struct Rounds<'a, 'b, 'c> {
     batch: &'b mut Batch<'a>,
-    search: &'b dyn Fn(usize) -> Search<'a>,
+    search: &'b dyn Fn(usize) -> Search<'c>,
+    ledger: Option<&'b Ledger>,
     tests: Tests,
     active: u32,
     /// Of this round: the probes that only screen, that were dropped, that met a target, and that met too many.
@@ -263,7 +251,7 @@ struct Rounds<'a, 'b> {
     unsettled: u32,
 }
 
-impl Kernel for Rounds<'_, '_> {
+impl Kernel for Rounds<'_, '_, '_> {
     type Output = ();
 
     #[inline(always)]
@@ -283,7 +271,7 @@ impl Kernel for Rounds<'_, '_> {
     }
 }
 
-impl Rounds<'_, '_> {
+impl Rounds<'_, '_, '_> {
     #[inline(always)]
     fn descend(&mut self, at: usize) {
         self.batch.finish_alone(at, self.search);
@@ -320,7 +308,7 @@ impl Rounds<'_, '_> {
         let [any, only_some] = [Wants::any_of(layer), Wants::only_some_of(layer)]
             .map(|wants| self.batch.wanting(wants) & self.active & !(self.crowded | self.unsettled));
         let Some(tree) = layer.tree().filter(|_| any != 0) else { return };
-        let closed = self.batch.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
+        let closed = self.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
         let walk =
             Walk::new(tree, self.batch.crowd.index.up, self.tests | Tests::FILTER.only_if(only_some != 0));
         // The commonest sets of tests get loops of their own, with no branch on the rest.
@@ -393,54 +381,5 @@ impl Rounds<'_, '_> {
                 }
             },
         );
-    }
-}
-
-/// Offers the lanes of these leaves for as long as any costs little enough to win. Returns false if it gives up.
-#[inline(always)]
-fn offer_cheapest_first<S: Simd>(
-    search: &mut Search<'_>,
-    tree: &Tree,
-    hits: &[Pair],
-    costs: &mut [S],
-) -> bool {
-    // The game's own ratings have no part in the cost, and a descent asks for them a leaf at a time.
-    if search.seeker.plan.shortcuts.pair_ratings {
-        return false;
-    }
-    let (none, mut offers) = (S::of(f32::INFINITY), 0);
-    if let Some(walls) = &mut Walls::around(&search.seeker) {
-        for (hit, cost) in hits.iter().zip(&mut *costs) {
-            let (leaf, lanes) = (&tree.leaves()[hit.number() as usize], cost.simd_lt(none).bits());
-            *cost = S::mask(walls.hide::<S>(&search.seeker, leaf, lanes)).select(none, *cost);
-        }
-    }
-    loop {
-        let (mut lowest, mut hit_of_lane) = (none, S::of_word(0));
-        for (hit, cost) in costs.iter().enumerate() {
-            hit_of_lane = cost.simd_lt(lowest).select(S::of_word(hit as u32), hit_of_lane);
-            lowest = cost.at_most(lowest);
-        }
-        let (cheapest, limit) = (lowest.lowest(), search.passes.cost_limit());
-        if cheapest > limit {
-            return true;
-        }
-        // Offers seldom lower the limit much if a rating is known to have no part in the cost.
-        if offers == FIRST_OFFERS || offers == 1 && search.seeker.plan.shortcuts.random {
-            let mut left = 0;
-            for cost in &*costs {
-                left += cost.simd_le(S::of(limit)).bits().count_ones();
-            }
-            if left + offers > MOST_OFFERS {
-                return false;
-            }
-        }
-        let lane = lowest.simd_eq(S::of(cheapest)).bits().trailing_zeros() as usize % LANES;
-        let hit = hit_of_lane.words()[lane] as usize;
-        (costs[hit], offers) = (S::mask(1 << lane).select(none, costs[hit]), offers + 1);
-        let row = tree.leaves()[hits[hit].number() as usize].rows[lane];
-        if let Offer::Better(pick) = search.offer(row, Occasion::Acquiring) {
-            search.passes.threshold = pick;
-        }
     }
 }

@@ -150,13 +150,9 @@ impl<'a, 'b> Descent<'a, 'b> {
                 if let Some(cache) = self.cache {
                     cached = Some(cache.of_node(number));
                 }
-                let mut near = open;
-                if self.search.ledger.is_some() && tree.is_bottom(number) {
-                    near = self.with_open_target_in_reach::<S>(tree, closed, number, open);
-                }
                 self.visit_best_first::<S>(
                     Group::Children(tree, number),
-                    (near, cached),
+                    (open, cached),
                     |child| node.tiebreak(child),
                     #[inline(always)]
                     |this, child| this.visit_child::<S>(walk, number, child),
@@ -164,27 +160,6 @@ impl<'a, 'b> Descent<'a, 'b> {
                 open
             },
         )
-    }
-
-    /// The `children` of a bottom node that have an open target within reach. At the rim of a saturated crowd, most
-    /// boxes are near only by their closed targets.
-    #[inline(always)]
-    fn with_open_target_in_reach<S: Simd>(
-        &self,
-        tree: &Tree,
-        closed: &Closed,
-        node: u32,
-        mut children: u8,
-    ) -> u8 {
-        let (seeker, reach) = (&self.search.seeker, self.search.reach());
-        children &= Group::Children(tree, node).within::<S>(seeker.plan.metric, seeker.origin, reach);
-        for child in set_bits(children) {
-            let number = tree.nodes[node as usize].first_child + child as u32;
-            let leaf = Group::Targets(&tree.leaves()[number as usize]);
-            let near = leaf.within::<S>(seeker.plan.metric, seeker.origin, reach);
-            children &= !(u8::from(near & !closed.lanes_of(number) == 0) << child);
-        }
-        children
     }
 
     #[inline(always)]
@@ -267,7 +242,7 @@ impl<'a, 'b> Descent<'a, 'b> {
 
     #[inline(always)]
     fn shadows_found(&self) -> usize {
-        self.occlusion.found() + self.friends.found
+        self.occlusion.found + self.friends.found
     }
 
     fn offer(&mut self, row: u32) {

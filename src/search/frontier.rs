@@ -69,7 +69,7 @@ impl Frontier {
             append(pairs, len, S::of_words(shared).plus_words(S::of_word((probe as u32) << Pair::SHIFT)));
             len += shared_len;
         }
-        let (long, mut is_bottom) = (4 * probing.count_ones() as usize + MOST_NODES, false);
+        let (long, mut is_bottom) = (4 * probing.count_ones().max(8) as usize + MOST_NODES, false);
         self.level = 0;
         while len > 0 && !is_bottom {
             is_bottom = walk.tree.is_bottom(pairs[0].number());

@@ -19,6 +19,7 @@ pub(crate) mod ledger;
 pub(crate) mod nearby;
 pub(crate) mod neighbours;
 pub(crate) mod occlusion;
+mod offers;
 mod passes;
 mod probe;
 pub(crate) mod reference;

@@ -31,6 +31,8 @@ const FEWEST_LANES: u32 = 3;
 /// With more nodes of one level, or more targets, in their box, the seekers are better off alone.
 const MOST_SHARED_NODES: usize = 56;
 const MOST_TARGETS: usize = 248;
+/// With more in the box of seekers that hold no target, those most likely find one, and only widen it for the rest.
+const MOST_NODES_WHEN_IDLE: usize = 10;
 const LEAVES_PER_JOB: usize = 256;
 
 /// The search of one row, by a plan and with no overrides. It is written through a shared reference, as rows lie in
@@ -105,6 +107,7 @@ struct Neighbours<'a, S> {
     plan: &'a Plan,
     limit: S,
     held: S,
+    most_nodes: usize,
 }
 
 impl Kernel for Job<'_, '_> {
@@ -130,13 +133,20 @@ impl Kernel for Job<'_, '_> {
             }
             let mut left = !S::of_words(plans).same_words(S::of_word(0)).bits();
             while let Some(first) = set_bits(left).next() {
-                let lanes = left
+                let mut lanes = left
                     & (S::of_words(plans).same_words(S::of_word(plans[first]))
                         & leaf.of_side::<S>(leaf.side(first)))
                     .bits();
                 let (plan, limit, held) =
                     ((self.plans)(plans[first] - 1), S::of_words(limits), S::of_words(held));
-                let open = self.undecided_lanes(Neighbours { leaf, lanes, plan, limit, held }, &mut lists);
+                let idle = lanes & held.same_words(S::of_word(NONE)).bits();
+                let most_nodes = if idle == 0 { MOST_SHARED_NODES } else { MOST_NODES_WHEN_IDLE };
+                let open = self
+                    .undecided_lanes(Neighbours { leaf, lanes, plan, limit, held, most_nodes }, &mut lists);
+                if open.is_none() && idle != 0 {
+                    lanes = idle;
+                }
+                let open = open.unwrap_or(lanes);
                 set_bits(open)
                     .for_each(|lane| self.requests[leaf.rows[lane] as usize].limit.store(OPEN, Relaxed));
                 (left, bounds_angle) = (left & !lanes, plan.linear_bound.bounds_angle);
@@ -148,14 +158,14 @@ impl Kernel for Job<'_, '_> {
 type List = [u32; MOST_TARGETS + LANES];
 
 impl Job<'_, '_> {
-    /// The lanes in which some target may win.
+    /// The lanes in which some target may win, or `None` if their box holds too much.
     #[inline(always)]
-    fn undecided_lanes<S: Simd>(&self, mut seekers: Neighbours<'_, S>, lists: &mut [List; 2]) -> u8 {
+    fn undecided_lanes<S: Simd>(&self, mut seekers: Neighbours<'_, S>, lists: &mut [List; 2]) -> Option<u8> {
         let (Neighbours { leaf, plan, limit, .. }, up) = (seekers, self.crowd.index.up);
         // Nothing can meet a negative limit.
         seekers.lanes &= limit.simd_ge(S::of(0.0)).bits();
         if seekers.lanes.count_ones() < FEWEST_LANES {
-            return seekers.lanes;
+            return Some(seekers.lanes);
         }
         let axes = up.axes();
         let mut facing = [f32x8::ZERO; 3];
@@ -180,12 +190,10 @@ impl Job<'_, '_> {
         let (wanted, mut open) = (self.diplomacy.wanted(side, plan.teams), 0);
         let filter = Filter::new(TeamMasks::new(side, wanted), &plan.names);
         for layer in self.crowd.index.layers_of(wanted) {
-            let Some(tree) = layer.tree() else { return seekers.lanes };
+            let tree = layer.tree()?;
             let is_mixed = !wanted.covers(layer.sides) || !self.crowd.table.seen_by.is_empty();
             let walk = Walk::new(tree, up, plan.tests | Tests::FILTER.only_if(is_mixed));
-            let Some(targets) = seekers.list_targets(walk, (&rule, square), &filter, lists) else {
-                return seekers.lanes;
-            };
+            let targets = seekers.list_targets(walk, (&rule, square), &filter, lists)?;
             open |= match plan.tests {
                 Tests::NONE => seekers.with_challenger(&rule, Walk { tests: Tests::NONE, ..walk }, targets),
                 Tests::ANGLE_AND_HEALTH => {
@@ -194,7 +202,7 @@ impl Job<'_, '_> {
                 _ => seekers.with_challenger(&rule, walk, targets),
             };
         }
-        open & seekers.lanes
+        Some(open & seekers.lanes)
     }
 }
 
@@ -235,8 +243,7 @@ impl<S: Simd> Neighbours<'_, S> {
             for node in level[..std::mem::take(&mut len)].iter().map(|number| &tree.nodes[*number as usize]) {
                 let children = node.children
                     & children_in::<S>(square, [&node.aabb[0], &node.aabb[axes[0]]], &node.extent);
-                len =
-                    append(next, len, listed::<S>(node.first_child, children), children, MOST_SHARED_NODES)?;
+                len = append(next, len, listed::<S>(node.first_child, children), children, self.most_nodes)?;
             }
             (level, next) = (next, level);
         }

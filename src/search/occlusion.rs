@@ -32,6 +32,8 @@ pub(super) struct Occlusion<'a> {
     /// A new one takes the place of the oldest.
     shadows: SmallVec<[Shadow; MOST_SHADOWS]>,
     shadows_found: usize,
+    /// How many of all three it has found.
+    pub found: usize,
     horizons: SmallVec<[Horizon; 4]>,
     skylines: SmallVec<[Skyline; 4]>,
     blocked_rays: u32,
@@ -50,6 +52,7 @@ impl<'a> Occlusion<'a> {
             recent,
             shadows: SmallVec::new(),
             shadows_found: 0,
+            found: 0,
             horizons: SmallVec::new(),
             skylines: SmallVec::new(),
             blocked_rays: 0,
@@ -60,15 +63,10 @@ impl<'a> Occlusion<'a> {
         }
     }
 
-    #[inline(always)]
-    pub fn found(&self) -> usize {
-        self.shadows_found + self.horizons.len() + self.skylines.len()
-    }
-
     /// The lanes of which the seeker's eyes see nothing, and those that its ability therefore refuses.
     #[inline(always)]
     pub fn hidden_and_refused<S: Simd>(&self, seeker: &Seeker<'_>, group: Group<'_>) -> [u8; 2] {
-        let Some(grid) = seeker.scene.grid.filter(|_| self.found() > 0) else { return [0; 2] };
+        let Some(grid) = seeker.scene.grid.filter(|_| self.found > 0) else { return [0; 2] };
         let hidden = S::outlined(
             #[inline(always)]
             || self.hidden_by::<S>((&self.shadows, &self.horizons, &self.skylines), seeker, grid, group),
@@ -110,9 +108,14 @@ impl<'a> Occlusion<'a> {
         hidden & aims.min[seeker.scene.up.axis()].simd_gt(S::of(f32::NEG_INFINITY)).bits()
     }
 
-    /// Looks for a shadow over a target to which a ray was blocked. That costs several rays, so failures make it rarer.
     #[inline(never)]
     pub fn note_blocked(&mut self, seeker: &Seeker<'_>, row: u32) {
+        self.look_for_cover(seeker, row);
+        self.found = self.shadows_found + self.horizons.len() + self.skylines.len();
+    }
+
+    /// Looks for a shadow over a target to which a ray was blocked. That costs several rays, so failures make it rarer.
+    fn look_for_cover(&mut self, seeker: &Seeker<'_>, row: u32) {
         let Some(grid) = seeker.scene.grid.filter(|_| seeker.plan.shortcuts.sight_from_eyes) else { return };
         // The first ray looks for a barrier, since one hides all behind a long ridge.
         if self.blocked_rays == 0 {

@@ -4,6 +4,7 @@
 
 use super::ledger::Ledger;
 use super::passes::Passes;
+use crate::index::row::NONE;
 use crate::index::table::Tiebreak;
 use crate::scoring::bounds::ScoreBounds;
 use crate::scoring::candidate::Candidate;
@@ -15,11 +16,14 @@ use crate::space::real::Real;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::{LANES, set_bits};
 
+#[derive(Clone, Copy)]
 pub(crate) struct Search<'a> {
     pub seeker: Seeker<'a>,
     pub(super) passes: Passes,
     /// The target that set the first threshold, which is not searched for.
     pub held: u32,
+    /// A target that is likely to be nearly the best, or [`NONE`]. A batch judges it first.
+    pub guess: u32,
     /// Excludes those that it finds saturated.
     pub ledger: Option<&'a Ledger>,
     pub excluded: Option<&'a dyn Fn(u32) -> bool>,
@@ -41,7 +45,7 @@ impl<'a> Search<'a> {
         if seeker.plan.range_per_height > 0.0 {
             passes.widen_for_height(&seeker);
         }
-        Self { passes, seeker, held, ledger: None, excluded: None }
+        Self { passes, seeker, held, guess: NONE, ledger: None, excluded: None }
     }
 
     /// The best candidate so far that beats the first threshold.
@@ -74,7 +78,7 @@ impl<'a> Search<'a> {
     /// The row's rank if it beats the threshold, whatever the pass.
     #[inline(never)]
     pub(super) fn judge_in_any_pass(&self, row: u32) -> Option<Pick> {
-        if self.excludes(row) || self.is_saturated(row) {
+        if row == NONE || self.excludes(row) || self.is_saturated(row) {
             return None;
         }
         judge::judge(&self.seeker, row, Occasion::Acquiring, &self.passes.threshold).ok()

@@ -11,8 +11,10 @@ use crate::space::sight::SightGrid;
 use crate::space::simd::Simd;
 use crate::space::simd::lanes::{LANES, set_bits};
 
-/// In cells. Within the rows that are read, rounding moves a ray by less than a tenth of this.
-const SLACK: f32 = 1e-3;
+/// A ray is placed this far, in cells, inside each border of a row. That covers any rounding, unless it is straighter
+/// than the least slope.
+const INSET: f32 = 1.0 / 512.0;
+const LEAST_SLOPE: f32 = 1.0 / 256.0;
 /// The side of the square of cells that is read in each direction.
 const SIDE: usize = u32::BITS as usize;
 
@@ -24,14 +26,14 @@ pub(super) struct Walls<'a> {
     rows: [Option<Rows>; 4],
 }
 
-/// The first rows of a [`Wedge`].
+/// The first rows of a [`Wedge`] that have any walls.
 struct Rows {
-    /// In cells: how far ahead of the eye the first starts, and where the eye is along them.
-    start: f32,
+    /// In cells: where the eye is along them.
     aside: f32,
-    /// A bit for each wall, and a bit for each row that has any.
+    /// How far ahead of the eye each starts, and a bit for each of its walls.
+    starts: [f32; SIDE],
     walls: [u32; SIDE],
-    with_walls: u32,
+    len: usize,
 }
 
 impl<'a> Walls<'a> {
@@ -49,63 +51,58 @@ impl<'a> Walls<'a> {
         let (Self { grid, eye, rows }, table, up) = (self, seeker.scene.table, seeker.scene.up);
         let is_small = S::load(&leaf.extent).simd_lt(S::of(grid.least_footprint()));
         lanes &= (is_small & S::load(&leaf.status).lacks(Flag::SeveralAims.mask())).bits();
-        let mut aims = leaf.position;
-        for lane in set_bits(if table.aims.is_empty() { 0 } else { lanes }) {
-            let aim = table.unit(leaf.rows[lane]).aim_point(0);
-            (0..3).for_each(|axis| aims[axis].as_mut_array()[lane] = aim[axis]);
-            lanes ^= u8::from(!aim.is_finite()) << lane;
+        let (mut aims, mut own) = (&leaf.position, leaf.position);
+        if !table.aims.is_empty() {
+            for lane in set_bits(lanes) {
+                let aim = table.unit(leaf.rows[lane]).aim_point(0);
+                (0..3).for_each(|axis| own[axis].as_mut_array()[lane] = aim[axis]);
+                lanes ^= u8::from(!aim.is_finite()) << lane;
+            }
+            aims = &own;
         }
         let first = aims.each_ref().map(|axis| axis.as_array()[lanes.trailing_zeros() as usize % LANES]);
         let ahead = Ahead::nearest_to(Vec3::from(first) - eye.point, up);
         let rows = rows[2 * ahead.axis + usize::from(ahead.is_backward)]
             .get_or_insert_with(|| Rows::read(grid, *eye, ahead, seeker));
-        let [forward, sideways] = [ahead.axis, 1 - ahead.axis].map(|axis| up.axes()[axis]);
-        let depth = (S::load(&aims[forward]) - S::of(eye.point[forward]))
-            * S::of(if ahead.is_backward { -1.0 } else { 1.0 });
-        let slope = (S::load(&aims[sideways]) - S::of(eye.point[sideways])) / depth;
-        rows.cross(slope, (depth / S::of(grid.cell_size())) & depth.simd_lt(S::of(1e20)) & S::mask(lanes))
+        let along = up.axes()[1];
+        let offsets =
+            [S::load(&aims[0]) - S::of(eye.point.x), S::load(&aims[along]) - S::of(up.ground(eye.point).y)];
+        let depth = offsets[ahead.axis % 2] * S::of(if ahead.is_backward { -1.0 } else { 1.0 });
+        let slope = offsets[1 - ahead.axis % 2] / depth;
+        let is_sound = depth.simd_lt(S::of(1e20)) & slope.magnitude().simd_gt(S::of(LEAST_SLOPE));
+        rows.cross(slope, (depth / S::of(grid.cell_size())) & is_sound & S::mask(lanes))
     }
 }
 
 impl Rows {
     #[inline(never)]
     fn read(grid: &SightGrid, eye: Eye, ahead: Ahead, seeker: &Seeker<'_>) -> Self {
-        let mut rows = Self { start: 0.0, aside: 0.0, walls: [0; _], with_walls: 0 };
+        let mut rows = Self { aside: 0.0, starts: [0.0; _], walls: [0; _], len: 0 };
         let Some(wedge) = Wedge::of(grid, seeker.scene.up, eye, ahead) else { return rows };
-        let first = wedge.column_at(SIDE as f32 / -2.0).max(0);
-        (rows.start, rows.aside) = (wedge.start, (wedge.aside - first as f64) as f32);
-        for (row, walls) in
-            rows.walls.iter_mut().enumerate().take((seeker.band.max / grid.cell_size()) as usize)
-        {
+        let (first, mut len) = (wedge.column_at(SIDE as f32 / -2.0).max(0), 0);
+        for row in 0..SIDE.min((seeker.band.max / grid.cell_size()) as usize) {
             // The lowest bit stands for any place outside.
-            *walls = grid.walls_along(1 - ahead.axis, wedge.cell(row, first)) & !1;
-            rows.with_walls |= u32::from(*walls != 0) << row;
+            let walls = grid.walls_along(1 - ahead.axis, wedge.cell(row, first)) & !1;
+            (rows.starts[len % SIDE], rows.walls[len % SIDE]) = (wedge.start + row as f32, walls);
+            len += usize::from(walls != 0);
         }
-        rows
+        Self { aside: (wedge.aside - first as f64) as f32, len, ..rows }
     }
 
     /// The rays that enter or leave a row at a wall, and end beyond that row, `depth` cells ahead of the eye.
     #[inline(always)]
     fn cross<S: Simd>(&self, slope: S, depth: S) -> u8 {
-        let (none, depth) = (S::of_word(0), depth - S::of(SLACK));
-        let (mut is_clear, mut rows) = (!none, self.with_walls);
-        while rows != 0 {
-            let row = rows.trailing_zeros() as usize % SIDE;
-            let (near, far) = (S::of(self.start + row as f32), S::of(self.start + row as f32 + 1.0));
-            let is_beyond = depth.simd_gt(far);
+        let [near, far] =
+            [S::of(self.aside) + slope * S::of(INSET), S::of(self.aside) + slope * S::of(1.0 - INSET)];
+        let (last_start, mut is_clear) = (depth - S::of(1.0 + INSET), S::mask_if(true));
+        for (start, walls) in self.starts.iter().zip(&self.walls).take(self.len) {
+            let (is_beyond, shift) = (S::of(*start).simd_lt(last_start), slope * S::of(*start));
             if (is_beyond & is_clear).bits() == 0 {
                 break;
             }
-            let cells = (self.cell_at(slope * near) | self.cell_at(slope * far)) & is_beyond;
-            (is_clear, rows) = (is_clear & cells.lacks(self.walls[row]), rows & (rows - 1));
+            let cells = (near + shift).whole_part_as_bit() | (far + shift).whole_part_as_bit();
+            is_clear = is_clear & (cells & is_beyond).lacks(*walls);
         }
         !is_clear.bits()
-    }
-
-    /// As a bit; none where rounding leaves it in doubt.
-    #[inline(always)]
-    fn cell_at<S: Simd>(&self, cells_aside: S) -> S {
-        (cells_aside + S::of(self.aside - SLACK)).whole_part_as_bit()
-            & (cells_aside + S::of(self.aside + SLACK)).whole_part_as_bit()
     }
 }

@@ -10,7 +10,6 @@ use crate::rules::rulebook::Rulebook;
 use crate::scoring::scene::Scene;
 use crate::scoring::work::{WorkCounter, WorkTotals};
 use crate::search::batch::Batch;
-use crate::search::ledger::Ledger;
 use crate::search::reference::BruteForce;
 
 #[derive(Clone, Copy)]
@@ -41,7 +40,7 @@ impl<'a> Context<'a> {
 
     /// Only for when a search is due, since it needs a profile to exist.
     #[inline(always)]
-    pub(super) fn batch(&self, ledger: Option<&'a Ledger>) -> Batch<'a> {
-        Batch::new(&self.snapshot.crowd, ledger, self.brute_force, self.plan(0))
+    pub(super) fn batch(&self) -> Batch<'a> {
+        Batch::new(&self.snapshot.crowd, self.brute_force, self.plan(0))
     }
 }

@@ -46,8 +46,8 @@ fn search(searches: Searches<'_>, chunks: &[ChunkTasks], due: &[Entry]) {
     let id = |at: usize| due.get(at).map(|entry| TaskId(entry.item));
     let task = |at: usize| TaskId(due[at].item).of(chunks);
     (0..2 * BATCH_SIZE).filter_map(id).for_each(|id| id.prefetch(chunks));
-    searches.context.batch(None).search_each(
-        due.len(),
+    searches.context.batch().search_each(
+        (due.len(), None),
         |batch, at| {
             // Tasks and rows lie in storage order. This fetches a task two batches ahead, and a row one batch ahead.
             id(at + 2 * BATCH_SIZE).inspect(|later| later.prefetch(chunks));

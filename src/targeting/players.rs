@@ -33,6 +33,13 @@ impl Targeting {
         world.query_mut::<&mut Player>().into_iter().for_each(|player| player.shake_off(target));
     }
 
+    /// As [`shake_off_locks`](Self::shake_off_locks) on each of `targets`, but it reads each [`Player`] only once.
+    pub fn shake_off_locks_on_all(&self, world: &mut World, targets: impl IntoIterator<Item = Entity>) {
+        let mut targets: Vec<_> = targets.into_iter().collect();
+        targets.sort_unstable();
+        world.query_mut::<&mut Player>().into_iter().for_each(|player| player.shake_off_all(&targets));
+    }
+
     /// Whom a flick of the stick would move a player's lock to, in the last snapshot. It changes nothing.
     ///
     /// # Panics

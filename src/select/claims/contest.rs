@@ -15,13 +15,13 @@ use super::entrant::{Entrant, ListId, Priority};
 use super::ledgers::Ledgers;
 use crate::base::buffer::reserve_snugly;
 use crate::base::parallel::Workers;
+use crate::index::row::NONE;
 use crate::rules::claims::ClaimKind;
 use crate::rules::relation::{Side, Sides};
 use crate::scoring::work::WorkCounter;
-use crate::search::batch::run_alone;
+use crate::search::batch::Batch;
 use crate::search::frontier::BATCH_SIZE;
 use crate::search::ledger::Ledger;
-use crate::search::occlusion::RecentBarriers;
 use crate::search::state::Search;
 use crate::select::aiming::is_aimed;
 use crate::select::chunk_tasks::{ChunkTasks, TaskId};
@@ -37,6 +37,8 @@ const MOST_ROUNDS: usize = 64;
 const SMALLEST_ROUND: usize = 64;
 /// How many rounds make no choices together, after one in which most of those were outbid again, as in a bunched crowd.
 const ROUNDS_ALONE: usize = 15;
+/// In those, a search starts from one of so many choices that were made just before it.
+const RECENT_CHOICES: usize = 16;
 
 /// What the contests of an update read.
 #[derive(Clone, Copy)]
@@ -257,12 +259,15 @@ impl<'a> Contest<'a> {
         Some(bidder)
     }
 
+    /// Its batch is large, so it has a frame of its own.
+    #[inline(never)]
     fn take_turns(&self, Buffers { ledgers, bidders, turns, outbid, outbid_numbers }: &mut Buffers) {
         let (context, counter) = (self.inputs.context, self.inputs.context.counter());
         let crowd @ (_, table) = (&context.snapshot.crowd.index, context.scene.table);
         self.order_turns(bidders, turns);
-        let (round_size, mut barriers) =
-            ((turns.len() / MOST_ROUNDS).max(SMALLEST_ROUND), RecentBarriers::default());
+        let (round_size, mut recent) =
+            ((turns.len() / MOST_ROUNDS).max(SMALLEST_ROUND), [NONE; RECENT_CHOICES]);
+        let batch = &mut context.batch();
         reserve_snugly(outbid, round_size);
         reserve_snugly(outbid_numbers, round_size);
         let mut next_together = 0;
@@ -287,7 +292,9 @@ impl<'a> Contest<'a> {
                 let task = bidder.task;
                 let is_stale = context.brute_force.is_some() || bidder.is_outbid(ledgers, table);
                 if is_stale && bidder.fall_back(self.task(bidder), ledgers, table) {
-                    self.search_alone(bidder, ledgers.get(bidder.ledger), &counter, &mut barriers);
+                    let guesses = if is_together { &[][..] } else { &recent };
+                    self.search_alone(bidder, (ledgers.get(bidder.ledger), guesses), &counter, batch);
+                    recent[alone % RECENT_CHOICES] = bidder.choice.row;
                     alone += 1;
                 }
                 if bidder.take_turn(self.id.kind, || task.of(self.inputs.chunks).held) {
@@ -338,19 +345,26 @@ impl<'a> Contest<'a> {
         self.inputs.searches.of(self.task(bidder), counter, bidder.choice)
     }
 
-    fn search_alone(
-        &self,
+    /// It starts from the nearest of the `guesses` that is unsaturated.
+    fn search_alone<'b>(
+        &'b self,
         bidder: &mut Bidder,
-        ledger: &Ledger,
-        counter: &WorkCounter<'_>,
-        barriers: &mut RecentBarriers,
+        (ledger, guesses): (&Ledger, &[u32]),
+        counter: &'b WorkCounter<'b>,
+        batch: &mut Batch<'b>,
     ) {
-        let (context, mut search) = (self.inputs.context, self.search(bidder, counter));
-        search.ledger = Some(ledger);
-        run_alone(&context.snapshot.crowd, context.brute_force, &mut search, barriers);
-        if let Some(challenger) = search.found() {
-            *bidder = bidder.choosing(challenger);
-        }
+        let (table, mut search) = (self.inputs.context.scene.table, self.search(bidder, counter));
+        let open =
+            guesses.iter().filter(|row| **row != NONE && !ledger.is_saturated(table, **row, bidder.amount));
+        let distance =
+            |row: &&u32| table.rows[**row as usize].position.distance_squared(search.seeker.origin).to_bits();
+        search.guess = open.min_by_key(distance).copied().unwrap_or(NONE);
+        batch.search_each(
+            (1, Some(ledger)),
+            |batch, _| batch.push(&search, search.guess == NONE),
+            |_| search,
+            |_, challenger| *bidder = bidder.choosing(challenger),
+        );
     }
 
     /// Replaces the choice of each bidder that `searches` with a challenger that takes over from it.
@@ -389,8 +403,8 @@ impl<'a> Contest<'a> {
         let bidders = Cell::from_mut(bidders).as_slice_of_cells();
         let bidder = |at: usize| &bidders[usize::from(due[at])];
         let prefetch = |at: usize| searches.prefetch(self.task(&bidder(at).get()));
-        context.batch(ledger).search_each(
-            due.len(),
+        context.batch().search_each(
+            (due.len(), ledger),
             |batch, at| {
                 if at % BATCH_SIZE == 0 {
                     (at..due.len().min(at + BATCH_SIZE)).for_each(prefetch);

@@ -147,34 +147,22 @@ impl<'a> ChunkSlots<'a> {
         }
     }
 
-    /// For these idle `lanes` of the group of selectors with this number.
+    /// For an idle slot whose scan is [deferred](crate::select::dense).
     #[inline(always)]
-    pub fn defer_idle(&mut self, group: usize, lanes: u64, plans: &[u32; GROUP]) {
-        let (first_row, context) = (self.first_row + (group * GROUP) as u32, self.context);
-        for at in set_bits(lanes).map(|at| at % GROUP) {
-            self.request(first_row + at as u32, (plans[at], context.plan(plans[at])), Pick::NONE);
-        }
-        set_bits(lanes)
-            .take(1)
-            .for_each(|at| self.count_deferred(first_row + at as u32, context.plan(plans[at]), lanes));
-        self.out.deferred_idle[group] = lanes;
+    pub fn defer_idle(&mut self, id: SlotId, number: u32) {
+        self.defer(id, (number, self.context.plan(number)), Pick::NONE);
+        self.out.deferred_idle[id.selector() / GROUP] |= 1 << (id.selector() % GROUP);
     }
 
     #[inline(always)]
-    fn request(&self, row: u32, plan: (u32, &Plan), held: Pick) {
-        self.prepared.requests.by_row[row as usize].set(
-            plan,
-            task::threshold(Due::Scan, plan.1, held),
+    fn defer(&mut self, id: SlotId, (number, plan): (u32, &Plan), held: Pick) {
+        let (row, Scene { table, diplomacy, .. }) = (self.row(id) as usize, self.context.scene);
+        self.prepared.requests.by_row[row].set(
+            (number, plan),
+            task::threshold(Due::Scan, plan, held),
             held.row,
         );
-    }
-
-    /// They are so many that one `row` of these `lanes` shows which trees they are worth.
-    #[inline(always)]
-    fn count_deferred(&mut self, row: u32, plan: &Plan, lanes: u64) {
-        let Scene { table, diplomacy, .. } = self.context.scene;
-        self.out.add_screened(self.context, diplomacy.wanted(table.rows[row as usize].side(), plan.teams));
-        self.out.screened += lanes.count_ones() as usize - 1;
+        self.out.add_screened(self.context, diplomacy.wanted(table.rows[row].side(), plan.teams));
     }
 
     #[inline(never)]
@@ -281,11 +269,8 @@ impl<'a> ChunkSlots<'a> {
         for lane in set_bits(deferred).map(|lane| lane % LANES) {
             let held =
                 Pick { row: targets[lane], class: Class(classes[lane]), score: score[lane], ..Pick::NONE };
-            self.request(self.row(slots[lane]), (number, plan), held);
+            self.defer(slots[lane], (number, plan), held);
         }
-        set_bits(deferred)
-            .take(1)
-            .for_each(|lane| self.count_deferred(self.row(slots[lane]), plan, deferred.into()));
         let mut kept = unchanged & !on_beat | deferred;
         for lane in set_bits(valid & !kept).map(|lane| lane % LANES) {
             let (class, score, distance) = (Class(class[lane] as u8), score[lane], distance[lane]);

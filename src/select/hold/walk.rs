@@ -218,12 +218,8 @@ impl<'a> Walk<'a> {
                 S::outlined(
                     #[inline(always)]
                     || {
-                        if let Some(first) = set_bits(deferred & !with_target).next() {
-                            slots.defer_idle(
-                                slot_at(first).0.selector() / GROUP,
-                                deferred & !with_target,
-                                &plans,
-                            );
+                        for at in set_bits(deferred & !with_target) {
+                            slots.defer_idle(slot_at(at).0, plans[at]);
                         }
                         for at in set_bits(ordinary & !with_target & !deferred & bits_of(is_on_beat)) {
                             slots.scan_idle::<S>(slot_at(at), plans[at]);
