@@ -45,8 +45,11 @@ impl Default for SearchCounts {
 impl SearchCounts {
     /// Counts a search for each layer that has any of the sides that it wants.
     #[inline(always)]
-    pub fn add(&mut self, wanted: Sides, index: &Index) {
-        if wanted.meets(self.open) {
+    pub fn add(&mut self, wanted: impl FnOnce() -> Sides, index: &Index) {
+        if self.open != Sides::NONE
+            && let wanted = wanted()
+            && wanted.meets(self.open)
+        {
             self.open = Sides::NONE;
             for (count, layer) in self.by_layer.iter_mut().zip(&index.layers) {
                 *count += usize::from(layer.sides.meets(wanted));

@@ -55,8 +55,10 @@ pub(crate) fn of<S: Simd>(
         Group::Children(tree, number) => {
             let (node, needs_farthest) =
                 (&tree.nodes[number as usize], seeker.band.min > 0.0 || plan.shortcuts.farness);
-            let between_centres =
-                [offsets.nearest(), if needs_farthest { offsets.farthest() } else { S::of(f32::INFINITY) }];
+            let between_centres = [
+                length(offsets.gaps()),
+                if needs_farthest { length(offsets.reaches()) } else { S::of(f32::INFINITY) },
+            ];
             (
                 by_range_rule(seeker, between_centres, [S::load(&node.extent), zero], &node.any_status),
                 [S::load(&node.health[0]), S::load(&node.health[1])],

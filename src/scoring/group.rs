@@ -66,7 +66,7 @@ impl<'a> Group<'a> {
     #[inline(always)]
     pub fn within<S: Simd>(self, metric: Metric, origin: Vec3, reach: f32) -> u8 {
         let offsets = self.boxes::<S>().offset_from(origin).projected(metric);
-        let distance = if let Self::Targets(_) = self { length(offsets.min) } else { offsets.nearest() };
+        let distance = if let Self::Targets(_) = self { length(offsets.min) } else { length(offsets.gaps()) };
         rounded_down(distance).simd_le(S::of(reach) + outward(S::load(self.extent()))).bits()
     }
 
@@ -121,23 +121,24 @@ impl<S: Simd> Boxes<S> {
         Self { min: metric.project(self.min), max: metric.project(self.max) }
     }
 
-    /// The shortest distance from zero.
+    /// The shortest distance from zero along each axis.
     #[inline(always)]
-    pub fn nearest(&self) -> S {
+    pub fn gaps(&self) -> [S; 3] {
         let mut gaps = self.min;
         for (gap, max) in gaps.iter_mut().zip(self.max) {
             *gap = gap.at_least(-max).at_least(S::of(0.0));
         }
-        length(gaps)
+        gaps
     }
 
+    /// The longest.
     #[inline(always)]
-    pub fn farthest(&self) -> S {
+    pub fn reaches(&self) -> [S; 3] {
         let mut reaches = self.max;
         for (reach, min) in reaches.iter_mut().zip(self.min) {
             *reach = reach.at_least(-min);
         }
-        length(reaches)
+        reaches
     }
 
     #[inline(always)]

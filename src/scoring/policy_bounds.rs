@@ -270,25 +270,29 @@ fn outrun<S: Simd>(&Scene { table, up, .. }: &Scene<'_>, group: Group<'_>, origi
     for (axis, column) in VELOCITY.enumerate() {
         [velocities.min[axis], velocities.max[axis]] = cast(group.values(table, column));
     }
-    let is_faster = velocities.nearest().simd_gt(most);
+    let (slowest, fastest) = (velocities.gaps(), velocities.reaches());
+    let is_faster = dot(slowest, slowest).simd_gt(most * most);
     if is_faster.bits() == 0 {
         return is_faster;
     }
     let offsets = group.aim_boxes::<S>(table, up).offset_from(origin);
     let ([offset, half], [velocity, spread]) =
         (offsets.centres_and_halves(), velocities.centres_and_halves());
-    let (far, fast, mut least_across) = (offsets.farthest(), velocities.farthest(), [zero; 3]);
+    let (far_squared, mut least_across) = (dot(offsets.reaches(), offsets.reaches()), [zero; 3]);
     let size = [velocity[0].magnitude(), velocity[1].magnitude(), velocity[2].magnitude()];
     for (a, b) in [(1, 2), (2, 0), (0, 1)] {
         let middle = (offset[a] * velocity[b] - offset[b] * velocity[a]).magnitude();
         least_across[a] = (middle - half[a] * size[b] - half[b] * size[a]).at_least(zero);
     }
-    // What the other velocities of the box, and rounding, can change in a product with the middle one.
-    let slack = (length(spread) * S::of(1.001) + fast * S::of(1e-5)) * far;
-    let passes_by = length(least_across).simd_gt(far * most + slack);
-    let recedes = (dot(offset, velocity) - dot(half, size)).simd_gt(slack);
+    // What the other velocities of the box, and rounding, can change in a product with the middle one, for each step.
+    let fast = fastest[0] + fastest[1] + fastest[2];
+    let slack = length(spread) * S::of(1.001) + fast * S::of(1e-5);
+    let passes_by = dot(least_across, least_across).simd_gt(far_squared * (most + slack) * (most + slack));
+    let receding = (dot(offset, velocity) - dot(half, size)).at_least(zero);
+    let recedes = (receding * receding).simd_gt(far_squared * slack * slack);
     // Beyond these scales the squares overflow or vanish.
-    let is_sound = far.at_most(fast).simd_gt(S::of(1e-6)) & (far + fast).simd_lt(S::of(1e9));
+    let is_sound = far_squared.at_most(fast * fast).simd_gt(S::of(1e-12))
+        & (far_squared + fast * fast).simd_lt(S::of(1e18));
     is_faster & is_sound & (passes_by | recedes)
 }
 

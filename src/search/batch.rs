@@ -10,6 +10,7 @@
 //! Most probes meet nobody, so a whole [`Search`] is made only for step 3. A probe that touches too much is dropped,
 //! and its search looks less far or [descends](super::descent) alone. Sets of searches are the bits of a `u32`.
 
+use bytemuck::Zeroable;
 use wide::{f32x4, f32x8};
 
 use super::cost::Walk;
@@ -23,6 +24,7 @@ use super::probe::Probe;
 use super::reference::BruteForce;
 use super::schedule::{Schedule, Step};
 use super::state::Search;
+use super::walls::WallRows;
 use crate::base::prefetch::prefetch;
 use crate::index::layers::{Index, Layer};
 use crate::index::row::NONE;
@@ -35,10 +37,11 @@ use crate::scoring::rank::Pick;
 use crate::space::simd::lanes::{LANES, first_bits, higher, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 
-/// The most leaves that one probe may touch.
+/// The most leaves that one probe may touch; and one that starts from a guess, which leaves it few targets in them.
 const MOST_LEAVES: usize = 64;
+const MOST_LEAVES_AFTER_GUESS: usize = 256;
 /// How many runs send no probes, for each in which nearly all were in vain.
-const RUNS_WITHOUT_PROBES: u32 = 4;
+const RUNS_WITHOUT_PROBES: u32 = 6;
 
 /// One thread's working memory.
 pub(crate) struct Batch<'a> {
@@ -62,6 +65,8 @@ pub(crate) struct Batch<'a> {
     barriers: RecentBarriers,
     tests: Tests,
     frontier: Frontier,
+    most_leaves: usize,
+    wall_rows: WallRows,
     /// The searches that have beaten their thresholds.
     found: u32,
 }
@@ -87,6 +92,8 @@ impl<'a> Batch<'a> {
             barriers: RecentBarriers::default(),
             tests: Tests::NONE,
             frontier: Frontier::EMPTY,
+            most_leaves: MOST_LEAVES,
+            wall_rows: Zeroable::zeroed(),
             found: 0,
         }
     }
@@ -124,6 +131,7 @@ impl<'a> Batch<'a> {
         if seeker.only_attackers || seeker.overrides.is_some() && !seeker.origin.is_finite() {
             self.alone |= 1 << at;
         }
+        self.most_leaves = if *guess == NONE { MOST_LEAVES } else { MOST_LEAVES_AFTER_GUESS };
         self.with_first |= u32::from((seeker.attacker != NONE) | (*guess != NONE)) << at;
     }
 
@@ -197,11 +205,11 @@ impl<'a> Batch<'a> {
         &mut self,
         at: usize,
         search: &dyn Fn(usize) -> Search<'b>,
-        work: impl FnOnce(&mut Search<'b>, &mut RecentBarriers),
+        work: impl FnOnce(&mut Search<'b>, &mut Self),
     ) {
         let mut search = search(at);
         search.passes = self.schedules[at].passes;
-        work(&mut search, &mut self.barriers);
+        work(&mut search, self);
         self.schedules[at].passes = search.passes;
         self.found |= u32::from(search.found().is_some()) << at;
     }
@@ -209,9 +217,9 @@ impl<'a> Batch<'a> {
     #[inline(never)]
     fn finish_alone<'b>(&mut self, at: usize, search: &dyn Fn(usize) -> Search<'b>) {
         let (crowd, brute_force) = (self.crowd, self.brute_force);
-        self.resume(at, search, |search, barriers| match brute_force {
+        self.resume(at, search, |search, batch| match brute_force {
             Some(brute_force) => brute_force.run(search),
-            None => _ = descent::best(crowd, search, barriers),
+            None => _ = descent::best(crowd, search, &mut batch.barriers),
         });
     }
 }
@@ -332,7 +340,8 @@ impl Rounds<'_, '_, '_> {
         let Batch { frontier, probes, .. } = &mut *self.batch;
         self.crowded |= frontier.list_leaves::<S>(walk, closed, probes, probing, square);
         let (mut costs, mut hits, mut first) = ([S::of(0.0); MOST_LEAVES], [Pair::default(); MOST_LEAVES], 0);
-        while let Some((pairs, is_crowded)) = self.batch.frontier.whole_probes(first, MOST_LEAVES) {
+        while let Some((pairs, is_crowded)) = self.batch.frontier.whole_probes(first, self.batch.most_leaves)
+        {
             first += pairs.len();
             if is_crowded {
                 self.crowded |= 1 << pairs[0].probe();
@@ -348,6 +357,10 @@ impl Rounds<'_, '_, '_> {
                 let lanes = cost.simd_lt(S::of(f32::INFINITY)).bits();
                 (first_lanes[count % MOST_LEAVES], count) =
                     (lanes.trailing_zeros() as u8, count + usize::from(lanes != 0));
+            }
+            if count >= MOST_LEAVES && pairs.len() > MOST_LEAVES {
+                pairs.iter().for_each(|pair| self.crowded |= 1 << pair.probe());
+                continue;
             }
             for (hit, lane) in hits[..count].iter().zip(first_lanes) {
                 let row = walk.tree.leaves()[hit.number() as usize].rows[usize::from(lane) % LANES];
@@ -372,9 +385,13 @@ impl Rounds<'_, '_, '_> {
                             probe,
                             self.search,
                             #[inline(always)]
-                            |search, _| {
-                                self.unsettled |=
-                                    u32::from(!offer_cheapest_first(search, tree, hits, costs)) << probe
+                            |search, batch| {
+                                self.unsettled |= u32::from(!offer_cheapest_first(
+                                    search,
+                                    (tree, hits),
+                                    costs,
+                                    &mut batch.wall_rows,
+                                )) << probe
                             },
                         );
                     }

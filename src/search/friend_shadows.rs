@@ -14,7 +14,7 @@ use crate::index::table::Unit;
 use crate::scoring::group::{Boxes, Group};
 use crate::scoring::seeker::Seeker;
 use crate::space::range::Metric;
-use crate::space::real::Real;
+use crate::space::real::{Real, length};
 use crate::space::simd::Simd;
 use crate::space::up::Up;
 
@@ -88,7 +88,7 @@ impl FriendShadows {
     fn hide_boxes<S: Simd>(&self, aims: Boxes<S>, seeker: &Seeker<'_>) -> u8 {
         let (aims, up, forward) = (aims.offset_from(self.eye), seeker.scene.up, S::of(self.forward));
         let ([x, y, height], ground) = (up.axes(), aims.projected(Metric::new(up, true, false)));
-        let (near, far) = (ground.nearest(), ground.farthest());
+        let (near, far) = (length(ground.gaps()), length(ground.reaches()));
         let (mut first, mut last) = (S::of(2.0), S::of(-2.0));
         for [x, y] in [
             [aims.min[x], aims.min[y]],

@@ -2,7 +2,7 @@
 
 use super::frontier::Pair;
 use super::state::{Offer, Search};
-use super::walls::Walls;
+use super::walls::{WallRows, Walls};
 use crate::index::tree::Tree;
 use crate::scoring::judge::Occasion;
 use crate::scoring::seeker::Seeker;
@@ -18,16 +18,16 @@ const MOST_OFFERS: u32 = 16;
 #[inline(always)]
 pub(super) fn offer_cheapest_first<S: Simd>(
     search: &mut Search<'_>,
-    tree: &Tree,
-    hits: &[Pair],
+    (tree, hits): (&Tree, &[Pair]),
     costs: &mut [S],
+    wall_rows: &mut WallRows,
 ) -> bool {
     // The game's own ratings have no part in the cost, and a descent asks for them a leaf at a time.
     if search.seeker.plan.shortcuts.pair_ratings {
         return false;
     }
     let (none, mut offers) = (S::of(f32::INFINITY), 0);
-    raise_costs(&search.seeker, tree, hits, costs);
+    raise_costs(&search.seeker, tree, hits, costs, wall_rows);
     loop {
         let (mut lowest, mut hit_of_lane) = (none, S::of_word(0));
         for (hit, cost) in costs.iter().enumerate() {
@@ -59,9 +59,15 @@ pub(super) fn offer_cheapest_first<S: Simd>(
 
 /// By the rules that are too dear for a probe, but far cheaper than an offer.
 #[inline(always)]
-fn raise_costs<S: Simd>(seeker: &Seeker<'_>, tree: &Tree, hits: &[Pair], costs: &mut [S]) {
+fn raise_costs<S: Simd>(
+    seeker: &Seeker<'_>,
+    tree: &Tree,
+    hits: &[Pair],
+    costs: &mut [S],
+    wall_rows: &mut WallRows,
+) {
     let (none, leaves) = (S::of(f32::INFINITY), hits.iter().map(|hit| &tree.leaves()[hit.number() as usize]));
-    if let Some(walls) = &mut Walls::around(seeker) {
+    if let Some(walls) = &mut Walls::around(seeker, wall_rows) {
         for (leaf, cost) in leaves.clone().zip(&mut *costs) {
             *cost = S::mask(walls.hide::<S>(seeker, leaf, cost.simd_lt(none).bits())).select(none, *cost);
         }

@@ -1,5 +1,6 @@
 //! Tests the rays to the eight targets of a leaf at once against the walls near an eye. It only rules out.
 
+use bytemuck::Zeroable;
 use glam::Vec3;
 
 use super::eye::Eye;
@@ -22,12 +23,16 @@ const SIDE: usize = u32::BITS as usize;
 pub(super) struct Walls<'a> {
     grid: &'a SightGrid,
     eye: Eye,
-    /// For each direction, once a ray has gone that way.
-    rows: [Option<Rows>; 4],
+    /// Those of a direction are read once a ray goes that way.
+    rows: &'a mut WallRows,
+    is_read: [bool; 4],
 }
 
+pub(super) type WallRows = [Rows; 4];
+
 /// The first rows of a [`Wedge`] that have any walls.
-struct Rows {
+#[derive(Zeroable)]
+pub(super) struct Rows {
     /// In cells: where the eye is along them.
     aside: f32,
     /// How far ahead of the eye each starts, and a bit for each of its walls.
@@ -38,17 +43,17 @@ struct Rows {
 
 impl<'a> Walls<'a> {
     #[inline(always)]
-    pub fn around(seeker @ Seeker { scene, plan, .. }: &Seeker<'a>) -> Option<Self> {
+    pub fn around(seeker @ Seeker { scene, plan, .. }: &Seeker<'a>, rows: &'a mut WallRows) -> Option<Self> {
         let grid = scene.grid.filter(|grid| plan.shortcuts.sight_from_eyes && grid.has_walls())?;
         let eye = Eye::of(seeker, grid);
         let applies = (plan.shortcuts.sight_veto || eye.is_gated) && eye.point.is_finite();
-        applies.then_some(Self { grid, eye, rows: [const { None }; _] })
+        applies.then_some(Self { grid, eye, rows, is_read: [false; _] })
     }
 
     /// Of these `lanes`. It passes over targets that have several aim points, or may have a footprint.
     #[inline(always)]
     pub fn hide<S: Simd>(&mut self, seeker: &Seeker<'_>, leaf: &Leaf, mut lanes: u8) -> u8 {
-        let (Self { grid, eye, rows }, table, up) = (self, seeker.scene.table, seeker.scene.up);
+        let (Self { grid, eye, rows, is_read }, table, up) = (self, seeker.scene.table, seeker.scene.up);
         let is_small = S::load(&leaf.extent).simd_lt(S::of(grid.least_footprint()));
         lanes &= (is_small & S::load(&leaf.status).lacks(Flag::SeveralAims.mask())).bits();
         let (mut aims, mut own) = (&leaf.position, leaf.position);
@@ -62,31 +67,32 @@ impl<'a> Walls<'a> {
         }
         let first = aims.each_ref().map(|axis| axis.as_array()[lanes.trailing_zeros() as usize % LANES]);
         let ahead = Ahead::nearest_to(Vec3::from(first) - eye.point, up);
-        let rows = rows[2 * ahead.axis + usize::from(ahead.is_backward)]
-            .get_or_insert_with(|| Rows::read(grid, *eye, ahead, seeker));
+        let direction = 2 * (ahead.axis % 2) + usize::from(ahead.is_backward);
+        if !std::mem::replace(&mut is_read[direction], true) {
+            rows[direction].read(grid, *eye, ahead, seeker);
+        }
         let along = up.axes()[1];
         let offsets =
             [S::load(&aims[0]) - S::of(eye.point.x), S::load(&aims[along]) - S::of(up.ground(eye.point).y)];
         let depth = offsets[ahead.axis % 2] * S::of(if ahead.is_backward { -1.0 } else { 1.0 });
         let slope = offsets[1 - ahead.axis % 2] / depth;
         let is_sound = depth.simd_lt(S::of(1e20)) & slope.magnitude().simd_gt(S::of(LEAST_SLOPE));
-        rows.cross(slope, (depth / S::of(grid.cell_size())) & is_sound & S::mask(lanes))
+        rows[direction].cross(slope, (depth / S::of(grid.cell_size())) & is_sound & S::mask(lanes))
     }
 }
 
 impl Rows {
     #[inline(never)]
-    fn read(grid: &SightGrid, eye: Eye, ahead: Ahead, seeker: &Seeker<'_>) -> Self {
-        let mut rows = Self { aside: 0.0, starts: [0.0; _], walls: [0; _], len: 0 };
-        let Some(wedge) = Wedge::of(grid, seeker.scene.up, eye, ahead) else { return rows };
+    fn read(&mut self, grid: &SightGrid, eye: Eye, ahead: Ahead, seeker: &Seeker<'_>) {
+        let Some(wedge) = Wedge::of(grid, seeker.scene.up, eye, ahead) else { return self.len = 0 };
         let (first, mut len) = (wedge.column_at(SIDE as f32 / -2.0).max(0), 0);
         for row in 0..SIDE.min((seeker.band.max / grid.cell_size()) as usize) {
             // The lowest bit stands for any place outside.
             let walls = grid.walls_along(1 - ahead.axis, wedge.cell(row, first)) & !1;
-            (rows.starts[len % SIDE], rows.walls[len % SIDE]) = (wedge.start + row as f32, walls);
+            (self.starts[len % SIDE], self.walls[len % SIDE]) = (wedge.start + row as f32, walls);
             len += usize::from(walls != 0);
         }
-        Self { aside: (wedge.aside - first as f64) as f32, len, ..rows }
+        (self.aside, self.len) = ((wedge.aside - first as f64) as f32, len);
     }
 
     /// The rays that enter or leave a row at a wall, and end beyond that row, `depth` cells ahead of the eye.

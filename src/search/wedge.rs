@@ -22,6 +22,7 @@ pub(super) struct Ahead {
 }
 
 impl Ahead {
+    #[inline]
     pub fn nearest_to(offset: Vec3, up: Up) -> Self {
         let ground = up.ground(offset);
         let axis = usize::from(ground.y.abs() > ground.x.abs());
@@ -52,6 +53,7 @@ pub(super) struct Sighting<S> {
 }
 
 impl Wedge {
+    #[inline]
     pub fn of(grid: &SightGrid, up: Up, eye: Eye, ahead: Ahead) -> Option<Self> {
         let from = grid.in_cells(up, eye.point)?;
         let depth = if ahead.is_backward { -from[ahead.axis] } else { from[ahead.axis] };

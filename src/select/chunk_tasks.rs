@@ -65,7 +65,7 @@ impl ChunkTasks {
             self.scans.push(number as u16);
         }
         if may_search {
-            let wanted = context.scene.diplomacy.wanted(side, plan.teams);
+            let wanted = || context.scene.diplomacy.wanted(side, plan.teams);
             self.searches.add(wanted, &context.snapshot.crowd.index);
         }
         if changes_seeker(plan, at.slot, at.selector.last_attacker()) {
@@ -80,7 +80,7 @@ impl ChunkTasks {
     }
 
     #[inline(always)]
-    pub fn add_screened(&mut self, context: &Context<'_>, wanted: Sides) {
+    pub fn add_screened(&mut self, context: &Context<'_>, wanted: impl FnOnce() -> Sides) {
         self.screened += 1;
         self.searches.add(wanted, &context.snapshot.crowd.index);
     }

@@ -141,7 +141,7 @@ impl<'a> ChunkSlots<'a> {
             Seeker::of_row(&self.context.scene, self.counter, self.context.plan(number), self.row(id));
         seeker.apply(slot.overrides());
         if self.prepared.screens_idle && screen::finds_nobody::<S>(&self.context.snapshot.crowd, &seeker) {
-            self.out.add_screened(self.context, seeker.wanted);
+            self.out.add_screened(self.context, || seeker.wanted);
         } else {
             self.add_first_search(id, number);
         }
@@ -162,7 +162,7 @@ impl<'a> ChunkSlots<'a> {
             task::threshold(Due::Scan, plan, held),
             held.row,
         );
-        self.out.add_screened(self.context, diplomacy.wanted(table.rows[row].side(), plan.teams));
+        self.out.add_screened(self.context, || diplomacy.wanted(table.rows[row].side(), plan.teams));
     }
 
     #[inline(never)]
@@ -184,7 +184,7 @@ impl<'a> ChunkSlots<'a> {
         let keeps =
             screen::finds_no_better::<S>(&self.context.snapshot.crowd, task.search(seeker, task.pick()));
         if keeps {
-            self.out.add_screened(self.context, seeker.wanted);
+            self.out.add_screened(self.context, || seeker.wanted);
         }
         keeps
     }

@@ -34,6 +34,7 @@ pub(crate) struct Barrier {
 
 impl SightGrid {
     /// A point's place on the ground plane, in cells from the origin, if it is not too far for barriers.
+    #[inline]
     pub(crate) fn in_cells(&self, up: Up, point: Vec3) -> Option<DVec2> {
         let cells = DVec2::from([0, 1].map(|axis| self.lattice.in_cells(axis, up.ground(point)[axis])));
         cells.abs().cmplt(DVec2::splat(FARTHEST)).all().then_some(cells)
