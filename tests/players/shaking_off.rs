@@ -28,6 +28,29 @@ fn shaking_off_every_target_queues_one_call_for_each_lock() {
 }
 
 #[test]
+fn shaking_off_many_at_once_ends_the_locks_that_single_calls_do() {
+    let [singly, together] = [false, true].map(|is_together| {
+        let mut game = Game::new(base_profile());
+        let pairs: Vec<_> =
+            (0..30).map(|number| (game.join(1), game.enemy(at(number as f32, 5.0)))).collect();
+        pairs[..10].iter().for_each(|(player, enemy)| game.player_of(*player).lock_on(*enemy));
+        game.tick();
+        pairs[10..20].iter().for_each(|(player, enemy)| game.player_of(*player).lock_on(*enemy));
+        pairs[20..].iter().for_each(|(player, _)| game.player_of(*player).press_lock());
+        let rogues = pairs.iter().map(|(_, enemy)| *enemy).step_by(2).rev();
+        if is_together {
+            game.targeting.shake_off_locks_on_all(&mut game.world, rogues);
+        } else {
+            rogues.for_each(|rogue| game.targeting.shake_off_locks(&mut game.world, rogue));
+        }
+        game.tick();
+        pairs.iter().map(|(player, _)| game.player_of(*player).lock()).collect::<Vec<_>>()
+    });
+    assert_eq!(singly, together);
+    assert!((0..20).all(|number| together[number].is_some() == (number % 2 == 1)), "{together:?}");
+}
+
+#[test]
 fn no_run_of_calls_leaves_a_lock_on_a_target_that_then_shakes_it_off() {
     let mut shaken = 0;
     for seed in 0..300 {

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod columns;
+mod dense;
 mod engagement;
 mod equals_reference;
 mod many_names;
@@ -10,4 +11,5 @@ mod screens;
 mod stack;
 mod threads;
 mod verify;
+mod walls;
 mod weapons;

@@ -1,0 +1,89 @@
+//! Rays that are tested against walls eight at a time hide nothing that can be seen.
+
+use std::time::Duration;
+
+use swarmlock::glam::Vec2;
+use swarmlock::hecs::World;
+use swarmlock::*;
+
+use crate::random::Dice;
+
+const TICK: Duration = Duration::from_millis(50);
+
+/// Single cells of wall, so that many rays pass close by one.
+fn scattered_walls(
+    dice: &mut Dice,
+    [columns, rows]: [u32; 2],
+    cell_size: f32,
+    origin: Vec2,
+    one_in: usize,
+) -> SightGrid {
+    let mut grid = SightGrid::new(columns, rows, cell_size, origin).unwrap();
+    for cell in 0..columns * rows {
+        grid.set_blocked(cell % columns, cell / columns, dice.one_in(one_in)).unwrap();
+    }
+    grid
+}
+
+#[test]
+fn few_targets_among_many_walls() {
+    let (mut picks, mut blind) = (0, 0);
+    for seed in 0..500 {
+        let mut dice = Dice::new(seed);
+        let (up, cell_size) = (dice.pick(&[Up::Y, Up::Z]), dice.pick(&[1.0, 0.3, 2.0, 1e-6, 1e9]));
+        let origin = Vec2::new(dice.pick(&[0.0, -20.0, 3000.0]), dice.pick(&[0.0, -7.3])) * cell_size;
+        let (size, one_in) = ([(); 2].map(|()| dice.pick(&[3, 8, 17, 40, 70])), dice.pick(&[6, 15, 40]));
+        let (mut world, mut targeting) = (World::new(), Targeting::new(up));
+        targeting.set_sight_grid(scattered_walls(&mut dice, size, cell_size, origin, one_in));
+        targeting.add_ability("shot", Ability::new().policy("seen", AbilityPolicy::line_of_sight())).unwrap();
+        let far = Profile::within(60.0 * cell_size).policy(Distance::new().prefer_far());
+        let profiles = [
+            far.clone().policy(LineOfSight::new()),
+            far.clone().policy(LineOfSight::new()),
+            far.clone().policy(LineOfSight::new().optional().weight(0.1)),
+            far.ability("shot"),
+        ];
+        let profile = targeting.add_profile("profile", dice.pick(&profiles)).unwrap();
+        // Some stand on borders and corners, or a hair beside them, and some outside the grid.
+        let (steps, hair) = (dice.pick(&[1.0, 2.0, 1e4]), dice.pick(&[0.0, 0.0, 1e-6, 1e-3]));
+        let is_rich = dice.one_in(2);
+        for number in 0..150 + seed % 2 {
+            let cells = size.map(|side| {
+                ((dice.unit() * (side as f32 + 8.0) - 4.0) * steps).round() / steps + dice.signed() * hair
+            });
+            let pose = Pose::at(up.point(origin + Vec2::from(cells) * cell_size, 0.0));
+            let unit = world.spawn((pose, Team(u8::from(number < 12)), Targetable(true)));
+            if number >= 12 {
+                let mount = Mount::at(cell_size * dice.pick(&[0.0, 0.0, 1.5]), 0.0, 0.0);
+                world.insert_one(unit, Selector::from(Slot::new(profile).mounted(mount))).unwrap();
+            }
+            if is_rich {
+                let (body, aims) = (Body::round(cell_size * dice.pick(&[0.0, 0.9, 1.0, 3.0])), dice.below(3));
+                let aims = AimPoints::offsets((0..aims).map(|_| dice.vector() * cell_size * 2.0));
+                world.insert(unit, (body, aims, Eyes(dice.vector() * cell_size))).unwrap();
+            }
+        }
+        targeting.set_verify(true);
+        targeting.update(&mut world, TICK);
+        assert_eq!(targeting.counters().mismatches, 0, "seed {seed}");
+        for selector in world.query_mut::<&Selector>() {
+            *if selector.target().is_some() { &mut picks } else { &mut blind } += 1;
+        }
+    }
+    assert!(picks > 30_000 && blind > 1000, "{picks} had a target, and {blind} none");
+}
+
+#[test]
+fn a_search_in_a_wood_tests_few_rays_one_by_one() {
+    let (mut dice, mut world, mut targeting) = (Dice::new(1), World::new(), Targeting::new(Up::Z));
+    targeting.set_sight_grid(scattered_walls(&mut dice, [100, 100], 1.0, Vec2::ZERO, 5));
+    let far = Profile::within(12.0).policy(Distance::new().prefer_far()).policy(LineOfSight::new());
+    let profile = targeting.add_profile("profile", far).unwrap();
+    for number in 0..2000 {
+        let pose = Pose::at_2d([dice.unit() * 100.0, dice.unit() * 100.0]);
+        world.spawn((pose, Team(u8::from(number % 2 == 0)), Targetable(true), Selector::new(profile)));
+    }
+    targeting.update(&mut world, TICK);
+    let Counters { sight_tests, selectors_searched, .. } = targeting.counters();
+    assert!(selectors_searched == 2000 && sight_tests < 3 * 2000, "{sight_tests} rays");
+}
