@@ -154,14 +154,32 @@ fn the_games_own_policies_with_bounds() {
     });
 }
 
+/// A far, tight flock flies past. Only the few whose own course leads to the shooter can be met.
+#[test]
+fn a_flock_whose_mean_course_misses() {
+    for seed in 0..50 {
+        let (mut dice, mut world, mut targeting) = (Dice::new(seed), World::new(), Targeting::new(Up::Z));
+        let profile = Profile::within(200.0).policy(Lead::at_speed(0.5));
+        let profile = targeting.add_profile("profile", profile).unwrap();
+        let stray = dice.below(100);
+        for number in 0..100 {
+            let velocity = Velocity(Vec3::new(-20.0, if number == stray { 0.0 } else { 10.0 }, 0.0));
+            world.spawn((Pose::at(Vec3::X * 100.0 + dice.vector()), velocity, Team(1), Targetable(true)));
+            world.spawn((Pose::at(dice.vector() * 0.1), Team(0), Selector::new(profile)));
+        }
+        targeting.update(&mut world, Duration::from_millis(50));
+        assert!(world.query_mut::<&Selector>().into_iter().all(|own| own.target().is_some()), "seed {seed}");
+    }
+}
+
 #[test]
 fn targets_that_mostly_outrun_the_shot() {
     check(100, |seed| {
         let mut arena =
             arena(seed, |arena, profile| profile.policy(Lead::at_speed(arena.dice.pick(&[0.5, 2.0, 3.0]))));
-        let wind = arena.dice.vector() * 4.0;
+        let (wind, gusts) = (arena.dice.vector() * 4.0, arena.dice.pick(&[0.3, 1.0]));
         for entity in arena.entities.clone() {
-            let velocity = Velocity(wind + arena.dice.vector() * 0.3);
+            let velocity = Velocity(wind + arena.dice.vector() * gusts);
             arena.world.insert_one(entity, velocity).unwrap();
         }
         arena

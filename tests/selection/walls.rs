@@ -76,14 +76,26 @@ fn few_targets_among_many_walls() {
 #[test]
 fn a_search_in_a_wood_tests_few_rays_one_by_one() {
     let (mut dice, mut world, mut targeting) = (Dice::new(1), World::new(), Targeting::new(Up::Z));
-    targeting.set_sight_grid(scattered_walls(&mut dice, [100, 100], 1.0, Vec2::ZERO, 5));
-    let far = Profile::within(12.0).policy(Distance::new().prefer_far()).policy(LineOfSight::new());
-    let profile = targeting.add_profile("profile", far).unwrap();
+    let mut grid = SightGrid::new(100, 100, 1.0, Vec2::ZERO).unwrap();
+    let is_grove = |cell: u32| cell % 8 < 4;
+    for [column, row] in (0..10_000).map(|cell| [cell % 100, cell / 100]) {
+        grid.set_blocked(column, row, is_grove(column) && is_grove(row)).unwrap();
+    }
+    targeting.set_sight_grid(grid);
+    let weakest = Profile::within(12.0).policy(Hurt::new()).policy(LineOfSight::new());
+    let profile = targeting.add_profile("profile", weakest).unwrap();
     for number in 0..2000 {
-        let pose = Pose::at_2d([dice.unit() * 100.0, dice.unit() * 100.0]);
-        world.spawn((pose, Team(u8::from(number % 2 == 0)), Targetable(true), Selector::new(profile)));
+        let lane = (dice.below(12) * 8 + 4) as f32 + dice.unit() * 4.0;
+        let (pose, health) = (Pose::at_2d([lane, dice.unit() * 100.0]), Health::new(1.0 + dice.unit(), 2.0));
+        world.spawn((
+            pose,
+            health,
+            Team(u8::from(number % 2 == 0)),
+            Targetable(true),
+            Selector::new(profile),
+        ));
     }
     targeting.update(&mut world, TICK);
     let Counters { sight_tests, selectors_searched, .. } = targeting.counters();
-    assert!(selectors_searched == 2000 && sight_tests < 3 * 2000, "{sight_tests} rays");
+    assert!(selectors_searched == 2000 && sight_tests < 2500, "{sight_tests} rays");
 }

@@ -25,7 +25,7 @@ use crate::select::selector::Selector;
 use crate::select::slot::Slot;
 use crate::select::task::{self, Due, Task, apply_slot};
 use crate::space::simd::Simd;
-use crate::space::simd::lanes::{GROUP, LANES, bits_of, first_bits, set_bits};
+use crate::space::simd::lanes::{GROUP, LANES, bits_of, bits_where, first_bits, set_bits};
 
 /// The slots of one plan whose targets await confirmation. Its unused lanes hold rows that exist.
 #[derive(Zeroable)]
@@ -36,10 +36,13 @@ pub(super) struct Queue {
     targets: [u32; GROUP],
     /// [`Class::LOCKED`], which no packet confirms, stands in for a slot that has a claim, as only a task can end that.
     classes: [u8; GROUP],
+    /// 1, 0 or [`MAY_DEFER`].
     is_on_beat: [u8; GROUP],
     has_extras: [u8; GROUP],
-    may_defer: [u8; GROUP],
 }
+
+/// Stands for a slot that is on its beat, and whose scan may be [deferred](crate::select::dense).
+pub(super) const MAY_DEFER: u8 = 2;
 
 impl Queue {
     pub fn is_empty(&self) -> bool {
@@ -52,11 +55,11 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, (id, slot): (SlotId, &Slot), target: u32, flags: [u8; 3]) {
+    pub fn push(&mut self, (id, slot): (SlotId, &Slot), target: u32, flags: [u8; 2]) {
         let at = self.len as usize % GROUP;
         (self.slots[at], self.targets[at], self.len) = (id, target, self.len + 1);
         self.classes[at] = if slot.claiming { Class::LOCKED.0 } else { slot.class.0 };
-        [self.is_on_beat[at], self.has_extras[at], self.may_defer[at]] = flags;
+        [self.is_on_beat[at], self.has_extras[at]] = flags;
     }
 }
 
@@ -192,8 +195,9 @@ impl<'a> ChunkSlots<'a> {
     /// Empties the queue.
     pub fn confirm<S: Simd>(&mut self, queue: &mut Queue) {
         let (len, number) = (std::mem::take(&mut queue.len) as usize, queue.plan);
-        let flags @ [on_beat, ..] = [&queue.is_on_beat, &queue.has_extras, &queue.may_defer]
-            .map(|flags| bits_of(flags) & first_bits(len));
+        let may_defer = bits_where(&queue.is_on_beat, |flag| *flag == MAY_DEFER);
+        let flags @ [on_beat, ..] = [bits_of(&queue.is_on_beat), bits_of(&queue.has_extras), may_defer]
+            .map(|bits| bits & first_bits(len));
         let table = self.context.scene.table;
         set_bits(on_beat).for_each(|at| prefetch(&table.eyes, self.row(queue.slots[at]) as usize));
         let [on_beat, with_extras, may_defer] = flags.map(u64::to_le_bytes);

@@ -8,7 +8,7 @@ use std::ops::Deref;
 use bytemuck::Zeroable;
 
 use super::prepared::{Cadence, Prepared};
-use super::slots::{ChunkSlots, Queue};
+use super::slots::{ChunkSlots, MAY_DEFER, Queue};
 use crate::base::buffer::reserve_snugly;
 use crate::base::checksum::spread;
 use crate::base::prefetch::{prefetch, prefetch_later, prefetch_whole};
@@ -194,6 +194,7 @@ impl<'a> Walk<'a> {
                     deferred &=
                         bits_where(&plans, |plan| cadences.get(*plan as usize).is_some_and(|own| own.defers));
                 }
+                set_bits(deferred).for_each(|at| is_on_beat[at % GROUP] = MAY_DEFER);
 
                 // In a loop of its own, so that the waits for memory overlap.
                 let mut held = [NONE; GROUP];
@@ -209,11 +210,7 @@ impl<'a> Walk<'a> {
                         slots.confirm::<S>(queue);
                         queue.plan = plans[at];
                     }
-                    queue.push(
-                        slot_at(at),
-                        held[at],
-                        [is_on_beat[at], has_extras[at], (deferred >> at & 1) as u8],
-                    );
+                    queue.push(slot_at(at), held[at], [is_on_beat[at], has_extras[at]]);
                 }
                 S::outlined(
                     #[inline(always)]
@@ -227,7 +224,7 @@ impl<'a> Walk<'a> {
                     },
                 );
                 for at in set_bits(lanes & !ordinary) {
-                    slots.hold(slot_at(at).0, plans[at], is_on_beat[at] == 1);
+                    slots.hold(slot_at(at).0, plans[at], is_on_beat[at] != 0);
                 }
             },
         );

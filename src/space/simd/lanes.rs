@@ -24,7 +24,7 @@ pub(crate) fn first_bits(items: usize) -> u64 {
     !u64::MAX.unbounded_shl(items as u32)
 }
 
-/// A bit for each of a [`GROUP`] of flags, which are 0 or 1.
+/// A bit for each flag that is not 0. None may be over 128.
 #[inline(always)]
 pub(crate) fn bits_of(flags: &[u8; GROUP]) -> u64 {
     let sixteens = flags.as_chunks::<16>().0.iter().rev();
