@@ -22,7 +22,6 @@ pub(crate) trait Mode {
     const RUNS_GAME_CODE: bool;
 }
 
-/// Borrows for each read or write.
 pub(crate) struct PerAccess;
 
 impl Mode for PerAccess {
@@ -44,7 +43,6 @@ impl<H: HealthColumn> Mode for Batched<H> {
     const RUNS_GAME_CODE: bool = H::RUNS_GAME_CODE;
 }
 
-/// Reads and writes one component type of any entity.
 pub(crate) trait MutableColumn<T> {
     fn read<R>(&mut self, entity: Entity, read: impl FnOnce(&T) -> R) -> Option<R>;
     fn write<R>(&mut self, entity: Entity, write: impl FnOnce(&mut T) -> R) -> Option<R>;
@@ -79,7 +77,6 @@ impl<T: Component> MutableColumn<T> for PreparedView<'_, &'static mut T> {
 
 type HealthTypes = AdapterList<Health, f32>;
 
-/// The health of any entity, in whichever type it has.
 pub(crate) trait HealthColumn {
     /// Whether the health may be of a type of the game's own.
     const RUNS_GAME_CODE: bool = true;

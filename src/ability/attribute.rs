@@ -36,7 +36,6 @@ pub trait CustomAttribute: Send + Sync + 'static {
     }
 }
 
-/// A [`CustomAttribute`] without its type.
 pub(crate) trait AnyAttribute: Send + Sync {
     /// The holder and its amount.
     fn find(&self, entity: Entity, view: &View<'_>) -> Option<(Entity, f32)>;
@@ -56,10 +55,8 @@ impl<T: CustomAttribute> AnyAttribute for T {
     }
 }
 
-/// An attribute as a compiled ability refers to it.
 #[derive(Clone, Copy)]
 pub(crate) struct Attribute {
     pub id: AttributeId,
-    /// Its index among the custom attributes, if it is one.
     pub custom: Option<u32>,
 }

@@ -27,7 +27,6 @@ enum Location {
     Custom(u32),
 }
 
-/// One attribute of one entity before a change.
 #[derive(Clone, Copy)]
 pub(crate) struct OldValue {
     holder: Entity,
@@ -101,7 +100,6 @@ impl<'a> MutableColumns<'a, PerAccess> {
 }
 
 impl<H: HealthColumn> MutableColumns<'_, Batched<H>> {
-    /// Borrows the columns other than `health` for `work`.
     pub fn batched(
         context: Context<'_>,
         world: &World,
@@ -140,7 +138,6 @@ impl<M: Mode> MutableColumns<'_, M> {
         }
     }
 
-    /// Prefetches the rest of what most casts read.
     #[inline(always)]
     pub fn prefetch(&mut self, cast: &Cast) {
         self.abilities.prefetch(cast.source);
@@ -266,13 +263,11 @@ impl HealthStatus {
         Self { fault, read_only: !writable }
     }
 
-    /// Why the entity cannot take part at all.
     #[inline(always)]
     pub fn fault(self, may_be_dead: bool) -> Option<Cause> {
         self.fault.filter(|fault| !(may_be_dead && *fault == Cause::Dead))
     }
 
-    /// Why the entity cannot play this role.
     #[inline(always)]
     pub fn unfit_for(self, role: &Role) -> Option<Cause> {
         let read_only = self.read_only && role.health_changes;

@@ -70,7 +70,6 @@ impl Abilities {
         self.0.iter_mut().find(|grant| grant.ability == ability)
     }
 
-    /// Spends a charge and starts the cooldown, if the ability is granted and ready.
     #[inline(always)]
     pub(super) fn spend(&mut self, ability: AbilityId, limits: &UseLimits, now: Time) -> Option<&mut Grant> {
         let grant = self.get_mut(ability)?;

@@ -11,7 +11,6 @@ use crate::select::snapshot::Snapshot;
 use crate::world::components::Health;
 use crate::world::view::{Frame, Setup};
 
-/// What a cast is checked against, besides the world.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub setup: &'a Setup,
@@ -23,13 +22,11 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// The name of the ability that a slot's profile picks by.
     #[inline]
     pub fn ability_of(&self, slot: &Slot) -> Option<&String> {
         self.rulebook.profiles.get(slot.profile.0)?.profile.ability.as_ref()
     }
 
-    /// Whether reading an attribute may run the game's code.
     #[inline]
     pub fn is_game_attribute(&self, attribute: Attribute) -> bool {
         attribute.custom.is_some()

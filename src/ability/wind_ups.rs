@@ -8,7 +8,6 @@ use super::cast::Cast;
 use super::report::{Failure, Outcome};
 use crate::base::clock::Time;
 
-/// The victims that the game gave a cast, if it did.
 pub(crate) type VictimList = Option<Box<[Entity]>>;
 
 #[derive(Clone, Debug, PartialEq, Hash)]

@@ -39,7 +39,6 @@ impl Time {
         self.0.saturating_add(SLACK_MICROS) >= end.0
     }
 
-    /// What is left of a timer, for the game to show.
     pub fn wait_until(self, end: Self) -> Duration {
         if self.has_reached(end) { Duration::ZERO } else { end.since(self).to_duration() }
     }
@@ -72,7 +71,6 @@ impl Beat {
         Self { first, count: after.wrapping_sub(first), is_always: false }
     }
 
-    /// Whether every beat does, whatever its phase.
     #[inline(always)]
     pub fn is_always(self) -> bool {
         self.is_always
@@ -97,7 +95,6 @@ impl Span {
         Self((seconds.min(MAX_SECONDS as f64) * 1e6 + 0.5) as u64)
     }
 
-    /// At a `rate` times as fast.
     pub fn at_rate(self, rate: f32) -> Self {
         Self::from_seconds(self.0 as f64 / 1e6 / f64::from(rate))
     }

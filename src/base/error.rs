@@ -59,7 +59,6 @@ impl fmt::Display for Problem {
     }
 }
 
-/// Walks authored data and notes each mistake with its path.
 #[derive(Default)]
 pub(crate) struct Checker {
     path: Vec<String>,

@@ -7,7 +7,6 @@ use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor}
 
 /// Such a struct. Its derived `Deserialize` serves formats with field names.
 pub(crate) trait Extended<'de>: Deserialize<'de> {
-    /// For messages.
     const WHAT: &'static str;
 
     /// In a format without field names, only an earlier field tells whether the last follows.

@@ -51,7 +51,6 @@ impl<T: Default> OnceTable<T> {
         self.overflow.get()?.get(key)
     }
 
-    /// The key's buffer, which is made of `len` blanks if it is new.
     #[inline(never)]
     pub fn open(&self, key: Key, len: usize, blank: impl Fn() -> T) -> &[T] {
         let slots = self.slots.get_or_init(|| Box::new([const { OnceLock::new() }; _]));

@@ -36,7 +36,6 @@ impl Threads {
         }
     }
 
-    /// As [`Workers::for_chunks`], for work that counts as so many `items`.
     pub(crate) fn for_chunks<T: Send>(
         &self,
         items: usize,

@@ -43,7 +43,6 @@ impl<'de> serde::Deserialize<'de> for ExtendedVersion {
     }
 }
 
-/// Reads a version from 1 to `newest`, and refuses any other.
 #[cfg(feature = "serde")]
 fn read_version<'de, D: serde::Deserializer<'de>>(deserializer: D, newest: u32) -> Result<u32, D::Error> {
     let problem = match serde::Deserialize::deserialize(deserializer)? {

@@ -22,7 +22,6 @@ use crate::scoring::seeker::Seeker;
 use crate::space::range::Miss;
 use crate::world::components::{Key, Targetable};
 
-/// How many entities beyond the range are listed.
 const LISTED_BEYOND: usize = 32;
 
 /// A seeker, and what sets its search apart from a query's.
@@ -30,7 +29,6 @@ pub(super) struct Appraiser<'a> {
     pub inspector: &'a Inspector<'a>,
     pub seeker: &'a Seeker<'a>,
     pub profile: &'a Profile,
-    /// The entity that asks.
     pub asker: Option<Entity>,
     /// The row that is judged as a held target.
     pub held: Option<u32>,
@@ -38,7 +36,6 @@ pub(super) struct Appraiser<'a> {
     pub exclusion: &'a dyn Fn(u32) -> Option<RuledOut>,
 }
 
-/// An entity that may be listed.
 #[derive(Clone, Copy)]
 struct Neighbour {
     entity: Entity,

@@ -116,7 +116,6 @@ impl<'a> Drawing<'a> {
         self.layers & layer.bit() != 0
     }
 
-    /// Whether a rectangle of the ground plane touches the region.
     pub(super) fn touches(&self, min: Vec2, max: Vec2) -> bool {
         min.cmple(self.region.1).all() && max.cmpge(self.region.0).all()
     }

@@ -69,7 +69,6 @@ impl Inspector<'_> {
             .collect()
     }
 
-    /// The part of the drawing's region that the slots can reach.
     fn reach_of(&self, slots: &[(Entity, usize)], drawing: &Drawing<'_>) -> (Vec2, Vec2) {
         let reach = |Resumed { seeker, .. }: Resumed<'_>| {
             let centre = seeker.scene.up.ground(seeker.origin);

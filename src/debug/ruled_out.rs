@@ -84,7 +84,6 @@ impl RuledOut {
         Self { check, rule: check.to_string(), policy_index: None, why: why.to_string() }
     }
 
-    /// `fault` is what the entity was skipped for, if it was.
     pub(super) fn of(
         rejection: Rejection,
         (seeker, row): (&Seeker<'_>, u32),

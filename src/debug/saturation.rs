@@ -30,7 +30,6 @@ pub(super) struct Saturation<'a> {
 }
 
 impl<'a> Saturation<'a> {
-    /// For `slot`, which is `own` and of `side`.
     pub fn new(
         inspector: &Inspector<'a>,
         own: (Entity, usize),

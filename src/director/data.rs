@@ -97,7 +97,6 @@ impl DirectorData {
         data
     }
 
-    /// Moves to version 2, with the difficulty that the game has set.
     pub fn extend(&mut self, set: Option<f32>) {
         self.difficulty = Some(DifficultyState { set, at_beat: self.difficulty_at_beat() });
         self.version = ExtendedVersion::EXTENDED;
@@ -153,7 +152,6 @@ impl DirectorData {
         self.keys()(serial)
     }
 
-    /// As [`key`](Self::key), without borrowing the director.
     pub fn keys(&self) -> impl Fn(u64) -> Key + use<> {
         let first = self.settings.first_key.unwrap_or(DEFAULT_FIRST_KEY);
         move |serial| Key(first.wrapping_add(serial))

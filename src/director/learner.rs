@@ -47,7 +47,6 @@ impl LearnerTable {
         self.values.chunks(self.values.len().isqrt().max(1)).nth(previous as usize).unwrap_or_default()
     }
 
-    /// Checks that a loaded table is whole, and made for `wanted`.
     pub(super) fn check(&self, wanted: Regions) -> Result<(), Error> {
         let (found, counts, count) = (self.regions, wanted.counts.to_array(), wanted.count() as usize);
         let problem = if found != counts {

@@ -52,7 +52,6 @@ impl Random {
         ((bits * u128::from(count)) >> 64) as u32
     }
 
-    /// Removes any one item.
     pub fn take<T>(&mut self, items: &mut Vec<T>) -> Option<T> {
         (!items.is_empty()).then(|| items.swap_remove(self.below(items.len() as u32) as usize))
     }
@@ -62,7 +61,6 @@ impl Random {
         (self.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 
-    /// A point of the cube from -1 to 1.
     pub fn in_cube(&mut self) -> Vec3 {
         Vec3::from_array([(); 3].map(|()| self.fraction() * 2.0 - 1.0))
     }

@@ -7,7 +7,6 @@ use serde::de::{Expected, Unexpected};
 use super::syntax::{USE_A_POINT, has_decimal_comma};
 use crate::base::error::unknown_name;
 
-/// Why one value could not be read.
 #[derive(Debug)]
 pub(super) struct Fault {
     pub message: String,

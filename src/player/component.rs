@@ -169,7 +169,6 @@ impl Player {
         self.state.flick_ready
     }
 
-    /// When its lock was last found in range or in sight.
     pub(crate) fn lock_checked(&self) -> Option<Time> {
         self.state.lock.map(|lock| lock.last_in_range.max(lock.last_in_sight))
     }

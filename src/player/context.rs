@@ -76,12 +76,10 @@ impl<'a> PlayerContext<'a> {
         Ok(candidate)
     }
 
-    /// Which aim point of `target` the slot aims at.
     pub fn aim_at(&self, target: Entity) -> u8 {
         if self.slot.target == Some(target) { self.slot.aim } else { 0 }
     }
 
-    /// The aim point that the slot's lock is kept on, if that lock is on `candidate` and the point is still there.
     pub fn kept_aim(&self, candidate: &Candidate<'_>) -> Option<u8> {
         let extras = self.slot.extras();
         extras.lock_aim.0.filter(|aim| {
@@ -94,7 +92,6 @@ impl<'a> PlayerContext<'a> {
         aims.any(|candidate| policies::sees(&self.seeker, &candidate, sight.from_camera, sight.channel))
     }
 
-    /// Whom a press would lock.
     pub fn best_to_lock(&self) -> Option<Entity> {
         let best = |seeker: Seeker<'_>| {
             self.finder.best_for(seeker, &|_| false).map(|choice| self.finder.snapshot.entity(choice.row))

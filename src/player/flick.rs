@@ -12,7 +12,6 @@ use crate::scoring::rank::{Class, Pick};
 use crate::space::angle::{Axis, widest_within};
 use crate::space::real::Real;
 
-/// Whom the stick would flick to.
 pub(crate) fn preview(inputs: PlayerInputs<'_>, entity: Entity, stick: [f32; 2]) -> Option<Entity> {
     let player = inputs.finder.world.get::<&Player>(entity).ok()?;
     let from = player.lock()?;

@@ -39,7 +39,6 @@ impl<'a> LockUpdate<'a> {
         self.pass_on(context);
     }
 
-    /// The turn of a player that is down.
     pub fn forfeit(&mut self, commands: &[Command]) {
         self.end(LockReason::SelectorDown);
         self.state.reported = None;

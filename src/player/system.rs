@@ -104,7 +104,6 @@ impl PlayerSystem {
         self.players.sort_unstable_by_key(|(key, entity)| (*key, entity.id()));
     }
 
-    /// Brings what one player knows of its teammates' locks up to date.
     fn share(&mut self, reader: Entity, team: Option<Team>, known: &mut Vec<SharedLock>) {
         let readable = self.board.iter().filter(|(of, lock)| Some(*of) == team && lock.teammate != reader);
         self.readable.clear();

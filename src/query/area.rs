@@ -28,7 +28,6 @@ enum Shape {
     Segment { end: Vec3, radius: f32 },
 }
 
-/// Where an area lies, and how it measures.
 #[derive(Clone, Copy)]
 pub(crate) struct Placement {
     pub origin: Vec3,
@@ -93,7 +92,6 @@ impl Area {
         Volume { corners, outline, sides, viewer }
     }
 
-    /// The distance at which the area catches a target, if it does.
     pub(crate) fn catches(&self, placement: &Placement, target: Unit<'_>, distance: f32) -> Option<f32> {
         let (metric, offset) = (placement.metric, target.row.position - placement.origin);
         match self.0 {

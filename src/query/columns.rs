@@ -32,7 +32,6 @@ use crate::space::sight_end::SightEnd;
 use crate::space::up::Up;
 use crate::world::components::Categories;
 
-/// Rows to one piece of parallel work.
 const CHUNK: usize = 1024;
 
 /// A crowd as slices of one length. Only the positions are needed.
@@ -107,7 +106,6 @@ impl<'a> Columns<'a> {
         row.is_active() && self.selectors.is_none_or(|all| all[at])
     }
 
-    /// Copies the rows from `first` on.
     fn copy(&self, first: usize, table: &mut TableSlice<'_>) {
         for (at, (row, facing)) in (first..).zip(table.rows.iter_mut().zip(&mut *table.facings)) {
             *facing = self.facings.map_or(Vec3::X, |all| all[at].into());
@@ -123,7 +121,6 @@ impl<'a> Columns<'a> {
         }
     }
 
-    /// Adds the categories to the rows from `first` on: as bits, and as sets if some names have no bit.
     fn copy_categories(&self, first: usize, table: &mut TableSlice<'_>, name_bits: &NameBits, needs: Needs) {
         let categories = self.categories.map_or(&[][..], |all| &all[first..]);
         if needs.covers(Needs::names(NameKind::Category, 0)) {

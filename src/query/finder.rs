@@ -97,7 +97,6 @@ impl<'a> Finder<'a> {
         .ok()
     }
 
-    /// What a row was set aside for.
     pub fn fault_of(&self, row: u32) -> Option<Fault> {
         if !self.snapshot.crowd.table.rows[row as usize].is(Flag::Broken) {
             return None;

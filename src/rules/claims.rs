@@ -91,19 +91,16 @@ impl Claims {
         with_allies() => with_allies = true;
     }
 
-    /// The sides whose claims can saturate a target for a claimant of `side`.
     #[inline]
     pub(crate) fn counted_sides(&self, side: Side, diplomacy: &Diplomacy) -> Sides {
         if self.with_allies { diplomacy.alliance(side) } else { Sides::only(side) }
     }
 
-    /// When the claim of a shot that leaves `now` expires.
     #[inline]
     pub(crate) fn flight_deadline(&self, now: Time) -> Time {
         if self.until_landed { Time::NEVER } else { self.deadline(now) }
     }
 
-    /// When a claim that is made `now` expires.
     #[inline]
     pub(crate) fn deadline(&self, now: Time) -> Time {
         let by_default = (self.kind != ClaimKind::Slots).then_some(Self::DEFAULT_EXPIRY_SECONDS);

@@ -44,7 +44,6 @@ macro_rules! settings {
                 }
             )?
 
-            /// These settings, and those of `base` where none is given.
             pub(crate) fn over(self, base: Self) -> Self {
                 Self { $($key: self.$key.or(base.$key),)+ $($policies: self.$policies.or(base.$policies),)? }
             }

@@ -86,7 +86,6 @@ pub enum Verdict {
     DenyBecause(&'static str),
 }
 
-/// A slot's own ranges, each replacing the authored one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct RangeOverride {
@@ -114,7 +113,6 @@ pub(crate) trait Participant {
     fn side(&self) -> Side;
     fn ranges(&self) -> RangeOverride;
 
-    /// Where its turret points.
     fn heading(&self) -> Vec3 {
         self.facing()
     }
@@ -135,7 +133,6 @@ fn is_finite(point: Vec3) -> bool {
     (point * 0.0).element_sum() == 0.0
 }
 
-/// A [`Participant`] with all its answers at hand.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Party<'a> {
     pub position: Option<Vec3>,
@@ -150,7 +147,6 @@ pub(crate) struct Party<'a> {
 }
 
 impl Party<'_> {
-    /// A teamless point that faces +x.
     pub fn at(position: Vec3) -> Self {
         Self {
             position: Some(position),
@@ -234,7 +230,6 @@ impl Participant for Party<'_> {
     }
 }
 
-/// What a gate must ask of the world about the pair that it judges.
 pub(crate) trait GateHost {
     fn is_blocked(&self, from: &SightEnd, to: &SightEnd, channel: u32) -> bool;
     fn has_friend_across(&self, shot: [Vec3; 2], flat: Option<Up>) -> bool;
@@ -390,7 +385,6 @@ pub(crate) fn is_aimed(
     Ok(heading.is_finite() && (points_at(to) || target.test_aims(points_at_any)))
 }
 
-/// Tags that an entity must have, and must not have.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TagRule {
     pub required: NameSet,

@@ -14,7 +14,6 @@ pub(crate) const ANYONE: u32 = 1;
 /// The entity has a name without a bit of its own.
 const OTHER_NAME: u32 = 2;
 
-/// The bit of each name that has one.
 #[derive(Clone, Debug)]
 pub(crate) struct NameBits {
     by_kind: [BitTable; 2],
@@ -68,7 +67,6 @@ impl Default for NameBits {
 }
 
 impl NameBits {
-    /// Gives the bits of a set of names.
     #[inline(always)]
     pub fn lookup(&self, kind: NameKind) -> impl Fn(&NameSet) -> u32 {
         let BitTable { seed, ref buckets } = self.by_kind[kind as usize];

@@ -6,14 +6,12 @@ use std::ops::Range;
 use super::claims::ClaimKind;
 use super::value_columns;
 
-/// The two sets of names that an entity has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NameKind {
     Category,
     Tag,
 }
 
-/// A set of optional columns, and of name bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Needs {
     columns: u32,
@@ -27,7 +25,6 @@ impl Needs {
     pub const ACTOR: Self = Self::column(0);
     /// Where each target is in its tree.
     pub const PLACES: Self = Self::column(1);
-    /// The height of the lowest target.
     pub const LOWEST: Self = Self::column(2);
     /// The first column of each group.
     const VALUES: usize = 3;
@@ -43,7 +40,6 @@ impl Needs {
         Self { columns: Self::value(columns.end).columns - Self::value(columns.start).columns, name_bits: 0 }
     }
 
-    /// One of the [`value_columns`].
     pub const fn value(index: usize) -> Self {
         Self::column(Self::VALUES + index)
     }
@@ -53,7 +49,6 @@ impl Needs {
         Self::column(Self::CAPACITIES + kind as usize)
     }
 
-    /// These bits, which stand for names of this kind.
     pub const fn names(kind: NameKind, bits: u32) -> Self {
         Self { name_bits: bits, ..Self::column(Self::NAMES + kind as usize) }
     }

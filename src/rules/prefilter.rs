@@ -2,7 +2,6 @@
 
 use std::ops::BitOr;
 
-/// A set of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tests(u8);
 

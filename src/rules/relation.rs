@@ -90,7 +90,6 @@ impl Side {
     }
 }
 
-/// A set of sides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
 pub(crate) struct Sides {
     teams: u64,
@@ -223,7 +222,6 @@ impl Diplomacy {
             .fold(Sides::NONE, Sides::union)
     }
 
-    /// The sides that `filter` lets a member of `side` pick.
     #[inline]
     pub fn wanted(&self, side: Side, filter: Teams) -> Sides {
         let teamless = matches!(filter, Teams::Enemies | Teams::Neutral | Teams::Any);

@@ -28,9 +28,7 @@ pub(crate) struct Rulebook {
     pub custom_policies: CustomPolicies,
     plans_made: u32,
     pub name_bits: NameBits,
-    /// The columns that any profile reads.
     pub needs: Needs,
-    /// Whether any profile counts the claims of allies.
     pub has_allied_claims: bool,
 }
 
@@ -55,13 +53,11 @@ impl Rulebook {
         Ok(ProfileId::of(name))
     }
 
-    /// Records what an ability asks of its targets, and passes it on to the profiles that name it.
     pub fn set_target_rules(&mut self, ability: &str, rules: TargetRules, up: Up) {
         self.abilities.insert(ability, rules);
         self.compile_again(up, |profile| profile.ability.as_deref() == Some(ability));
     }
 
-    /// Lets profiles name a policy of the game's own.
     pub fn add_custom_policy(&mut self, name: &str, depends_on_target_alone: bool, up: Up) {
         if self.custom_policies.insert(name, depends_on_target_alone) {
             self.compile_again(up, |_| true);

@@ -90,7 +90,6 @@ pub(crate) enum Measure {
     },
 }
 
-/// The direction that an angle is measured from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pointer {
     Facing,
@@ -116,7 +115,6 @@ impl Pointer {
 }
 
 impl Measure {
-    /// Those of a condition that is made of others.
     pub fn parts(&self) -> Option<&[Term]> {
         match self {
             Self::All(parts) | Self::Any(parts) => Some(parts),
@@ -144,7 +142,6 @@ pub(crate) struct SplashRule {
 }
 
 impl Term {
-    /// Whether it, or any part of it, passes `test`.
     pub fn has(&self, test: &impl Fn(&Measure) -> bool) -> bool {
         match self.measure.parts() {
             Some(parts) => parts.iter().any(|part| part.has(test)),
@@ -178,7 +175,6 @@ impl Term {
     }
 }
 
-/// Checks and compiles a list of policies, whose mistakes are reported under `key`.
 pub(crate) fn compile_terms(
     policies: &[Policy],
     key: &str,

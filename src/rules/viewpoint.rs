@@ -66,7 +66,6 @@ impl Viewpoint {
         Self { origin: self.camera.map(|camera| camera.position), starts_at_camera: true, ..self }
     }
 
-    /// Where the stick points on the ground, unless it rests.
     pub(crate) fn stick_direction(&self, up: Up) -> Option<Vec3> {
         (self.stick.length() >= DEAD_ZONE).then(|| match &self.camera {
             Some(camera) => camera.stick_to_ground(up, self.stick),

@@ -21,13 +21,11 @@ pub(crate) const ANGLE_SLACK_DEGREES: f32 = 0.01;
 /// The squared lengths of directions that are used as they are.
 const ORDINARY: (f32, f32) = (1e-6, 1e6);
 
-/// The widest angle that still counts as within `max_degrees`.
 #[inline(always)]
 pub(crate) fn widest_within(max_degrees: f32) -> f32 {
     max_degrees + LIMIT_TOLERANCE_DEGREES
 }
 
-/// A direction to measure angles from, in space or on the ground plane.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Axis<R = f32> {
     pub direction: [R; 3],

@@ -76,7 +76,6 @@ impl Body {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Turns;
 
-/// A body, and the way that it is turned.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Solid {
     body: Body,
@@ -113,7 +112,6 @@ impl Solid {
         }
     }
 
-    /// The axis that it is turned about, if it is.
     #[inline(always)]
     pub fn turned_about(&self) -> Option<Up> {
         self.turn.map(|(up, _)| up)

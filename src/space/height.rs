@@ -12,7 +12,6 @@ use crate::base::error::Checker;
 pub(crate) enum HeightLimit {
     /// The lowest and the highest angle above the ground plane, in degrees.
     Pitch([f32; 2]),
-    /// The farthest above or below.
     Difference(f32),
 }
 

@@ -36,7 +36,6 @@ impl Mount {
         self
     }
 
-    /// The weapon's offset and facing in the world's axes.
     #[inline]
     pub(crate) fn place(&self, up: Up, facing: Vec3) -> (Vec3, Vec3) {
         let ahead = up.flatten(facing).normalize_or(Vec3::X);

@@ -57,7 +57,6 @@ enum Form {
 }
 
 impl Outline {
-    /// The bodies within `reach` of a point.
     pub fn ball(metric: Metric, origin: Vec3, reach: f32) -> Self {
         Self { origin, metric, form: Form::Ball { reach } }
     }

@@ -26,7 +26,6 @@ impl Metric {
         Self { edge_to_edge: false, ..self }
     }
 
-    /// `offset` without its height, if the metric is planar.
     #[inline(always)]
     pub fn project<R: Real>(self, [x, y, z]: [R; 3]) -> [R; 3] {
         match self.flat {
@@ -98,7 +97,6 @@ pub(crate) struct Band {
     pub max: f32,
 }
 
-/// The side on which a distance misses a [`Band`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Miss {
     TooNear,

@@ -4,18 +4,15 @@ use glam::Vec3;
 
 use super::body::Solid;
 
-/// One end of a line of sight.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SightEnd {
     /// The eye or the aim point.
     pub point: Vec3,
-    /// The centre of the body that the point belongs to.
     pub centre: Vec3,
     pub body: Solid,
 }
 
 impl SightEnd {
-    /// With no body.
     #[inline]
     pub fn at(point: Vec3) -> Self {
         Self { point, centre: point, body: Solid::POINT }

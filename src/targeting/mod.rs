@@ -148,7 +148,6 @@ impl Targeting {
         })
     }
 
-    /// For the time from `before` until now.
     fn with_context<T>(
         &mut self,
         world: &World,

@@ -8,7 +8,6 @@ use crate::base::name::Name;
 use crate::rules::gate::Verdict;
 use crate::space::sight_end::SightEnd;
 
-/// Answers questions about one source and one target.
 #[derive(Clone, Copy)]
 pub(crate) struct Between<'a> {
     pub view: &'a View<'a>,

@@ -106,7 +106,6 @@ impl Default for Targetable {
 pub struct Key(pub u64);
 
 impl Key {
-    /// The key of `entity`, given its component if it has one.
     #[inline]
     pub(crate) fn or_id(key: Option<Self>, entity: hecs::Entity) -> u64 {
         key.map_or(entity.id().into(), |key| key.0)

@@ -41,7 +41,6 @@ impl<Q: Query + 'static> Drop for CachedQuery<Q> {
     }
 }
 
-/// Borrows `Q` of every entity for `work`.
 pub(crate) fn with_view<Q: Query + 'static, R>(
     world: &World,
     work: impl FnOnce(PreparedView<'_, Q>) -> R,

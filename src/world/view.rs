@@ -78,7 +78,6 @@ pub trait Occluder: Sync {
     fn blocks(&self, ray: &Ray, view: &View<'_>) -> bool;
 }
 
-/// What a game has told the library about its world.
 #[derive(Default)]
 pub(crate) struct Setup {
     pub up: Up,
@@ -175,7 +174,6 @@ impl<'a> View<'a> {
         self.setup.adapters.health.read(self.world.entity(entity).ok()?)
     }
 
-    /// The entity's body as it stands.
     pub(crate) fn solid(&self, entity: Entity) -> Solid {
         let body = self.get::<Body>(entity).map_or(Body::POINT, |body| *body);
         Solid::new(body, self.setup.up, || Some(self.get::<Turns>(entity).and(self.pose(entity))?.facing))

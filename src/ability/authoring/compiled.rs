@@ -43,7 +43,6 @@ pub(crate) struct CompiledAbility {
     pub has_custom_attribute: bool,
 }
 
-/// What an ability asks of its source or of its target.
 pub(crate) struct Role {
     /// `None` if any will do.
     pub tags: Option<TagRule>,

@@ -111,7 +111,6 @@ impl Effect {
     }
 }
 
-/// An [`Effect`] that has been checked, with its names resolved.
 #[derive(Clone, Copy)]
 pub(crate) struct CompiledEffect {
     pub on: Recipient,

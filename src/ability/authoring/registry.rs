@@ -23,7 +23,6 @@ pub(crate) struct AbilityRegistry {
 }
 
 impl AbilityRegistry {
-    /// Adds or replaces an ability, and tells `rulebook` what it asks of its targets.
     pub fn add(
         &mut self,
         name: &str,
@@ -41,7 +40,6 @@ impl AbilityRegistry {
         Ok(AbilityId::of(name))
     }
 
-    /// Adds or replaces a shared policy, for the abilities that use it too.
     pub fn add_policy(
         &mut self,
         name: &str,

@@ -47,7 +47,6 @@ impl Gates<'_> {
         }
     }
 
-    /// As [`ask`](Self::ask), with the mount and the ranges of the slot, if there is one.
     #[inline(never)]
     fn ask_armed(
         self,
@@ -96,7 +95,6 @@ struct CastHost<'a> {
     snapshot: &'a Snapshot,
     /// The source's.
     side: Side,
-    /// For a cast at one.
     point: Option<Vec3>,
 }
 

@@ -76,12 +76,10 @@ macro_rules! inputs {
         }
 
         impl<'a> Inputs<'a> {
-            /// Borrows for each read.
             pub fn per_access(world: &'a World) -> Self {
                 Self { $($field: SharedColumn::new(world, None),)+ }
             }
 
-            /// Borrows each column once, for `work`.
             pub fn batched(world: &World, work: impl FnOnce(Inputs<'_>)) {
                 $(
                     let mut query = CachedQuery::take();
@@ -109,7 +107,6 @@ inputs! {
 }
 
 impl Inputs<'_> {
-    /// Prefetches what every precheck reads.
     pub fn prefetch(&self, group: &PrefetchGroup) {
         self.teams.prefetch(group.entities());
         self.bodies.prefetch(group.entities());

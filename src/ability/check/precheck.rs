@@ -20,7 +20,6 @@ use crate::world::adapters::Reader;
 use crate::world::components::Pose;
 use crate::world::view::View;
 
-/// The casts that one thread prechecks at a time.
 const CHUNK: usize = 1024;
 
 /// What a precheck found. [`validate`](super::validate) decides whether any of it is the first rejection.
@@ -31,7 +30,6 @@ pub(crate) struct Precheck {
     pub source: Option<Cause>,
     pub target: Option<Cause>,
     pub side: Side,
-    /// The slot that fires.
     pub slot: Option<u8>,
     /// Whether it runs code of the game's that may read anything, or may add a component.
     pub needs_world: bool,
@@ -71,7 +69,6 @@ impl<'a> Prechecker<'a> {
         Self::new(context, world, Inputs::per_access(world))
     }
 
-    /// Calls `work` with the prechecker that is quickest for this many casts.
     pub fn scope(context: Context<'_>, world: &World, casts: usize, work: impl FnOnce(&Prechecker<'_>)) {
         if casts < MIN_BATCHED {
             work(&Prechecker::single(context, world));
@@ -195,7 +192,6 @@ impl<'a> Prechecker<'a> {
         }
     }
 
-    /// For a cast that is not [simple](Precheck::is_simple).
     #[inline(never)]
     fn check_complex(
         &self,

@@ -17,7 +17,6 @@ use crate::base::clock::Span;
 use crate::rules::gate::AbilityId;
 use crate::select::selector::Selector;
 
-/// The outcome that activating would have.
 pub(crate) fn preview(context: &Context<'_>, wind_ups: &WindUps, world: &World, cast: Cast) -> CastReport {
     let precheck = Prechecker::single(*context, world).check(&cast);
     let mut columns = MutableColumns::per_access(*context, world);
@@ -28,7 +27,6 @@ pub(crate) fn preview(context: &Context<'_>, wind_ups: &WindUps, world: &World, 
     CastReport::new(cast, validate(context, &mut columns, &cast, &precheck).and_then(success))
 }
 
-/// Checks the two entities and the policies, and nothing else.
 pub(crate) fn check_policies(context: &Context<'_>, world: &World, cast: Cast) -> CastReport {
     let precheck = Prechecker::single(*context, world).check(&cast);
     let mut columns = MutableColumns::per_access(*context, world);

@@ -19,7 +19,6 @@ use crate::ability::wind_ups::WindUps;
 use crate::base::clock::Time;
 use crate::select::in_flight::InFlight;
 
-/// What commits store outside the world.
 #[derive(Default)]
 pub(crate) struct CommitState {
     pub tickets: Tickets,
@@ -55,7 +54,6 @@ pub(crate) struct Committer<'a> {
 }
 
 impl Committer<'_> {
-    /// Forgets the events of the last tick, and ends the tickets and the tags whose time is over.
     pub fn begin_tick(&mut self, world: &mut World, before: Time) {
         self.state.events.clear();
         self.state.previous_update = self.context.registry.has_steady_rate.then_some(before);

@@ -19,7 +19,6 @@ pub(super) struct Effects<'a> {
     pub cast: &'a Cast,
     pub compiled: &'a CompiledAbility,
     pub scale: Option<CastScale>,
-    /// Whether those on the source apply.
     pub on_source: bool,
 }
 

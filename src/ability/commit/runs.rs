@@ -10,7 +10,6 @@ use crate::ability::context::Context;
 use crate::world::components::Health;
 use crate::world::prepared::with_view;
 
-/// Work on numbered items, in whichever mode suits each run of them.
 pub(crate) trait Job {
     fn run<M: Mode>(&mut self, columns: &mut MutableColumns<'_, M>, items: Range<usize>);
 }

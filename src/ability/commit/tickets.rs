@@ -53,7 +53,6 @@ impl From<SavedTickets> for Tickets {
 }
 
 impl Tickets {
-    /// Keeps a payload, unless that changes nothing.
     pub fn attach(&mut self, ticket: Ticket, payload: Payload) {
         if payload.list.is_some() || payload.scale != CastScale::NONE {
             self.payloads.insert(ticket, payload);
@@ -72,7 +71,6 @@ impl Tickets {
         ticket
     }
 
-    /// The open tickets, oldest first.
     pub fn open(&self) -> impl Iterator<Item = (Ticket, Cast)> {
         self.entries.iter().filter_map(|(ticket, pending)| Some((*ticket, pending.as_ref()?.cast)))
     }
@@ -81,7 +79,6 @@ impl Tickets {
         self.entries.binary_search_by_key(&ticket, |entry| entry.0).ok()
     }
 
-    /// The entry at each index; `None` for a closed ticket.
     pub fn entries(&self) -> impl Iterator<Item = Option<&Pending>> {
         self.entries.iter().map(|entry| entry.1.as_ref())
     }

@@ -21,7 +21,6 @@ use crate::select::snapshot::Snapshot;
 use crate::space::body::Solid;
 use crate::world::view::View;
 
-/// Whether its effects go to victims, and not to its one target.
 pub(super) fn has_victims(cast: &Cast, compiled: &CompiledAbility, list: Option<&[Entity]>) -> bool {
     compiled.area.is_some() || cast.point().is_some() || list.is_some()
 }

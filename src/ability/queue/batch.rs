@@ -22,10 +22,8 @@ use crate::base::clock::Span;
 use crate::base::prefetch::{prefetch, prefetch_whole};
 use crate::select::slot::Demand;
 
-/// How many casts ahead components are prefetched.
 const LOOKAHEAD: usize = 16;
 
-/// A cast, and the victims that the game gave it.
 pub(crate) type ListedCast = (Cast, Box<[Entity]>);
 
 #[derive(Default)]
@@ -150,7 +148,6 @@ impl QueueGuard<'_> {
         self.queued + self.listed.len()
     }
 
-    /// The number in `listed` of the cast that is now at `index`.
     #[inline(always)]
     fn listed_at(&self, index: usize) -> Option<usize> {
         if self.listed.is_empty() {

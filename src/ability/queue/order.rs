@@ -9,12 +9,10 @@ use crate::ability::check::precheck::Prechecker;
 use crate::rules::relation::Side;
 use crate::world::components::Key;
 
-/// The casts whose keys one thread finds at a time.
 const CHUNK: usize = 4096;
 /// The key of an entity that is gone or hidden.
 const ABSENT: u64 = u64::MAX;
 
-/// Casts in order of arrival.
 #[derive(Default)]
 pub(super) struct Submitted {
     pub casts: Vec<Cast>,
@@ -41,7 +39,6 @@ impl Submitted {
     }
 }
 
-/// Whether the orders rise, given that those of the first `known` casts do.
 #[inline]
 fn are_rising(casts: &[Cast], known: usize) -> bool {
     casts[known.saturating_sub(1)..].is_sorted_by(|a, b| a.order < b.order)
@@ -61,7 +58,6 @@ struct SortEntry {
     order: u64,
     /// The source's, and while ties are being broken the target's.
     key: u64,
-    /// The cast's index before sorting.
     arrival: u32,
 }
 
@@ -70,7 +66,6 @@ impl CastOrder {
         self.rearranged = false;
     }
 
-    /// The index before sorting of the cast that is now at `index`.
     #[inline]
     pub fn arrival(&self, index: usize) -> usize {
         if self.rearranged { self.entries[index].arrival as usize } else { index }

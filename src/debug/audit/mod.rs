@@ -42,7 +42,6 @@ impl Auditor<'_> {
         findings
     }
 
-    /// The findings that concern an explanation's profile, its target, its best or its selector.
     pub fn audit_pick(&self, explanation: &Explanation, selector: Option<Entity>) -> Vec<Finding> {
         let involved = [selector, explanation.target, explanation.best];
         let mut findings = self.duplicate_keys();

@@ -34,7 +34,6 @@ impl<'a> Named<'a> {
 }
 
 impl Auditor<'_> {
-    /// For the profiles whose names pass `is_audited`, in order of name.
     pub(super) fn unused_names(&self, is_audited: impl Fn(&str) -> bool) -> Vec<Finding> {
         let mut profiles: Vec<_> =
             self.rulebook.profiles.iter().filter(|(name, _)| is_audited(name)).collect();

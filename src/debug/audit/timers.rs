@@ -89,7 +89,6 @@ impl Auditor<'_> {
         })
     }
 
-    /// Whether a timer of this length that started now would end before `end`.
     fn is_late(&self, end: Time, length: Span) -> bool {
         end != Time::NEVER && !self.now.after(length).has_reached(end)
     }

@@ -28,7 +28,6 @@ impl CellBox {
         self.low + UVec3::new(index % size.x, index / size.x % size.y, index / size.x / size.y)
     }
 
-    /// The number of a cell that it holds.
     pub fn index(self, cell: UVec3) -> u32 {
         let (size, offset) = (self.size(), cell - self.low);
         offset.x + size.x * (offset.y + size.y * offset.z)
@@ -47,7 +46,6 @@ impl CellBox {
         Self { low, high: last + 1 }
     }
 
-    /// The smallest box that holds both.
     pub fn hull(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }

@@ -44,19 +44,16 @@ impl Layout {
         if is_centre { self.centre } else { self.point(self.all().cell(area), Vec3::splat(0.5)) }
     }
 
-    /// A random point of an area, unless targets keep to the grid.
     pub fn scatter(&self, area: u32, random: &mut Random) -> Option<Vec3> {
         (self.spread != SpawnSpread::Grid)
             .then(|| self.point(self.all().cell(area), random.in_cube() * 0.5 + 0.5))
     }
 
-    /// The point at `share` of the way through a cell.
     fn point(&self, cell: UVec3, share: Vec3) -> Vec3 {
         let steps = cell.as_vec3() - self.counts.as_vec3() / 2.0;
         self.centre + (steps + share) * self.area_sides
     }
 
-    /// An offset without its parts along the axes on which the volume is flat.
     pub fn project(&self, offset: Vec3) -> Vec3 {
         Vec3::select(self.size.cmpgt(Vec3::ZERO), offset, Vec3::ZERO)
     }
@@ -94,7 +91,6 @@ impl Layout {
         CellBox { low, high: self.counts - low }
     }
 
-    /// The lowest and highest corners of a box of areas.
     pub fn corners(&self, areas: CellBox) -> [Vec3; 2] {
         [areas.low, areas.high].map(|cell| self.point(cell, Vec3::ZERO))
     }

@@ -48,7 +48,6 @@ pub(crate) struct Occupancy<Old> {
 }
 
 impl<Old: Iterator<Item = Sphere> + Clone> Occupancy<Old> {
-    /// For adding up to `additions` spheres, of up to `largest` radius, between two corners.
     pub fn new(corners: [Vec3; 2], old: Old, additions: usize, largest: f32) -> Self {
         let scans = if additions > MOST_SCANS { MOST_SCANS } else { 0 };
         Self { old, added: Vec::new(), scans, grid: None, corners, additions, largest }

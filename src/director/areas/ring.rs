@@ -47,7 +47,6 @@ impl RingBand {
             .collect()
     }
 
-    /// Whether one player's ring passes through a box.
     fn touches(&self, player: Vec3, areas: CellBox) -> bool {
         let [low, high] = self.layout.corners(areas).map(|corner| corner - player);
         let (nearest, farthest) = (low.max(-high).max(Vec3::ZERO), high.max(-low));

@@ -54,7 +54,6 @@ impl Amount {
         }
     }
 
-    /// Checks that every value that can be drawn is at least `least`.
     pub(crate) fn check(&self, checker: &mut Checker, key: &str, least: f32) {
         match &self.0 {
             Kind::Fixed(value) => checker.between(key, *value, least, MAX_AMOUNT),

@@ -26,7 +26,6 @@ pub(crate) struct Ring {
 
 impl_hash!(Ring { floats: min, max });
 
-/// The seconds between which difficulty rises from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub(crate) struct Ramp {

@@ -202,7 +202,6 @@ impl Difficulty {
 }
 
 impl Volume {
-    /// The number of areas along each axis.
     pub fn area_counts(&self) -> [u32; 3] {
         // The tolerance lets a side of 0.9 hold three areas of 0.3, however those round.
         let fit = |side: f32| ((f64::from(side) / f64::from(self.area_size) * (1.0 + 2e-7)) as u32).max(1);

@@ -38,7 +38,6 @@ impl<'a> AreaChooser<'a> {
         }
     }
 
-    /// The regions that the candidates will be asked about.
     pub fn regions(&self) -> Option<Regions> {
         self.learner.map(|(.., regions)| regions)
     }

@@ -11,13 +11,11 @@ use crate::director::settings::tables::TargetTrigger;
 use crate::world::components::{Key, Tags};
 use crate::world::view::Setup;
 
-/// Reads every target from the world, applies hits and expiries, and removes those that are gone.
 pub(crate) fn sync_targets(data: &mut DirectorData, world: &mut World, setup: &Setup) -> DirectorReport {
     let eventful = survey(data, world, setup);
     sync_listed(data, world, setup, eventful)
 }
 
-/// For the targets at these rising indices.
 fn sync_listed(
     data: &mut DirectorData,
     world: &mut World,

@@ -13,7 +13,6 @@ use crate::world::view::Setup;
 /// The tag of a target that gets back the health that it is hit for.
 pub(crate) const IMMUNE: &str = "immune";
 
-/// Applies the response to the activation of the target at `index`, or else to its deactivation.
 pub(crate) fn apply_response(
     data: &mut DirectorData,
     world: &mut World,

@@ -138,7 +138,6 @@ impl<Old: Iterator<Item = Sphere> + Clone> Candidates for FreeAreas<'_, Old> {
     }
 }
 
-/// The tests of a site other than overlap: blocked ground, the players' distance, sight and cameras, and the game's own.
 struct SiteFilter<'a> {
     settings: &'a DirectorSettings,
     view: &'a View<'a>,

@@ -13,7 +13,6 @@ use crate::space::body::Body;
 use crate::world::components::{Tags, Targetable, Velocity};
 use crate::world::view::{Setup, View};
 
-/// Spawns as many of `count` targets as there are sites for.
 pub(crate) fn spawn(
     data: &mut DirectorData,
     world: &mut World,

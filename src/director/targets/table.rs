@@ -50,14 +50,12 @@ impl Target {
         }
     }
 
-    /// Its health, given what the world holds.
     #[inline]
     pub fn health_from(&self, health: Option<Health>) -> f32 {
         let health = health.filter(|health| health.current < f32::INFINITY);
         health.map_or(self.health, |health| health.current.max(0.0) + 0.0)
     }
 
-    /// When its present lifespan ended, if it has.
     #[inline]
     pub fn expiry(&self, lifespan: Option<Span>, now: Time) -> Option<Time> {
         let lifespan = lifespan?;
@@ -157,7 +155,6 @@ impl TargetTable {
         }
     }
 
-    /// Gives each area to the newest of its targets that `holds` it, and frees the others.
     pub fn reassign_areas(&mut self, holds: impl Fn(&Target) -> bool) {
         let holders = self.list.iter().filter(|target| holds(target));
         self.serial_in_area.clear();
@@ -190,7 +187,6 @@ impl TargetTable {
         self.list.iter().map(|target| target.sphere).chain(recent)
     }
 
-    /// Makes the area of the target at `index` the most recent.
     pub fn mark_recent(&mut self, index: usize, now: Time) {
         let Target { area, sphere, .. } = self.list[index];
         self.unmark_recent(area);
