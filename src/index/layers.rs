@@ -1,7 +1,6 @@
 //! Splits a table's targets by alliance, and gives each layer a [tree](super::tree) once that is worth its cost.
 //!
-//! Layers keep friends out of a search. A layer that few searches look at, such as a horde that four players shoot
-//! into, is read row by row and never sorted. Queries share the index, so any of them may be the one to build a tree.
+//! Queries share the index, so any of them may be the one to build a tree.
 
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};

@@ -1,7 +1,4 @@
 //! The data that searches read. It holds no rule.
-//!
-//! A [`table`] has a [`row`] for each entity. Its targets are split into [`layers`] by alliance. A layer that is
-//! searched often enough is [`sort`]ed along a Hilbert [`curve`] into a [`tree`] of [`leaf`]s and [`node`]s.
 
 mod curve;
 pub(crate) mod layers;

@@ -1,11 +1,4 @@
-//! Sorts rows or searches by the cell of a uniform grid that they stand in.
-//!
-//! It must size itself, and survive strays and distant clusters. Its order affects speed alone.
-//!
-//! 1. A sample of the rows sizes the grid, leaving out its few extremes.
-//! 2. Each part of the items is counting-sorted into coarse tiles; then each tile into cells of about one item.
-//!    Parts and tiles are independent, so both steps run in parallel.
-//! 3. A cell that is still crowded gets a grid of its own.
+//! Sorts rows or searches by their cell of a uniform grid: into coarse tiles, and then each tile. That affects speed alone.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -1,8 +1,5 @@
 //! The kernel for one search: it descends each tree, the most promising child first, and skips every node whose
 //! [bound](crate::scoring::bounds) is too low.
-//!
-//! It knows the bounds that costs leave out, so it copes with any crowd. It serves queries, and whatever a [batch](super::batch)
-//! cannot settle.
 
 use super::crowd::Crowd;
 use super::friend_shadows::FriendShadows;

@@ -1,7 +1,4 @@
-//! Selectors in a hecs world. [`selection`] runs these stages in order:
-//!
-//! [`gather`] the world into a [`snapshot`], [`hold`] what is still valid, apply the [`budget`], [`scan`] for
-//! challengers, settle the [`claims`], [`write_back`], and order the [`events`].
+//! Selectors in a hecs world, and the [stages](crate::topics::architecture) of their update.
 
 mod aiming;
 mod attackers;

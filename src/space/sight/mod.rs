@@ -1,17 +1,4 @@
 //! Sight on a grid of cells.
-//!
-//! The answer must be exact, even where a segment grazes a corner, and cheap, since battles ask it more
-//! than anything else. So rounded tests, each with a margin, narrow down the cells first:
-//!
-//! 1. `bounding_box` passes a short segment that has nothing near it.
-//! 2. `sweep` covers the segment with runs of cells, and tests each run against a bitset at once.
-//! 3. `relief` passes over the cells and blocks that the segment is clearly above.
-//!
-//! `segment` then judges the few cells left in doubt, with the signs that `exact` computes. If such a cell
-//! slopes, `slope` judges its two triangles, with the signs that `number` computes.
-//!
-//! A rollback game saves and hashes the grid on every tick. So clones share its parts until they are written
-//! (`shared`), and each write updates the hash (`digest`).
 
 pub(crate) mod barrier;
 mod bounding_box;
