@@ -40,8 +40,9 @@ use crate::space::simd::{Kernel, Simd, run_widest};
 /// The most leaves that one probe may touch; and one that starts from a guess, which leaves it few targets in them.
 const MOST_LEAVES: usize = 64;
 const MOST_LEAVES_AFTER_GUESS: usize = 256;
-/// How many runs send no probes, for each in which nearly all were in vain.
+/// How many runs send no probes, for each in a row in which nearly all were in vain; and the most.
 const RUNS_WITHOUT_PROBES: u32 = 6;
+const MOST_RUNS_WITHOUT_PROBES: u32 = 24;
 
 /// One thread's working memory.
 pub(crate) struct Batch<'a> {
@@ -65,6 +66,7 @@ pub(crate) struct Batch<'a> {
     barriers: RecentBarriers,
     tests: Tests,
     frontier: Frontier,
+    /// The last search sets it for all, since one with a guess runs alone.
     most_leaves: usize,
     wall_rows: WallRows,
     /// The searches that have beaten their thresholds.
@@ -126,7 +128,7 @@ impl<'a> Batch<'a> {
             None => self.note_wants(seeker.scene.diplomacy, seeker.side, seeker.plan.teams),
         };
         self.probes[at].start(seeker, masks, *held, index.up);
-        self.schedules[at].start(*passes, expects_target);
+        self.schedules[at].start(*passes, expects_target, *guess != NONE);
         (self.wants[at], self.tests, self.len) = (wants, self.tests | seeker.plan.tests, at + 1);
         if seeker.only_attackers || seeker.overrides.is_some() && !seeker.origin.is_finite() {
             self.alone |= 1 << at;
@@ -184,7 +186,7 @@ impl<'a> Batch<'a> {
         run_widest(rounds, crowd.table.rows.len());
         if std::mem::take(&mut self.descents) as usize * 4 >= len * 3 {
             self.failed_runs += 1;
-            self.runs_without_probes = RUNS_WITHOUT_PROBES * self.failed_runs.min(4);
+            self.runs_without_probes = MOST_RUNS_WITHOUT_PROBES.min(RUNS_WITHOUT_PROBES * self.failed_runs);
         } else if alone != all {
             self.failed_runs = 0;
         }
@@ -358,6 +360,7 @@ impl Rounds<'_, '_, '_> {
                 (first_lanes[count % MOST_LEAVES], count) =
                     (lanes.trailing_zeros() as u8, count + usize::from(lanes != 0));
             }
+            // The lists have wrapped round, or a miss may have.
             if count >= MOST_LEAVES && pairs.len() > MOST_LEAVES {
                 pairs.iter().for_each(|pair| self.crowded |= 1 << pair.probe());
                 continue;

@@ -62,7 +62,7 @@ impl Request {
         self.held.store(held, Relaxed);
     }
 
-    /// The number of its plan, and its held row.
+    /// The number of its plan, and its held row. It must be set.
     pub fn get(&self) -> [u32; 2] {
         [self.plan.load(Relaxed) - 1, self.held.load(Relaxed)]
     }
@@ -158,7 +158,7 @@ impl Kernel for Job<'_, '_> {
 type List = [u32; MOST_TARGETS + LANES];
 
 impl Job<'_, '_> {
-    /// The lanes in which some target may win, or `None` if their box holds too much.
+    /// The lanes in which some target may win, or `None` if their box holds too much or a layer has no tree.
     #[inline(always)]
     fn undecided_lanes<S: Simd>(&self, mut seekers: Neighbours<'_, S>, lists: &mut [List; 2]) -> Option<u8> {
         let (Neighbours { leaf, plan, limit, .. }, up) = (seekers, self.crowd.index.up);

@@ -59,9 +59,9 @@ impl Schedule {
     }
 
     #[inline(always)]
-    pub fn start(&mut self, passes: Passes, expects_target: bool) {
+    pub fn start(&mut self, passes: Passes, expects_target: bool, has_guess: bool) {
         // A class above that of a valid target is most likely empty.
-        let starts_nearby = expects_target & (passes.threshold.class.0 == 0);
+        let starts_nearby = expects_target & !has_guess & (passes.threshold.class.0 == 0);
         *self = Self::new(passes, passes.next_class().is_some() && !expects_target, starts_nearby);
     }
 

@@ -86,9 +86,10 @@ impl Rows {
     fn read(&mut self, grid: &SightGrid, eye: Eye, ahead: Ahead, seeker: &Seeker<'_>) {
         let Some(wedge) = Wedge::of(grid, seeker.scene.up, eye, ahead) else { return self.len = 0 };
         let (first, mut len) = (wedge.column_at(SIDE as f32 / -2.0).max(0), 0);
+        let walls_in = grid.walls_along(1 - ahead.axis, first as u32);
         for row in 0..SIDE.min((seeker.band.max / grid.cell_size()) as usize) {
             // The lowest bit stands for any place outside.
-            let walls = grid.walls_along(1 - ahead.axis, wedge.cell(row, first)) & !1;
+            let walls = walls_in(wedge.line(row)) & !1;
             (self.starts[len % SIDE], self.walls[len % SIDE]) = (wedge.start + row as f32, walls);
             len += usize::from(walls != 0);
         }

@@ -68,12 +68,15 @@ impl Wedge {
         floor_to_i64(self.aside + f64::from(cells_aside))
     }
 
+    /// The grid's number for a row. A negative one wraps to one outside the grid, which is open.
+    #[inline(always)]
+    pub fn line(&self, row: usize) -> u32 {
+        (self.first_row + row as i64) as u32 ^ if self.ahead.is_backward { u32::MAX } else { 0 }
+    }
+
     #[inline(always)]
     pub fn cell(&self, row: usize, column: i64) -> [u32; 2] {
-        let ahead = self.first_row + row as i64;
-        // A negative number wraps to one outside the grid, which is open.
-        let [row, column] = [if self.ahead.is_backward { -ahead - 1 } else { ahead } as u32, column as u32];
-        if self.ahead.axis == 0 { [row, column] } else { [column, row] }
+        if self.ahead.axis == 0 { [self.line(row), column as u32] } else { [column as u32, self.line(row)] }
     }
 
     /// The boxes are those of [`Shadow::hides`](super::shadow::Shadow::hides).

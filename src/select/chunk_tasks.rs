@@ -26,13 +26,13 @@ pub(crate) struct ChunkTasks {
     pub entrants: Entrants,
     /// The numbers of the tasks that are due and make no claims.
     pub scans: Vec<u16>,
-    /// How many searches were [screened](crate::search::screen) out, and have no task.
+    /// How many searches were [screened](crate::search::screen) out or [deferred](super::dense), and have no task.
     pub screened: usize,
-    /// The selectors with no target whose scans are [deferred](super::dense), and among those.
+    /// A bit for each selector with no target whose scan is deferred.
     pub deferred_idle: [u64; Chunk::MOST / GROUP],
-    /// Whether its first slot scans on every update, by a plan that suits that.
+    /// Whether its first slot scans on every update, by a plan that suits that. It stands for the rest.
     pub is_dense: bool,
-    /// All that are made or may follow.
+    /// The searches that are made or may follow.
     pub searches: SearchCounts,
     pub faults: Vec<(u32, Fault)>,
     /// The rows that have a locked slot.

@@ -70,15 +70,7 @@ impl Pipeline {
                 prepared.requests.rule_out(context, chunks, workers);
                 scan::scan_all(searches, chunks, sorter, workers);
                 (
-                    scans
-                        + contests.settle(Inputs {
-                            context,
-                            searches,
-                            chunks,
-                            in_flight,
-                            is_budgeted,
-                            workers,
-                        }),
+                    scans + contests.settle(Inputs { searches, chunks, in_flight, is_budgeted, workers }),
                     waiting,
                 )
             },

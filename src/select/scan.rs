@@ -17,8 +17,9 @@ pub(super) fn scan_all(searches: Searches<'_>, chunks: &[ChunkTasks], sorter: &m
     searches.context.snapshot.crowd.order_searches(sorter, workers, &|id| TaskId(id).of(chunks).row);
     let due = sorter.order();
     if !due.is_empty() {
-        workers
-            .for_stretches(0..due.len(), SEARCHES_PER_JOB, |_, range| search(searches, chunks, &due[range]));
+        // A batch learns as it goes, so one thread keeps to one.
+        let per_job = due.len().div_ceil(workers.parts_for(due.len().div_ceil(SEARCHES_PER_JOB)));
+        workers.for_stretches(0..due.len(), per_job, |_, range| search(searches, chunks, &due[range]));
     }
 }
 

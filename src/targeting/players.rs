@@ -34,9 +34,11 @@ impl Targeting {
     }
 
     /// As [`shake_off_locks`](Self::shake_off_locks) on each of `targets`, but it reads each [`Player`] only once.
+    /// It allocates a list of them.
     pub fn shake_off_locks_on_all(&self, world: &mut World, targets: impl IntoIterator<Item = Entity>) {
         let mut targets: Vec<_> = targets.into_iter().collect();
         targets.sort_unstable();
+        targets.dedup();
         world.query_mut::<&mut Player>().into_iter().for_each(|player| player.shake_off_all(&targets));
     }
 

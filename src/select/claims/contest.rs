@@ -43,7 +43,6 @@ const RECENT_CHOICES: usize = 16;
 /// What the contests of an update read.
 #[derive(Clone, Copy)]
 pub(crate) struct Inputs<'a> {
-    pub context: &'a Context<'a>,
     pub searches: Searches<'a>,
     pub chunks: &'a [ChunkTasks],
     pub in_flight: &'a InFlight,
@@ -59,8 +58,8 @@ struct ContestId {
 }
 
 impl ContestId {
-    fn of(ListId { side, kind }: ListId, Inputs { context, chunks, .. }: Inputs<'_>) -> Self {
-        let alliance = context.scene.diplomacy.alliance(side);
+    fn of(ListId { side, kind }: ListId, Inputs { searches, chunks, .. }: Inputs<'_>) -> Self {
+        let alliance = searches.context.scene.diplomacy.alliance(side);
         let is_joint = chunks.iter().any(|chunk| chunk.entrants.sides_with_allies(kind).meets(alliance));
         Self { sides: if is_joint { alliance } else { Sides::only(side) }, kind }
     }
@@ -95,7 +94,7 @@ struct Buffers {
 impl Contests {
     /// Returns how many slots have searched.
     pub fn settle(&mut self, inputs: Inputs<'_>) -> u64 {
-        let Inputs { context, chunks, .. } = inputs;
+        let (context, chunks) = (inputs.searches.context, inputs.chunks);
         let known = chunks.iter().map(|chunk| chunk.entrants.lists()).max().unwrap_or(0);
         self.entered.clear();
         self.entered.reserve(known);
@@ -184,8 +183,13 @@ impl<'a> Contest<'a> {
 
     /// Has each choose among the targets that are unsaturated now.
     fn choose_again(&self, bidders: &mut [Bidder], ledgers: &Ledgers) {
-        let table = self.inputs.context.scene.table;
+        let table = self.context().scene.table;
         self.search_where(bidders, Some(ledgers), |bidder, task| bidder.fall_back(task, ledgers, table));
+    }
+
+    #[inline(always)]
+    fn context(&self) -> &'a Context<'a> {
+        self.inputs.searches.context
     }
 
     #[inline(always)]
@@ -204,7 +208,7 @@ impl<'a> Contest<'a> {
 
     /// Makes the claims that come before any turn, and lists the bidders that are not reloading.
     fn open(&self, Buffers { ledgers, bidders, .. }: &mut Buffers) {
-        let (Inputs { context, chunks, in_flight, .. }, contest) = (self.inputs, self.id);
+        let (Inputs { chunks, in_flight, .. }, context, contest) = (self.inputs, self.context(), self.id);
         let crowd = (&context.snapshot.crowd.index, context.scene.table);
         let readers = self.lists().flat_map(|(side, _, entrants)| {
             entrants.iter().map(move |entrant| (contest.counted_by(side, entrant), entrant.amount))
@@ -230,13 +234,13 @@ impl<'a> Contest<'a> {
 
     /// Lists those that search, or whose targets are saturated. The rest keep what they have, which the reference does not assume.
     fn add_reloading(&self, bidders: &mut Vec<Bidder>, ledgers: &Ledgers) {
-        let (table, chunks) = (self.inputs.context.scene.table, self.inputs.chunks);
+        let (table, chunks) = (self.context().scene.table, self.inputs.chunks);
         for (side, number, entrants) in self.lists() {
             for entrant in entrants.iter().filter(|entrant| entrant.priority == Priority::Reloading) {
                 let task = TaskId::new(number, entrant.task.into()).of(chunks);
                 let ledger = || ledgers.get(ledgers.number_of(self.id.counted_by(side, entrant)));
                 if task.due.is_now()
-                    || self.inputs.context.brute_force.is_some()
+                    || self.context().brute_force.is_some()
                     || task.pick().is_some() && ledger().is_saturated(table, task.pick().row, entrant.amount)
                 {
                     bidders.extend(self.bidder((side, number, entrant), ledgers));
@@ -251,7 +255,7 @@ impl<'a> Contest<'a> {
         let (task, ledger) =
             (id.of(self.inputs.chunks), ledgers.number_of(self.id.counted_by(side, entrant)));
         // Under a budget, only those that it has let through search.
-        let may_seek = !self.inputs.is_budgeted || self.inputs.context.plan(task.plan).budget_exempt;
+        let may_seek = !self.inputs.is_budgeted || self.context().plan(task.plan).budget_exempt;
         let mut bidder = Bidder::new(entrant, (id, task), (side, ledger), may_seek)?;
         if bidder.priority == Priority::Normal && self.expired.binary_search(&(task.row, task.slot)).is_ok() {
             bidder.priority = Priority::Expired;
@@ -259,21 +263,16 @@ impl<'a> Contest<'a> {
         Some(bidder)
     }
 
-    /// Its batch is large, so it has a frame of its own.
-    #[inline(never)]
     fn take_turns(&self, Buffers { ledgers, bidders, turns, outbid, outbid_numbers }: &mut Buffers) {
-        let (context, counter) = (self.inputs.context, self.inputs.context.counter());
-        let crowd @ (_, table) = (&context.snapshot.crowd.index, context.scene.table);
+        let (context, table) = (self.context(), self.context().scene.table);
         self.order_turns(bidders, turns);
-        let (round_size, mut recent) =
-            ((turns.len() / MOST_ROUNDS).max(SMALLEST_ROUND), [NONE; RECENT_CHOICES]);
-        let batch = &mut context.batch();
+        let round_size = (turns.len() / MOST_ROUNDS).max(SMALLEST_ROUND);
         reserve_snugly(outbid, round_size);
         reserve_snugly(outbid_numbers, round_size);
         let mut next_together = 0;
         for (number, round) in turns.chunks(round_size).enumerate() {
             // The reference takes each turn strictly alone.
-            let (is_together, mut alone) = (context.brute_force.is_none() && number >= next_together, 0);
+            let is_together = context.brute_force.is_none() && number >= next_together;
             if is_together {
                 outbid_numbers.clear();
                 outbid_numbers.extend(
@@ -287,24 +286,39 @@ impl<'a> Contest<'a> {
                 self.choose_again(outbid, ledgers);
                 outbid_numbers.iter().zip(&*outbid).for_each(|(at, bidder)| bidders[*at] = *bidder);
             }
-            for turn in round {
-                let bidder = &mut bidders[turn.bidder()];
-                let task = bidder.task;
-                let is_stale = context.brute_force.is_some() || bidder.is_outbid(ledgers, table);
-                if is_stale && bidder.fall_back(self.task(bidder), ledgers, table) {
-                    let guesses = if is_together { &[][..] } else { &recent };
-                    self.search_alone(bidder, (ledgers.get(bidder.ledger), guesses), &counter, batch);
-                    recent[alone % RECENT_CHOICES] = bidder.choice.row;
-                    alone += 1;
-                }
-                if bidder.take_turn(self.id.kind, || task.of(self.inputs.chunks).held) {
-                    ledgers.claim(crowd, bidder.side, bidder.choice.row, bidder.amount);
-                }
-            }
+            let alone = self.take_round(round, bidders, ledgers, !is_together);
             if is_together && alone * 4 > round.len() * 3 && outbid.len() * 4 > round.len() * 3 {
                 next_together = number + 1 + ROUNDS_ALONE;
             }
         }
+    }
+
+    /// Returns how many have searched alone. Its own frame keeps its batch off the stack while others run.
+    #[inline(never)]
+    fn take_round(
+        &self,
+        round: &[Turn],
+        bidders: &mut [Bidder],
+        ledgers: &mut Ledgers,
+        is_bunched: bool,
+    ) -> usize {
+        let (context, counter) = (self.context(), self.context().counter());
+        let crowd @ (_, table) = (&context.snapshot.crowd.index, context.scene.table);
+        let (batch, mut recent, mut alone) = (&mut context.batch(), [NONE; RECENT_CHOICES], 0);
+        for turn in round {
+            let bidder = &mut bidders[turn.bidder()];
+            let task = self.task(bidder);
+            let is_stale = context.brute_force.is_some() || bidder.is_outbid(ledgers, table);
+            if is_stale && bidder.fall_back(task, ledgers, table) {
+                let guesses = if is_bunched { &recent[..] } else { &[] };
+                self.search_alone(bidder, (ledgers.get(bidder.ledger), guesses), &counter, batch);
+                (recent[alone % RECENT_CHOICES], alone) = (bidder.choice.row, alone + 1);
+            }
+            if bidder.take_turn(self.id.kind, || task.held) {
+                ledgers.claim(crowd, bidder.side, bidder.choice.row, bidder.amount);
+            }
+        }
+        alone
     }
 
     fn order_turns(&self, bidders: &[Bidder], turns: &mut Vec<Turn>) {
@@ -319,7 +333,7 @@ impl<'a> Contest<'a> {
         for tied in turns.chunk_by_mut(Turn::ties_with).filter(|tied| tied.len() > 1) {
             tied.sort_unstable_by_key(|turn| {
                 let task = self.task(&bidders[turn.bidder()]);
-                (self.inputs.context.scene.table.tiebreak(task.row), task.slot)
+                (self.context().scene.table.tiebreak(task.row), task.slot)
             });
         }
     }
@@ -327,7 +341,7 @@ impl<'a> Contest<'a> {
     #[inline(always)]
     fn precedence(&self, bidder: &Bidder) -> Precedence {
         let faces_away = || {
-            let (Inputs { context, searches, .. }, task) = (self.inputs, self.task(bidder));
+            let (context, searches, task) = (self.context(), self.inputs.searches, self.task(bidder));
             let overrides = task.flags.reads_slot().then(|| searches.slot(task).1.overrides()).flatten();
             !is_aimed(&context.scene, context.plan(task.plan), overrides, [task.row, bidder.choice.row])
         };
@@ -353,7 +367,7 @@ impl<'a> Contest<'a> {
         counter: &'b WorkCounter<'b>,
         batch: &mut Batch<'b>,
     ) {
-        let (table, mut search) = (self.inputs.context.scene.table, self.search(bidder, counter));
+        let (table, mut search) = (self.context().scene.table, self.search(bidder, counter));
         let open =
             guesses.iter().filter(|row| **row != NONE && !ledger.is_saturated(table, **row, bidder.amount));
         let distance =
@@ -361,7 +375,7 @@ impl<'a> Contest<'a> {
         search.guess = open.min_by_key(distance).copied().unwrap_or(NONE);
         batch.search_each(
             (1, Some(ledger)),
-            |batch, _| batch.push(&search, search.guess == NONE),
+            |batch, _| batch.push(&search, true),
             |_| search,
             |_, challenger| *bidder = bidder.choosing(challenger),
         );
@@ -399,11 +413,11 @@ impl<'a> Contest<'a> {
 
     #[inline(never)]
     fn search_each(&self, bidders: &mut [Bidder], due: &[u16], ledger: Option<&Ledger>) {
-        let (Inputs { context, searches, .. }, counter) = (self.inputs, self.inputs.context.counter());
+        let (searches, counter) = (self.inputs.searches, self.context().counter());
         let bidders = Cell::from_mut(bidders).as_slice_of_cells();
         let bidder = |at: usize| &bidders[usize::from(due[at])];
         let prefetch = |at: usize| searches.prefetch(self.task(&bidder(at).get()));
-        context.batch().search_each(
+        self.context().batch().search_each(
             (due.len(), ledger),
             |batch, at| {
                 if at % BATCH_SIZE == 0 {

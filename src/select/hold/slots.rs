@@ -36,12 +36,12 @@ pub(super) struct Queue {
     targets: [u32; GROUP],
     /// [`Class::LOCKED`], which no packet confirms, stands in for a slot that has a claim, as only a task can end that.
     classes: [u8; GROUP],
-    /// 1, 0 or [`MAY_DEFER`].
-    is_on_beat: [u8; GROUP],
+    /// 0 off its beat; on it 1, or [`MAY_DEFER`].
+    beats: [u8; GROUP],
     has_extras: [u8; GROUP],
 }
 
-/// Stands for a slot that is on its beat, and whose scan may be [deferred](crate::select::dense).
+/// Stands for a scan that may be [deferred](crate::select::dense).
 pub(super) const MAY_DEFER: u8 = 2;
 
 impl Queue {
@@ -59,7 +59,7 @@ impl Queue {
         let at = self.len as usize % GROUP;
         (self.slots[at], self.targets[at], self.len) = (id, target, self.len + 1);
         self.classes[at] = if slot.claiming { Class::LOCKED.0 } else { slot.class.0 };
-        [self.is_on_beat[at], self.has_extras[at]] = flags;
+        [self.beats[at], self.has_extras[at]] = flags;
     }
 }
 
@@ -195,9 +195,9 @@ impl<'a> ChunkSlots<'a> {
     /// Empties the queue.
     pub fn confirm<S: Simd>(&mut self, queue: &mut Queue) {
         let (len, number) = (std::mem::take(&mut queue.len) as usize, queue.plan);
-        let may_defer = bits_where(&queue.is_on_beat, |flag| *flag == MAY_DEFER);
-        let flags @ [on_beat, ..] = [bits_of(&queue.is_on_beat), bits_of(&queue.has_extras), may_defer]
-            .map(|bits| bits & first_bits(len));
+        let may_defer = bits_where(&queue.beats, |flag| *flag == MAY_DEFER);
+        let flags @ [on_beat, ..] =
+            [bits_of(&queue.beats), bits_of(&queue.has_extras), may_defer].map(|bits| bits & first_bits(len));
         let table = self.context.scene.table;
         set_bits(on_beat).for_each(|at| prefetch(&table.eyes, self.row(queue.slots[at]) as usize));
         let [on_beat, with_extras, may_defer] = flags.map(u64::to_le_bytes);

@@ -169,13 +169,13 @@ impl<'a> Walk<'a> {
                     (slots.context, *cadences, slots.context.snapshot.rows_by_id());
                 let (table, profiles) = (context.scene.table, context.rulebook.profiles.lookup());
                 let (mut plans, mut flags) = ([NONE; GROUP], [[0; GROUP]; 4]);
-                let [is_ordinary, is_on_beat, has_target, has_extras] = &mut flags;
+                let [is_ordinary, beats, has_target, has_extras] = &mut flags;
                 for at in 0..items.len().min(GROUP) {
                     let slot = slot_at(at).1;
                     rows_by_id.prefetch(slot.target);
                     let plan = profiles(slot.profile.0);
                     let Some(cadence) = cadences.get(plan as usize) else { continue };
-                    (plans[at], is_on_beat[at]) = (plan, cadence.beat.falls(units.phases[at]).into());
+                    (plans[at], beats[at]) = (plan, cadence.beat.falls(units.phases[at]).into());
                     is_ordinary[at] = (cadence.uses_packets & holding::can_use_packet(slot)).into();
                     (has_target[at], has_extras[at]) =
                         (slot.target.is_some().into(), slot.extras.is_some().into());
@@ -185,7 +185,7 @@ impl<'a> Walk<'a> {
                 for at in set_bits(ordinary & bits_of(has_extras)) {
                     ordinary ^= u64::from(!holding::extras_allow_packet(slot_at(at).1)) << at;
                 }
-                for at in set_bits(ordinary & bits_of(has_extras) & (with_target | bits_of(is_on_beat))) {
+                for at in set_bits(ordinary & bits_of(has_extras) & (with_target | bits_of(beats))) {
                     slot_at(at).1.overrides().into_iter().for_each(prefetch_whole);
                     prefetch(&table.facings, slots.row(slot_at(at).0) as usize);
                 }
@@ -194,7 +194,7 @@ impl<'a> Walk<'a> {
                     deferred &=
                         bits_where(&plans, |plan| cadences.get(*plan as usize).is_some_and(|own| own.defers));
                 }
-                set_bits(deferred).for_each(|at| is_on_beat[at % GROUP] = MAY_DEFER);
+                set_bits(deferred).for_each(|at| beats[at % GROUP] = MAY_DEFER);
 
                 // In a loop of its own, so that the waits for memory overlap.
                 let mut held = [NONE; GROUP];
@@ -210,7 +210,7 @@ impl<'a> Walk<'a> {
                         slots.confirm::<S>(queue);
                         queue.plan = plans[at];
                     }
-                    queue.push(slot_at(at), held[at], [is_on_beat[at], has_extras[at]]);
+                    queue.push(slot_at(at), held[at], [beats[at], has_extras[at]]);
                 }
                 S::outlined(
                     #[inline(always)]
@@ -218,13 +218,13 @@ impl<'a> Walk<'a> {
                         for at in set_bits(deferred & !with_target) {
                             slots.defer_idle(slot_at(at).0, plans[at]);
                         }
-                        for at in set_bits(ordinary & !with_target & !deferred & bits_of(is_on_beat)) {
+                        for at in set_bits(ordinary & !with_target & !deferred & bits_of(beats)) {
                             slots.scan_idle::<S>(slot_at(at), plans[at]);
                         }
                     },
                 );
                 for at in set_bits(lanes & !ordinary) {
-                    slots.hold(slot_at(at).0, plans[at], is_on_beat[at] != 0);
+                    slots.hold(slot_at(at).0, plans[at], beats[at] != 0);
                 }
             },
         );

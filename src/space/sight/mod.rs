@@ -240,11 +240,12 @@ impl SightGrid {
         self.walls.len > 0
     }
 
-    /// A bit for each wall among the 32 cells from `first` on, along an axis. Outside the grid is open.
+    /// Gives for a line along an axis a bit for each wall among its 32 cells from `first` on. Outside the grid is open.
     #[inline(always)]
-    pub(crate) fn walls_along(&self, axis: usize, first: Cell) -> u32 {
-        let inside = !u32::MAX.unbounded_shl(self.lattice.size[axis].saturating_sub(first[axis]));
-        self.walls.along[axis].window(first[1 - axis], first[axis]) as u32 & inside
+    pub(crate) fn walls_along(&self, axis: usize, first: u32) -> impl Fn(u32) -> u32 {
+        let inside = !u32::MAX.unbounded_shl(self.lattice.size[axis].saturating_sub(first));
+        let lines = &self.walls.along[axis];
+        move |line| lines.window(line, first) as u32 & inside
     }
 
     /// The least extent of a body that has a footprint.

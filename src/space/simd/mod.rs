@@ -32,7 +32,7 @@ pub(crate) trait Simd:
     fn same_words(self, other: Self) -> Self;
     /// Adds the lanes as whole numbers.
     fn plus_words(self, other: Self) -> Self;
-    /// For numbers from 1 up to 32. Any other gives the lowest bit or none.
+    /// `1 << floor(x)`, from 1 to below 32. Any other number gives the lowest bit or none.
     fn whole_part_as_bit(self) -> Self;
     /// The four columns of eight rows.
     fn transposed(rows: [f32x4; 8]) -> [Self; 4];
