@@ -40,6 +40,11 @@ impl Name {
             .map(move |step| &TEXTS[(self.scrambled(0) as usize % TEXTS.len() + step) % TEXTS.len()])
     }
 
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
     /// A hash for tables. Each `seed` gives another.
     #[inline(always)]
     pub fn scrambled(self, seed: u64) -> u32 {
@@ -204,7 +209,7 @@ impl<T> Registry<T> {
     }
 
     /// In order of registration, which must never decide a result.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> + Clone {
         self.entries.iter().map(|(text, value)| (text.as_str(), value))
     }
 

@@ -39,7 +39,7 @@ pub(super) struct Summary {
     pub min: f32x4,
     pub max: f32x4,
     /// Of the rest: the largest, for the extent, and the bits that any row has and that all have.
-    largest: f32x4,
+    pub largest: f32x4,
     any: f32x4,
     all: f32x4,
     /// No later than that of any row.

@@ -4,6 +4,7 @@
 //! that box is tested against all eight. A search that no target could win ends here. The rest go on to a
 //! [batch](super::batch) as if this had not run.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::Vec3;
@@ -12,17 +13,19 @@ use wide::{f32x4, f32x8};
 use super::cost::{self, CostRule, Walk};
 use super::crowd::Crowd;
 use super::frontier::{children_in, listed};
+use super::nearby::Volume;
 use super::passes::Passes;
 use crate::base::parallel::Workers;
 use crate::base::prefetch::prefetch;
 use crate::index::leaf::Leaf;
 use crate::index::row::NONE;
+use crate::index::tree::Tree;
 use crate::rules::plan::Plan;
 use crate::rules::prefilter::Tests;
-use crate::rules::relation::Diplomacy;
+use crate::rules::relation::{Diplomacy, Side, Sides};
 use crate::scoring::filter::{Filter, TeamMasks};
-use crate::scoring::rank::Pick;
-use crate::space::range::outward;
+use crate::scoring::rank::{Class, Pick};
+use crate::space::range::{Metric, outward};
 use crate::space::simd::lanes::{LANES, set_bits};
 use crate::space::simd::{Kernel, Simd, run_widest};
 
@@ -44,6 +47,7 @@ pub(crate) struct Request {
     /// [`OPEN`] once the search must go on.
     limit: AtomicU32,
     held: AtomicU32,
+    class: AtomicU32,
 }
 
 const OPEN: u32 = f32::INFINITY.to_bits();
@@ -60,11 +64,13 @@ impl Request {
         self.plan.store(number + 1, Relaxed);
         self.limit.store(limit.to_bits(), Relaxed);
         self.held.store(held, Relaxed);
+        self.class.store(threshold.class.0.into(), Relaxed);
     }
 
-    /// The number of its plan, and its held row. It must be set.
-    pub fn get(&self) -> [u32; 2] {
-        [self.plan.load(Relaxed) - 1, self.held.load(Relaxed)]
+    /// The number of its plan, and its held target with these numbers. It must be set.
+    pub fn get(&self, score: f32, distance: f32) -> (u32, Pick) {
+        let (row, class) = (self.held.load(Relaxed), Class(self.class.load(Relaxed) as u8));
+        (self.plan.load(Relaxed) - 1, Pick { row, class, aim: 0, score, distance })
     }
 
     /// It has meaning once [`rule_out`] has run.
@@ -75,18 +81,23 @@ impl Request {
 }
 
 /// Opens each request that some target may satisfy. There are `requests` by row, but only for targets that are in a
-/// tree.
+/// tree, and only by the `asking` plans.
 pub(crate) fn rule_out<'a>(
     crowd: &Crowd,
     diplomacy: &Diplomacy,
-    plans: &(dyn Fn(u32) -> &'a Plan + Sync),
+    (plans, asking): (&(dyn Fn(u32) -> &'a Plan + Sync), impl Iterator<Item = &'a Plan> + Clone),
     requests: &[Request],
     workers: Workers,
 ) {
-    for layer in crowd.index.layers() {
-        let leaves = layer.tree().map_or(&[][..], |tree| &tree.leaves()[..layer.targets.div_ceil(LANES)]);
-        workers.for_stretches(0..leaves.len(), LEAVES_PER_JOB, |_, range| {
-            run_widest(Job { crowd, diplomacy, plans, requests, leaves: &leaves[range] }, requests.len());
+    let radius = asking.clone().map(|plan| plan.band.max).fold(0.0, f32::max);
+    for (layer, tree) in crowd.index.layers().filter_map(|layer| Some((layer, layer.tree()?))) {
+        let wanted = |plan: &'a Plan| layer.sides.iter().map(|side| diplomacy.wanted(side, plan.teams));
+        let sides = asking.clone().flat_map(wanted).fold(Sides::NONE, Sides::union);
+        workers.for_stretches(0..layer.targets.div_ceil(LANES), LEAVES_PER_JOB, |_, leaves| {
+            run_widest(
+                Job { crowd, diplomacy, plans, requests, tree, leaves, radius, sides },
+                requests.len(),
+            );
         });
     }
 }
@@ -96,7 +107,11 @@ struct Job<'a, 'b> {
     diplomacy: &'b Diplomacy,
     plans: &'b (dyn Fn(u32) -> &'a Plan + Sync),
     requests: &'b [Request],
-    leaves: &'b [Leaf],
+    tree: &'b Tree,
+    leaves: Range<usize>,
+    /// The most that any of their requests has, and all that any wants.
+    radius: f32,
+    sides: Sides,
 }
 
 /// Seekers of one leaf that share a plan and a side.
@@ -118,8 +133,14 @@ impl Kernel for Job<'_, '_> {
         /// How many leaves ahead requests are fetched.
         const AHEAD: usize = 4;
         let (none, mut lists, mut bounds_angle) = (Request::default(), [[0; MOST_TARGETS + LANES]; 2], false);
-        for (at, leaf) in self.leaves.iter().enumerate() {
-            for row in self.leaves.get(at + AHEAD).into_iter().flat_map(|later| later.rows) {
+        let (mut numbers, mut was_idle) = (self.leaves.clone(), true);
+        while let Some(at) = numbers.next() {
+            if was_idle && at % LANES == 0 && self.is_out_of_reach(at / LANES) {
+                numbers.start = at + LANES;
+                continue;
+            }
+            let leaf = &self.tree.leaves()[at];
+            for row in self.tree.leaves().get(at + AHEAD).into_iter().flat_map(|later| later.rows) {
                 prefetch(self.requests, row as usize);
                 if bounds_angle {
                     prefetch(&self.crowd.table.facings, row as usize);
@@ -132,6 +153,7 @@ impl Kernel for Job<'_, '_> {
                     (request.plan.load(Relaxed), request.limit.load(Relaxed), request.held.load(Relaxed));
             }
             let mut left = !S::of_words(plans).same_words(S::of_word(0)).bits();
+            was_idle = left & !S::of_words(held).same_words(S::of_word(NONE)).bits() == 0;
             while let Some(first) = set_bits(left).next() {
                 let mut lanes = left
                     & (S::of_words(plans).same_words(S::of_word(plans[first]))
@@ -158,6 +180,17 @@ impl Kernel for Job<'_, '_> {
 type List = [u32; MOST_TARGETS + LANES];
 
 impl Job<'_, '_> {
+    /// Whether nobody is in range of any seeker below a node, as in most of an idle army.
+    #[inline(never)]
+    fn is_out_of_reach(&self, node: usize) -> bool {
+        let (corners, extent) = self.tree.box_of(node);
+        let ground = Metric { flat: Some(self.crowd.index.up), edge_to_edge: true };
+        let [low, high] = corners.map(|corner| ground.box_around(corner, self.radius + extent));
+        let volume =
+            Volume { corners: [low[0], high[1]], outline: None, sides: self.sides, viewer: Side::TEAMLESS };
+        !self.crowd.any_in(&volume, |_| true)
+    }
+
     /// The lanes in which some target may win, or `None` if their box holds too much or a layer has no tree.
     #[inline(always)]
     fn undecided_lanes<S: Simd>(&self, mut seekers: Neighbours<'_, S>, lists: &mut [List; 2]) -> Option<u8> {

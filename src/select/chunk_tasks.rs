@@ -114,7 +114,6 @@ pub(crate) struct Kept {
     pub slots: [SlotId; LANES],
     pub score: [f32; LANES],
     pub distance: [f32; LANES],
-    pub classes: [u8; LANES],
     pub lanes: u8,
     /// Those whose scans are [deferred](super::dense). A task that follows replaces their numbers.
     pub deferred: u8,

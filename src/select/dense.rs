@@ -12,7 +12,6 @@ use crate::base::parallel::Workers;
 use crate::index::row::Row;
 use crate::rules::plan::Plan;
 use crate::rules::relation::Sides;
-use crate::scoring::rank::{Class, Pick};
 use crate::search::neighbours::{self, Request};
 use crate::space::simd::lanes::{GROUP, LANES, bits_where, set_bits};
 
@@ -64,7 +63,9 @@ impl Requests {
             return;
         }
         profiling::scope!("swarmlock::search");
-        let plans = &|number| context.plan(number);
+        let asking =
+            context.rulebook.profiles.iter().map(|(_, entry)| &entry.plan).filter(|plan| suits(plan));
+        let plans = (&(|number| context.plan(number)) as _, asking);
         neighbours::rule_out(&context.snapshot.crowd, context.scene.diplomacy, plans, &self.by_row, workers);
         workers.for_each(chunks, |number, chunk| self.list_open(&context.snapshot.chunks[number], chunk));
     }
@@ -76,28 +77,24 @@ impl Requests {
             let task = &tasks[usize::from(*at)];
             task.slot != 0 || !self.by_row[task.row as usize].is_ruled_out()
         });
-        let mut add = |at: usize, class, score, distance| {
-            let [plan, row] = requests[at].get();
+        let mut add = |at: usize, score, distance| {
+            let (plan, held) = requests[at].get(score, distance);
             scans.push(tasks.len() as u16);
-            tasks.push(Task::scan(
-                (chunk.first_row + at) as u32,
-                plan,
-                Pick { row, class, aim: 0, score, distance },
-            ));
+            tasks.push(Task::scan((chunk.first_row + at) as u32, plan, held));
         };
         for (first, (idle, requests)) in
             (0..).step_by(GROUP).zip(deferred_idle.iter().zip(requests.chunks(GROUP)))
         {
             set_bits(idle & !bits_where(requests, Request::is_ruled_out))
-                .for_each(|at| add(first + at, Class(0), 0.0, 0.0));
+                .for_each(|at| add(first + at, 0.0, 0.0));
         }
-        for Kept { slots, classes, score, distance, deferred, .. } in kept {
+        for Kept { slots, score, distance, deferred, .. } in kept {
             let is_open =
                 |lane: usize| requests.get(slots[lane].selector()).is_some_and(|own| !own.is_ruled_out());
             for lane in
                 set_bits((0..LANES).fold(0, |open, lane| open | u8::from(is_open(lane)) << lane) & *deferred)
             {
-                add(slots[lane].selector(), Class(classes[lane]), score[lane], distance[lane]);
+                add(slots[lane].selector(), score[lane], distance[lane]);
             }
         }
         *screened = all - scans.len();

@@ -32,7 +32,8 @@ fn profile(dice: &mut Dice) -> Profile {
 fn crowd(seed: u64) -> (World, Targeting) {
     let (mut dice, mut world, mut targeting) = (Dice::new(seed), World::new(), Targeting::new(Up::Z));
     let profiles = ["first", "second"].map(|name| targeting.add_profile(name, profile(&mut dice)).unwrap());
-    let (spread, apart) = (Vec3::new(20.0, 20.0, 1.0) * dice.pick(&[0.5, 2.0]), dice.pick(&[0.0, 15.0]));
+    let (spread, apart) =
+        (Vec3::new(20.0, 20.0, 1.0) * dice.pick(&[0.5, 2.0]), dice.pick(&[0.0, 15.0, 35.0, 70.0]));
     for number in 0..400 + seed % 2 {
         let (team, position) = (dice.below(2) as u8, dice.vector() * spread);
         let pose = Pose::at(position + Vec3::X * apart * f32::from(team)).facing(dice.vector());
@@ -62,7 +63,7 @@ fn crowd(seed: u64) -> (World, Targeting) {
 #[test]
 fn deferred_scans_change_no_pick_or_count() {
     let mut switches = 0;
-    for seed in 0..80 {
+    for seed in 0..120 {
         let mut twins = [(); 2].map(|()| crowd(seed));
         twins[0].1.set_verify(true);
         twins[1].1.set_search_budget(Some(usize::MAX));

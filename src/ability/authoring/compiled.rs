@@ -14,7 +14,7 @@ use crate::ability::report::{Outcome, PolicyLabel};
 use crate::base::clock::Span;
 use crate::base::error::Checker;
 use crate::base::name::{Name, NameSet};
-use crate::rules::gate::{Gate, TagRule, TargetRules};
+use crate::rules::gate::{AbilityId, Gate, TagRule, TargetRules};
 use crate::world::view::Setup;
 
 /// A policy's index fits in a byte.
@@ -22,6 +22,7 @@ const MAX_POLICIES: usize = 64;
 const DEFAULT_TICKET_SECONDS: f64 = 60.0;
 
 pub(crate) struct CompiledAbility {
+    pub id: AbilityId,
     pub name: String,
     pub authored: Ability,
     pub gates: Vec<(Arc<PolicyLabel>, Gate)>,
@@ -107,6 +108,7 @@ impl CompiledAbility {
                 && limits.shared_cooldown.is_none(),
             area,
             wind_up,
+            id: AbilityId::of(name),
             name: name.to_owned(),
             needs_only_cooldown: limits.charges.is_none()
                 && source_tags.is_none()

@@ -290,14 +290,7 @@ impl<'a> ChunkSlots<'a> {
         }
         if kept != 0 {
             reserve_snugly(&mut self.out.kept, self.out.tasks.capacity() / LANES);
-            self.out.kept.push(Kept {
-                slots: *slots,
-                score,
-                distance,
-                classes: *classes,
-                lanes: kept,
-                deferred,
-            });
+            self.out.kept.push(Kept { slots: *slots, score, distance, lanes: kept, deferred });
         }
     }
 
