@@ -1,5 +1,3 @@
-//! A request to use an ability.
-
 use std::hash::{Hash, Hasher};
 
 use glam::Vec3;

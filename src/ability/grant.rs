@@ -1,5 +1,3 @@
-//! The cooldown and charges of one ability on one entity.
-
 use std::time::Duration;
 
 use super::report::Outcome;

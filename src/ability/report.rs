@@ -1,5 +1,3 @@
-//! What became of a cast.
-
 use std::fmt;
 use std::sync::Arc;
 

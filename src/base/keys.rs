@@ -1,5 +1,3 @@
-//! Structs with a field for each key of a file.
-
 /// Declares a struct whose keys after `..` are optional in a file, and left out of one while they have their default.
 macro_rules! keys {
     (

@@ -1,5 +1,3 @@
-//! Which threads the library's work may run on.
-
 #[cfg(feature = "parallel")]
 use std::sync::Arc;
 

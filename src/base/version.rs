@@ -1,5 +1,3 @@
-//! The format version that files and saves carry.
-
 /// Serialises as the present version, and refuses any that this release cannot read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct FormatVersion;

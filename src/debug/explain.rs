@@ -1,5 +1,3 @@
-//! Explains a slot or a query.
-
 use hecs::Entity;
 
 use super::appraise::Appraiser;

@@ -1,5 +1,3 @@
-//! What an explanation holds.
-
 use std::fmt;
 
 use glam::Vec3;

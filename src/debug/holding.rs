@@ -1,5 +1,3 @@
-//! Why a slot does not have the best candidate.
-
 use crate::base::keyword::keywords;
 use crate::rules::plan::Plan;
 use crate::scoring::rank::{Class, Pick};

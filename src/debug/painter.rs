@@ -1,5 +1,3 @@
-//! Turns shapes into lines.
-
 use glam::{Vec2, Vec3};
 
 use super::canvas::{Canvas, Drawing, Layer};

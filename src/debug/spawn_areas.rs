@@ -1,5 +1,3 @@
-//! Draws a director's volume and areas.
-
 use glam::{UVec3, Vec3};
 
 use super::canvas::{Canvas, Drawing, Layer};

@@ -1,5 +1,3 @@
-//! Prints an explanation.
-
 use std::fmt::{self, Write as _};
 
 use hecs::Entity;

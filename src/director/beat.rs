@@ -1,5 +1,3 @@
-//! The game's inputs to one beat.
-
 use glam::Vec3;
 use hecs::{Entity, EntityBuilder};
 

@@ -1,5 +1,3 @@
-//! Random numbers that can be saved and hashed.
-
 use std::hash::{Hash, Hasher};
 
 use glam::Vec3;

@@ -1,5 +1,3 @@
-//! What a director tells the game.
-
 use std::time::Duration;
 
 use glam::Vec3;

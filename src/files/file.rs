@@ -1,5 +1,3 @@
-//! A parsed file that collects its mistakes.
-
 use std::fmt;
 
 use serde::de::DeserializeOwned;

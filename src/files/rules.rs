@@ -1,5 +1,3 @@
-//! The tables of a file that belong to the library.
-
 use std::collections::BTreeMap;
 
 use serde::de::{DeserializeOwned, IgnoredAny};

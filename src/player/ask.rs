@@ -1,5 +1,3 @@
-//! Asks one condition about one entity.
-
 use hecs::Entity;
 
 use crate::base::error::{Checker, Error};

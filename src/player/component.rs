@@ -1,5 +1,3 @@
-//! The component that holds a player's input and lock.
-
 use glam::Vec2;
 use hecs::Entity;
 use smallvec::SmallVec;

@@ -1,5 +1,3 @@
-//! What an update tells the game about locks and engagement.
-
 use hecs::Entity;
 
 use super::component::SharedLock;

@@ -1,5 +1,3 @@
-//! What a client tells the authority about its target.
-
 use hecs::Entity;
 
 use crate::base::version::FormatVersion;

@@ -1,5 +1,3 @@
-//! Shapes that catch every target inside them.
-
 use glam::Vec3;
 
 use crate::index::table::{Table, Unit};

@@ -1,5 +1,3 @@
-//! The search for games that keep their units in plain arrays.
-
 use glam::Vec3;
 
 use crate::base::buffer::{resize_snugly, resize_snugly_with};

@@ -1,5 +1,4 @@
-//! Searches that belong to no selector: a [`request`] that the [`finder`] answers from the last snapshot, the shapes
-//! of an [`area`], and the search over a game's own [`columns`].
+//! Searches that belong to no selector.
 
 pub(crate) mod area;
 pub(crate) mod columns;

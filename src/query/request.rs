@@ -1,5 +1,3 @@
-//! What a one-off search asks, and what it finds.
-
 use glam::Vec3;
 use hecs::Entity;
 

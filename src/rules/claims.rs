@@ -1,5 +1,3 @@
-//! Overkill prevention and attacker caps, as they are authored.
-
 use super::relation::{Diplomacy, Side, Sides};
 use crate::base::clock::{Span, Time};
 use crate::base::error::Checker;

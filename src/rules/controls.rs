@@ -1,5 +1,3 @@
-//! Orders, lock-on, flick and engagement as they are authored.
-
 use super::policy::Policy;
 use crate::base::keys::keys;
 use crate::base::setters::setters;

@@ -1,5 +1,3 @@
-//! Says in one readable line what a policy does.
-
 use std::fmt;
 
 use super::policy::{HealthMeasure, Kind, Policy, Prefer, Vantage};

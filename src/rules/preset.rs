@@ -1,5 +1,3 @@
-//! Ready-made profiles for players.
-
 use super::controls::{Engagement, LockOn, StickAim};
 use super::policy_builders::{
     Alignment, Condition, Distance, InputDirection, LineOfSight, ScreenBox, ViewAngle,

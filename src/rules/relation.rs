@@ -1,5 +1,3 @@
-//! Teams, and who is whose enemy.
-
 use crate::base::error::Error;
 use crate::base::keyword::keywords;
 

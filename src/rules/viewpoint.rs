@@ -1,5 +1,3 @@
-//! What a player's pick is judged against.
-
 use glam::{Vec2, Vec3};
 
 use crate::base::checksum::impl_hash;

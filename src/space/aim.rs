@@ -1,5 +1,3 @@
-//! The points of a target that are aimed at.
-
 use glam::Vec3;
 use smallvec::SmallVec;
 

@@ -1,5 +1,3 @@
-//! The shape of an entity: as it is authored, and as it stands in the world.
-
 use std::ops::Deref;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};

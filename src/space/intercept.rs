@@ -1,5 +1,3 @@
-//! Leading a moving target.
-
 use glam::Vec3;
 
 /// Where a projectile fired now from `from` at `speed` first meets a target that keeps its velocity.

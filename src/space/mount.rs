@@ -1,5 +1,3 @@
-//! Where a weapon sits on its unit, and where it can turn.
-
 use glam::{Vec2, Vec3};
 
 use super::angle::sin_cos_degrees;

@@ -1,5 +1,3 @@
-//! Rectangles on the ground plane that may lie at any angle.
-
 use glam::DVec2;
 
 #[derive(Clone, Copy, Debug)]

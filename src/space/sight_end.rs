@@ -1,5 +1,3 @@
-//! A line of sight between two bodies.
-
 use glam::Vec3;
 
 use super::body::Solid;

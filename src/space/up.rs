@@ -1,5 +1,3 @@
-//! The ground plane.
-
 use glam::{Vec2, Vec3};
 
 use crate::base::keyword::keywords;

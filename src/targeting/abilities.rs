@@ -1,5 +1,3 @@
-//! Adding, previewing and activating abilities.
-
 use std::time::Duration;
 
 use hecs::{Entity, World};

@@ -1,5 +1,3 @@
-//! Explaining and drawing picks, and auditing a world.
-
 use hecs::{Entity, World};
 
 use super::Targeting;

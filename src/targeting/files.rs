@@ -1,5 +1,3 @@
-//! Loading profiles and abilities from TOML.
-
 use super::Targeting;
 use crate::ability::authoring::definition::Ability;
 use crate::ability::authoring::policy::AbilityPolicy;

@@ -1,5 +1,3 @@
-//! Locks, flicks and engagement.
-
 use hecs::{Entity, World};
 
 use super::Targeting;

@@ -1,5 +1,3 @@
-//! What the game's own policies and occluder are asked about.
-
 use glam::Vec3;
 use hecs::Entity;
 

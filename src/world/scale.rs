@@ -1,5 +1,3 @@
-//! How much stronger and quicker a cast is than its ability.
-
 use crate::base::checksum::impl_hash;
 
 /// Component: scales every cast of this entity, for upgrades and haste. A [`Cast`](crate::Cast::with_scale) can have one

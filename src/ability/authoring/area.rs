@@ -1,5 +1,3 @@
-//! The area of an ability: as it is authored, and compiled.
-
 use glam::Vec3;
 
 use crate::base::error::Checker;

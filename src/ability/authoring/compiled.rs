@@ -1,5 +1,3 @@
-//! An ability, checked and compiled.
-
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -1,5 +1,3 @@
-//! What an ability does: as it is authored, and compiled.
-
 use super::shared::SharedDefinitions;
 use crate::ability::attribute::Attribute;
 use crate::base::clock::Span;

@@ -1,5 +1,3 @@
-//! The shared policies and custom attributes that abilities refer to by name.
-
 use std::sync::Arc;
 
 use crate::ability::attribute::{AnyAttribute, Attribute, AttributeId};

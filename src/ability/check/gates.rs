@@ -1,5 +1,3 @@
-//! Asks an ability's policies about a source and a target.
-
 use std::sync::Arc;
 
 use glam::Vec3;

@@ -1,5 +1,3 @@
-//! Validates a cast and commits it, or begins its wind-up.
-
 use hecs::{Entity, World};
 
 use super::committer::Committer;

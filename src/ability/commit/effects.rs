@@ -1,5 +1,3 @@
-//! Applies a cast's effects, and ends the tags that they added for a time.
-
 use hecs::{Entity, World};
 
 use super::committer::{Committer, Undo};

@@ -1,5 +1,3 @@
-//! What an applied effect tells the game.
-
 use hecs::Entity;
 
 use crate::ability::attribute::AttributeId;

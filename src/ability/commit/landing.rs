@@ -1,5 +1,3 @@
-//! Lands and cancels tickets.
-
 use std::ops::Range;
 
 use hecs::{Entity, World};

@@ -1,5 +1,3 @@
-//! When the tags that were added for a time end.
-
 use std::collections::BTreeMap;
 
 use hecs::Entity;

@@ -1,5 +1,3 @@
-//! What an audit finds.
-
 use std::fmt;
 
 use hecs::Entity;

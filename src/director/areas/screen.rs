@@ -1,5 +1,3 @@
-//! Whether a site lies just outside the players' cameras.
-
 use glam::UVec3;
 
 use super::cell_box::CellBox;

@@ -1,5 +1,3 @@
-//! A number that is fixed, random, or read from a curve.
-
 use std::hash::{Hash, Hasher};
 
 use glam::Vec2;

@@ -1,5 +1,3 @@
-//! The settings of the learner.
-
 use crate::base::checksum::impl_hash;
 use crate::base::error::Checker;
 use crate::base::setters::setters;

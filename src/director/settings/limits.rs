@@ -1,5 +1,3 @@
-//! The bounds of authored numbers.
-
 use glam::Vec3;
 
 use crate::base::error::Checker;

@@ -1,5 +1,3 @@
-//! The direction in which targets set off, and what moves them.
-
 use std::hash::{Hash, Hasher};
 
 use glam::Vec3;

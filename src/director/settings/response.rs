@@ -1,5 +1,3 @@
-//! What activation and deactivation do to a target.
-
 use super::amount::Amount;
 use super::limits::MAX_AMOUNT;
 use super::motion::Heading;

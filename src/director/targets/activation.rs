@@ -1,5 +1,3 @@
-//! Choosing targets to activate, and activating them.
-
 use std::collections::BTreeMap;
 
 use hecs::{Entity, World};

@@ -1,5 +1,3 @@
-//! Damage, expiry, deactivation and destruction.
-
 use hecs::World;
 
 use super::response::{IMMUNE, apply_response};

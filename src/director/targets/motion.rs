@@ -1,5 +1,3 @@
-//! Moves targets by their velocities.
-
 use std::time::Duration;
 
 use glam::Vec3;

@@ -1,5 +1,3 @@
-//! Applies a response to a target.
-
 use hecs::{Component, Entity, World};
 
 use crate::director::data::DirectorData;

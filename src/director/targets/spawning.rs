@@ -1,5 +1,3 @@
-//! Spawns new targets.
-
 use glam::Vec3;
 use hecs::{Entity, EntityBuilder, World};
 

@@ -1,5 +1,3 @@
-//! A player's camera: where things are on screen, and where a stick points in the world.
-
 #[cfg(feature = "serde")]
 mod saved;
 
