@@ -34,9 +34,11 @@ fn crowd(seed: u64) -> (World, Targeting) {
     let profiles = ["first", "second"].map(|name| targeting.add_profile(name, profile(&mut dice)).unwrap());
     let (spread, apart) =
         (Vec3::new(20.0, 20.0, 1.0) * dice.pick(&[0.5, 2.0]), dice.pick(&[0.0, 15.0, 35.0, 70.0]));
+    // Only a planar profile reaches an army that is so far above.
+    let above = if seed < 120 { 0.0 } else { 100.0 };
     for number in 0..400 + seed % 2 {
         let (team, position) = (dice.below(2) as u8, dice.vector() * spread);
-        let pose = Pose::at(position + Vec3::X * apart * f32::from(team)).facing(dice.vector());
+        let pose = Pose::at(position + Vec3::new(apart, 0.0, above) * f32::from(team)).facing(dice.vector());
         let mut selector = Selector::new(profiles[usize::from(number % 8 == 0)]);
         match dice.below(20) {
             0 => selector = selector.with_slot(Slot::new(profiles[1])),
@@ -63,7 +65,7 @@ fn crowd(seed: u64) -> (World, Targeting) {
 #[test]
 fn deferred_scans_change_no_pick_or_count() {
     let mut switches = 0;
-    for seed in 0..120 {
+    for seed in 0..140 {
         let mut twins = [(); 2].map(|()| crowd(seed));
         twins[0].1.set_verify(true);
         twins[1].1.set_search_budget(Some(usize::MAX));
