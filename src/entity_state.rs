@@ -3,19 +3,16 @@
 use hecs::{EntityBuilder, EntityRef};
 
 use crate::ability::components::{Abilities, Attributes, AutoFire};
-use crate::base::version::FormatVersion;
+use crate::base::FormatVersion;
 use crate::player::component::Player;
 use crate::player::engagement::Engaged;
-use crate::rules::relation::Team;
-use crate::select::guard::{Guard, Guarded};
-use crate::select::selector::Selector;
-use crate::space::aim::AimPoints;
-use crate::space::body::{Body, Turns};
-use crate::world::components::{
-    ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, Region, SeenBy, Shield, Tags,
+use crate::rules::Team;
+use crate::select::{Guard, Guarded, Selector};
+use crate::space::{AimPoints, Body, Turns};
+use crate::world::{
+    ActorPosition, AttackerCap, CastScale, Categories, Eyes, Health, Key, Pose, Region, SeenBy, Shield, Tags,
     Targetable, Values, Velocity,
 };
-use crate::world::scale::CastScale;
 
 /// A copy of all of one entity's swarmlock components, to save, hash or roll back beside a [`State`](crate::State).
 ///

@@ -4,9 +4,8 @@ use std::marker::PhantomData;
 
 use hecs::{Component, Entity, PreparedView, World};
 
-use crate::base::prefetch::prefetch_whole;
-use crate::world::adapters::{AdapterList, Editor, Held};
-use crate::world::components::Health;
+use crate::base::prefetch_whole;
+use crate::world::{AdapterList, Editor, Health, Held};
 
 /// From this many casts on, borrowing whole columns is quicker than borrowing for each read.
 pub(super) const MIN_BATCHED: usize = 64;

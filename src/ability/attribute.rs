@@ -2,8 +2,8 @@
 
 use hecs::{Component, Entity, World};
 
-use crate::base::name::named_id;
-use crate::world::view::View;
+use crate::base::named_id;
+use crate::world::View;
 
 named_id! {
     /// Names an attribute.

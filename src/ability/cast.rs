@@ -3,8 +3,8 @@ use std::hash::{Hash, Hasher};
 use glam::Vec3;
 use hecs::Entity;
 
-use crate::rules::gate::AbilityId;
-use crate::world::scale::CastScale;
+use crate::rules::AbilityId;
+use crate::world::CastScale;
 
 /// A request to use an ability on a target or at a point: to preview, activate or submit.
 ///

@@ -12,12 +12,9 @@ use super::cast::Cast;
 use super::components::{Abilities, Attributes};
 use super::context::Context;
 use super::report::Cause;
-use crate::base::name::NameSet;
-use crate::select::selector::Selector;
-use crate::world::adapters::Held;
-use crate::world::components::{Health, Shield, Tags};
-use crate::world::prepared::CachedQuery;
-use crate::world::view::View;
+use crate::base::NameSet;
+use crate::select::Selector;
+use crate::world::{CachedQuery, Health, Held, Shield, Tags, View};
 
 #[derive(Clone, Copy)]
 enum Location {

@@ -6,10 +6,8 @@ use smallvec::SmallVec;
 use super::attribute::AttributeId;
 use super::cast::{Cast, slot_number};
 use super::grant::{Grant, UseLimits};
-use crate::base::checksum::impl_hash;
-use crate::base::clock::Time;
-use crate::base::prefetch::prefetch_whole;
-use crate::rules::gate::AbilityId;
+use crate::base::{Time, impl_hash, prefetch_whole};
+use crate::rules::AbilityId;
 
 /// Component: the abilities that an entity may use, with their cooldowns and charges.
 ///

@@ -3,13 +3,10 @@
 use super::attribute::{Attribute, AttributeId};
 use super::authoring::compiled::CompiledAbility;
 use super::authoring::registry::AbilityRegistry;
-use crate::base::clock::Time;
-use crate::rules::gate::Gate;
-use crate::rules::rulebook::Rulebook;
-use crate::select::slot::Slot;
-use crate::select::snapshot::Snapshot;
-use crate::world::components::Health;
-use crate::world::view::{Frame, Setup};
+use crate::base::Time;
+use crate::rules::{Gate, Rulebook};
+use crate::select::{Slot, Snapshot};
+use crate::world::{Frame, Health, Setup};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {

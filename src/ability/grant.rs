@@ -1,9 +1,8 @@
 use std::time::Duration;
 
 use super::report::Outcome;
-use crate::base::clock::{Span, Time};
-use crate::base::name::Name;
-use crate::rules::gate::AbilityId;
+use crate::base::{Name, Span, Time};
+use crate::rules::AbilityId;
 
 #[derive(Clone, Copy)]
 pub(crate) struct UseLimits {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use hecs::Entity;
 
 use super::cast::Cast;
-use crate::base::keyword::keywords;
-use crate::rules::gate::{Reason, Refusal};
+use crate::base::keywords;
+use crate::rules::{Reason, Refusal};
 
 keywords! {
     /// The first check that a cast failed, or that it passed them all. Up to `Activated`, in the order of checking.

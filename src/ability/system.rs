@@ -9,7 +9,7 @@ use super::queue::auto_fire::Readiness;
 use super::queue::batch::{CastQueue, ListedCast};
 use super::report::Ticket;
 use super::wind_ups::WindUp;
-use crate::base::clock::Time;
+use crate::base::Time;
 
 #[derive(Default)]
 pub(crate) struct AbilitySystem {

@@ -6,7 +6,7 @@ use hecs::Entity;
 
 use super::cast::Cast;
 use super::report::{Failure, Outcome};
-use crate::base::clock::Time;
+use crate::base::Time;
 
 pub(crate) type VictimList = Option<Box<[Entity]>>;
 

@@ -19,7 +19,7 @@ macro_rules! keywords {
             $($(#[$variant_meta])* $variant,)+
         }
 
-        impl $crate::base::keyword::Keyword for $name {
+        impl $crate::base::Keyword for $name {
             const EACH: &[Self] = &[$(Self::$variant),+];
         }
 

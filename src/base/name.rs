@@ -67,12 +67,12 @@ macro_rules! named_id {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-        pub struct $id(pub(crate) $crate::base::name::Name);
+        pub struct $id(pub(crate) $crate::base::Name);
 
         impl $id {
             /// The id that `name` has in every game and release, whether or not it has been added yet.
             pub const fn of(name: &str) -> Self {
-                Self($crate::base::name::Name::of(name))
+                Self($crate::base::Name::of(name))
             }
         }
     };

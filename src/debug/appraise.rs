@@ -9,18 +9,11 @@ use super::Inspector;
 use super::explanation::{Appraisal, Explanation, Mistake, PolicyWeight};
 use super::ruled_out::{Check, RuledOut};
 use super::saturation::Saturation;
-use crate::index::row::Flag;
-use crate::index::table::Tiebreak;
-use crate::rules::claims::WhenSaturated;
-use crate::rules::profile::Profile;
-use crate::rules::relation::Team;
-use crate::scoring::candidate::Candidate;
-use crate::scoring::judge::{self, Occasion, Rejection};
-use crate::scoring::policies;
-use crate::scoring::rank::{Class, Pick};
-use crate::scoring::seeker::Seeker;
-use crate::space::range::Miss;
-use crate::world::components::{Key, Targetable};
+use crate::index::{Flag, Tiebreak};
+use crate::rules::{Profile, Team, WhenSaturated};
+use crate::scoring::{Candidate, Class, Occasion, Pick, Rejection, Seeker, judge, policies};
+use crate::space::Miss;
+use crate::world::{Key, Targetable};
 
 const LISTED_BEYOND: usize = 32;
 

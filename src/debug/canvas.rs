@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 use hecs::Entity;
 
-use crate::base::keyword::keywords;
-use crate::world::view::Frame;
+use crate::base::keywords;
+use crate::world::Frame;
 
 /// Receives debug drawing, in world coordinates. Every coordinate is finite.
 pub trait Canvas {

@@ -8,16 +8,12 @@ use super::canvas::{Canvas, Drawing, Layer};
 use super::inspector::Resumed;
 use super::painter::Painter;
 use super::ruled_out::Check;
-use crate::base::parallel::Workers;
-use crate::rules::gate::Gate;
-use crate::rules::term::{Curve, Measure};
-use crate::scoring::seeker::Seeker;
-use crate::search::crowd::Crowd;
-use crate::select::selector::Selector;
-use crate::space::angle::sin_cos_degrees;
-use crate::space::height::HeightLimit;
-use crate::space::sight::SightGrid;
-use crate::space::simd::lanes::set_bits;
+use crate::base::Workers;
+use crate::rules::{Curve, Gate, Measure};
+use crate::scoring::Seeker;
+use crate::search::Crowd;
+use crate::select::Selector;
+use crate::space::{HeightLimit, SightGrid, set_bits, sin_cos_degrees};
 
 /// A cross on every friend would bury those that say something.
 const MOST_WRONG_TEAMS: usize = 8;

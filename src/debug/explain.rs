@@ -6,10 +6,10 @@ use super::holding::PassedOver;
 use super::inspector::{Inspector, Resumed};
 use super::ruled_out::{Check, RuledOut};
 use super::saturation::Saturation;
-use crate::query::request::{QuerySource, TargetQuery};
-use crate::rules::profile::{Profile, ProfileId};
-use crate::scoring::seeker::Seeker;
-use crate::select::report::Fault;
+use crate::query::{QuerySource, TargetQuery};
+use crate::rules::{Profile, ProfileId};
+use crate::scoring::Seeker;
+use crate::select::Fault;
 
 impl<'a> Inspector<'a> {
     pub fn explain_slot(&self, entity: Entity, index: usize) -> Explanation {

@@ -7,8 +7,7 @@ use super::audit::finding::Finding;
 use super::holding::PassedOver;
 use super::ruled_out::RuledOut;
 use crate::ability::report::CastReport;
-use crate::select::report::Fault;
-use crate::select::why_not::WhyNot;
+use crate::select::{Fault, WhyNot};
 
 /// Why a slot or a query picked what it did. Its `Display` is a table.
 ///

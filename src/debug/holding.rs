@@ -1,9 +1,7 @@
-use crate::base::keyword::keywords;
-use crate::rules::plan::Plan;
-use crate::scoring::rank::{Class, Pick};
-use crate::select::context::Context;
-use crate::select::slot::{Demand, Slot};
-use crate::select::task::{self, Due};
+use crate::base::keywords;
+use crate::rules::Plan;
+use crate::scoring::{Class, Pick};
+use crate::select::{Context, Demand, Due, Slot, task};
 
 keywords! {
     /// Why a slot's target is not the best candidate.

@@ -3,18 +3,11 @@
 use hecs::Entity;
 
 use super::explanation::Mistake;
-use crate::base::clock::Time;
-use crate::query::finder::Finder;
-use crate::scoring::seeker::Seeker;
-use crate::scoring::work::WorkCounter;
-use crate::select::context::Context;
-use crate::select::host::WorldHost;
-use crate::select::in_flight::InFlight;
-use crate::select::report::{Event, Fault};
-use crate::select::selector::Selector;
-use crate::select::slot::Slot;
-use crate::select::task::apply_slot;
-use crate::world::view::{Frame, View};
+use crate::base::Time;
+use crate::query::Finder;
+use crate::scoring::{Seeker, WorkCounter};
+use crate::select::{Context, Event, Fault, InFlight, Selector, Slot, WorldHost, apply_slot};
+use crate::world::{Frame, View};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Inspector<'a> {

@@ -1,8 +1,7 @@
 use glam::{Vec2, Vec3};
 
 use super::canvas::{Canvas, Drawing, Layer};
-use crate::space::angle::sin_cos_degrees;
-use crate::space::up::Up;
+use crate::space::{Up, sin_cos_degrees};
 
 /// The most that one line of a curve spans.
 const STEP_DEGREES: f32 = 5.0;

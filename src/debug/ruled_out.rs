@@ -2,15 +2,11 @@
 
 use std::fmt;
 
-use crate::base::keyword::keywords;
-use crate::rules::gate::Reason;
-use crate::rules::policy::Kind;
-use crate::rules::profile::Profile;
-use crate::scoring::candidate::Candidate;
-use crate::scoring::judge::{Occasion, Rejection};
-use crate::scoring::seeker::Seeker;
-use crate::select::report::Fault;
-use crate::space::range::Miss;
+use crate::base::keywords;
+use crate::rules::{Kind, Profile, Reason};
+use crate::scoring::{Candidate, Occasion, Rejection, Seeker};
+use crate::select::Fault;
+use crate::space::Miss;
 
 keywords! {
     /// The kinds of thing that rule an entity out.

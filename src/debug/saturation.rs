@@ -7,16 +7,11 @@
 use hecs::Entity;
 
 use super::Inspector;
-use crate::rules::claims::Claims;
-use crate::rules::relation::Side;
-use crate::scoring::rank::{Class, Pick};
-use crate::search::ledger::Ledger;
-use crate::select::in_flight::claimed_amount;
-use crate::select::report::Change;
-use crate::select::selector::Selector;
-use crate::select::slot::Slot;
-use crate::select::snapshot::Snapshot;
-use crate::world::scale::CastScale;
+use crate::rules::{Claims, Side};
+use crate::scoring::{Class, Pick};
+use crate::search::Ledger;
+use crate::select::{Change, Selector, Slot, Snapshot, claimed_amount};
+use crate::world::CastScale;
 
 pub(super) struct Saturation<'a> {
     snapshot: &'a Snapshot,

@@ -3,7 +3,7 @@ use glam::{UVec3, Vec3};
 use super::canvas::{Canvas, Drawing, Layer};
 use super::painter::Painter;
 use crate::director::state::Director;
-use crate::space::up::Up;
+use crate::space::Up;
 
 impl Director {
     /// Draws the present volume, and in it a cross for each free area and a diamond for each that holds a target.

@@ -2,8 +2,8 @@ use glam::Vec3;
 use hecs::{Entity, EntityBuilder};
 
 use crate::base::setters::setters;
-use crate::space::camera::Camera;
-use crate::world::view::{Frame, View};
+use crate::space::Camera;
+use crate::world::{Frame, View};
 
 type AreaTest<'a> = dyn Fn(&SpawnSite, &View<'_>) -> bool + 'a;
 type AddComponents<'a> = dyn FnMut(&SpawnSite, &mut EntityBuilder) + 'a;

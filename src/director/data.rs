@@ -11,10 +11,8 @@ use super::learner::LearnerTable;
 use super::random::Random;
 use super::settings::root::DirectorSettings;
 use super::targets::table::TargetTable;
-use crate::base::checksum::{Added, impl_hash};
-use crate::base::clock::{Clock, Span};
-use crate::base::version::ExtendedVersion;
-use crate::world::components::Key;
+use crate::base::{Added, Clock, ExtendedVersion, Span, impl_hash};
+use crate::world::Key;
 
 /// Above every entity id, which is the key of an entity that has none.
 const DEFAULT_FIRST_KEY: u64 = 1 << 32;

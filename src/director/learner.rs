@@ -6,9 +6,7 @@
 use super::areas::regions::Regions;
 use super::random::Random;
 use super::settings::learning::Learning;
-use crate::base::checksum::impl_hash;
-use crate::base::error::Error;
-use crate::base::version::FormatVersion;
+use crate::base::{Error, FormatVersion, impl_hash};
 
 /// Well above what rewards of 1 add up to at the greatest discount.
 const MAX_VALUE: f32 = 1000.0;

@@ -3,7 +3,7 @@ use std::time::Duration;
 use glam::Vec3;
 use hecs::Entity;
 
-use crate::world::components::Key;
+use crate::world::Key;
 
 /// What one beat or update did. Each list is in the order in which things happened.
 #[derive(Clone, Debug, Default, PartialEq)]

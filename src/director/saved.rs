@@ -4,8 +4,8 @@ use serde::Deserializer;
 use serde::de::{self, SeqAccess};
 
 use super::data::DirectorData;
-use crate::base::extended::{self, Extended, next_field};
-use crate::base::version::ExtendedVersion;
+use crate::base::extended::{Extended, next_field};
+use crate::base::{ExtendedVersion, extended};
 
 const FIELDS: &[&str] = &[
     "version",

@@ -16,8 +16,8 @@ use super::targets::damage::sync_targets;
 use super::targets::motion::move_targets;
 use super::targets::spawning::spawn;
 use super::targets::table::Target;
-use crate::base::error::{Checker, Error};
-use crate::world::view::Setup;
+use crate::base::{Checker, Error};
+use crate::world::Setup;
 
 /// Spawns, activates, expires and destroys targets, for horde modes and aim trainers.
 ///

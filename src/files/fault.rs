@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Expected, Unexpected};
 
 use super::syntax::{USE_A_POINT, has_decimal_comma};
-use crate::base::error::unknown_name;
+use crate::base::unknown_name;
 
 #[derive(Debug)]
 pub(super) struct Fault {

@@ -5,8 +5,7 @@ use toml::de::DeValue;
 
 use super::node::{self, MAX_PROBLEMS, Value};
 use super::syntax;
-use crate::base::error::{Error, Problem, unknown_name};
-use crate::base::version::FormatVersion;
+use crate::base::{Error, FormatVersion, Problem, unknown_name};
 
 /// Comparing two names takes memory in proportion to the product of their lengths.
 pub(super) const MAX_NAME_BYTES: usize = 256;

@@ -13,7 +13,8 @@ use toml::de::{DeInteger, DeTable, DeValue};
 
 use super::fault::Fault;
 use super::syntax::{USE_A_POINT, has_decimal_comma};
-use crate::base::error::{Problem, typos, unknown_name};
+use crate::base::error::typos;
+use crate::base::{Problem, unknown_name};
 
 /// More mistakes than anyone mends in one go. The search for them ends here, so that it stays quick.
 pub(crate) const MAX_PROBLEMS: usize = 50;

@@ -5,8 +5,8 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use super::file::{MAX_NAME_BYTES, TomlFile};
 use crate::ability::authoring::definition::Ability;
 use crate::ability::authoring::policy::AbilityPolicy;
-use crate::base::error::Problem;
-use crate::rules::profile::Profile;
+use crate::base::Problem;
+use crate::rules::Profile;
 
 const MAX_ENTRIES: usize = 10_000;
 

@@ -4,7 +4,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
-use crate::base::error::{Error, Problem};
+use crate::base::{Error, Problem};
 
 pub(super) const MAX_BYTES: usize = 16 << 20;
 // A parsed table takes about a kilobyte and a token about a hundred bytes, whatever their length in the file.

@@ -4,7 +4,7 @@
 
 use glam::Vec2;
 
-use crate::space::real::Real;
+use crate::space::Real;
 
 pub(super) const CELL_BITS: u32 = 20;
 const LAST_CELL: f32 = 1023.0;

@@ -12,12 +12,9 @@ use super::row::Row;
 use super::sort::{Entry, MOST_PARTS, Sorter, share};
 use super::table::{Table, TableSlice};
 use super::tree::Tree;
-use crate::base::buffer::resize_snugly_with;
-use crate::base::parallel::Workers;
-use crate::rules::needs::Needs;
-use crate::rules::relation::{Diplomacy, Side, Sides};
-use crate::space::simd::lanes::LANES;
-use crate::space::up::Up;
+use crate::base::{Workers, resize_snugly_with};
+use crate::rules::{Diplomacy, Needs, Side, Sides};
+use crate::space::{LANES, Up};
 
 /// Up to four large alliances, and one layer for the rest.
 pub(crate) const MOST_LAYERS: usize = 5;

@@ -5,9 +5,8 @@ use wide::{f32x4, f32x8};
 
 use super::row::{NONE, Status};
 use super::table::Table;
-use crate::rules::relation::Side;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::LANES;
+use crate::rules::Side;
+use crate::space::{LANES, Simd};
 
 /// The columns of a [`Row`](super::row::Row). An unused lane repeats the first, and has the row [`NONE`].
 #[derive(Clone, Copy, Debug, Zeroable)]

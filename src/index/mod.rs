@@ -1,11 +1,19 @@
 //! The data that searches read. It holds no rule.
 
 mod curve;
-pub(crate) mod layers;
-pub(crate) mod leaf;
-pub(crate) mod node;
+mod layers;
+mod leaf;
+mod node;
 mod order;
-pub(crate) mod row;
-pub(crate) mod sort;
-pub(crate) mod table;
-pub(crate) mod tree;
+mod row;
+mod sort;
+mod table;
+mod tree;
+
+pub(crate) use self::layers::{Index, Layer, MOST_LAYERS, SearchCounts, TargetCounts};
+pub(crate) use self::leaf::Leaf;
+pub(crate) use self::node::Node;
+pub(crate) use self::row::{Flag, NONE, Row, Status};
+pub(crate) use self::sort::{Entry, MOST_PARTS, Sorter, share};
+pub(crate) use self::table::{Present, Table, TableSlice, Tiebreak, Unit};
+pub(crate) use self::tree::Tree;

@@ -7,8 +7,7 @@ use wide::{f32x4, f32x8};
 use super::leaf::RowWords;
 use super::row::NONE;
 use super::table::{Table, Tiebreak};
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::{LANES, higher, lower};
+use crate::space::{LANES, Simd, higher, lower};
 
 #[derive(Clone, Copy, Debug, Zeroable)]
 #[repr(C, align(64))]

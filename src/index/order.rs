@@ -5,11 +5,8 @@ use super::curve::Grid;
 use super::row::Row;
 use super::sort::{CROWDED, Entry, Sorter, squares};
 use super::table::Table;
-use crate::base::buffer::resize_snugly;
-use crate::base::parallel::Workers;
-use crate::space::simd::lanes::{LANES, set_bits};
-use crate::space::simd::{Kernel, Simd, run_widest};
-use crate::space::up::Up;
+use crate::base::{Workers, resize_snugly};
+use crate::space::{Kernel, LANES, Simd, Up, run_widest, set_bits};
 
 /// After so many builds of the tree the grid is fitted anew.
 const BUILDS_PER_SORT: u32 = 16;

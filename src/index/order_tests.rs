@@ -5,8 +5,7 @@ use rand_pcg::Pcg32;
 use super::*;
 use crate::index::layers::{Index, TargetCounts};
 use crate::index::row::{Flag, NONE, Status};
-use crate::rules::needs::Needs;
-use crate::rules::relation::{Diplomacy, Side, Team};
+use crate::rules::{Diplomacy, Needs, Side, Team};
 
 const SIDE: f32 = 100.0;
 

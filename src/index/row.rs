@@ -4,9 +4,8 @@ use bytemuck::{Pod, Zeroable, cast, cast_ref};
 use glam::Vec3;
 use wide::f32x4;
 
-use crate::rules::name_bits::ANYONE;
-use crate::rules::relation::{Side, fold_teams};
-use crate::space::real::Real;
+use crate::rules::{ANYONE, Side, fold_teams};
+use crate::space::Real;
 
 /// Stands for no row.
 pub(crate) const NONE: u32 = u32::MAX;

@@ -8,13 +8,8 @@ use wide::f32x8;
 
 use super::curve::{CELL_BITS, Grid};
 use super::row::Row;
-use crate::base::buffer::{reserve_snugly, resize_snugly};
-use crate::base::checksum::spread;
-use crate::base::parallel::Workers;
-use crate::space::real::Real;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::LANES;
-use crate::space::up::Up;
+use crate::base::{Workers, reserve_snugly, resize_snugly, spread};
+use crate::space::{LANES, Real, Simd, Up};
 
 const TILE_BITS: u32 = 6;
 const TILES: usize = 1 << TILE_BITS;

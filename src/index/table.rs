@@ -3,18 +3,10 @@
 use glam::Vec3;
 
 use super::row::{Flag, Row};
-use crate::base::buffer::resize_snugly;
-use crate::base::name::NameSet;
-use crate::base::parallel::Stretch;
-use crate::rules::claims::ClaimKind;
-use crate::rules::gate::{Party, RangeOverride};
-use crate::rules::name_bits::NameMask;
-use crate::rules::needs::{NameKind, Needs};
-use crate::rules::relation::Side;
-use crate::rules::value_columns::{self, AIM_OFFSETS, VELOCITY};
-use crate::space::aim::{AimPoints, Aims};
-use crate::space::body::{Body, Solid};
-use crate::space::up::Up;
+use crate::base::{NameSet, Stretch, resize_snugly};
+use crate::rules::value_columns::{AIM_OFFSETS, VELOCITY};
+use crate::rules::{ClaimKind, NameKind, NameMask, Needs, Party, RangeOverride, Side, value_columns};
+use crate::space::{AimPoints, Aims, Body, Solid, Up};
 
 /// Tells equals apart: the lowest key, then the lowest entity id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::Zeroable)]

@@ -13,13 +13,9 @@ use super::node::{Node, Summary};
 use super::row::NONE;
 use super::sort::Entry;
 use super::table::Table;
-use crate::base::buffer::resize_snugly;
-use crate::base::parallel::Workers;
-use crate::base::prefetch::prefetch;
+use crate::base::{Workers, prefetch, resize_snugly};
 use crate::rules::value_columns;
-use crate::space::real::Real;
-use crate::space::simd::lanes::{LANES, higher, lower};
-use crate::space::simd::{Kernel, Simd, run_widest};
+use crate::space::{Kernel, LANES, Real, Simd, higher, lower, run_widest};
 
 /// The targets under one bottom node.
 const BOTTOM_SIZE: usize = LANES * LANES;

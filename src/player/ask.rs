@@ -1,13 +1,10 @@
 use hecs::Entity;
 
-use crate::base::error::{Checker, Error};
-use crate::index::row::Flag;
-use crate::query::finder::Finder;
-use crate::query::request::TargetQuery;
-use crate::rules::policy::Policy;
-use crate::rules::term::compile_terms;
-use crate::scoring::candidate::Candidate;
-use crate::scoring::policies;
+use crate::base::{Checker, Error};
+use crate::index::Flag;
+use crate::query::{Finder, TargetQuery};
+use crate::rules::{Policy, compile_terms};
+use crate::scoring::{Candidate, policies};
 
 /// What one policy makes of one entity.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,8 +3,7 @@ use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::report::TargetReport;
-use crate::base::checksum::impl_hash;
-use crate::base::clock::Time;
+use crate::base::{Time, impl_hash};
 
 /// Component: lets one slot of a [`Selector`](crate::Selector) lock on, flick, and send or receive reports.
 ///

@@ -3,20 +3,11 @@
 use hecs::Entity;
 
 use super::event::LockReason;
-use crate::query::finder::Finder;
-use crate::rules::plan::Plan;
-use crate::rules::player_plan::{PlayerPlan, Sight};
-use crate::scoring::candidate::Candidate;
-use crate::scoring::judge::{self, Occasion};
-use crate::scoring::policies;
-use crate::scoring::rank::Pick;
-use crate::scoring::seeker::Seeker;
-use crate::scoring::work::WorkCounter;
-use crate::select::host::WorldHost;
-use crate::select::selector::Selector;
-use crate::select::slot::{Demand, Slot};
-use crate::world::components::is_visible;
-use crate::world::view::{Frame, View};
+use crate::query::Finder;
+use crate::rules::{Plan, PlayerPlan, Sight};
+use crate::scoring::{Candidate, Occasion, Pick, Seeker, WorkCounter, judge, policies};
+use crate::select::{Demand, Selector, Slot, WorldHost};
+use crate::world::{Frame, View, is_visible};
 
 #[derive(Clone, Copy)]
 pub(crate) struct PlayerInputs<'a> {

@@ -3,14 +3,14 @@
 use hecs::Entity;
 
 use super::event::{PlayerChange, PlayerEvent};
-use crate::base::clock::Time;
-use crate::index::table::Tiebreak;
-use crate::query::finder::Finder;
-use crate::rules::relation::{Sides, Teams};
-use crate::search::nearby::Volume;
-use crate::select::selector::Selector;
-use crate::space::outline::Outline;
-use crate::world::prepared::with_view;
+use crate::base::Time;
+use crate::index::Tiebreak;
+use crate::query::Finder;
+use crate::rules::{Sides, Teams};
+use crate::search::Volume;
+use crate::select::Selector;
+use crate::space::Outline;
+use crate::world::with_view;
 
 /// Component: whether a selector is in a fight, by the first of its slots whose profile has an
 /// [`Engagement`](crate::Engagement). Selectors without this component are not watched, and cost nothing.

@@ -1,8 +1,8 @@
 use hecs::Entity;
 
 use super::component::SharedLock;
-use crate::base::keyword::keywords;
-use crate::scoring::judge::Rejection;
+use crate::base::keywords;
+use crate::scoring::Rejection;
 
 /// A change to a [`Player`](crate::Player), or to a selector that can be [`Engaged`](crate::Engaged).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,12 +5,9 @@ use hecs::Entity;
 
 use super::component::{Player, finite_or_resting};
 use super::context::{PlayerContext, PlayerInputs};
-use crate::rules::viewpoint::DEAD_ZONE;
-use crate::scoring::candidate::Candidate;
-use crate::scoring::judge::{self, Occasion};
-use crate::scoring::rank::{Class, Pick};
-use crate::space::angle::{Axis, widest_within};
-use crate::space::real::Real;
+use crate::rules::DEAD_ZONE;
+use crate::scoring::{Candidate, Class, Occasion, Pick, judge};
+use crate::space::{Axis, Real, widest_within};
 
 pub(crate) fn preview(inputs: PlayerInputs<'_>, entity: Entity, stick: [f32; 2]) -> Option<Entity> {
     let player = inputs.finder.world.get::<&Player>(entity).ok()?;

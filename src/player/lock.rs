@@ -8,7 +8,7 @@ use super::component::{Command, Lock, LockState};
 use super::context::PlayerContext;
 use super::event::{LockReason, PlayerChange, PlayerEvent};
 use super::report::TargetReport;
-use crate::base::clock::Time;
+use crate::base::Time;
 
 pub(super) struct LockUpdate<'a> {
     player: Entity,

@@ -1,6 +1,6 @@
 use hecs::Entity;
 
-use crate::base::version::FormatVersion;
+use crate::base::FormatVersion;
 
 /// A player's target, and whether it is locked. [`map`](Self::map) it to the game's network ids to send it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

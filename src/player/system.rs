@@ -8,12 +8,11 @@ use super::engagement::Engagements;
 use super::event::{PlayerChange, PlayerEvent};
 use super::lock::LockUpdate;
 use super::report::TargetReport;
-use crate::base::clock::Time;
-use crate::query::finder::Finder;
-use crate::rules::relation::Team;
-use crate::select::selector::Selector;
-use crate::select::slot::{Demand, Slot};
-use crate::world::components::Key;
+use crate::base::Time;
+use crate::query::Finder;
+use crate::rules::Team;
+use crate::select::{Demand, Selector, Slot};
+use crate::world::Key;
 
 #[derive(Default)]
 pub(crate) struct PlayerSystem {

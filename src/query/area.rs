@@ -1,17 +1,10 @@
 use glam::Vec3;
 
-use crate::index::table::{Table, Unit};
-use crate::rules::relation::{Side, Sides};
-use crate::scoring::candidate::Candidate;
-use crate::scoring::judge::{self, Occasion};
-use crate::scoring::rank::{Class, Pick, Picks};
-use crate::scoring::seeker::Seeker;
-use crate::search::crowd::Crowd;
-use crate::search::nearby::Volume;
-use crate::space::angle::{Axis, widest_within};
-use crate::space::body::{Body, Solid};
-use crate::space::outline::Outline;
-use crate::space::range::{Band, Metric};
+use crate::index::{Table, Unit};
+use crate::rules::{Side, Sides};
+use crate::scoring::{Candidate, Class, Occasion, Pick, Picks, Seeker, judge};
+use crate::search::{Crowd, Volume};
+use crate::space::{Axis, Band, Body, Metric, Outline, Solid, widest_within};
 
 /// A shape for [`Targeting::in_area`](crate::Targeting::in_area), placed at the query's origin.
 ///

@@ -5,7 +5,7 @@ use rand::Rng;
 use rand_pcg::Pcg32;
 
 use super::*;
-use crate::space::angle::sin_cos_degrees;
+use crate::space::sin_cos_degrees;
 use crate::{Pose, Profile, SeenBy, TargetQuery, Targetable, Targeting, Team, Teams, Up};
 
 struct Dice(Pcg32);

@@ -1,34 +1,15 @@
 use glam::Vec3;
 
-use crate::base::buffer::{resize_snugly, resize_snugly_with};
-use crate::base::error::{Checker, Error};
-use crate::base::name::Registry;
-use crate::base::parallel::Workers;
 use crate::base::setters::setters;
-use crate::base::threads::Threads;
-use crate::index::layers::TargetCounts;
-use crate::index::row::{Flag, NONE, Row, Status};
-use crate::index::sort::{Entry, Sorter};
-use crate::index::table::{Present, TableSlice};
-use crate::rules::name_bits::NameBits;
-use crate::rules::needs::{NameKind, Needs};
-use crate::rules::plan::{Known, Plan};
-use crate::rules::profile::Profile;
-use crate::rules::relation::{Diplomacy, Relation, Side, Team};
+use crate::base::{Checker, Error, Registry, Threads, Workers, resize_snugly, resize_snugly_with};
+use crate::index::{Entry, Flag, NONE, Present, Row, Sorter, Status, TableSlice, TargetCounts};
 use crate::rules::value_columns::AUTHORED;
-use crate::scoring::judge::{Occasion, judge};
-use crate::scoring::rank::{Pick, PickCell};
-use crate::scoring::scene::{Asker, Host, Scene};
-use crate::scoring::seeker::Seeker;
-use crate::scoring::work::WorkCounter;
-use crate::search::batch::Batch;
-use crate::search::crowd::Crowd;
-use crate::search::state::Search;
-use crate::space::body::Body;
-use crate::space::sight::SightGrid;
-use crate::space::sight_end::SightEnd;
-use crate::space::up::Up;
-use crate::world::components::Categories;
+use crate::rules::{Diplomacy, Known, NameBits, NameKind, Needs, Plan, Profile, Relation, Side, Team};
+use crate::scoring::judge::judge;
+use crate::scoring::{Asker, Host, Occasion, Pick, PickCell, Scene, Seeker, WorkCounter};
+use crate::search::{Batch, Crowd, Search};
+use crate::space::{Body, SightEnd, SightGrid, Up};
+use crate::world::Categories;
 
 const CHUNK: usize = 1024;
 

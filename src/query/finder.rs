@@ -5,26 +5,15 @@ use hecs::{Entity, World};
 
 use super::area::Area;
 use super::request::{Found, QuerySource, TargetQuery};
-use crate::index::row::{Flag, NONE};
-use crate::rules::gate::Party;
-use crate::rules::overrides::SlotOverrides;
-use crate::rules::relation::{Side, Team};
-use crate::rules::rulebook::Rulebook;
-use crate::scoring::judge::{Occasion, judge};
-use crate::scoring::random::Stream;
-use crate::scoring::rank::{Class, Pick, Picks};
-use crate::scoring::seeker::Seeker;
-use crate::scoring::work::WorkCounter;
-use crate::search::descent;
-use crate::search::state::Search;
+use crate::index::{Flag, NONE};
+use crate::rules::{Party, Rulebook, Side, SlotOverrides, Team};
+use crate::scoring::judge::judge;
+use crate::scoring::{Class, Occasion, Pick, Picks, Seeker, Stream, WorkCounter};
+use crate::search::{Search, descent};
 use crate::select::gather::components;
-use crate::select::host::WorldHost;
-use crate::select::report::Fault;
-use crate::select::selector::Selector;
-use crate::select::snapshot::Snapshot;
-use crate::space::range::Band;
-use crate::world::components::Key;
-use crate::world::view::{Setup, View};
+use crate::select::{Fault, Selector, Snapshot, WorldHost};
+use crate::space::Band;
+use crate::world::{Key, Setup, View};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Finder<'a> {

@@ -2,10 +2,8 @@ use glam::Vec3;
 use hecs::Entity;
 
 use crate::base::setters::setters;
-use crate::rules::profile::ProfileId;
-use crate::rules::relation::Team;
-use crate::rules::viewpoint::Viewpoint;
-use crate::world::view::Frame;
+use crate::rules::{ProfileId, Team, Viewpoint};
+use crate::world::Frame;
 
 /// Who asks, from where, and by which profile, in a one-off search.
 ///

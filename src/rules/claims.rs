@@ -1,9 +1,7 @@
 use super::relation::{Diplomacy, Side, Sides};
-use crate::base::clock::{Span, Time};
-use crate::base::error::Checker;
 use crate::base::keys::keys;
-use crate::base::keyword::keywords;
 use crate::base::setters::setters;
+use crate::base::{Checker, Span, Time, keywords};
 
 keywords! {
     pub(crate) enum ClaimKind as "claim kind" {

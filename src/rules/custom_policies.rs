@@ -1,7 +1,7 @@
 //! The names of the game's own policies, and which of them are asked once a target.
 
 use super::value_columns::RATINGS;
-use crate::base::name::{Name, Registry};
+use crate::base::{Name, Registry};
 
 /// Each with the column of its ratings, if it has one.
 #[derive(Clone, Debug, Default)]

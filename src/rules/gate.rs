@@ -3,16 +3,10 @@
 use glam::Vec3;
 
 use super::relation::{Diplomacy, Side, Teams};
-use crate::base::checksum::impl_hash;
-use crate::base::keyword::keywords;
-use crate::base::name::{Name, NameSet, named_id};
-use crate::space::aim::Aims;
-use crate::space::angle::{Axis, widest_within};
-use crate::space::body::Solid;
-use crate::space::height::{HeightLimit, reach_at};
-use crate::space::range::{Band, Metric, Miss};
-use crate::space::sight_end::SightEnd;
-use crate::space::up::Up;
+use crate::base::{Name, NameSet, impl_hash, keywords, named_id};
+use crate::space::{
+    Aims, Axis, Band, HeightLimit, Metric, Miss, SightEnd, Solid, Up, reach_at, widest_within,
+};
 
 named_id! {
     /// Names an ability.

@@ -4,8 +4,7 @@
 //! the plan's best less the cost. Policies that have no part in the cost are taken to rate 1.
 
 use super::term::{Curve, Measure, Pointer, Term, Veto};
-use crate::space::angle::{RADIANS_PER_DEGREE, widest_within};
-use crate::space::real::Real;
+use crate::space::{RADIANS_PER_DEGREE, Real, widest_within};
 
 /// 1, and enough to cover the rounding in a sum of up to 64 terms.
 pub(crate) const SUM_SLACK: f32 = 1.0 + 2e-5;

@@ -6,8 +6,7 @@
 use std::hint::select_unpredictable;
 
 use super::needs::{NameKind, Needs};
-use crate::base::checksum::spread;
-use crate::base::name::{Name, NameSet};
+use crate::base::{Name, NameSet, spread};
 
 /// Every entity has this bit, so a mask of it admits all.
 pub(crate) const ANYONE: u32 = 1;

@@ -5,9 +5,8 @@ use glam::Vec3;
 use super::gate::{Party, RangeOverride};
 use super::plan::Plan;
 use super::viewpoint::Viewpoint;
-use crate::base::checksum::{Added, impl_hash};
-use crate::space::mount::Mount;
-use crate::space::up::Up;
+use crate::base::{Added, impl_hash};
+use crate::space::{Mount, Up};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename = "Outlook"))]

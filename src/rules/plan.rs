@@ -11,12 +11,8 @@ use super::profile::Profile;
 use super::relation::Teams;
 use super::term::{Measure, Pointer, Term, Veto, compile_terms};
 use super::value_columns::REGION;
-use crate::base::clock::Span;
-use crate::base::error::{Checker, unknown_name};
-use crate::base::name::{Name, NameSet, Registry};
-use crate::space::height::HeightLimit;
-use crate::space::range::{Band, Metric};
-use crate::space::up::Up;
+use crate::base::{Checker, Name, NameSet, Registry, Span, unknown_name};
+use crate::space::{Band, HeightLimit, Metric, Up};
 
 const MAX_TIERS: usize = 15;
 const DEFAULT_SWITCH_MARGIN: f32 = 0.05;

@@ -8,8 +8,7 @@ use super::policy::{Kind, Policy, Vantage};
 use super::profile::Profile;
 use super::term::{MAX_WEIGHT, compile_terms};
 use super::viewpoint::DEAD_ZONE;
-use crate::base::clock::Span;
-use crate::base::error::{Checker, Error};
+use crate::base::{Checker, Error, Span};
 
 #[derive(Clone, Debug)]
 pub(crate) struct PlayerPlan {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::keys::keys;
-use crate::base::keyword::keywords;
+use crate::base::keywords;
 
 keywords! {
     pub(crate) enum Kind as "policy kind" {

@@ -5,7 +5,7 @@ use super::controls::{Engagement, Flick, LockOn, Orders};
 use super::policy::Policy;
 use super::relation::Teams;
 use crate::base::keys::keys;
-use crate::base::name::named_id;
+use crate::base::named_id;
 use crate::base::setters::setters;
 
 named_id! {

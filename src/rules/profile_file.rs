@@ -10,9 +10,8 @@ use super::preset::SCAN_RADIUS;
 use super::profile::Profile;
 use super::relation::Teams;
 use super::term::MAX_WEIGHT;
-use crate::base::error::{Checker, Error};
-use crate::base::keyword::keywords;
 use crate::base::list::List;
+use crate::base::{Checker, Error, keywords};
 
 keywords! {
     enum Preset as "preset" {

@@ -1,5 +1,4 @@
-use crate::base::error::Error;
-use crate::base::keyword::keywords;
+use crate::base::{Error, keywords};
 
 const TEAM_COUNT: u8 = 64;
 

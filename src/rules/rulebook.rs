@@ -8,9 +8,8 @@ use super::plan::{Known, Plan};
 use super::player_plan::PlayerPlan;
 use super::profile::{Profile, ProfileId};
 use super::warnings::warnings;
-use crate::base::error::{Checker, Error, Problem};
-use crate::base::name::{Name, Registry};
-use crate::space::up::Up;
+use crate::base::{Checker, Error, Name, Problem, Registry};
+use crate::space::Up;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {

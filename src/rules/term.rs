@@ -7,8 +7,7 @@ use super::name_bits::{NameBits, NameMask};
 use super::needs::{NameKind, Needs};
 use super::policy::{HealthMeasure, Kind, Policy, Prefer, Vantage};
 use super::value_columns::{CURRENT_HEALTH, MAX_HEALTH};
-use crate::base::error::{Checker, unknown_name};
-use crate::base::name::{Name, NameSet};
+use crate::base::{Checker, Name, NameSet, unknown_name};
 
 const MAX_POLICIES: usize = 64;
 const MAX_NESTING: usize = 16;

@@ -1,9 +1,8 @@
 use glam::{Vec2, Vec3};
 
-use crate::base::checksum::impl_hash;
+use crate::base::impl_hash;
 use crate::base::setters::setters;
-use crate::space::camera::Camera;
-use crate::space::up::Up;
+use crate::space::{Camera, Up};
 
 /// A stick that is pushed less than this rests.
 pub(crate) const DEAD_ZONE: f32 = 0.1;

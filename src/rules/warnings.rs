@@ -2,7 +2,7 @@
 
 use super::policy::{Kind, Policy};
 use super::profile::Profile;
-use crate::base::error::{Checker, Problem};
+use crate::base::{Checker, Problem};
 
 pub(super) fn warnings(name: &str, profile: &Profile) -> Vec<Problem> {
     let (mut checker, radius) = (Checker::at(&["profiles", name]), profile.radius);

@@ -10,12 +10,9 @@ use super::group::{Group, rounded_down};
 use super::policy_bounds::{Inputs, PolicyBound};
 use super::rating;
 use super::seeker::Seeker;
-use crate::index::row::Flag;
-use crate::rules::term::Veto;
-use crate::space::angle::Axis;
-use crate::space::range::less_radii;
-use crate::space::real::length;
-use crate::space::simd::Simd;
+use crate::index::Flag;
+use crate::rules::Veto;
+use crate::space::{Axis, Simd, length, less_radii};
 
 pub(crate) struct ScoreBounds<S> {
     pub score: S,

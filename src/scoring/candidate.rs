@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::seeker::Seeker;
-use crate::index::table::Unit;
+use crate::index::Unit;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate<'a> {

@@ -1,7 +1,7 @@
 //! What a profile makes of a target's categories.
 
-use crate::index::table::Unit;
-use crate::rules::plan::NameRules;
+use crate::index::Unit;
+use crate::rules::NameRules;
 
 /// `None` if it is not allowed, or is forbidden.
 #[inline(always)]

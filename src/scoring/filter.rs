@@ -1,12 +1,8 @@
 //! The SIMD twin of the judge's checks of team, fog, categories and tags, for eight targets or eight nodes.
 
-use crate::index::leaf::Leaf;
-use crate::index::node::Node;
-use crate::index::row::Status;
-use crate::rules::name_bits::ANYONE;
-use crate::rules::plan::NameRules;
-use crate::rules::relation::{Side, Sides};
-use crate::space::simd::Simd;
+use crate::index::{Leaf, Node, Status};
+use crate::rules::{ANYONE, NameRules, Side, Sides};
+use crate::space::Simd;
 
 /// The part of a [`Filter`] that depends on the seeker's side.
 #[derive(Clone, Copy)]

@@ -3,15 +3,11 @@
 use glam::Vec3;
 use wide::f32x8;
 
-use crate::index::leaf::Leaf;
-use crate::index::table::Table;
-use crate::index::tree::Tree;
+use crate::index::{Leaf, Table, Tree};
 use crate::rules::value_columns::AIM_OFFSETS;
-use crate::space::angle::{ANGLE_SLACK_DEGREES, DEGREES_PER_RADIAN};
-use crate::space::range::{Metric, OVERFLOWING_LENGTH, outward};
-use crate::space::real::{Real, dot, length};
-use crate::space::simd::Simd;
-use crate::space::up::Up;
+use crate::space::{
+    ANGLE_SLACK_DEGREES, DEGREES_PER_RADIAN, Metric, OVERFLOWING_LENGTH, Real, Simd, Up, dot, length, outward,
+};
 
 /// The most that a box's angle can differ from its centre's, over the sine of that: 1 for small angles, and
 /// pi/2 at a right angle.

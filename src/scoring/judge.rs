@@ -7,19 +7,11 @@ use super::categories::tier_of;
 use super::rank::{Class, Pick};
 use super::seeker::Seeker;
 use super::{policies, rating};
-use crate::base::name::Name;
-use crate::index::row::Flag;
-use crate::index::table::Unit;
-use crate::rules::gate::{Gate, GateHost, Reason, TargetRules, Verdict};
-use crate::rules::plan::NameRules;
-use crate::rules::relation::Sides;
-use crate::rules::term::{Term, Veto};
+use crate::base::Name;
+use crate::index::{Flag, Unit};
 use crate::rules::value_columns::{EVERY_REGION, REGION};
-use crate::space::angle::{Axis, widest_within};
-use crate::space::body::Solid;
-use crate::space::range::{Band, Miss};
-use crate::space::sight_end::SightEnd;
-use crate::space::up::Up;
+use crate::rules::{Gate, GateHost, NameRules, Reason, Sides, TargetRules, Term, Verdict, Veto};
+use crate::space::{Axis, Band, Miss, SightEnd, Solid, Up, widest_within};
 
 /// The first thing that rules a target out, in the order of checking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

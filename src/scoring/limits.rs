@@ -5,12 +5,10 @@ use smallvec::SmallVec;
 use super::group::{Boxes, Group};
 use super::rank::Class;
 use super::seeker::Seeker;
-use crate::index::table::Table;
-use crate::rules::gate::{Gate, Participant, Positions};
+use crate::index::Table;
 use crate::rules::value_columns::{EVERY_REGION, REGION};
-use crate::space::outline::Outline;
-use crate::space::range::Metric;
-use crate::space::simd::Simd;
+use crate::rules::{Gate, Participant, Positions};
+use crate::space::{Metric, Outline, Simd};
 
 pub(crate) struct Limits {
     /// Shapes that a candidate must be in. Any beyond these are left to the judge.

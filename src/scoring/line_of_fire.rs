@@ -2,10 +2,9 @@
 
 use glam::Vec3;
 
-use crate::index::table::{Table, Unit};
-use crate::rules::relation::{Diplomacy, Side, Sides, Teams};
-use crate::space::range::Metric;
-use crate::space::up::Up;
+use crate::index::{Table, Unit};
+use crate::rules::{Diplomacy, Side, Sides, Teams};
+use crate::space::{Metric, Up};
 
 /// A shot from an eye to an aim point.
 #[derive(Clone, Copy)]

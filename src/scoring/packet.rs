@@ -13,17 +13,9 @@ use super::policy_bounds::Inputs;
 use super::rank::Class;
 use super::scene::Scene;
 use super::seeker::Seeker;
-use crate::index::leaf::Leaf;
-use crate::index::row::{Flag, Status};
-use crate::rules::plan::Plan;
-use crate::rules::relation::{Side, WantedTable};
-use crate::space::angle::{Axis, widest_within};
-use crate::space::height::ranges_at;
-use crate::space::range::less_radii;
-use crate::space::real::length;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::LANES;
-use crate::space::up::Up;
+use crate::index::{Flag, Leaf, Status};
+use crate::rules::{Plan, Side, WantedTable};
+use crate::space::{Axis, LANES, Simd, Up, length, less_radii, ranges_at, widest_within};
 
 /// Eight seekers of one plan, and a target for each.
 pub(crate) struct Packet<'a> {

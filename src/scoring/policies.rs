@@ -6,13 +6,10 @@ use super::candidate::Candidate;
 use super::rating;
 use super::seeker::Seeker;
 use super::splash::SplashQuery;
-use crate::base::name::Name;
-use crate::rules::relation::Teams;
-use crate::rules::term::{Curve, Measure, Pointer, SplashRule, Term, Veto};
-use crate::space::angle::{Axis, widest_within};
+use crate::base::Name;
+use crate::rules::{Curve, Measure, Pointer, SplashRule, Teams, Term, Veto};
 use crate::space::intercept::intercept;
-use crate::space::real::Real;
-use crate::space::sight_end::SightEnd;
+use crate::space::{Axis, Real, SightEnd, widest_within};
 
 /// A top-level term's rating, or `None` if the candidate fails it. A costly veto is left for [`fails_costly`], so that
 /// it need only be asked of the best.

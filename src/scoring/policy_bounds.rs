@@ -12,16 +12,11 @@ use super::judge::{self, Occasion};
 use super::rating;
 use super::scene::Scene;
 use super::seeker::Seeker;
-use crate::base::name::Name;
-use crate::index::leaf::Leaf;
-use crate::rules::name_bits::NameMask;
-use crate::rules::plan::Plan;
-use crate::rules::term::{Curve, Measure, Term};
+use crate::base::Name;
+use crate::index::Leaf;
 use crate::rules::value_columns::VELOCITY;
-use crate::space::angle::{Axis, RADIANS_PER_DEGREE, widest_within};
-use crate::space::real::{Real, dot, length};
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::{LANES, set_bits};
+use crate::rules::{Curve, Measure, NameMask, Plan, Term};
+use crate::space::{Axis, LANES, RADIANS_PER_DEGREE, Real, Simd, dot, length, set_bits, widest_within};
 
 /// What policies read of one seeker and a group, or of eight seekers and a target for each. Pairs are the least and
 /// the most in each lane.

@@ -3,7 +3,7 @@
 //! A rating for each pair would leave a node nothing to bound. Seekers therefore share a few streams, and within one a
 //! rating depends on the target alone, which the search's target cache bounds.
 
-use crate::base::checksum::spread;
+use crate::base::spread;
 
 const STREAM_BITS: u32 = 3;
 /// As many as an `f32` holds exactly.

@@ -3,9 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use crate::index::row::NONE;
-use crate::index::table::Table;
-use crate::rules::plan::Plan;
+use crate::index::{NONE, Table};
+use crate::rules::Plan;
 
 /// What outranks any score: locked, ordered, unsaturated, hittable now, and tier, from the top bit down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,7 +3,7 @@
 //! Each is monotonic in its first argument, also after rounding. That is why a bound on the input gives an
 //! exact bound on the output, and ties can be pruned.
 
-use crate::space::real::Real;
+use crate::space::Real;
 
 /// `value / max`, or 1 less that, clamped.
 #[inline(always)]

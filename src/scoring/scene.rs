@@ -4,14 +4,10 @@ use glam::Vec3;
 
 use super::line_of_fire::BlockerFinder;
 use super::splash::SplashCounter;
-use crate::base::name::Name;
-use crate::index::table::Table;
-use crate::rules::gate::Verdict;
-use crate::rules::relation::Diplomacy;
-use crate::space::sight::SightGrid;
-use crate::space::sight_end::SightEnd;
-use crate::space::simd::lanes::LANES;
-use crate::space::up::Up;
+use crate::base::Name;
+use crate::index::Table;
+use crate::rules::{Diplomacy, Verdict};
+use crate::space::{LANES, SightEnd, SightGrid, Up};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {

@@ -6,20 +6,10 @@ use super::line_of_fire::LineOfFire;
 use super::random::Stream;
 use super::scene::{Asker, Scene};
 use super::work::WorkCounter;
-use crate::index::row::NONE;
-use crate::rules::gate::Party;
-use crate::rules::overrides::{Leash, SlotOverrides};
-use crate::rules::plan::Plan;
-use crate::rules::relation::{Side, Sides};
-use crate::rules::term::Pointer;
+use crate::index::NONE;
 use crate::rules::value_columns::{EVERY_REGION, REGION};
-use crate::space::angle::Axis;
-use crate::space::body::Solid;
-use crate::space::camera::Camera;
-use crate::space::height::ranges_at;
-use crate::space::range::Band;
-use crate::space::sight_end::SightEnd;
-use crate::space::up::Up;
+use crate::rules::{Leash, Party, Plan, Pointer, Side, Sides, SlotOverrides};
+use crate::space::{Axis, Band, Camera, SightEnd, Solid, Up, ranges_at};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Seeker<'a> {

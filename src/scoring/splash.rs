@@ -1,9 +1,8 @@
 //! Whom a splash around a target counts.
 
 use super::categories::tier_of;
-use crate::index::table::Unit;
-use crate::rules::plan::Plan;
-use crate::rules::relation::{Side, Sides};
+use crate::index::Unit;
+use crate::rules::{Plan, Side, Sides};
 
 pub(crate) struct SplashQuery<'a> {
     pub plan: &'a Plan,

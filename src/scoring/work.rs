@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::rules::plan::Plan;
+use crate::rules::Plan;
 
 /// One profile's work in one update.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

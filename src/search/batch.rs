@@ -25,17 +25,11 @@ use super::reference::BruteForce;
 use super::schedule::{Schedule, Step};
 use super::state::Search;
 use super::walls::WallRows;
-use crate::base::prefetch::prefetch;
-use crate::index::layers::{Index, Layer};
-use crate::index::row::NONE;
-use crate::index::tree::Tree;
-use crate::rules::plan::Plan;
-use crate::rules::prefilter::Tests;
-use crate::rules::relation::{Diplomacy, Side, Sides, Teams};
-use crate::scoring::filter::TeamMasks;
-use crate::scoring::rank::Pick;
-use crate::space::simd::lanes::{LANES, first_bits, higher, set_bits};
-use crate::space::simd::{Kernel, Simd, run_widest};
+use crate::base::prefetch;
+use crate::index::{Index, Layer, NONE, Tree};
+use crate::rules::{Diplomacy, Plan, Side, Sides, Teams, Tests};
+use crate::scoring::{Pick, TeamMasks};
+use crate::space::{Kernel, LANES, Simd, first_bits, higher, run_widest, set_bits};
 
 /// The most leaves that one probe may touch; and one that starts from a guess, which leaves it few targets in them.
 const MOST_LEAVES: usize = 64;

@@ -4,15 +4,10 @@
 
 use wide::f32x8;
 
-use crate::index::tree::Tree;
-use crate::rules::linear_bound::LinearBound;
-use crate::rules::plan::Plan;
-use crate::rules::prefilter::Tests;
-use crate::scoring::group::rounded_down;
-use crate::space::range::{OVERFLOWING_LENGTH, less_radii, outward};
-use crate::space::real::{Real, dot, length};
-use crate::space::simd::Simd;
-use crate::space::up::Up;
+use crate::index::Tree;
+use crate::rules::{LinearBound, Plan, Tests};
+use crate::scoring::rounded_down;
+use crate::space::{OVERFLOWING_LENGTH, Real, Simd, Up, dot, length, less_radii, outward};
 
 /// What a kernel's loops read of one layer.
 #[derive(Clone, Copy)]

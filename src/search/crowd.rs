@@ -5,16 +5,11 @@ use glam::Vec3;
 use super::nearby::Volume;
 use super::splash::SplashCache;
 use super::target_cache::TargetCaches;
-use crate::base::parallel::Workers;
-use crate::index::layers::{Index, TargetCounts};
-use crate::index::sort::Sorter;
-use crate::index::table::Table;
-use crate::rules::needs::Needs;
-use crate::rules::relation::{Diplomacy, Side, Sides};
-use crate::scoring::line_of_fire::{BlockerFinder, LineOfFire};
-use crate::scoring::splash::{SplashCounter, SplashQuery};
-use crate::space::real::Real;
-use crate::space::up::Up;
+use crate::base::Workers;
+use crate::index::{Index, Sorter, Table, TargetCounts};
+use crate::rules::{Diplomacy, Needs, Side, Sides};
+use crate::scoring::{BlockerFinder, LineOfFire, SplashCounter, SplashQuery};
+use crate::space::{Real, Up};
 
 #[derive(Debug, Default)]
 pub(crate) struct Crowd {

@@ -7,20 +7,10 @@ use super::ledger::Closed;
 use super::occlusion::{Occlusion, RecentBarriers};
 use super::state::{Offer, Search};
 use super::target_cache::TargetCache;
-use crate::base::parallel::Workers;
-use crate::index::layers::Layer;
-use crate::index::leaf::Leaf;
-use crate::index::table::Tiebreak;
-use crate::index::tree::Tree;
-use crate::scoring::bounds::{self, Hints};
-use crate::scoring::filter::{Filter, TeamMasks};
-use crate::scoring::group::Group;
-use crate::scoring::judge::Occasion;
-use crate::scoring::limits::Limits;
-use crate::scoring::rank::{Pick, Picks};
-use crate::space::range::outward;
-use crate::space::simd::lanes::{LANES, set_bits};
-use crate::space::simd::{Kernel, Simd, run_widest};
+use crate::base::Workers;
+use crate::index::{Layer, Leaf, Tiebreak, Tree};
+use crate::scoring::{Filter, Group, Hints, Limits, Occasion, Pick, Picks, TeamMasks, bounds};
+use crate::space::{Kernel, LANES, Simd, outward, run_widest, set_bits};
 
 /// A search that has met so many unfit targets, or leaves with no open lane, opens a [`TargetCache`].
 const MOST_UNFIT: u32 = 8;

@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 
-use crate::scoring::seeker::Seeker;
-use crate::space::range::outward;
-use crate::space::sight::SightGrid;
+use crate::scoring::Seeker;
+use crate::space::{SightGrid, outward};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Eye {

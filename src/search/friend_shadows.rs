@@ -9,14 +9,9 @@ use smallvec::SmallVec;
 
 use super::crowd::Crowd;
 use super::nearby::Volume;
-use crate::index::row::NONE;
-use crate::index::table::Unit;
-use crate::scoring::group::{Boxes, Group};
-use crate::scoring::seeker::Seeker;
-use crate::space::range::Metric;
-use crate::space::real::{Real, length};
-use crate::space::simd::Simd;
-use crate::space::up::Up;
+use crate::index::{NONE, Unit};
+use crate::scoring::{Boxes, Group, Seeker};
+use crate::space::{Metric, Real, Simd, Up, length};
 
 /// The share of a body that its screens span, which leaves room for all rounding.
 const INSIDE: f32 = 0.98;

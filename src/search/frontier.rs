@@ -6,10 +6,8 @@ use wide::{f32x4, f32x8};
 use super::cost::Walk;
 use super::ledger::Closed;
 use super::probe::Probe;
-use crate::rules::prefilter::Tests;
-use crate::space::range::outward;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::{LANE_NUMBERS, LANES, set_bits};
+use crate::rules::Tests;
+use crate::space::{LANE_NUMBERS, LANES, Simd, outward, set_bits};
 
 /// The most searches that go together.
 pub(crate) const BATCH_SIZE: usize = u32::BITS as usize;

@@ -3,11 +3,8 @@
 use super::eye::Eye;
 use super::shadow::ERROR;
 use super::wedge::{Ahead, BIN_SLACK, Sighting, Wedge};
-use crate::scoring::group::Boxes;
-use crate::space::sight::SightGrid;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::set_bits;
-use crate::space::up::Up;
+use crate::scoring::Boxes;
+use crate::space::{SightGrid, Simd, Up, set_bits};
 
 const BINS_PER_SLOPE: f32 = 48.0;
 const MIDDLE_BIN: f32 = 64.0;

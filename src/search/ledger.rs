@@ -3,13 +3,10 @@
 //! Amounts are whole numbers, so that their sum is the same in any order. A saturated target is closed in its
 //! tree, and so is a node whose children all are, so a search never wades through a saturated crowd.
 
-use crate::base::buffer::{reserve_snugly, resize_snugly};
-use crate::index::layers::{Index, Layer, MOST_LAYERS};
-use crate::index::row::NONE;
-use crate::index::table::Table;
-use crate::index::tree::Tree;
-use crate::rules::claims::ClaimKind;
-use crate::space::simd::lanes::LANES;
+use crate::base::{reserve_snugly, resize_snugly};
+use crate::index::{Index, Layer, MOST_LAYERS, NONE, Table, Tree};
+use crate::rules::ClaimKind;
+use crate::space::LANES;
 
 /// Steps to one unit of health.
 const FINENESS: f32 = 65_536.0;

@@ -1,27 +1,36 @@
 //! Finds the candidate that [brute force](reference) would, while judging as few targets as it can.
 
-pub(crate) mod batch;
+mod batch;
 mod cost;
-pub(crate) mod crowd;
+mod crowd;
 pub(crate) mod descent;
 mod eye;
 mod friend_shadows;
-pub(crate) mod frontier;
+mod frontier;
 mod horizon;
-pub(crate) mod ledger;
-pub(crate) mod nearby;
+mod ledger;
+mod nearby;
 pub(crate) mod neighbours;
-pub(crate) mod occlusion;
+mod occlusion;
 mod offers;
 mod passes;
 mod probe;
-pub(crate) mod reference;
+mod reference;
 mod schedule;
 pub(crate) mod screen;
 mod shadow;
 mod skyline;
 mod splash;
-pub(crate) mod state;
+mod state;
 mod target_cache;
 mod walls;
 mod wedge;
+
+pub(crate) use self::batch::Batch;
+pub(crate) use self::crowd::Crowd;
+pub(crate) use self::frontier::BATCH_SIZE;
+pub(crate) use self::ledger::{Ledger, covers, steps};
+pub(crate) use self::nearby::Volume;
+pub(crate) use self::neighbours::Request;
+pub(crate) use self::reference::BruteForce;
+pub(crate) use self::state::Search;

@@ -5,16 +5,9 @@
 use glam::Vec3;
 use wide::f32x8;
 
-use crate::index::layers::Index;
-use crate::index::row::{NONE, Row, Status};
-use crate::index::table::Table;
-use crate::index::tree::Tree;
-use crate::rules::relation::{Side, Sides};
-use crate::space::outline::Outline;
-use crate::space::range::{Metric, outward};
-use crate::space::real::Real;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::set_bits;
+use crate::index::{Index, NONE, Row, Status, Table, Tree};
+use crate::rules::{Side, Sides};
+use crate::space::{Metric, Outline, Real, Simd, outward, set_bits};
 
 /// The targets of `sides` that `viewer` sees, and whose bodies touch both the box and the outline.
 #[derive(Clone, Copy)]

@@ -15,19 +15,11 @@ use super::crowd::Crowd;
 use super::frontier::{children_in, listed};
 use super::nearby::Volume;
 use super::passes::Passes;
-use crate::base::parallel::Workers;
-use crate::base::prefetch::prefetch;
-use crate::index::leaf::Leaf;
-use crate::index::row::NONE;
-use crate::index::tree::Tree;
-use crate::rules::plan::Plan;
-use crate::rules::prefilter::Tests;
-use crate::rules::relation::{Diplomacy, Side, Sides};
-use crate::scoring::filter::{Filter, TeamMasks};
-use crate::scoring::rank::{Class, Pick};
-use crate::space::range::{Metric, outward};
-use crate::space::simd::lanes::{LANES, set_bits};
-use crate::space::simd::{Kernel, Simd, run_widest};
+use crate::base::{Workers, prefetch};
+use crate::index::{Leaf, NONE, Tree};
+use crate::rules::{Diplomacy, Plan, Side, Sides, Tests};
+use crate::scoring::{Class, Filter, Pick, TeamMasks};
+use crate::space::{Kernel, LANES, Metric, Simd, outward, run_widest, set_bits};
 
 /// Fewer seekers of one plan and side in a leaf are not worth a walk.
 const FEWEST_LANES: u32 = 3;

@@ -8,13 +8,9 @@ use super::horizon::Horizon;
 use super::shadow::Shadow;
 use super::skyline::Skyline;
 use super::wedge::Ahead;
-use crate::index::leaf::Leaf;
-use crate::scoring::group::{Boxes, Group};
-use crate::scoring::seeker::Seeker;
-use crate::space::range::outward;
-use crate::space::sight::SightGrid;
-use crate::space::sight::barrier::Barrier;
-use crate::space::simd::Simd;
+use crate::index::Leaf;
+use crate::scoring::{Boxes, Group, Seeker};
+use crate::space::{Barrier, SightGrid, Simd, outward};
 
 const MOST_SHADOWS: usize = 8;
 /// One or two barriers hide a crowd behind a wall or a ridge. More blocked rays than this suggest a wood or a room.

@@ -3,11 +3,9 @@
 use super::frontier::Pair;
 use super::state::{Offer, Search};
 use super::walls::{WallRows, Walls};
-use crate::index::tree::Tree;
-use crate::scoring::judge::Occasion;
-use crate::scoring::seeker::Seeker;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::{LANES, set_bits};
+use crate::index::Tree;
+use crate::scoring::{Occasion, Seeker};
+use crate::space::{LANES, Simd, set_bits};
 
 /// How many targets are offered before those that are left are counted, and how many there may be in all. Any more
 /// suggest ties or a rule that costs do not know, and so a descent.

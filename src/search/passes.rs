@@ -3,11 +3,9 @@
 //! Its *threshold* is the rank to beat: at first what the held target sets, then the best found. Classes outrank scores,
 //! so each class gets a *pass* of its own, the highest first.
 
-use crate::rules::plan::Plan;
-use crate::scoring::rank::{Class, Pick};
-use crate::scoring::seeker::Seeker;
-use crate::space::range::outward;
-use crate::space::real::Real;
+use crate::rules::Plan;
+use crate::scoring::{Class, Pick, Seeker};
+use crate::space::{Real, outward};
 
 /// Above every [cost](crate::rules::linear_bound).
 pub(super) const NO_LIMIT: f32 = 2.0;

@@ -5,15 +5,10 @@ use wide::f32x8;
 
 use super::cost::{self, Circle, CostRule, Walk};
 use super::passes::Passes;
-use crate::index::node::Node;
-use crate::rules::plan::Plan;
-use crate::rules::prefilter::Tests;
-use crate::scoring::filter::{Filter, TeamMasks};
-use crate::scoring::seeker::Seeker;
-use crate::space::range::outward;
-use crate::space::real::Real;
-use crate::space::simd::Simd;
-use crate::space::up::Up;
+use crate::index::Node;
+use crate::rules::{Plan, Tests};
+use crate::scoring::{Filter, Seeker, TeamMasks};
+use crate::space::{Real, Simd, Up, outward};
 
 #[derive(Clone, Copy)]
 #[repr(align(128))]

@@ -2,11 +2,10 @@
 
 use super::splash::SplashCache;
 use super::state::Search;
-use crate::index::table::Table;
-use crate::rules::relation::{Side, Sides};
-use crate::scoring::line_of_fire::{BlockerFinder, LineOfFire};
-use crate::scoring::splash::{SplashCounter, SplashQuery};
-use crate::space::body::Solid;
+use crate::index::Table;
+use crate::rules::{Side, Sides};
+use crate::scoring::{BlockerFinder, LineOfFire, SplashCounter, SplashQuery};
+use crate::space::Solid;
 
 pub(crate) struct BruteForce<'a> {
     table: &'a Table,

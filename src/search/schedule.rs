@@ -5,8 +5,8 @@
 
 use super::passes::{NO_LIMIT, Passes};
 use super::probe::Probe;
-use crate::index::layers::{Index, Layer};
-use crate::space::real::Real;
+use crate::index::{Index, Layer};
+use crate::space::Real;
 
 /// How many times deeper each probe looks than the last.
 const GROWTH: f32 = 3.0;

@@ -3,15 +3,9 @@
 use super::crowd::Crowd;
 use super::frontier::listed;
 use super::state::Search;
-use crate::index::layers::Layer;
-use crate::index::row::NONE;
-use crate::index::tree::Tree;
-use crate::scoring::group::Group;
-use crate::scoring::seeker::Seeker;
-use crate::space::range::outward;
-use crate::space::real::Real;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::LANES;
+use crate::index::{Layer, NONE, Tree};
+use crate::scoring::{Group, Seeker};
+use crate::space::{LANES, Real, Simd, outward};
 
 /// A layer with no more targets is tested target by target, and any other by the boxes of its leaves.
 const HANDFUL: usize = 32;

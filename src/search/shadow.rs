@@ -3,11 +3,8 @@
 use glam::DVec2;
 
 use super::eye::Eye;
-use crate::scoring::group::Boxes;
-use crate::space::sight::SightGrid;
-use crate::space::sight::barrier::Barrier;
-use crate::space::simd::Simd;
-use crate::space::up::Up;
+use crate::scoring::Boxes;
+use crate::space::{Barrier, SightGrid, Simd, Up};
 
 /// Covers the rounding of one product or sum.
 pub(super) const ERROR: f32 = 1e-5;

@@ -6,7 +6,7 @@ use wide::f32x8;
 use super::*;
 use crate::search::horizon::Horizon;
 use crate::search::wedge::Ahead;
-use crate::space::simd::lanes::set_bits;
+use crate::space::set_bits;
 
 #[test]
 fn every_point_in_a_shadow_or_beyond_a_horizon_is_hidden() {

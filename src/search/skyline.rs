@@ -3,12 +3,8 @@
 use super::eye::Eye;
 use super::shadow::ERROR;
 use super::wedge::{Ahead, Sighting, Wedge, per_step_ahead};
-use crate::scoring::group::Boxes;
-use crate::space::real::Real;
-use crate::space::sight::SightGrid;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::set_bits;
-use crate::space::up::Up;
+use crate::scoring::Boxes;
+use crate::space::{Real, SightGrid, Simd, Up, set_bits};
 
 const BINS: usize = 32;
 const BINS_PER_SLOPE: f32 = 12.0;

@@ -6,15 +6,10 @@ use glam::Vec3;
 use wide::f32x8;
 
 use super::nearby::Volume;
-use crate::base::once_table::OnceTable;
-use crate::index::layers::Index;
-use crate::index::leaf::Leaf;
-use crate::index::row::NONE;
-use crate::index::table::Table;
-use crate::scoring::splash::SplashQuery;
-use crate::space::real::length;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::LANES;
+use crate::base::OnceTable;
+use crate::index::{Index, Leaf, NONE, Table};
+use crate::scoring::SplashQuery;
+use crate::space::{LANES, Simd, length};
 
 const UNKNOWN: u64 = u64::MAX;
 

@@ -4,17 +4,9 @@
 
 use super::ledger::Ledger;
 use super::passes::Passes;
-use crate::index::row::NONE;
-use crate::index::table::Tiebreak;
-use crate::scoring::bounds::ScoreBounds;
-use crate::scoring::candidate::Candidate;
-use crate::scoring::judge::{self, Occasion};
-use crate::scoring::rank::Pick;
-use crate::scoring::seeker::Seeker;
-use crate::space::range::outward;
-use crate::space::real::Real;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::{LANES, set_bits};
+use crate::index::{NONE, Tiebreak};
+use crate::scoring::{Candidate, Occasion, Pick, ScoreBounds, Seeker, judge};
+use crate::space::{LANES, Real, Simd, outward, set_bits};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Search<'a> {

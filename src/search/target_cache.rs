@@ -12,13 +12,10 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use wide::f32x8;
 
 use super::state::Search;
-use crate::base::once_table::{Key, OnceTable};
-use crate::index::layers::Layer;
-use crate::index::row::NONE;
-use crate::index::tree::Tree;
-use crate::scoring::judge::rate_target;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::LANES;
+use crate::base::{Key, OnceTable};
+use crate::index::{Layer, NONE, Tree};
+use crate::scoring::rate_target;
+use crate::space::{LANES, Simd};
 
 /// An entry is the bits of a weighted sum, or one of these.
 const NO_CANDIDATE: f32 = -1.0;

@@ -5,12 +5,9 @@ use glam::Vec3;
 
 use super::eye::Eye;
 use super::wedge::{Ahead, Wedge};
-use crate::index::leaf::Leaf;
-use crate::index::row::Flag;
-use crate::scoring::seeker::Seeker;
-use crate::space::sight::SightGrid;
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::{LANES, set_bits};
+use crate::index::{Flag, Leaf};
+use crate::scoring::Seeker;
+use crate::space::{LANES, SightGrid, Simd, set_bits};
 
 /// A ray is placed this far, in cells, inside each border of a row. That covers any rounding, unless it is straighter
 /// than the least slope.

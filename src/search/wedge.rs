@@ -4,10 +4,8 @@ use glam::Vec3;
 
 use super::eye::Eye;
 use super::shadow::ERROR;
-use crate::scoring::group::Boxes;
-use crate::space::sight::SightGrid;
-use crate::space::simd::Simd;
-use crate::space::up::Up;
+use crate::scoring::Boxes;
+use crate::space::{SightGrid, Simd, Up};
 
 /// Covers the rounding of a direction, in bins.
 pub(super) const BIN_SLACK: f32 = 1e-2;

@@ -1,9 +1,7 @@
 //! Whether a slot's turret is on its target. That has no part in ranking; it delays firing, and orders claims.
 
-use crate::rules::gate::{self, Party};
-use crate::rules::overrides::SlotOverrides;
-use crate::rules::plan::Plan;
-use crate::scoring::scene::Scene;
+use crate::rules::{Party, Plan, SlotOverrides, gate};
+use crate::scoring::Scene;
 
 /// For a shooter and a target in these rows. With no tolerance it always is.
 #[inline(always)]

@@ -6,7 +6,7 @@ use super::chunk_tasks::ChunkTasks;
 use super::chunk_tasks::TaskId;
 use super::searches::Searches;
 use super::task::Due;
-use crate::index::table::Tiebreak;
+use crate::index::Tiebreak;
 
 #[derive(Debug, Default)]
 pub(super) struct Budget {

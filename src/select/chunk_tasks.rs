@@ -10,11 +10,10 @@ use super::report::Fault;
 use super::selector::Selector;
 use super::snapshot::Chunk;
 use super::task::{Task, changes_seeker};
-use crate::base::prefetch::prefetch;
-use crate::index::layers::SearchCounts;
-use crate::rules::plan::Plan;
-use crate::rules::relation::Sides;
-use crate::space::simd::lanes::{GROUP, LANES};
+use crate::base::prefetch;
+use crate::index::SearchCounts;
+use crate::rules::{Plan, Sides};
+use crate::space::{GROUP, LANES};
 
 /// The tasks of one [`Chunk`], and what else holding has found in it.
 #[derive(Debug, Default)]

@@ -4,13 +4,10 @@ use hecs::World;
 
 use super::claims::doomed::Doomed;
 use super::snapshot::Snapshot;
-use crate::base::clock::Time;
-use crate::rules::plan::Plan;
-use crate::rules::rulebook::Rulebook;
-use crate::scoring::scene::Scene;
-use crate::scoring::work::{WorkCounter, WorkTotals};
-use crate::search::batch::Batch;
-use crate::search::reference::BruteForce;
+use crate::base::Time;
+use crate::rules::{Plan, Rulebook};
+use crate::scoring::{Scene, WorkCounter, WorkTotals};
+use crate::search::{Batch, BruteForce};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {

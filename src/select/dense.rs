@@ -7,13 +7,11 @@ use super::chunk_tasks::{ChunkTasks, Kept};
 use super::context::Context;
 use super::snapshot::Chunk;
 use super::task::{self, Task};
-use crate::base::buffer::resize_snugly_with;
-use crate::base::parallel::Workers;
-use crate::index::row::Row;
-use crate::rules::plan::Plan;
-use crate::rules::relation::Sides;
-use crate::search::neighbours::{self, Request};
-use crate::space::simd::lanes::{GROUP, LANES, bits_where, set_bits};
+use crate::base::{Workers, resize_snugly_with};
+use crate::index::Row;
+use crate::rules::{Plan, Sides};
+use crate::search::{Request, neighbours};
+use crate::space::{GROUP, LANES, bits_where, set_bits};
 
 #[derive(Debug, Default)]
 pub(super) struct Requests {

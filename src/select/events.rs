@@ -3,8 +3,8 @@
 use super::chunk_tasks::{ChunkTasks, TaskId};
 use super::report::Event;
 use super::snapshot::Snapshot;
-use crate::base::buffer::reserve_snugly;
-use crate::index::sort::Sorter;
+use crate::base::reserve_snugly;
+use crate::index::Sorter;
 
 /// `sorter` only lends its memory.
 pub(super) fn list_events(

@@ -7,7 +7,7 @@ use hecs::{Entity, World};
 
 use super::attackers::Attackers;
 use super::selector::Selector;
-use crate::world::prepared::with_view;
+use crate::world::with_view;
 
 /// Component: from the next update on, those who attack this ward count as the [`Selector`]'s own attackers, for
 /// [returning fire](crate::Stance::ReturnFire) and for [`LastAttacker`](crate::LastAttacker).

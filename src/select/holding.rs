@@ -9,15 +9,12 @@ use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
 use super::task::{Claim, Due, OrderState, Task, TaskFlags, apply_slot};
 use super::why_not::WhyNot;
-use crate::base::clock::Span;
-use crate::index::row::NONE;
-use crate::rules::gate::Reason;
-use crate::rules::plan::Plan;
-use crate::rules::term::Measure;
-use crate::scoring::judge::{Occasion, Rejection, check_needs_no_order, judge};
-use crate::scoring::rank::{Pick, PickCell};
-use crate::scoring::seeker::Seeker;
-use crate::world::components::is_visible;
+use crate::base::Span;
+use crate::index::NONE;
+use crate::rules::{Measure, Plan, Reason};
+use crate::scoring::judge::judge;
+use crate::scoring::{Occasion, Pick, PickCell, Rejection, Seeker, check_needs_no_order};
+use crate::world::is_visible;
 
 /// A slot, and where it is.
 #[derive(Clone, Copy)]

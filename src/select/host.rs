@@ -5,15 +5,11 @@ use hecs::Entity;
 
 use super::selector::Selector;
 use super::snapshot::Snapshot;
-use crate::base::name::Name;
-use crate::rules::gate::Verdict;
-use crate::scoring::scene::{Asker, Host, Scene};
-use crate::space::real::Real;
-use crate::space::sight_end::SightEnd;
-use crate::space::simd::lanes::{LANES, set_bits};
-use crate::world::arguments::{Batch, Pair};
-use crate::world::between::{Between, is_blocked};
-use crate::world::view::{CustomPolicy, View};
+use crate::base::Name;
+use crate::rules::Verdict;
+use crate::scoring::{Asker, Host, Scene};
+use crate::space::{LANES, Real, SightEnd, set_bits};
+use crate::world::{Batch, Between, CustomPolicy, Pair, View, is_blocked};
 
 pub(crate) struct WorldHost<'a> {
     pub view: View<'a>,

@@ -4,12 +4,9 @@ use hecs::Entity;
 
 use super::slot::Slot;
 use super::snapshot::Snapshot;
-use crate::base::checksum::impl_hash;
-use crate::base::clock::Time;
-use crate::rules::claims::{ClaimKind, Claims};
-use crate::rules::relation::Side;
-use crate::rules::rulebook::Rulebook;
-use crate::world::scale::CastScale;
+use crate::base::{Time, impl_hash};
+use crate::rules::{ClaimKind, Claims, Rulebook, Side};
+use crate::world::CastScale;
 
 /// Names the claim of a shot in flight. See [`Targeting::launch_claim`](crate::Targeting::launch_claim).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

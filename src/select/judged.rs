@@ -6,11 +6,9 @@ use super::context::Context;
 use super::slot::Slot;
 use super::task::OrderState;
 use super::why_not::WhyNot;
-use crate::rules::relation::Sides;
-use crate::scoring::judge::{Occasion, Rejection, judge_forced};
-use crate::scoring::rank::{Class, Pick};
-use crate::scoring::seeker::Seeker;
-use crate::world::components::is_visible;
+use crate::rules::Sides;
+use crate::scoring::{Class, Occasion, Pick, Rejection, Seeker, judge_forced};
+use crate::world::is_visible;
 
 /// A slot's target as it now ranks. A forced one is kept though it may be no candidate.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! When an order ends by itself.
 
-use crate::base::clock::{Span, Time};
+use crate::base::{Span, Time};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -15,15 +15,11 @@ use super::searches::with_searches;
 use super::selector::Selector;
 use super::slot::Slot;
 use super::task::Claim;
-use crate::base::parallel::Workers;
-use crate::base::threads::Threads;
-use crate::index::layers::Layer;
-use crate::index::sort::Sorter;
-use crate::scoring::rank::Pick;
-use crate::scoring::scene::Scene;
-use crate::scoring::work::WorkTotals;
-use crate::search::reference::BruteForce;
-use crate::space::simd::lanes::set_bits;
+use crate::base::{Threads, Workers};
+use crate::index::{Layer, Sorter};
+use crate::scoring::{Pick, Scene, WorkTotals};
+use crate::search::BruteForce;
+use crate::space::set_bits;
 
 #[derive(Default)]
 pub(super) struct Pipeline {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use hecs::Entity;
 
-use crate::base::keyword::keywords;
+use crate::base::keywords;
 
 /// A change of target. Events are ordered by the selector's key, then by slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,9 +4,8 @@ use std::hint::select_unpredictable;
 
 use hecs::Entity;
 
-use crate::base::buffer::resize_snugly;
-use crate::base::prefetch::prefetch;
-use crate::index::row::NONE;
+use crate::base::{prefetch, resize_snugly};
+use crate::index::NONE;
 
 /// For each entity id, the rest of the handle that has it, and its row.
 #[derive(Clone, Debug, Default)]

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::order_timers::OrderTimers;
 use super::slot::{Demand, Slot, SlotExtras, Stance};
 use super::why_not::WhyNot;
-use crate::base::clock::Time;
-use crate::rules::profile::ProfileId;
-use crate::scoring::rank::Class;
+use crate::base::Time;
+use crate::rules::ProfileId;
+use crate::scoring::Class;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Demand")]

@@ -4,9 +4,9 @@ use super::chunk_tasks::ChunkTasks;
 use super::chunk_tasks::TaskId;
 use super::searches::Searches;
 use super::task::Claim;
-use crate::base::parallel::{Stretch, Workers};
-use crate::index::sort::{Entry, MOST_PARTS, Sorter, share};
-use crate::search::frontier::BATCH_SIZE;
+use crate::base::{Stretch, Workers};
+use crate::index::{Entry, MOST_PARTS, Sorter, share};
+use crate::search::BATCH_SIZE;
 
 /// Searches to one piece of parallel work.
 const SEARCHES_PER_JOB: usize = 16 * BATCH_SIZE;

@@ -7,12 +7,9 @@ use super::context::Context;
 use super::selector::Selector;
 use super::slot::Slot;
 use super::task::{Task, apply_slot};
-use crate::base::prefetch::{prefetch, prefetch_whole};
-use crate::scoring::rank::Pick;
-use crate::scoring::seeker::Seeker;
-use crate::scoring::work::WorkCounter;
-use crate::search::batch::Batch;
-use crate::search::state::Search;
+use crate::base::{prefetch, prefetch_whole};
+use crate::scoring::{Pick, Seeker, WorkCounter};
+use crate::search::{Batch, Search};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Searches<'a> {

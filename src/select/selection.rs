@@ -12,10 +12,8 @@ use super::slot::{Demand, Slot};
 use super::snapshot::Snapshot;
 use super::task::Claim;
 use super::{events, write_back};
-use crate::base::parallel::Workers;
-use crate::base::threads::Threads;
-use crate::scoring::seeker::Seeker;
-use crate::scoring::work::{WorkCounter, WorkTotals};
+use crate::base::{Threads, Workers};
+use crate::scoring::{Seeker, WorkCounter, WorkTotals};
 use crate::search::descent;
 
 #[derive(Default)]

@@ -6,10 +6,8 @@ use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::slot::Slot;
-use crate::base::name::Name;
-use crate::base::prefetch::prefetch_whole;
-use crate::rules::profile::ProfileId;
-use crate::rules::viewpoint::Viewpoint;
+use crate::base::{Name, prefetch_whole};
+use crate::rules::{ProfileId, Viewpoint};
 
 /// Component: picks a target for each of its [`Slot`]s, such as weapons or named searches.
 ///

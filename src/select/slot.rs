@@ -9,16 +9,10 @@ use hecs::Entity;
 use super::attackers::Attackers;
 use super::order_timers::OrderTimers;
 use super::why_not::WhyNot;
-use crate::base::checksum::{Added, impl_hash};
-use crate::base::clock::{Span, Time};
-use crate::base::keyword::keywords;
-use crate::base::name::Name;
-use crate::base::prefetch::prefetch_whole;
-use crate::rules::overrides::{Leash, SlotOverrides, TurretHeading};
-use crate::rules::profile::ProfileId;
-use crate::rules::viewpoint::Viewpoint;
-use crate::scoring::rank::Class;
-use crate::space::mount::Mount;
+use crate::base::{Added, Name, Span, Time, impl_hash, keywords, prefetch_whole};
+use crate::rules::{Leash, ProfileId, SlotOverrides, TurretHeading, Viewpoint};
+use crate::scoring::Class;
+use crate::space::Mount;
 
 keywords! {
     /// Whom a slot picks when it has no order.

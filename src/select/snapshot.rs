@@ -10,21 +10,12 @@ use super::gather::rows::{Copying, Findings};
 use super::report::Fault;
 use super::rows_by_id::{Lookup, RowsById};
 use super::selector::Selector;
-use crate::base::buffer::resize_snugly;
-use crate::base::parallel::{Stretch, Workers};
-use crate::index::row::NONE;
-use crate::index::table::{Present, Table, TableSlice};
-use crate::rules::name_bits::NameBits;
-use crate::rules::needs::Needs;
-use crate::rules::rulebook::Rulebook;
-use crate::search::crowd::Crowd;
-use crate::space::aim::AimPoints;
-use crate::space::real::Real;
-use crate::space::simd::with_widest_registers;
-use crate::world::arguments::Pair;
-use crate::world::components::{Eyes, Key, Pose, SeenBy, Targetable};
-use crate::world::scale::CastScale;
-use crate::world::view::{Setup, View};
+use crate::base::{Stretch, Workers, resize_snugly};
+use crate::index::{NONE, Present, Table, TableSlice};
+use crate::rules::{NameBits, Needs, Rulebook};
+use crate::search::Crowd;
+use crate::space::{AimPoints, Real, with_widest_registers};
+use crate::world::{CastScale, Eyes, Key, Pair, Pose, SeenBy, Setup, Targetable, View};
 
 /// The entities that have a row.
 type Member<'a> = Or<&'a Targetable, &'a Selector>;

@@ -6,12 +6,11 @@ use super::context::Context;
 use super::report::Loss;
 use super::slot::{Slot, Stance};
 use super::why_not::WhyNot;
-use crate::base::keyword::Keyword;
-use crate::index::row::NONE;
-use crate::rules::plan::Plan;
-use crate::scoring::rank::{Class, Pick, PickCell};
-use crate::scoring::seeker::Seeker;
-use crate::search::state::Search;
+use crate::base::Keyword;
+use crate::index::NONE;
+use crate::rules::Plan;
+use crate::scoring::{Class, Pick, PickCell, Seeker};
+use crate::search::Search;
 
 /// Whether a slot searches in this update.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

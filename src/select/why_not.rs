@@ -1,11 +1,9 @@
 //! Why a slot cannot hit its target.
 
-use crate::base::keyword::keywords;
-use crate::rules::gate::Reason;
-use crate::rules::plan::Plan;
-use crate::rules::term::Measure;
-use crate::scoring::judge::Rejection;
-use crate::space::range::Miss;
+use crate::base::keywords;
+use crate::rules::{Measure, Plan, Reason};
+use crate::scoring::Rejection;
+use crate::space::Miss;
 
 keywords! {
     /// Why a slot cannot hit its target. See [`Slot::why_not`](crate::Slot::why_not).

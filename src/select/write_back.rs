@@ -11,13 +11,10 @@ use super::slot::{Demand, Memory, Slot};
 use super::snapshot::Chunk;
 use super::task::{Claim, Due, OrderState, Task, TaskFlags};
 use super::why_not::WhyNot;
-use crate::base::clock::{Span, Time};
-use crate::base::parallel::Workers;
-use crate::base::prefetch::{prefetch, prefetch_whole};
-use crate::index::row::NONE;
-use crate::scoring::rank::{Class, PickCell};
-use crate::scoring::seeker::Seeker;
-use crate::space::simd::lanes::{LANES, set_bits};
+use crate::base::{Span, Time, Workers, prefetch, prefetch_whole};
+use crate::index::NONE;
+use crate::scoring::{Class, PickCell, Seeker};
+use crate::space::{LANES, set_bits};
 
 pub(super) fn write_all(context: &Context<'_>, tasks: &mut [ChunkTasks], workers: Workers) {
     profiling::scope!("swarmlock::write_back");

@@ -3,7 +3,7 @@ use smallvec::SmallVec;
 
 use super::real::Real;
 use super::up::Up;
-use crate::base::checksum::impl_hash;
+use crate::base::impl_hash;
 
 /// Component: where an entity is aimed at and looked for. Without one, that is its position.
 ///

@@ -5,7 +5,7 @@ use wide::f32x4;
 
 use super::rectangle::Rectangle;
 use super::up::Up;
-use crate::base::checksum::impl_hash;
+use crate::base::impl_hash;
 
 /// Component: the size of an entity, for ranges measured from edge to edge. Without one it is a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::angle::{Bearing, widest_within};
 use super::real::{Real, length};
 use super::up::Up;
-use crate::base::error::Checker;
+use crate::base::Checker;
 
 /// A limit on where a target's centre may be, seen from the weapon.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@ use glam::{Vec2, Vec3};
 
 use super::angle::sin_cos_degrees;
 use super::up::Up;
-use crate::base::checksum::impl_hash;
+use crate::base::impl_hash;
 
 /// A weapon's place on its unit. It turns with the unit's facing on the ground plane.
 ///

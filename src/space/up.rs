@@ -1,6 +1,6 @@
 use glam::{Vec2, Vec3};
 
-use crate::base::keyword::keywords;
+use crate::base::keywords;
 
 keywords! {
     /// The axis that points up. The other two span the ground plane.

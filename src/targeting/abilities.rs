@@ -17,11 +17,10 @@ use crate::ability::grant::AbilityStatus;
 use crate::ability::queue::auto_fire::Readiness;
 use crate::ability::queue::batch::CastQueue;
 use crate::ability::report::{CastReport, Landing, Ticket};
-use crate::base::clock::Time;
-use crate::base::error::Error;
-use crate::rules::gate::AbilityId;
+use crate::base::{Error, Time};
+use crate::rules::AbilityId;
 use crate::select::guard;
-use crate::world::view::{CustomGate, Frame};
+use crate::world::{CustomGate, Frame};
 
 impl Targeting {
     /// Adds an ability, or replaces the one of that name. A refused one changes nothing.

@@ -10,8 +10,8 @@ use crate::debug::audit::finding::Finding;
 use crate::debug::audit::{AuditedPick, Auditor};
 use crate::debug::canvas::{Canvas, Drawing};
 use crate::debug::explanation::{AbilityPreview, Explanation};
-use crate::query::request::TargetQuery;
-use crate::world::view::Frame;
+use crate::query::TargetQuery;
+use crate::world::Frame;
 
 impl Targeting {
     /// Says why a selector's slot has the target that the last update gave it. Most selectors have only slot 0.

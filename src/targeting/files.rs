@@ -1,7 +1,7 @@
 use super::Targeting;
 use crate::ability::authoring::definition::Ability;
 use crate::ability::authoring::policy::AbilityPolicy;
-use crate::base::error::Error;
+use crate::base::Error;
 use crate::files::file::TomlFile;
 use crate::files::node::MAX_PROBLEMS;
 use crate::files::rules::Rules;

@@ -16,24 +16,16 @@ use hecs::{Entity, World};
 
 pub use self::state::State;
 use crate::ability::AbilitySystem;
-use crate::base::clock::{Clock, Time};
+use crate::base::{Clock, Time};
 use crate::player::PlayerSystem;
-use crate::rules::relation::{Side, Team};
-use crate::rules::rulebook::Rulebook;
-use crate::scoring::scene::Scene;
-use crate::scoring::work::{ProfileCounters, WorkTotals};
-use crate::select::claims::doomed::Doomed;
-use crate::select::context::Context;
-use crate::select::guard;
-use crate::select::host::WorldHost;
-use crate::select::in_flight::{ClaimId, InFlight, Shooter};
-use crate::select::report::{Counters, Event, Skipped};
-use crate::select::selection::Selection;
-use crate::select::selector::Selector;
-use crate::select::snapshot::Snapshot;
-use crate::space::up::Up;
-use crate::world::scale::CastScale;
-use crate::world::view::{Frame, Setup, View};
+use crate::rules::{Rulebook, Side, Team};
+use crate::scoring::{ProfileCounters, Scene, WorkTotals};
+use crate::select::{
+    ClaimId, Context, Counters, Doomed, Event, InFlight, Selection, Selector, Shooter, Skipped, Snapshot,
+    WorldHost, guard,
+};
+use crate::space::Up;
+use crate::world::{CastScale, Frame, Setup, View};
 
 /// Picks targets for every [`Selector`](crate::Selector) in a world. Keep one, and update it once a tick.
 ///

@@ -1,17 +1,15 @@
 use hecs::{Entity, World};
 
 use super::Targeting;
-use crate::base::error::{Error, Problem};
+use crate::base::{Error, Problem};
 use crate::player::ask::Answer;
 use crate::player::component::Player;
 use crate::player::event::PlayerEvent;
 use crate::player::report::TargetReport;
 use crate::player::{PlayerInputs, ask, flick};
-use crate::query::finder::Finder;
-use crate::query::request::TargetQuery;
-use crate::rules::policy::Policy;
-use crate::rules::profile::ProfileId;
-use crate::world::view::Frame;
+use crate::query::{Finder, TargetQuery};
+use crate::rules::{Policy, ProfileId};
+use crate::world::Frame;
 
 impl Targeting {
     /// The last update's changes to locks, then to shared locks, then to engagement, each in order of key.

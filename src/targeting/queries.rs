@@ -4,10 +4,8 @@ use glam::Vec3;
 use hecs::{Entity, World};
 
 use super::Targeting;
-use crate::query::area::Area;
-use crate::query::finder::Finder;
-use crate::query::request::{Found, TargetQuery};
-use crate::rules::relation::Side;
+use crate::query::{Area, Finder, Found, TargetQuery};
+use crate::rules::Side;
 
 impl Targeting {
     /// The best target of a query. If there is none, [`explain_query`](Self::explain_query) says why.

@@ -3,14 +3,10 @@
 use std::sync::Arc;
 
 use super::Targeting;
-use crate::base::error::Error;
-use crate::base::threads::Threads;
-use crate::rules::profile::{Profile, ProfileId};
-use crate::rules::relation::{Relation, Team};
-use crate::space::sight::SightGrid;
-use crate::space::up::Up;
-use crate::world::adapters::{ReadHealth, ReadPose, WriteHealth, WritePose};
-use crate::world::view::{CustomPolicy, Occluder};
+use crate::base::{Error, Threads};
+use crate::rules::{Profile, ProfileId, Relation, Team};
+use crate::space::{SightGrid, Up};
+use crate::world::{CustomPolicy, Occluder, ReadHealth, ReadPose, WriteHealth, WritePose};
 
 impl Targeting {
     /// The up axis that it was made with.

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::Targeting;
 use crate::ability::{AbilityExtras, AbilityState};
-use crate::base::checksum::Added;
-use crate::base::clock::Clock;
 #[cfg(feature = "serde")]
 use crate::base::version::ExtendedVersion;
-use crate::rules::relation::Diplomacy;
-use crate::select::in_flight::InFlight;
-use crate::space::sight::SightGrid;
+use crate::base::{Added, Clock};
+use crate::rules::Diplomacy;
+use crate::select::InFlight;
+use crate::space::SightGrid;
 
 /// All that lasts between ticks outside the components: time, diplomacy, terrain, shots in flight, queued casts,
 /// wind-ups and the timers of tags.

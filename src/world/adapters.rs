@@ -10,7 +10,7 @@ use hecs::{Archetype, ArchetypeColumn, Component, Entity, EntityBuilder, EntityR
 
 use super::components::{Health, Pose};
 use super::prepared::with_view;
-use crate::base::prefetch::prefetch_whole;
+use crate::base::prefetch_whole;
 
 /// A game's own transform. Register it with [`Targeting::read_pose`](crate::Targeting::read_pose).
 pub trait ReadPose: Component {

@@ -4,9 +4,9 @@ use hecs::Entity;
 
 use super::arguments::Ray;
 use super::view::{Occluder, View};
-use crate::base::name::Name;
-use crate::rules::gate::Verdict;
-use crate::space::sight_end::SightEnd;
+use crate::base::Name;
+use crate::rules::Verdict;
+use crate::space::SightEnd;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Between<'a> {

@@ -3,9 +3,8 @@
 use glam::Vec3;
 use hecs::{Entity, World};
 
-use crate::base::checksum::impl_hash;
-use crate::base::name::{Name, NameSet};
-use crate::rules::relation::{Side, Team};
+use crate::base::{Name, NameSet, impl_hash};
+use crate::rules::{Side, Team};
 
 /// Component: position and facing, for games with no transform of their own.
 #[derive(Clone, Copy, Debug, PartialEq)]

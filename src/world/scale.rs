@@ -1,4 +1,4 @@
-use crate::base::checksum::impl_hash;
+use crate::base::impl_hash;
 
 /// Component: scales every cast of this entity, for upgrades and haste. A [`Cast`](crate::Cast::with_scale) can have one
 /// too, as for a critical hit, and the two multiply.

@@ -16,13 +16,9 @@ use hecs::{Component, Entity, World};
 use super::adapters::Adapters;
 use super::arguments::{Batch, Pair, Ray};
 use super::components::{Health, Pose};
-use crate::base::name::{Name, Registry};
-use crate::base::threads::Threads;
-use crate::rules::gate::Verdict;
-use crate::rules::relation::Diplomacy;
-use crate::space::body::{Body, Solid, Turns};
-use crate::space::sight::SightGrid;
-use crate::space::up::Up;
+use crate::base::{Name, Registry, Threads};
+use crate::rules::{Diplomacy, Verdict};
+use crate::space::{Body, SightGrid, Solid, Turns, Up};
 
 /// A selection policy of the game's own, shared by all selectors.
 ///

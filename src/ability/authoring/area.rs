@@ -1,11 +1,10 @@
 use glam::Vec3;
 
-use crate::base::error::Checker;
+use crate::base::Checker;
 use crate::base::setters::setters;
-use crate::query::area::{Area, Placement};
-use crate::rules::relation::Teams;
-use crate::space::range::Metric;
-use crate::space::up::Up;
+use crate::query::{Area, Placement};
+use crate::rules::Teams;
+use crate::space::{Metric, Up};
 
 /// Whom an [`Ability`](crate::Ability::area) takes in: every living, targetable entity of its teams, seen or not, where
 /// the last update or refresh found it.

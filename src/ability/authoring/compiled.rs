@@ -9,11 +9,9 @@ use super::shared::SharedDefinitions;
 use crate::ability::attribute::{Attribute, AttributeId};
 use crate::ability::grant::UseLimits;
 use crate::ability::report::{Outcome, PolicyLabel};
-use crate::base::clock::Span;
-use crate::base::error::Checker;
-use crate::base::name::{Name, NameSet};
-use crate::rules::gate::{AbilityId, Gate, TagRule, TargetRules};
-use crate::world::view::Setup;
+use crate::base::{Checker, Name, NameSet, Span};
+use crate::rules::{AbilityId, Gate, TagRule, TargetRules};
+use crate::world::Setup;
 
 /// A policy's index fits in a byte.
 const MAX_POLICIES: usize = 64;

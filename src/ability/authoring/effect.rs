@@ -1,11 +1,8 @@
 use super::shared::SharedDefinitions;
 use crate::ability::attribute::Attribute;
-use crate::base::clock::Span;
-use crate::base::error::Checker;
 use crate::base::keys::keys;
-use crate::base::keyword::keywords;
-use crate::base::name::{Name, named_id};
 use crate::base::setters::setters;
+use crate::base::{Checker, Name, Span, keywords, named_id};
 
 named_id! {
     /// Names one of an entity's [`Tags`](crate::Tags).

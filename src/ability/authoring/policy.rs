@@ -1,15 +1,11 @@
 //! A targeting policy of an ability as it is authored, and its compiling into a [`Gate`].
 
-use crate::base::error::{Checker, unknown_name};
 use crate::base::keys::keys;
-use crate::base::keyword::keywords;
-use crate::base::name::Name;
 use crate::base::setters::setters;
-use crate::rules::gate::{Gate, Positions};
-use crate::rules::relation::Teams;
-use crate::space::height::HeightLimit;
-use crate::space::range::{Band, Metric};
-use crate::world::view::Setup;
+use crate::base::{Checker, Name, keywords, unknown_name};
+use crate::rules::{Gate, Positions, Teams};
+use crate::space::{Band, HeightLimit, Metric};
+use crate::world::Setup;
 
 keywords! {
     pub(crate) enum Kind as "ability policy kind" {

@@ -7,12 +7,9 @@ use super::definition::Ability;
 use super::policy::{AbilityPolicy, PolicyEntry};
 use super::shared::SharedDefinitions;
 use crate::ability::attribute::{AttributeId, CustomAttribute};
-use crate::base::clock::Span;
-use crate::base::error::{Checker, Error};
-use crate::base::name::Registry;
-use crate::rules::gate::AbilityId;
-use crate::rules::rulebook::Rulebook;
-use crate::world::view::Setup;
+use crate::base::{Checker, Error, Registry, Span};
+use crate::rules::{AbilityId, Rulebook};
+use crate::world::Setup;
 
 const BUCKETS: usize = 1024;
 

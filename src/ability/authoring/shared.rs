@@ -1,9 +1,8 @@
 use std::sync::Arc;
 
 use crate::ability::attribute::{AnyAttribute, Attribute, AttributeId};
-use crate::base::error::unknown_name;
-use crate::base::name::{Name, Registry};
-use crate::rules::gate::Gate;
+use crate::base::{Name, Registry, unknown_name};
+use crate::rules::Gate;
 
 #[derive(Clone, Default)]
 pub(crate) struct SharedDefinitions {

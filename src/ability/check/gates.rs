@@ -5,15 +5,12 @@ use glam::Vec3;
 use super::inputs::CastEntity;
 use crate::ability::context::Context;
 use crate::ability::report::PolicyLabel;
-use crate::base::name::Name;
-use crate::rules::gate::{Gate, GateHost, Participant, Party, Refusal, Verdict};
-use crate::rules::relation::Side;
-use crate::scoring::line_of_fire::{BlockerFinder, LineOfFire};
-use crate::select::snapshot::Snapshot;
-use crate::space::sight_end::SightEnd;
-use crate::space::up::Up;
-use crate::world::between::{Between, is_blocked};
-use crate::world::view::View;
+use crate::base::Name;
+use crate::rules::{Gate, GateHost, Participant, Party, Refusal, Side, Verdict};
+use crate::scoring::{BlockerFinder, LineOfFire};
+use crate::select::Snapshot;
+use crate::space::{SightEnd, Up};
+use crate::world::{Between, View, is_blocked};
 
 /// Those of `entries` that run the game's code, or those that do not.
 #[derive(Clone, Copy)]

@@ -5,16 +5,11 @@ use hecs::{Component, Entity, PreparedView, World};
 
 use super::prefetch::PrefetchGroup;
 use crate::ability::components::AutoFire;
-use crate::base::prefetch::prefetch_whole;
-use crate::rules::gate::{Participant, RangeOverride};
-use crate::rules::relation::{Side, Team};
-use crate::select::selector::Selector;
-use crate::space::aim::{AimPoints, Aims};
-use crate::space::body::{Body, Solid, Turns};
-use crate::space::up::Up;
-use crate::world::components::{ActorPosition, Eyes, Key, Pose, SeenBy, Tags};
-use crate::world::prepared::CachedQuery;
-use crate::world::scale::CastScale;
+use crate::base::prefetch_whole;
+use crate::rules::{Participant, RangeOverride, Side, Team};
+use crate::select::Selector;
+use crate::space::{AimPoints, Aims, Body, Solid, Turns, Up};
+use crate::world::{ActorPosition, CachedQuery, CastScale, Eyes, Key, Pose, SeenBy, Tags};
 
 /// One component type that is only read, perhaps by several threads.
 pub(crate) struct SharedColumn<'a, T: Component> {

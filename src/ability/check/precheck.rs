@@ -12,13 +12,10 @@ use crate::ability::cast::Cast;
 use crate::ability::components::Trigger;
 use crate::ability::context::Context;
 use crate::ability::report::Cause;
-use crate::base::prefetch::prefetch;
-use crate::rules::gate::{Participant, Reason};
-use crate::rules::relation::Side;
-use crate::select::selector::Selector;
-use crate::world::adapters::Reader;
-use crate::world::components::Pose;
-use crate::world::view::View;
+use crate::base::prefetch;
+use crate::rules::{Participant, Reason, Side};
+use crate::select::Selector;
+use crate::world::{Pose, Reader, View};
 
 const CHUNK: usize = 1024;
 

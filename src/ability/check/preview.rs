@@ -13,9 +13,9 @@ use crate::ability::context::Context;
 use crate::ability::grant::AbilityStatus;
 use crate::ability::report::{CastReport, Outcome, Success};
 use crate::ability::wind_ups::WindUps;
-use crate::base::clock::Span;
-use crate::rules::gate::AbilityId;
-use crate::select::selector::Selector;
+use crate::base::Span;
+use crate::rules::AbilityId;
+use crate::select::Selector;
 
 pub(crate) fn preview(context: &Context<'_>, wind_ups: &WindUps, world: &World, cast: Cast) -> CastReport {
     let precheck = Prechecker::single(*context, world).check(&cast);

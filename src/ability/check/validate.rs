@@ -11,7 +11,7 @@ use crate::ability::columns::MutableColumns;
 use crate::ability::context::Context;
 use crate::ability::grant::Grant;
 use crate::ability::report::{Cause, Failure, Outcome};
-use crate::rules::gate::Refusal;
+use crate::rules::Refusal;
 
 /// Returns the ability of a cast that passes every check.
 #[inline(always)]

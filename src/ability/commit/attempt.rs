@@ -14,12 +14,10 @@ use crate::ability::components::Abilities;
 use crate::ability::grant::UseLimits;
 use crate::ability::report::{CastReport, Cause, Failure, Outcome, Success, Ticket};
 use crate::ability::wind_ups::WindUp;
-use crate::base::clock::{Span, Time};
-use crate::rules::claims::ClaimKind;
-use crate::rules::gate::AbilityId;
-use crate::select::in_flight::{ClaimId, Shooter};
-use crate::world::components::is_visible;
-use crate::world::scale::CastScale;
+use crate::base::{Span, Time};
+use crate::rules::{AbilityId, ClaimKind};
+use crate::select::{ClaimId, Shooter};
+use crate::world::{CastScale, is_visible};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Stage {

@@ -16,8 +16,8 @@ use crate::ability::authoring::effect::TagId;
 use crate::ability::columns::{MutableColumns, OldValue};
 use crate::ability::context::Context;
 use crate::ability::wind_ups::WindUps;
-use crate::base::clock::Time;
-use crate::select::in_flight::InFlight;
+use crate::base::Time;
+use crate::select::InFlight;
 
 #[derive(Default)]
 pub(crate) struct CommitState {

@@ -8,9 +8,8 @@ use crate::ability::authoring::compiled::CompiledAbility;
 use crate::ability::authoring::effect::{Operation, Recipient, TagId};
 use crate::ability::cast::Cast;
 use crate::ability::columns::MutableColumns;
-use crate::base::clock::Span;
-use crate::world::components::Tags;
-use crate::world::scale::CastScale;
+use crate::base::Span;
+use crate::world::{CastScale, Tags};
 
 #[derive(Clone, Copy)]
 pub(super) struct Effects<'a> {

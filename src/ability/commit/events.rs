@@ -2,7 +2,7 @@ use hecs::Entity;
 
 use crate::ability::attribute::AttributeId;
 use crate::ability::authoring::effect::TagId;
-use crate::rules::gate::AbilityId;
+use crate::rules::AbilityId;
 
 /// An effect that was applied. See [`Targeting::effect_events`](crate::Targeting::effect_events).
 #[derive(Clone, Copy, Debug, PartialEq)]

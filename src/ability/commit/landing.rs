@@ -12,7 +12,7 @@ use crate::ability::authoring::compiled::CompiledAbility;
 use crate::ability::authoring::effect::Recipient;
 use crate::ability::columns::MutableColumns;
 use crate::ability::report::{Cause, Landing, Ticket};
-use crate::world::components::is_visible;
+use crate::world::is_visible;
 
 impl Committer<'_> {
     pub fn land(&mut self, world: &mut World, ticket: Ticket) -> Landing {

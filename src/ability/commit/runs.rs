@@ -7,8 +7,7 @@ use hecs::World;
 use crate::ability::access::{MIN_BATCHED, Mode};
 use crate::ability::columns::{MutableColumns, NewTags};
 use crate::ability::context::Context;
-use crate::world::components::Health;
-use crate::world::prepared::with_view;
+use crate::world::{Health, with_view};
 
 pub(crate) trait Job {
     fn run<M: Mode>(&mut self, columns: &mut MutableColumns<'_, M>, items: Range<usize>);

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use crate::ability::cast::Cast;
 use crate::ability::report::Ticket;
 use crate::ability::wind_ups::VictimList;
-use crate::base::clock::Time;
-use crate::rules::relation::Side;
-use crate::select::in_flight::{ClaimId, InFlight};
-use crate::world::scale::CastScale;
+use crate::base::Time;
+use crate::rules::Side;
+use crate::select::{ClaimId, InFlight};
+use crate::world::CastScale;
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

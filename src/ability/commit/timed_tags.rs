@@ -3,8 +3,8 @@ use std::collections::BTreeMap;
 use hecs::Entity;
 
 use crate::ability::authoring::effect::TagId;
-use crate::base::clock::Time;
-use crate::rules::gate::AbilityId;
+use crate::base::Time;
+use crate::rules::AbilityId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -14,12 +14,12 @@ use crate::ability::authoring::area::CompiledArea;
 use crate::ability::authoring::compiled::CompiledAbility;
 use crate::ability::cast::Cast;
 use crate::ability::columns::MutableColumns;
-use crate::base::parallel::Workers;
-use crate::query::area::nearest_first;
-use crate::rules::relation::{Side, Teams};
-use crate::select::snapshot::Snapshot;
-use crate::space::body::Solid;
-use crate::world::view::View;
+use crate::base::Workers;
+use crate::query::nearest_first;
+use crate::rules::{Side, Teams};
+use crate::select::Snapshot;
+use crate::space::Solid;
+use crate::world::View;
 
 pub(super) fn has_victims(cast: &Cast, compiled: &CompiledAbility, list: Option<&[Entity]>) -> bool {
     compiled.area.is_some() || cast.point().is_some() || list.is_some()

@@ -16,15 +16,11 @@ use crate::ability::columns::MutableColumns;
 use crate::ability::components::{Abilities, Attributes, AutoFire};
 use crate::ability::context::Context;
 use crate::ability::grant::Grant;
-use crate::base::name::NameSet;
-use crate::base::parallel::Workers;
-use crate::base::prefetch::{prefetch, prefetch_later};
-use crate::rules::gate::AbilityId;
-use crate::select::selector::Selector;
-use crate::select::slot::Slot;
-use crate::space::simd::lanes::{GROUP, bits_where, first_bits, set_bits};
-use crate::world::components::{Health, Tags};
-use crate::world::entities::{Entities, archetypes};
+use crate::base::{NameSet, Workers, prefetch, prefetch_later};
+use crate::rules::AbilityId;
+use crate::select::{Selector, Slot};
+use crate::space::{GROUP, bits_where, first_bits, set_bits};
+use crate::world::{Entities, Health, Tags, archetypes};
 
 /// The shooters that a thread takes at a time.
 const CHUNK: usize = 1024;

@@ -18,9 +18,8 @@ use crate::ability::commit::attempt::Stage;
 use crate::ability::commit::committer::Committer;
 use crate::ability::commit::runs::{Job, for_each_run};
 use crate::ability::report::{CastReport, Failure, Success};
-use crate::base::clock::Span;
-use crate::base::prefetch::{prefetch, prefetch_whole};
-use crate::select::slot::Demand;
+use crate::base::{Span, prefetch, prefetch_whole};
+use crate::select::Demand;
 
 const LOOKAHEAD: usize = 16;
 

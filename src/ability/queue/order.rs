@@ -6,8 +6,8 @@ use hecs::{Entity, World};
 
 use crate::ability::cast::Cast;
 use crate::ability::check::precheck::Prechecker;
-use crate::rules::relation::Side;
-use crate::world::components::Key;
+use crate::rules::Side;
+use crate::world::Key;
 
 const CHUNK: usize = 4096;
 /// The key of an entity that is gone or hidden.

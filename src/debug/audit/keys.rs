@@ -4,7 +4,7 @@ use hecs::Entity;
 
 use super::finding::Finding;
 use super::{AuditedPick, Auditor};
-use crate::world::components::Key;
+use crate::world::Key;
 
 impl Auditor<'_> {
     /// In order of key.

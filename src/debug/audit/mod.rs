@@ -13,9 +13,9 @@ use hecs::{Entity, EntityRef, World};
 use self::finding::Finding;
 use super::explanation::Explanation;
 use crate::ability::authoring::registry::AbilityRegistry;
-use crate::base::clock::Time;
-use crate::rules::rulebook::Rulebook;
-use crate::select::snapshot::Snapshot;
+use crate::base::Time;
+use crate::rules::Rulebook;
+use crate::select::Snapshot;
 
 pub(crate) struct Auditor<'a> {
     pub world: &'a World,

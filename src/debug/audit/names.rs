@@ -6,14 +6,10 @@ use std::collections::{BTreeSet, HashSet};
 use super::Auditor;
 use super::finding::Finding;
 use crate::ability::authoring::effect::Operation;
-use crate::base::name::{Name, NameSet};
-use crate::rules::gate::AbilityId;
-use crate::rules::name_bits::NameMask;
-use crate::rules::needs::NameKind;
-use crate::rules::policy::{Kind, Policy};
-use crate::rules::profile::Profile;
-use crate::select::snapshot::Snapshot;
-use crate::world::components::{Categories, Tags};
+use crate::base::{Name, NameSet};
+use crate::rules::{AbilityId, Kind, NameKind, NameMask, Policy, Profile};
+use crate::select::Snapshot;
+use crate::world::{Categories, Tags};
 
 #[derive(Default)]
 struct Named<'a> {

@@ -4,8 +4,8 @@ use hecs::EntityRef;
 
 use super::Auditor;
 use crate::player::component::Player;
-use crate::rules::overrides::SlotOverrides;
-use crate::select::selector::Selector;
+use crate::rules::SlotOverrides;
+use crate::select::Selector;
 
 impl Auditor<'_> {
     pub(super) fn wrong_ranges(&self, entity: EntityRef<'_>) -> Vec<String> {

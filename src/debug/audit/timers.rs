@@ -8,13 +8,12 @@ use hecs::EntityRef;
 use super::Auditor;
 use crate::ability::components::Abilities;
 use crate::ability::grant::UseLimits;
-use crate::base::clock::{Span, Time};
+use crate::base::{Span, Time};
 use crate::player::component::Player;
 use crate::player::engagement::Engaged;
-use crate::rules::rulebook::Entry;
-use crate::select::selector::Selector;
-use crate::select::slot::Slot;
-use crate::world::scale::CastScale;
+use crate::rules::Entry;
+use crate::select::{Selector, Slot};
+use crate::world::CastScale;
 
 /// The longest of any profile, since these timers outlast a change of profile.
 pub(super) struct LongestSpans {

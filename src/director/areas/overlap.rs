@@ -9,8 +9,8 @@ use glam::{UVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::cell_box::CellBox;
-use crate::base::checksum::impl_hash;
-use crate::space::real::length;
+use crate::base::impl_hash;
+use crate::space::length;
 
 /// Spheres overlap when their centres are nearer than this share of their radii's sum. It is just under 1
 /// so that rounding does not part targets that were meant to touch on a grid.

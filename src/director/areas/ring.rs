@@ -8,7 +8,7 @@ use glam::{UVec3, Vec3};
 use super::cell_box::CellBox;
 use super::layout::Layout;
 use crate::director::settings::extras::Ring;
-use crate::space::real::length;
+use crate::space::length;
 
 const TILES_PER_RADIUS: f32 = 4.0;
 

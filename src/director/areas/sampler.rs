@@ -6,7 +6,7 @@ use std::hash::BuildHasherDefault;
 use glam::UVec3;
 
 use super::cell_box::CellBox;
-use crate::base::checksum::Checksum;
+use crate::base::Checksum;
 use crate::director::random::Random;
 
 /// Samples the cells of some boxes. It yields every cell before it runs out, and some more than once.

@@ -2,7 +2,7 @@ use glam::UVec3;
 
 use super::cell_box::CellBox;
 use super::overlap::Sphere;
-use crate::space::camera::Camera;
+use crate::space::Camera;
 
 /// Whether no camera shows any of the sphere, and its centre is within `margin` of one's screen. True with no camera.
 pub(crate) fn is_just_off_screen(cameras: &[Camera], margin: f32, sphere: Sphere) -> bool {

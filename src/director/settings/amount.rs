@@ -3,8 +3,7 @@ use std::hash::{Hash, Hasher};
 use glam::Vec2;
 
 use super::limits::MAX_AMOUNT;
-use crate::base::checksum::HashFloats;
-use crate::base::error::Checker;
+use crate::base::{Checker, HashFloats};
 use crate::director::random::Random;
 
 /// A size, speed or health that the director gives to a target. A plain `f32` converts into a fixed one.

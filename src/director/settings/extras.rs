@@ -3,9 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::limits::MAX_AMOUNT;
-use crate::base::checksum::{HashFloats, impl_hash};
-use crate::base::clock::Time;
-use crate::base::error::Checker;
+use crate::base::{Checker, HashFloats, Time, impl_hash};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Extras {

@@ -1,6 +1,5 @@
-use crate::base::checksum::impl_hash;
-use crate::base::error::Checker;
 use crate::base::setters::setters;
+use crate::base::{Checker, impl_hash};
 
 const MAX_REGIONS: u32 = 1024;
 const MAX_DISCOUNT: f32 = 0.99;

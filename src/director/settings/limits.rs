@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use crate::base::error::Checker;
+use crate::base::Checker;
 
 /// The largest length, speed or health that can be authored. Products of two such numbers stay finite.
 pub(crate) const MAX_AMOUNT: f32 = 1e9;

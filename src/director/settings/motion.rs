@@ -3,11 +3,9 @@ use std::hash::{Hash, Hasher};
 use glam::Vec3;
 
 use super::limits::check_point;
-use crate::base::checksum::HashFloats;
-use crate::base::error::Checker;
-use crate::base::keyword::keywords;
+use crate::base::{Checker, HashFloats, keywords};
 use crate::director::random::Random;
-use crate::space::real::length;
+use crate::space::length;
 
 keywords! {
     /// How a directed target is moved by its [`Velocity`](crate::Velocity), which the game may change at any time.

@@ -1,9 +1,8 @@
 use super::amount::Amount;
 use super::limits::MAX_AMOUNT;
 use super::motion::Heading;
-use crate::base::checksum::impl_hash;
-use crate::base::error::Checker;
 use crate::base::setters::setters;
+use crate::base::{Checker, impl_hash};
 
 /// Changes to a directed target when it is activated or deactivated.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -10,9 +10,9 @@ use super::tables::{
     Activation, Blueprint, CentreRule, Deactivation, Destruction, Difficulty, Recency, SpawnSpread,
     SpawnTime, Spawning, TargetTrigger, Volume,
 };
-use crate::base::error::{Checker, Error};
 use crate::base::setters::setters;
-use crate::rules::relation::Team;
+use crate::base::{Checker, Error};
+use crate::rules::Team;
 
 /// How a [`Director`](crate::Director) places, activates and removes its targets.
 ///

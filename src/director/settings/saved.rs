@@ -14,7 +14,8 @@ use super::root::DirectorSettings;
 use super::tables::{
     Activation, Blueprint, CentreRule, Deactivation, Destruction, Difficulty, Recency, Spawning, Volume,
 };
-use crate::base::extended::{self, Extended, next_field};
+use crate::base::extended;
+use crate::base::extended::{Extended, next_field};
 
 const EXTRAS_MARK: &str = "v2:";
 

@@ -6,10 +6,8 @@ use super::amount::{Amount, blend};
 use super::limits::{MAX_AMOUNT, check_point};
 use super::motion::{Heading, TargetMotion};
 use super::response::TargetResponse;
-use crate::base::checksum::impl_hash;
-use crate::base::error::Checker;
-use crate::base::keyword::keywords;
-use crate::rules::relation::Team;
+use crate::base::{Checker, impl_hash, keywords};
+use crate::rules::Team;
 
 /// The least area size or health. Anything less is as good as 0, which would break the rules.
 const LEAST: f32 = 1e-6;

@@ -7,7 +7,7 @@ use super::response::apply_response;
 use super::table::{Activity, TargetTable};
 use crate::director::data::DirectorData;
 use crate::director::random::Random;
-use crate::world::view::Setup;
+use crate::world::Setup;
 
 /// The groups that activation draws from, best first.
 #[derive(Clone, Copy, PartialEq)]

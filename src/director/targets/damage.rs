@@ -6,8 +6,7 @@ use super::table::Target;
 use crate::director::data::DirectorData;
 use crate::director::report::{DamageCause, DirectorReport, TargetDamage};
 use crate::director::settings::tables::TargetTrigger;
-use crate::world::components::{Key, Tags};
-use crate::world::view::Setup;
+use crate::world::{Key, Setup, Tags};
 
 pub(crate) fn sync_targets(data: &mut DirectorData, world: &mut World, setup: &Setup) -> DirectorReport {
     let eventful = survey(data, world, setup);

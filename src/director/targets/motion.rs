@@ -5,9 +5,7 @@ use hecs::World;
 
 use crate::director::data::DirectorData;
 use crate::director::settings::motion::TargetMotion;
-use crate::world::components::Velocity;
-use crate::world::prepared::with_view;
-use crate::world::view::Setup;
+use crate::world::{Setup, Velocity, with_view};
 
 pub(crate) fn move_targets(data: &mut DirectorData, world: &mut World, setup: &Setup, dt: Duration) {
     let motion = data.settings.target.motion;

@@ -3,10 +3,8 @@ use hecs::{Component, Entity, World};
 use crate::director::data::DirectorData;
 use crate::director::settings::limits::MAX_AMOUNT;
 use crate::director::settings::motion::direction_of;
-use crate::space::body::Body;
-use crate::space::real::length;
-use crate::world::components::{Tags, Targetable, Velocity};
-use crate::world::view::Setup;
+use crate::space::{Body, length};
+use crate::world::{Setup, Tags, Targetable, Velocity};
 
 /// The tag of a target that gets back the health that it is hit for.
 pub(crate) const IMMUNE: &str = "immune";

@@ -19,12 +19,8 @@ use crate::director::beat::{Beat, SpawnSite};
 use crate::director::data::DirectorData;
 use crate::director::random::Random;
 use crate::director::settings::root::DirectorSettings;
-use crate::space::body::Body;
-use crate::space::real::length;
-use crate::space::sight_end::SightEnd;
-use crate::world::between::{Between, is_blocked};
-use crate::world::components::Eyes;
-use crate::world::view::View;
+use crate::space::{Body, SightEnd, length};
+use crate::world::{Between, Eyes, View, is_blocked};
 
 /// Up to `count` sites that overlap no target and no other site.
 pub(crate) fn find_sites(

@@ -7,9 +7,8 @@ use super::table::Target;
 use crate::director::areas::overlap::Sphere;
 use crate::director::beat::{Beat, SpawnSite};
 use crate::director::data::DirectorData;
-use crate::space::body::Body;
-use crate::world::components::{Tags, Targetable, Velocity};
-use crate::world::view::{Setup, View};
+use crate::space::Body;
+use crate::world::{Setup, Tags, Targetable, Velocity, View};
 
 pub(crate) fn spawn(
     data: &mut DirectorData,

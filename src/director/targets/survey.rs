@@ -6,10 +6,8 @@
 use hecs::{Entity, World};
 
 use crate::director::data::DirectorData;
-use crate::space::body::Body;
-use crate::world::components::Key;
-use crate::world::prepared::with_view;
-use crate::world::view::Setup;
+use crate::space::Body;
+use crate::world::{Key, Setup, with_view};
 
 const CHUNK: usize = 64;
 

@@ -6,13 +6,11 @@ use std::hash::{BuildHasherDefault, Hash, Hasher};
 use glam::Vec3;
 use hecs::{Entity, EntityRef, World};
 
-use crate::base::checksum::{Checksum, HashFloats, impl_hash};
-use crate::base::clock::{Span, Time};
+use crate::base::{Checksum, HashFloats, Span, Time, impl_hash};
 use crate::director::areas::overlap::Sphere;
 use crate::director::settings::tables::Recency;
-use crate::space::body::Body;
-use crate::world::components::{Health, Pose};
-use crate::world::view::Setup;
+use crate::space::Body;
+use crate::world::{Health, Pose, Setup};
 
 /// A table for look-ups alone: its order must never reach a result.
 type LookupMap<K, V> = HashMap<K, V, BuildHasherDefault<Checksum>>;

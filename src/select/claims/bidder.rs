@@ -2,10 +2,9 @@
 
 use super::entrant::{Entrant, Priority};
 use super::ledgers::Ledgers;
-use crate::index::table::Table;
-use crate::rules::claims::ClaimKind;
-use crate::rules::relation::Side;
-use crate::scoring::rank::{Class, Pick};
+use crate::index::Table;
+use crate::rules::{ClaimKind, Side};
+use crate::scoring::{Class, Pick};
 use crate::select::chunk_tasks::TaskId;
 use crate::select::task::{Claim, Task};
 

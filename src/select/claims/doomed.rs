@@ -1,10 +1,8 @@
 //! The targets that shots in flight saturate by themselves, on which a claim no longer holds.
 
-use crate::base::clock::Time;
-use crate::rules::claims::ClaimKind;
-use crate::rules::relation::{Diplomacy, Sides};
-use crate::rules::rulebook::Rulebook;
-use crate::search::ledger::{covers, steps};
+use crate::base::Time;
+use crate::rules::{ClaimKind, Diplomacy, Rulebook, Sides};
+use crate::search::{covers, steps};
 use crate::select::in_flight::InFlight;
 use crate::select::snapshot::Snapshot;
 

@@ -1,17 +1,15 @@
 //! The slots of one chunk that take part in a contest, and how each stands when it opens.
 
-use crate::base::clock::Time;
-use crate::index::row::NONE;
-use crate::rules::claims::{ClaimKind, Claims, WhenSaturated};
-use crate::rules::plan::Plan;
-use crate::rules::relation::{Side, Sides};
-use crate::scoring::rank::Class;
+use crate::base::Time;
+use crate::index::NONE;
+use crate::rules::{ClaimKind, Claims, Plan, Side, Sides, WhenSaturated};
+use crate::scoring::Class;
 use crate::select::aiming::is_aimed;
 use crate::select::context::Context;
 use crate::select::in_flight::claimed_amount;
 use crate::select::slot::Slot;
 use crate::select::task::{Claim, Due, Task};
-use crate::world::scale::CastScale;
+use crate::world::CastScale;
 
 /// From the first to be served to the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,11 +3,9 @@
 //! A team has one. An alliance has one for all its teams, and one for each team in which a profile counts alone. A claim
 //! goes in every ledger that has its side.
 
-use crate::index::layers::Index;
-use crate::index::table::Table;
-use crate::rules::claims::ClaimKind;
-use crate::rules::relation::{Side, Sides};
-use crate::search::ledger::Ledger;
+use crate::index::{Index, Table};
+use crate::rules::{ClaimKind, Side, Sides};
+use crate::search::Ledger;
 
 #[derive(Debug, Default)]
 pub(super) struct Ledgers {

@@ -6,15 +6,11 @@ use glam::Vec3;
 use hecs::{Archetype, EntityRef};
 use wide::f32x4;
 
-use crate::rules::gate::Party;
-use crate::rules::relation::{Side, Team};
+use crate::rules::{Party, Side, Team};
 use crate::select::report::Fault;
-use crate::space::aim::AimPoints;
-use crate::space::body::{Body, Solid, Turns};
-use crate::space::up::Up;
-use crate::world::adapters::Adapters;
-use crate::world::components::{
-    ActorPosition, AttackerCap, Categories, Eyes, Health, Key, Pose, Region, SeenBy, Shield, Tags,
+use crate::space::{AimPoints, Body, Solid, Turns, Up};
+use crate::world::{
+    ActorPosition, Adapters, AttackerCap, Categories, Eyes, Health, Key, Pose, Region, SeenBy, Shield, Tags,
     Targetable, Values, Velocity,
 };
 

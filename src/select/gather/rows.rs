@@ -5,19 +5,13 @@ use glam::Vec3;
 use wide::f32x4;
 
 use super::components::{BATCH, Components};
-use crate::base::prefetch::prefetch_later;
-use crate::index::layers::TargetCounts;
-use crate::index::row::{Flag, Row, Status};
-use crate::index::table::TableSlice;
-use crate::rules::claims::ClaimKind;
-use crate::rules::name_bits::{ANYONE, NameBits};
-use crate::rules::needs::{NameKind, Needs};
-use crate::rules::relation::Side;
+use crate::base::prefetch_later;
+use crate::index::{Flag, Row, Status, TableSlice, TargetCounts};
 use crate::rules::value_columns::{AUTHORED, CURRENT_HEALTH, EVERY_REGION, MAX_HEALTH, REGION, VELOCITY};
+use crate::rules::{ANYONE, ClaimKind, NameBits, NameKind, Needs, Side};
 use crate::select::report::Fault;
-use crate::space::body::{Body, Solid};
-use crate::space::up::Up;
-use crate::world::components::Pose;
+use crate::space::{Body, Solid, Up};
+use crate::world::Pose;
 
 /// What is to be copied.
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::base::clock::{Beat, Span};
-use crate::rules::relation::{Diplomacy, Teams, WantedTable};
+use crate::base::{Beat, Span};
+use crate::rules::{Diplomacy, Teams, WantedTable};
 use crate::search::screen;
 use crate::select::chunk_tasks::ChunkTasks;
 use crate::select::context::Context;

@@ -6,16 +6,10 @@
 use bytemuck::Zeroable;
 
 use super::prepared::Prepared;
-use crate::base::buffer::reserve_snugly;
-use crate::base::prefetch::prefetch;
-use crate::index::row::NONE;
-use crate::rules::plan::Plan;
-use crate::scoring::judge;
-use crate::scoring::packet::{Confirmed, Packet};
-use crate::scoring::rank::{Class, Pick};
-use crate::scoring::scene::Scene;
-use crate::scoring::seeker::Seeker;
-use crate::scoring::work::WorkCounter;
+use crate::base::{prefetch, reserve_snugly};
+use crate::index::NONE;
+use crate::rules::Plan;
+use crate::scoring::{Class, Confirmed, Packet, Pick, Scene, Seeker, WorkCounter, judge};
 use crate::search::screen;
 use crate::select::chunk_tasks::{ChunkTasks, Kept, SlotId};
 use crate::select::context::Context;
@@ -24,8 +18,7 @@ use crate::select::report::Fault;
 use crate::select::selector::Selector;
 use crate::select::slot::Slot;
 use crate::select::task::{self, Due, Task, apply_slot};
-use crate::space::simd::Simd;
-use crate::space::simd::lanes::{GROUP, LANES, bits_of, bits_where, first_bits, set_bits};
+use crate::space::{GROUP, LANES, Simd, bits_of, bits_where, first_bits, set_bits};
 
 /// The slots of one plan whose targets await confirmation. Its unused lanes hold rows that exist.
 #[derive(Zeroable)]

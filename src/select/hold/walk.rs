@@ -9,11 +9,9 @@ use bytemuck::Zeroable;
 
 use super::prepared::{Cadence, Prepared};
 use super::slots::{ChunkSlots, MAY_DEFER, Queue};
-use crate::base::buffer::reserve_snugly;
-use crate::base::checksum::spread;
-use crate::base::prefetch::{prefetch, prefetch_later, prefetch_whole};
-use crate::index::row::{NONE, Row};
-use crate::search::neighbours::Request;
+use crate::base::{prefetch, prefetch_later, prefetch_whole, reserve_snugly, spread};
+use crate::index::{NONE, Row};
+use crate::search::Request;
 use crate::select::chunk_tasks::{ChunkTasks, SlotId};
 use crate::select::context::Context;
 use crate::select::holding;
@@ -21,8 +19,7 @@ use crate::select::report::Fault;
 use crate::select::selector::Selector;
 use crate::select::slot::Slot;
 use crate::select::snapshot::Chunk;
-use crate::space::simd::lanes::{GROUP, bits_of, bits_where, first_bits, set_bits};
-use crate::space::simd::{Kernel, Simd, run_widest};
+use crate::space::{GROUP, Kernel, Simd, bits_of, bits_where, first_bits, run_widest, set_bits};
 
 /// Plans whose numbers are this far apart take turns in one queue.
 const QUEUES: usize = 32;

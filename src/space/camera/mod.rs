@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::angle::sin_cos_degrees;
 use super::up::Up;
-use crate::base::checksum::HashFloats;
+use crate::base::HashFloats;
 
 /// A perspective or orthographic camera. On its screen x runs right and y up, each from -1 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]

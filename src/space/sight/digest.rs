@@ -3,7 +3,7 @@
 use std::hash::Hasher;
 
 use super::lattice::Cell;
-use crate::base::checksum::{Checksum, HashFloats, spread};
+use crate::base::{Checksum, HashFloats, spread};
 
 /// The wrapping sum of a hash of each cell, so the order of writes and undone writes leave no trace.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]

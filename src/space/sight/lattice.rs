@@ -3,8 +3,7 @@
 use glam::{DVec2, Vec2};
 
 use super::exact::Mark;
-use crate::base::checksum::impl_hash;
-use crate::base::error::{Checker, Error};
+use crate::base::{Checker, Error, impl_hash};
 use crate::space::rectangle::Rectangle;
 
 const MAX_SIDE: u32 = 1 << 16;

@@ -30,7 +30,7 @@ use self::sweep::Sweep;
 use super::body::{Body, Solid};
 use super::sight_end::SightEnd;
 use super::up::Up;
-use crate::base::error::Error;
+use crate::base::Error;
 
 /// Terrain that blocks sight: square cells on the ground plane, with walls and heights.
 ///

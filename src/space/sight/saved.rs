@@ -6,9 +6,8 @@ use serde::de::{self, SeqAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::SightGrid;
-use crate::base::error::Error;
-use crate::base::extended::{self, Extended, next_field};
-use crate::base::version::ExtendedVersion;
+use crate::base::extended::{Extended, next_field};
+use crate::base::{Error, ExtendedVersion, extended};
 
 const FIELDS: &[&str] = &["version", "columns", "rows", "cell_size", "origin", "walls", "heights", "slopes"];
 
