@@ -107,9 +107,8 @@ impl Appraiser<'_> {
     }
 
     fn rows(&self) -> impl Iterator<Item = Neighbour> {
-        let rows =
-            (0..).zip(&self.inspector.finder.snapshot.entities).filter(|(row, _)| *row != self.seeker.row);
-        rows.map(|(row, &entity)| {
+        let rows = self.inspector.finder.snapshot.members().filter(|(row, _)| *row != self.seeker.row);
+        rows.map(|(row, entity)| {
             let Candidate { unit, distance, .. } = Candidate::new(self.seeker, row);
             let place = (!unit.row.is(Flag::Broken)).then_some((unit.row.position, distance));
             Neighbour { entity, row: Some(row), place, tiebreak: self.seeker.scene.table.tiebreak(row) }

@@ -48,20 +48,17 @@ impl Inspector<'_> {
     /// In order of key.
     fn slots_to_draw(&self, painter: &Painter<'_>) -> Vec<(Entity, usize)> {
         let snapshot = self.finder.snapshot;
-        let rows = snapshot.crowd.table.rows.iter().zip(&snapshot.entities);
-        let mut rows: Vec<_> = rows
-            .filter(|(row, entity)| {
-                painter.drawing.selector.is_none_or(|only| only == **entity) && painter.reaches(row.position)
-            })
-            .collect();
-        rows.sort_unstable_by_key(|(_, entity)| {
-            snapshot.crowd.table.tiebreak(snapshot.row_or_none(**entity))
-        });
+        let is_drawn = |(row, entity): &(u32, Entity)| {
+            painter.drawing.selector.is_none_or(|only| only == *entity)
+                && painter.reaches(snapshot.crowd.table.rows[*row as usize].position)
+        };
+        let mut rows: Vec<_> = snapshot.members().filter(is_drawn).collect();
+        rows.sort_unstable_by_key(|(row, _)| snapshot.crowd.table.tiebreak(*row));
         let count = |entity| {
             self.finder.world.get::<&Selector>(entity).map_or(0, |selector| selector.slots().count())
         };
         rows.into_iter()
-            .flat_map(|(_, &entity)| (0..count(entity)).map(move |index| (entity, index)))
+            .flat_map(|(_, entity)| (0..count(entity)).map(move |index| (entity, index)))
             .collect()
     }
 

@@ -24,39 +24,6 @@ const ROWS_PER_SORTED_TARGET: usize = 12;
 /// Stands for a side in the [`target_sides`](Table::target_sides). As a mask, it spares an index its check.
 const NO_TARGET: u8 = 127;
 
-/// How many searches each layer has, up to a number for which any is worth sorting.
-#[derive(Debug)]
-pub(crate) struct SearchCounts {
-    pub by_layer: [usize; MOST_LAYERS],
-    /// Those of the layers that have fewer.
-    open: Sides,
-}
-
-impl Default for SearchCounts {
-    fn default() -> Self {
-        Self { by_layer: [0; _], open: Sides::ALL }
-    }
-}
-
-impl SearchCounts {
-    /// Counts a search for each layer that has any of the sides that it wants.
-    #[inline(always)]
-    pub fn add(&mut self, wanted: impl FnOnce() -> Sides, index: &Index) {
-        if self.open != Sides::NONE
-            && let wanted = wanted()
-            && wanted.meets(self.open)
-        {
-            self.open = Sides::NONE;
-            for (count, layer) in self.by_layer.iter_mut().zip(&index.layers) {
-                *count += usize::from(layer.sides.meets(wanted));
-                if *count <= ROWS_PER_SORTED_TARGET {
-                    self.open = self.open.union(layer.sides);
-                }
-            }
-        }
-    }
-}
-
 /// How many targets each side has in some consecutive rows.
 #[derive(Clone, Debug)]
 pub(crate) struct TargetCounts {

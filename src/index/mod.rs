@@ -10,7 +10,7 @@ mod sort;
 mod table;
 mod tree;
 
-pub(crate) use self::layers::{Index, Layer, MOST_LAYERS, SearchCounts, TargetCounts};
+pub(crate) use self::layers::{Index, Layer, MOST_LAYERS, TargetCounts};
 pub(crate) use self::leaf::Leaf;
 pub(crate) use self::node::Node;
 pub(crate) use self::row::{Flag, NONE, Row, Status};

@@ -7,12 +7,12 @@ use super::claims::entrant::Entrants;
 use super::context::Context;
 use super::holding::SlotAt;
 use super::report::Fault;
+use super::search_counts::SearchCounts;
 use super::selector::Selector;
 use super::snapshot::Chunk;
 use super::task::{Task, changes_seeker};
 use crate::base::prefetch;
-use crate::index::SearchCounts;
-use crate::rules::{Plan, Sides};
+use crate::rules::{Plan, Side};
 use crate::space::{GROUP, LANES};
 
 /// The tasks of one [`Chunk`], and what else holding has found in it.
@@ -29,6 +29,8 @@ pub(crate) struct ChunkTasks {
     pub screened: usize,
     /// A bit for each selector with no target whose scan is deferred.
     pub deferred_idle: [u64; Chunk::MOST / GROUP],
+    /// A [bit](super::dense::plan_bit) for each plan that has made a request.
+    pub asking: u64,
     /// Whether its first slot scans on every update, by a plan that suits that. It stands for the rest.
     pub is_dense: bool,
     /// The searches that are made or may follow.
@@ -49,7 +51,7 @@ impl ChunkTasks {
         self.locked.clear();
         self.changes.clear();
         self.scans.clear();
-        (self.reads_slots, self.screened, self.searches, self.deferred_idle, self.is_dense) =
+        (self.reads_slots, self.screened, self.searches, self.deferred_idle, self.asking, self.is_dense) =
             Default::default();
     }
 
@@ -64,8 +66,7 @@ impl ChunkTasks {
             self.scans.push(number as u16);
         }
         if may_search {
-            let wanted = || context.scene.diplomacy.wanted(side, plan.teams);
-            self.searches.add(wanted, &context.snapshot.crowd.index);
+            self.searches.add(plan, side);
         }
         if changes_seeker(plan, at.slot, at.selector.last_attacker()) {
             (task.flags, self.reads_slots) = (task.flags.reading_slot(), true);
@@ -79,9 +80,9 @@ impl ChunkTasks {
     }
 
     #[inline(always)]
-    pub fn add_screened(&mut self, context: &Context<'_>, wanted: impl FnOnce() -> Sides) {
+    pub fn add_screened(&mut self, plan: &Plan, side: Side) {
         self.screened += 1;
-        self.searches.add(wanted, &context.snapshot.crowd.index);
+        self.searches.add(plan, side);
     }
 }
 

@@ -26,6 +26,11 @@ pub(super) fn suits(plan: &Plan) -> bool {
     plan.range_per_height == 0.0 && plan.claims.is_none() && !plan.on_demand
 }
 
+#[inline(always)]
+pub(super) fn plan_bit(number: u32) -> u64 {
+    1 << (number % u64::BITS)
+}
+
 impl Requests {
     /// They pay if over half of the rows have a leaf, and made one of the last update's `scans`.
     pub fn reset(&mut self, context: &Context<'_>, scans: usize) {
@@ -42,7 +47,7 @@ impl Requests {
     }
 
     /// For the listed scans of a chunk that was just held.
-    pub fn add_tasks(&self, context: &Context<'_>, chunk: &ChunkTasks) {
+    pub fn add_tasks(&self, context: &Context<'_>, chunk: &mut ChunkTasks) {
         for task in chunk.scans.iter().map(|at| &chunk.tasks[usize::from(*at)]) {
             let (plan, row, held) = (context.plan(task.plan), task.row as usize, task.pick());
             if task.slot == 0
@@ -51,6 +56,7 @@ impl Requests {
                 && self.admits(&context.scene.table.rows[row])
             {
                 self.by_row[row].set((task.plan, plan), task::threshold(task.due, plan, held), held.row);
+                chunk.asking |= plan_bit(task.plan);
             }
         }
     }
@@ -61,8 +67,10 @@ impl Requests {
             return;
         }
         profiling::scope!("swarmlock::search");
+        let bits = chunks.iter().fold(0, |bits, chunk| bits | chunk.asking);
+        let numbers = 0..context.rulebook.profiles.len() as u32;
         let asking =
-            context.rulebook.profiles.iter().map(|(_, entry)| &entry.plan).filter(|plan| suits(plan));
+            numbers.filter(|number| bits & plan_bit(*number) != 0).map(|number| context.plan(number));
         let plans = (&(|number| context.plan(number)) as _, asking);
         neighbours::rule_out(&context.snapshot.crowd, context.scene.diplomacy, plans, &self.by_row, workers);
         workers.for_each(chunks, |number, chunk| self.list_open(&context.snapshot.chunks[number], chunk));

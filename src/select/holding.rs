@@ -40,9 +40,16 @@ pub(super) fn can_use_packet(slot: &Slot) -> bool {
         & !slot.class.is_forced()
 }
 
+/// A memory that is to fade or be forgotten needs the judge.
 #[inline(always)]
-pub(super) fn extras_allow_packet(slot: &Slot) -> bool {
-    slot.is_valid() & !slot.is_forced() & slot.extras().memory.is_none()
+pub(super) fn extras_allow_packet(slot: &Slot, plan: &Plan) -> bool {
+    let keeps_memory = slot.extras().memory.is_none() || slot.target.is_some() && plan.memory > Span::ZERO;
+    slot.is_valid() & !slot.is_forced() & keeps_memory
+}
+
+#[inline(always)]
+pub(super) fn always_writes_extras(plan: &Plan) -> bool {
+    plan.memory > Span::ZERO || plan.aim_tolerance.is_some()
 }
 
 /// Applies the slot to its seeker, judges its lock, order or target, whose row is `held`, and says whether it searches.
@@ -106,8 +113,7 @@ fn task(
     let result = PickCell::new(pick, Claim::None as u8);
     // Too far is the reason that goes without being stored.
     let why_not = why_not.filter(|why| *why != WhyNot::TooFar);
-    let writes_extras = plan.memory > Span::ZERO
-        || plan.aim_tolerance.is_some()
+    let writes_extras = always_writes_extras(plan)
         || why_not.is_some()
         || slot.stance == Stance::ReturnFire
         || slot.extras.as_ref().is_some_and(|extras| {

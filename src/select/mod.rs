@@ -23,6 +23,7 @@ mod rows_by_id;
 #[cfg(feature = "serde")]
 mod saved_slot;
 mod scan;
+mod search_counts;
 mod searches;
 mod selection;
 pub(crate) mod selector;

@@ -11,18 +11,20 @@ use super::hold::walk::hold_chunk;
 use super::in_flight::InFlight;
 use super::report::Loss;
 use super::scan;
+use super::search_counts::prepare_trees;
 use super::searches::with_searches;
 use super::selector::Selector;
 use super::slot::Slot;
 use super::task::Claim;
 use crate::base::{Threads, Workers};
-use crate::index::{Layer, Sorter};
+use crate::index::Sorter;
+use crate::rules::Diplomacy;
 use crate::scoring::{Pick, Scene, WorkTotals};
-use crate::search::BruteForce;
+use crate::search::{BruteForce, Crowd};
 use crate::space::set_bits;
 
 #[derive(Default)]
-pub(super) struct Pipeline {
+pub(crate) struct Pipeline {
     /// One for each of the snapshot's.
     pub chunks: Vec<ChunkTasks>,
     prepared: Prepared,
@@ -32,9 +34,12 @@ pub(super) struct Pipeline {
 }
 
 impl Pipeline {
+    /// Builds those that the searches of the last [`hold`](Self::hold) are worth.
+    pub fn prepare_trees(&self, crowd: &Crowd, diplomacy: &Diplomacy, workers: Workers) {
+        prepare_trees(self.chunks.iter().map(|chunk| &chunk.searches), crowd, diplomacy, workers);
+    }
+
     pub fn hold(&mut self, context: &Context<'_>, budget: Option<usize>, workers: Workers) {
-        // The trees that the last update's searches were worth let this one's be screened.
-        prepare_trees(context, &self.chunks, workers);
         profiling::scope!("swarmlock::hold");
         context.work.into_iter().for_each(WorkTotals::clear);
         self.prepared.reset(context, budget.is_some(), &self.chunks);
@@ -53,6 +58,7 @@ impl Pipeline {
         budget: Option<usize>,
         workers: Workers,
     ) -> (u64, usize) {
+        self.prepare_trees(&context.snapshot.crowd, context.scene.diplomacy, workers);
         let Self { chunks, budget: queue, prepared, sorter, contests, .. } = self;
         let is_budgeted = budget.is_some();
         with_searches(
@@ -61,7 +67,6 @@ impl Pipeline {
             |chunk| chunk.reads_slots || is_budgeted,
             |searches, chunks| {
                 let waiting = budget.map_or(0, |allowed| queue.apply(allowed, searches, chunks));
-                prepare_trees(context, chunks, workers);
                 let scans: u64 = chunks.iter().map(|chunk| (chunk.scans.len() + chunk.screened) as u64).sum();
                 prepared.requests.rule_out(context, chunks, workers);
                 scan::scan_all(searches, chunks, sorter, workers);
@@ -128,9 +133,4 @@ impl Pipeline {
         outcomes.retain(|_, outcome| *outcome != (Pick::NONE, Claim::None, None));
         outcomes
     }
-}
-
-fn prepare_trees(context: &Context<'_>, chunks: &[ChunkTasks], workers: Workers) {
-    let searches = |layer: &Layer| chunks.iter().map(|chunk| chunk.searches.by_layer[layer.number]).sum();
-    context.snapshot.crowd.index.prepare(context.scene.table, workers, searches);
 }

@@ -18,7 +18,7 @@ use crate::search::descent;
 
 #[derive(Default)]
 pub(crate) struct Selection {
-    pipeline: Pipeline,
+    pub pipeline: Pipeline,
     /// The most searches of one update.
     pub budget: Option<usize>,
     pub verifies: bool,

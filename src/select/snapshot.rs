@@ -11,14 +11,11 @@ use super::report::Fault;
 use super::rows_by_id::{Lookup, RowsById};
 use super::selector::Selector;
 use crate::base::{Stretch, Workers, resize_snugly};
-use crate::index::{NONE, Present, Table, TableSlice};
+use crate::index::{NONE, Present, Row, Table, TableSlice};
 use crate::rules::{NameBits, Needs, Rulebook};
 use crate::search::Crowd;
 use crate::space::{AimPoints, Real, with_widest_registers};
-use crate::world::{CastScale, Eyes, Key, Pair, Pose, SeenBy, Setup, Targetable, View};
-
-/// The entities that have a row.
-type Member<'a> = Or<&'a Targetable, &'a Selector>;
+use crate::world::{CastScale, Eyes, Key, Pair, Pose, SeenBy, Setup, Targetable, View, archetypes};
 
 /// Up to [`Chunk::MOST`] entities that lie next to each other in one archetype: the unit of parallel work.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +24,8 @@ pub(crate) struct Chunk {
     /// Their indices in the archetype.
     pub entities: Range<usize>,
     pub first_row: usize,
+    /// How many [vacant](Snapshot::spans) rows lie before that.
+    vacant: usize,
     findings: Findings,
 }
 
@@ -49,8 +48,11 @@ impl Chunk {
 #[derive(Debug, Default)]
 pub(crate) struct Snapshot {
     pub crowd: Crowd,
-    /// By row.
+    /// By row. [`Entity::DANGLING`] in a vacant one.
     pub entities: Vec<Entity>,
+    /// By archetype: its rows. One that shrinks a little leaves the last vacant, so that later archetypes keep theirs,
+    /// and the index its order.
+    spans: Vec<Range<usize>>,
     rows: RowsById,
     pub chunks: Vec<Chunk>,
     /// Whether any of its entities has a [`CastScale`].
@@ -64,21 +66,27 @@ pub(crate) struct Snapshot {
 impl Snapshot {
     /// How many rows it would have.
     pub fn crowd_size(world: &World) -> usize {
-        member_archetypes(world).map(|(_, archetype)| archetype.len() as usize).sum()
+        world.archetypes().map(members).sum()
     }
 
     pub fn refresh(&mut self, world: &World, setup: &Setup, rulebook: &Rulebook, workers: Workers) {
         profiling::scope!("swarmlock::gather");
         self.widened.take();
         self.needs = rulebook.needs;
-        self.has_scales = member_archetypes(world).any(|(_, archetype)| archetype.has::<CastScale>());
+        self.has_scales =
+            world.archetypes().any(|archetype| members(archetype) > 0 && archetype.has::<CastScale>());
         self.lay_out(world);
-        let Self { crowd, entities, rows, chunks, .. } = self;
+        let Self { crowd, entities, spans, rows, chunks, .. } = self;
         let copying = Copying { up: setup.up, needs: rulebook.needs, name_bits: &rulebook.name_bits };
         let copy = |_, chunk: &mut Chunk, mut table: TableSlice<'_>| {
             let (archetype, mut first_row) = (chunk.archetype(world), chunk.first_row);
             let pick = archetype.has::<Selector>();
             chunk.findings.clear();
+            if chunk.vacant > 0 {
+                let vacant = &mut table.take_rows(chunk.vacant);
+                vacant.rows.iter_mut().for_each(Row::set_aside);
+                chunk.findings.targets.add(vacant);
+            }
             components::for_batches(archetype, chunk.entities.clone(), &setup.adapters, |from| {
                 let to = &mut table.take_rows(from.ids.len());
                 with_widest_registers(
@@ -89,8 +97,15 @@ impl Snapshot {
             });
         };
         workers.join(
-            || workers.for_parts(chunks, crowd.table.as_slice(), |chunk| chunk.entities.len(), copy),
-            || list_entities(world, entities, rows),
+            || {
+                workers.for_parts(
+                    chunks,
+                    crowd.table.as_slice(),
+                    |chunk| chunk.vacant + chunk.entities.len(),
+                    copy,
+                )
+            },
+            || list_entities(world, spans, entities, rows),
         );
         for &(row, body) in chunks.iter().flat_map(|chunk| &chunk.findings.boxes) {
             crowd.table.set_box(row, body);
@@ -125,8 +140,16 @@ impl Snapshot {
     }
 
     fn lay_out(&mut self, world: &World) {
-        let (mut count, mut rows, mut present) = (0, 0, Present::default());
-        for (number, archetype) in member_archetypes(world) {
+        let (mut count, mut next_span, mut rows, mut present) = (0, 0, 0, Present::default());
+        self.spans.resize(world.archetypes().len(), 0..0);
+        for (number, (archetype, span)) in world.archetypes().zip(&mut self.spans).enumerate() {
+            let len = members(archetype);
+            let keeps_length = (len..len + len / 8 + 8).contains(&span.len());
+            *span = next_span..next_span + if keeps_length { span.len() } else { len };
+            next_span = span.end;
+            if len == 0 {
+                continue;
+            }
             fn note<T: Component>(is_present: &mut bool, archetype: &Archetype) {
                 *is_present = *is_present || archetype.has::<T>();
             }
@@ -134,15 +157,14 @@ impl Snapshot {
             note::<SeenBy>(&mut present.seen_by, archetype);
             note::<Eyes>(&mut present.eyes, archetype);
             note::<AimPoints>(&mut present.aims, archetype);
-            let len = archetype.len() as usize;
             for start in (0..len).step_by(Chunk::MOST) {
                 if count == self.chunks.len() {
                     self.chunks.push(Chunk::default());
                 }
                 let chunk = &mut self.chunks[count];
-                (chunk.archetype, chunk.entities, chunk.first_row) =
-                    (number, start..len.min(start + Chunk::MOST), rows);
-                (count, rows) = (count + 1, rows + chunk.entities.len());
+                (chunk.archetype, chunk.entities) = (number, start..len.min(start + Chunk::MOST));
+                (chunk.first_row, chunk.vacant) = (span.start + start, span.start + start - rows);
+                (count, rows) = (count + 1, chunk.rows().end);
             }
         }
         self.chunks.truncate(count);
@@ -238,54 +260,37 @@ impl Snapshot {
         self.entities[row as usize]
     }
 
+    /// Each entity with its row.
+    pub fn members(&self) -> impl Iterator<Item = (u32, Entity)> {
+        (0..).zip(self.entities.iter().copied()).filter(|(_, entity)| *entity != Entity::DANGLING)
+    }
+
     /// The rows that were set aside.
     pub fn faults(&self) -> impl Iterator<Item = &(u32, Fault)> {
         self.chunks.iter().flat_map(|chunk| &chunk.findings.faults)
     }
 }
 
-/// The archetypes that have rows, in the order of their rows, each with its number.
-fn member_archetypes(world: &World) -> impl Iterator<Item = (usize, &Archetype)> {
-    let archetypes = world.archetypes().enumerate();
-    archetypes.filter(|(_, archetype)| !archetype.is_empty() && archetype.satisfies::<Member<'_>>())
+/// How many of its entities have a row.
+fn members(archetype: &Archetype) -> usize {
+    let has_rows = !archetype.is_empty() && archetype.satisfies::<Or<&Targetable, &Selector>>();
+    if has_rows { archetype.len() as usize } else { 0 }
 }
 
-/// An archetype holds only ids, so handles come from a query. hecs does not promise its order, so that is checked.
-fn list_entities(world: &World, entities: &mut [Entity], rows: &mut RowsById) {
+fn list_entities(world: &World, spans: &[Range<usize>], entities: &mut [Entity], rows: &mut RowsById) {
     rows.reserve(world.len() as usize);
-    world.query::<Entity>().with::<Member<'_>>().iter().fold(0, |row, entity| {
-        // Most keep their row from one update to the next, and then nothing is written.
-        if entities[row as usize] != entity {
-            rows.remove(std::mem::replace(&mut entities[row as usize], entity), row);
-            rows.insert(entity, row);
+    for ((archetype, own), span) in archetypes(world).zip(spans) {
+        let (len, rest) = (members(archetype), entities.iter_mut().skip(span.start));
+        for (at, listed) in rest.take(span.len()).enumerate() {
+            let (row, entity) =
+                ((span.start + at) as u32, if at < len { own.at(at) } else { Entity::DANGLING });
+            // Most keep their row from one update to the next, and then nothing is written.
+            if *listed != entity {
+                rows.remove(std::mem::replace(listed, entity), row);
+                if at < len {
+                    rows.insert(entity, row);
+                }
+            }
         }
-        row + 1
-    });
-    if !is_in_row_order(world, entities) {
-        put_in_row_order(world, entities, rows);
     }
 }
-
-fn is_in_row_order(world: &World, mut entities: &[Entity]) -> bool {
-    member_archetypes(world).all(|(_, archetype)| {
-        let ids = archetype.ids();
-        let own = entities.split_off(..ids.len()).expect("each id has a row");
-        // No early exit, so that the loop is vectorised.
-        own.iter().zip(ids).fold(0, |differences, (entity, id)| differences | (entity.id() ^ id)) == 0
-    })
-}
-
-#[cold]
-fn put_in_row_order(world: &World, entities: &mut [Entity], rows: &mut RowsById) {
-    let mut by_id = entities.to_vec();
-    by_id.sort_unstable_by_key(|entity| entity.id());
-    let ids = member_archetypes(world).flat_map(|(_, archetype)| archetype.ids());
-    for ((row, entity), id) in (0..).zip(entities).zip(ids) {
-        *entity = by_id[by_id.partition_point(|other| other.id() < *id)];
-        rows.insert(*entity, row);
-    }
-}
-
-#[cfg(test)]
-#[path = "snapshot_tests.rs"]
-mod tests;

@@ -82,6 +82,12 @@ fn write_chunk(
             let selector = &selectors[later.row as usize - first_row];
             if later.slot == 0 { prefetch_whole(selector) } else { selector.prefetch_others() }
         }
+        if let Some(soon) = tasks.get(at + AHEAD / 2).filter(|soon| soon.flags.writes_extras()) {
+            selectors[soon.row as usize - first_row]
+                .slot(soon.slot.into())
+                .into_iter()
+                .for_each(Slot::prefetch_extras);
+        }
         let slot = selectors[task.row as usize - first_row].slot_mut(task.slot.into());
         if let Some(change) = write_slot(context, task, slot.expect("a task is made from its slot")) {
             changes.push(change);

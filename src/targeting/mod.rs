@@ -86,6 +86,8 @@ impl Targeting {
             self.abilities_before_selection(world, frame, before);
             self.snapshot.refresh(world, &self.setup, &self.rulebook, workers);
             self.snapshot.rate_targets(&View::new(world, &self.setup, frame), &self.rulebook, workers);
+            // The trees that the last update needed serve players' locks, and let this one's scans be screened.
+            self.selection.pipeline.prepare_trees(&self.snapshot.crowd, &self.setup.diplomacy, workers);
             self.players_before_selection(world, frame);
             self.doomed.find(
                 &self.in_flight,

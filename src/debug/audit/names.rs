@@ -86,7 +86,7 @@ impl Auditor<'_> {
         let (mut mask, table) = (NameMask::new(kind, NameSet::of([name])), &snapshot.crowd.table);
         table.rows.is_empty()
             || !self.rulebook.needs.covers(mask.bind(&mut self.rulebook.name_bits.clone()))
-            || (0..table.rows.len() as u32).any(|row| table.unit(row).has_any(&mask))
+            || snapshot.members().any(|(row, _)| table.unit(row).has_any(&mask))
     }
 
     /// Such a tag comes and goes.

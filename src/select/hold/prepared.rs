@@ -2,12 +2,13 @@
 
 use std::sync::OnceLock;
 
-use crate::base::{Beat, Span};
+use crate::base::Beat;
 use crate::rules::{Diplomacy, Teams, WantedTable};
 use crate::search::screen;
 use crate::select::chunk_tasks::ChunkTasks;
 use crate::select::context::Context;
 use crate::select::dense::{self, Requests};
+use crate::select::holding::always_writes_extras;
 
 /// How the slots of a plan scan and are held in this update.
 #[derive(Clone, Copy, Debug)]
@@ -40,8 +41,7 @@ impl Prepared {
         self.cadences.extend(context.rulebook.profiles.iter().map(|(_, entry)| {
             let (plan, beat) =
                 (&entry.plan, Beat::new(entry.plan.scan_interval, context.before, context.now));
-            let always_has_task =
-                plan.claims.is_some() || plan.memory > Span::ZERO || plan.aim_tolerance.is_some();
+            let always_has_task = plan.claims.is_some() || always_writes_extras(plan);
             let is_dense = beat.is_always() && dense::suits(plan);
             Cadence {
                 beat,

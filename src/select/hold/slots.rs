@@ -9,10 +9,11 @@ use super::prepared::Prepared;
 use crate::base::{prefetch, reserve_snugly};
 use crate::index::NONE;
 use crate::rules::Plan;
-use crate::scoring::{Class, Confirmed, Packet, Pick, Scene, Seeker, WorkCounter, judge};
+use crate::scoring::{Class, Confirmed, Packet, Pick, Seeker, WorkCounter, judge};
 use crate::search::screen;
 use crate::select::chunk_tasks::{ChunkTasks, Kept, SlotId};
 use crate::select::context::Context;
+use crate::select::dense;
 use crate::select::holding::{self, SlotAt};
 use crate::select::report::Fault;
 use crate::select::selector::Selector;
@@ -137,7 +138,7 @@ impl<'a> ChunkSlots<'a> {
             Seeker::of_row(&self.context.scene, self.counter, self.context.plan(number), self.row(id));
         seeker.apply(slot.overrides());
         if self.prepared.screens_idle && screen::finds_nobody::<S>(&self.context.snapshot.crowd, &seeker) {
-            self.out.add_screened(self.context, || seeker.wanted);
+            self.out.add_screened(seeker.plan, seeker.side);
         } else {
             self.add_first_search(id, number);
         }
@@ -152,13 +153,14 @@ impl<'a> ChunkSlots<'a> {
 
     #[inline(always)]
     fn defer(&mut self, id: SlotId, (number, plan): (u32, &Plan), held: Pick) {
-        let (row, Scene { table, diplomacy, .. }) = (self.row(id) as usize, self.context.scene);
+        let row = self.row(id) as usize;
         self.prepared.requests.by_row[row].set(
             (number, plan),
             task::threshold(Due::Scan, plan, held),
             held.row,
         );
-        self.out.add_screened(self.context, || diplomacy.wanted(table.rows[row].side(), plan.teams));
+        self.out.add_screened(plan, self.context.scene.table.rows[row].side());
+        self.out.asking |= dense::plan_bit(number);
     }
 
     #[inline(never)]
@@ -180,7 +182,7 @@ impl<'a> ChunkSlots<'a> {
         let keeps =
             screen::finds_no_better::<S>(&self.context.snapshot.crowd, task.search(seeker, task.pick()));
         if keeps {
-            self.out.add_screened(self.context, || seeker.wanted);
+            self.out.add_screened(seeker.plan, seeker.side);
         }
         keeps
     }

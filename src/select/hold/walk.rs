@@ -180,7 +180,9 @@ impl<'a> Walk<'a> {
                 let (mut ordinary, with_target) =
                     (bits_of(is_ordinary) & units.active & lanes, bits_of(has_target));
                 for at in set_bits(ordinary & bits_of(has_extras)) {
-                    ordinary ^= u64::from(!holding::extras_allow_packet(slot_at(at).1)) << at;
+                    ordinary ^=
+                        u64::from(!holding::extras_allow_packet(slot_at(at).1, context.plan(plans[at])))
+                            << at;
                 }
                 for at in set_bits(ordinary & bits_of(has_extras) & (with_target | bits_of(beats))) {
                     slot_at(at).1.overrides().into_iter().for_each(prefetch_whole);
