@@ -31,10 +31,11 @@ impl Grid {
         cells.cmpge(Vec2::ZERO).all() && cells.cmple(Vec2::splat(LAST_CELL)).all()
     }
 
-    /// The bits that the [squares](Self::square) of a block share, if its side is `2^level` cells.
-    pub fn block_mask(level: u32) -> u32 {
+    /// The bits in which the [squares](Self::square) of a block differ, if its side is `2^level` cells.
+    #[inline(always)]
+    pub fn bits_within_block(level: u32) -> u32 {
         let within = (1 << level) - 1;
-        !(within << 10 | within)
+        within << 10 | within
     }
 
     /// A number whose low bits are a point's `column << 10 | row`.

@@ -127,7 +127,7 @@ impl Index {
                 *spare = tree;
             }
             if layer.sides != sides {
-                layer.order.get_mut().unwrap_or_else(PoisonError::into_inner).blocks = None;
+                layer.order.get_mut().unwrap_or_else(PoisonError::into_inner).grid = None;
             }
             (layer.number, layer.sides, layer.targets) = (number, sides, all.of(sides));
             *layer.row_reads.get_mut() = 0;
@@ -198,9 +198,10 @@ impl Index {
                         );
                     },
                 );
-                let sorts = layer.targets > LANES;
-                let grid = sorts.then(|| sorter.sort(&table.rows, self.up, workers, &|row| row)).flatten();
-                order.keep(sorter.order(), grid, crowd, workers);
+                if layer.targets > LANES {
+                    let grid = sorter.sort(&table.rows, self.up, workers, &|row| row);
+                    order.keep(sorter.order(), grid, crowd, workers);
+                }
             }
             let mut tree = std::mem::take(&mut *layer.spare.lock().unwrap_or_else(PoisonError::into_inner));
             tree.build(sorter.order(), table, &self.places, workers);

@@ -1,7 +1,7 @@
 //! Keeps a layer's targets in the order of their cells from one update to the next, by moving only those that have left
 //! their block of cells. That affects speed alone.
 
-use super::curve::Grid;
+use super::curve::{CELL_BITS, Grid};
 use super::row::Row;
 use super::sort::{CROWDED, Entry, Sorter, squares};
 use super::table::Table;
@@ -14,42 +14,52 @@ const BUILDS_PER_SORT: u32 = 16;
 const TARGETS_PER_MOVER: usize = 5;
 /// It is also cheaper than reading more than so many rows for each.
 const ROWS_PER_TARGET: usize = 16;
+/// A target's block is the largest that is no larger than the run of so many that it was sorted in.
+const TARGETS_PER_BLOCK: usize = 64;
+/// The bits of a square that hold the level of its block.
+const LEVEL: u32 = 0xf << CELL_BITS;
 
 #[derive(Debug, Default)]
 pub(super) struct Order {
     entries: Vec<Entry>,
-    /// By row, for each full eight: its side above its [square](Grid::square), and a bit if that block or side is new.
+    /// By row, for each full eight: its side, its [`LEVEL`] and its [square](Grid::square), and a bit if its block or
+    /// side is new.
     squares: Vec<[u32; LANES]>,
     moved: Vec<u8>,
-    /// The grid, and the bits of a square that tell its block. `None` while no order is kept.
-    pub blocks: Option<(Grid, u32)>,
+    /// `None` while no order is kept.
+    pub grid: Option<Grid>,
     builds_since_sort: u32,
+    /// How many more sorts keep no order, since the last one served no update.
+    pause: u32,
 }
 
 impl Order {
-    /// Starts from a sorted order, unless the last was given up less than [`BUILDS_PER_SORT`] builds after its sort.
-    pub fn keep(&mut self, sorted: &[Entry], grid: Option<Grid>, crowd: (&Table, Up), workers: Workers) {
-        let (rows, is_first) = (crowd.0.rows.len(), self.entries.is_empty());
-        self.blocks = None;
+    /// Starts from a sorted order, if that is likely to pay.
+    pub fn keep(&mut self, sorted: &[Entry], grid: Grid, crowd: (&Table, Up), workers: Workers) {
+        let rows = crowd.0.rows.len();
         if sorted.len() * ROWS_PER_TARGET < rows {
             return;
         }
         self.store(sorted);
         self.resize(rows);
-        if self.builds_since_sort < BUILDS_PER_SORT && !is_first {
+        self.pause = self.pause.saturating_sub(1);
+        if self.pause > 0 || is_stacked(sorted, sorted.len()) {
             return;
         }
-        // Where the crowd is densest, a block holds no more than a crowded cell does.
-        let runs = sorted.windows(CROWDED + 1).step_by(sorted.len() / 16 + 1);
-        let cells_per_block = runs.map(|run| run[CROWDED].cell.abs_diff(run[0].cell)).min();
-        if let (Some(grid), Some(bits)) = (grid, cells_per_block.and_then(u32::checked_ilog2)) {
-            (self.blocks, self.builds_since_sort) = (Some((grid, Grid::block_mask(bits / 2))), 0);
-            self.find_moved(crowd, workers);
+        (self.grid, self.builds_since_sort) = (Some(grid), 0);
+        self.find_moved(grid, crowd, workers);
+        let squares = self.squares.as_flattened_mut();
+        for run in sorted.chunks(TARGETS_PER_BLOCK) {
+            let level = (run[run.len() - 1].cell.abs_diff(run[0].cell) + 1).ilog2() / 2;
+            for entry in run {
+                let square = squares.get_mut(entry.item as usize);
+                square.into_iter().for_each(|square| *square = *square & !LEVEL | level << CELL_BITS);
+            }
         }
     }
 
     fn resize(&mut self, rows: usize) {
-        resize_snugly(&mut self.squares, rows / LANES, [u32::MAX; _]);
+        resize_snugly(&mut self.squares, rows / LANES, [0; _]);
         resize_snugly(&mut self.moved, (rows / LANES + 1).next_multiple_of(size_of::<u64>()), 0);
     }
 
@@ -67,10 +77,11 @@ impl Order {
         workers: Workers,
     ) -> bool {
         self.builds_since_sort = self.builds_since_sort.saturating_add(1);
-        let Some((grid, _)) = self.blocks.filter(|_| self.builds_since_sort < BUILDS_PER_SORT) else {
+        let Some(grid) = self.grid.take().filter(|_| self.builds_since_sort < BUILDS_PER_SORT) else {
             return false;
         };
-        self.find_moved(crowd, workers);
+        self.pause = if self.builds_since_sort == 1 { BUILDS_PER_SORT } else { 0 };
+        self.find_moved(grid, crowd, workers);
         let (order, movers) = (&mut sorter.order, &mut sorter.scratch);
         let mut outside = 0;
         movers.clear();
@@ -87,29 +98,36 @@ impl Order {
             }
         }
         movers.sort_unstable_by_key(|entry| entry.cell);
-        // The grid cannot order these.
-        if outside > 2 * CROWDED
-            || movers.windows(2 * CROWDED).any(|run| run[0].cell == run[2 * CROWDED - 1].cell)
-        {
+        if outside > 2 * CROWDED + targets / 128 || is_stacked(movers, targets) {
             return false;
         }
         resize_snugly(order, targets, Entry::default());
         merge(&self.entries, &self.moved, movers, order);
         self.store(order);
+        (self.grid, self.pause) = (Some(grid), 0);
         true
     }
 
-    fn find_moved(&mut self, (table, up): (&Table, Up), workers: Workers) {
-        let Some((grid, block)) = self.blocks else { return };
+    fn find_moved(&mut self, grid: Grid, (table, up): (&Table, Up), workers: Workers) {
         let (rows, sides) = (table.rows.as_chunks().0, table.target_sides.as_chunks().0);
         self.resize(table.rows.len());
         let (moved, rest) = self.moved.split_at_mut(rows.len());
         rest.fill(u8::MAX);
         workers.for_stretches((&mut self.squares[..], moved), 1024, |first, (squares, moved)| {
             let (rows, sides) = (&rows[first..], &sides[first..]);
-            run_widest(FindMoved { grid, block, up, rows, sides, squares, moved }, table.rows.len());
+            run_widest(FindMoved { grid, up, rows, sides, squares, moved }, table.rows.len());
         });
     }
+}
+
+/// Whether these sorted entries of a layer of so many `targets` share cells so much that the grid cannot order them.
+fn is_stacked(entries: &[Entry], targets: usize) -> bool {
+    let (mut pairs, mut before) = (0, 0_u64);
+    for next in entries.windows(2) {
+        before = if next[0].cell == next[1].cell { before + 1 } else { 0 };
+        pairs += before;
+    }
+    pairs > (CROWDED * targets) as u64
 }
 
 /// Fills `order` with the `old` entries that have not `moved`, and the `movers` in their places among them.
@@ -130,7 +148,6 @@ fn merge(old: &[Entry], moved: &[u8], movers: &[Entry], order: &mut [Entry]) {
 
 struct FindMoved<'a> {
     grid: Grid,
-    block: u32,
     up: Up,
     rows: &'a [[Row; LANES]],
     sides: &'a [[u8; LANES]],
@@ -143,11 +160,14 @@ impl Kernel for FindMoved<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        let (old, block) = (self.squares.iter_mut().zip(self.moved), S::of_word(self.block));
+        let old = self.squares.iter_mut().zip(self.moved);
         for ((old, moved), (rows, sides)) in old.zip(self.rows.iter().zip(self.sides)) {
             let sides = S::of_words(sides.map(|side| u32::from(side) << 24));
-            let new = squares::<S>(rows.each_ref(), self.grid, self.up).plus_words(sides);
-            *moved = !(new & block).same_words(S::of_words(*old) & block).bits();
+            let (before, ignored) =
+                (S::of_words(*old), old.map(|word| Grid::bits_within_block((word & LEVEL) >> CELL_BITS)));
+            let new = squares::<S>(rows.each_ref(), self.grid, self.up).plus_words(sides)
+                | before & S::of_word(LEVEL);
+            *moved = !(new | S::of_words(ignored)).same_words(before | S::of_words(ignored)).bits();
             *old = new.words();
         }
     }

@@ -53,7 +53,7 @@ fn play(seed: u64, speed: f32, meddle: impl Fn(usize, &mut [Row])) -> usize {
         meddle(update, &mut rows);
         let size = build(&mut index, &rows);
         let order = index.layers().next().unwrap().order.lock().unwrap();
-        kept += usize::from(order.blocks.is_some() && order.builds_since_sort > 0);
+        kept += usize::from(order.grid.is_some() && order.builds_since_sort > 0);
         drop(order);
         let fresh = build(&mut Index::default(), &rows);
         assert!(size < fresh * 1.35, "seed {seed}, update {update}: leaves of {size} against {fresh}");

@@ -1,7 +1,6 @@
 //! Sorts rows or searches by their cell of a uniform grid: into coarse tiles, and then each tile. That affects speed alone.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use glam::{Vec2, Vec3};
 use wide::f32x8;
@@ -82,15 +81,13 @@ impl Sorter {
     }
 
     /// Sorts what was listed. `row_of` gives the row that an item was listed with.
-    ///
-    /// Returns the grid, unless some cell has needed one of its own.
     pub fn sort(
         &mut self,
         rows: &[Row],
         up: Up,
         workers: Workers,
         row_of: &(dyn Fn(u32) -> u32 + Sync),
-    ) -> Option<Grid> {
+    ) -> Grid {
         let grid = grid_around(&self.order, rows, up);
         resize_snugly(&mut self.scratch, self.order.len(), Entry::default());
         let buffers = (&mut self.order[..], &mut self.scratch[..]);
@@ -111,22 +108,14 @@ impl Sorter {
             })
         };
         let mut sizes: [usize; TILES] = std::array::from_fn(|tile| of_tile(tile).map(<[_]>::len).sum());
-        let is_refined = AtomicBool::new(false);
         let position = |entry: &Entry| rows[row_of(entry.item) as usize].position;
-        let sort_crowd = |crowd: &mut [Entry]| {
-            if sort_crowd(crowd, &position, up) {
-                is_refined.store(true, Relaxed);
-            }
-        };
         workers.for_parts(
             &mut sizes,
             &mut self.order[..],
             |size| *size,
-            |tile, _, sorted| {
-                sort_tile(of_tile(tile), sorted, &sort_crowd);
-            },
+            |tile, _, sorted| sort_tile(of_tile(tile), sorted, &|crowd| sort_crowd(crowd, &position, up)),
         );
-        (!is_refined.into_inner()).then_some(grid)
+        grid
     }
 
     /// Sorts `count` items by `rank`, which must begin with their `key`. It is asked only where keys are close.
@@ -271,12 +260,10 @@ fn sort_into_cells<'a, const CELLS: usize>(
     }
 }
 
-/// Sorts a crowd fully, on ever finer grids wherever many share a cell. Returns whether any do.
-fn sort_crowd(crowd: &mut [Entry], position: &dyn Fn(&Entry) -> Vec3, up: Up) -> bool {
-    let mut has_stacks = false;
+/// Sorts a crowd fully, on ever finer grids wherever many share a cell.
+fn sort_crowd(crowd: &mut [Entry], position: &dyn Fn(&Entry) -> Vec3, up: Up) {
     crowd.sort_unstable_by_key(|entry| entry.cell);
     for stack in crowd.chunk_by_mut(|a, b| a.cell == b.cell).filter(|stack| stack.len() > 2 * CROWDED) {
-        has_stacks = true;
         let (min, max) = stack
             .iter()
             .map(position)
@@ -285,12 +272,12 @@ fn sort_crowd(crowd: &mut [Entry], position: &dyn Fn(&Entry) -> Vec3, up: Up) ->
         let is_tower = up.ground(min) == up.ground(max);
         let flat = |at: Vec3| if is_tower { Vec2::new(up.height(at), 0.0) } else { up.ground(at) };
         if flat(min) != flat(max) {
-            let grid = Grid::covering(flat(min), flat(max));
+            let (grid, cell) = (Grid::covering(flat(min), flat(max)), stack[0].cell);
             stack.iter_mut().for_each(|entry| entry.cell = grid.cell(flat(position(entry))));
             if stack.iter().any(|entry| entry.cell != stack[0].cell) {
                 sort_crowd(stack, position, up);
             }
+            stack.iter_mut().for_each(|entry| entry.cell = cell);
         }
     }
-    has_stacks
 }

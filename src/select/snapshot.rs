@@ -17,6 +17,9 @@ use crate::search::Crowd;
 use crate::space::{AimPoints, Real, with_widest_registers};
 use crate::world::{CastScale, Eyes, Key, Pair, Pose, SeenBy, Setup, Targetable, View, archetypes};
 
+/// With more vacant rows than one for so many, all archetypes move up.
+const ROWS_PER_VACANT: usize = 16;
+
 /// Up to [`Chunk::MOST`] entities that lie next to each other in one archetype: the unit of parallel work.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Chunk {
@@ -50,7 +53,7 @@ pub(crate) struct Snapshot {
     pub crowd: Crowd,
     /// By row. [`Entity::DANGLING`] in a vacant one.
     pub entities: Vec<Entity>,
-    /// By archetype: its rows. One that shrinks a little leaves the last vacant, so that later archetypes keep theirs,
+    /// By archetype: its rows. One that shrinks leaves the last vacant, so that later archetypes keep theirs,
     /// and the index its order.
     spans: Vec<Range<usize>>,
     rows: RowsById,
@@ -141,11 +144,14 @@ impl Snapshot {
 
     fn lay_out(&mut self, world: &World) {
         let (mut count, mut next_span, mut rows, mut present) = (0, 0, 0, Present::default());
+        let len = Self::crowd_size(world);
+        if self.entities.len() > len + len / ROWS_PER_VACANT {
+            self.spans.clear();
+        }
         self.spans.resize(world.archetypes().len(), 0..0);
         for (number, (archetype, span)) in world.archetypes().zip(&mut self.spans).enumerate() {
             let len = members(archetype);
-            let keeps_length = (len..len + len / 8 + 8).contains(&span.len());
-            *span = next_span..next_span + if keeps_length { span.len() } else { len };
+            *span = next_span..next_span + len.max(span.len());
             next_span = span.end;
             if len == 0 {
                 continue;

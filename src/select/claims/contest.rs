@@ -29,7 +29,7 @@ use crate::select::task::{Claim, Task};
 const BIDDERS_PER_JOB: usize = 256;
 /// More rounds would leave fewer choices to be made one by one, but each too small to share out.
 const MOST_ROUNDS: usize = 64;
-const SMALLEST_ROUND: usize = 64;
+const SMALLEST_ROUND: usize = 256;
 /// How many rounds make no choices together, after one in which most of those were outbid again, as in a bunched crowd.
 const ROUNDS_ALONE: usize = 15;
 /// In those, a search starts from one of so many choices that were made just before it.
