@@ -14,7 +14,7 @@ use super::cost::{self, CostRule, Walk};
 use super::crowd::Crowd;
 use super::frontier::{children_in, listed};
 use super::nearby::Volume;
-use super::passes::Passes;
+use super::passes::{Passes, scan_limits};
 use crate::base::{Workers, prefetch};
 use crate::index::{Leaf, NONE, Tree};
 use crate::rules::{Diplomacy, Plan, Side, Sides, Tests};
@@ -30,45 +30,55 @@ const MOST_TARGETS: usize = 248;
 const MOST_NODES_WHEN_IDLE: usize = 10;
 const LEAVES_PER_JOB: usize = 256;
 
-/// The search of one row, by a plan and with no overrides. It is written through a shared reference, as rows lie in
-/// storage order and are taken in cell order.
+/// The scan of one row, by a plan and with no overrides, for a target that beats its held one by the margin. It is
+/// written through a shared reference, as rows lie in storage order and are taken in cell order.
 #[derive(Debug, Default)]
 pub(crate) struct Request {
-    /// 1 more than the plan's number, or 0 for no request.
-    plan: AtomicU32,
-    /// [`OPEN`] once the search must go on.
-    limit: AtomicU32,
+    /// 0 for no request. Otherwise 1 more than the plan's number, above two flags and the held target's class.
+    head: AtomicU32,
     held: AtomicU32,
-    class: AtomicU32,
+    score: AtomicU32,
+    distance: AtomicU32,
 }
 
-const OPEN: u32 = f32::INFINITY.to_bits();
+const CLASS: u32 = 0xff;
+/// Set once the search must go on.
+const OPEN: u32 = 1 << 8;
+const DEFERRED: u32 = 1 << 9;
+const PLAN_SHIFT: u32 = 10;
 
 impl Request {
     pub fn clear(&self) {
-        self.plan.store(0, Relaxed);
+        self.head.store(0, Relaxed);
     }
 
-    /// Asks whether anything but `held` could beat `threshold`.
     #[inline(always)]
-    pub fn set(&self, (number, plan): (u32, &Plan), threshold: Pick, held: u32) {
-        let limit = Passes::new(plan, plan.band.max, f32::INFINITY, threshold).cost_limit();
-        self.plan.store(number + 1, Relaxed);
-        self.limit.store(limit.to_bits(), Relaxed);
-        self.held.store(held, Relaxed);
-        self.class.store(threshold.class.0.into(), Relaxed);
+    pub fn set(&self, plan: u32, held: Pick, is_deferred: bool) {
+        let flags = u32::from(is_deferred) * DEFERRED;
+        self.head.store((plan + 1) << PLAN_SHIFT | flags | u32::from(held.class.0), Relaxed);
+        self.held.store(held.row, Relaxed);
+        self.score.store(held.score.to_bits(), Relaxed);
+        self.distance.store(held.distance.to_bits(), Relaxed);
     }
 
-    /// The number of its plan, and its held target with these numbers. It must be set.
-    pub fn get(&self, score: f32, distance: f32) -> (u32, Pick) {
-        let (row, class) = (self.held.load(Relaxed), Class(self.class.load(Relaxed) as u8));
-        (self.plan.load(Relaxed) - 1, Pick { row, class, aim: 0, score, distance })
+    /// The number of its plan, and its held target. It must be set.
+    pub fn get(&self) -> (u32, Pick) {
+        let [head, row, score, distance] =
+            [&self.head, &self.held, &self.score, &self.distance].map(|word| word.load(Relaxed));
+        let [score, distance] = [score, distance].map(f32::from_bits);
+        ((head >> PLAN_SHIFT) - 1, Pick { row, class: Class(head as u8), aim: 0, score, distance })
     }
 
-    /// It has meaning once [`rule_out`] has run.
+    /// This and the next have meaning once [`rule_out`] has run.
     #[inline(always)]
     pub fn is_ruled_out(&self) -> bool {
-        (self.plan.load(Relaxed) != 0) & (self.limit.load(Relaxed) != OPEN)
+        let head = self.head.load(Relaxed);
+        (head != 0) & (head & OPEN == 0)
+    }
+
+    #[inline(always)]
+    pub fn is_deferred_and_open(&self) -> bool {
+        !self.head.load(Relaxed) & (DEFERRED | OPEN) == 0
     }
 }
 
@@ -138,21 +148,20 @@ impl Kernel for Job<'_, '_> {
                     prefetch(&self.crowd.table.facings, row as usize);
                 }
             }
-            let (mut plans, mut limits, mut held) = ([0; LANES], [0; LANES], [0; LANES]);
+            let (mut heads, mut scores, mut held) = ([0; LANES], [0; LANES], [0; LANES]);
             for (lane, row) in leaf.rows.into_iter().enumerate() {
                 let request = self.requests.get(row as usize).unwrap_or(&none);
-                (plans[lane], limits[lane], held[lane]) =
-                    (request.plan.load(Relaxed), request.limit.load(Relaxed), request.held.load(Relaxed));
+                (heads[lane], scores[lane], held[lane]) =
+                    (request.head.load(Relaxed), request.score.load(Relaxed), request.held.load(Relaxed));
             }
-            let mut left = !S::of_words(plans).same_words(S::of_word(0)).bits();
-            was_idle = left & !S::of_words(held).same_words(S::of_word(NONE)).bits() == 0;
+            let (plans, held) = (S::of_words(heads) & S::of_word(u32::MAX << PLAN_SHIFT), S::of_words(held));
+            let mut left = !plans.same_words(S::of_word(0)).bits();
+            was_idle = left & !held.same_words(S::of_word(NONE)).bits() == 0;
             while let Some(first) = set_bits(left).next() {
-                let mut lanes = left
-                    & (S::of_words(plans).same_words(S::of_word(plans[first]))
-                        & leaf.of_side::<S>(leaf.side(first)))
-                    .bits();
-                let (plan, limit, held) =
-                    ((self.plans)(plans[first] - 1), S::of_words(limits), S::of_words(held));
+                let same_plan = plans.same_words(S::of_word(plans.words()[first]));
+                let mut lanes = left & (same_plan & leaf.of_side::<S>(leaf.side(first))).bits();
+                let plan = (self.plans)((heads[first] >> PLAN_SHIFT) - 1);
+                let limit = scan_limits(plan, S::of_words(heads) & S::of_word(CLASS), S::of_words(scores));
                 let idle = lanes & held.same_words(S::of_word(NONE)).bits();
                 let most_nodes = if idle == 0 { MOST_SHARED_NODES } else { MOST_NODES_WHEN_IDLE };
                 let open = self
@@ -160,9 +169,9 @@ impl Kernel for Job<'_, '_> {
                 if open.is_none() && idle != 0 {
                     lanes = idle;
                 }
-                let open = open.unwrap_or(lanes);
-                set_bits(open)
-                    .for_each(|lane| self.requests[leaf.rows[lane] as usize].limit.store(OPEN, Relaxed));
+                for lane in set_bits(open.unwrap_or(lanes)) {
+                    self.requests[leaf.rows[lane] as usize].head.store(heads[lane] | OPEN, Relaxed);
+                }
                 (left, bounds_angle) = (left & !lanes, plan.linear_bound.bounds_angle);
             }
         }

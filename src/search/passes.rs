@@ -5,7 +5,7 @@
 
 use crate::rules::Plan;
 use crate::scoring::{Class, Pick, Seeker};
-use crate::space::{Real, outward};
+use crate::space::{Real, Simd, outward};
 
 /// Above every [cost](crate::rules::linear_bound).
 pub(super) const NO_LIMIT: f32 = 2.0;
@@ -118,4 +118,12 @@ impl Passes {
             (self.best_score - self.threshold_score()).at_most(NO_LIMIT)
         }
     }
+}
+
+/// The SIMD twin of [`Passes::cost_limit`], for the first pass of scans whose held targets have these ranks.
+#[inline(always)]
+pub(super) fn scan_limits<S: Simd>(plan: &Plan, class: S, score: S) -> S {
+    let score = score + S::of(plan.switch_margin);
+    let limit = score.simd_lt(S::of(1.0)).select(S::of(plan.linear_bound.best_score) - score, S::of(-1.0));
+    class.same_words(S::of_word(Class::best_of(plan).0.into())).select(limit, S::of(NO_LIMIT))
 }

@@ -13,7 +13,7 @@ use super::snapshot::Chunk;
 use super::task::{Task, changes_seeker};
 use crate::base::prefetch;
 use crate::rules::{Plan, Side};
-use crate::space::{GROUP, LANES};
+use crate::space::LANES;
 
 /// The tasks of one [`Chunk`], and what else holding has found in it.
 #[derive(Debug, Default)]
@@ -27,8 +27,6 @@ pub(crate) struct ChunkTasks {
     pub scans: Vec<u16>,
     /// How many searches were [screened](crate::search::screen) out or [deferred](super::dense), and have no task.
     pub screened: usize,
-    /// A bit for each selector with no target whose scan is deferred.
-    pub deferred_idle: [u64; Chunk::MOST / GROUP],
     /// A [bit](super::dense::plan_bit) for each plan that has made a request.
     pub asking: u64,
     /// Whether its first slot scans on every update, by a plan that suits that. It stands for the rest.
@@ -51,8 +49,7 @@ impl ChunkTasks {
         self.locked.clear();
         self.changes.clear();
         self.scans.clear();
-        (self.reads_slots, self.screened, self.searches, self.deferred_idle, self.asking, self.is_dense) =
-            Default::default();
+        (self.reads_slots, self.screened, self.searches, self.asking, self.is_dense) = Default::default();
     }
 
     /// Adds a task, and enters it in its contest or lists its search.
@@ -66,7 +63,7 @@ impl ChunkTasks {
             self.scans.push(number as u16);
         }
         if may_search {
-            self.searches.add(plan, side);
+            self.searches.add(plan.teams, side);
         }
         if changes_seeker(plan, at.slot, at.selector.last_attacker()) {
             (task.flags, self.reads_slots) = (task.flags.reading_slot(), true);
@@ -82,7 +79,7 @@ impl ChunkTasks {
     #[inline(always)]
     pub fn add_screened(&mut self, plan: &Plan, side: Side) {
         self.screened += 1;
-        self.searches.add(plan, side);
+        self.searches.add(plan.teams, side);
     }
 }
 
@@ -108,15 +105,14 @@ impl SlotId {
     }
 }
 
-/// The new numbers of up to eight slots in which nothing else changes.
+/// The new numbers of up to eight slots in which nothing else changes, unless a [deferred](super::dense) scan
+/// gives one a task after all.
 #[derive(Debug)]
 pub(crate) struct Kept {
     pub slots: [SlotId; LANES],
     pub score: [f32; LANES],
     pub distance: [f32; LANES],
     pub lanes: u8,
-    /// Those whose scans are [deferred](super::dense). A task that follows replaces their numbers.
-    pub deferred: u8,
 }
 
 /// Finds a task among those of all chunks.

@@ -3,15 +3,15 @@
 //! Holding makes the requests. A scan in which only the slot's numbers change is *deferred*: it gets a task only if it
 //! is not ruled out.
 
-use super::chunk_tasks::{ChunkTasks, Kept};
+use super::chunk_tasks::ChunkTasks;
 use super::context::Context;
 use super::snapshot::Chunk;
-use super::task::{self, Task};
+use super::task::{Due, Task};
 use crate::base::{Workers, resize_snugly_with};
 use crate::index::Row;
 use crate::rules::{Plan, Sides};
 use crate::search::{Request, neighbours};
-use crate::space::{GROUP, LANES, bits_where, set_bits};
+use crate::space::{GROUP, bits_where, set_bits};
 
 #[derive(Debug, Default)]
 pub(super) struct Requests {
@@ -49,13 +49,14 @@ impl Requests {
     /// For the listed scans of a chunk that was just held.
     pub fn add_tasks(&self, context: &Context<'_>, chunk: &mut ChunkTasks) {
         for task in chunk.scans.iter().map(|at| &chunk.tasks[usize::from(*at)]) {
-            let (plan, row, held) = (context.plan(task.plan), task.row as usize, task.pick());
+            let (plan, row) = (context.plan(task.plan), task.row as usize);
             if task.slot == 0
+                && task.due == Due::Scan
                 && !task.flags.reads_slot()
                 && suits(plan)
                 && self.admits(&context.scene.table.rows[row])
             {
-                self.by_row[row].set((task.plan, plan), task::threshold(task.due, plan, held), held.row);
+                self.by_row[row].set(task.plan, task.pick(), false);
                 chunk.asking |= plan_bit(task.plan);
             }
         }
@@ -77,30 +78,17 @@ impl Requests {
     }
 
     fn list_open(&self, chunk: &Chunk, out: &mut ChunkTasks) {
-        let ChunkTasks { scans, tasks, kept, deferred_idle, screened, .. } = out;
+        let ChunkTasks { scans, tasks, screened, .. } = out;
         let (requests, all) = (&self.by_row[chunk.rows()], scans.len() + *screened);
         scans.retain(|at| {
             let task = &tasks[usize::from(*at)];
             task.slot != 0 || !self.by_row[task.row as usize].is_ruled_out()
         });
-        let mut add = |at: usize, score, distance| {
-            let (plan, held) = requests[at].get(score, distance);
-            scans.push(tasks.len() as u16);
-            tasks.push(Task::scan((chunk.first_row + at) as u32, plan, held));
-        };
-        for (first, (idle, requests)) in
-            (0..).step_by(GROUP).zip(deferred_idle.iter().zip(requests.chunks(GROUP)))
-        {
-            set_bits(idle & !bits_where(requests, Request::is_ruled_out))
-                .for_each(|at| add(first + at, 0.0, 0.0));
-        }
-        for Kept { slots, score, distance, deferred, .. } in kept {
-            let is_open =
-                |lane: usize| requests.get(slots[lane].selector()).is_some_and(|own| !own.is_ruled_out());
-            for lane in
-                set_bits((0..LANES).fold(0, |open, lane| open | u8::from(is_open(lane)) << lane) & *deferred)
-            {
-                add(slots[lane].selector(), score[lane], distance[lane]);
+        for (first, requests) in (chunk.first_row..).step_by(GROUP).zip(requests.chunks(GROUP)) {
+            for at in set_bits(bits_where(requests, Request::is_deferred_and_open)) {
+                let (plan, held) = requests[at].get();
+                scans.push(tasks.len() as u16);
+                tasks.push(Task::scan((first + at) as u32, plan, held));
             }
         }
         *screened = all - scans.len();

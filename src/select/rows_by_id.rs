@@ -1,10 +1,8 @@
 //! The way from an entity to its row.
 
-use std::hint::select_unpredictable;
-
 use hecs::Entity;
 
-use crate::base::{prefetch, resize_snugly};
+use crate::base::resize_snugly;
 use crate::index::NONE;
 
 /// For each entity id, the rest of the handle that has it, and its row.
@@ -49,16 +47,13 @@ impl RowsById {
 pub(super) struct Lookup<'a>(&'a [(u32, u32)]);
 
 impl Lookup<'_> {
-    #[inline(always)]
-    pub fn prefetch(self, entity: Option<Entity>) {
-        prefetch(self.0, entity.map_or(0, Entity::id) as usize);
-    }
-
-    /// [`NONE`] for no entity, or one without a row. It does not branch on which.
+    /// [`NONE`] for no entity, or one without a row.
     #[inline(always)]
     pub fn get(self, entity: Option<Entity>) -> u32 {
-        let id = select_unpredictable(entity.is_some(), entity.map_or(0, Entity::id), 0);
-        let Some(&(rest, row)) = self.0.get(id as usize) else { return NONE };
-        select_unpredictable(entity.map(rest_of) == Some(rest), row, NONE)
+        let Some(entity) = entity else { return NONE };
+        self.0
+            .get(entity.id() as usize)
+            .filter(|(rest, _)| *rest == rest_of(entity))
+            .map_or(NONE, |(_, row)| *row)
     }
 }

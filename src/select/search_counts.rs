@@ -2,7 +2,7 @@
 
 use crate::base::{Keyword, Workers};
 use crate::index::MOST_LAYERS;
-use crate::rules::{Diplomacy, Plan, Side, Teams};
+use crate::rules::{Diplomacy, Side, Teams};
 use crate::search::Crowd;
 
 /// By filter of teams, and by the seeker's side.
@@ -17,8 +17,8 @@ impl Default for SearchCounts {
 
 impl SearchCounts {
     #[inline(always)]
-    pub fn add(&mut self, plan: &Plan, side: Side) {
-        self.0[plan.teams as usize][side.index()] += 1;
+    pub fn add(&mut self, teams: Teams, side: Side) {
+        self.0[teams as usize][side.index()] += 1;
     }
 }
 

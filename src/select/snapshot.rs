@@ -17,6 +17,9 @@ use crate::search::Crowd;
 use crate::space::{AimPoints, Real, with_widest_registers};
 use crate::world::{CastScale, Eyes, Key, Pair, Pose, SeenBy, Setup, Targetable, View, archetypes};
 
+/// The entities that have a row.
+type Member<'a> = Or<&'a Targetable, &'a Selector>;
+
 /// With more vacant rows than one for so many, all archetypes move up.
 const ROWS_PER_VACANT: usize = 16;
 
@@ -279,24 +282,30 @@ impl Snapshot {
 
 /// How many of its entities have a row.
 fn members(archetype: &Archetype) -> usize {
-    let has_rows = !archetype.is_empty() && archetype.satisfies::<Or<&Targetable, &Selector>>();
+    let has_rows = !archetype.is_empty() && archetype.satisfies::<Member<'_>>();
     if has_rows { archetype.len() as usize } else { 0 }
 }
 
-fn list_entities(world: &World, spans: &[Range<usize>], entities: &mut [Entity], rows: &mut RowsById) {
+/// An archetype holds only ids. A query is the quickest way to their handles, but hecs does not promise its order.
+fn list_entities(world: &World, spans: &[Range<usize>], mut entities: &mut [Entity], rows: &mut RowsById) {
     rows.reserve(world.len() as usize);
+    let mut query = world.query::<Entity>().with::<Member<'_>>();
+    let mut batches = query.iter_batched(u32::MAX);
     for ((archetype, own), span) in archetypes(world).zip(spans) {
-        let (len, rest) = (members(archetype), entities.iter_mut().skip(span.start));
-        for (at, listed) in rest.take(span.len()).enumerate() {
-            let (row, entity) =
-                ((span.start + at) as u32, if at < len { own.at(at) } else { Entity::DANGLING });
-            // Most keep their row from one update to the next, and then nothing is written.
-            if *listed != entity {
-                rows.remove(std::mem::replace(listed, entity), row);
-                if at < len {
-                    rows.insert(entity, row);
+        let (mut listed, ids) = (entities.take_rows(span.len()), &archetype.ids()[..members(archetype)]);
+        if !ids.is_empty() {
+            let mut queried = batches.next().expect("the query finds each archetype that has members");
+            for (at, (listed, id)) in listed.take_rows(ids.len()).iter_mut().zip(ids).enumerate() {
+                let entity = queried.next().filter(|entity| entity.id() == *id).unwrap_or_else(|| own.at(at));
+                // Most keep their row from one update to the next, and then nothing is written.
+                if *listed != entity {
+                    rows.remove(std::mem::replace(listed, entity), (span.start + at) as u32);
+                    rows.insert(entity, (span.start + at) as u32);
                 }
             }
+        }
+        for (row, vacant) in (span.start + ids.len()..).zip(listed) {
+            rows.remove(std::mem::replace(vacant, Entity::DANGLING), row as u32);
         }
     }
 }

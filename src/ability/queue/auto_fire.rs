@@ -178,13 +178,13 @@ impl Shooters<'_> {
     #[inline(never)]
     fn update_group(&self, first: usize, selectors: &mut [Selector]) {
         let several =
-            bits_where(&self.auto_fires[first..][..selectors.len()], |auto_fire| auto_fire.0.len() != 1);
+            bits_where(&self.auto_fires[first..][..selectors.len()], |auto_fire| auto_fire.0.spilled());
         for at in set_bits(several) {
             self.prefetch_lists(first + at);
             selectors[at].prefetch_others();
         }
         for at in set_bits(first_bits(selectors.len()) & !several) {
-            let trigger = self.auto_fires[first + at].0[0];
+            let Some(trigger) = self.auto_fires[first + at].0.first() else { continue };
             prefetch_later(&selectors[at..=at], GROUP);
             prefetch_later(self.abilities.get(first + at..=first + at).unwrap_or_default(), GROUP);
             set_ready(&mut selectors[at], trigger.slot, self.is_ready(first + at, trigger.ability));

@@ -106,12 +106,9 @@ impl Entrants {
         let counted = || claims.counted_sides(side, context.scene.diplomacy);
         let is_needed = || pick.class.is_forced() || !context.doomed.has(pick.row, counted(), claims.kind);
         let must_aim = plan.aim_tolerance.is_some() && claims.kind != ClaimKind::Slots;
-        let mut priority = priority(
-            slot,
-            claims,
-            context.now,
-            pick.is_some() && pick.row == task.held && can_claim && is_needed(),
-        );
+        let mut priority = priority(slot, claims, context.now, || {
+            pick.is_some() && pick.row == task.held && can_claim && is_needed()
+        });
         if priority == Priority::Holder {
             if must_aim
                 && !pick.class.is_forced()
@@ -154,12 +151,12 @@ impl Entrants {
 
 /// `may_hold` says whether the slot has a target that it could go on claiming.
 #[inline(always)]
-fn priority(slot: &Slot, claims: Claims, now: Time, may_hold: bool) -> Priority {
+fn priority(slot: &Slot, claims: Claims, now: Time, may_hold: impl FnOnce() -> bool) -> Priority {
     if !slot.ready && claims.kind != ClaimKind::Slots {
         Priority::Reloading
     } else if slot.claiming && now.has_reached(slot.claim_ends) {
         Priority::Expired
-    } else if slot.claiming && may_hold {
+    } else if slot.claiming && may_hold() {
         Priority::Holder
     } else {
         Priority::Normal

@@ -14,6 +14,7 @@ use crate::select::holding::always_writes_extras;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cadence {
     pub beat: Beat,
+    pub teams: Teams,
     pub uses_packets: bool,
     /// Whether a slot that keeps its target has a task all the same.
     pub always_has_task: bool,
@@ -45,6 +46,7 @@ impl Prepared {
             let is_dense = beat.is_always() && dense::suits(plan);
             Cadence {
                 beat,
+                teams: plan.teams,
                 uses_packets: plan.shortcuts.has_simd_form && !plan.on_demand && !is_reference,
                 always_has_task,
                 is_dense,

@@ -18,8 +18,8 @@ use crate::select::holding::{self, SlotAt};
 use crate::select::report::Fault;
 use crate::select::selector::Selector;
 use crate::select::slot::Slot;
-use crate::select::task::{self, Due, Task, apply_slot};
-use crate::space::{GROUP, LANES, Simd, bits_of, bits_where, first_bits, set_bits};
+use crate::select::task::{Task, apply_slot};
+use crate::space::{GROUP, LANES, Simd, bits_of, first_bits, set_bits};
 
 /// The slots of one plan whose targets await confirmation. Its unused lanes hold rows that exist.
 #[derive(Zeroable)]
@@ -30,13 +30,9 @@ pub(super) struct Queue {
     targets: [u32; GROUP],
     /// [`Class::LOCKED`], which no packet confirms, stands in for a slot that has a claim, as only a task can end that.
     classes: [u8; GROUP],
-    /// 0 off its beat; on it 1, or [`MAY_DEFER`].
     beats: [u8; GROUP],
     has_extras: [u8; GROUP],
 }
-
-/// Stands for a scan that may be [deferred](crate::select::dense).
-pub(super) const MAY_DEFER: u8 = 2;
 
 impl Queue {
     pub fn is_empty(&self) -> bool {
@@ -65,7 +61,6 @@ struct Eight<'a> {
     used: u8,
     on_beat: u8,
     with_extras: u8,
-    may_defer: u8,
 }
 
 pub(super) struct ChunkSlots<'a> {
@@ -144,23 +139,34 @@ impl<'a> ChunkSlots<'a> {
         }
     }
 
-    /// For an idle slot whose scan is [deferred](crate::select::dense).
+    /// [Defers](dense) the scans of those of these `lanes` that allow it, and returns them. `scan` gives a lane's slot,
+    /// its plan's number and its target.
     #[inline(always)]
-    pub fn defer_idle(&mut self, id: SlotId, number: u32) {
-        self.defer(id, (number, self.context.plan(number)), Pick::NONE);
-        self.out.deferred_idle[id.selector() / GROUP] |= 1 << (id.selector() % GROUP);
-    }
-
-    #[inline(always)]
-    fn defer(&mut self, id: SlotId, (number, plan): (u32, &Plan), held: Pick) {
-        let row = self.row(id) as usize;
-        self.prepared.requests.by_row[row].set(
-            (number, plan),
-            task::threshold(Due::Scan, plan, held),
-            held.row,
-        );
-        self.out.add_screened(plan, self.context.scene.table.rows[row].side());
-        self.out.asking |= dense::plan_bit(number);
+    pub fn defer(&mut self, lanes: u64, scan: impl Fn(usize) -> (SlotId, u32, Pick)) -> u64 {
+        let Self { context, selectors, first_row, prepared: Prepared { cadences, requests, .. }, .. } = *self;
+        let Some(by_row) = requests.by_row.get(first_row as usize..first_row as usize + selectors.len())
+        else {
+            return 0;
+        };
+        let (rows, now) = (&context.scene.table.rows[first_row as usize..][..selectors.len()], context.now);
+        let (mut deferred, mut asking, cadences) = (lanes, 0, &cadences[..]);
+        for lane in set_bits(lanes) {
+            let (id, number, held) = scan(lane);
+            let (at, cadence) = (id.selector(), &cadences[number as usize]);
+            let is_free = id.slot() == 0
+                && selectors[at].extras.is_none()
+                && now.has_reached(selectors[at].switch_ready);
+            if cadence.defers && is_free && requests.admits(&rows[at]) {
+                by_row[at].set(number, held, true);
+                self.out.searches.add(cadence.teams, rows[at].side());
+                asking |= dense::plan_bit(number);
+            } else {
+                deferred ^= 1 << lane;
+            }
+        }
+        self.out.screened += deferred.count_ones() as usize;
+        self.out.asking |= asking;
+        deferred
     }
 
     #[inline(never)]
@@ -190,12 +196,13 @@ impl<'a> ChunkSlots<'a> {
     /// Empties the queue.
     pub fn confirm<S: Simd>(&mut self, queue: &mut Queue) {
         let (len, number) = (std::mem::take(&mut queue.len) as usize, queue.plan);
-        let may_defer = bits_where(&queue.beats, |flag| *flag == MAY_DEFER);
-        let flags @ [on_beat, ..] =
-            [bits_of(&queue.beats), bits_of(&queue.has_extras), may_defer].map(|bits| bits & first_bits(len));
-        let table = self.context.scene.table;
-        set_bits(on_beat).for_each(|at| prefetch(&table.eyes, self.row(queue.slots[at]) as usize));
-        let [on_beat, with_extras, may_defer] = flags.map(u64::to_le_bytes);
+        let flags @ [on_beat, _] =
+            [&queue.beats, &queue.has_extras].map(|flags| bits_of(flags) & first_bits(len));
+        let eyes = &self.context.scene.table.eyes;
+        if !eyes.is_empty() {
+            set_bits(on_beat).for_each(|at| prefetch(eyes, self.row(queue.slots[at]) as usize));
+        }
+        let [on_beat, with_extras] = flags.map(u64::to_le_bytes);
         S::outlined(
             #[inline(always)]
             || {
@@ -208,7 +215,6 @@ impl<'a> ChunkSlots<'a> {
                         used,
                         on_beat: on_beat[at],
                         with_extras: with_extras[at],
-                        may_defer: may_defer[at],
                     };
                     self.confirm_eight::<S>(eight, number);
                 }
@@ -256,7 +262,7 @@ impl<'a> ChunkSlots<'a> {
     #[inline(always)]
     fn add_results<S: Simd>(
         &mut self,
-        Eight { slots, targets, classes, on_beat, may_defer, .. }: Eight<'_>,
+        Eight { slots, targets, classes, on_beat, .. }: Eight<'_>,
         (plan, number): (&'a Plan, u32),
         &Confirmed { class, score, distance, .. }: &Confirmed,
         valid: u8,
@@ -264,18 +270,20 @@ impl<'a> ChunkSlots<'a> {
         let same_class = S::of_words(classes.map(u32::from)).same_words(S::of_words(class)).bits();
         let unchanged =
             if self.prepared.cadences[number as usize].always_has_task { 0 } else { valid & same_class };
-        let deferred = unchanged & may_defer;
-        for lane in set_bits(deferred).map(|lane| lane % LANES) {
-            let held =
-                Pick { row: targets[lane], class: Class(classes[lane]), score: score[lane], ..Pick::NONE };
-            self.defer(slots[lane], (number, plan), held);
+        let pick = |lane: usize| {
+            let (row, class) = (targets[lane], Class(class[lane] as u8));
+            Pick { row, class, aim: 0, score: score[lane], distance: distance[lane] }
+        };
+        let mut kept = unchanged & !on_beat;
+        if self.prepared.cadences[number as usize].defers {
+            kept |= self
+                .defer((unchanged & on_beat).into(), |lane| (slots[lane % LANES], number, pick(lane % LANES)))
+                as u8;
         }
-        let mut kept = unchanged & !on_beat | deferred;
         for lane in set_bits(valid & !kept).map(|lane| lane % LANES) {
-            let (class, score, distance) = (Class(class[lane] as u8), score[lane], distance[lane]);
-            let (at, pick) =
-                (self.slot_at(slots[lane]), Pick { row: targets[lane], class, aim: 0, score, distance });
-            let task = holding::start_with(self.context, plan, (at, number), pick, on_beat >> lane & 1 == 1);
+            let at = self.slot_at(slots[lane]);
+            let task =
+                holding::start_with(self.context, plan, (at, number), pick(lane), on_beat >> lane & 1 == 1);
             let may_be_kept = self.prepared.screens_held && unchanged >> lane & 1 == 1 && task.due.is_now();
             if may_be_kept && !task.flags.writes_extras() && self.screen_held::<S>(&task, plan, at) {
                 kept |= 1 << lane;
@@ -285,7 +293,7 @@ impl<'a> ChunkSlots<'a> {
         }
         if kept != 0 {
             reserve_snugly(&mut self.out.kept, self.out.tasks.capacity() / LANES);
-            self.out.kept.push(Kept { slots: *slots, score, distance, lanes: kept, deferred });
+            self.out.kept.push(Kept { slots: *slots, score, distance, lanes: kept });
         }
     }
 

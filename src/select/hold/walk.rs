@@ -8,9 +8,10 @@ use std::ops::Deref;
 use bytemuck::Zeroable;
 
 use super::prepared::{Cadence, Prepared};
-use super::slots::{ChunkSlots, MAY_DEFER, Queue};
+use super::slots::{ChunkSlots, Queue};
 use crate::base::{prefetch, prefetch_later, prefetch_whole, reserve_snugly, spread};
 use crate::index::{NONE, Row};
+use crate::scoring::Pick;
 use crate::search::Request;
 use crate::select::chunk_tasks::{ChunkTasks, SlotId};
 use crate::select::context::Context;
@@ -109,27 +110,19 @@ struct Units {
     phases: [u64; GROUP],
     /// Those that may pick.
     active: u64,
-    /// Those whose scans are [deferred](crate::select::dense), if their plans allow it.
-    may_defer: u64,
 }
 
 impl Units {
     #[inline(always)]
     fn read(
         &mut self,
-        ChunkSlots { context, prepared, first_row, .. }: &ChunkSlots<'_>,
+        ChunkSlots { context, first_row, .. }: &ChunkSlots<'_>,
         first: usize,
         selectors: &[Selector],
     ) {
         let (table, first_row, len) = (context.scene.table, *first_row as usize + first, selectors.len());
         let (rows, phases) = (&table.rows[first_row..][..len], self.phases.iter_mut());
         self.active = bits_where(rows, Row::is_active);
-        if !prepared.requests.by_row.is_empty() {
-            let is_free =
-                |slot: &Selector| slot.extras.is_none() & context.now.has_reached(slot.switch_ready);
-            self.may_defer =
-                bits_where(rows, |row| prepared.requests.admits(row)) & bits_where(selectors, is_free);
-        }
         match table.keys.get(first_row..first_row + len) {
             Some(keys) => phases.zip(keys).for_each(|(phase, key)| *phase = spread(*key)),
             None => phases.zip(rows).for_each(|(phase, row)| *phase = spread(row.id.into())),
@@ -169,7 +162,6 @@ impl<'a> Walk<'a> {
                 let [is_ordinary, beats, has_target, has_extras] = &mut flags;
                 for at in 0..items.len().min(GROUP) {
                     let slot = slot_at(at).1;
-                    rows_by_id.prefetch(slot.target);
                     let plan = profiles(slot.profile.0);
                     let Some(cadence) = cadences.get(plan as usize) else { continue };
                     (plans[at], beats[at]) = (plan, cadence.beat.falls(units.phases[at]).into());
@@ -188,36 +180,27 @@ impl<'a> Walk<'a> {
                     slot_at(at).1.overrides().into_iter().for_each(prefetch_whole);
                     prefetch(&table.facings, slots.row(slot_at(at).0) as usize);
                 }
-                let mut deferred = units.may_defer & ordinary;
-                if deferred != 0 {
-                    deferred &=
-                        bits_where(&plans, |plan| cadences.get(*plan as usize).is_some_and(|own| own.defers));
-                }
-                set_bits(deferred).for_each(|at| beats[at % GROUP] = MAY_DEFER);
-
-                // In a loop of its own, so that the waits for memory overlap.
-                let mut held = [NONE; GROUP];
                 for at in set_bits(ordinary & with_target).map(|at| at % GROUP) {
-                    held[at] = rows_by_id.get(slot_at(at).1.target);
-                    prefetch(&table.rows, held[at] as usize);
-                    prefetch(&table.seen_by, held[at] as usize);
-                    ordinary ^= u64::from(held[at] == NONE) << at;
-                }
-                for at in set_bits(ordinary & with_target).map(|at| at % GROUP) {
+                    let held = rows_by_id.get(slot_at(at).1.target);
+                    if held == NONE {
+                        ordinary ^= 1 << at;
+                        continue;
+                    }
+                    prefetch(&table.rows, held as usize);
+                    prefetch(&table.seen_by, held as usize);
                     let queue = &mut queues[plans[at] as usize % QUEUES];
                     if !queue.has_room_for(plans[at]) {
                         slots.confirm::<S>(queue);
                         queue.plan = plans[at];
                     }
-                    queue.push(slot_at(at), held[at], [beats[at], has_extras[at]]);
+                    queue.push(slot_at(at), held, [beats[at], has_extras[at]]);
                 }
                 S::outlined(
                     #[inline(always)]
                     || {
-                        for at in set_bits(deferred & !with_target) {
-                            slots.defer_idle(slot_at(at).0, plans[at]);
-                        }
-                        for at in set_bits(ordinary & !with_target & !deferred & bits_of(beats)) {
+                        let idle = ordinary & !with_target & bits_of(beats);
+                        let deferred = slots.defer(idle, |at| (slot_at(at).0, plans[at % GROUP], Pick::NONE));
+                        for at in set_bits(idle & !deferred) {
                             slots.scan_idle::<S>(slot_at(at), plans[at]);
                         }
                     },
