@@ -143,7 +143,7 @@ const EMPTY: u32 = u32::MAX;
 #[inline(always)]
 fn bucket_of(name: Name, buckets: &[(Name, u32)]) -> usize {
     let mask = buckets.len() - 1;
-    let mut at = name.scrambled(0) as usize & mask;
+    let mut at = name.0 as usize & mask;
     while buckets[at].0 != name && buckets[at].1 != EMPTY {
         at = (at + 1) & mask;
     }

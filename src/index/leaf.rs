@@ -3,12 +3,12 @@
 use bytemuck::{Zeroable, cast, cast_ref};
 use wide::{f32x4, f32x8};
 
-use super::row::{NONE, Status};
+use super::row::{NONE, Row, Status};
 use super::table::Table;
 use crate::rules::Side;
 use crate::space::{LANES, Simd};
 
-/// The columns of a [`Row`](super::row::Row). An unused lane repeats the first, and has the row [`NONE`].
+/// The columns of a [`Row`]. An unused lane repeats the first, and has the row [`NONE`].
 #[derive(Clone, Copy, Debug, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Leaf {
@@ -35,7 +35,7 @@ impl Leaf {
 
     #[inline(always)]
     pub fn of_full<S: Simd>(table: &Table, rows: &[u32; LANES]) -> Self {
-        Self::of_words::<S>(words_of(table, rows), *rows)
+        Self::of_words::<S>(words_of(|lane| &table.rows[rows[lane] as usize]), *rows)
     }
 
     #[inline(always)]
@@ -76,12 +76,12 @@ impl Leaf {
 }
 
 #[inline(always)]
-pub(super) fn words_of(table: &Table, rows: &[u32; LANES]) -> RowWords {
-    let mut words = [[f32x4::ZERO; LANES]; 2];
-    for (lane, &row) in rows.iter().enumerate() {
-        [words[0][lane], words[1][lane]] = *table.rows[row as usize].words();
+pub(crate) fn words_of<'a>(row: impl Fn(usize) -> &'a Row) -> RowWords {
+    let [mut points, mut rest] = [[f32x4::ZERO; LANES]; 2];
+    for lane in 0..LANES {
+        [points[lane], rest[lane]] = *row(lane).words();
     }
-    words
+    [points, rest]
 }
 
 /// One to eight items, and then the first again.

@@ -11,7 +11,7 @@ mod table;
 mod tree;
 
 pub(crate) use self::layers::{Index, Layer, MOST_LAYERS, TargetCounts};
-pub(crate) use self::leaf::Leaf;
+pub(crate) use self::leaf::{Leaf, words_of};
 pub(crate) use self::node::Node;
 pub(crate) use self::row::{Flag, NONE, Row, Status};
 pub(crate) use self::sort::{Entry, MOST_PARTS, Sorter, share};

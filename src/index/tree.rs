@@ -181,7 +181,7 @@ impl Kernel for Bottom<'_> {
                     later.iter().for_each(|entry| prefetch(&table.rows, entry.item as usize));
                 }
                 let rows = full.get(number).unwrap_or(&padded).map(|entry| entry.item);
-                let words = words_of(table, &rows);
+                let words = words_of(|lane| &table.rows[rows[lane] as usize]);
                 *leaf = Leaf::of_words::<S>(words, rows);
                 *summary = Summary::of_leaf(words, &leaf.rows, table);
             }

@@ -8,7 +8,7 @@ use super::occlusion::{Occlusion, RecentBarriers};
 use super::state::{Offer, Search};
 use super::target_cache::TargetCache;
 use crate::base::Workers;
-use crate::index::{Layer, Leaf, Tiebreak, Tree};
+use crate::index::{Layer, Leaf, Tiebreak, Tree, words_of};
 use crate::scoring::{Filter, Group, Hints, Limits, Occasion, Pick, Picks, TeamMasks, bounds};
 use crate::space::{Kernel, LANES, Simd, outward, run_widest, set_bits};
 
@@ -291,7 +291,7 @@ impl<'a, 'b> Descent<'a, 'b> {
         for (first, rows) in (0..).step_by(LANES).zip(table.rows.chunks(LANES)) {
             let mut lanes = u8::MAX >> (LANES - rows.len());
             if let Some(rows) = rows.first_chunk::<LANES>() {
-                let [points, rest] = [0, 1].map(|half| rows.each_ref().map(|row| row.words()[half]));
+                let [points, rest] = words_of(|lane| &rows[lane]);
                 let (points, extent) = (S::transposed(points), S::transposed(rest)[0]);
                 let across = (points[0] - S::of(seeker.origin[across])).magnitude();
                 let along = (if along == 1 { points[1] } else { points[2] } - S::of(seeker.origin[along]))
