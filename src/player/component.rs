@@ -47,13 +47,19 @@ pub(super) enum Command {
 }
 
 impl Command {
+    /// Whether it may lock any target.
     #[inline]
-    fn may_lock(&self, target: Entity) -> bool {
-        match self {
-            Self::Press | Self::Switch(_) => true,
-            Self::Lock(wanted) | Self::LockPoint(wanted, _) => *wanted == target,
-            Self::Receive(report) => *report == TargetReport::locked(target),
-            Self::Release | Self::ShakeOff(_) => false,
+    fn searches(&self) -> bool {
+        matches!(self, Self::Press | Self::Switch(_))
+    }
+
+    /// The one that it asks to lock.
+    #[inline]
+    fn target(&self) -> Option<Entity> {
+        match *self {
+            Self::Lock(target) | Self::LockPoint(target, _) => Some(target),
+            Self::Receive(report) if report.is_locked() => report.target().copied(),
+            _ => None,
         }
     }
 }
@@ -173,17 +179,21 @@ impl Player {
     /// Queued behind the calls made so far, which may yet take a lock on `target`.
     #[inline]
     pub(crate) fn shake_off(&mut self, target: Entity) {
-        if self.lock() == Some(target) || self.commands.iter().any(|command| command.may_lock(target)) {
+        let may_lock = |command: &Command| command.searches() || command.target() == Some(target);
+        if self.lock() == Some(target) || self.commands.iter().any(may_lock) {
             self.commands.push(Command::ShakeOff(target));
         }
     }
 
     pub(crate) fn shake_off_all(&mut self, sorted: &[Entity]) {
-        if !self.commands.is_empty() {
-            sorted.iter().for_each(|target| self.shake_off(*target));
-        } else if let Some(lock) = self.lock().filter(|lock| sorted.binary_search(lock).is_ok()) {
-            self.shake_off(lock);
+        if self.commands.iter().any(Command::searches) {
+            return self.commands.extend(sorted.iter().copied().map(Command::ShakeOff));
         }
+        let named: SmallVec<[_; 4]> =
+            self.commands.iter().filter_map(Command::target).chain(self.lock()).collect();
+        self.commands.extend(
+            named.into_iter().filter(|target| sorted.binary_search(target).is_ok()).map(Command::ShakeOff),
+        );
     }
 }
 

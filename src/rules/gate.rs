@@ -365,7 +365,7 @@ fn faces(
 }
 
 /// Whether the source's turret points, on the ground plane, at the target's centre or at any of its aim points.
-#[inline(never)]
+#[inline]
 pub(crate) fn is_aimed(
     source: &impl Participant,
     target: &impl Participant,

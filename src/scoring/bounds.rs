@@ -45,7 +45,7 @@ pub(crate) fn of<S: Simd>(
     let (plan, zero) = (seeker.plan, S::of(0.0));
     let offsets = group.boxes::<S>().offset_from(seeker.origin).projected(plan.metric);
     let (distance, health) = match group {
-        Group::Targets(leaf) => {
+        Group::Targets(leaf, _) => {
             let (between_centres, extents) = ([length(offsets.min); 2], [S::load(&leaf.extent); 2]);
             (by_range_rule(seeker, between_centres, extents, &leaf.status), [S::load(&leaf.health); 2])
         }
@@ -73,7 +73,7 @@ pub(crate) fn of<S: Simd>(
         axis = Some(Axis::new(seeker.main_direction(), plan.metric.flat).splat());
     }
     match group {
-        Group::Targets(_) => seeker.counter.count_pairs(plan, lanes.count_ones()),
+        Group::Targets(..) => seeker.counter.count_pairs(plan, lanes.count_ones()),
         Group::Children(..) if plan.shortcuts.angles => (centre, spread_degrees) = offsets.as_balls(),
         Group::Children(..) => {}
     }

@@ -16,7 +16,8 @@ const ARC_OVER_SINE: f32 = std::f32::consts::FRAC_PI_2;
 /// What a bound is taken over, one to a lane. Pairs of columns are the lowest and the highest.
 #[derive(Clone, Copy)]
 pub(crate) enum Group<'a> {
-    Targets(&'a Leaf),
+    /// With its tree and its number in that, which spare a look at the table.
+    Targets(&'a Leaf, Option<(&'a Tree, u32)>),
     /// Those of the node with this number.
     Children(&'a Tree, u32),
 }
@@ -26,7 +27,7 @@ impl<'a> Group<'a> {
     #[inline(always)]
     pub fn boxes<S: Simd>(self) -> Boxes<S> {
         let (min, max) = match self {
-            Self::Targets(leaf) => (leaf.position.each_ref(), leaf.position.each_ref()),
+            Self::Targets(leaf, _) => (leaf.position.each_ref(), leaf.position.each_ref()),
             Self::Children(tree, number) => {
                 let [x, y, z] = &tree.nodes[number as usize].aabb;
                 ([&x[0], &y[0], &z[0]], [&x[1], &y[1], &z[1]])
@@ -62,7 +63,8 @@ impl<'a> Group<'a> {
     #[inline(always)]
     pub fn within<S: Simd>(self, metric: Metric, origin: Vec3, reach: f32) -> u8 {
         let offsets = self.boxes::<S>().offset_from(origin).projected(metric);
-        let distance = if let Self::Targets(_) = self { length(offsets.min) } else { length(offsets.gaps()) };
+        let distance =
+            if let Self::Targets(..) = self { length(offsets.min) } else { length(offsets.gaps()) };
         rounded_down(distance).simd_le(S::of(reach) + outward(S::load(self.extent()))).bits()
     }
 
@@ -70,7 +72,7 @@ impl<'a> Group<'a> {
     #[inline(always)]
     pub fn extent(self) -> &'a f32x8 {
         match self {
-            Self::Targets(leaf) => &leaf.extent,
+            Self::Targets(leaf, _) => &leaf.extent,
             Self::Children(tree, number) => &tree.nodes[number as usize].extent,
         }
     }
@@ -79,7 +81,7 @@ impl<'a> Group<'a> {
     #[inline(always)]
     pub fn names(self) -> [f32x8; 2] {
         match self {
-            Self::Targets(leaf) => [leaf.names; 2],
+            Self::Targets(leaf, _) => [leaf.names; 2],
             Self::Children(tree, number) => {
                 [tree.nodes[number as usize].any_names, tree.nodes[number as usize].all_names]
             }
@@ -89,7 +91,8 @@ impl<'a> Group<'a> {
     #[inline(always)]
     pub fn values(self, table: &Table, column: usize) -> [f32x8; 2] {
         match self {
-            Self::Targets(leaf) => [leaf.gather(&table.values[column]); 2],
+            Self::Targets(_, Some((tree, number))) => [*tree.leaf_values(number, column); 2],
+            Self::Targets(leaf, None) => [leaf.gather(&table.values[column]); 2],
             Self::Children(tree, number) => *tree.node_values(number, column),
         }
     }

@@ -146,7 +146,7 @@ impl<'a> Packet<'a> {
             scene,
             plan,
             seeker: None,
-            group: Group::Targets(targets),
+            group: Group::Targets(targets, None),
             lanes: is_valid.bits() & self.wanted_and_seen::<S>(wanted),
             attackers: self.attackers,
             hidden: 0,

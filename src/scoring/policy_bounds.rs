@@ -216,7 +216,9 @@ impl Inputs<'_, f32x8> {
             }
             (Measure::Custom { name, .. }, Some(seeker)) if term.weight > 0.0 || !is_outermost => {
                 let rating = match self.group {
-                    Group::Targets(leaf) if is_outermost => custom_ratings(seeker, *name, leaf, self.lanes),
+                    Group::Targets(leaf, _) if is_outermost => {
+                        custom_ratings(seeker, *name, leaf, self.lanes)
+                    }
                     _ => self.scene.host.custom_bounds(*name, self.distance[0].to_array(), self.lanes).into(),
                 };
                 PolicyBound { rating, ..PolicyBound::unknown() }

@@ -106,8 +106,17 @@ impl<'a> Batch<'a> {
         mut found: impl FnMut(usize, Pick),
     ) {
         for first in (0..items).step_by(BATCH_SIZE) {
-            (first..items.min(first + BATCH_SIZE)).for_each(|at| add(self, at));
-            self.run(ledger, &|at| Search { ledger, ..search(first + at) });
+            let (numbers, search) =
+                (first..items.min(first + BATCH_SIZE), |at| Search { ledger, ..search(at) });
+            if self.brute_force.is_some() || self.runs_without_probes > 0 {
+                self.runs_without_probes = self.runs_without_probes.saturating_sub(1);
+                for at in numbers {
+                    self.run_alone(&mut search(at)).into_iter().for_each(|pick| found(at, pick));
+                }
+                continue;
+            }
+            numbers.for_each(|at| add(self, at));
+            self.run(ledger, &|at| search(first + at));
             set_bits(self.found).for_each(|at| found(first + at, self.schedules[at].passes.threshold));
         }
     }
@@ -143,16 +152,12 @@ impl<'a> Batch<'a> {
         let (crowd, len) = (self.crowd, std::mem::take(&mut self.len));
         let all = first_bits(len) as u32;
         let mut alone = std::mem::take(&mut self.alone);
-        for layer in crowd.index.layers().filter(|layer| layer.tree().is_none() && self.brute_force.is_none())
-        {
+        for layer in crowd.index.layers().filter(|layer| layer.tree().is_none()) {
             let wanting = self.wanting(Wants::any_of(layer)) & all;
             if wanting != 0 && !crowd.index.builds_for(layer, wanting.count_ones() as usize, &crowd.table) {
                 alone |= wanting;
             }
         }
-        let alone =
-            if self.brute_force.is_some() || self.runs_without_probes > 0 { all } else { alone & all };
-        self.runs_without_probes = self.runs_without_probes.saturating_sub(1);
         let tests = std::mem::replace(&mut self.tests, Tests::NONE)
             | Tests::CLOSED.only_if(ledger.is_some())
             | Tests::FILTER.only_if(!crowd.table.seen_by.is_empty());
@@ -212,11 +217,15 @@ impl<'a> Batch<'a> {
 
     #[inline(never)]
     fn finish_alone<'b>(&mut self, at: usize, search: &dyn Fn(usize) -> Search<'b>) {
-        let (crowd, brute_force) = (self.crowd, self.brute_force);
-        self.resume(at, search, |search, batch| match brute_force {
-            Some(brute_force) => brute_force.run(search),
-            None => _ = descent::best(crowd, search, &mut batch.barriers),
-        });
+        self.resume(at, search, |search, batch| _ = batch.run_alone(search));
+    }
+
+    fn run_alone(&mut self, search: &mut Search<'_>) -> Option<Pick> {
+        let Some(brute_force) = self.brute_force else {
+            return descent::best(self.crowd, search, &mut self.barriers);
+        };
+        brute_force.run(search);
+        search.found()
     }
 }
 

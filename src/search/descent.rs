@@ -173,10 +173,15 @@ impl<'a, 'b> Descent<'a, 'b> {
             cache.update(node, child, sums, u8::MAX);
             cached = Some(sums);
         }
-        self.offer_leaf::<S>(&tree.leaves()[number as usize], !closed.lanes_of(number), cached);
+        self.offer_leaf::<S>(
+            &tree.leaves()[number as usize],
+            Some((tree, number)),
+            !closed.lanes_of(number),
+            cached,
+        );
     }
 
-    fn offer_leaf<S: Simd>(&mut self, leaf: &Leaf, open: u8, cached: Option<S>) {
+    fn offer_leaf<S: Simd>(&mut self, leaf: &Leaf, place: Option<(&Tree, u32)>, open: u8, cached: Option<S>) {
         S::outlined(
             #[inline(always)]
             || {
@@ -191,7 +196,12 @@ impl<'a, 'b> Descent<'a, 'b> {
                     set_bits(open).for_each(|lane| open &= !(u8::from(excludes(leaf.rows[lane])) << lane));
                 }
                 let offer = |this: &mut Self, lane: usize| this.offer(leaf.rows[lane]);
-                self.visit_best_first::<S>(Group::Targets(leaf), (open, cached), |_| Tiebreak::FIRST, offer);
+                self.visit_best_first::<S>(
+                    Group::Targets(leaf, place),
+                    (open, cached),
+                    |_| Tiebreak::FIRST,
+                    offer,
+                );
             },
         );
     }
@@ -301,13 +311,13 @@ impl<'a, 'b> Descent<'a, 'b> {
             for lane in set_bits(lanes).filter(|lane| layer.holds(&rows[*lane])) {
                 (near[count], count) = (first + lane as u32, count + 1);
                 if count == LANES {
-                    self.offer_leaf::<S>(&Leaf::of(table, &near), u8::MAX, None);
+                    self.offer_leaf::<S>(&Leaf::of(table, &near), None, u8::MAX, None);
                     (count, reach) = (0, self.search.reach());
                 }
             }
         }
         if count > 0 {
-            self.offer_leaf::<S>(&Leaf::of(table, &near[..count]), u8::MAX, None);
+            self.offer_leaf::<S>(&Leaf::of(table, &near[..count]), None, u8::MAX, None);
         }
     }
 }

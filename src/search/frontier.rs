@@ -13,6 +13,8 @@ use crate::space::{LANE_NUMBERS, LANES, Simd, outward, set_bits};
 pub(crate) const BATCH_SIZE: usize = u32::BITS as usize;
 /// The most nodes of one level that one probe may touch, once the level is long.
 const MOST_NODES: usize = 12;
+/// A level is long if it has more than so many for each probe.
+const USUAL_NODES: usize = 4;
 /// All probes start from the lowest level at which the square around them touches no more nodes than this.
 const MOST_SHARED: usize = 2;
 /// A power of two, so that an index needs no check.
@@ -67,7 +69,8 @@ impl Frontier {
             append(pairs, len, S::of_words(shared).plus_words(S::of_word((probe as u32) << Pair::SHIFT)));
             len += shared_len;
         }
-        let (long, mut is_bottom) = (4 * probing.count_ones().max(8) as usize + MOST_NODES, false);
+        let (long, mut is_bottom) =
+            (BATCH_SIZE.max(USUAL_NODES * probing.count_ones() as usize) + MOST_NODES, false);
         self.level = 0;
         while len > 0 && !is_bottom {
             is_bottom = walk.tree.is_bottom(pairs[0].number());

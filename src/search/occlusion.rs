@@ -173,7 +173,8 @@ impl<'a> Occlusion<'a> {
         let target = Leaf::of(table, &[row]);
         let shadow_over_target = |barrier: &Barrier| {
             Shadow::of(barrier, self.eye, grid, up).filter(|shadow| {
-                self.hidden_by::<f32x8>((&[*shadow], &[], &[]), seeker, grid, Group::Targets(&target)) != 0
+                self.hidden_by::<f32x8>((&[*shadow], &[], &[]), seeker, grid, Group::Targets(&target, None))
+                    != 0
             })
         };
         let mut recent = self.recent.0.iter().enumerate();

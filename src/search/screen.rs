@@ -39,7 +39,9 @@ fn is_alone<S: Simd>(crowd: &Crowd, seeker: &Seeker<'_>, reach: f32, held: u32) 
         if is_handful(layer) {
             for leaf in &tree.leaves()[..layer.targets.div_ceil(LANES)] {
                 let known = leaf.unused_or::<S>([seeker.row, held]).bits();
-                if Group::Targets(leaf).within::<S>(seeker.plan.metric, seeker.origin, reach) & !known != 0 {
+                if Group::Targets(leaf, None).within::<S>(seeker.plan.metric, seeker.origin, reach) & !known
+                    != 0
+                {
                     return false;
                 }
             }

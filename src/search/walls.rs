@@ -53,8 +53,10 @@ impl<'a> Walls<'a> {
         let (Self { grid, eye, rows, is_read }, table, up) = (self, seeker.scene.table, seeker.scene.up);
         let is_small = S::load(&leaf.extent).simd_lt(S::of(grid.least_footprint()));
         lanes &= (is_small & S::load(&leaf.status).lacks(Flag::SeveralAims.mask())).bits();
-        let (mut aims, mut own) = (&leaf.position, leaf.position);
+        let mut aims = &leaf.position;
+        let mut own;
         if !table.aims.is_empty() {
+            own = leaf.position;
             for lane in set_bits(lanes) {
                 let aim = table.unit(leaf.rows[lane]).aim_point(0);
                 (0..3).for_each(|axis| own[axis].as_mut_array()[lane] = aim[axis]);

@@ -16,7 +16,7 @@ pub(super) fn is_aimed(
 
 #[inline(never)]
 fn is_within(scene: &Scene<'_>, tolerance: f32, overrides: Option<&SlotOverrides>, rows: [u32; 2]) -> bool {
-    let [shooter, target] = rows.map(|row| scene.table.unit(row).party());
+    let (shooter, target) = (scene.table.unit(rows[0]).party(), scene.table.unit(rows[1]).party());
     let weapon = overrides.map_or(shooter, |overrides| {
         let facing = overrides.viewpoint.facing.unwrap_or(shooter.facing);
         overrides.arm(Party { facing, ..shooter }, scene.up, None)

@@ -30,7 +30,7 @@ impl Targeting {
     }
 
     /// As [`shake_off_locks`](Self::shake_off_locks) on each of `targets`, but it reads each [`Player`] only once.
-    /// It allocates a list of them.
+    /// It allocates a list of them, and copies that to each player with a press or a switch waiting.
     pub fn shake_off_locks_on_all(&self, world: &mut World, targets: impl IntoIterator<Item = Entity>) {
         let mut targets: Vec<_> = targets.into_iter().collect();
         targets.sort_unstable();

@@ -150,6 +150,11 @@ impl Targeting {
         self.inner.shake_off_locks(&mut self.mirror.world, to_hecs(target));
     }
 
+    /// As [`shake_off_locks`](Self::shake_off_locks) on each of `targets`, but it reads each player only once.
+    pub fn shake_off_locks_on_all(&mut self, targets: impl IntoIterator<Item = Entity>) {
+        self.inner.shake_off_locks_on_all(&mut self.mirror.world, targets.into_iter().map(to_hecs));
+    }
+
     /// Ends the cooldown and restores every charge of an entity's ability, if it is granted.
     pub fn refresh_ability(&mut self, entity: Entity, ability: &str) {
         if let Ok(abilities) = self.mirror.world.query_one_mut::<&mut swarmlock::Abilities>(to_hecs(entity)) {

@@ -302,14 +302,15 @@ impl<'a> Contest<'a> {
         let (batch, mut recent, mut alone) = (&mut context.batch(), [NONE; RECENT_CHOICES], 0);
         for turn in round {
             let bidder = &mut bidders[turn.bidder()];
-            let task = self.task(bidder);
+            let id = bidder.task;
+            let task = || id.of(self.inputs.chunks);
             let is_stale = context.brute_force.is_some() || bidder.is_outbid(ledgers, table);
-            if is_stale && bidder.fall_back(task, ledgers, table) {
+            if is_stale && bidder.fall_back(task(), ledgers, table) {
                 let guesses = if is_bunched { &recent[..] } else { &[] };
                 self.search_alone(bidder, (ledgers.get(bidder.ledger), guesses), &counter, batch);
                 (recent[alone % RECENT_CHOICES], alone) = (bidder.choice.row, alone + 1);
             }
-            if bidder.take_turn(self.id.kind, || task.held) {
+            if bidder.take_turn(self.id.kind, || task().held) {
                 ledgers.claim(crowd, bidder.side, bidder.choice.row, bidder.amount);
             }
         }
