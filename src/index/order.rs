@@ -14,8 +14,9 @@ const BUILDS_PER_SORT: u32 = 16;
 const TARGETS_PER_MOVER: usize = 5;
 /// It is also cheaper than reading more than so many rows for each.
 const ROWS_PER_TARGET: usize = 16;
+const TARGETS_PER_STRAY: usize = 64;
 /// A target's block is the largest that is no larger than the run of so many that it was sorted in.
-const TARGETS_PER_BLOCK: usize = 64;
+const TARGETS_PER_BLOCK: usize = 32;
 /// The bits of a square that hold the level of its block.
 const LEVEL: u32 = 0xf << CELL_BITS;
 
@@ -29,6 +30,8 @@ pub(super) struct Order {
     /// `None` while no order is kept.
     pub grid: Option<Grid>,
     builds_since_sort: u32,
+    /// How many times since then a target has moved outside the grid, which cannot order it.
+    strays: usize,
     /// How many more sorts keep no order, since the last one served no update.
     pause: u32,
 }
@@ -46,7 +49,7 @@ impl Order {
         if self.pause > 0 || is_stacked(sorted, sorted.len()) {
             return;
         }
-        (self.grid, self.builds_since_sort) = (Some(grid), 0);
+        (self.grid, self.builds_since_sort, self.strays) = (Some(grid), 0, 0);
         self.find_moved(grid, crowd, workers);
         let squares = self.squares.as_flattened_mut();
         for run in sorted.chunks(TARGETS_PER_BLOCK) {
@@ -83,14 +86,13 @@ impl Order {
         self.pause = if self.builds_since_sort == 1 { BUILDS_PER_SORT } else { 0 };
         self.find_moved(grid, crowd, workers);
         let (order, movers) = (&mut sorter.order, &mut sorter.scratch);
-        let mut outside = 0;
         movers.clear();
         for (first, bytes) in (0..).step_by(64).zip(self.moved.as_chunks().0) {
             for row in set_bits(u64::from_le_bytes(*bytes)).map(|bit| first + bit) {
                 if table.target_sides.get(row).is_some_and(|side| members[usize::from(*side)]) {
                     let point = up.ground(table.rows[row].position);
                     movers.push(Entry { cell: grid.cell(point), item: row as u32 });
-                    outside += usize::from(!grid.covers(point));
+                    self.strays += usize::from(!grid.covers(point));
                 }
             }
             if movers.len() > targets / TARGETS_PER_MOVER + LANES {
@@ -98,7 +100,7 @@ impl Order {
             }
         }
         movers.sort_unstable_by_key(|entry| entry.cell);
-        if outside > 2 * CROWDED + targets / 128 || is_stacked(movers, targets) {
+        if self.strays > CROWDED + targets / TARGETS_PER_STRAY || is_stacked(movers, targets) {
             return false;
         }
         resize_snugly(order, targets, Entry::default());

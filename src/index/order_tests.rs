@@ -90,3 +90,46 @@ fn a_wave_from_beyond_the_grid_has_small_leaves() {
         }
     });
 }
+
+/// Moves every `step`th unit of the first update to within `side` of one place.
+fn bunch(step: usize, side: f32) -> impl Fn(usize, &mut [Row]) {
+    move |update, rows| {
+        if update == 0 {
+            rows.iter_mut().step_by(step).for_each(|row| row.position = row.position * (side / SIDE) + 50.0);
+        }
+    }
+}
+
+#[test]
+fn a_few_that_stand_on_one_spot_leave_the_order_kept() {
+    assert!(play(3, 0.0, bunch(16, 0.0)) >= 36);
+    assert_eq!(play(3, 0.0, bunch(2, 0.0)), 0);
+}
+
+#[test]
+fn a_dense_melee_in_a_sparse_crowd_keeps_small_leaves() {
+    let (mut random, mut index) = (Pcg32::seed_from_u64(4), Index::default());
+    let mut rows: Vec<_> = (0..4000).map(|_| unit(&mut random)).collect();
+    bunch(4, 5.0)(0, &mut rows);
+    let median_of_melee = |index: &Index| {
+        let tree = index.layers().next().unwrap().tree().unwrap();
+        let leaves = index.layers().next().unwrap().targets / LANES;
+        let boxes = (0..leaves).map(|leaf| tree.nodes[leaf / LANES].corners(leaf % LANES));
+        let in_melee =
+            boxes.filter(|[min, max]| min.x > 47.0 && min.y > 47.0 && max.x < 58.0 && max.y < 58.0);
+        let mut sizes: Vec<_> = in_melee.map(|[min, max]| (max - min).element_sum()).collect();
+        sizes.sort_by(f32::total_cmp);
+        sizes[sizes.len() / 2]
+    };
+    for update in 0..BUILDS_PER_SORT {
+        for (at, row) in rows.iter_mut().step_by(4).enumerate() {
+            row.position += Vec3::new([1.0, -1.0, 0.0][at % 3], [1.0, -1.0][at % 2], 0.0) * 0.1;
+        }
+        let mut fresh = Index::default();
+        build(&mut index, &rows);
+        build(&mut fresh, &rows);
+        assert_eq!(index.layers().next().unwrap().order.lock().unwrap().builds_since_sort, update);
+        let [kept, fresh] = [&index, &fresh].map(median_of_melee);
+        assert!(kept < fresh * 1.7, "update {update}: leaves of {kept} against {fresh}");
+    }
+}

@@ -283,16 +283,16 @@ impl ColumnSearch {
             let (seeker, result) =
                 (|at| Seeker::of_row(&scene, &counter, plan, row(at)), |at| &results[row(at) as usize]);
             let search = |at: usize| Search::new(seeker(at), result(at).get().0, result(at).get().0.row);
+            let last = |at: usize| picks[row(at) as usize].filter(|last| last.row < picks.len());
+            for at in 0..range.len() {
+                let held = last(at).and_then(|last| {
+                    judge(&seeker(at), last.row as u32, Occasion::Acquiring, &Pick::NONE).ok()
+                });
+                result(at).set(held.unwrap_or(Pick::NONE), 0);
+            }
             Batch::new(crowd, None, plan).search_each(
                 (range.len(), None),
-                |batch, at| {
-                    let last = picks[row(at) as usize].filter(|last| last.row < picks.len());
-                    let held = last.and_then(|last| {
-                        judge(&seeker(at), last.row as u32, Occasion::Acquiring, &Pick::NONE).ok()
-                    });
-                    result(at).set(held.unwrap_or(Pick::NONE), 0);
-                    batch.push(&search(at), last.is_some());
-                },
+                |batch, at| batch.push(&search(at), last(at).is_some()),
                 search,
                 |at, pick| result(at).set(pick, 0),
             );

@@ -94,7 +94,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Runs a search for each item. `add` must [`push`](Self::push) it, `search` makes it again, and `found` is told
+    /// Runs a search for each item. `search` makes it, `add` must [`push`](Self::push) it if asked, and `found` is told
     /// each that beats its threshold. All three are given the item's index. They pass over whatever the ledger finds
     /// saturated.
     #[inline(always)]

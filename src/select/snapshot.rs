@@ -309,3 +309,7 @@ fn list_entities(world: &World, spans: &[Range<usize>], mut entities: &mut [Enti
         }
     }
 }
+
+#[cfg(test)]
+#[path = "snapshot_tests.rs"]
+mod tests;

@@ -28,6 +28,19 @@ fn shaking_off_every_target_queues_one_call_for_each_lock() {
 }
 
 #[test]
+fn shaking_off_many_at_once_queues_nothing_for_a_target_that_a_player_has_not_named() {
+    let mut game = Game::new(base_profile());
+    let enemies: Vec<_> = (0..200).map(|number| game.enemy(at(number as f32, 5.0))).collect();
+    game.player().lock_on(enemies[7]);
+    game.player().receive_report(TargetReport::locked(enemies[9]));
+    let mut expected = game.player().clone();
+    game.targeting.shake_off_locks_on_all(&mut game.world, enemies[8..].iter().copied());
+    std::mem::swap(&mut expected, &mut *game.player());
+    game.targeting.shake_off_locks(&mut game.world, enemies[9]);
+    assert_eq!(*game.player(), expected);
+}
+
+#[test]
 fn shaking_off_many_at_once_ends_the_locks_that_single_calls_do() {
     let [singly, together] = [false, true].map(|is_together| {
         let mut game = Game::new(base_profile());

@@ -27,6 +27,11 @@ fn a_lock_is_taken_and_broken() {
     game.targeting().shake_off_locks(orc);
     assert_eq!(changes(&mut game), [PlayerChange::Unlocked(orc, LockReason::ShakenOff)]);
     assert_eq!(game.get::<Lock>(hero).get(), None);
+
+    game.get_mut::<Player>(hero).press_lock();
+    assert_eq!(changes(&mut game), [PlayerChange::Locked(orc)]);
+    game.targeting().shake_off_locks_on_all([hero, orc]);
+    assert_eq!(changes(&mut game), [PlayerChange::Unlocked(orc, LockReason::ShakenOff)]);
 }
 
 #[test]
