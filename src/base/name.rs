@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
-use super::checksum::Checksum;
+use super::Checksum;
 
 const MAX_TEXT_BYTES: usize = 64;
 const MAX_PROBES: usize = 8;

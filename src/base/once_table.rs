@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::buffer::{reserve_snugly, resize_snugly_with};
-use super::checksum::spread;
+use super::{reserve_snugly, resize_snugly_with, spread};
 
 const SLOTS: usize = 128;
 const MOST_PROBES: usize = 8;

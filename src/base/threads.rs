@@ -1,7 +1,7 @@
 #[cfg(feature = "parallel")]
 use std::sync::Arc;
 
-use super::parallel::Workers;
+use super::Workers;
 
 /// Where large crowds and batches are worked on. Small ones always stay on the calling thread, and results are the same.
 ///

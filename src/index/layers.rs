@@ -6,12 +6,8 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::leaf::Leaf;
 use super::order::Order;
-use super::row::Row;
-use super::sort::{Entry, MOST_PARTS, Sorter, share};
-use super::table::{Table, TableSlice};
-use super::tree::Tree;
+use super::{Entry, Leaf, MOST_PARTS, Row, Sorter, Table, TableSlice, Tree, share};
 use crate::base::{Workers, resize_snugly_with};
 use crate::rules::{Diplomacy, Needs, Side, Sides};
 use crate::space::{LANES, Up};

@@ -3,8 +3,7 @@
 use bytemuck::{Zeroable, cast, cast_ref};
 use wide::{f32x4, f32x8};
 
-use super::row::{NONE, Row, Status};
-use super::table::Table;
+use super::{NONE, Row, Status, Table};
 use crate::rules::Side;
 use crate::space::{LANES, Simd};
 

@@ -5,8 +5,7 @@ use glam::Vec3;
 use wide::{f32x4, f32x8};
 
 use super::leaf::RowWords;
-use super::row::NONE;
-use super::table::{Table, Tiebreak};
+use super::{NONE, Table, Tiebreak};
 use crate::space::{LANES, Simd, higher, lower};
 
 #[derive(Clone, Copy, Debug, Zeroable)]

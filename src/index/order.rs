@@ -2,9 +2,8 @@
 //! their block of cells. That affects speed alone.
 
 use super::curve::{CELL_BITS, Grid};
-use super::row::Row;
 use super::sort::{CROWDED, Entry, Sorter, squares};
-use super::table::Table;
+use super::{Row, Table};
 use crate::base::{Workers, resize_snugly};
 use crate::space::{Kernel, LANES, Simd, Up, run_widest, set_bits};
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 use wide::f32x8;
 
+use super::Row;
 use super::curve::{CELL_BITS, Grid};
-use super::row::Row;
 use crate::base::{Workers, reserve_snugly, resize_snugly, spread};
 use crate::space::{LANES, Real, Simd, Up};
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::row::{Flag, Row};
+use super::{Flag, Row};
 use crate::base::{NameSet, Stretch, resize_snugly};
 use crate::rules::value_columns::{AIM_OFFSETS, VELOCITY};
 use crate::rules::{ClaimKind, NameKind, NameMask, Needs, Party, RangeOverride, Side, value_columns};

@@ -10,9 +10,7 @@ use wide::{f32x4, f32x8};
 
 use super::leaf::{Leaf, padded, words_of};
 use super::node::{Node, Summary};
-use super::row::NONE;
-use super::sort::Entry;
-use super::table::Table;
+use super::{Entry, NONE, Table};
 use crate::base::{Workers, prefetch, resize_snugly};
 use crate::rules::value_columns;
 use crate::space::{Kernel, LANES, Real, Simd, higher, lower, run_widest};

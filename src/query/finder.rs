@@ -3,8 +3,7 @@
 use glam::Vec3;
 use hecs::{Entity, World};
 
-use super::area::Area;
-use super::request::{Found, QuerySource, TargetQuery};
+use super::{Area, Found, QuerySource, TargetQuery};
 use crate::index::{Flag, NONE};
 use crate::rules::{Party, Rulebook, Side, SlotOverrides, Team};
 use crate::scoring::judge::judge;

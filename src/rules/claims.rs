@@ -1,4 +1,4 @@
-use super::relation::{Diplomacy, Side, Sides};
+use super::{Diplomacy, Side, Sides};
 use crate::base::keys::keys;
 use crate::base::setters::setters;
 use crate::base::{Checker, Span, Time, keywords};

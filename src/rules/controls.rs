@@ -1,4 +1,4 @@
-use super::policy::Policy;
+use super::Policy;
 use crate::base::keys::keys;
 use crate::base::setters::setters;
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::relation::{Diplomacy, Side, Teams};
+use super::{Diplomacy, Side, Teams};
 use crate::base::{Name, NameSet, impl_hash, keywords, named_id};
 use crate::space::{
     Aims, Axis, Band, HeightLimit, Metric, Miss, SightEnd, Solid, Up, reach_at, widest_within,

@@ -3,7 +3,7 @@
 //! A target's *cost* is the sum of what it is sure to lose for its distance, angle, health and value. No score is above
 //! the plan's best less the cost. Policies that have no part in the cost are taken to rate 1.
 
-use super::term::{Curve, Measure, Pointer, Term, Veto};
+use super::{Curve, Measure, Pointer, Term, Veto};
 use crate::space::{RADIANS_PER_DEGREE, Real, widest_within};
 
 /// 1, and enough to cover the rounding in a sum of up to 64 terms.

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::needs::{NameKind, Needs};
+use super::{NameKind, Needs};
 use crate::base::{Name, NameSet, spread};
 
 /// Every entity has this bit, so a mask of it admits all.

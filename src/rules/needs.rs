@@ -3,7 +3,7 @@
 use std::iter::Sum;
 use std::ops::Range;
 
-use super::claims::ClaimKind;
+use super::ClaimKind;
 use super::value_columns;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

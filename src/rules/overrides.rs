@@ -2,9 +2,7 @@
 
 use glam::Vec3;
 
-use super::gate::{Party, RangeOverride};
-use super::plan::Plan;
-use super::viewpoint::Viewpoint;
+use super::{Party, Plan, RangeOverride, Viewpoint};
 use crate::base::{Added, impl_hash};
 use crate::space::{Mount, Up};
 

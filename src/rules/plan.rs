@@ -1,16 +1,12 @@
 //! A profile, checked and compiled into what the search runs.
 
-use super::claims::Claims;
 use super::custom_policies::CustomPolicies;
-use super::gate::{Gate, Positions, TargetRules};
 use super::linear_bound::{LinearBound, SUM_SLACK};
-use super::name_bits::{ANYONE, NameBits, NameMask};
-use super::needs::{NameKind, Needs};
-use super::prefilter::Tests;
-use super::profile::Profile;
-use super::relation::Teams;
-use super::term::{Measure, Pointer, Term, Veto, compile_terms};
 use super::value_columns::REGION;
+use super::{
+    ANYONE, Claims, Gate, Measure, NameBits, NameKind, NameMask, Needs, Pointer, Positions, Profile,
+    TargetRules, Teams, Term, Tests, Veto, compile_terms,
+};
 use crate::base::{Checker, Name, NameSet, Registry, Span, unknown_name};
 use crate::space::{Band, HeightLimit, Metric, Up};
 

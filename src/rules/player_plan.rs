@@ -3,11 +3,9 @@
 use glam::Vec2;
 
 use super::controls::{Engagement, Flick, LockOn};
-use super::plan::{Known, Plan};
 use super::policy::{Kind, Policy, Vantage};
-use super::profile::Profile;
 use super::term::{MAX_WEIGHT, compile_terms};
-use super::viewpoint::DEAD_ZONE;
+use super::{DEAD_ZONE, Known, Plan, Profile};
 use crate::base::{Checker, Error, Span};
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
+use super::Profile;
 use super::controls::{Engagement, LockOn, StickAim};
 use super::policy_builders::{
     Alignment, Condition, Distance, InputDirection, LineOfSight, ScreenBox, ViewAngle,
 };
-use super::profile::Profile;
 
 pub(super) const SCAN_RADIUS: f32 = 20.0;
 

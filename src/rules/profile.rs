@@ -1,9 +1,7 @@
 //! A profile as it is authored. [`plan`](super::plan) checks and compiles it.
 
-use super::claims::Claims;
 use super::controls::{Engagement, Flick, LockOn, Orders};
-use super::policy::Policy;
-use super::relation::Teams;
+use super::{Claims, Policy, Teams};
 use crate::base::keys::keys;
 use crate::base::named_id;
 use crate::base::setters::setters;

@@ -3,13 +3,10 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-use super::claims::Claims;
 use super::controls::{Engagement, Flick, LockOn, Orders, StickAim};
-use super::policy::Policy;
 use super::preset::SCAN_RADIUS;
-use super::profile::Profile;
-use super::relation::Teams;
 use super::term::MAX_WEIGHT;
+use super::{Claims, Policy, Profile, Teams};
 use crate::base::list::List;
 use crate::base::{Checker, Error, keywords};
 

@@ -1,13 +1,8 @@
 //! Every profile that has been added, with its compiled plan.
 
 use super::custom_policies::CustomPolicies;
-use super::gate::TargetRules;
-use super::name_bits::NameBits;
-use super::needs::Needs;
-use super::plan::{Known, Plan};
-use super::player_plan::PlayerPlan;
-use super::profile::{Profile, ProfileId};
 use super::warnings::warnings;
+use super::{Known, NameBits, Needs, Plan, PlayerPlan, Profile, ProfileId, TargetRules};
 use crate::base::{Checker, Error, Name, Problem, Registry};
 use crate::space::Up;
 

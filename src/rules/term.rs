@@ -3,10 +3,9 @@
 use glam::Vec2;
 
 use super::custom_policies::CustomPolicies;
-use super::name_bits::{NameBits, NameMask};
-use super::needs::{NameKind, Needs};
 use super::policy::{HealthMeasure, Kind, Policy, Prefer, Vantage};
 use super::value_columns::{CURRENT_HEALTH, MAX_HEALTH};
+use super::{NameBits, NameKind, NameMask, Needs};
 use crate::base::{Checker, Name, NameSet, unknown_name};
 
 const MAX_POLICIES: usize = 64;

@@ -1,7 +1,6 @@
 //! Settings that are allowed, but seldom what was meant.
 
-use super::policy::{Kind, Policy};
-use super::profile::Profile;
+use super::{Kind, Policy, Profile};
 use crate::base::{Checker, Problem};
 
 pub(super) fn warnings(name: &str, profile: &Profile) -> Vec<Problem> {

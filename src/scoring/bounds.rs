@@ -6,10 +6,9 @@
 
 use wide::f32x8;
 
-use super::group::{Group, rounded_down};
 use super::policy_bounds::{Inputs, PolicyBound};
 use super::rating;
-use super::seeker::Seeker;
+use super::{Group, Seeker, rounded_down};
 use crate::index::Flag;
 use crate::rules::Veto;
 use crate::space::{Axis, Simd, length, less_radii};

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::seeker::Seeker;
+use super::Seeker;
 use crate::index::Unit;
 
 #[derive(Clone, Copy)]

@@ -2,10 +2,8 @@
 
 use glam::Vec3;
 
-use super::candidate::Candidate;
 use super::categories::tier_of;
-use super::rank::{Class, Pick};
-use super::seeker::Seeker;
+use super::{Candidate, Class, Pick, Seeker};
 use super::{policies, rating};
 use crate::base::Name;
 use crate::index::{Flag, Unit};

@@ -2,9 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::group::{Boxes, Group};
-use super::rank::Class;
-use super::seeker::Seeker;
+use super::{Boxes, Class, Group, Seeker};
 use crate::index::Table;
 use crate::rules::value_columns::{EVERY_REGION, REGION};
 use crate::rules::{Gate, Participant, Positions};

@@ -8,11 +8,8 @@ use glam::Vec3;
 use wide::f32x8;
 
 use super::bounds;
-use super::group::Group;
 use super::policy_bounds::Inputs;
-use super::rank::Class;
-use super::scene::Scene;
-use super::seeker::Seeker;
+use super::{Class, Group, Scene, Seeker};
 use crate::index::{Flag, Leaf, Status};
 use crate::rules::{Plan, Side, WantedTable};
 use crate::space::{Axis, LANES, Simd, Up, length, less_radii, ranges_at, widest_within};

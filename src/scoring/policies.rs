@@ -2,10 +2,8 @@
 
 use glam::Vec3;
 
-use super::candidate::Candidate;
 use super::rating;
-use super::seeker::Seeker;
-use super::splash::SplashQuery;
+use super::{Candidate, Seeker, SplashQuery};
 use crate::base::Name;
 use crate::rules::{Curve, Measure, Pointer, SplashRule, Teams, Term, Veto};
 use crate::space::intercept::intercept;

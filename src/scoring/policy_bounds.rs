@@ -6,12 +6,9 @@ use bytemuck::cast;
 use glam::Vec3;
 use wide::f32x8;
 
-use super::candidate::Candidate;
-use super::group::{Boxes, Group};
 use super::judge::{self, Occasion};
 use super::rating;
-use super::scene::Scene;
-use super::seeker::Seeker;
+use super::{Boxes, Candidate, Group, Scene, Seeker};
 use crate::base::Name;
 use crate::index::Leaf;
 use crate::rules::value_columns::VELOCITY;

@@ -2,8 +2,7 @@
 
 use glam::Vec3;
 
-use super::line_of_fire::BlockerFinder;
-use super::splash::SplashCounter;
+use super::{BlockerFinder, SplashCounter};
 use crate::base::Name;
 use crate::index::Table;
 use crate::rules::{Diplomacy, Verdict};

@@ -2,10 +2,7 @@
 
 use glam::Vec3;
 
-use super::line_of_fire::LineOfFire;
-use super::random::Stream;
-use super::scene::{Asker, Scene};
-use super::work::WorkCounter;
+use super::{Asker, LineOfFire, Scene, Stream, WorkCounter};
 use crate::index::NONE;
 use crate::rules::value_columns::{EVERY_REGION, REGION};
 use crate::rules::{Leash, Party, Plan, Pointer, Side, Sides, SlotOverrides};

@@ -14,17 +14,15 @@ use bytemuck::Zeroable;
 use wide::{f32x4, f32x8};
 
 use super::cost::Walk;
-use super::crowd::Crowd;
 use super::descent;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
 use super::occlusion::RecentBarriers;
 use super::offers::offer_cheapest_first;
 use super::probe::Probe;
-use super::reference::BruteForce;
 use super::schedule::{Schedule, Step};
-use super::state::Search;
 use super::walls::WallRows;
+use super::{BruteForce, Crowd, Search};
 use crate::base::prefetch;
 use crate::index::{Index, Layer, NONE, Tree};
 use crate::rules::{Diplomacy, Plan, Side, Sides, Teams, Tests};

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::nearby::Volume;
+use super::Volume;
 use super::splash::SplashCache;
 use super::target_cache::TargetCaches;
 use crate::base::Workers;

@@ -1,7 +1,7 @@
 //! The kernel for one search: it descends each tree, the most promising child first, and skips every node whose
 //! [bound](crate::scoring::bounds) is too low.
 
-use super::crowd::Crowd;
+use super::Crowd;
 use super::friend_shadows::FriendShadows;
 use super::ledger::Closed;
 use super::occlusion::{Occlusion, RecentBarriers};

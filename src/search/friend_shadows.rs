@@ -7,8 +7,7 @@
 use glam::{Vec2, Vec3};
 use smallvec::SmallVec;
 
-use super::crowd::Crowd;
-use super::nearby::Volume;
+use super::{Crowd, Volume};
 use crate::index::{NONE, Unit};
 use crate::scoring::{Boxes, Group, Seeker};
 use crate::space::{Metric, Real, Simd, Up, length};

@@ -11,10 +11,9 @@ use glam::Vec3;
 use wide::{f32x4, f32x8};
 
 use super::cost::{self, CostRule, Walk};
-use super::crowd::Crowd;
 use super::frontier::{children_in, listed};
-use super::nearby::Volume;
 use super::passes::{Passes, scan_limits};
+use super::{Crowd, Volume};
 use crate::base::{Workers, prefetch};
 use crate::index::{Leaf, NONE, Tree};
 use crate::rules::{Diplomacy, Plan, Side, Sides, Tests};

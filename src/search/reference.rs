@@ -1,7 +1,7 @@
 //! Brute force: the answer that every fast path must give.
 
+use super::Search;
 use super::splash::SplashCache;
-use super::state::Search;
 use crate::index::Table;
 use crate::rules::{Side, Sides};
 use crate::scoring::{BlockerFinder, LineOfFire, SplashCounter, SplashQuery};

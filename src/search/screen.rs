@@ -1,8 +1,7 @@
 //! Ends a search before it is listed, if nobody is near enough to win: as in an idle army, or a horde after a few players.
 
-use super::crowd::Crowd;
 use super::frontier::listed;
-use super::state::Search;
+use super::{Crowd, Search};
 use crate::index::{Layer, NONE, Tree};
 use crate::scoring::{Group, Seeker};
 use crate::space::{LANES, Real, Simd, outward};

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use glam::Vec3;
 use wide::f32x8;
 
-use super::nearby::Volume;
+use super::Volume;
 use crate::base::OnceTable;
 use crate::index::{Index, Leaf, NONE, Table};
 use crate::scoring::SplashQuery;

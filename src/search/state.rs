@@ -2,7 +2,7 @@
 //!
 //! Whatever a kernel cannot rule out is offered to the judge, best first, so that costly vetoes are asked of few.
 
-use super::ledger::Ledger;
+use super::Ledger;
 use super::passes::Passes;
 use crate::index::{NONE, Tiebreak};
 use crate::scoring::{Candidate, Occasion, Pick, ScoreBounds, Seeker, judge};

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use wide::f32x8;
 
-use super::state::Search;
+use super::Search;
 use crate::base::{Key, OnceTable};
 use crate::index::{Layer, NONE, Tree};
 use crate::scoring::rate_target;

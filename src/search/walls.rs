@@ -1,16 +1,15 @@
 //! Tests the rays to the eight targets of a leaf at once against the walls near an eye. It only rules out.
 
 use bytemuck::Zeroable;
-use glam::Vec3;
 
 use super::eye::Eye;
 use super::wedge::{Ahead, Wedge};
 use crate::index::{Flag, Leaf};
 use crate::scoring::Seeker;
-use crate::space::{LANES, SightGrid, Simd, set_bits};
+use crate::space::{SightGrid, Simd, set_bits};
 
 /// A ray is placed this far, in cells, inside each border of a row. That covers any rounding, unless it is straighter
-/// than the least slope.
+/// than the least slope and starts near the border of a column.
 const INSET: f32 = 1.0 / 512.0;
 const LEAST_SLOPE: f32 = 1.0 / 256.0;
 /// The side of the square of cells that is read in each direction.
@@ -30,11 +29,14 @@ pub(super) type WallRows = [Rows; 4];
 /// The first rows of a [`Wedge`] that have any walls.
 #[derive(Zeroable)]
 pub(super) struct Rows {
-    /// In cells: where the eye is along them.
+    /// In cells: how far ahead of the eye the first starts, and where the eye is along them.
+    start: f32,
     aside: f32,
-    /// How far ahead of the eye each starts, and a bit for each of its walls.
-    starts: [f32; SIDE],
-    walls: [u32; SIDE],
+    least_slope: f32,
+    /// The first line, the eye's column and the count that were read. Neighbours often stand in one cell.
+    read: (u32, i64, usize),
+    /// The number of each, and a bit for each of its walls.
+    rows: [(f32, u32); SIDE],
     len: usize,
 }
 
@@ -64,45 +66,60 @@ impl<'a> Walls<'a> {
             }
             aims = &own;
         }
-        let first = aims.each_ref().map(|axis| axis.as_array()[lanes.trailing_zeros() as usize % LANES]);
-        let ahead = Ahead::nearest_to(Vec3::from(first) - eye.point, up);
-        let direction = 2 * (ahead.axis % 2) + usize::from(ahead.is_backward);
+        let [u, v] = [
+            S::load(&aims[0]) - S::of(eye.point.x),
+            S::load(&aims[up.axes()[1]]) - S::of(up.ground(eye.point).y),
+        ];
+        // The first lane decides the direction.
+        let first = lanes & lanes.wrapping_neg();
+        let axis = usize::from(v.magnitude().simd_gt(u.magnitude()).bits() & first != 0);
+        let [depth, aside] = if axis == 0 { [u, v] } else { [v, u] };
+        let is_backward = depth.simd_lt(S::of(0.0)).bits() & first != 0;
+        let direction = 2 * axis + usize::from(is_backward);
         if !std::mem::replace(&mut is_read[direction], true) {
-            rows[direction].read(grid, *eye, ahead, seeker);
+            rows[direction].read(grid, *eye, Ahead { axis, is_backward }, seeker);
         }
-        let along = up.axes()[1];
-        let offsets =
-            [S::load(&aims[0]) - S::of(eye.point.x), S::load(&aims[along]) - S::of(up.ground(eye.point).y)];
-        let depth = offsets[ahead.axis % 2] * S::of(if ahead.is_backward { -1.0 } else { 1.0 });
-        let slope = offsets[1 - ahead.axis % 2] / depth;
-        let is_sound = depth.simd_lt(S::of(1e20)) & slope.magnitude().simd_gt(S::of(LEAST_SLOPE));
-        rows[direction].cross(slope, (depth / S::of(grid.cell_size())) & is_sound & S::mask(lanes))
+        let depth = if is_backward { -depth } else { depth };
+        let (slope, rows) = (aside / depth, &rows[direction]);
+        let is_sound = depth.simd_lt(S::of(1e20)) & slope.magnitude().simd_ge(S::of(rows.least_slope));
+        rows.cross(slope, (depth / S::of(grid.cell_size())) & is_sound & S::mask(lanes))
     }
 }
 
 impl Rows {
     #[inline(never)]
     fn read(&mut self, grid: &SightGrid, eye: Eye, ahead: Ahead, seeker: &Seeker<'_>) {
-        let Some(wedge) = Wedge::of(grid, seeker.scene.up, eye, ahead) else { return self.len = 0 };
-        let (first, mut len) = (wedge.column_at(SIDE as f32 / -2.0).max(0), 0);
-        let walls_in = grid.walls_along(1 - ahead.axis, first as u32);
-        for row in 0..SIDE.min((seeker.band.max / grid.cell_size()) as usize) {
+        let Some(wedge) = Wedge::of(grid, seeker.scene.up, eye, ahead) else { return *self = Self::zeroed() };
+        let (column, count) = (wedge.column_at(0.0), SIDE.min((seeker.band.max / grid.cell_size()) as usize));
+        let first = column.saturating_sub(SIDE as i64 / 2).max(0);
+        let drift = LEAST_SLOPE * (wedge.start + SIDE as f32);
+        let stays_in_column = ((wedge.aside - column as f64) as f32 - 0.5).abs() + drift < 0.49;
+        (self.start, self.aside) = (wedge.start, (wedge.aside - first as f64) as f32);
+        self.least_slope = if stays_in_column { 0.0 } else { LEAST_SLOPE };
+        if std::mem::replace(&mut self.read, (wedge.line(0), column, count)) == self.read {
+            return;
+        }
+        let (walls_in, mut len) = (grid.walls_along(1 - ahead.axis, first as u32), 0);
+        // Few rays run beyond the diagonals, so walls there would only cost time.
+        let mut columns = 0x1f_u32.unbounded_shl(self.aside as u32) >> 2;
+        for row in 0..count {
+            columns |= columns << 1 | columns >> 1;
             // The lowest bit stands for any place outside.
-            let walls = walls_in(wedge.line(row)) & !1;
-            (self.starts[len % SIDE], self.walls[len % SIDE]) = (wedge.start + row as f32, walls);
+            let walls = walls_in(wedge.line(row)) & columns & !1;
+            self.rows[len % SIDE] = (row as f32, walls);
             len += usize::from(walls != 0);
         }
-        (self.aside, self.len) = ((wedge.aside - first as f64) as f32, len);
+        self.len = len;
     }
 
     /// The rays that enter or leave a row at a wall, and end beyond that row, `depth` cells ahead of the eye.
     #[inline(always)]
     fn cross<S: Simd>(&self, slope: S, depth: S) -> u8 {
-        let [near, far] =
-            [S::of(self.aside) + slope * S::of(INSET), S::of(self.aside) + slope * S::of(1.0 - INSET)];
-        let (last_start, mut is_clear) = (depth - S::of(1.0 + INSET), S::mask_if(true));
-        for (start, walls) in self.starts.iter().zip(&self.walls).take(self.len) {
-            let (is_beyond, shift) = (S::of(*start).simd_lt(last_start), slope * S::of(*start));
+        let entry = S::of(self.aside) + slope * S::of(self.start);
+        let [near, far] = [entry + slope * S::of(INSET), entry + slope * S::of(1.0 - INSET)];
+        let (last_row, mut is_clear) = (depth - S::of(self.start + 1.0 + INSET), S::mask_if(true));
+        for (row, walls) in &self.rows[..self.len] {
+            let (is_beyond, shift) = (S::of(*row).simd_lt(last_row), slope * S::of(*row));
             if (is_beyond & is_clear).bits() == 0 {
                 break;
             }

@@ -2,8 +2,8 @@
 
 use hecs::Entity;
 
+use super::Snapshot;
 use super::report::{Change, Event, Loss};
-use super::snapshot::Snapshot;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TargetChange {

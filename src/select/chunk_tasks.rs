@@ -4,13 +4,11 @@ use bytemuck::Zeroable;
 
 use super::change::TargetChange;
 use super::claims::entrant::Entrants;
-use super::context::Context;
 use super::holding::SlotAt;
-use super::report::Fault;
 use super::search_counts::SearchCounts;
-use super::selector::Selector;
 use super::snapshot::Chunk;
 use super::task::{Task, changes_seeker};
+use super::{Context, Fault, Selector};
 use crate::base::prefetch;
 use crate::rules::{Plan, Side};
 use crate::space::LANES;

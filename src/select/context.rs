@@ -2,8 +2,7 @@
 
 use hecs::World;
 
-use super::claims::doomed::Doomed;
-use super::snapshot::Snapshot;
+use super::{Doomed, Snapshot};
 use crate::base::Time;
 use crate::rules::{Plan, Rulebook};
 use crate::scoring::{Scene, WorkCounter, WorkTotals};

@@ -1,8 +1,7 @@
 //! Lists an update's events in order of key.
 
 use super::chunk_tasks::{ChunkTasks, TaskId};
-use super::report::Event;
-use super::snapshot::Snapshot;
+use super::{Event, Snapshot};
 use crate::base::reserve_snugly;
 use crate::index::Sorter;
 

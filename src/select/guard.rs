@@ -5,8 +5,8 @@
 
 use hecs::{Entity, World};
 
+use super::Selector;
 use super::attackers::Attackers;
-use super::selector::Selector;
 use crate::world::with_view;
 
 /// Component: from the next update on, those who attack this ward count as the [`Selector`]'s own attackers, for

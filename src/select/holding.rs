@@ -2,13 +2,11 @@
 
 use hecs::Entity;
 
-use super::context::Context;
 use super::judged::Judged;
 use super::report::Loss;
-use super::selector::Selector;
 use super::slot::{Demand, Slot, Stance};
 use super::task::{Claim, Due, OrderState, Task, TaskFlags, apply_slot};
-use super::why_not::WhyNot;
+use super::{Context, Selector, WhyNot};
 use crate::base::Span;
 use crate::index::NONE;
 use crate::rules::{Measure, Plan, Reason};

@@ -3,8 +3,7 @@
 use glam::Vec3;
 use hecs::Entity;
 
-use super::selector::Selector;
-use super::snapshot::Snapshot;
+use super::{Selector, Snapshot};
 use crate::base::Name;
 use crate::rules::Verdict;
 use crate::scoring::{Asker, Host, Scene};

@@ -2,8 +2,7 @@
 
 use hecs::Entity;
 
-use super::slot::Slot;
-use super::snapshot::Snapshot;
+use super::{Slot, Snapshot};
 use crate::base::{Time, impl_hash};
 use crate::rules::{ClaimKind, Claims, Rulebook, Side};
 use crate::world::CastScale;

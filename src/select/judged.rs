@@ -2,10 +2,8 @@
 
 use hecs::Entity;
 
-use super::context::Context;
-use super::slot::Slot;
 use super::task::OrderState;
-use super::why_not::WhyNot;
+use super::{Context, Slot, WhyNot};
 use crate::rules::Sides;
 use crate::scoring::{Class, Occasion, Pick, Rejection, Seeker, judge_forced};
 use crate::world::is_visible;

@@ -4,9 +4,9 @@ use glam::Vec3;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
+use super::WhyNot;
 use super::order_timers::OrderTimers;
 use super::slot::{Demand, Slot, SlotExtras, Stance};
-use super::why_not::WhyNot;
 use crate::base::Time;
 use crate::rules::ProfileId;
 use crate::scoring::Class;

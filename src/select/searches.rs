@@ -3,10 +3,8 @@
 use smallvec::SmallVec;
 
 use super::chunk_tasks::ChunkTasks;
-use super::context::Context;
-use super::selector::Selector;
-use super::slot::Slot;
 use super::task::{Task, apply_slot};
+use super::{Context, Selector, Slot};
 use crate::base::{prefetch, prefetch_whole};
 use crate::scoring::{Pick, Seeker, WorkCounter};
 use crate::search::{Batch, Search};

@@ -2,15 +2,10 @@
 
 use hecs::Entity;
 
-use super::context::Context;
 use super::holding::{self, SlotAt};
-use super::in_flight::InFlight;
 use super::pipeline::Pipeline;
-use super::report::{Counters, Event, Skipped};
-use super::selector::Selector;
-use super::slot::{Demand, Slot};
-use super::snapshot::Snapshot;
 use super::task::Claim;
+use super::{Context, Counters, Demand, Event, InFlight, Selector, Skipped, Slot, Snapshot};
 use super::{events, write_back};
 use crate::base::{Threads, Workers};
 use crate::scoring::{Seeker, WorkCounter, WorkTotals};

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use hecs::Entity;
 use smallvec::SmallVec;
 
-use super::slot::Slot;
+use super::Slot;
 use crate::base::{Name, prefetch_whole};
 use crate::rules::{ProfileId, Viewpoint};
 

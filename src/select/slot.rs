@@ -6,9 +6,9 @@ use std::time::Duration;
 use glam::Vec3;
 use hecs::Entity;
 
+use super::WhyNot;
 use super::attackers::Attackers;
 use super::order_timers::OrderTimers;
-use super::why_not::WhyNot;
 use crate::base::{Added, Name, Span, Time, impl_hash, keywords, prefetch_whole};
 use crate::rules::{Leash, ProfileId, SlotOverrides, TurretHeading, Viewpoint};
 use crate::scoring::Class;

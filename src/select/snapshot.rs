@@ -7,9 +7,8 @@ use hecs::{Archetype, Component, Entity, Or, World};
 
 use super::gather::components;
 use super::gather::rows::{Copying, Findings};
-use super::report::Fault;
 use super::rows_by_id::{Lookup, RowsById};
-use super::selector::Selector;
+use super::{Fault, Selector};
 use crate::base::{Stretch, Workers, resize_snugly};
 use crate::index::{NONE, Present, Row, Table, TableSlice};
 use crate::rules::{NameBits, Needs, Rulebook};

@@ -2,10 +2,9 @@
 
 use hecs::Entity;
 
-use super::context::Context;
 use super::report::Loss;
 use super::slot::{Slot, Stance};
-use super::why_not::WhyNot;
+use super::{Context, WhyNot};
 use crate::base::Keyword;
 use crate::index::NONE;
 use crate::rules::Plan;

@@ -3,14 +3,12 @@
 use super::aiming::is_aimed;
 use super::change::TargetChange;
 use super::chunk_tasks::{ChunkTasks, Kept};
-use super::context::Context;
 use super::judged::Judged;
 use super::report::Loss;
-use super::selector::Selector;
 use super::slot::{Demand, Memory, Slot};
 use super::snapshot::Chunk;
 use super::task::{Claim, Due, OrderState, Task, TaskFlags};
-use super::why_not::WhyNot;
+use super::{Context, Selector, WhyNot};
 use crate::base::{Span, Time, Workers, prefetch, prefetch_whole};
 use crate::index::NONE;
 use crate::scoring::{Class, PickCell, Seeker};

@@ -1,8 +1,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::real::Real;
-use super::up::Up;
+use super::{Real, Up};
 use crate::base::impl_hash;
 
 /// Component: where an entity is aimed at and looked for. Without one, that is its position.

@@ -2,10 +2,7 @@
 
 use glam::Vec3;
 
-use super::range::Metric;
-use super::real::{Real, dot, length};
-use super::simd::Simd;
-use super::up::Up;
+use super::{Metric, Real, Simd, Up, dot, length};
 
 /// std does not promise the precision of `to_radians` and `to_degrees`, so angles are multiplied by these.
 pub(crate) const RADIANS_PER_DEGREE: f32 = std::f32::consts::PI / 180.0;

@@ -3,8 +3,8 @@ use std::ops::Deref;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use wide::f32x4;
 
+use super::Up;
 use super::rectangle::Rectangle;
-use super::up::Up;
 use crate::base::impl_hash;
 
 /// Component: the size of an entity, for ranges measured from edge to edge. Without one it is a point.

@@ -3,8 +3,7 @@
 use glam::Vec3;
 
 use super::angle::{Bearing, widest_within};
-use super::real::{Real, length};
-use super::up::Up;
+use super::{Real, Up, length};
 use crate::base::Checker;
 
 /// A limit on where a target's centre may be, seen from the weapon.

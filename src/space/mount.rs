@@ -1,7 +1,6 @@
 use glam::{Vec2, Vec3};
 
-use super::angle::sin_cos_degrees;
-use super::up::Up;
+use super::{Up, sin_cos_degrees};
 use crate::base::impl_hash;
 
 /// A weapon's place on its unit. It turns with the unit's facing on the ground plane.

@@ -5,10 +5,7 @@
 use glam::Vec3;
 
 use super::angle::{ANGLE_SLACK_DEGREES, Axis, Bearing, sin_cos_degrees, widest_within};
-use super::height::{HeightLimit, reach_at};
-use super::range::{Metric, OVERFLOWING_LENGTH, outward};
-use super::real::{Real, length};
-use super::up::Up;
+use super::{HeightLimit, Metric, OVERFLOWING_LENGTH, Real, Up, length, outward, reach_at};
 
 /// Beyond this, the exact test of an angle may overflow, and then gives a right angle.
 const FARTHEST_ANGLE: f32 = 1e15;

@@ -2,9 +2,7 @@
 
 use glam::Vec3;
 
-use super::body::Solid;
-use super::real::{Real, length};
-use super::up::Up;
+use super::{Real, Solid, Up, length};
 
 /// A length that overflows is at least this.
 pub(crate) const OVERFLOWING_LENGTH: f32 = 1e19;

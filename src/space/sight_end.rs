@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::body::Solid;
+use super::Solid;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SightEnd {

@@ -8,8 +8,7 @@ use std::ops::Range;
 use glam::Vec3;
 use hecs::{Archetype, ArchetypeColumn, Component, Entity, EntityBuilder, EntityRef, PreparedView, World};
 
-use super::components::{Health, Pose};
-use super::prepared::with_view;
+use super::{Health, Pose, with_view};
 use crate::base::prefetch_whole;
 
 /// A game's own transform. Register it with [`Targeting::read_pose`](crate::Targeting::read_pose).

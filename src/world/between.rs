@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::arguments::Ray;
-use super::view::{Occluder, View};
+use super::{Occluder, View};
 use crate::base::Name;
 use crate::rules::Verdict;
 use crate::space::SightEnd;

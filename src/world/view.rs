@@ -13,9 +13,8 @@ use std::sync::Arc;
 use glam::Vec3;
 use hecs::{Component, Entity, World};
 
-use super::adapters::Adapters;
 use super::arguments::{Batch, Pair, Ray};
-use super::components::{Health, Pose};
+use super::{Adapters, Health, Pose};
 use crate::base::{Name, Registry, Threads};
 use crate::rules::{Diplomacy, Verdict};
 use crate::space::{Body, SightGrid, Solid, Turns, Up};

@@ -177,16 +177,17 @@ struct Shooters<'a> {
 impl Shooters<'_> {
     #[inline(never)]
     fn update_group(&self, first: usize, selectors: &mut [Selector]) {
-        let several =
-            bits_where(&self.auto_fires[first..][..selectors.len()], |auto_fire| auto_fire.0.spilled());
+        let auto_fires = &self.auto_fires[first..][..selectors.len()];
+        let several = bits_where(auto_fires, |auto_fire| auto_fire.0.spilled());
         for at in set_bits(several) {
             self.prefetch_lists(first + at);
             selectors[at].prefetch_others();
         }
+        let abilities = self.abilities.get(first..).unwrap_or_default();
         for at in set_bits(first_bits(selectors.len()) & !several) {
-            let Some(trigger) = self.auto_fires[first + at].0.first() else { continue };
+            let Some(trigger) = auto_fires[at].0.first() else { continue };
             prefetch_later(&selectors[at..=at], GROUP);
-            prefetch_later(self.abilities.get(first + at..=first + at).unwrap_or_default(), GROUP);
+            prefetch(abilities, at + GROUP);
             set_ready(&mut selectors[at], trigger.slot, self.is_ready(first + at, trigger.ability));
         }
         for at in set_bits(several) {

@@ -20,10 +20,9 @@ use crate::scoring::WorkCounter;
 use crate::search::{BATCH_SIZE, Batch, Ledger, Search};
 use crate::select::aiming::is_aimed;
 use crate::select::chunk_tasks::{ChunkTasks, TaskId};
-use crate::select::context::Context;
-use crate::select::in_flight::InFlight;
 use crate::select::searches::Searches;
 use crate::select::task::{Claim, Task};
+use crate::select::{Context, InFlight};
 
 /// Bidders to one piece of parallel work.
 const BIDDERS_PER_JOB: usize = 256;

@@ -3,8 +3,7 @@
 use crate::base::Time;
 use crate::rules::{ClaimKind, Diplomacy, Rulebook, Sides};
 use crate::search::{covers, steps};
-use crate::select::in_flight::InFlight;
-use crate::select::snapshot::Snapshot;
+use crate::select::{InFlight, Snapshot};
 
 /// A target's row, the first side that claims, whether its allies count too, and the kind of the claims.
 type ClaimKey = (u32, u8, bool, u8);

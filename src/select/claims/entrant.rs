@@ -5,10 +5,8 @@ use crate::index::NONE;
 use crate::rules::{ClaimKind, Claims, Plan, Side, Sides, WhenSaturated};
 use crate::scoring::Class;
 use crate::select::aiming::is_aimed;
-use crate::select::context::Context;
-use crate::select::in_flight::claimed_amount;
-use crate::select::slot::Slot;
 use crate::select::task::{Claim, Due, Task};
+use crate::select::{Context, Slot, claimed_amount};
 use crate::world::CastScale;
 
 /// From the first to be served to the last.

@@ -7,7 +7,7 @@ use hecs::{Archetype, EntityRef};
 use wide::f32x4;
 
 use crate::rules::{Party, Side, Team};
-use crate::select::report::Fault;
+use crate::select::Fault;
 use crate::space::{AimPoints, Body, Solid, Turns, Up};
 use crate::world::{
     ActorPosition, Adapters, AttackerCap, Categories, Eyes, Health, Key, Pose, Region, SeenBy, Shield, Tags,

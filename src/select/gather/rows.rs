@@ -9,7 +9,7 @@ use crate::base::prefetch_later;
 use crate::index::{Flag, Row, Status, TableSlice, TargetCounts};
 use crate::rules::value_columns::{AUTHORED, CURRENT_HEALTH, EVERY_REGION, MAX_HEALTH, REGION, VELOCITY};
 use crate::rules::{ANYONE, ClaimKind, NameBits, NameKind, Needs, Side};
-use crate::select::report::Fault;
+use crate::select::Fault;
 use crate::space::{Body, Solid, Up};
 use crate::world::Pose;
 

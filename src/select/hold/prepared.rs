@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use crate::base::Beat;
 use crate::rules::{Diplomacy, Teams, WantedTable};
 use crate::search::screen;
+use crate::select::Context;
 use crate::select::chunk_tasks::ChunkTasks;
-use crate::select::context::Context;
 use crate::select::dense::{self, Requests};
 use crate::select::holding::always_writes_extras;
 

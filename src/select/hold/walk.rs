@@ -14,12 +14,9 @@ use crate::index::{NONE, Row};
 use crate::scoring::Pick;
 use crate::search::Request;
 use crate::select::chunk_tasks::{ChunkTasks, SlotId};
-use crate::select::context::Context;
 use crate::select::holding;
-use crate::select::report::Fault;
-use crate::select::selector::Selector;
-use crate::select::slot::Slot;
 use crate::select::snapshot::Chunk;
+use crate::select::{Context, Fault, Selector, Slot};
 use crate::space::{GROUP, Kernel, Simd, bits_of, bits_where, first_bits, run_widest, set_bits};
 
 /// Plans whose numbers are this far apart take turns in one queue.

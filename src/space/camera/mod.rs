@@ -5,8 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use glam::{Vec2, Vec3};
 
-use super::angle::sin_cos_degrees;
-use super::up::Up;
+use super::{Up, sin_cos_degrees};
 use crate::base::HashFloats;
 
 /// A perspective or orthographic camera. On its screen x runs right and y up, each from -1 to 1.

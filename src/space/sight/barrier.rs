@@ -5,9 +5,7 @@ use glam::{DVec2, Vec2, Vec3};
 use super::SightGrid;
 use super::relief::Relief;
 use super::slope::CornerHeights;
-use crate::space::real::Real;
-use crate::space::sight_end::SightEnd;
-use crate::space::up::Up;
+use crate::space::{Real, SightEnd, Up};
 
 /// The most cells that are followed each way, and that are looked at along a ray.
 const MOST_STEPS: i32 = 512;

@@ -27,9 +27,7 @@ use self::relief::Relief;
 use self::segment::Segment;
 use self::slope::CornerHeights;
 use self::sweep::Sweep;
-use super::body::{Body, Solid};
-use super::sight_end::SightEnd;
-use super::up::Up;
+use super::{Body, SightEnd, Solid, Up};
 use crate::base::Error;
 
 /// Terrain that blocks sight: square cells on the ground plane, with walls and heights.

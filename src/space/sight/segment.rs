@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::exact::{Mark, side};
 use super::lattice::{Cell, Lattice};
-use crate::space::up::Up;
+use crate::space::Up;
 
 /// A finite segment that has some length on the ground plane.
 pub(super) struct Segment<'a> {

@@ -7,7 +7,7 @@ use wide::f32x4;
 use super::lattice::{Cell, Lattice};
 use super::number::{Estimate, Expansion, Number};
 use super::segment::Segment;
-use crate::space::real::Real;
+use crate::space::Real;
 
 const EXACT: &str = "an expansion knows its sign";
 

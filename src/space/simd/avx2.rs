@@ -13,7 +13,7 @@ use bytemuck::{Pod, Zeroable, cast};
 use wide::f32x4;
 
 use super::{Kernel, Simd};
-use crate::space::real::Real;
+use crate::space::Real;
 
 /// Gives the kernel back if the CPU cannot run it.
 #[inline(always)]

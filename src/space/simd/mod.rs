@@ -12,7 +12,7 @@ use std::ops::{BitAnd, BitOr, Neg, Not};
 use bytemuck::{Pod, cast, cast_ref};
 use wide::{f32x4, f32x8, u32x8};
 
-use super::real::Real;
+use super::Real;
 
 /// A comparison gives a mask: all bits set in the lanes where it holds.
 ///
