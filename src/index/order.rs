@@ -13,8 +13,9 @@ const BUILDS_PER_SORT: u32 = 16;
 const TARGETS_PER_MOVER: usize = 5;
 /// It is also cheaper than reading more than so many rows for each.
 const ROWS_PER_TARGET: usize = 16;
+/// And than leaving more than one in so many outside the grid.
 const TARGETS_PER_STRAY: usize = 64;
-/// A target's block is the largest that is no larger than the run of so many that it was sorted in.
+/// A block covers no more cells than the run of so many targets that it was sorted in.
 const TARGETS_PER_BLOCK: usize = 32;
 /// The bits of a square that hold the level of its block.
 const LEVEL: u32 = 0xf << CELL_BITS;
@@ -42,6 +43,7 @@ impl Order {
         if sorted.len() * ROWS_PER_TARGET < rows {
             return;
         }
+        // Even in a pause, so that no later update allocates.
         self.store(sorted);
         self.resize(rows);
         self.pause = self.pause.saturating_sub(1);
@@ -82,6 +84,7 @@ impl Order {
         let Some(grid) = self.grid.take().filter(|_| self.builds_since_sort < BUILDS_PER_SORT) else {
             return false;
         };
+        // In case this update fails.
         self.pause = if self.builds_since_sort == 1 { BUILDS_PER_SORT } else { 0 };
         self.find_moved(grid, crowd, workers);
         let (order, movers) = (&mut sorter.order, &mut sorter.scratch);

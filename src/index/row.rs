@@ -42,7 +42,7 @@ pub(crate) struct Status {
 #[derive(Clone, Copy)]
 #[repr(u8)]
 pub(crate) enum Flag {
-    /// It holds bad data.
+    /// It holds bad data, or is vacant.
     Broken = 1,
     Dead = 2,
     Untargetable = 4,

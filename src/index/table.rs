@@ -1,4 +1,4 @@
-//! A crowd as columns, with one row for each entity that can pick or be picked.
+//! A crowd as columns, with one row for each entity that can pick or be picked, and a few vacant ones.
 
 use glam::Vec3;
 

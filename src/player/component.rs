@@ -47,7 +47,7 @@ pub(super) enum Command {
 }
 
 impl Command {
-    /// Whether it may lock any target.
+    /// Whether it searches for its target.
     #[inline]
     fn searches(&self) -> bool {
         matches!(self, Self::Press | Self::Switch(_))
@@ -189,8 +189,10 @@ impl Player {
         if self.commands.iter().any(Command::searches) {
             return self.commands.extend(sorted.iter().copied().map(Command::ShakeOff));
         }
-        let named: SmallVec<[_; 4]> =
+        let mut named: SmallVec<[_; 4]> =
             self.commands.iter().filter_map(Command::target).chain(self.lock()).collect();
+        named.sort_unstable();
+        named.dedup();
         self.commands.extend(
             named.into_iter().filter(|target| sorted.binary_search(target).is_ok()).map(Command::ShakeOff),
         );

@@ -92,9 +92,9 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Runs a search for each item. `search` makes it, `add` must [`push`](Self::push) it if asked, and `found` is told
-    /// each that beats its threshold. All three are given the item's index. They pass over whatever the ledger finds
-    /// saturated.
+    /// Runs a search for each item. `search` makes it, and `found` is told each that beats its threshold. `add` may be
+    /// skipped, and must only [`push`](Self::push) it. All three are given the item's index. They pass over whatever
+    /// the ledger finds saturated.
     #[inline(always)]
     pub fn search_each(
         &mut self,

@@ -120,7 +120,7 @@ impl Passes {
     }
 }
 
-/// The SIMD twin of [`Passes::cost_limit`], for the first pass of scans whose held targets have these ranks.
+/// At least [`Passes::cost_limit`], for the first pass of scans whose held targets have these ranks.
 #[inline(always)]
 pub(super) fn scan_limits<S: Simd>(plan: &Plan, class: S, score: S) -> S {
     let score = score + S::of(plan.switch_margin);

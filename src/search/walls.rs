@@ -34,9 +34,9 @@ pub(super) struct Rows {
     aside: f32,
     least_slope: f32,
     /// The first line, the eye's column and the count that were read. Neighbours often stand in one cell.
-    read: (u32, i64, usize),
+    key: (u32, i64, usize),
     /// The number of each, and a bit for each of its walls.
-    rows: [(f32, u32); SIDE],
+    walls: [(f32, u32); SIDE],
     len: usize,
 }
 
@@ -93,20 +93,21 @@ impl Rows {
         let (column, count) = (wedge.column_at(0.0), SIDE.min((seeker.band.max / grid.cell_size()) as usize));
         let first = column.saturating_sub(SIDE as i64 / 2).max(0);
         let drift = LEAST_SLOPE * (wedge.start + SIDE as f32);
-        let stays_in_column = ((wedge.aside - column as f64) as f32 - 0.5).abs() + drift < 0.49;
+        let stays_in_column = ((wedge.aside - column as f64) as f32 - 0.5).abs() + drift < 0.5 - 5.0 * INSET;
         (self.start, self.aside) = (wedge.start, (wedge.aside - first as f64) as f32);
         self.least_slope = if stays_in_column { 0.0 } else { LEAST_SLOPE };
-        if std::mem::replace(&mut self.read, (wedge.line(0), column, count)) == self.read {
+        let key = (wedge.line(0), column, count);
+        if std::mem::replace(&mut self.key, key) == key {
             return;
         }
         let (walls_in, mut len) = (grid.walls_along(1 - ahead.axis, first as u32), 0);
-        // Few rays run beyond the diagonals, so walls there would only cost time.
+        // Few rays run beyond the diagonals, so this starts with the five columns around the eye, and widens.
         let mut columns = 0x1f_u32.unbounded_shl(self.aside as u32) >> 2;
         for row in 0..count {
             columns |= columns << 1 | columns >> 1;
             // The lowest bit stands for any place outside.
             let walls = walls_in(wedge.line(row)) & columns & !1;
-            self.rows[len % SIDE] = (row as f32, walls);
+            self.walls[len % SIDE] = (row as f32, walls);
             len += usize::from(walls != 0);
         }
         self.len = len;
@@ -118,7 +119,7 @@ impl Rows {
         let entry = S::of(self.aside) + slope * S::of(self.start);
         let [near, far] = [entry + slope * S::of(INSET), entry + slope * S::of(1.0 - INSET)];
         let (last_row, mut is_clear) = (depth - S::of(self.start + 1.0 + INSET), S::mask_if(true));
-        for (row, walls) in &self.rows[..self.len] {
+        for (row, walls) in &self.walls[..self.len] {
             let (is_beyond, shift) = (S::of(*row).simd_lt(last_row), slope * S::of(*row));
             if (is_beyond & is_clear).bits() == 0 {
                 break;

@@ -69,9 +69,9 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// How many rows it would have.
+    /// How many members it would have.
     pub fn crowd_size(world: &World) -> usize {
-        world.archetypes().map(members).sum()
+        world.archetypes().map(member_count).sum()
     }
 
     pub fn refresh(&mut self, world: &World, setup: &Setup, rulebook: &Rulebook, workers: Workers) {
@@ -79,7 +79,7 @@ impl Snapshot {
         self.widened.take();
         self.needs = rulebook.needs;
         self.has_scales =
-            world.archetypes().any(|archetype| members(archetype) > 0 && archetype.has::<CastScale>());
+            world.archetypes().any(|archetype| member_count(archetype) > 0 && archetype.has::<CastScale>());
         self.lay_out(world);
         let Self { crowd, entities, spans, rows, chunks, .. } = self;
         let copying = Copying { up: setup.up, needs: rulebook.needs, name_bits: &rulebook.name_bits };
@@ -146,13 +146,14 @@ impl Snapshot {
 
     fn lay_out(&mut self, world: &World) {
         let (mut count, mut next_span, mut rows, mut present) = (0, 0, 0, Present::default());
-        let len = Self::crowd_size(world);
-        if self.entities.len() > len + len / ROWS_PER_VACANT {
-            self.spans.clear();
-        }
         self.spans.resize(world.archetypes().len(), 0..0);
+        let lens = world.archetypes().map(member_count).zip(&self.spans);
+        let vacant: usize = lens.map(|(len, span)| span.len().saturating_sub(len)).sum();
+        if vacant * ROWS_PER_VACANT > Self::crowd_size(world) {
+            self.spans.fill(0..0);
+        }
         for (number, (archetype, span)) in world.archetypes().zip(&mut self.spans).enumerate() {
-            let len = members(archetype);
+            let len = member_count(archetype);
             *span = next_span..next_span + len.max(span.len());
             next_span = span.end;
             if len == 0 {
@@ -279,8 +280,7 @@ impl Snapshot {
     }
 }
 
-/// How many of its entities have a row.
-fn members(archetype: &Archetype) -> usize {
+fn member_count(archetype: &Archetype) -> usize {
     let has_rows = !archetype.is_empty() && archetype.satisfies::<Member<'_>>();
     if has_rows { archetype.len() as usize } else { 0 }
 }
@@ -291,7 +291,7 @@ fn list_entities(world: &World, spans: &[Range<usize>], mut entities: &mut [Enti
     let mut query = world.query::<Entity>().with::<Member<'_>>();
     let mut batches = query.iter_batched(u32::MAX);
     for ((archetype, own), span) in archetypes(world).zip(spans) {
-        let (mut listed, ids) = (entities.take_rows(span.len()), &archetype.ids()[..members(archetype)]);
+        let (mut listed, ids) = (entities.take_rows(span.len()), &archetype.ids()[..member_count(archetype)]);
         if !ids.is_empty() {
             let mut queried = batches.next().expect("the query finds each archetype that has members");
             for (at, (listed, id)) in listed.take_rows(ids.len()).iter_mut().zip(ids).enumerate() {

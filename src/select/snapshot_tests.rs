@@ -65,9 +65,36 @@ fn each_member_has_its_own_row_and_few_are_vacant() {
             assert_eq!(snapshot.members().count(), members);
             assert_eq!(rows.iter().filter(|row| row.is_target()).count(), members);
             assert_eq!(snapshot.crowd.index.layers().map(|layer| layer.targets).sum::<usize>(), members);
-            assert!(rows.len() <= members + members / 8, "seed {seed}: {} rows for {members}", rows.len());
+            assert!(
+                rows.len() <= members + members / ROWS_PER_VACANT,
+                "seed {seed}: {} rows for {members}",
+                rows.len()
+            );
             had_vacant_rows += usize::from(rows.len() > members);
         }
     }
     assert!(had_vacant_rows > 200, "{had_vacant_rows}");
+}
+
+#[test]
+fn a_crowd_that_changes_its_archetype_takes_no_more_rows() {
+    let (mut world, mut snapshot) = (World::new(), Snapshot::default());
+    let crowd: Vec<_> = (0..500).map(|_| spawn(&mut world, 0, 0.0)).collect();
+    refresh(&mut snapshot, &world);
+    crowd.iter().for_each(|entity| world.insert_one(*entity, Team(1)).unwrap());
+    refresh(&mut snapshot, &world);
+    assert_eq!(snapshot.entities.len(), 500);
+}
+
+#[test]
+fn a_last_archetype_that_has_dwindled_leaves_few_rows_before_a_new_one() {
+    let (mut world, mut snapshot) = (World::new(), Snapshot::default());
+    let crowd: Vec<_> = (0..500).map(|_| spawn(&mut world, 0, 0.0)).collect();
+    for entity in &crowd[100..] {
+        refresh(&mut snapshot, &world);
+        world.despawn(*entity).unwrap();
+    }
+    spawn(&mut world, 1, 0.0);
+    refresh(&mut snapshot, &world);
+    assert!(snapshot.entities.len() <= 101 + 101 / ROWS_PER_VACANT, "{}", snapshot.entities.len());
 }

@@ -87,6 +87,17 @@ fn a_zombie_remembers_where_it_last_saw_its_prey() {
 }
 
 #[test]
+fn a_memory_fades_between_scans() {
+    let (mut game, zombie) = Game::with(Profile::within(20.0).memory_seconds(0.3).scan_interval_seconds(1e5));
+    let prey = game.enemy([6.0, 5.0]);
+    game.tick();
+    game.place(prey, [60.0, 5.0]);
+    for remembers in [true, true, true, false] {
+        assert_eq!((game.pick(zombie), game.slots(zombie).last_seen().is_some()), (None, remembers));
+    }
+}
+
+#[test]
 fn a_dead_selector_remembers_nothing() {
     let (mut game, zombie) = Game::with(Profile::within(20.0).memory_seconds(0.1));
     game.enemy([6.0, 5.0]);

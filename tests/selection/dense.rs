@@ -76,6 +76,9 @@ fn deferred_scans_change_no_pick_or_count() {
                 for (pose, selector) in world.query_mut::<(&mut Pose, &mut Selector)>() {
                     pose.position += dice.vector() * 0.3;
                     selector.set_last_attacker(dice.one_in(2).then(|| dice.pick(&units)));
+                    if dice.one_in(10) {
+                        selector.request_pick();
+                    }
                 }
                 targeting.update(world, TICK);
                 assert_eq!(targeting.counters().mismatches, 0, "seed {seed}, tick {tick}");
