@@ -2,7 +2,7 @@
 
 use hecs::{EntityBuilder, EntityRef};
 
-use crate::ability::components::{Abilities, Attributes, AutoFire};
+use crate::ability::{Abilities, Attributes, AutoFire};
 use crate::base::FormatVersion;
 use crate::player::component::Player;
 use crate::player::engagement::Engaged;

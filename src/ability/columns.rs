@@ -4,14 +4,10 @@ use std::collections::BTreeMap;
 
 use hecs::{Entity, World};
 
-use super::access::{Batched, HealthColumn, Mode, MutableColumn, PerAccess};
-use super::attribute::{Attribute, AttributeId};
-use super::authoring::compiled::Role;
-use super::authoring::effect::TagId;
-use super::cast::Cast;
-use super::components::{Abilities, Attributes};
-use super::context::Context;
-use super::report::Cause;
+use super::{
+    Abilities, Attribute, AttributeId, Attributes, Batched, Cast, Cause, Context, HealthColumn, Mode,
+    MutableColumn, PerAccess, Role, TagId,
+};
 use crate::base::NameSet;
 use crate::select::Selector;
 use crate::world::{CachedQuery, Health, Held, Shield, Tags, View};

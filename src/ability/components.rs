@@ -3,9 +3,8 @@
 use hecs::Entity;
 use smallvec::SmallVec;
 
-use super::attribute::AttributeId;
-use super::cast::{Cast, slot_number};
-use super::grant::{Grant, UseLimits};
+use super::cast::slot_number;
+use super::{AttributeId, Cast, Grant, UseLimits};
 use crate::base::{Time, impl_hash, prefetch_whole};
 use crate::rules::AbilityId;
 

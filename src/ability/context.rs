@@ -1,8 +1,6 @@
 //! The definitions, time and frame data that every step reads.
 
-use super::attribute::{Attribute, AttributeId};
-use super::authoring::compiled::CompiledAbility;
-use super::authoring::registry::AbilityRegistry;
+use super::{AbilityRegistry, Attribute, AttributeId, CompiledAbility};
 use crate::base::Time;
 use crate::rules::{Gate, Rulebook};
 use crate::select::{Slot, Snapshot};

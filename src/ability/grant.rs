@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::report::Outcome;
+use super::Outcome;
 use crate::base::{Name, Span, Time};
 use crate::rules::AbilityId;
 

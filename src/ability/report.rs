@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use hecs::Entity;
 
-use super::cast::Cast;
+use super::Cast;
 use crate::base::keywords;
 use crate::rules::{Reason, Refusal};
 

@@ -1,14 +1,8 @@
 //! What lasts between ticks, and the part of it that is saved.
 
-use super::authoring::registry::AbilityRegistry;
-use super::cast::Cast;
-use super::commit::committer::CommitState;
 use super::commit::tickets::{Payload, SavedTickets};
 use super::commit::timed_tags::TimedTag;
-use super::queue::auto_fire::Readiness;
-use super::queue::batch::{CastQueue, ListedCast};
-use super::report::Ticket;
-use super::wind_ups::WindUp;
+use super::{AbilityRegistry, Cast, CastQueue, CommitState, ListedCast, Readiness, Ticket, WindUp};
 use crate::base::Time;
 
 #[derive(Default)]

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use hecs::Entity;
 
-use super::cast::Cast;
-use super::report::{Failure, Outcome};
+use super::{Cast, Failure, Outcome};
 use crate::base::Time;
 
 pub(crate) type VictimList = Option<Box<[Entity]>>;

@@ -6,7 +6,7 @@ use hecs::Entity;
 use super::audit::finding::Finding;
 use super::holding::PassedOver;
 use super::ruled_out::RuledOut;
-use crate::ability::report::CastReport;
+use crate::ability::CastReport;
 use crate::select::{Fault, WhyNot};
 
 /// Why a slot or a query picked what it did. Its `Display` is a table.

@@ -3,8 +3,7 @@ use std::collections::BTreeMap;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::file::{MAX_NAME_BYTES, TomlFile};
-use crate::ability::authoring::definition::Ability;
-use crate::ability::authoring::policy::AbilityPolicy;
+use crate::ability::{Ability, AbilityPolicy};
 use crate::base::Problem;
 use crate::rules::Profile;
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::categories::tier_of;
+use super::rank::tier_of;
 use super::{Candidate, Class, Pick, Seeker};
 use super::{policies, rating};
 use crate::base::Name;

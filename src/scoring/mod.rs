@@ -2,7 +2,6 @@
 
 pub(crate) mod bounds;
 mod candidate;
-mod categories;
 mod filter;
 mod group;
 pub(crate) mod judge;

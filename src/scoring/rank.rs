@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use crate::index::{NONE, Table};
-use crate::rules::Plan;
+use crate::index::{NONE, Table, Unit};
+use crate::rules::{NameRules, Plan};
 
 /// What outranks any score: locked, ordered, unsaturated, hittable now, and tier, from the top bit down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,6 +44,18 @@ impl Class {
     pub fn tier(self) -> u8 {
         self.0 & 0x0f
     }
+}
+
+/// `None` if it is not allowed, or is forbidden.
+#[inline(always)]
+pub(super) fn tier_of(rules: &NameRules, unit: Unit<'_>) -> Option<u8> {
+    let is_allowed = (rules.allow.is_empty() | unit.has_any(&rules.allow)) & !unit.has_any(&rules.forbid);
+    if !is_allowed {
+        return None;
+    }
+    Some(
+        (1..).zip(&rules.tiers).fold(0, |best, (tier, names)| best.max(tier * u8::from(unit.has_any(names)))),
+    )
 }
 
 /// A target and its rank, or with no row a rank that is to be beaten. Neither number is ever NaN.

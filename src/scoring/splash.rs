@@ -1,6 +1,6 @@
 //! Whom a splash around a target counts.
 
-use super::categories::tier_of;
+use super::rank::tier_of;
 use crate::index::Unit;
 use crate::rules::{Plan, Side, Sides};
 

@@ -18,13 +18,13 @@ use super::descent;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
 use super::occlusion::RecentBarriers;
-use super::offers::offer_cheapest_first;
+use super::offers::{offer_cheapest_first, rule_out_hidden};
 use super::probe::Probe;
 use super::schedule::{Schedule, Step};
 use super::walls::WallRows;
 use super::{BruteForce, Crowd, Search};
 use crate::base::prefetch;
-use crate::index::{Index, Layer, NONE, Tree};
+use crate::index::{Index, Layer, NONE};
 use crate::rules::{Diplomacy, Plan, Side, Sides, Teams, Tests};
 use crate::scoring::{Pick, TeamMasks};
 use crate::space::{Kernel, LANES, Simd, first_bits, higher, run_widest, set_bits};
@@ -61,6 +61,8 @@ pub(crate) struct Batch<'a> {
     /// The last search sets it for all, since one with a guess runs alone.
     most_leaves: usize,
     wall_rows: WallRows,
+    /// Whether walls hid over a third of the leaves last offered. They are then tested first, and costs after.
+    walls_first: bool,
     /// The searches that have beaten their thresholds.
     found: u32,
 }
@@ -88,6 +90,7 @@ impl<'a> Batch<'a> {
             frontier: Frontier::EMPTY,
             most_leaves: MOST_LEAVES,
             wall_rows: Zeroable::zeroed(),
+            walls_first: false,
             found: 0,
         }
     }
@@ -350,12 +353,15 @@ impl Rounds<'_, '_, '_> {
                 self.crowded |= 1 << pairs[0].probe();
                 continue;
             }
+            if self.batch.walls_first && self.screening == 0 && pairs.len() <= MOST_LEAVES {
+                let hits = &mut hits[..pairs.len()];
+                hits.copy_from_slice(pairs);
+                self.offer_hits::<S, true>((walk, closed), hits, &mut costs);
+                continue;
+            }
             let (mut count, mut first_lanes) = (0, [0; MOST_LEAVES]);
             for &pair in pairs {
-                let mut cost = self.batch.probes[pair.probe()].costs_of::<S>(walk, pair.number());
-                if walk.tests.has(Tests::CLOSED) {
-                    cost = S::mask(closed.lanes_of(pair.number())).select(S::of(f32::INFINITY), cost);
-                }
+                let cost = self.batch.probes[pair.probe()].costs_of::<S>((walk, closed), pair.number());
                 (costs[count % MOST_LEAVES], hits[count % MOST_LEAVES]) = (cost, pair);
                 let lanes = cost.simd_lt(S::of(f32::INFINITY)).bits();
                 (first_lanes[count % MOST_LEAVES], count) =
@@ -371,15 +377,21 @@ impl Rounds<'_, '_, '_> {
                 prefetch(&self.batch.crowd.table.rows, row as usize);
             }
             if count > 0 {
-                self.offer_hits(walk.tree, &hits[..count], &mut costs[..count]);
+                self.offer_hits::<S, false>((walk, closed), &hits[..count], &mut costs);
             }
         }
     }
 
-    fn offer_hits<S: Simd>(&mut self, tree: &Tree, hits: &[Pair], mut costs: &mut [S]) {
+    fn offer_hits<S: Simd, const WALLS_FIRST: bool>(
+        &mut self,
+        layer @ (Walk { tree, .. }, _): (Walk<'_>, &Closed),
+        hits: &[Pair],
+        mut costs: &mut [S],
+    ) {
         S::outlined(
             #[inline(always)]
             || {
+                let mut hidden = 0;
                 for hits in hits.chunk_by(|a, b| a.probe() == b.probe()) {
                     let (probe, costs) =
                         (hits[0].probe(), costs.split_off_mut(..hits.len()).unwrap_or_default());
@@ -390,16 +402,26 @@ impl Rounds<'_, '_, '_> {
                             self.search,
                             #[inline(always)]
                             |search, batch| {
-                                self.unsettled |= u32::from(!offer_cheapest_first(
-                                    search,
+                                let cost_of = WALLS_FIRST.then_some(
+                                    #[inline(always)]
+                                    |leaf| batch.probes[probe].costs_of(layer, leaf),
+                                );
+                                let own = rule_out_hidden(
+                                    &search.seeker,
                                     (tree, hits),
                                     costs,
                                     &mut batch.wall_rows,
-                                )) << probe
+                                    cost_of,
+                                );
+                                hidden += own;
+                                self.unsettled |= u32::from(
+                                    own < hits.len() && !offer_cheapest_first(search, (tree, hits), costs),
+                                ) << probe
                             },
                         );
                     }
                 }
+                self.batch.walls_first = 3 * hidden > hits.len();
             },
         );
     }

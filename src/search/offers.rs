@@ -18,14 +18,24 @@ pub(super) fn offer_cheapest_first<S: Simd>(
     search: &mut Search<'_>,
     (tree, hits): (&Tree, &[Pair]),
     costs: &mut [S],
-    wall_rows: &mut WallRows,
 ) -> bool {
     // The game's own ratings have no part in the cost, and a descent asks for them a leaf at a time.
     if search.seeker.plan.shortcuts.pair_ratings {
         return false;
     }
     let (none, mut offers) = (S::of(f32::INFINITY), 0);
-    raise_costs(&search.seeker, tree, hits, costs, wall_rows);
+    // This is too dear for a probe, but far cheaper than an offer.
+    if let Some((share, seed)) = search.seeker.plan.linear_bound.random {
+        let stream = search.seeker.stream();
+        for (hit, cost) in hits.iter().zip(&mut *costs) {
+            let mut ratings = [1.0; LANES];
+            for lane in set_bits(cost.simd_lt(none).bits()) {
+                let row = tree.leaves()[hit.number() as usize].rows[lane];
+                ratings[lane] = stream.rating(seed, search.seeker.scene.table.key(row));
+            }
+            *cost = *cost + S::of(share) * (S::of(1.0) - S::load(&ratings.into()));
+        }
+    }
     loop {
         let (mut lowest, mut hit_of_lane) = (none, S::of_word(0));
         for (hit, cost) in costs.iter().enumerate() {
@@ -55,29 +65,28 @@ pub(super) fn offer_cheapest_first<S: Simd>(
     }
 }
 
-/// By the rules that are too dear for a probe, but far cheaper than an offer.
+/// Returns how many leaves walls hide wholly. With `cost_of`, the costs are yet to be found.
 #[inline(always)]
-fn raise_costs<S: Simd>(
+pub(super) fn rule_out_hidden<S: Simd>(
     seeker: &Seeker<'_>,
-    tree: &Tree,
-    hits: &[Pair],
+    (tree, hits): (&Tree, &[Pair]),
     costs: &mut [S],
     wall_rows: &mut WallRows,
-) {
-    let (none, leaves) = (S::of(f32::INFINITY), hits.iter().map(|hit| &tree.leaves()[hit.number() as usize]));
-    if let Some(walls) = &mut Walls::around(seeker, wall_rows) {
-        for (leaf, cost) in leaves.clone().zip(&mut *costs) {
-            *cost = S::mask(walls.hide::<S>(seeker, leaf, cost.simd_lt(none).bits())).select(none, *cost);
-        }
-    }
-    if let Some((share, seed)) = seeker.plan.linear_bound.random {
-        let stream = seeker.stream();
-        for (leaf, cost) in leaves.zip(costs) {
-            let mut ratings = [1.0; LANES];
-            for lane in set_bits(cost.simd_lt(none).bits()) {
-                ratings[lane] = stream.rating(seed, seeker.scene.table.key(leaf.rows[lane]));
+    cost_of: Option<impl Fn(u32) -> S>,
+) -> usize {
+    let (none, mut walls, mut hidden) = (S::of(f32::INFINITY), Walls::around(seeker, wall_rows), 0);
+    if cost_of.is_some() || walls.is_some() {
+        for (hit, cost) in hits.iter().zip(costs) {
+            let mut lanes = if cost_of.is_some() { u8::MAX } else { cost.simd_lt(none).bits() };
+            if let Some(walls) = &mut walls {
+                lanes &= !walls.hide::<S>(seeker, &tree.leaves()[hit.number() as usize], lanes);
             }
-            *cost = *cost + S::of(share) * (S::of(1.0) - S::load(&ratings.into()));
+            if let Some(cost_of) = cost_of.as_ref().filter(|_| lanes != 0) {
+                *cost = cost_of(hit.number());
+            }
+            *cost = S::mask(lanes).select(*cost, none);
+            hidden += usize::from(lanes == 0);
         }
     }
+    hidden
 }

@@ -4,6 +4,7 @@ use glam::Vec3;
 use wide::f32x8;
 
 use super::cost::{self, Circle, CostRule, Walk};
+use super::ledger::Closed;
 use super::passes::Passes;
 use crate::index::Node;
 use crate::rules::{Plan, Tests};
@@ -95,12 +96,15 @@ impl<'a> Probe<'a> {
 
     /// The cost of each lane of a leaf. Infinite where that is none of its targets.
     #[inline(always)]
-    pub fn costs_of<S: Simd>(&self, walk: Walk<'_>, number: u32) -> S {
+    pub fn costs_of<S: Simd>(&self, (walk, closed): (Walk<'_>, &Closed), number: u32) -> S {
         let leaf = &walk.tree.leaves()[number as usize];
         let (cost, mut is_out, overflows) =
             self.rule.splat::<S>().cost(&self.plan.linear_bound, walk, number, S::load);
         if walk.tests.has(Tests::FILTER) {
             is_out = is_out | self.filter.rules_out::<S>(leaf);
+        }
+        if walk.tests.has(Tests::CLOSED) {
+            is_out = is_out | S::mask(closed.lanes_of(number));
         }
         let mut is_covered = cost.simd_le(S::of(self.costs[0]));
         if walk.tests.has(Tests::EDGES) {

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::eye::Eye;
 use super::wedge::{Ahead, Wedge};
-use crate::index::{Flag, Leaf};
+use crate::index::{Flag, Leaf, NONE};
 use crate::scoring::Seeker;
 use crate::space::{SightGrid, Simd, set_bits};
 
@@ -58,7 +58,7 @@ impl<'a> Walls<'a> {
         let mut aims = &leaf.position;
         let mut own;
         if !table.aims.is_empty() {
-            own = leaf.position;
+            (own, lanes) = (leaf.position, lanes & !leaf.unused_or::<S>([NONE; 2]).bits());
             for lane in set_bits(lanes) {
                 let aim = table.unit(leaf.rows[lane]).aim_point(0);
                 (0..3).for_each(|axis| own[axis].as_mut_array()[lane] = aim[axis]);

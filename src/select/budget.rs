@@ -2,10 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Due;
-use super::chunk_tasks::ChunkTasks;
-use super::chunk_tasks::TaskId;
-use super::searches::Searches;
+use super::{ChunkTasks, Due, Searches, TaskId};
 use crate::index::Tiebreak;
 
 #[derive(Debug, Default)]

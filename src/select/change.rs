@@ -2,8 +2,7 @@
 
 use hecs::Entity;
 
-use super::Snapshot;
-use super::report::{Change, Event, Loss};
+use super::{Change, Event, Loss, Snapshot};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TargetChange {

@@ -2,15 +2,11 @@
 
 use bytemuck::Zeroable;
 
-use super::change::TargetChange;
 use super::claims::entrant::Entrants;
-use super::holding::SlotAt;
-use super::search_counts::SearchCounts;
-use super::snapshot::Chunk;
-use super::task::{Task, changes_seeker};
-use super::{Context, Fault, Selector};
+use super::task::changes_seeker;
+use super::{Chunk, Context, Fault, Selector, SlotAt, TargetChange, Task};
 use crate::base::prefetch;
-use crate::rules::{Plan, Side};
+use crate::rules::{Plan, Side, Teams};
 use crate::space::LANES;
 
 /// The tasks of one [`Chunk`], and what else holding has found in it.
@@ -36,6 +32,23 @@ pub(crate) struct ChunkTasks {
     pub locked: Vec<u32>,
     /// What writing back has changed.
     pub changes: Vec<TargetChange>,
+}
+
+/// By filter of teams, and by the seeker's side.
+#[derive(Debug)]
+pub(crate) struct SearchCounts(pub [[u16; Side::COUNT]; Teams::COUNT]);
+
+impl Default for SearchCounts {
+    fn default() -> Self {
+        Self([[0; _]; _])
+    }
+}
+
+impl SearchCounts {
+    #[inline(always)]
+    pub fn add(&mut self, teams: Teams, side: Side) {
+        self.0[teams as usize][side.index()] += 1;
+    }
 }
 
 impl ChunkTasks {

@@ -3,10 +3,7 @@
 //! Holding makes the requests. A scan in which only the slot's numbers change is *deferred*: it gets a task only if it
 //! is not ruled out.
 
-use super::Context;
-use super::chunk_tasks::ChunkTasks;
-use super::snapshot::Chunk;
-use super::task::{Due, Task};
+use super::{Chunk, ChunkTasks, Context, Due, Task};
 use crate::base::{Workers, resize_snugly_with};
 use crate::index::Row;
 use crate::rules::{Plan, Sides};

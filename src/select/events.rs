@@ -1,7 +1,6 @@
 //! Lists an update's events in order of key.
 
-use super::chunk_tasks::{ChunkTasks, TaskId};
-use super::{Event, Snapshot};
+use super::{ChunkTasks, Event, Snapshot, TaskId};
 use crate::base::reserve_snugly;
 use crate::index::Sorter;
 

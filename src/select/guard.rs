@@ -5,8 +5,7 @@
 
 use hecs::{Entity, World};
 
-use super::Selector;
-use super::attackers::Attackers;
+use super::{Attackers, Selector};
 use crate::world::with_view;
 
 /// Component: from the next update on, those who attack this ward count as the [`Selector`]'s own attackers, for

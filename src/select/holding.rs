@@ -2,11 +2,10 @@
 
 use hecs::Entity;
 
-use super::judged::Judged;
-use super::report::Loss;
-use super::slot::{Demand, Slot, Stance};
-use super::task::{Claim, Due, OrderState, Task, TaskFlags, apply_slot};
-use super::{Context, Selector, WhyNot};
+use super::task::apply_slot;
+use super::{
+    Claim, Context, Demand, Due, Judged, Loss, OrderState, Selector, Slot, Stance, Task, TaskFlags, WhyNot,
+};
 use crate::base::Span;
 use crate::index::NONE;
 use crate::rules::{Measure, Plan, Reason};

@@ -2,8 +2,7 @@
 
 use hecs::Entity;
 
-use super::task::OrderState;
-use super::{Context, Slot, WhyNot};
+use super::{Context, OrderState, Slot, WhyNot};
 use crate::rules::Sides;
 use crate::scoring::{Class, Occasion, Pick, Rejection, Seeker, judge_forced};
 use crate::world::is_visible;

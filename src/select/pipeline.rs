@@ -3,19 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::budget::Budget;
-use super::chunk_tasks::ChunkTasks;
 use super::claims::contest::{Contests, Inputs};
 use super::hold::prepared::Prepared;
 use super::hold::walk::hold_chunk;
-use super::report::Loss;
-use super::scan;
-use super::search_counts::prepare_trees;
 use super::searches::with_searches;
-use super::task::Claim;
-use super::{Context, InFlight, Selector, Slot};
-use crate::base::{Threads, Workers};
-use crate::index::Sorter;
-use crate::rules::Diplomacy;
+use super::{ChunkTasks, Claim, Context, InFlight, Loss, Selector, Slot, scan};
+use crate::base::{Keyword, Threads, Workers};
+use crate::index::{MOST_LAYERS, Sorter};
+use crate::rules::{Diplomacy, Side, Teams};
 use crate::scoring::{Pick, Scene, WorkTotals};
 use crate::search::{BruteForce, Crowd};
 use crate::space::set_bits;
@@ -32,8 +27,20 @@ pub(crate) struct Pipeline {
 
 impl Pipeline {
     /// Builds those that the searches of the last [`hold`](Self::hold) are worth.
-    pub fn prepare_trees(&self, crowd: &Crowd, diplomacy: &Diplomacy, workers: Workers) {
-        prepare_trees(self.chunks.iter().map(|chunk| &chunk.searches), crowd, diplomacy, workers);
+    pub fn prepare_trees(&self, Crowd { table, index, .. }: &Crowd, diplomacy: &Diplomacy, workers: Workers) {
+        let (mut all, mut by_layer) = ([0; Side::COUNT * Teams::COUNT], [0; MOST_LAYERS]);
+        for chunk in &self.chunks {
+            all.iter_mut()
+                .zip(chunk.searches.0.as_flattened())
+                .for_each(|(sum, count)| *sum += u32::from(*count));
+        }
+        for (teams, counts) in Teams::EACH.iter().zip(all.chunks(Side::COUNT)) {
+            for (side, count) in Side::all().zip(counts).filter(|(_, count)| **count > 0) {
+                let wanted = index.layers_of(diplomacy.wanted(side, *teams));
+                wanted.for_each(|layer| by_layer[layer.number] += *count as usize);
+            }
+        }
+        index.prepare(table, workers, |layer| by_layer[layer.number]);
     }
 
     pub fn hold(&mut self, context: &Context<'_>, budget: Option<usize>, workers: Workers) {

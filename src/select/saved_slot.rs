@@ -4,9 +4,7 @@ use glam::Vec3;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::WhyNot;
-use super::order_timers::OrderTimers;
-use super::slot::{Demand, Slot, SlotExtras, Stance};
+use super::{Demand, OrderTimers, Slot, SlotExtras, Stance, WhyNot};
 use crate::base::Time;
 use crate::rules::ProfileId;
 use crate::scoring::Class;

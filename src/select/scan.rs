@@ -1,9 +1,6 @@
 //! Runs the searches that are due and make no claims, neighbours together.
 
-use super::chunk_tasks::ChunkTasks;
-use super::chunk_tasks::TaskId;
-use super::searches::Searches;
-use super::task::Claim;
+use super::{ChunkTasks, Claim, Searches, TaskId};
 use crate::base::{Stretch, Workers};
 use crate::index::{Entry, MOST_PARTS, Sorter, share};
 use crate::search::BATCH_SIZE;

@@ -2,9 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::chunk_tasks::ChunkTasks;
-use super::task::{Task, apply_slot};
-use super::{Context, Selector, Slot};
+use super::task::apply_slot;
+use super::{ChunkTasks, Context, Selector, Slot, Task};
 use crate::base::{prefetch, prefetch_whole};
 use crate::scoring::{Pick, Seeker, WorkCounter};
 use crate::search::{Batch, Search};

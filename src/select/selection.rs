@@ -2,11 +2,12 @@
 
 use hecs::Entity;
 
-use super::holding::{self, SlotAt};
+use super::holding::{self};
 use super::pipeline::Pipeline;
-use super::task::Claim;
-use super::{Context, Counters, Demand, Event, InFlight, Selector, Skipped, Slot, Snapshot};
-use super::{events, write_back};
+use super::{
+    Claim, Context, Counters, Demand, Event, InFlight, Selector, Skipped, Slot, SlotAt, Snapshot, events,
+    write_back,
+};
 use crate::base::{Threads, Workers};
 use crate::scoring::{Seeker, WorkCounter, WorkTotals};
 use crate::search::descent;

@@ -6,9 +6,7 @@ use std::time::Duration;
 use glam::Vec3;
 use hecs::Entity;
 
-use super::WhyNot;
-use super::attackers::Attackers;
-use super::order_timers::OrderTimers;
+use super::{Attackers, OrderTimers, WhyNot};
 use crate::base::{Added, Name, Span, Time, impl_hash, keywords, prefetch_whole};
 use crate::rules::{Leash, ProfileId, SlotOverrides, TurretHeading, Viewpoint};
 use crate::scoring::Class;
@@ -226,6 +224,7 @@ impl Slot {
     }
 
     /// The lost target and where it was last seen, while the profile's memory lasts and there is no new one.
+    #[inline]
     pub fn last_seen(&self) -> Option<(Entity, Vec3)> {
         self.extras().memory.filter(|_| self.target.is_none()).map(|memory| (memory.target, memory.position))
     }

@@ -2,9 +2,7 @@
 
 use hecs::Entity;
 
-use super::report::Loss;
-use super::slot::{Slot, Stance};
-use super::{Context, WhyNot};
+use super::{Context, Loss, Slot, Stance, WhyNot};
 use crate::base::Keyword;
 use crate::index::NONE;
 use crate::rules::Plan;

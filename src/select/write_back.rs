@@ -1,14 +1,10 @@
 //! Writes each task's result to its slot, with the timers and the memory that follow from it.
 
 use super::aiming::is_aimed;
-use super::change::TargetChange;
-use super::chunk_tasks::{ChunkTasks, Kept};
-use super::judged::Judged;
-use super::report::Loss;
-use super::slot::{Demand, Memory, Slot};
-use super::snapshot::Chunk;
-use super::task::{Claim, Due, OrderState, Task, TaskFlags};
-use super::{Context, Selector, WhyNot};
+use super::{
+    Chunk, ChunkTasks, Claim, Context, Demand, Due, Judged, Kept, Loss, Memory, OrderState, Selector, Slot,
+    TargetChange, Task, TaskFlags, WhyNot,
+};
 use crate::base::{Span, Time, Workers, prefetch, prefetch_whole};
 use crate::index::NONE;
 use crate::scoring::{Class, PickCell, Seeker};

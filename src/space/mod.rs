@@ -12,7 +12,6 @@ mod range;
 mod real;
 mod rectangle;
 pub(crate) mod sight;
-mod sight_end;
 mod simd;
 pub(crate) mod up;
 
@@ -27,9 +26,8 @@ pub(crate) use self::mount::Mount;
 pub(crate) use self::outline::Outline;
 pub(crate) use self::range::{Band, Metric, Miss, OVERFLOWING_LENGTH, less_radii, outward};
 pub(crate) use self::real::{Real, dot, length};
-pub(crate) use self::sight::SightGrid;
 pub(crate) use self::sight::barrier::Barrier;
-pub(crate) use self::sight_end::SightEnd;
+pub(crate) use self::sight::{SightEnd, SightGrid};
 pub(crate) use self::simd::lanes::{
     GROUP, LANE_NUMBERS, LANES, bits_of, bits_where, first_bits, higher, lower, set_bits,
 };

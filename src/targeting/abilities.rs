@@ -3,20 +3,11 @@ use std::time::Duration;
 use hecs::{Entity, World};
 
 use super::Targeting;
-use crate::ability::AbilitySystem;
-use crate::ability::attribute::CustomAttribute;
-use crate::ability::authoring::definition::Ability;
-use crate::ability::authoring::policy::AbilityPolicy;
-use crate::ability::cast::Cast;
 use crate::ability::check::preview;
-use crate::ability::commit::attempt::Stage;
-use crate::ability::commit::committer::Committer;
-use crate::ability::commit::events::EffectEvent;
-use crate::ability::context::Context;
-use crate::ability::grant::AbilityStatus;
-use crate::ability::queue::auto_fire::Readiness;
-use crate::ability::queue::batch::CastQueue;
-use crate::ability::report::{CastReport, Landing, Ticket};
+use crate::ability::{
+    Ability, AbilityPolicy, AbilityStatus, AbilitySystem, Cast, CastQueue, CastReport, Committer, Context,
+    CustomAttribute, EffectEvent, Landing, Readiness, Stage, Ticket,
+};
 use crate::base::{Error, Time};
 use crate::rules::AbilityId;
 use crate::select::guard;

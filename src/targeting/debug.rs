@@ -1,10 +1,8 @@
 use hecs::{Entity, World};
 
 use super::Targeting;
-use crate::ability::cast::Cast;
 use crate::ability::check::preview::preview_slot;
-use crate::ability::components::Abilities;
-use crate::ability::report::CastReport;
+use crate::ability::{Abilities, Cast, CastReport};
 use crate::debug::Inspector;
 use crate::debug::audit::finding::Finding;
 use crate::debug::audit::{AuditedPick, Auditor};

@@ -1,6 +1,5 @@
 use super::Targeting;
-use crate::ability::authoring::definition::Ability;
-use crate::ability::authoring::policy::AbilityPolicy;
+use crate::ability::{Ability, AbilityPolicy};
 use crate::base::Error;
 use crate::files::file::TomlFile;
 use crate::files::node::MAX_PROBLEMS;

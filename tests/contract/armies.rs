@@ -87,6 +87,18 @@ fn a_zombie_remembers_where_it_last_saw_its_prey() {
 }
 
 #[test]
+fn a_profile_without_memory_forgets_the_held_target_at_once() {
+    let (mut game, zombie) = Game::with(Profile::within(20.0).memory_seconds(10.0));
+    let prey = game.enemy([6.0, 5.0]);
+    game.tick();
+    game.targeting.add_profile("profile 1", Profile::within(20.0)).unwrap();
+    assert_eq!(game.pick(zombie), Some(prey));
+    game.targeting.add_profile("profile 1", Profile::within(20.0).memory_seconds(10.0)).unwrap();
+    game.place(prey, [60.0, 5.0]);
+    assert_eq!((game.pick(zombie), game.slots(zombie).last_seen()), (None, None));
+}
+
+#[test]
 fn a_memory_fades_between_scans() {
     let (mut game, zombie) = Game::with(Profile::within(20.0).memory_seconds(0.3).scan_interval_seconds(1e5));
     let prey = game.enemy([6.0, 5.0]);

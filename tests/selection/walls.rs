@@ -74,6 +74,48 @@ fn few_targets_among_many_walls() {
 }
 
 #[test]
+fn crowds_that_walls_mostly_hide() {
+    let (mut picks, mut blind) = (0, 0);
+    for seed in 0..40 {
+        let (mut dice, mut world, mut targeting) = (Dice::new(seed), World::new(), Targeting::new(Up::Z));
+        let one_in = dice.pick(&[3, 6]);
+        targeting.set_sight_grid(scattered_walls(&mut dice, [40, 40], 1.0, Vec2::ZERO, one_in));
+        let plain = Profile::within(12.0).policy(Distance::new()).policy(Hurt::new());
+        let sighted = plain.clone().policy(LineOfSight::new());
+        // Those that ignore walls share batches with those that do not.
+        let profiles = [sighted.clone(), sighted.clone().policy(ViewAngle::new()), sighted, plain];
+        let has_claims = dice.one_in(2);
+        let profiles: Vec<_> = (0..)
+            .zip(profiles)
+            .map(|(number, profile)| {
+                let profile = if has_claims { profile.claims(Claims::slots(1)) } else { profile };
+                targeting.add_profile(&format!("profile{number}"), profile).unwrap()
+            })
+            .collect();
+        let has_aims = dice.one_in(2);
+        for number in 0..500 + seed {
+            let pose = Pose::at_2d([dice.unit() * 40.0, dice.unit() * 40.0]);
+            let (team, selector) = (Team(u8::from(number % 2 == 0)), Selector::new(dice.pick(&profiles)));
+            let unit =
+                world.spawn((pose, team, Health::new(1.0 + dice.unit(), 2.0), Targetable(true), selector));
+            if has_aims {
+                world.insert_one(unit, AimPoints::offsets([dice.vector()])).unwrap();
+            }
+        }
+        targeting.set_verify(true);
+        for tick in 0..3 {
+            world.query_mut::<&mut Pose>().into_iter().for_each(|pose| pose.position += dice.vector());
+            targeting.update(&mut world, TICK);
+            assert_eq!(targeting.counters().mismatches, 0, "seed {seed}, tick {tick}");
+        }
+        for selector in world.query_mut::<&Selector>() {
+            *if selector.target().is_some() { &mut picks } else { &mut blind } += 1;
+        }
+    }
+    assert!(picks > 10_000 && blind > 200, "{picks} had a target, and {blind} none");
+}
+
+#[test]
 fn a_search_in_a_wood_tests_few_rays_one_by_one() {
     let (mut dice, mut world, mut targeting) = (Dice::new(1), World::new(), Targeting::new(Up::Z));
     let mut grid = SightGrid::new(100, 100, 1.0, Vec2::ZERO).unwrap();

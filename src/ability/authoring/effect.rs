@@ -1,5 +1,5 @@
 use super::shared::SharedDefinitions;
-use crate::ability::attribute::Attribute;
+use crate::ability::Attribute;
 use crate::base::keys::keys;
 use crate::base::setters::setters;
 use crate::base::{Checker, Name, Span, keywords, named_id};

@@ -6,7 +6,7 @@ use super::compiled::CompiledAbility;
 use super::definition::Ability;
 use super::policy::{AbilityPolicy, PolicyEntry};
 use super::shared::SharedDefinitions;
-use crate::ability::attribute::{AttributeId, CustomAttribute};
+use crate::ability::{AttributeId, CustomAttribute};
 use crate::base::{Checker, Error, Registry, Span};
 use crate::rules::{AbilityId, Rulebook};
 use crate::world::Setup;

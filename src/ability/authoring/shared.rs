@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::ability::attribute::{AnyAttribute, Attribute, AttributeId};
+use crate::ability::{AnyAttribute, Attribute, AttributeId};
 use crate::base::{Name, Registry, unknown_name};
 use crate::rules::Gate;
 

@@ -3,8 +3,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::inputs::CastEntity;
-use crate::ability::context::Context;
-use crate::ability::report::PolicyLabel;
+use crate::ability::{Context, PolicyLabel};
 use crate::base::Name;
 use crate::rules::{Gate, GateHost, Participant, Party, Refusal, Side, Verdict};
 use crate::scoring::{BlockerFinder, LineOfFire};

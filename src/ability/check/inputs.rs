@@ -4,7 +4,7 @@ use glam::Vec3;
 use hecs::{Component, Entity, PreparedView, World};
 
 use super::prefetch::PrefetchGroup;
-use crate::ability::components::AutoFire;
+use crate::ability::AutoFire;
 use crate::base::prefetch_whole;
 use crate::rules::{Participant, RangeOverride, Side, Team};
 use crate::select::Selector;

@@ -5,7 +5,7 @@
 
 use hecs::Entity;
 
-use crate::ability::cast::Cast;
+use crate::ability::Cast;
 
 pub(crate) struct PrefetchGroup {
     entities: [Entity; 2 * Self::SIZE],

@@ -4,15 +4,10 @@ use hecs::{Entity, World};
 
 use super::precheck::Prechecker;
 use super::validate::{check_gates, known_ability, refuse, validate};
-use crate::ability::access::PerAccess;
-use crate::ability::authoring::compiled::CompiledAbility;
-use crate::ability::cast::Cast;
-use crate::ability::columns::MutableColumns;
-use crate::ability::components::{Abilities, AutoFire};
-use crate::ability::context::Context;
-use crate::ability::grant::AbilityStatus;
-use crate::ability::report::{CastReport, Outcome, Success};
-use crate::ability::wind_ups::WindUps;
+use crate::ability::{
+    Abilities, AbilityStatus, AutoFire, Cast, CastReport, CompiledAbility, Context, MutableColumns, Outcome,
+    PerAccess, Success, WindUps,
+};
 use crate::base::Span;
 use crate::rules::AbilityId;
 use crate::select::Selector;

@@ -4,13 +4,9 @@ use hecs::World;
 
 use super::gates::Gates;
 use super::precheck::{Precheck, Prechecker};
-use crate::ability::access::{Mode, MutableColumn};
-use crate::ability::authoring::compiled::CompiledAbility;
-use crate::ability::cast::Cast;
-use crate::ability::columns::MutableColumns;
-use crate::ability::context::Context;
-use crate::ability::grant::Grant;
-use crate::ability::report::{Cause, Failure, Outcome};
+use crate::ability::{
+    Cast, Cause, CompiledAbility, Context, Failure, Grant, Mode, MutableColumn, MutableColumns, Outcome,
+};
 use crate::rules::Refusal;
 
 /// Returns the ability of a cast that passes every check.

@@ -4,16 +4,11 @@ use super::committer::Committer;
 use super::effects::Effects;
 use super::tickets::{Payload, Pending};
 use super::victims::has_victims;
-use crate::ability::access::{Mode, MutableColumn};
-use crate::ability::authoring::compiled::CompiledAbility;
-use crate::ability::cast::Cast;
-use crate::ability::check::precheck::{Precheck, Prechecker};
 use crate::ability::check::validate::validate;
-use crate::ability::columns::MutableColumns;
-use crate::ability::components::Abilities;
-use crate::ability::grant::UseLimits;
-use crate::ability::report::{CastReport, Cause, Failure, Outcome, Success, Ticket};
-use crate::ability::wind_ups::WindUp;
+use crate::ability::{
+    Abilities, Cast, CastReport, Cause, CompiledAbility, Failure, Mode, MutableColumn, MutableColumns,
+    Outcome, Precheck, Prechecker, Success, Ticket, UseLimits, WindUp,
+};
 use crate::base::{Span, Time};
 use crate::rules::{AbilityId, ClaimKind};
 use crate::select::{ClaimId, Shooter};

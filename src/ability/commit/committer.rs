@@ -10,12 +10,7 @@ use hecs::{Entity, World};
 use super::events::EffectEvent;
 use super::tickets::Tickets;
 use super::timed_tags::{Entry, TimedTags};
-use crate::ability::access::{Mode, PerAccess};
-use crate::ability::attribute::Attribute;
-use crate::ability::authoring::effect::TagId;
-use crate::ability::columns::{MutableColumns, OldValue};
-use crate::ability::context::Context;
-use crate::ability::wind_ups::WindUps;
+use crate::ability::{Attribute, Context, Mode, MutableColumns, OldValue, PerAccess, TagId, WindUps};
 use crate::base::Time;
 use crate::select::InFlight;
 

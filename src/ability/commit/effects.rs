@@ -3,11 +3,9 @@ use hecs::{Entity, World};
 use super::committer::{Committer, Undo};
 use super::events::{EffectChange, EffectEvent};
 use super::timed_tags::TimedTag;
-use crate::ability::access::{Mode, MutableColumn};
-use crate::ability::authoring::compiled::CompiledAbility;
-use crate::ability::authoring::effect::{Operation, Recipient, TagId};
-use crate::ability::cast::Cast;
-use crate::ability::columns::MutableColumns;
+use crate::ability::{
+    Cast, CompiledAbility, Mode, MutableColumn, MutableColumns, Operation, Recipient, TagId,
+};
 use crate::base::Span;
 use crate::world::{CastScale, Tags};
 

@@ -1,7 +1,6 @@
 use hecs::Entity;
 
-use crate::ability::attribute::AttributeId;
-use crate::ability::authoring::effect::TagId;
+use crate::ability::{AttributeId, TagId};
 use crate::rules::AbilityId;
 
 /// An effect that was applied. See [`Targeting::effect_events`](crate::Targeting::effect_events).

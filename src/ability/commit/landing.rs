@@ -7,11 +7,7 @@ use super::effects::Effects;
 use super::runs::{Job, for_each_run};
 use super::tickets::Pending;
 use super::victims::has_victims;
-use crate::ability::access::Mode;
-use crate::ability::authoring::compiled::CompiledAbility;
-use crate::ability::authoring::effect::Recipient;
-use crate::ability::columns::MutableColumns;
-use crate::ability::report::{Cause, Landing, Ticket};
+use crate::ability::{Cause, CompiledAbility, Landing, Mode, MutableColumns, Recipient, Ticket};
 use crate::world::is_visible;
 
 impl Committer<'_> {

@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use hecs::World;
 
-use crate::ability::access::{MIN_BATCHED, Mode};
-use crate::ability::columns::{MutableColumns, NewTags};
-use crate::ability::context::Context;
+use crate::ability::{Context, MIN_BATCHED, Mode, MutableColumns, NewTags};
 use crate::world::{Health, with_view};
 
 pub(crate) trait Job {

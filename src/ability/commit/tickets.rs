@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::ability::cast::Cast;
-use crate::ability::report::Ticket;
-use crate::ability::wind_ups::VictimList;
+use crate::ability::{Cast, Ticket, VictimList};
 use crate::base::Time;
 use crate::rules::Side;
 use crate::select::{ClaimId, InFlight};

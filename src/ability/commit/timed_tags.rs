@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use hecs::Entity;
 
-use crate::ability::authoring::effect::TagId;
+use crate::ability::TagId;
 use crate::base::Time;
 use crate::rules::AbilityId;
 

@@ -9,11 +9,8 @@ use glam::Vec3;
 use hecs::Entity;
 
 use super::committer::Committer;
-use crate::ability::access::Mode;
 use crate::ability::authoring::area::CompiledArea;
-use crate::ability::authoring::compiled::CompiledAbility;
-use crate::ability::cast::Cast;
-use crate::ability::columns::MutableColumns;
+use crate::ability::{Cast, CompiledAbility, Mode, MutableColumns};
 use crate::base::Workers;
 use crate::query::nearest_first;
 use crate::rules::{Side, Teams};

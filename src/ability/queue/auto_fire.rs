@@ -9,13 +9,10 @@ use std::sync::{Mutex, PoisonError};
 use hecs::{Archetype, Entity, World};
 use smallvec::SmallVec;
 
-use crate::ability::attribute::{Attribute, AttributeId};
-use crate::ability::authoring::compiled::CompiledAbility;
-use crate::ability::cast::Cast;
-use crate::ability::columns::MutableColumns;
-use crate::ability::components::{Abilities, Attributes, AutoFire};
-use crate::ability::context::Context;
-use crate::ability::grant::Grant;
+use crate::ability::{
+    Abilities, Attribute, AttributeId, Attributes, AutoFire, Cast, CompiledAbility, Context, Grant,
+    MutableColumns,
+};
 use crate::base::{NameSet, Workers, prefetch, prefetch_later};
 use crate::rules::AbilityId;
 use crate::select::{Selector, Slot};

@@ -9,15 +9,12 @@ use hecs::{Entity, World};
 
 use super::auto_fire::add_auto_fire;
 use super::order::{CastOrder, Submitted, sort_listed};
-use crate::ability::access::{Mode, MutableColumn};
-use crate::ability::cast::Cast;
-use crate::ability::check::precheck::{Precheck, Prechecker};
 use crate::ability::check::prefetch::PrefetchGroup;
-use crate::ability::columns::MutableColumns;
-use crate::ability::commit::attempt::Stage;
-use crate::ability::commit::committer::Committer;
 use crate::ability::commit::runs::{Job, for_each_run};
-use crate::ability::report::{CastReport, Failure, Success};
+use crate::ability::{
+    Cast, CastReport, Committer, Failure, Mode, MutableColumn, MutableColumns, Precheck, Prechecker, Stage,
+    Success,
+};
 use crate::base::{Span, prefetch, prefetch_whole};
 use crate::select::Demand;
 

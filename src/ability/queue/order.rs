@@ -4,8 +4,7 @@
 
 use hecs::{Entity, World};
 
-use crate::ability::cast::Cast;
-use crate::ability::check::precheck::Prechecker;
+use crate::ability::{Cast, Prechecker};
 use crate::rules::Side;
 use crate::world::Key;
 

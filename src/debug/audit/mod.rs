@@ -12,7 +12,7 @@ use hecs::{Entity, EntityRef, World};
 
 use self::finding::Finding;
 use super::explanation::Explanation;
-use crate::ability::authoring::registry::AbilityRegistry;
+use crate::ability::AbilityRegistry;
 use crate::base::Time;
 use crate::rules::Rulebook;
 use crate::select::Snapshot;

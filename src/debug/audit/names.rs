@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::Auditor;
 use super::finding::Finding;
-use crate::ability::authoring::effect::Operation;
+use crate::ability::Operation;
 use crate::base::{Name, NameSet};
 use crate::rules::{AbilityId, Kind, NameKind, NameMask, Policy, Profile};
 use crate::select::Snapshot;

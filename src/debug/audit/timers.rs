@@ -6,8 +6,7 @@
 use hecs::EntityRef;
 
 use super::Auditor;
-use crate::ability::components::Abilities;
-use crate::ability::grant::UseLimits;
+use crate::ability::{Abilities, UseLimits};
 use crate::base::{Span, Time};
 use crate::player::component::Player;
 use crate::player::engagement::Engaged;

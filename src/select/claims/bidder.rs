@@ -5,8 +5,7 @@ use super::ledgers::Ledgers;
 use crate::index::Table;
 use crate::rules::{ClaimKind, Side};
 use crate::scoring::{Class, Pick};
-use crate::select::chunk_tasks::TaskId;
-use crate::select::task::{Claim, Task};
+use crate::select::{Claim, Task, TaskId};
 
 /// Its task keeps the pick that it came with until [`finish`](Self::finish).
 #[derive(Clone, Copy, Debug)]

@@ -19,10 +19,7 @@ use crate::rules::{ClaimKind, Side, Sides};
 use crate::scoring::WorkCounter;
 use crate::search::{BATCH_SIZE, Batch, Ledger, Search};
 use crate::select::aiming::is_aimed;
-use crate::select::chunk_tasks::{ChunkTasks, TaskId};
-use crate::select::searches::Searches;
-use crate::select::task::{Claim, Task};
-use crate::select::{Context, InFlight};
+use crate::select::{ChunkTasks, Claim, Context, InFlight, Searches, Task, TaskId};
 
 /// Bidders to one piece of parallel work.
 const BIDDERS_PER_JOB: usize = 256;

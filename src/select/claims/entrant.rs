@@ -5,8 +5,7 @@ use crate::index::NONE;
 use crate::rules::{ClaimKind, Claims, Plan, Side, Sides, WhenSaturated};
 use crate::scoring::Class;
 use crate::select::aiming::is_aimed;
-use crate::select::task::{Claim, Due, Task};
-use crate::select::{Context, Slot, claimed_amount};
+use crate::select::{Claim, Context, Due, Slot, Task, claimed_amount};
 use crate::world::CastScale;
 
 /// From the first to be served to the last.

@@ -5,10 +5,9 @@ use std::sync::OnceLock;
 use crate::base::Beat;
 use crate::rules::{Diplomacy, Teams, WantedTable};
 use crate::search::screen;
-use crate::select::Context;
-use crate::select::chunk_tasks::ChunkTasks;
 use crate::select::dense::{self, Requests};
 use crate::select::holding::always_writes_extras;
+use crate::select::{ChunkTasks, Context};
 
 /// How the slots of a plan scan and are held in this update.
 #[derive(Clone, Copy, Debug)]

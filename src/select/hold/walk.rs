@@ -13,10 +13,7 @@ use crate::base::{prefetch, prefetch_later, prefetch_whole, reserve_snugly, spre
 use crate::index::{NONE, Row};
 use crate::scoring::Pick;
 use crate::search::Request;
-use crate::select::chunk_tasks::{ChunkTasks, SlotId};
-use crate::select::holding;
-use crate::select::snapshot::Chunk;
-use crate::select::{Context, Fault, Selector, Slot};
+use crate::select::{Chunk, ChunkTasks, Context, Fault, Selector, Slot, SlotId, holding};
 use crate::space::{GROUP, Kernel, Simd, bits_of, bits_where, first_bits, run_widest, set_bits};
 
 /// Plans whose numbers are this far apart take turns in one queue.

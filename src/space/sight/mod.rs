@@ -27,8 +27,23 @@ use self::relief::Relief;
 use self::segment::Segment;
 use self::slope::CornerHeights;
 use self::sweep::Sweep;
-use super::{Body, SightEnd, Solid, Up};
+use super::{Body, Solid, Up};
 use crate::base::Error;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SightEnd {
+    /// The eye or the aim point.
+    pub point: Vec3,
+    pub centre: Vec3,
+    pub body: Solid,
+}
+
+impl SightEnd {
+    #[inline]
+    pub fn at(point: Vec3) -> Self {
+        Self { point, centre: point, body: Solid::POINT }
+    }
+}
 
 /// Terrain that blocks sight: square cells on the ground plane, with walls and heights.
 ///
