@@ -384,7 +384,7 @@ impl Rounds<'_, '_, '_> {
 
     fn offer_hits<S: Simd, const WALLS_FIRST: bool>(
         &mut self,
-        layer @ (Walk { tree, .. }, _): (Walk<'_>, &Closed),
+        walk @ (Walk { tree, .. }, _): (Walk<'_>, &Closed),
         hits: &[Pair],
         mut costs: &mut [S],
     ) {
@@ -404,18 +404,19 @@ impl Rounds<'_, '_, '_> {
                             |search, batch| {
                                 let cost_of = WALLS_FIRST.then_some(
                                     #[inline(always)]
-                                    |leaf| batch.probes[probe].costs_of(layer, leaf),
+                                    |leaf| batch.probes[probe].costs_of(walk, leaf),
                                 );
-                                let own = rule_out_hidden(
+                                let emptied = rule_out_hidden(
                                     &search.seeker,
                                     (tree, hits),
                                     costs,
                                     &mut batch.wall_rows,
                                     cost_of,
                                 );
-                                hidden += own;
+                                hidden += emptied;
                                 self.unsettled |= u32::from(
-                                    own < hits.len() && !offer_cheapest_first(search, (tree, hits), costs),
+                                    emptied < hits.len()
+                                        && !offer_cheapest_first(search, (tree, hits), costs),
                                 ) << probe
                             },
                         );

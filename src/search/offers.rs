@@ -19,10 +19,6 @@ pub(super) fn offer_cheapest_first<S: Simd>(
     (tree, hits): (&Tree, &[Pair]),
     costs: &mut [S],
 ) -> bool {
-    // The game's own ratings have no part in the cost, and a descent asks for them a leaf at a time.
-    if search.seeker.plan.shortcuts.pair_ratings {
-        return false;
-    }
     let (none, mut offers) = (S::of(f32::INFINITY), 0);
     // This is too dear for a probe, but far cheaper than an offer.
     if let Some((share, seed)) = search.seeker.plan.linear_bound.random {
@@ -46,6 +42,10 @@ pub(super) fn offer_cheapest_first<S: Simd>(
         if cheapest > limit {
             return true;
         }
+        // The game's own ratings have no part in the cost, and a descent asks for them a leaf at a time.
+        if search.seeker.plan.shortcuts.pair_ratings {
+            return false;
+        }
         if offers == FIRST_OFFERS {
             let mut left = 0;
             for cost in &*costs {
@@ -65,7 +65,7 @@ pub(super) fn offer_cheapest_first<S: Simd>(
     }
 }
 
-/// Returns how many leaves walls hide wholly. With `cost_of`, the costs are yet to be found.
+/// Returns how many leaves have no lane left. With `cost_of`, the costs are yet to be found.
 #[inline(always)]
 pub(super) fn rule_out_hidden<S: Simd>(
     seeker: &Seeker<'_>,

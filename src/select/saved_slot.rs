@@ -4,7 +4,8 @@ use glam::Vec3;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::{Demand, OrderTimers, Slot, SlotExtras, Stance, WhyNot};
+use super::slot::SlotExtras;
+use super::{Demand, OrderTimers, Slot, Stance, WhyNot};
 use crate::base::Time;
 use crate::rules::ProfileId;
 use crate::scoring::Class;

@@ -2,11 +2,10 @@
 
 use hecs::Entity;
 
-use super::holding::{self};
 use super::pipeline::Pipeline;
 use super::{
     Claim, Context, Counters, Demand, Event, InFlight, Selector, Skipped, Slot, SlotAt, Snapshot, events,
-    write_back,
+    holding, write_back,
 };
 use crate::base::{Threads, Workers};
 use crate::scoring::{Seeker, WorkCounter, WorkTotals};

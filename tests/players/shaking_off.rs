@@ -33,6 +33,7 @@ fn shaking_off_many_at_once_queues_nothing_for_a_target_that_a_player_has_not_na
     let enemies: Vec<_> = (0..200).map(|number| game.enemy(at(number as f32, 5.0))).collect();
     game.player().lock_on(enemies[7]);
     game.player().receive_report(TargetReport::locked(enemies[9]));
+    game.player().lock_on(enemies[9]);
     let mut expected = game.player().clone();
     game.targeting.shake_off_locks_on_all(&mut game.world, enemies[8..].iter().copied());
     std::mem::swap(&mut expected, &mut *game.player());

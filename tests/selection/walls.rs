@@ -83,7 +83,13 @@ fn crowds_that_walls_mostly_hide() {
         let plain = Profile::within(12.0).policy(Distance::new()).policy(Hurt::new());
         let sighted = plain.clone().policy(LineOfSight::new());
         // Those that ignore walls share batches with those that do not.
-        let profiles = [sighted.clone(), sighted.clone().policy(ViewAngle::new()), sighted, plain];
+        let profiles = [
+            sighted.clone().policy(ViewAngle::new()),
+            sighted.clone().policy(Random::new()),
+            sighted.clone().weapon_range(dice.pick(&[6.0, 12.0])),
+            sighted,
+            plain,
+        ];
         let has_claims = dice.one_in(2);
         let profiles: Vec<_> = (0..)
             .zip(profiles)

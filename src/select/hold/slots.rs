@@ -11,9 +11,9 @@ use crate::index::NONE;
 use crate::rules::Plan;
 use crate::scoring::{Class, Confirmed, Packet, Pick, Seeker, WorkCounter, judge};
 use crate::search::screen;
-use crate::select::holding::{self};
-use crate::select::task::apply_slot;
-use crate::select::{ChunkTasks, Context, Fault, Kept, Selector, Slot, SlotAt, SlotId, Task, dense};
+use crate::select::{
+    ChunkTasks, Context, Fault, Kept, Selector, Slot, SlotAt, SlotId, Task, apply_slot, dense, holding,
+};
 use crate::space::{GROUP, LANES, Simd, bits_of, first_bits, set_bits};
 
 /// The slots of one plan whose targets await confirmation. Its unused lanes hold rows that exist.
