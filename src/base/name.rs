@@ -40,11 +40,6 @@ impl Name {
             .map(move |step| &TEXTS[(self.scrambled(0) as usize % TEXTS.len() + step) % TEXTS.len()])
     }
 
-    #[inline(always)]
-    pub fn bits(self) -> u64 {
-        self.0
-    }
-
     /// A hash for tables. Each `seed` gives another.
     #[inline(always)]
     pub fn scrambled(self, seed: u64) -> u32 {

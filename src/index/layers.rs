@@ -41,8 +41,13 @@ impl TargetCounts {
         for (side, row) in table.target_sides.iter_mut().zip(&*table.rows) {
             *side = select_unpredictable(row.is_indexed(), bytemuck::cast(row.side()), NO_TARGET);
         }
-        for side in &*table.target_sides {
-            self.by_side[usize::from(side & NO_TARGET)] += 1;
+        // Counting one side row by row would wait for each store.
+        let mut count = |side: &u8, rows: usize| self.by_side[usize::from(side & NO_TARGET)] += rows as u32;
+        match &*table.target_sides {
+            [first, rest @ ..] if rest.iter().fold(true, |same, side| same & (side == first)) => {
+                count(first, 1 + rest.len())
+            }
+            sides => sides.iter().for_each(|side| count(side, 1)),
         }
     }
 

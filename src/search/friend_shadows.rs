@@ -4,6 +4,8 @@
 //! seen from the eye, are merged into one *shadow*, which is a range of bearings and of slopes. So a crowd hides whole
 //! nodes that no one of its members does. Coordinates start at the eye.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use glam::{Vec2, Vec3};
 use smallvec::SmallVec;
 
@@ -20,7 +22,7 @@ const LEAST_SIZE: f32 = 1e-3;
 /// After so many blocked lines, friends are gathered in a square before the eye whose side is so many extents of the
 /// one that blocks. The small square settles most searches, and the large one closes the gaps that it leaves.
 const GATHERINGS: [(usize, f32); 2] = [(1, 12.0), (4, 32.0)];
-const MOST_GATHERED: u32 = 160;
+const MOST_GATHERED: usize = 160;
 
 #[derive(Default)]
 pub(super) struct FriendShadows {
@@ -144,17 +146,23 @@ impl FriendShadows {
             let half_side = 0.5 * extents * blocker.row.extent;
             let centre = eye + up.flatten(path).normalize_or_zero() * half_side;
             let corners = Metric::new(up, true, false).box_around(centre, half_side);
-            let mut gathered = 0;
+            let (mut gathered, mut near) = (SmallVec::<[u32; MOST_GATHERED]>::new(), 0);
             crowd.any_in(
                 &Volume { corners, outline: None, sides: line.friends, viewer: line.viewer },
                 |row| {
-                    let friend =
-                        line.bystander(table, row).filter(|friend| !self.has_bearings_of(*friend, up));
-                    friend.into_iter().for_each(|friend| self.add_friend(seeker, friend, slope));
-                    gathered += 1;
-                    gathered == MOST_GATHERED
+                    // Near friends go first, since their wide shadows leave the others little to add.
+                    let (last, offset) = (gathered.len(), up.ground(table.rows[row as usize].position - eye));
+                    gathered.push(row);
+                    gathered.swap(near, last);
+                    near += usize::from(offset.length_squared() < half_side * half_side);
+                    gathered.len() == MOST_GATHERED
                 },
             );
+            for friend in gathered.iter().filter_map(|row| line.bystander(table, *row)) {
+                if !self.has_bearings_of(friend, up) {
+                    self.add_friend(seeker, friend, slope);
+                }
+            }
         }
         self.add_friend(seeker, blocker, slope);
     }
@@ -163,7 +171,8 @@ impl FriendShadows {
     #[inline(always)]
     fn has_bearings_of(&self, friend: Unit<'_>, up: Up) -> bool {
         let centre = up.ground(friend.row.position - self.eye) * self.forward;
-        let (middle, half) = (bearing(centre.x, centre.y), friend.row.extent / centre.abs().element_sum());
+        let (middle, half) =
+            (bearing(centre.x, centre.y), FRAC_1_SQRT_2 * friend.row.extent / centre.abs().element_sum());
         let spans =
             |shadow: &Shadow| (shadow.bearings[0] <= middle - half) & (middle + half <= shadow.bearings[1]);
         self.shadows.iter().fold(half == 0.0, |any, shadow| any | spans(shadow))
@@ -201,17 +210,17 @@ impl FriendShadows {
 
     fn add_screen(&mut self, Screen { ends: [a, b], heights: [bottom, top] }: Screen, is_flat: bool) {
         let normal = (b - a).perp() / (b - a).perp_dot(a);
-        let far = a.length_squared().at_least(b.length_squared()).sqrt() * 1.001;
+        let [a_squared, b_squared, normal_squared] = [a, b, normal].map(Vec2::length_squared);
         let near = if a.dot(b - a) * b.dot(b - a) < 0.0 {
-            normal.length_recip()
+            normal_squared.recip()
         } else {
-            a.length().at_most(b.length())
+            a_squared.at_most(b_squared)
         };
-        let near = near * 0.999;
+        let (near, far) = (near.sqrt() * 0.999, a_squared.at_least(b_squared).sqrt() * 1.001);
         let slopes = [(bottom / near).at_least(bottom / far), (top / near).at_most(top / far)];
         let slopes = if is_flat { [0.0; 2] } else { slopes };
         // Seen nearly edge on, its plane is too roughly known.
-        if !(slopes[0] <= slopes[1] && normal.length() * far < 1e3) {
+        if !(slopes[0] <= slopes[1] && normal_squared * far * far < 1e6) {
             return;
         }
         let start = if far > 2.0 * near { Start::Plane(normal) } else { Start::Distance(far) };

@@ -11,14 +11,10 @@ use crate::base::{Checker, Error, Registry, Span};
 use crate::rules::{AbilityId, Rulebook};
 use crate::world::Setup;
 
-const BUCKETS: usize = 1024;
-
 /// A clone shares the compiled abilities. Whatever is refused changes nothing.
 #[derive(Clone, Default)]
 pub(crate) struct AbilityRegistry {
     abilities: Registry<Arc<CompiledAbility>>,
-    /// A direct-mapped table from [`bucket`] to an index in `abilities`. An id that lost its bucket is searched for.
-    buckets: Vec<u32>,
     pub shared: SharedDefinitions,
     pub has_steady_rate: bool,
 }
@@ -37,8 +33,6 @@ impl AbilityRegistry {
         rulebook.set_target_rules(name, compiled.target_rules(), setup.up);
         let id = compiled.id;
         self.abilities.insert(name, Arc::new(compiled));
-        self.buckets.resize(BUCKETS, 0);
-        self.buckets[bucket(id)] = self.abilities.lookup()(id.0);
         let has_steady_rate = self.iter().any(|compiled| compiled.limits.is_steady);
         self.has_steady_rate = has_steady_rate;
         Ok(id)
@@ -115,15 +109,6 @@ impl AbilityRegistry {
     /// An ability and its index.
     #[inline(always)]
     pub fn find(&self, id: AbilityId) -> Option<(usize, &CompiledAbility)> {
-        let index = *self.buckets.get(bucket(id))? as usize;
-        match self.at(index) {
-            Some(compiled) if compiled.id == id => Some((index, compiled)),
-            _ => self.search(id),
-        }
-    }
-
-    #[cold]
-    fn search(&self, id: AbilityId) -> Option<(usize, &CompiledAbility)> {
         self.abilities.index_of(id.0).map(|index| (index, &*self.abilities[index]))
     }
 
@@ -131,10 +116,4 @@ impl AbilityRegistry {
     pub fn at(&self, index: usize) -> Option<&CompiledAbility> {
         (index < self.abilities.len()).then(|| &*self.abilities[index])
     }
-}
-
-/// The low bits of an id, which is already a hash.
-#[inline(always)]
-fn bucket(id: AbilityId) -> usize {
-    id.0.bits() as usize % BUCKETS
 }
