@@ -365,7 +365,7 @@ fn faces(
 }
 
 /// Whether the source's turret points, on the ground plane, at the target's centre or at any of its aim points.
-#[inline]
+#[inline(always)]
 pub(crate) fn is_aimed(
     source: &impl Participant,
     target: &impl Participant,
@@ -375,7 +375,9 @@ pub(crate) fn is_aimed(
     let ((from, to), heading) = (places(source, target, Positions::TransformOrActor)?, source.heading());
     let points_at =
         |point: Vec3| Axis::new(heading, Some(up)).degrees_to(point - from) <= widest_within(tolerance);
-    let points_at_any = |aims: Aims<'_>| (0..aims.len()).any(|index| points_at(aims.point(index, to)));
+    let points_at_any = |aims: Aims<'_>| {
+        (0..aims.len()).map(|index| aims.point(index, to)).any(|point| point != to && points_at(point))
+    };
     Ok(heading.is_finite() && (points_at(to) || target.test_aims(points_at_any)))
 }
 

@@ -63,7 +63,7 @@ impl SlotOverrides {
     }
 
     /// A unit as this weapon of it sees the world. `plan` is the slot's, if that is known.
-    #[inline]
+    #[inline(always)]
     pub fn arm<'a>(&self, mut unit: Party<'a>, up: Up, plan: Option<&Plan>) -> Party<'a> {
         if let Some(mount) = &self.mount {
             let (offset, facing) = mount.place(up, unit.facing);

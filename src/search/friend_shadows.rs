@@ -21,7 +21,7 @@ const BEARING_SLACK: f32 = 1e-4;
 const LEAST_SIZE: f32 = 1e-3;
 /// After so many blocked lines, friends are gathered in a square before the eye whose side is so many extents of the
 /// one that blocks. The small square settles most searches, and the large one closes the gaps that it leaves.
-const GATHERINGS: [(usize, f32); 2] = [(1, 12.0), (4, 32.0)];
+const GATHERINGS: [(usize, f32); 2] = [(1, 16.0), (6, 32.0)];
 const MOST_GATHERED: usize = 160;
 
 #[derive(Default)]
