@@ -4,8 +4,6 @@
 //! seen from the eye, are merged into one *shadow*, which is a range of bearings and of slopes. So a crowd hides whole
 //! nodes that no one of its members does. Coordinates start at the eye.
 
-use std::f32::consts::FRAC_1_SQRT_2;
-
 use glam::{Vec2, Vec3};
 use smallvec::SmallVec;
 
@@ -167,12 +165,12 @@ impl FriendShadows {
         self.add_friend(seeker, blocker, slope);
     }
 
-    /// Whether one shadow spans about all the bearings of a friend, which then adds little.
+    /// Whether one shadow spans most bearings of a friend, which then adds little.
     #[inline(always)]
     fn has_bearings_of(&self, friend: Unit<'_>, up: Up) -> bool {
         let centre = up.ground(friend.row.position - self.eye) * self.forward;
         let (middle, half) =
-            (bearing(centre.x, centre.y), FRAC_1_SQRT_2 * friend.row.extent / centre.abs().element_sum());
+            (bearing(centre.x, centre.y), 0.7 * friend.row.extent / centre.abs().element_sum());
         let spans =
             |shadow: &Shadow| (shadow.bearings[0] <= middle - half) & (middle + half <= shadow.bearings[1]);
         self.shadows.iter().fold(half == 0.0, |any, shadow| any | spans(shadow))
@@ -210,17 +208,17 @@ impl FriendShadows {
 
     fn add_screen(&mut self, Screen { ends: [a, b], heights: [bottom, top] }: Screen, is_flat: bool) {
         let normal = (b - a).perp() / (b - a).perp_dot(a);
-        let [a_squared, b_squared, normal_squared] = [a, b, normal].map(Vec2::length_squared);
+        let far = a.length_squared().at_least(b.length_squared()).sqrt() * 1.001;
         let near = if a.dot(b - a) * b.dot(b - a) < 0.0 {
-            normal_squared.recip()
+            normal.length_recip()
         } else {
-            a_squared.at_most(b_squared)
+            a.length().at_most(b.length())
         };
-        let (near, far) = (near.sqrt() * 0.999, a_squared.at_least(b_squared).sqrt() * 1.001);
+        let near = near * 0.999;
         let slopes = [(bottom / near).at_least(bottom / far), (top / near).at_most(top / far)];
         let slopes = if is_flat { [0.0; 2] } else { slopes };
         // Seen nearly edge on, its plane is too roughly known.
-        if !(slopes[0] <= slopes[1] && normal_squared * far * far < 1e6) {
+        if !(slopes[0] <= slopes[1] && normal.length() * far < 1e3) {
             return;
         }
         let start = if far > 2.0 * near { Start::Plane(normal) } else { Start::Distance(far) };

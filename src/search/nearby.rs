@@ -2,12 +2,12 @@
 //!
 //! A visit only rules out, by nodes and then by lanes. Its caller makes the exact test.
 
-use bytemuck::cast;
 use glam::Vec3;
+use wide::f32x8;
 
 use crate::index::{Index, NONE, Row, Status, Table, Tree};
 use crate::rules::{Side, Sides};
-use crate::space::{Kernel, Metric, Outline, Real, Simd, outward, run_widest, set_bits};
+use crate::space::{Metric, Outline, Real, Simd, outward, set_bits};
 
 /// The targets of `sides` that `viewer` sees, and whose bodies touch both the box and the outline.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl Volume {
             test(row)
         };
         index.layers_of(self.sides).any(|layer| match index.tree_for_search(layer, table) {
-            Some(tree) => run_widest(Visit { tree, volume: self, masks, test: &mut test }, table.rows.len()),
+            Some(tree) => any_under(tree, tree.root(), self, masks, &mut test),
             None => (0..).zip(&table.rows).any(|(at, row)| {
                 layer.holds(row) & self.box_touches(row) && !self.outline_misses(row) && test(at)
             }),
@@ -47,11 +47,8 @@ impl Volume {
     #[inline(always)]
     fn widest_gap<R: Real>(&self, aabb: [[R; 2]; 3]) -> R {
         let [min, max] = self.corners;
-        let mut gaps = [R::of(0.0); 3];
-        for (axis, [low, high]) in aabb.into_iter().enumerate() {
-            gaps[axis] = (low - R::of(max[axis])).at_least(R::of(min[axis]) - high);
-        }
-        gaps[0].at_least(gaps[1]).at_least(gaps[2])
+        let gap = |axis: usize| (aabb[axis][0] - R::of(max[axis])).at_least(R::of(min[axis]) - aabb[axis][1]);
+        gap(0).at_least(gap(1)).at_least(gap(2))
     }
 
     #[inline(always)]
@@ -67,68 +64,39 @@ impl Volume {
 
     /// The lanes that may hold a target in the volume. `status` must share a bit with each of `masks`.
     #[inline(always)]
-    fn lanes<S: Simd>(&self, aabb: [[S; 2]; 3], extent: S, status: S, masks: [u32; 2]) -> u8 {
+    fn lanes(&self, aabb: [[f32x8; 2]; 3], extent: f32x8, status: f32x8, masks: [u32; 2]) -> u8 {
         count_step();
         let unwanted = status.lacks(masks[0]) | status.lacks(masks[1]);
         let near = self.widest_gap(aabb).simd_le(outward(extent)).bits() & !unwanted.bits();
         match &self.outline {
-            Some(outline) if near != 0 => near & !outline.clearance(aabb, extent).simd_gt(S::of(0.0)).bits(),
+            Some(outline) if near != 0 => near & !outline.clearance(aabb, extent).simd_gt(f32x8::ZERO).bits(),
             _ => near,
         }
     }
 }
 
 #[inline(always)]
-fn point<R: Real>([x, y, z]: [R; 3]) -> [[R; 2]; 3] {
-    [[x; 2], [y; 2], [z; 2]]
+fn point<R: Real>(position: [R; 3]) -> [[R; 2]; 3] {
+    position.map(|axis| [axis; 2])
 }
 
-struct Visit<'a> {
-    tree: &'a Tree,
-    volume: &'a Volume,
+fn any_under(
+    tree: &Tree,
+    number: u32,
+    volume: &Volume,
     masks: [u32; 2],
-    test: &'a mut dyn FnMut(u32) -> bool,
-}
-
-impl Kernel for Visit<'_> {
-    type Output = bool;
-
-    #[inline(always)]
-    fn run<S: Simd>(mut self) -> bool {
-        self.any_under::<S>(self.tree.root())
-    }
-}
-
-impl Visit<'_> {
-    fn any_under<S: Simd>(&mut self, number: u32) -> bool {
-        S::outlined(
-            #[inline(always)]
-            || {
-                let Self { tree, volume, masks, .. } = *self;
-                let node = &tree.nodes[number as usize];
-                let near =
-                    volume.lanes::<S>(cast(node.aabb), cast(node.extent), cast(node.any_status), masks);
-                for child in set_bits(near & node.children).map(|child| node.first_child + child as u32) {
-                    let has_passed = if tree.is_bottom(number) {
-                        let leaf = &tree.leaves()[child as usize];
-                        let near = volume.lanes::<S>(
-                            point(cast(leaf.position)),
-                            cast(leaf.extent),
-                            cast(leaf.status),
-                            masks,
-                        );
-                        set_bits(near).map(|lane| leaf.rows[lane]).any(|row| row != NONE && (self.test)(row))
-                    } else {
-                        self.any_under::<S>(child)
-                    };
-                    if has_passed {
-                        return true;
-                    }
-                }
-                false
-            },
-        )
-    }
+    test: &mut impl FnMut(u32) -> bool,
+) -> bool {
+    let node = &tree.nodes[number as usize];
+    let near = volume.lanes(node.aabb, node.extent, node.any_status, masks) & node.children;
+    set_bits(near).map(|child| node.first_child + child as u32).any(|child| {
+        if !tree.is_bottom(number) {
+            return any_under(tree, child, volume, masks, test);
+        }
+        let leaf = &tree.leaves()[child as usize];
+        let near = volume.lanes(point(leaf.position), leaf.extent, leaf.status, masks);
+        set_bits(near).map(|lane| leaf.rows[lane]).any(|row| row != NONE && test(row))
+    })
 }
 
 /// Lets tests count the nodes, leaves and rows that are visited.
