@@ -41,7 +41,7 @@ impl TargetCounts {
         for (side, row) in table.target_sides.iter_mut().zip(&*table.rows) {
             *side = select_unpredictable(row.is_indexed(), bytemuck::cast(row.side()), NO_TARGET);
         }
-        // Counting one side row by row would wait for each store.
+        // Counting one side row by row would wait for each store. Unlike `all`, a fold is vectorised.
         let mut count = |side: &u8, rows: usize| self.by_side[usize::from(side & NO_TARGET)] += rows as u32;
         match &*table.target_sides {
             [first, rest @ ..] if rest.iter().fold(true, |same, side| same & (side == first)) => {

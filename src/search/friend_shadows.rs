@@ -144,15 +144,15 @@ impl FriendShadows {
             let half_side = 0.5 * extents * blocker.row.extent;
             let centre = eye + up.flatten(path).normalize_or_zero() * half_side;
             let corners = Metric::new(up, true, false).box_around(centre, half_side);
-            let (mut gathered, mut near) = (SmallVec::<[u32; MOST_GATHERED]>::new(), 0);
+            let (mut gathered, mut near_count) = (SmallVec::<[u32; MOST_GATHERED]>::new(), 0);
             crowd.any_in(
                 &Volume { corners, outline: None, sides: line.friends, viewer: line.viewer },
                 |row| {
                     // Near friends go first, since their wide shadows leave the others little to add.
                     let (last, offset) = (gathered.len(), up.ground(table.rows[row as usize].position - eye));
                     gathered.push(row);
-                    gathered.swap(near, last);
-                    near += usize::from(offset.length_squared() < half_side * half_side);
+                    gathered.swap(near_count, last);
+                    near_count += usize::from(offset.length_squared() < half_side * half_side);
                     gathered.len() == MOST_GATHERED
                 },
             );
@@ -165,7 +165,7 @@ impl FriendShadows {
         self.add_friend(seeker, blocker, slope);
     }
 
-    /// Whether one shadow spans most bearings of a friend, which then adds little.
+    /// Whether one shadow spans about 70% of the bearings of a friend, which then adds little.
     #[inline(always)]
     fn has_bearings_of(&self, friend: Unit<'_>, up: Up) -> bool {
         let centre = up.ground(friend.row.position - self.eye) * self.forward;

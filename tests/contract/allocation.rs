@@ -1,6 +1,6 @@
 //! A warmed-up scene allocates nothing on one thread.
 
-use swarmlock::{Area, Key, Mount, Profile, Selector, Slot, TargetQuery, Team, hecs};
+use swarmlock::{Area, Body, Key, LineOfFire, Mount, Profile, Selector, Slot, TargetQuery, Team, hecs};
 
 use crate::determinism::{battle, march};
 use crate::game::{Game, on_threads};
@@ -24,6 +24,20 @@ fn a_basic_scene_allocates_nothing() {
 #[test]
 fn a_rich_scene_allocates_nothing() {
     assert_replay_is_free(1200, 35.0, true);
+}
+
+#[test]
+fn lines_of_fire_through_a_packed_crowd_allocate_nothing() {
+    let mut game = Game::new();
+    let rifle = game.profile(Profile::within(40.0).policy(LineOfFire::new()));
+    // Far more friends stand near each rifle than a search gathers.
+    for (x, y) in (0..900).map(|number| ((number % 30) as f32 * 0.4, (number / 30) as f32 * 0.4)) {
+        game.enemy_with([x, y], (Team(0), Body::round(0.5), Selector::new(rifle)));
+        game.enemy([x + 15.0, y]);
+    }
+    (0..4).for_each(|_| game.tick());
+    assert_eq!(allocation_counter::measure(|| game.tick()).count_total, 0);
+    assert!(game.targeting.counters().selectors_searched > 500);
 }
 
 #[test]

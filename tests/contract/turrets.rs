@@ -35,7 +35,18 @@ fn auto_fire_waits_for_the_turret_by_the_profile_or_by_the_ability() {
             game.selector(if by_ability { profile } else { profile.aim_tolerance_degrees(5.0) }, [0.0; 2]);
         game.world.insert(tank, (Abilities::new([shell]), AutoFire::instant(shell))).unwrap();
         let truck = game.enemy([0.0, 10.0]);
-        for (heading, is_aimed) in [([0.1, 1.0], false), ([0.08, 1.0], true), ([0.0, -1.0], false)] {
+        let (centre, aside) = ([0.0; 3], [10.0, 0.0, 0.0]);
+        for (aims, heading, is_aimed) in [
+            (&[][..], [0.1, 1.0], false),
+            (&[], [0.08, 1.0], true),
+            (&[], [0.0, -1.0], false),
+            (&[centre, aside], [1.0, 1.0], true),
+            (&[centre, aside], [1.0, 0.0], false),
+            (&[aside], [0.0, 1.0], true),
+        ] {
+            if !aims.is_empty() {
+                game.set(truck, AimPoints::offsets(aims.iter().copied()));
+            }
             game.slots(tank).set_heading([heading[0], heading[1], 0.0]);
             assert_eq!(game.pick(tank), Some(truck));
             assert_eq!(game.slots(tank).why_not(), (!is_aimed).then_some(WhyNot::NotAimed));

@@ -68,3 +68,18 @@ fn each_of_many_names_selects_its_own_targets() {
         assert_eq!(world.get::<&Selector>(selector).unwrap().target(), Some(target), "{label}");
     }
 }
+
+#[test]
+fn abilities_whose_names_share_a_bucket_stay_apart() {
+    // All three hash to the last of the 64 buckets that two names get.
+    let [short, long, unknown] = [124, 168, 186].map(|number| format!("name {number}"));
+    let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
+    for (name, range) in [(&short, 1.0), (&long, 9.0)] {
+        targeting.add_ability(name, Ability::new().policy("reach", AbilityPolicy::range(range))).unwrap();
+    }
+    let ids = [short, long, unknown].map(|name| AbilityId::of(&name));
+    let caster = world.spawn((Pose::at_2d([0.0, 0.0]), Abilities::new(ids)));
+    let target = world.spawn((Pose::at_2d([5.0, 0.0]), Targetable::default()));
+    let outcomes = ids.map(|id| targeting.preview(&world, Cast::new(caster, id, target)).outcome());
+    assert_eq!(outcomes, [Outcome::PolicyRejected, Outcome::Activated, Outcome::NotGranted]);
+}

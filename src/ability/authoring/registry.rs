@@ -33,8 +33,7 @@ impl AbilityRegistry {
         rulebook.set_target_rules(name, compiled.target_rules(), setup.up);
         let id = compiled.id;
         self.abilities.insert(name, Arc::new(compiled));
-        let has_steady_rate = self.iter().any(|compiled| compiled.limits.is_steady);
-        self.has_steady_rate = has_steady_rate;
+        self.has_steady_rate = self.abilities.iter().any(|(_, compiled)| compiled.limits.is_steady);
         Ok(id)
     }
 
