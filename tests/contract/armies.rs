@@ -88,14 +88,18 @@ fn a_zombie_remembers_where_it_last_saw_its_prey() {
 
 #[test]
 fn a_profile_without_memory_forgets_the_held_target_at_once() {
-    let (mut game, zombie) = Game::with(Profile::within(20.0).memory_seconds(10.0));
-    let prey = game.enemy([6.0, 5.0]);
-    game.tick();
-    game.targeting.add_profile("profile 1", Profile::within(20.0)).unwrap();
-    assert_eq!(game.pick(zombie), Some(prey));
-    game.targeting.add_profile("profile 1", Profile::within(20.0).memory_seconds(10.0)).unwrap();
-    game.place(prey, [60.0, 5.0]);
-    assert_eq!((game.pick(zombie), game.slots(zombie).last_seen()), (None, None));
+    // Between scans a held target needs no task, which is what would forget it.
+    for plain in [Profile::within(20.0), Profile::within(20.0).scan_interval_seconds(1e5)] {
+        let remembering = plain.clone().memory_seconds(10.0);
+        let (mut game, zombie) = Game::with(remembering.clone());
+        let prey = game.enemy([6.0, 5.0]);
+        game.tick();
+        game.targeting.add_profile("profile 1", plain).unwrap();
+        assert_eq!(game.pick(zombie), Some(prey));
+        game.targeting.add_profile("profile 1", remembering).unwrap();
+        game.place(prey, [60.0, 5.0]);
+        assert_eq!((game.pick(zombie), game.slots(zombie).last_seen()), (None, None));
+    }
 }
 
 #[test]
