@@ -165,7 +165,7 @@ impl FriendShadows {
         self.add_friend(seeker, blocker, slope);
     }
 
-    /// Whether one shadow spans about 70% of the bearings of a friend, which then adds little.
+    /// Whether one shadow spans 70% or more of the bearings of a friend, which then adds little.
     #[inline(always)]
     fn has_bearings_of(&self, friend: Unit<'_>, up: Up) -> bool {
         let centre = up.ground(friend.row.position - self.eye) * self.forward;
