@@ -71,6 +71,10 @@ impl Workers {
     #[cfg(feature = "parallel")]
     pub(super) const SHARED: Self = Self { shared: true };
 
+    pub fn only_if(self, pays: bool) -> Self {
+        Self { shared: self.shared && pays }
+    }
+
     /// How many parts to cut work into, up to `most`: one, unless there are threads to share it.
     pub fn parts_for(self, most: usize) -> usize {
         if self.shared { most.max(1) } else { 1 }
@@ -89,16 +93,6 @@ impl Workers {
     }
 
     /// Calls `work` with each chunk and the index of its first item, and merges the results in order.
-    pub fn fold_chunks<T: Send, R: Send>(
-        self,
-        items: &mut [T],
-        chunk: usize,
-        work: &(impl Fn(usize, &mut [T]) -> R + Sync),
-        merge: &(impl Fn(R, R) -> R + Sync),
-    ) -> R {
-        self.fold_from(0, items, chunk, work, merge)
-    }
-
     fn fold_from<C: Stretch, R: Send>(
         self,
         first: usize,
@@ -121,7 +115,7 @@ impl Workers {
 
     /// Calls `work` with each chunk and the index of its first item.
     pub fn for_chunks<T: Send>(self, items: &mut [T], chunk: usize, work: impl Fn(usize, &mut [T]) + Sync) {
-        self.fold_chunks(items, chunk, &work, &|(), ()| ());
+        self.for_stretches(items, chunk, work);
     }
 
     /// As [`for_chunks`](Self::for_chunks), over several columns.

@@ -6,8 +6,10 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use smallvec::SmallVec;
+
 use super::order::Order;
-use super::{Entry, Leaf, MOST_PARTS, Row, Sorter, Table, TableSlice, Tree, share};
+use super::{Entry, Leaf, MOST_PARTS, Row, Table, TableSlice, Tree, share};
 use crate::base::{Workers, resize_snugly_with};
 use crate::rules::{Diplomacy, Needs, Side, Sides};
 use crate::space::{LANES, Up};
@@ -16,6 +18,8 @@ use crate::space::{LANES, Up};
 pub(crate) const MOST_LAYERS: usize = 5;
 /// Sorting a target costs about as much as reading this many rows.
 const ROWS_PER_SORTED_TARGET: usize = 12;
+/// Threads that share a build each read nearly all rows, which costs more than it saves while those fit a core's cache.
+const MOST_TARGETS_FOR_ONE_THREAD: usize = 32_768;
 
 /// Stands for a side in the [`target_sides`](Table::target_sides). As a mask, it spares an index its check.
 const NO_TARGET: u8 = 127;
@@ -69,9 +73,8 @@ pub(crate) struct Layer {
     pub sides: Sides,
     pub targets: usize,
     tree: OnceLock<Tree>,
-    /// The tree's buffers while it is not built.
+    /// The tree's buffers while it is not built. They and the order take their memory when the layer is first sorted.
     spare: Mutex<Tree>,
-    /// It takes its memory when the layer is first sorted.
     pub(super) order: Mutex<Order>,
     /// How often it has been read row by row.
     row_reads: AtomicUsize,
@@ -95,13 +98,12 @@ pub(crate) struct Index {
     layers: [Layer; MOST_LAYERS],
     /// Consecutive shares of the rows, for threads to list.
     parts: Vec<TargetCounts>,
-    sorter: Mutex<Sorter>,
     /// By row, if a profile [needs](Needs::PLACES) them: `leaf * 8 + lane` in its layer's tree.
     places: Vec<AtomicU32>,
 }
 
 impl Index {
-    /// Starts anew for a table whose consecutive chunks have these counts. No tree is built yet, but each has room.
+    /// Starts anew for a table whose consecutive chunks have these counts. No tree is built yet.
     pub fn reset<'a>(
         &mut self,
         table: &Table,
@@ -121,19 +123,15 @@ impl Index {
             self.parts.push(part);
         }
         self.up = up;
-        let sorter = self.sorter.get_mut().unwrap_or_else(PoisonError::into_inner);
         for (number, (layer, sides)) in self.layers.iter_mut().zip(alliances(&all, diplomacy)).enumerate() {
-            let spare = layer.spare.get_mut().unwrap_or_else(PoisonError::into_inner);
             if let Some(tree) = layer.tree.take() {
-                *spare = tree;
+                layer.spare = tree.into();
             }
             if layer.sides != sides {
                 layer.order.get_mut().unwrap_or_else(PoisonError::into_inner).grid = None;
             }
             (layer.number, layer.sides, layer.targets) = (number, sides, all.of(sides));
             *layer.row_reads.get_mut() = 0;
-            spare.resize(layer.targets, table);
-            sorter.reserve(layer.targets);
         }
         let places = if needs.covers(Needs::PLACES) { table.rows.len() } else { 0 };
         resize_snugly_with(&mut self.places, places, AtomicU32::default);
@@ -153,9 +151,13 @@ impl Index {
 
     /// Builds the trees that are worth it for the `searches` that a layer is to have.
     pub fn prepare(&self, table: &Table, workers: Workers, searches: impl Fn(&Layer) -> usize) {
-        for layer in self.layers().filter(|layer| is_worth_sorting(layer, searches(layer), table)) {
-            self.build(layer, table, workers);
-        }
+        let is_due =
+            |layer: &&Layer| layer.tree().is_none() && is_worth_sorting(layer, searches(layer), table);
+        let mut due: SmallVec<[_; MOST_LAYERS]> = self.layers().filter(is_due).collect();
+        profiling::scope!("swarmlock::index");
+        workers.for_each(&mut due, |_, layer| {
+            self.build(layer, table, workers.only_if(layer.targets > MOST_TARGETS_FOR_ONE_THREAD));
+        });
     }
 
     /// Builds the layer's tree if that is worth it for so many more `searches`, and returns whether it has.
@@ -180,13 +182,11 @@ impl Index {
     #[inline(never)]
     pub fn build<'a>(&self, layer: &'a Layer, table: &Table, workers: Workers) -> &'a Tree {
         layer.tree.get_or_init(|| {
-            profiling::scope!("swarmlock::index");
-            let mut sorter = self.sorter.lock().unwrap_or_else(PoisonError::into_inner);
             let mut order = layer.order.lock().unwrap_or_else(PoisonError::into_inner);
             let (crowd, mut members) = ((table, self.up), [false; 256]);
             layer.sides.iter().for_each(|side| members[side.index()] = true);
-            if !order.update(&mut sorter, (layer.targets, &members), crowd, workers) {
-                sorter.list(
+            if !order.update((layer.targets, &members), crowd, workers) {
+                order.sorter.list(
                     self.parts.iter().map(|part| part.of(layer.sides)),
                     workers,
                     |number, entries| {
@@ -199,13 +199,10 @@ impl Index {
                         );
                     },
                 );
-                if layer.targets > LANES {
-                    let grid = sorter.sort(&table.rows, self.up, workers, &|row| row);
-                    order.keep(sorter.order(), grid, crowd, workers);
-                }
+                order.sort(crowd, workers);
             }
             let mut tree = std::mem::take(&mut *layer.spare.lock().unwrap_or_else(PoisonError::into_inner));
-            tree.build(sorter.order(), table, &self.places, workers);
+            tree.build(order.sorter.order(), table, &self.places, workers);
             tree
         })
     }

@@ -4,8 +4,8 @@
 use super::curve::{CELL_BITS, Grid};
 use super::sort::{CROWDED, Entry, Sorter, squares};
 use super::{Row, Table};
-use crate::base::{Workers, resize_snugly};
-use crate::space::{Kernel, LANES, Simd, Up, run_widest, set_bits};
+use crate::base::{Workers, reserve_snugly, resize_snugly};
+use crate::space::{GROUP, Kernel, LANES, Simd, Up, run_widest, set_bits};
 
 /// After so many builds of the tree the grid is fitted anew.
 const BUILDS_PER_SORT: u32 = 16;
@@ -22,7 +22,8 @@ const LEVEL: u32 = 0xf << CELL_BITS;
 
 #[derive(Debug, Default)]
 pub(super) struct Order {
-    entries: Vec<Entry>,
+    pub sorter: Sorter,
+    movers: Vec<Entry>,
     /// By row, for each full eight: its side, its [`LEVEL`] and its [square](Grid::square), and a bit if its block or
     /// side is new.
     squares: Vec<[u32; LANES]>,
@@ -37,23 +38,27 @@ pub(super) struct Order {
 }
 
 impl Order {
-    /// Starts from a sorted order, if that is likely to pay.
-    pub fn keep(&mut self, sorted: &[Entry], grid: Grid, crowd: (&Table, Up), workers: Workers) {
-        let rows = crowd.0.rows.len();
-        if sorted.len() * ROWS_PER_TARGET < rows {
+    /// Sorts what its sorter has listed, and keeps that order if it is likely to pay.
+    pub fn sort(&mut self, crowd @ (table, up): (&Table, Up), workers: Workers) {
+        let (targets, rows) = (self.sorter.order.len(), table.rows.len());
+        if targets <= LANES {
+            return;
+        }
+        let grid = self.sorter.sort(&table.rows, up, workers, true);
+        if targets * ROWS_PER_TARGET < rows {
             return;
         }
         // Even in a pause, so that no later update allocates.
-        self.store(sorted);
+        reserve_snugly(&mut self.movers, targets / TARGETS_PER_MOVER + LANES + GROUP);
         self.resize(rows);
         self.pause = self.pause.saturating_sub(1);
-        if self.pause > 0 || is_stacked(sorted, sorted.len()) {
+        if self.pause > 0 || is_stacked(&self.sorter.order, targets) {
             return;
         }
         (self.grid, self.builds_since_sort, self.strays) = (Some(grid), 0, 0);
         self.find_moved(grid, crowd, workers);
         let squares = self.squares.as_flattened_mut();
-        for run in sorted.chunks(TARGETS_PER_BLOCK) {
+        for run in self.sorter.order.chunks(TARGETS_PER_BLOCK) {
             let level = (run[run.len() - 1].cell.abs_diff(run[0].cell) + 1).ilog2() / 2;
             for entry in run {
                 let square = squares.get_mut(entry.item as usize);
@@ -67,15 +72,9 @@ impl Order {
         resize_snugly(&mut self.moved, (rows / LANES + 1).next_multiple_of(size_of::<u64>()), 0);
     }
 
-    fn store(&mut self, entries: &[Entry]) {
-        resize_snugly(&mut self.entries, entries.len(), Entry::default());
-        self.entries.copy_from_slice(entries);
-    }
-
     /// Gives the sorter the order of so many `targets`, whose sides are `members`. Returns false if they must be sorted.
     pub fn update(
         &mut self,
-        sorter: &mut Sorter,
         (targets, members): (usize, &[bool; 256]),
         crowd @ (table, up): (&Table, Up),
         workers: Workers,
@@ -87,7 +86,7 @@ impl Order {
         // In case this update fails.
         self.pause = if self.builds_since_sort == 1 { BUILDS_PER_SORT } else { 0 };
         self.find_moved(grid, crowd, workers);
-        let (order, movers) = (&mut sorter.order, &mut sorter.scratch);
+        let Self { sorter: Sorter { order, scratch, .. }, movers, .. } = self;
         movers.clear();
         for (first, bytes) in (0..).step_by(64).zip(self.moved.as_chunks().0) {
             for row in set_bits(u64::from_le_bytes(*bytes)).map(|bit| first + bit) {
@@ -105,9 +104,9 @@ impl Order {
         if self.strays > CROWDED + targets / TARGETS_PER_STRAY || is_stacked(movers, targets) {
             return false;
         }
-        resize_snugly(order, targets, Entry::default());
-        merge(&self.entries, &self.moved, movers, order);
-        self.store(order);
+        resize_snugly(scratch, targets, Entry::default());
+        merge(order, &self.moved, movers, scratch);
+        std::mem::swap(order, scratch);
         (self.grid, self.pause) = (Some(grid), 0);
         true
     }

@@ -53,13 +53,6 @@ pub(crate) struct Sorter {
 }
 
 impl Sorter {
-    /// Makes room for so many items, so that sorting them allocates nothing.
-    pub fn reserve(&mut self, items: usize) {
-        reserve_snugly(&mut self.order, items);
-        reserve_snugly(&mut self.scratch, items);
-        reserve_snugly(&mut self.parts, MOST_PARTS);
-    }
-
     /// Takes the items in up to [`MOST_PARTS`] of these `sizes`. `list` fills in those of the part with a number.
     pub fn list(
         &mut self,
@@ -80,14 +73,8 @@ impl Sorter {
         });
     }
 
-    /// Sorts what was listed. `row_of` gives the row that an item was listed with.
-    pub fn sort(
-        &mut self,
-        rows: &[Row],
-        up: Up,
-        workers: Workers,
-        row_of: &(dyn Fn(u32) -> u32 + Sync),
-    ) -> Grid {
+    /// Sorts what was listed. Only if the items `are_rows` are those in a crowded cell sorted further.
+    pub fn sort(&mut self, rows: &[Row], up: Up, workers: Workers, are_rows: bool) -> Grid {
         let grid = grid_around(&self.order, rows, up);
         resize_snugly(&mut self.scratch, self.order.len(), Entry::default());
         let buffers = (&mut self.order[..], &mut self.scratch[..]);
@@ -108,12 +95,17 @@ impl Sorter {
             })
         };
         let mut sizes: [usize; TILES] = std::array::from_fn(|tile| of_tile(tile).map(<[_]>::len).sum());
-        let position = |entry: &Entry| rows[row_of(entry.item) as usize].position;
         workers.for_parts(
             &mut sizes,
             &mut self.order[..],
             |size| *size,
-            |tile, _, sorted| sort_tile(of_tile(tile), sorted, &|crowd| sort_crowd(crowd, &position, up)),
+            |tile, _, sorted| {
+                sort_tile(of_tile(tile), sorted, &|crowd| {
+                    if are_rows {
+                        sort_crowd(crowd, rows, up)
+                    }
+                })
+            },
         );
         grid
     }
@@ -261,7 +253,8 @@ fn sort_into_cells<'a, const CELLS: usize>(
 }
 
 /// Sorts a crowd fully, on ever finer grids wherever many share a cell.
-fn sort_crowd(crowd: &mut [Entry], position: &dyn Fn(&Entry) -> Vec3, up: Up) {
+fn sort_crowd(crowd: &mut [Entry], rows: &[Row], up: Up) {
+    let position = |entry: &Entry| rows[entry.item as usize].position;
     crowd.sort_unstable_by_key(|entry| entry.cell);
     for stack in crowd.chunk_by_mut(|a, b| a.cell == b.cell).filter(|stack| stack.len() > 2 * CROWDED) {
         let (min, max) = stack
@@ -275,7 +268,7 @@ fn sort_crowd(crowd: &mut [Entry], position: &dyn Fn(&Entry) -> Vec3, up: Up) {
             let (grid, cell) = (Grid::covering(flat(min), flat(max)), stack[0].cell);
             stack.iter_mut().for_each(|entry| entry.cell = grid.cell(flat(position(entry))));
             if stack.iter().any(|entry| entry.cell != stack[0].cell) {
-                sort_crowd(stack, position, up);
+                sort_crowd(stack, rows, up);
             }
             stack.iter_mut().for_each(|entry| entry.cell = cell);
         }

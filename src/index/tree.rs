@@ -39,8 +39,7 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    /// Makes room for so many targets, so that building allocates nothing.
-    pub(super) fn resize(&mut self, targets: usize, table: &Table) {
+    fn resize(&mut self, targets: usize, table: &Table) {
         let bottom = targets.div_ceil(BOTTOM_SIZE);
         let above = |level: &usize| (*level > 1).then(|| level.div_ceil(LANES));
         let nodes = std::iter::successors(Some(bottom), above).sum();
@@ -54,8 +53,9 @@ impl Tree {
         }
     }
 
-    /// Takes the rows that it was resized for, in order, and notes each one's `leaf * 8 + lane` if there are `places`.
+    /// Takes the rows in order, and notes each one's `leaf * 8 + lane` if there are `places`.
     pub(super) fn build(&mut self, order: &[Entry], table: &Table, places: &[AtomicU32], workers: Workers) {
+        self.resize(order.len(), table);
         let bottom = self.leaves.len();
         let leaf_values = self.leaf_values.each_mut().map(|values| &mut values[..]);
         let node_values =

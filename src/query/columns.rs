@@ -276,7 +276,7 @@ impl ColumnSearch {
             entries.iter_mut().zip(seekers()).for_each(|(entry, (at, _))| *entry = Entry::new(at, at));
         });
         crowd.index.prepare(table, workers, |_| sorter.order().len());
-        crowd.order_searches(sorter, workers, &|row| row);
+        crowd.order_searches(sorter, workers);
         workers.for_stretches(0..sorter.order().len(), CHUNK, |_, range| {
             let counter = WorkCounter::default();
             let row = |at: usize| sorter.order()[range.start + at].item;

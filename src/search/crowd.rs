@@ -41,20 +41,15 @@ impl Crowd {
         self.clear_caches();
     }
 
-    /// Puts the listed searches in cell order, unless the trees fit the cache anyway. `row_of` gives a search's seeker.
-    pub fn order_searches(
-        &self,
-        searches: &mut Sorter,
-        workers: Workers,
-        row_of: &(dyn Fn(u32) -> u32 + Sync),
-    ) {
+    /// Puts the listed searches in cell order, unless the trees fit the cache anyway.
+    pub fn order_searches(&self, searches: &mut Sorter, workers: Workers) {
         const FEW_TARGETS: usize = 4096;
         const FEW_SEARCHES: usize = 256;
         let sorted = self.index.layers().filter(|layer| layer.tree().is_some());
         if sorted.map(|layer| layer.targets).sum::<usize>() > FEW_TARGETS
             && searches.order().len() > FEW_SEARCHES
         {
-            searches.sort(&self.table.rows, self.index.up, workers, row_of);
+            searches.sort(&self.table.rows, self.index.up, workers, false);
         }
     }
 

@@ -11,7 +11,7 @@ const SEARCHES_PER_JOB: usize = 16 * BATCH_SIZE;
 pub(super) fn scan_all(searches: Searches<'_>, chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
     profiling::scope!("swarmlock::search");
     list_due(chunks, sorter, workers);
-    searches.context.snapshot.crowd.order_searches(sorter, workers, &|id| TaskId(id).of(chunks).row);
+    searches.context.snapshot.crowd.order_searches(sorter, workers);
     let due = sorter.order();
     if !due.is_empty() {
         // A batch learns as it goes, so one thread keeps to one.

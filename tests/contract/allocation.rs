@@ -1,6 +1,6 @@
 //! A warmed-up scene allocates nothing on one thread.
 
-use swarmlock::{Area, Body, Key, LineOfFire, Mount, Profile, Selector, Slot, TargetQuery, Team, hecs};
+use swarmlock::{Area, Body, Key, LineOfFire, Mount, Pose, Profile, Selector, Slot, TargetQuery, Team, hecs};
 
 use crate::determinism::{battle, march};
 use crate::game::{Game, on_threads};
@@ -67,4 +67,21 @@ fn two_worlds_with_turrets_that_take_turns_on_one_thread_allocate_nothing() {
     let mut play = || (0..20).for_each(|_| games.iter_mut().for_each(Game::tick));
     play();
     assert_eq!(allocation_counter::measure(play).count_total, 0);
+}
+
+#[test]
+fn a_horde_that_nobody_searches_takes_no_memory_for_a_tree() {
+    const HORDE: u16 = 2000;
+    let bytes_with = |towers: u16| {
+        let mut game = Game::new();
+        let tower = game.profile(Profile::within(5.0));
+        (0..HORDE).for_each(|at| _ = game.enemy([at % 50, at / 50].map(f32::from)));
+        game.world.spawn_batch(
+            (0..towers).map(|at| (Pose::at_2d([at.into(), 0.0]), Team(0), Selector::new(tower))),
+        );
+        let update = || game.targeting.update(&mut game.world, std::time::Duration::from_millis(50));
+        allocation_counter::measure(update).bytes_current
+    };
+    // A leaf has 32 bytes for each of its targets.
+    assert!(bytes_with(50) - bytes_with(1) > 32 * i64::from(HORDE));
 }

@@ -91,3 +91,32 @@ fn components_and_one_state_are_all_that_lasts_between_ticks() {
         units.iter().for_each(|unit| assert_eq!(original.slots(*unit), restored.slots(*unit)));
     }
 }
+
+#[test]
+fn threads_that_share_the_tree_of_a_horde_pick_as_one_does() {
+    let picks = || {
+        let (mut game, mut dice) = (Game::new(), Dice::new(1));
+        let tower = game.profile(Profile::within(4.0).policy(Value::new()));
+        let mut spot = || [(); 2].map(|()| dice.unit() * 300.0);
+        let towers: Vec<_> = (0..3000)
+            .map(|_| game.world.spawn((Pose::at_2d(spot()), Team(0), Selector::new(tower))))
+            .collect();
+        // Far more than one thread builds a tree for.
+        for key in 0..50_000 {
+            game.enemy_with(spot(), (Key(key), Values([spot()[0] / 300.0, 0.0, 0.0, 0.0])));
+        }
+        let mut picks = Vec::new();
+        for tick in 0..3 {
+            // So few move that the order is kept.
+            for (pose, key) in game.world.query_mut::<(&mut Pose, &Key)>() {
+                pose.position.x += f32::from(key.0 % 50 == tick) * 9.0;
+            }
+            game.targeting.update(&mut game.world, std::time::Duration::from_millis(50));
+            picks.extend(towers.iter().map(|tower| game.target(*tower)));
+        }
+        picks
+    };
+    let expected = on_threads(1, picks);
+    assert!(expected.iter().flatten().count() > 8000);
+    assert!(on_threads(3, picks) == expected);
+}
