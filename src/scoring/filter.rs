@@ -19,7 +19,7 @@ impl TeamMasks {
 }
 
 /// Masks that every candidate passes. A target that passes them may still be none.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Filter {
     /// A candidate has a bit of each of these four.
     sides: u32,
@@ -32,9 +32,6 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
-    /// Passes nobody.
-    pub const NONE: Self = Self { sides: 0, seen_by: 0, allowed: 0, tier: 0, required: 0, forbidden: 0 };
-
     /// For the candidates of every tier.
     #[inline(always)]
     pub fn new(TeamMasks { sides, seen_by }: TeamMasks, names: &NameRules) -> Self {
@@ -54,6 +51,11 @@ impl Filter {
         let (own, higher) = names.tiers.split_at(tier.into());
         self.tier = own.last().map_or(ANYONE, |own| own.possible_bits);
         self.forbidden = higher.iter().fold(names.forbidden_bits, |bits, tier| bits | tier.bits);
+    }
+
+    #[inline(always)]
+    pub fn add_lower_tiers(&mut self) {
+        self.tier = ANYONE;
     }
 
     #[inline(always)]

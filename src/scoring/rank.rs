@@ -3,11 +3,13 @@
 use std::cmp::Ordering;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use bytemuck::Zeroable;
+
 use crate::index::{NONE, Table, Unit};
 use crate::rules::{NameRules, Plan};
 
 /// What outranks any score: locked, ordered, unsaturated, hittable now, and tier, from the top bit down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Zeroable)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Class(pub u8);
 
@@ -41,6 +43,11 @@ impl Class {
     }
 
     #[inline]
+    pub fn with_tier(self, tier: u8) -> Self {
+        Self(self.0 - self.tier() + tier)
+    }
+
+    #[inline]
     pub fn tier(self) -> u8 {
         self.0 & 0x0f
     }
@@ -59,7 +66,7 @@ pub(super) fn tier_of(rules: &NameRules, unit: Unit<'_>) -> Option<u8> {
 }
 
 /// A target and its rank, or with no row a rank that is to be beaten. Neither number is ever NaN.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
 pub(crate) struct Pick {
     pub row: u32,
     pub class: Class,

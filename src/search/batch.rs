@@ -18,14 +18,14 @@ use super::descent;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
 use super::occlusion::RecentBarriers;
-use super::offers::{offer_cheapest_first, rule_out_hidden};
+use super::offers::{offer_by_tier, rule_out_hidden};
 use super::probe::Probe;
 use super::schedule::{Schedule, Step};
 use super::walls::WallRows;
 use super::{BruteForce, Crowd, Search};
 use crate::base::prefetch;
 use crate::index::{Index, Layer, NONE};
-use crate::rules::{Diplomacy, Plan, Side, Sides, Teams, Tests};
+use crate::rules::{Plan, Side, Sides, Teams, Tests};
 use crate::scoring::{Pick, TeamMasks};
 use crate::space::{Kernel, LANES, Simd, first_bits, higher, run_widest, set_bits};
 
@@ -76,7 +76,7 @@ impl<'a> Batch<'a> {
             crowd,
             brute_force,
             probes: [Probe::unused(any_plan); _],
-            schedules: [Schedule::UNUSED; _],
+            schedules: Zeroable::zeroed(),
             wants: [Wants(0); _],
             known_wants: [[None; _]; _],
             len: 0,
@@ -87,7 +87,7 @@ impl<'a> Batch<'a> {
             failed_runs: 0,
             barriers: RecentBarriers::default(),
             tests: Tests::NONE,
-            frontier: Frontier::EMPTY,
+            frontier: Zeroable::zeroed(),
             most_leaves: MOST_LEAVES,
             wall_rows: Zeroable::zeroed(),
             walls_first: false,
@@ -106,9 +106,9 @@ impl<'a> Batch<'a> {
         search: impl Fn(usize) -> Search<'a>,
         mut found: impl FnMut(usize, Pick),
     ) {
+        let search = |at| Search { ledger, ..search(at) };
         for first in (0..items).step_by(BATCH_SIZE) {
-            let (numbers, search) =
-                (first..items.min(first + BATCH_SIZE), |at| Search { ledger, ..search(at) });
+            let numbers = first..items.min(first + BATCH_SIZE);
             if self.brute_force.is_some() || self.runs_without_probes > 0 {
                 self.runs_without_probes = self.runs_without_probes.saturating_sub(1);
                 for at in numbers {
@@ -127,10 +127,14 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     pub fn push(&mut self, Search { seeker, passes, held, guess, .. }: &Search<'a>, expects_target: bool) {
         let (at, index) = (self.len % BATCH_SIZE, &self.crowd.index);
-        let (wants, masks) = match self.known_wants[seeker.plan.teams as usize][seeker.side.index()] {
-            Some(known) => known,
-            None => self.note_wants(seeker.scene.diplomacy, seeker.side, seeker.plan.teams),
-        };
+        let known = &mut self.known_wants[seeker.plan.teams as usize][seeker.side.index()];
+        let (wants, masks) = *known.get_or_insert_with(|| {
+            Wants::with_masks(
+                seeker.side,
+                seeker.scene.diplomacy.wanted(seeker.side, seeker.plan.teams),
+                index,
+            )
+        });
         self.probes[at].start(seeker, masks, *held, index.up);
         self.schedules[at].start(*passes, expects_target, *guess != NONE);
         (self.wants[at], self.tests, self.len) = (wants, self.tests | seeker.plan.tests, at + 1);
@@ -139,13 +143,6 @@ impl<'a> Batch<'a> {
         }
         self.most_leaves = if *guess == NONE { MOST_LEAVES } else { MOST_LEAVES_AFTER_GUESS };
         self.with_first |= u32::from((seeker.attacker != NONE) | (*guess != NONE)) << at;
-    }
-
-    #[cold]
-    fn note_wants(&mut self, diplomacy: &Diplomacy, side: Side, teams: Teams) -> (Wants, TeamMasks) {
-        let wanted = diplomacy.wanted(side, teams);
-        *self.known_wants[teams as usize][side.index()]
-            .insert((Wants::of(wanted, &self.crowd.index), TeamMasks::new(side, wanted)))
     }
 
     /// Runs the searches that were added. `search` makes the one with a number again.
@@ -172,17 +169,8 @@ impl<'a> Batch<'a> {
                 }
             });
         }
-        let rounds = Rounds {
-            batch: self,
-            search,
-            ledger,
-            tests,
-            active: all & !alone,
-            screening: 0,
-            crowded: 0,
-            met: 0,
-            unsettled: 0,
-        };
+        let rounds =
+            Rounds { batch: self, search, ledger, tests, active: all & !alone, crowded: 0, unsettled: 0 };
         run_widest(rounds, crowd.table.rows.len());
         if std::mem::take(&mut self.descents) as usize * 4 >= len * 3 {
             self.failed_runs += 1;
@@ -243,11 +231,12 @@ impl Wants {
         Self(2 << (2 * layer.number))
     }
 
-    fn of(wanted: Sides, index: &Index) -> Self {
+    #[cold]
+    fn with_masks(side: Side, wanted: Sides, index: &Index) -> (Self, TeamMasks) {
         let of_layer = |layer: &Layer| {
             Self::any_of(layer).0 | if wanted.covers(layer.sides) { 0 } else { Self::only_some_of(layer).0 }
         };
-        Self(index.layers_of(wanted).map(of_layer).sum())
+        (Self(index.layers_of(wanted).map(of_layer).sum()), TeamMasks::new(side, wanted))
     }
 }
 
@@ -258,10 +247,8 @@ struct Rounds<'a, 'b, 'c> {
     ledger: Option<&'b Ledger>,
     tests: Tests,
     active: u32,
-    /// Of this round: the probes that only screen, that were dropped, that met a target, and that met too many.
-    screening: u32,
+    /// Of this round: the probes that were dropped, and those that met too many targets.
     crowded: u32,
-    met: u32,
     unsettled: u32,
 }
 
@@ -276,7 +263,7 @@ impl Kernel for Rounds<'_, '_, '_> {
                 self.probe_layer::<S>(layer, square);
             }
             set_bits(std::mem::take(&mut self.unsettled)).for_each(|at| self.descend(at));
-            self.active &= self.crowded | !(last | self.screening & !self.met);
+            self.active &= self.crowded | !last;
             for at in set_bits(self.active) {
                 let schedule = &mut self.batch.schedules[at];
                 if self.crowded >> at & 1 == 1 { schedule.note_crowded() } else { schedule.note_covered() }
@@ -295,13 +282,12 @@ impl Rounds<'_, '_, '_> {
     /// Returns a square around all probes, and those that are the last of their searches.
     #[inline(always)]
     fn aim_probes(&mut self) -> (f32x4, u32) {
-        let (mut square, mut last, mut screening) = (f32x4::splat(f32::MIN), 0, 0);
+        let (mut square, mut last) = (f32x4::splat(f32::MIN), 0);
         for at in set_bits(self.active) {
             let Batch { probes, schedules, crowd, .. } = &mut *self.batch;
             match schedules[at].next(&mut probes[at], &crowd.index) {
                 Step::Probe => {}
                 Step::LastProbe => last |= 1 << at,
-                Step::ScreeningProbe => screening |= 1 << at,
                 Step::Descend => {
                     self.descend(at);
                     continue;
@@ -313,7 +299,7 @@ impl Rounds<'_, '_, '_> {
             }
             square = higher(square, self.batch.probes[at].circle.square().into());
         }
-        (self.screening, self.crowded, self.met) = (screening, 0, 0);
+        self.crowded = 0;
         (square, last)
     }
 
@@ -353,7 +339,7 @@ impl Rounds<'_, '_, '_> {
                 self.crowded |= 1 << pairs[0].probe();
                 continue;
             }
-            if self.batch.walls_first && self.screening == 0 && pairs.len() <= MOST_LEAVES {
+            if self.batch.walls_first && pairs.len() <= MOST_LEAVES {
                 let hits = &mut hits[..pairs.len()];
                 hits.copy_from_slice(pairs);
                 self.offer_hits::<S, true>((walk, closed), hits, &mut costs);
@@ -395,32 +381,30 @@ impl Rounds<'_, '_, '_> {
                 for hits in hits.chunk_by(|a, b| a.probe() == b.probe()) {
                     let (probe, costs) =
                         (hits[0].probe(), costs.split_off_mut(..hits.len()).unwrap_or_default());
-                    self.met |= 1 << probe;
-                    if self.screening >> probe & 1 == 0 {
-                        self.batch.resume(
-                            probe,
-                            self.search,
-                            #[inline(always)]
-                            |search, batch| {
-                                let cost_of = WALLS_FIRST.then_some(
-                                    #[inline(always)]
-                                    |leaf| batch.probes[probe].costs_of(walk, leaf),
-                                );
-                                let emptied = rule_out_hidden(
-                                    &search.seeker,
-                                    (tree, hits),
-                                    costs,
-                                    &mut batch.wall_rows,
-                                    cost_of,
-                                );
-                                hidden += emptied;
-                                self.unsettled |= u32::from(
-                                    emptied < hits.len()
-                                        && !offer_cheapest_first(search, (tree, hits), costs),
-                                ) << probe
-                            },
-                        );
-                    }
+                    self.batch.resume(
+                        probe,
+                        self.search,
+                        #[inline(always)]
+                        |search, batch| {
+                            let cost_of = WALLS_FIRST.then_some(
+                                #[inline(always)]
+                                |leaf| batch.probes[probe].costs_of(walk, leaf),
+                            );
+                            let emptied = rule_out_hidden(
+                                &search.seeker,
+                                (tree, hits),
+                                costs,
+                                &mut batch.wall_rows,
+                                cost_of,
+                            );
+                            hidden += emptied;
+                            let span =
+                                batch.schedules[probe].spans_tiers.then_some(&batch.probes[probe].filter);
+                            let is_settled =
+                                emptied == hits.len() || offer_by_tier(search, span, (tree, hits), costs);
+                            self.unsettled |= u32::from(!is_settled) << probe;
+                        },
+                    );
                 }
                 self.batch.walls_first = 3 * hidden > hits.len();
             },

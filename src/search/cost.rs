@@ -61,14 +61,14 @@ pub(super) fn heading<R: Real>([u, v, height]: [R; 3], plan: &Plan) -> [R; 3] {
 }
 
 impl<R: Real> CostRule<R> {
-    /// For a seeker at the origin with no extent, heading or reach.
+    /// For a seeker with no heading or reach yet.
     #[inline(always)]
-    pub fn new(plan: &Plan, min_range: f32) -> Self {
+    pub fn new(plan: &Plan, min_range: f32, origin: [R; 3], own_extent: R) -> Self {
         let (zero, mask_if) = (R::of(0.0), |condition| if condition { u32::MAX } else { 0 });
         Self {
-            origin: [zero; 3],
-            heading: [zero; 3],
-            own_extent: zero,
+            origin,
+            heading: [zero, zero, zero],
+            own_extent,
             height_mask: mask_if(plan.metric.flat.is_none()),
             extent_mask: mask_if(plan.metric.edge_to_edge),
             min_range: min_range * 0.999,
@@ -118,19 +118,11 @@ impl CostRule<f32> {
             min_range,
             max_range,
             near_slope,
-            ..
+            own_extent,
         } = *self;
-        let (origin, heading) = ([S::of(u), S::of(v), S::of(w)], [S::of(a), S::of(b), S::of(c)]);
-        CostRule {
-            origin,
-            heading,
-            own_extent: S::of(self.own_extent),
-            height_mask,
-            extent_mask,
-            min_range,
-            max_range,
-            near_slope,
-        }
+        let (origin, heading, own_extent) =
+            ([S::of(u), S::of(v), S::of(w)], [S::of(a), S::of(b), S::of(c)], S::of(own_extent));
+        CostRule { origin, heading, own_extent, height_mask, extent_mask, min_range, max_range, near_slope }
     }
 }
 

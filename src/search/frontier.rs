@@ -42,6 +42,7 @@ impl Pair {
 type Level = [Pair; ROOM + LANES];
 
 /// Its pairs are in order of probe.
+#[derive(Zeroable)]
 pub(super) struct Frontier {
     levels: [Level; 2],
     /// Which of them is in use, and how much of it.
@@ -50,8 +51,6 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    pub const EMPTY: Self = Self { levels: [[Pair(0); _]; 2], level: 0, len: 0 };
-
     /// Lists the leaves that the `probing` probes touch, all of which lie in `square`. Returns those that it drops.
     #[inline(always)]
     pub fn list_leaves<S: Simd>(

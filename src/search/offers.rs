@@ -1,10 +1,12 @@
 //! Offers a search the targets that its [probe](super::probe) has met.
 
+use smallvec::SmallVec;
+
 use super::frontier::Pair;
 use super::state::{Offer, Search};
 use super::walls::{WallRows, Walls};
 use crate::index::Tree;
-use crate::scoring::{Occasion, Seeker};
+use crate::scoring::{Filter, Occasion, Seeker};
 use crate::space::{LANES, Simd, set_bits};
 
 /// How many targets are offered before those that are left are counted, and how many there may be in all. Any more
@@ -12,9 +14,42 @@ use crate::space::{LANES, Simd, set_bits};
 const FIRST_OFFERS: u32 = 6;
 const MOST_OFFERS: u32 = 16;
 
-/// Offers the lanes of these leaves for as long as any costs little enough to win. Returns false if it gives up.
+/// Makes the costs in a mask infinite. A `select` would compile to a masked store, which is slow on some CPUs.
 #[inline(always)]
-pub(super) fn offer_cheapest_first<S: Simd>(
+fn ruled_out<S: Simd>(costs: S, mask: S) -> S {
+    costs + (mask & S::of(f32::INFINITY))
+}
+
+/// Offers the lanes of this pass, and with the filter of a probe that `spans` lower tiers, then those of each in turn.
+/// Returns false if it gives up.
+#[inline(always)]
+pub(super) fn offer_by_tier<S: Simd>(
+    search: &mut Search<'_>,
+    spans: Option<&Filter>,
+    met @ (tree, hits): (&Tree, &[Pair]),
+    costs: &mut [S],
+) -> bool {
+    let Some(&(mut filter)) = spans else { return offer_cheapest_first(search, met, costs) };
+    let (first, mut is_settled) = (search.passes.class, true);
+    for tier in (0..=first.tier()).rev() {
+        search.passes.class = first.with_tier(tier);
+        if is_settled && search.passes.class >= search.passes.threshold.class {
+            filter.set_tier(&search.seeker.plan.names, tier);
+            let mut of_tier = SmallVec::<[S; 64]>::new();
+            for (hit, cost) in hits.iter().zip(&*costs) {
+                of_tier.push(ruled_out(*cost, filter.rules_out(&tree.leaves()[hit.number() as usize])));
+            }
+            is_settled = offer_cheapest_first(search, met, &mut of_tier);
+        }
+    }
+    // The next layer, or a descent, starts from the first again.
+    search.passes.class = first;
+    is_settled
+}
+
+/// Offers the lanes of these leaves for as long as any costs little enough to win.
+#[inline(always)]
+fn offer_cheapest_first<S: Simd>(
     search: &mut Search<'_>,
     (tree, hits): (&Tree, &[Pair]),
     costs: &mut [S],
@@ -57,7 +92,7 @@ pub(super) fn offer_cheapest_first<S: Simd>(
         }
         let lane = lowest.simd_eq(S::of(cheapest)).bits().trailing_zeros() as usize % LANES;
         let hit = hit_of_lane.words()[lane] as usize;
-        (costs[hit], offers) = (S::mask(1 << lane).select(none, costs[hit]), offers + 1);
+        (costs[hit], offers) = (ruled_out(costs[hit], S::mask(1 << lane)), offers + 1);
         let row = tree.leaves()[hits[hit].number() as usize].rows[lane];
         if let Offer::Better(pick) = search.offer(row, Occasion::Acquiring) {
             search.passes.threshold = pick;
@@ -84,7 +119,7 @@ pub(super) fn rule_out_hidden<S: Simd>(
             if let Some(cost_of) = cost_of.as_ref().filter(|_| lanes != 0) {
                 *cost = cost_of(hit.number());
             }
-            *cost = S::mask(lanes).select(*cost, none);
+            *cost = ruled_out(*cost, S::mask(!lanes));
             hidden += usize::from(lanes == 0);
         }
     }

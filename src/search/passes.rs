@@ -3,6 +3,8 @@
 //! Its *threshold* is the rank to beat: at first what the held target sets, then the best found. Classes outrank scores,
 //! so each class gets a *pass* of its own, the highest first.
 
+use bytemuck::Zeroable;
+
 use crate::rules::Plan;
 use crate::scoring::{Class, Pick, Seeker};
 use crate::space::{Real, Simd, outward};
@@ -12,7 +14,7 @@ pub(super) const NO_LIMIT: f32 = 2.0;
 /// Keeps a limit above any cost that has vanished in rounding.
 const TINY: f32 = 1e-30;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 pub(super) struct Passes {
     pub threshold: Pick,
     /// That of this pass, and of the first.
@@ -28,17 +30,6 @@ pub(super) struct Passes {
 }
 
 impl Passes {
-    pub const UNUSED: Self = Self {
-        threshold: Pick::NONE,
-        class: Class(0),
-        best_class: Class(0),
-        is_by_distance: false,
-        best_score: 0.0,
-        range: 0.0,
-        hittable_range: 0.0,
-        near_slope: 0.0,
-    };
-
     #[inline(always)]
     pub fn new(
         plan @ Plan { linear_bound, shortcuts, .. }: &Plan,

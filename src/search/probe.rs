@@ -33,14 +33,14 @@ fn by_ground(up: Up, vector: Vec3) -> [f32; 3] {
 
 impl<'a> Probe<'a> {
     pub fn unused(plan: &'a Plan) -> Self {
-        let (circle, radius_per_cost, costs, known) = Default::default();
+        let (circle, radius_per_cost, costs, filter, known) = Default::default();
         Self {
             circle,
             radius_per_cost,
-            rule: CostRule::new(plan, 0.0),
+            rule: CostRule::new(plan, 0.0, [0.0; 3], 0.0),
             costs,
             plan,
-            filter: Filter::NONE,
+            filter,
             known,
         }
     }
@@ -50,17 +50,16 @@ impl<'a> Probe<'a> {
     pub fn start(&mut self, seeker: &Seeker<'a>, masks: TeamMasks, held: u32, up: Up) {
         let plan = seeker.plan;
         (self.plan, self.filter, self.known) = (plan, Filter::new(masks, &plan.names), [seeker.row, held]);
-        self.rule = CostRule::new(plan, seeker.band.min);
-        (self.rule.origin, self.rule.own_extent) = (by_ground(up, seeker.origin), seeker.extent());
+        self.rule = CostRule::new(plan, seeker.band.min, by_ground(up, seeker.origin), seeker.extent());
         if plan.linear_bound.bounds_angle {
             self.rule.heading = cost::heading(by_ground(up, seeker.main_direction()), plan);
         }
     }
 
-    /// Takes in the targets that are within `range`, and whose cost is within these.
+    /// Takes in the targets in the range of a pass whose cost is within these.
     #[inline(always)]
-    pub fn aim(&mut self, passes: &Passes, range: f32, costs @ [_, limit]: [f32; 2]) {
-        let bound = &self.plan.linear_bound;
+    pub fn aim(&mut self, passes: &Passes, costs @ [_, limit]: [f32; 2]) {
+        let (bound, range) = (&self.plan.linear_bound, passes.pass_range());
         let per_cost = bound.distance_per_cost(passes.near_slope, limit);
         self.circle = self.rule.circle(bound, limit * per_cost, per_cost, range);
         (self.radius_per_cost, self.costs) = (per_cost.at_most(f32::MAX), costs);

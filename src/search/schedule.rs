@@ -2,6 +2,9 @@
 //!
 //! A pass is complete once every cost up to its threshold's limit has been looked at. With a held target that takes one
 //! probe. With none, the limit may take in a whole crowd, so the search looks nearby first, and then farther.
+//! Passes that differ only in their tier, and that look at the whole range, share one probe.
+
+use bytemuck::Zeroable;
 
 use super::passes::{NO_LIMIT, Passes};
 use super::probe::Probe;
@@ -11,11 +14,12 @@ use crate::space::Real;
 /// How many times deeper each probe looks than the last.
 const GROWTH: f32 = 3.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 pub(super) struct Schedule {
     pub passes: Passes,
-    /// Whether the next probe only asks if any candidate is in range, which spares an idle unit all its passes.
-    is_screening: bool,
+    /// Whether the last probe served the lower tiers of this range too, and whether such a probe has been crowded.
+    pub spans_tiers: bool,
+    span_was_crowded: bool,
     /// Whether each pass looks nearby first.
     starts_nearby: bool,
     /// Every target of this pass that costs this much or less has been looked at.
@@ -33,28 +37,22 @@ pub(super) enum Step {
     Probe,
     /// Unless this probe is crowded, the search ends with it.
     LastProbe,
-    /// Its targets are not to be offered. If it has none, the search ends.
-    ScreeningProbe,
     /// The rest is for the [descent](super::descent).
     Descend,
     Done,
 }
 
 impl Schedule {
-    pub const UNUSED: Self = Self::new(Passes::UNUSED, false, false);
-
     #[inline(always)]
-    const fn new(passes: Passes, is_screening: bool, starts_nearby: bool) -> Self {
-        let (covered, crowded) = (-1.0, f32::INFINITY);
+    fn new(passes: Passes, starts_nearby: bool, span_was_crowded: bool) -> Self {
         Self {
             passes,
-            is_screening,
             starts_nearby,
-            covered,
-            limit: 0.0,
-            crowded,
-            least_cost: 0.0,
+            span_was_crowded,
+            covered: -1.0,
+            crowded: f32::INFINITY,
             depth: NO_LIMIT,
+            ..Self::zeroed()
         }
     }
 
@@ -62,7 +60,7 @@ impl Schedule {
     pub fn start(&mut self, passes: Passes, expects_target: bool, has_guess: bool) {
         // A class above that of a valid target is most likely empty.
         let starts_nearby = expects_target & !has_guess & (passes.threshold.class.0 == 0);
-        *self = Self::new(passes, passes.next_class().is_some() && !expects_target, starts_nearby);
+        *self = Self::new(passes, starts_nearby, false);
     }
 
     /// Moves on to a pass that is not complete, if there is one, and aims the probe.
@@ -71,7 +69,7 @@ impl Schedule {
         let mut needed = self.passes.cost_limit();
         while needed <= self.covered {
             let Some(class) = self.passes.next_class() else { return Step::Done };
-            *self = Self::new(self.passes, false, self.starts_nearby);
+            *self = Self::new(self.passes, self.starts_nearby, self.span_was_crowded);
             self.passes.class = class;
             needed = self.passes.cost_limit();
         }
@@ -79,15 +77,19 @@ impl Schedule {
         if self.limit >= self.crowded {
             return Step::Descend;
         }
-        if self.is_screening {
-            probe.aim(&self.passes, self.passes.range, [self.covered, self.limit]);
-            return Step::ScreeningProbe;
+        let (mut passes, names) = (self.passes, &probe.plan.names);
+        if !names.tiers.is_empty() {
+            let (tier, lowest) = (passes.class.tier(), passes.class.with_tier(0));
+            let is_whole = self.covered < 0.0 && self.limit == needed && lowest > passes.threshold.class;
+            self.spans_tiers = is_whole && tier > 0 && !self.span_was_crowded;
+            probe.filter.set_tier(names, tier);
+            if self.spans_tiers {
+                probe.filter.add_lower_tiers();
+                passes.class = lowest;
+            }
         }
-        if !probe.plan.names.tiers.is_empty() {
-            probe.filter.set_tier(&probe.plan.names, self.passes.class.tier());
-        }
-        probe.aim(&self.passes, self.passes.pass_range(), [self.covered, self.limit]);
-        if self.limit == needed && self.passes.next_class().is_none() { Step::LastProbe } else { Step::Probe }
+        probe.aim(&passes, [self.covered, self.limit]);
+        if self.limit == needed && passes.next_class().is_none() { Step::LastProbe } else { Step::Probe }
     }
 
     /// The limit for the present depth, unless that would save little against the range or the one that is `needed`.
@@ -119,14 +121,17 @@ impl Schedule {
     /// After a probe that was not crowded.
     #[inline(always)]
     pub fn note_covered(&mut self) {
-        if !std::mem::take(&mut self.is_screening) {
-            (self.covered, self.depth) = (self.limit, self.depth * GROWTH);
+        (self.covered, self.depth) = (self.limit, self.depth * GROWTH);
+        if self.spans_tiers {
+            self.passes.class = self.passes.class.with_tier(0);
         }
     }
 
     /// After a probe that took in too many leaves.
     pub fn note_crowded(&mut self) {
-        if !std::mem::take(&mut self.is_screening) {
+        if self.spans_tiers {
+            self.span_was_crowded = true;
+        } else {
             (self.crowded, self.starts_nearby) = (self.limit, true);
         }
     }
