@@ -55,8 +55,10 @@ impl Prepared {
         self.screens_idle = !is_budgeted && !is_reference;
         self.screens_held =
             self.screens_idle && context.snapshot.crowd.index.layers().any(screen::is_handful);
-        let scans =
-            last.iter().filter(|chunk| chunk.is_dense).map(|chunk| chunk.scans.len() + chunk.screened);
+        let scans = last
+            .iter()
+            .filter(|chunk| chunk.is_dense)
+            .map(|chunk| (chunk.scans.len() + chunk.screened).saturating_sub(chunk.changes.len()));
         self.requests.reset(context, if self.screens_idle { scans.sum() } else { 0 });
         self.wanted.iter_mut().for_each(|table| _ = table.take());
     }

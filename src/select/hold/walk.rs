@@ -7,14 +7,14 @@ use std::ops::Deref;
 
 use bytemuck::Zeroable;
 
-use super::prepared::{Cadence, Prepared};
+use super::prepared::Prepared;
 use super::slots::{ChunkSlots, Queue};
 use crate::base::{prefetch, prefetch_later, prefetch_whole, reserve_snugly, spread};
-use crate::index::{NONE, Row};
+use crate::index::NONE;
 use crate::scoring::Pick;
 use crate::search::Request;
 use crate::select::{Chunk, ChunkTasks, Context, Fault, Selector, Slot, SlotId, holding};
-use crate::space::{GROUP, Kernel, Simd, bits_of, bits_where, first_bits, run_widest, set_bits};
+use crate::space::{GROUP, Kernel, Simd, bits_of, first_bits, run_widest, set_bits};
 
 /// Plans whose numbers are this far apart take turns in one queue.
 const QUEUES: usize = 32;
@@ -37,16 +37,12 @@ pub(in crate::select) fn hold_chunk(
     out.is_dense = plan.is_some_and(|plan| prepared.cadences[plan].is_dense);
     let counter = &context.counter();
     let slots = ChunkSlots::new(context, counter, (selectors, chunk.first_row), prepared, out);
-    run_widest(
-        &mut Walk { slots, cadences: &prepared.cadences, queues: Zeroable::zeroed() },
-        context.scene.table.rows.len(),
-    );
+    run_widest(&mut Walk { slots, queues: Zeroable::zeroed() }, context.scene.table.rows.len());
     requests.inspect(|_| prepared.requests.add_tasks(context, out));
 }
 
 struct Walk<'a> {
     slots: ChunkSlots<'a>,
-    cadences: &'a [Cadence],
     queues: [Queue; QUEUES],
 }
 
@@ -56,15 +52,17 @@ impl Kernel for &mut Walk<'_> {
     #[inline(always)]
     fn run<S: Simd>(self) {
         let selectors = self.slots.selectors;
-        let group = |number: usize| selectors.chunks(GROUP).nth(number).unwrap_or_default();
         let Some(any) = selectors.first() else { return };
         // Further slots are gathered into groups of their own.
         let (mut others, mut len) = ([(SlotId::new(0, 0), &**any); GROUP], 0);
-        let (mut units, mut of_others, mut next_boxed) = (Units::zeroed(), Units::zeroed(), fetch(group(0)));
-        for (number, selectors) in selectors.chunks(GROUP).enumerate() {
-            let (first, mut lanes) = (number * GROUP, first_bits(selectors.len()));
-            units.read(&self.slots, first, selectors);
-            for at in set_bits(std::mem::replace(&mut next_boxed, fetch(group(number + 1)))) {
+        let mut groups = [Group::zeroed(), Group::zeroed(), Group::zeroed()];
+        let [mut group, mut next, of_others] = groups.each_mut();
+        let mut next_boxed = next.read::<S>(&self.slots, 0);
+        for (first, selectors) in (0..).step_by(GROUP).zip(selectors.chunks(GROUP)) {
+            let (mut lanes, boxed) = (first_bits(selectors.len()), next_boxed);
+            (group, next) = (next, group);
+            next_boxed = next.read::<S>(&self.slots, first + selectors.len());
+            for at in set_bits(boxed) {
                 if selectors[at].has_too_many_slots() {
                     lanes ^= 1 << at;
                     (0..Selector::MAX_SLOTS).for_each(|slot| {
@@ -74,19 +72,18 @@ impl Kernel for &mut Walk<'_> {
                 }
                 for (index, slot) in (1..).zip(selectors[at].others()) {
                     if len == GROUP {
-                        self.hold_group::<S, _>(&others, (u64::MAX, &of_others), own_slot);
-                        (len, of_others.active) = (0, 0);
+                        self.hold_group::<S, _>(&others, (u64::MAX, of_others), own_slot);
+                        len = 0;
                     }
                     slot.prefetch_extras();
-                    of_others.phases[len] = units.phases[at];
-                    of_others.active |= (units.active >> at & 1) << len;
+                    reader(&self.slots, first + at, 1)(of_others, len, slot, 0);
                     (others[len], len) = ((SlotId::new(first + at, index), slot), len + 1);
                 }
             }
             let first_slot = move |at, selector| (SlotId::new(first + at, 0), Selector::deref(selector));
-            self.hold_group::<S, _>(selectors, (lanes, &units), first_slot);
+            self.hold_group::<S, _>(selectors, (lanes, group), first_slot);
         }
-        self.hold_group::<S, _>(&others[..len], (first_bits(len), &of_others), own_slot);
+        self.hold_group::<S, _>(&others[..len], (first_bits(len), of_others), own_slot);
         for queue in self.queues.iter_mut().filter(|queue| !queue.is_empty()) {
             self.slots.confirm::<S>(queue);
         }
@@ -97,44 +94,64 @@ fn own_slot<'a>(_: usize, slot: &(SlotId, &'a Slot)) -> (SlotId, &'a Slot) {
     *slot
 }
 
-/// Of a group of slots.
+/// What up to a [`GROUP`] of slots have to do.
 #[derive(Zeroable)]
-struct Units {
-    /// Of their scans.
-    phases: [u64; GROUP],
-    /// Those that may pick.
-    active: u64,
+struct Group {
+    /// [`NONE`] for an unknown profile.
+    plans: [u32; GROUP],
+    is_ordinary: [u8; GROUP],
+    beats: [u8; GROUP],
+    has_target: [u8; GROUP],
+    has_extras: [u8; GROUP],
 }
 
-impl Units {
+/// Notes a slot in a lane of a group. Its last argument is which of `len` selectors, from the `first` on, has the slot.
+#[inline(always)]
+fn reader<'a>(
+    slots: &ChunkSlots<'a>,
+    first: usize,
+    len: usize,
+) -> impl Fn(&mut Group, usize, &Slot, usize) + use<'a> {
+    let (table, first_row) = (slots.context.scene.table, slots.first_row as usize + first);
+    let (rows, keys) = (&table.rows[first_row..][..len], table.keys.get(first_row..first_row + len));
+    let (profiles, cadences) = (slots.context.rulebook.profiles.lookup(), &slots.prepared.cadences[..]);
     #[inline(always)]
-    fn read(
-        &mut self,
-        ChunkSlots { context, first_row, .. }: &ChunkSlots<'_>,
-        first: usize,
-        selectors: &[Selector],
-    ) {
-        let (table, first_row, len) = (context.scene.table, *first_row as usize + first, selectors.len());
-        let (rows, phases) = (&table.rows[first_row..][..len], self.phases.iter_mut());
-        self.active = bits_where(rows, Row::is_active);
-        match table.keys.get(first_row..first_row + len) {
-            Some(keys) => phases.zip(keys).for_each(|(phase, key)| *phase = spread(*key)),
-            None => phases.zip(rows).for_each(|(phase, row)| *phase = spread(row.id.into())),
+    move |group, at, slot, unit| {
+        let (plan, phase) =
+            (profiles(slot.profile.0), spread(keys.map_or(rows[unit].id.into(), |keys| keys[unit])));
+        (group.plans[at], group.is_ordinary[at]) = (plan, 0);
+        (group.has_target[at], group.has_extras[at]) =
+            (slot.target.is_some().into(), slot.extras.is_some().into());
+        if let Some(cadence) = cadences.get(plan as usize) {
+            group.beats[at] = cadence.beat.falls(phase).into();
+            group.is_ordinary[at] =
+                (cadence.uses_packets & rows[unit].is_active() & holding::can_use_packet(slot)).into();
         }
     }
 }
 
-/// Fetches what a group of selectors keep in boxes, and the next group. Returns those that have further slots.
-#[inline(never)]
-fn fetch(selectors: &[Selector]) -> u64 {
-    let (mut has_others, mut has_extras) = ([0; GROUP], [0; GROUP]);
-    for (at, selector) in selectors.iter().enumerate().take(GROUP) {
-        prefetch_later(std::slice::from_ref(selector), GROUP);
-        (has_others[at], has_extras[at]) = (selector.has_others().into(), selector.extras.is_some().into());
+impl Group {
+    /// Notes the first slots of the selectors from the `first` on, and fetches what they keep in boxes. Returns those
+    /// that have further slots.
+    fn read<S: Simd>(&mut self, slots: &ChunkSlots<'_>, first: usize) -> u64 {
+        S::outlined(
+            #[inline(always)]
+            || {
+                let (selectors, mut has_others) = (&slots.selectors[first..], [0; GROUP]);
+                let selectors = &selectors[..selectors.len().min(GROUP)];
+                let note = reader(slots, first, selectors.len());
+                for at in 0..selectors.len() {
+                    prefetch_later(&selectors[at..=at], GROUP);
+                    note(self, at, &selectors[at], at);
+                    has_others[at] = selectors[at].has_others().into();
+                }
+                set_bits(bits_of(&self.has_extras) & first_bits(selectors.len()))
+                    .for_each(|at| selectors[at].prefetch_extras());
+                set_bits(bits_of(&has_others)).for_each(|at| selectors[at].prefetch_others());
+                bits_of(&has_others)
+            },
+        )
     }
-    set_bits(bits_of(&has_extras)).for_each(|at| selectors[at].prefetch_extras());
-    set_bits(bits_of(&has_others)).for_each(|at| selectors[at].prefetch_others());
-    bits_of(&has_others)
 }
 
 impl<'a> Walk<'a> {
@@ -142,29 +159,16 @@ impl<'a> Walk<'a> {
     fn hold_group<'b, S: Simd, T>(
         &mut self,
         items: &'b [T],
-        (lanes, units): (u64, &Units),
+        (lanes, Group { plans, is_ordinary, beats, has_target, has_extras }): (u64, &Group),
         slot_of: impl Fn(usize, &'b T) -> (SlotId, &'b Slot) + Copy,
     ) {
         S::outlined(
             #[inline(always)]
             || {
-                let (Self { slots, cadences, queues }, slot_at) = (self, |at| slot_of(at, &items[at]));
-                let (context, cadences, rows_by_id) =
-                    (slots.context, *cadences, slots.context.snapshot.rows_by_id());
-                let (table, profiles) = (context.scene.table, context.rulebook.profiles.lookup());
-                let (mut plans, mut flags) = ([NONE; GROUP], [[0; GROUP]; 4]);
-                let [is_ordinary, beats, has_target, has_extras] = &mut flags;
-                for at in 0..items.len().min(GROUP) {
-                    let slot = slot_at(at).1;
-                    let plan = profiles(slot.profile.0);
-                    let Some(cadence) = cadences.get(plan as usize) else { continue };
-                    (plans[at], beats[at]) = (plan, cadence.beat.falls(units.phases[at]).into());
-                    is_ordinary[at] = (cadence.uses_packets & holding::can_use_packet(slot)).into();
-                    (has_target[at], has_extras[at]) =
-                        (slot.target.is_some().into(), slot.extras.is_some().into());
-                }
-                let (mut ordinary, with_target) =
-                    (bits_of(is_ordinary) & units.active & lanes, bits_of(has_target));
+                let (Self { slots, queues }, slot_at) = (self, |at| slot_of(at, &items[at]));
+                let (context, table) = (slots.context, slots.context.scene.table);
+                let (mut ordinary, with_target) = (bits_of(is_ordinary) & lanes, bits_of(has_target));
+                let rows_by_id = context.snapshot.rows_by_id();
                 for at in set_bits(ordinary & bits_of(has_extras)) {
                     ordinary ^=
                         u64::from(!holding::extras_allow_packet(slot_at(at).1, context.plan(plans[at])))
