@@ -87,24 +87,22 @@ impl Side {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
-pub(crate) struct Sides {
-    teams: u64,
-    teamless: bool,
-}
+/// A bit for each [index](Side::index).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Sides(u128);
 
 impl Sides {
-    pub const NONE: Self = Self { teams: 0, teamless: false };
-    pub const ALL: Self = Self { teams: u64::MAX, teamless: true };
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self((1 << Side::COUNT) - 1);
 
     #[inline]
     pub fn only(side: Side) -> Self {
-        Self { teams: 1u64.checked_shl(side.0.into()).unwrap_or(0), teamless: side.0 >= TEAM_COUNT }
+        Self(1 << side.index())
     }
 
     #[inline]
     pub fn contains(self, side: Side) -> bool {
-        if side.0 < TEAM_COUNT { self.teams >> side.0 & 1 == 1 } else { self.teamless }
+        self.0 >> side.index() & 1 == 1
     }
 
     #[inline]
@@ -114,7 +112,7 @@ impl Sides {
 
     #[inline]
     pub fn union(self, other: Self) -> Self {
-        Self { teams: self.teams | other.teams, teamless: self.teamless | other.teamless }
+        Self(self.0 | other.0)
     }
 
     /// In the order of [`Side::index`].
@@ -122,11 +120,7 @@ impl Sides {
     pub fn iter(mut self) -> impl Iterator<Item = Side> + Clone {
         std::iter::from_fn(move || {
             let first = (self != Self::NONE).then(|| self.first())?;
-            self = if self.teams == 0 {
-                Self::NONE
-            } else {
-                Self { teams: self.teams & (self.teams - 1), ..self }
-            };
+            self.0 &= self.0 - 1;
             Some(first)
         })
     }
@@ -134,23 +128,23 @@ impl Sides {
     /// Its lowest team, or else the teamless.
     #[inline]
     pub fn first(self) -> Side {
-        Side(self.teams.trailing_zeros() as u8)
+        Side(self.0.trailing_zeros() as u8)
     }
 
     #[inline]
     pub fn has_several(self) -> bool {
-        self != Self::NONE && self != Self::only(self.first())
+        self.0.count_ones() > 1
     }
 
     /// Bit `n` stands for every side whose index is `n` modulo 8.
     #[inline]
     pub fn folded(self) -> u8 {
-        fold_teams(self.teams) | u8::from(self.teamless)
+        fold_teams((self.0 | self.0 >> TEAM_COUNT) as u64)
     }
 
     #[inline]
     pub fn meets(self, other: Self) -> bool {
-        (self.teams & other.teams != 0) | (self.teamless & other.teamless)
+        self.0 & other.0 != 0
     }
 }
 
@@ -231,7 +225,7 @@ impl Diplomacy {
             Teams::Neutral => regard.neutral,
             Teams::Any => u64::MAX,
         };
-        Sides { teams, teamless }
+        Sides(u128::from(teams) | u128::from(teamless) << TEAM_COUNT)
     }
 }
 
@@ -245,8 +239,8 @@ pub(crate) struct WantedTable {
 impl WantedTable {
     pub fn new(diplomacy: &Diplomacy, filter: Teams) -> Self {
         let mut teams = [0; _];
-        Side::all().for_each(|side| teams[side.index()] = diplomacy.wanted(side, filter).teams);
-        Self { teams, teamless: diplomacy.wanted(Side::TEAMLESS, filter).teamless }
+        Side::all().for_each(|side| teams[side.index()] = diplomacy.wanted(side, filter).0 as u64);
+        Self { teams, teamless: diplomacy.wanted(Side::TEAMLESS, filter).contains(Side::TEAMLESS) }
     }
 
     /// For a target that has a team.

@@ -1,10 +1,11 @@
 //! The tasks of an update, kept by chunk. Within a chunk they are in no set order.
 
 use bytemuck::Zeroable;
+use hecs::Entity;
 
 use super::claims::entrant::Entrants;
 use super::task::changes_seeker;
-use super::{Chunk, Context, Fault, Selector, SlotAt, TargetChange, Task};
+use super::{Chunk, Context, Fault, Loss, Selector, SlotAt, Task};
 use crate::base::prefetch;
 use crate::rules::{Plan, Side, Teams};
 use crate::space::LANES;
@@ -124,6 +125,17 @@ pub(crate) struct Kept {
     pub score: [f32; LANES],
     pub distance: [f32; LANES],
     pub lanes: u8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TargetChange {
+    pub old: Option<Entity>,
+    /// The rows of the selector, and of its new target if it has one.
+    pub row: u32,
+    pub new: u32,
+    pub slot: u8,
+    /// Why the old one was lost, unless it was outranked.
+    pub loss: Option<Loss>,
 }
 
 /// Finds a task among those of all chunks.

@@ -1,6 +1,6 @@
 //! Lists an update's events in order of key.
 
-use super::{ChunkTasks, Event, Snapshot, TaskId};
+use super::{Change, ChunkTasks, Event, Snapshot, TargetChange, TaskId};
 use crate::base::reserve_snugly;
 use crate::index::Sorter;
 
@@ -26,4 +26,21 @@ pub(super) fn list_events(
     events.clear();
     reserve_snugly(events, count);
     order.iter().for_each(|entry| change(entry.item).add_events(snapshot, events));
+}
+
+impl TargetChange {
+    #[inline(always)]
+    pub fn add_events(&self, snapshot: &Snapshot, events: &mut Vec<Event>) {
+        let (selector, new) = (snapshot.entity(self.row), snapshot.entities.get(self.new as usize).copied());
+        let mut report = |change| events.push(Event { selector, slot: self.slot.into(), change });
+        if let (Some(from), None, Some(to)) = (self.old, self.loss, new) {
+            return report(Change::Switched { from, to });
+        }
+        if let (Some(old), Some(loss)) = (self.old, self.loss) {
+            report(Change::Lost(old, loss));
+        }
+        if let Some(new) = new {
+            report(Change::Acquired(new));
+        }
+    }
 }

@@ -3,7 +3,6 @@
 mod aiming;
 mod attackers;
 mod budget;
-mod change;
 mod chunk_tasks;
 mod claims;
 mod context;
@@ -33,9 +32,8 @@ pub(crate) mod why_not;
 mod write_back;
 
 pub(crate) use self::attackers::Attackers;
-pub(crate) use self::change::TargetChange;
 use self::chunk_tasks::TaskId;
-pub(crate) use self::chunk_tasks::{ChunkTasks, Kept, SlotId};
+pub(crate) use self::chunk_tasks::{ChunkTasks, Kept, SlotId, TargetChange};
 pub(crate) use self::claims::doomed::Doomed;
 pub(crate) use self::context::Context;
 pub(crate) use self::guard::{Guard, Guarded};

@@ -51,7 +51,11 @@ struct ContestId {
 impl ContestId {
     fn of(ListId { side, kind }: ListId, Inputs { searches, chunks, .. }: Inputs<'_>) -> Self {
         let alliance = searches.context.scene.diplomacy.alliance(side);
-        let is_joint = chunks.iter().any(|chunk| chunk.entrants.sides_with_allies(kind).meets(alliance));
+        let lists = alliance
+            .iter()
+            .flat_map(|side| chunks.iter().map(move |chunk| chunk.entrants.of(ListId { side, kind })));
+        let is_joint =
+            searches.context.rulebook.has_allied_claims && lists.flatten().any(|entrant| entrant.with_allies);
         Self { sides: if is_joint { alliance } else { Sides::only(side) }, kind }
     }
 
