@@ -7,7 +7,7 @@ use clap::Parser;
 use swarmlock_benches::games::{self, Game, Rules, Runner, SCAN_PERIOD, Side, play_by_turns};
 use swarmlock_benches::print_row;
 use swarmlock_benches::report::{BUILD, checksum_text, print_head};
-use swarmlock_benches::timing::{Samples, geometric_mean};
+use swarmlock_benches::timing::{Samples, geometric_mean, round_trip};
 
 const MEAN_GOAL: f64 = 1.2;
 const WORST_GOAL: f64 = 0.7;
@@ -64,6 +64,7 @@ fn run(options: &Options) -> Result<(), String> {
         "by hand / ours",
         "two threads",
         "one / two",
+        "round trip, ns",
         "checksum",
     ]);
     let leads = games.iter().map(|game| compare(game, ticks)).collect::<Result<Vec<_>, _>>()?;
@@ -90,7 +91,17 @@ fn compare(game: &Game, ticks: usize) -> Result<f64, String> {
             game.name
         ));
     }
-    print_row!(game.name, holding, ours, by_hand, by_hand / ours, on_two, ours / on_two, checksum);
+    print_row!(
+        game.name,
+        holding,
+        ours,
+        by_hand,
+        by_hand / ours,
+        on_two,
+        ours / on_two,
+        round_trip(),
+        checksum
+    );
     Ok(by_hand / ours)
 }
 

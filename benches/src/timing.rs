@@ -1,5 +1,6 @@
 //! Timing ticks on a noisy machine: contenders take turns, and medians are compared.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -14,6 +15,26 @@ pub fn time(work: impl FnOnce()) -> f64 {
 /// Work that is installed in it uses this many threads.
 pub fn pool(threads: usize) -> ThreadPool {
     ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started")
+}
+
+/// The nanoseconds that a word takes to go from one core to another and back. `None` with only one core.
+///
+/// A host may move virtual cores onto caches of their own, and what a second thread gains depends on that.
+pub fn round_trip() -> Option<f64> {
+    const TRIPS: usize = 2000;
+    std::thread::available_parallelism().ok().filter(|cores| cores.get() > 1)?;
+    let turn = AtomicUsize::new(0);
+    let play = |own: usize| {
+        for _ in 0..TRIPS {
+            while turn.load(Ordering::Acquire) != own {
+                std::hint::spin_loop();
+            }
+            turn.store(1 - own, Ordering::Release);
+        }
+    };
+    // The first of these also waits for the other thread to start.
+    let times = pool(2).broadcast(|thread| [(); 3].map(|()| time(|| play(thread.index()))));
+    times[0].into_iter().reduce(f64::min).map(|milliseconds| milliseconds * 1e6 / TRIPS as f64)
 }
 
 /// The times of one contender, in milliseconds.

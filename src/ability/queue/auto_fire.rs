@@ -22,7 +22,7 @@ use crate::world::{Entities, Health, Tags, archetypes};
 /// The shooters that a thread takes at a time.
 const CHUNK: usize = 1024;
 /// The shooters that count as one item of work in a batch, which must pay for a round trip to the pool.
-const AUTO_FIRE_PER_ITEM: usize = 3;
+const AUTO_FIRE_PER_ITEM: usize = 16;
 
 /// The slots whose readiness has changed, while they cannot yet be written. Kept for its buffer.
 #[derive(Default)]
@@ -236,10 +236,11 @@ impl Shooters<'_> {
     fn is_ready(&self, at: usize, ability: AbilityId) -> bool {
         let Some(grant) = self.abilities.get(at).and_then(|own| own.get(ability)) else { return false };
         let Some(compiled) = self.context.registry.get(ability) else { return false };
+        let is_off_cooldown = grant.is_off_cooldown(self.context.now);
         if compiled.needs_only_cooldown {
-            grant.is_off_cooldown(self.context.now)
+            is_off_cooldown
         } else {
-            self.can_use(at, grant, compiled)
+            is_off_cooldown && self.can_use(at, grant, compiled)
         }
     }
 
