@@ -113,12 +113,7 @@ impl Workers {
         merge(left, right)
     }
 
-    /// Calls `work` with each chunk and the index of its first item.
-    pub fn for_chunks<T: Send>(self, items: &mut [T], chunk: usize, work: impl Fn(usize, &mut [T]) + Sync) {
-        self.for_stretches(items, chunk, work);
-    }
-
-    /// As [`for_chunks`](Self::for_chunks), over several columns.
+    /// Calls `work` with each chunk of some columns, and the index of its first item.
     pub fn for_stretches<C: Stretch>(self, columns: C, chunk: usize, work: impl Fn(usize, C) + Sync) {
         self.fold_from(0, columns, chunk, &work, &|(), ()| ());
     }
@@ -171,6 +166,6 @@ impl Workers {
 
     /// Calls `work` with each item and its index.
     pub fn for_each<T: Send>(self, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
-        self.for_chunks(items, 1, |index, one| one.iter_mut().for_each(|item| work(index, item)));
+        self.for_stretches(items, 1, |index, one| one.iter_mut().for_each(|item| work(index, item)));
     }
 }

@@ -41,7 +41,7 @@ impl Threads {
         chunk: usize,
         work: impl Fn(usize, &mut [T]) + Sync,
     ) {
-        self.run(items, |workers| workers.for_chunks(all, chunk, &work));
+        self.run(items, |workers| workers.for_stretches(all, chunk, &work));
     }
 }
 

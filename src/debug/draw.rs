@@ -8,7 +8,6 @@ use super::canvas::{Canvas, Drawing, Layer};
 use super::inspector::Resumed;
 use super::painter::Painter;
 use super::ruled_out::Check;
-use crate::base::Workers;
 use crate::rules::{Curve, Gate, Measure};
 use crate::scoring::Seeker;
 use crate::search::Crowd;
@@ -136,7 +135,7 @@ impl Inspector<'_> {
             return;
         }
         let Crowd { table, index, .. } = &self.finder.snapshot.crowd;
-        for node in index.layers().flat_map(|layer| &index.build(layer, table, Workers::ALONE).nodes) {
+        for node in index.layers().flat_map(|layer| &index.build(layer, table).nodes) {
             for [min, max] in set_bits(node.children).map(|child| node.corners(child)) {
                 if painter.drawing.touches(painter.up.ground(min), painter.up.ground(max)) {
                     painter.cuboid(min, max, Layer::IndexCells);

@@ -73,8 +73,7 @@ pub(crate) struct Layer {
     pub sides: Sides,
     pub targets: usize,
     tree: OnceLock<Tree>,
-    /// The tree's buffers while it is not built. They and the order take their memory when the layer is first sorted.
-    spare: Mutex<Tree>,
+    /// It takes its memory when the layer is first sorted.
     pub(super) order: Mutex<Order>,
     /// How often it has been read row by row.
     row_reads: AtomicUsize,
@@ -124,11 +123,12 @@ impl Index {
         }
         self.up = up;
         for (number, (layer, sides)) in self.layers.iter_mut().zip(alliances(&all, diplomacy)).enumerate() {
+            let order = layer.order.get_mut().unwrap_or_else(PoisonError::into_inner);
             if let Some(tree) = layer.tree.take() {
-                layer.spare = tree.into();
+                order.spare = tree;
             }
             if layer.sides != sides {
-                layer.order.get_mut().unwrap_or_else(PoisonError::into_inner).grid = None;
+                order.grid = None;
             }
             (layer.number, layer.sides, layer.targets) = (number, sides, all.of(sides));
             *layer.row_reads.get_mut() = 0;
@@ -156,7 +156,7 @@ impl Index {
         let mut due: SmallVec<[_; MOST_LAYERS]> = self.layers().filter(is_due).collect();
         profiling::scope!("swarmlock::index");
         workers.for_each(&mut due, |_, layer| {
-            self.build(layer, table, workers.only_if(layer.targets > MOST_TARGETS_FOR_ONE_THREAD));
+            self.build_with(layer, table, workers.only_if(layer.targets > MOST_TARGETS_FOR_ONE_THREAD));
         });
     }
 
@@ -164,7 +164,7 @@ impl Index {
     pub fn builds_for(&self, layer: &Layer, searches: usize, table: &Table) -> bool {
         let is_worth_it = is_worth_sorting(layer, layer.row_reads.load(Relaxed) + searches, table);
         if is_worth_it {
-            self.build(layer, table, Workers::ALONE);
+            self.build(layer, table);
         }
         is_worth_it
     }
@@ -178,9 +178,14 @@ impl Index {
         layer.tree()
     }
 
-    /// Only one thread may be asking for a tree if `workers` are several.
+    pub fn build<'a>(&self, layer: &'a Layer, table: &Table) -> &'a Tree {
+        profiling::scope!("swarmlock::index");
+        self.build_with(layer, table, Workers::ALONE)
+    }
+
+    /// Only one thread may be asking for this layer's tree if `workers` are several.
     #[inline(never)]
-    pub fn build<'a>(&self, layer: &'a Layer, table: &Table, workers: Workers) -> &'a Tree {
+    fn build_with<'a>(&self, layer: &'a Layer, table: &Table, workers: Workers) -> &'a Tree {
         layer.tree.get_or_init(|| {
             let mut order = layer.order.lock().unwrap_or_else(PoisonError::into_inner);
             let (crowd, mut members) = ((table, self.up), [false; 256]);
@@ -201,7 +206,7 @@ impl Index {
                 );
                 order.sort(crowd, workers);
             }
-            let mut tree = std::mem::take(&mut *layer.spare.lock().unwrap_or_else(PoisonError::into_inner));
+            let mut tree = std::mem::take(&mut order.spare);
             tree.build(order.sorter.order(), table, &self.places, workers);
             tree
         })

@@ -3,7 +3,7 @@
 
 use super::curve::{CELL_BITS, Grid};
 use super::sort::{CROWDED, Entry, Sorter, squares};
-use super::{Row, Table};
+use super::{Row, Table, Tree};
 use crate::base::{Workers, reserve_snugly, resize_snugly};
 use crate::space::{GROUP, Kernel, LANES, Simd, Up, run_widest, set_bits};
 
@@ -23,6 +23,8 @@ const LEVEL: u32 = 0xf << CELL_BITS;
 #[derive(Debug, Default)]
 pub(super) struct Order {
     pub sorter: Sorter,
+    /// The buffers of the layer's tree while that is not built.
+    pub spare: Tree,
     movers: Vec<Entry>,
     /// By row, for each full eight: its side, its [`LEVEL`] and its [square](Grid::square), and a bit if its block or
     /// side is new.

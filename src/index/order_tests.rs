@@ -25,7 +25,7 @@ fn build(index: &mut Index, rows: &[Row]) -> f32 {
     index.reset(&table, [&counts].into_iter(), (&Diplomacy::default(), Up::Z), needs, Workers::ALONE);
     let mut size = 0.0;
     for layer in index.layers() {
-        let (tree, leaves) = (index.build(layer, &table, Workers::ALONE), layer.targets.div_ceil(LANES));
+        let (tree, leaves) = (index.build(layer, &table), layer.targets.div_ceil(LANES));
         let mut held: Vec<_> = tree.leaves()[..leaves].iter().flat_map(|leaf| leaf.rows).collect();
         held.retain(|row| *row != NONE);
         held.sort_unstable();

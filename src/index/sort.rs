@@ -73,8 +73,8 @@ impl Sorter {
         });
     }
 
-    /// Sorts what was listed. Only if the items `are_rows` are those in a crowded cell sorted further.
-    pub fn sort(&mut self, rows: &[Row], up: Up, workers: Workers, are_rows: bool) -> Grid {
+    /// Sorts what was listed. It `refines_crowds` that share a cell only for items that are rows.
+    pub fn sort(&mut self, rows: &[Row], up: Up, workers: Workers, refines_crowds: bool) -> Grid {
         let grid = grid_around(&self.order, rows, up);
         resize_snugly(&mut self.scratch, self.order.len(), Entry::default());
         let buffers = (&mut self.order[..], &mut self.scratch[..]);
@@ -101,7 +101,7 @@ impl Sorter {
             |size| *size,
             |tile, _, sorted| {
                 sort_tile(of_tile(tile), sorted, &|crowd| {
-                    if are_rows {
+                    if refines_crowds {
                         sort_crowd(crowd, rows, up)
                     }
                 })

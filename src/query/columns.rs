@@ -297,7 +297,7 @@ impl ColumnSearch {
                 |at, pick| result(at).set(pick, 0),
             );
         });
-        workers.for_chunks(picks, CHUNK, |first, picks| {
+        workers.for_stretches(&mut picks[..], CHUNK, |first, picks| {
             for (at, pick) in (first..).zip(picks) {
                 let Pick { row, score, distance, .. } = results[at].get().0;
                 let has_target = columns.does_pick(at, &table.rows[at]) && row != NONE;

@@ -125,7 +125,7 @@ impl Sides {
         })
     }
 
-    /// Its lowest team, or else the teamless.
+    /// Its lowest team, or else the teamless. It must not be empty.
     #[inline]
     pub fn first(self) -> Side {
         Side(self.0.trailing_zeros() as u8)

@@ -53,6 +53,7 @@ impl Filter {
         self.forbidden = higher.iter().fold(names.forbidden_bits, |bits, tier| bits | tier.bits);
     }
 
+    /// Follows `set_tier`, and leaves the higher tiers forbidden.
     #[inline(always)]
     pub fn add_lower_tiers(&mut self) {
         self.tier = ANYONE;

@@ -18,7 +18,7 @@ use super::descent;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
 use super::occlusion::RecentBarriers;
-use super::offers::{offer_by_tier, rule_out_hidden};
+use super::offers::{MOST_LEAVES, offer_by_tier, rule_out_hidden};
 use super::probe::Probe;
 use super::schedule::{Schedule, Step};
 use super::walls::WallRows;
@@ -29,8 +29,7 @@ use crate::rules::{Plan, Side, Sides, Teams, Tests};
 use crate::scoring::{Pick, TeamMasks};
 use crate::space::{Kernel, LANES, Simd, first_bits, higher, run_widest, set_bits};
 
-/// The most leaves that one probe may touch; and one that starts from a guess, which leaves it few targets in them.
-const MOST_LEAVES: usize = 64;
+/// A probe that starts from a guess may touch more leaves, since that leaves it few targets in them.
 const MOST_LEAVES_AFTER_GUESS: usize = 256;
 /// How many runs send no probes, for each in a row in which nearly all were in vain; and the most.
 const RUNS_WITHOUT_PROBES: u32 = 6;

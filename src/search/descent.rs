@@ -7,7 +7,6 @@ use super::ledger::Closed;
 use super::occlusion::{Occlusion, RecentBarriers};
 use super::state::{Offer, Search};
 use super::target_cache::TargetCache;
-use crate::base::Workers;
 use crate::index::{Layer, Leaf, Tiebreak, Tree, words_of};
 use crate::scoring::{Filter, Group, Hints, Limits, Occasion, Pick, Picks, TeamMasks, bounds};
 use crate::space::{Kernel, LANES, Simd, outward, run_widest, set_bits};
@@ -109,7 +108,7 @@ impl<'a, 'b> Descent<'a, 'b> {
         for layer in crowd.index.layers_of(self.search.seeker.wanted) {
             let tree = crowd.index.tree_for_search(layer, &crowd.table);
             if tree.is_some() || !self.settle_by_scan::<S>(layer) {
-                let tree = tree.unwrap_or_else(|| crowd.index.build(layer, &crowd.table, Workers::ALONE));
+                let tree = tree.unwrap_or_else(|| crowd.index.build(layer, &crowd.table));
                 let closed = self.search.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
                 self.cache = match crowd.target_caches.get(self.search, layer, tree) {
                     None if plan.shortcuts.needs_target_cache => {

@@ -9,6 +9,8 @@ use crate::index::Tree;
 use crate::scoring::{Filter, Occasion, Seeker};
 use crate::space::{LANES, Simd, set_bits};
 
+/// The most leaves that one probe may touch.
+pub(super) const MOST_LEAVES: usize = 64;
 /// How many targets are offered before those that are left are counted, and how many there may be in all. Any more
 /// suggest ties or a rule that costs do not know, and so a descent.
 const FIRST_OFFERS: u32 = 6;
@@ -20,7 +22,7 @@ fn ruled_out<S: Simd>(costs: S, mask: S) -> S {
     costs + (mask & S::of(f32::INFINITY))
 }
 
-/// Offers the lanes of this pass, and with the filter of a probe that `spans` lower tiers, then those of each in turn.
+/// Offers the lanes of this pass. Given the filter of a probe that `spans` lower tiers, offers each tier in turn.
 /// Returns false if it gives up.
 #[inline(always)]
 pub(super) fn offer_by_tier<S: Simd>(
@@ -33,14 +35,15 @@ pub(super) fn offer_by_tier<S: Simd>(
     let (first, mut is_settled) = (search.passes.class, true);
     for tier in (0..=first.tier()).rev() {
         search.passes.class = first.with_tier(tier);
-        if is_settled && search.passes.class >= search.passes.threshold.class {
-            filter.set_tier(&search.seeker.plan.names, tier);
-            let mut of_tier = SmallVec::<[S; 64]>::new();
-            for (hit, cost) in hits.iter().zip(&*costs) {
-                of_tier.push(ruled_out(*cost, filter.rules_out(&tree.leaves()[hit.number() as usize])));
-            }
-            is_settled = offer_cheapest_first(search, met, &mut of_tier);
+        if !is_settled || search.passes.class < search.passes.threshold.class {
+            break;
         }
+        filter.set_tier(&search.seeker.plan.names, tier);
+        let mut of_tier = SmallVec::<[S; MOST_LEAVES]>::new();
+        for (hit, cost) in hits.iter().zip(&*costs) {
+            of_tier.push(ruled_out(*cost, filter.rules_out(&tree.leaves()[hit.number() as usize])));
+        }
+        is_settled = offer_cheapest_first(search, met, &mut of_tier);
     }
     // The next layer, or a descent, starts from the first again.
     search.passes.class = first;

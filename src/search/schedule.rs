@@ -80,8 +80,8 @@ impl Schedule {
         let (mut passes, names) = (self.passes, &probe.plan.names);
         if !names.tiers.is_empty() {
             let (tier, lowest) = (passes.class.tier(), passes.class.with_tier(0));
-            let is_whole = self.covered < 0.0 && self.limit == needed && lowest > passes.threshold.class;
-            self.spans_tiers = is_whole && tier > 0 && !self.span_was_crowded;
+            let may_span = tier > 0 && lowest > passes.threshold.class && !self.span_was_crowded;
+            self.spans_tiers = may_span && self.covered < 0.0 && self.limit == needed;
             probe.filter.set_tier(names, tier);
             if self.spans_tiers {
                 probe.filter.add_lower_tiers();

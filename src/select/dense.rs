@@ -29,7 +29,7 @@ pub(super) fn plan_bit(number: u32) -> u64 {
 }
 
 impl Requests {
-    /// They pay if over half of the rows have a leaf, and made one of the last update's `scans` that changed nothing.
+    /// They pay if over half of the rows have a leaf, and made one of the `scans` that changed no target in the last update.
     pub fn reset(&mut self, context: &Context<'_>, scans: usize) {
         let (crowd, rows) = (&context.snapshot.crowd, context.scene.table.rows.len());
         let sorted = || crowd.index.layers().filter(|layer| layer.tree().is_some());

@@ -124,7 +124,7 @@ impl Snapshot {
         for (name, column) in rulebook.custom_policies.with_columns() {
             profiling::scope!("swarmlock::rate_targets");
             let policy = view.setup.custom_policy(name);
-            workers.for_chunks(&mut values[column], Chunk::MOST, |first, ratings| {
+            workers.for_stretches(&mut values[column][..], Chunk::MOST, |first, ratings| {
                 for ((rating, row), &target) in ratings.iter_mut().zip(&rows[first..]).zip(&entities[first..])
                 {
                     let pair = Pair {

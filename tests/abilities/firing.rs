@@ -194,7 +194,7 @@ fn a_reloading_weapon_gives_up_its_damage_but_not_its_place_in_the_ring() {
 
 #[test]
 fn readiness_and_automatic_fire_are_the_same_on_one_thread_and_two() {
-    /// Readiness goes parallel from 8,192 shooters, and automatic fire from 65,536.
+    /// Readiness goes parallel from 4,096 shooters, and automatic fire from 12,288.
     const SHOOTERS: usize = 66_000;
 
     let play = || {

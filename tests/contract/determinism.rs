@@ -93,7 +93,7 @@ fn components_and_one_state_are_all_that_lasts_between_ticks() {
 }
 
 #[test]
-fn threads_that_share_the_tree_of_a_horde_pick_as_one_does() {
+fn threads_that_share_the_trees_of_hordes_pick_as_one_does() {
     let picks = || {
         let (mut game, mut dice) = (Game::new(), Dice::new(1));
         let tower = game.profile(Profile::within(4.0).policy(Value::new()));
@@ -101,9 +101,12 @@ fn threads_that_share_the_tree_of_a_horde_pick_as_one_does() {
         let towers: Vec<_> = (0..3000)
             .map(|_| game.world.spawn((Pose::at_2d(spot()), Team(0), Selector::new(tower))))
             .collect();
-        // Far more than one thread builds a tree for.
-        for key in 0..50_000 {
-            game.enemy_with(spot(), (Key(key), Values([spot()[0] / 300.0, 0.0, 0.0, 0.0])));
+        // Two hordes, each too large for one thread to build its tree.
+        for key in 0..70_000 {
+            game.enemy_with(
+                spot(),
+                (Team(1 + key as u8 % 2), Key(key), Values([spot()[0] / 300.0, 0.0, 0.0, 0.0])),
+            );
         }
         let mut picks = Vec::new();
         for tick in 0..3 {

@@ -22,7 +22,7 @@ use crate::world::{Entities, Health, Tags, archetypes};
 /// The shooters that a thread takes at a time.
 const CHUNK: usize = 1024;
 /// The shooters that count as one item of work in a batch, which must pay for a round trip to the pool.
-const AUTO_FIRE_PER_ITEM: usize = 16;
+const AUTO_FIRE_PER_ITEM: usize = 3;
 
 /// The slots whose readiness has changed, while they cannot yet be written. Kept for its buffer.
 #[derive(Default)]
@@ -40,7 +40,7 @@ impl Readiness {
         }
         for_archetypes(context, world, shooter_count(world), |shooters, archetype, workers| {
             let Some(mut selectors) = archetype.get::<&mut Selector>() else { return };
-            workers.for_chunks(&mut selectors, CHUNK, |first, selectors| {
+            workers.for_stretches(&mut selectors[..], CHUNK, |first, selectors| {
                 for (first, group) in (first..).step_by(GROUP).zip(selectors.chunks_mut(GROUP)) {
                     shooters.update_group(first, group);
                 }

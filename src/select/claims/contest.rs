@@ -50,13 +50,21 @@ struct ContestId {
 
 impl ContestId {
     fn of(ListId { side, kind }: ListId, Inputs { searches, chunks, .. }: Inputs<'_>) -> Self {
-        let alliance = searches.context.scene.diplomacy.alliance(side);
-        let lists = alliance
-            .iter()
-            .flat_map(|side| chunks.iter().map(move |chunk| chunk.entrants.of(ListId { side, kind })));
-        let is_joint =
-            searches.context.rulebook.has_allied_claims && lists.flatten().any(|entrant| entrant.with_allies);
-        Self { sides: if is_joint { alliance } else { Sides::only(side) }, kind }
+        let joint = Self { sides: searches.context.scene.diplomacy.alliance(side), kind };
+        let is_joint = searches.context.rulebook.has_allied_claims
+            && joint.sides.has_several()
+            && joint.lists(chunks).flat_map(|(.., entrants)| entrants).any(|entrant| entrant.with_allies);
+        if is_joint { joint } else { Self { sides: Sides::only(side), kind } }
+    }
+
+    /// Its entrants, by side and then by chunk, with the chunk's number.
+    fn lists(self, chunks: &[ChunkTasks]) -> impl Iterator<Item = (Side, usize, &[Entrant])> {
+        self.sides.iter().flat_map(move |side| {
+            let numbered = chunks.iter().enumerate();
+            numbered.map(move |(number, chunk)| {
+                (side, number, chunk.entrants.of(ListId { side, kind: self.kind }))
+            })
+        })
     }
 
     /// The sides whose claims an entrant of `side` counts.
@@ -192,20 +200,11 @@ impl<'a> Contest<'a> {
         bidder.task.of(self.inputs.chunks)
     }
 
-    /// Its entrants, by side and then by chunk, with the chunk's number.
-    fn lists(&self) -> impl Iterator<Item = (Side, usize, &'a [Entrant])> {
-        let (chunks, ContestId { sides, kind }) = (self.inputs.chunks, self.id);
-        sides.iter().flat_map(move |side| {
-            let numbered = chunks.iter().enumerate();
-            numbered.map(move |(number, chunk)| (side, number, chunk.entrants.of(ListId { side, kind })))
-        })
-    }
-
     /// Makes the claims that come before any turn, and lists the bidders that are not reloading.
     fn open(&self, Buffers { ledgers, bidders, .. }: &mut Buffers) {
         let (Inputs { chunks, in_flight, .. }, context, contest) = (self.inputs, self.context(), self.id);
         let crowd = (&context.snapshot.crowd.index, context.scene.table);
-        let readers = self.lists().flat_map(|(side, _, entrants)| {
+        let readers = self.id.lists(chunks).flat_map(|(side, _, entrants)| {
             entrants.iter().map(move |entrant| (contest.counted_by(side, entrant), entrant.amount))
         });
         ledgers.open(crowd, contest.kind, readers);
@@ -215,8 +214,8 @@ impl<'a> Contest<'a> {
             }
         }
         bidders.clear();
-        reserve_snugly(bidders, self.lists().map(|(.., entrants)| entrants.len()).sum());
-        for (side, number, entrants) in self.lists() {
+        reserve_snugly(bidders, self.id.lists(chunks).map(|(.., entrants)| entrants.len()).sum());
+        for (side, number, entrants) in self.id.lists(chunks) {
             for entrant in entrants.iter().filter(|entrant| entrant.priority != Priority::Reloading) {
                 let task = TaskId::new(number, entrant.task.into()).of(chunks);
                 if task.claim() != Claim::None {
@@ -230,7 +229,7 @@ impl<'a> Contest<'a> {
     /// Lists those that search, or whose targets are saturated. The rest keep what they have, which the reference does not assume.
     fn add_reloading(&self, bidders: &mut Vec<Bidder>, ledgers: &Ledgers) {
         let (table, chunks) = (self.context().scene.table, self.inputs.chunks);
-        for (side, number, entrants) in self.lists() {
+        for (side, number, entrants) in self.id.lists(chunks) {
             for entrant in entrants.iter().filter(|entrant| entrant.priority == Priority::Reloading) {
                 let task = TaskId::new(number, entrant.task.into()).of(chunks);
                 let ledger = || ledgers.get(ledgers.number_of(self.id.counted_by(side, entrant)));
@@ -384,7 +383,7 @@ impl<'a> Contest<'a> {
         ledgers: Option<&Ledgers>,
         searches: impl Fn(&mut Bidder, &Task) -> bool + Sync,
     ) {
-        self.inputs.workers.for_chunks(bidders, BIDDERS_PER_JOB, |_, bidders| {
+        self.inputs.workers.for_stretches(bidders, BIDDERS_PER_JOB, |_, bidders| {
             let (mut due, mut count) = ([0; BIDDERS_PER_JOB], 0);
             for (at, bidder) in bidders.iter_mut().enumerate() {
                 due[count % BIDDERS_PER_JOB] = at as u16;

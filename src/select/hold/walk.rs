@@ -55,14 +55,14 @@ impl Kernel for &mut Walk<'_> {
         let Some(any) = selectors.first() else { return };
         // Further slots are gathered into groups of their own.
         let (mut others, mut len) = ([(SlotId::new(0, 0), &**any); GROUP], 0);
-        let mut groups = [Group::zeroed(), Group::zeroed(), Group::zeroed()];
+        let mut groups = [SlotGroup::zeroed(), SlotGroup::zeroed(), SlotGroup::zeroed()];
         let [mut group, mut next, of_others] = groups.each_mut();
-        let mut next_boxed = next.read::<S>(&self.slots, 0);
+        next.read::<S>(&self.slots, 0);
         for (first, selectors) in (0..).step_by(GROUP).zip(selectors.chunks(GROUP)) {
-            let (mut lanes, boxed) = (first_bits(selectors.len()), next_boxed);
+            let mut lanes = first_bits(selectors.len());
             (group, next) = (next, group);
-            next_boxed = next.read::<S>(&self.slots, first + selectors.len());
-            for at in set_bits(boxed) {
+            next.read::<S>(&self.slots, first + selectors.len());
+            for at in set_bits(group.with_others) {
                 if selectors[at].has_too_many_slots() {
                     lanes ^= 1 << at;
                     (0..Selector::MAX_SLOTS).for_each(|slot| {
@@ -96,13 +96,15 @@ fn own_slot<'a>(_: usize, slot: &(SlotId, &'a Slot)) -> (SlotId, &'a Slot) {
 
 /// What up to a [`GROUP`] of slots have to do.
 #[derive(Zeroable)]
-struct Group {
+struct SlotGroup {
     /// [`NONE`] for an unknown profile.
     plans: [u32; GROUP],
     is_ordinary: [u8; GROUP],
     beats: [u8; GROUP],
     has_target: [u8; GROUP],
     has_extras: [u8; GROUP],
+    /// The first slots that have further ones.
+    with_others: u64,
 }
 
 /// Notes a slot in a lane of a group. Its last argument is which of `len` selectors, from the `first` on, has the slot.
@@ -111,7 +113,7 @@ fn reader<'a>(
     slots: &ChunkSlots<'a>,
     first: usize,
     len: usize,
-) -> impl Fn(&mut Group, usize, &Slot, usize) + use<'a> {
+) -> impl Fn(&mut SlotGroup, usize, &Slot, usize) + use<'a> {
     let (table, first_row) = (slots.context.scene.table, slots.first_row as usize + first);
     let (rows, keys) = (&table.rows[first_row..][..len], table.keys.get(first_row..first_row + len));
     let (profiles, cadences) = (slots.context.rulebook.profiles.lookup(), &slots.prepared.cadences[..]);
@@ -130,10 +132,9 @@ fn reader<'a>(
     }
 }
 
-impl Group {
-    /// Notes the first slots of the selectors from the `first` on, and fetches what they keep in boxes. Returns those
-    /// that have further slots.
-    fn read<S: Simd>(&mut self, slots: &ChunkSlots<'_>, first: usize) -> u64 {
+impl SlotGroup {
+    /// Notes the first slots of the selectors from the `first` on, and fetches what they keep in boxes.
+    fn read<S: Simd>(&mut self, slots: &ChunkSlots<'_>, first: usize) {
         S::outlined(
             #[inline(always)]
             || {
@@ -147,8 +148,8 @@ impl Group {
                 }
                 set_bits(bits_of(&self.has_extras) & first_bits(selectors.len()))
                     .for_each(|at| selectors[at].prefetch_extras());
-                set_bits(bits_of(&has_others)).for_each(|at| selectors[at].prefetch_others());
-                bits_of(&has_others)
+                self.with_others = bits_of(&has_others);
+                set_bits(self.with_others).for_each(|at| selectors[at].prefetch_others());
             },
         )
     }
@@ -159,7 +160,7 @@ impl<'a> Walk<'a> {
     fn hold_group<'b, S: Simd, T>(
         &mut self,
         items: &'b [T],
-        (lanes, Group { plans, is_ordinary, beats, has_target, has_extras }): (u64, &Group),
+        (lanes, SlotGroup { plans, is_ordinary, beats, has_target, has_extras, .. }): (u64, &SlotGroup),
         slot_of: impl Fn(usize, &'b T) -> (SlotId, &'b Slot) + Copy,
     ) {
         S::outlined(
