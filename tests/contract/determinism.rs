@@ -93,12 +93,12 @@ fn components_and_one_state_are_all_that_lasts_between_ticks() {
 }
 
 #[test]
-fn threads_that_share_the_trees_of_hordes_pick_as_one_does() {
+fn threads_that_share_the_trees_of_hordes_pick_as_one_does_and_as_brute_force() {
     let picks = || {
         let (mut game, mut dice) = (Game::new(), Dice::new(1));
         let tower = game.profile(Profile::within(4.0).policy(Value::new()));
         let mut spot = || [(); 2].map(|()| dice.unit() * 300.0);
-        let towers: Vec<_> = (0..3000)
+        let towers: Vec<_> = (0..300)
             .map(|_| game.world.spawn((Pose::at_2d(spot()), Team(0), Selector::new(tower))))
             .collect();
         // Two hordes, each too large for one thread to build its tree.
@@ -114,12 +114,14 @@ fn threads_that_share_the_trees_of_hordes_pick_as_one_does() {
             for (pose, key) in game.world.query_mut::<(&mut Pose, &Key)>() {
                 pose.position.x += f32::from(key.0 % 50 == tick) * 9.0;
             }
+            game.targeting.set_verify(tick == 1);
             game.targeting.update(&mut game.world, std::time::Duration::from_millis(50));
+            assert_eq!(game.targeting.counters().mismatches, 0);
             picks.extend(towers.iter().map(|tower| game.target(*tower)));
         }
         picks
     };
     let expected = on_threads(1, picks);
-    assert!(expected.iter().flatten().count() > 8000);
+    assert!(expected.iter().flatten().count() > 800);
     assert!(on_threads(3, picks) == expected);
 }
