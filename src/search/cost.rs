@@ -61,14 +61,14 @@ pub(super) fn heading<R: Real>([u, v, height]: [R; 3], plan: &Plan) -> [R; 3] {
 }
 
 impl<R: Real> CostRule<R> {
-    /// For a seeker with no heading or reach yet.
+    /// For a seeker at the origin with no extent, heading or reach.
     #[inline(always)]
-    pub fn new(plan: &Plan, min_range: f32, origin: [R; 3], own_extent: R) -> Self {
+    pub fn new(plan: &Plan, min_range: f32) -> Self {
         let (zero, mask_if) = (R::of(0.0), |condition| if condition { u32::MAX } else { 0 });
         Self {
-            origin,
-            heading: [zero, zero, zero],
-            own_extent,
+            origin: [zero; 3],
+            heading: [zero; 3],
+            own_extent: zero,
             height_mask: mask_if(plan.metric.flat.is_none()),
             extent_mask: mask_if(plan.metric.edge_to_edge),
             min_range: min_range * 0.999,

@@ -207,10 +207,12 @@ impl Job<'_, '_> {
             (0..3).for_each(|axis| facing[axis].as_mut_array()[lane] = own[axes[axis]]);
         }
         let passes = Passes::new(plan, plan.band.max, f32::INFINITY, Pick::NONE);
-        let own_extent = S::load(&leaf.extent) & S::mask_if(plan.metric.edge_to_edge);
-        let mut rule =
-            CostRule::new(plan, plan.band.min, axes.map(|axis| S::load(&leaf.position[axis])), own_extent);
+        let mut rule = CostRule::new(plan, plan.band.min);
         (rule.near_slope, rule.max_range) = (passes.near_slope, outward(passes.range));
+        for (origin, axis) in rule.origin.iter_mut().zip(axes) {
+            *origin = S::load(&leaf.position[axis]);
+        }
+        rule.own_extent = S::load(&leaf.extent) & S::of_word(rule.extent_mask);
         if plan.linear_bound.bounds_angle {
             rule.heading =
                 cost::heading([S::load(&facing[0]), S::load(&facing[1]), S::load(&facing[2])], plan);

@@ -34,15 +34,7 @@ fn by_ground(up: Up, vector: Vec3) -> [f32; 3] {
 impl<'a> Probe<'a> {
     pub fn unused(plan: &'a Plan) -> Self {
         let (circle, radius_per_cost, costs, filter, known) = Default::default();
-        Self {
-            circle,
-            radius_per_cost,
-            rule: CostRule::new(plan, 0.0, [0.0; 3], 0.0),
-            costs,
-            plan,
-            filter,
-            known,
-        }
+        Self { circle, radius_per_cost, rule: CostRule::new(plan, 0.0), costs, plan, filter, known }
     }
 
     /// Takes what is the same in every pass of a search. It is written in place, since a copy would cost as much.
@@ -50,7 +42,8 @@ impl<'a> Probe<'a> {
     pub fn start(&mut self, seeker: &Seeker<'a>, masks: TeamMasks, held: u32, up: Up) {
         let plan = seeker.plan;
         (self.plan, self.filter, self.known) = (plan, Filter::new(masks, &plan.names), [seeker.row, held]);
-        self.rule = CostRule::new(plan, seeker.band.min, by_ground(up, seeker.origin), seeker.extent());
+        self.rule = CostRule::new(plan, seeker.band.min);
+        (self.rule.origin, self.rule.own_extent) = (by_ground(up, seeker.origin), seeker.extent());
         if plan.linear_bound.bounds_angle {
             self.rule.heading = cost::heading(by_ground(up, seeker.main_direction()), plan);
         }

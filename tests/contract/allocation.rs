@@ -79,8 +79,7 @@ fn a_horde_that_nobody_searches_takes_no_memory_for_a_tree() {
         game.world.spawn_batch(
             (0..towers).map(|at| (Pose::at_2d([at.into(), 0.0]), Team(0), Selector::new(tower))),
         );
-        let update = || game.targeting.update(&mut game.world, std::time::Duration::from_millis(50));
-        allocation_counter::measure(update).bytes_current
+        allocation_counter::measure(|| game.tick()).bytes_current
     };
     // A leaf has 32 bytes for each of its targets.
     assert!(bytes_with(50) - bytes_with(1) > 32 * i64::from(HORDE));

@@ -115,7 +115,7 @@ fn threads_that_share_the_trees_of_hordes_pick_as_one_does_and_as_brute_force() 
                 pose.position.x += f32::from(key.0 % 50 == tick) * 9.0;
             }
             game.targeting.set_verify(tick == 1);
-            game.targeting.update(&mut game.world, std::time::Duration::from_millis(50));
+            game.tick();
             assert_eq!(game.targeting.counters().mismatches, 0);
             picks.extend(towers.iter().map(|tower| game.target(*tower)));
         }

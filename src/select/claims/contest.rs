@@ -50,11 +50,9 @@ struct ContestId {
 
 impl ContestId {
     fn of(ListId { side, kind }: ListId, Inputs { searches, chunks, .. }: Inputs<'_>) -> Self {
-        let joint = Self { sides: searches.context.scene.diplomacy.alliance(side), kind };
-        let is_joint = searches.context.rulebook.has_allied_claims
-            && joint.sides.has_several()
-            && joint.lists(chunks).flat_map(|(.., entrants)| entrants).any(|entrant| entrant.with_allies);
-        if is_joint { joint } else { Self { sides: Sides::only(side), kind } }
+        let alliance = searches.context.scene.diplomacy.alliance(side);
+        let is_joint = chunks.iter().any(|chunk| chunk.entrants.sides_with_allies(kind).meets(alliance));
+        Self { sides: if is_joint { alliance } else { Sides::only(side) }, kind }
     }
 
     /// Its entrants, by side and then by chunk, with the chunk's number.

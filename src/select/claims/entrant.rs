@@ -2,7 +2,7 @@
 
 use crate::base::Time;
 use crate::index::NONE;
-use crate::rules::{ClaimKind, Claims, Plan, Side, WhenSaturated};
+use crate::rules::{ClaimKind, Claims, Plan, Side, Sides, WhenSaturated};
 use crate::scoring::Class;
 use crate::select::aiming::is_aimed;
 use crate::select::{Claim, Context, Due, Slot, Task, claimed_amount};
@@ -55,22 +55,31 @@ pub(super) struct Entrant {
     pub with_allies: bool,
 }
 
-/// By [`ListId`].
 #[derive(Debug, Default)]
-pub(crate) struct Entrants(Vec<Vec<Entrant>>);
+pub(crate) struct Entrants {
+    /// By [`ListId`].
+    lists: Vec<Vec<Entrant>>,
+    /// By kind of claim: the sides that have an entrant who counts the claims of allies.
+    with_allies: [Sides; ClaimKind::EACH.len()],
+}
 
 impl Entrants {
     pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(Vec::clear);
+        self.lists.iter_mut().for_each(Vec::clear);
+        self.with_allies = Default::default();
     }
 
     /// No list with a higher number has any.
     pub(super) fn lists(&self) -> usize {
-        self.0.len()
+        self.lists.len()
     }
 
     pub(super) fn of(&self, list: ListId) -> &[Entrant] {
-        self.0.get(list.number()).map_or(&[], |entrants| entrants)
+        self.lists.get(list.number()).map_or(&[], |entrants| entrants)
+    }
+
+    pub(super) fn sides_with_allies(&self, kind: ClaimKind) -> Sides {
+        self.with_allies[kind as usize]
     }
 
     /// Enters the task with this `number`, unless it has no target and looks for none. Returns whether it may search.
@@ -125,10 +134,14 @@ impl Entrants {
             with_allies: claims.with_allies,
         };
         let list = ListId { side, kind: claims.kind }.number();
-        if list >= self.0.len() {
-            self.0.resize_with(list + 1, Vec::new);
+        if list >= self.lists.len() {
+            self.lists.resize_with(list + 1, Vec::new);
         }
-        self.0[list].push(entrant);
+        self.lists[list].push(entrant);
+        if claims.with_allies {
+            let sides = &mut self.with_allies[claims.kind as usize];
+            *sides = sides.union(Sides::only(side));
+        }
         task.due.is_now() || priority != Priority::Holder
     }
 }

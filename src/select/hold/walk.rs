@@ -76,8 +76,9 @@ impl Kernel for &mut Walk<'_> {
                         len = 0;
                     }
                     slot.prefetch_extras();
-                    reader(&self.slots, first + at, 1)(of_others, len, slot, 0);
-                    (others[len], len) = ((SlotId::new(first + at, index), slot), len + 1);
+                    let id = SlotId::new(first + at, index);
+                    of_others.note(len, &self.slots, self.slots.row(id), slot);
+                    (others[len], len) = ((id, slot), len + 1);
                 }
             }
             let first_slot = move |at, selector| (SlotId::new(first + at, 0), Selector::deref(selector));
@@ -107,32 +108,22 @@ struct SlotGroup {
     with_others: u64,
 }
 
-/// Notes a slot in a lane of a group. Its last argument is which of `len` selectors, from the `first` on, has the slot.
-#[inline(always)]
-fn reader<'a>(
-    slots: &ChunkSlots<'a>,
-    first: usize,
-    len: usize,
-) -> impl Fn(&mut SlotGroup, usize, &Slot, usize) + use<'a> {
-    let (table, first_row) = (slots.context.scene.table, slots.first_row as usize + first);
-    let (rows, keys) = (&table.rows[first_row..][..len], table.keys.get(first_row..first_row + len));
-    let (profiles, cadences) = (slots.context.rulebook.profiles.lookup(), &slots.prepared.cadences[..]);
+impl SlotGroup {
+    /// Notes a slot of the selector in a `row` of the table.
     #[inline(always)]
-    move |group, at, slot, unit| {
-        let (plan, phase) =
-            (profiles(slot.profile.0), spread(keys.map_or(rows[unit].id.into(), |keys| keys[unit])));
-        (group.plans[at], group.is_ordinary[at]) = (plan, 0);
-        (group.has_target[at], group.has_extras[at]) =
+    fn note(&mut self, at: usize, slots: &ChunkSlots<'_>, row: u32, slot: &Slot) {
+        let (table, plan) =
+            (slots.context.scene.table, slots.context.rulebook.profiles.lookup()(slot.profile.0));
+        (self.plans[at], self.is_ordinary[at]) = (plan, 0);
+        (self.has_target[at], self.has_extras[at]) =
             (slot.target.is_some().into(), slot.extras.is_some().into());
-        if let Some(cadence) = cadences.get(plan as usize) {
-            group.beats[at] = cadence.beat.falls(phase).into();
-            group.is_ordinary[at] =
-                (cadence.uses_packets & rows[unit].is_active() & holding::can_use_packet(slot)).into();
+        if let Some(cadence) = slots.prepared.cadences.get(plan as usize) {
+            let is_active = table.rows[row as usize].is_active();
+            self.beats[at] = cadence.beat.falls(spread(table.key(row))).into();
+            self.is_ordinary[at] = (cadence.uses_packets & is_active & holding::can_use_packet(slot)).into();
         }
     }
-}
 
-impl SlotGroup {
     /// Notes the first slots of the selectors from the `first` on, and fetches what they keep in boxes.
     fn read<S: Simd>(&mut self, slots: &ChunkSlots<'_>, first: usize) {
         S::outlined(
@@ -140,10 +131,9 @@ impl SlotGroup {
             || {
                 let (selectors, mut has_others) = (&slots.selectors[first..], [0; GROUP]);
                 let selectors = &selectors[..selectors.len().min(GROUP)];
-                let note = reader(slots, first, selectors.len());
                 for at in 0..selectors.len() {
                     prefetch_later(&selectors[at..=at], GROUP);
-                    note(self, at, &selectors[at], at);
+                    self.note(at, slots, slots.first_row + (first + at) as u32, &selectors[at]);
                     has_others[at] = selectors[at].has_others().into();
                 }
                 set_bits(bits_of(&self.has_extras) & first_bits(selectors.len()))
