@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::report::TargetReport;
 use crate::base::{Time, impl_hash};
+use crate::select::Slot;
 
 /// Component: lets one slot of a [`Selector`](crate::Selector) lock on, flick, and send or receive reports.
 ///
@@ -82,6 +83,18 @@ pub(super) struct LockState {
     pub reported: Option<Entity>,
 }
 
+impl LockState {
+    #[inline]
+    pub fn target(&self) -> Option<Entity> {
+        self.lock.map(|lock| lock.target)
+    }
+
+    /// The lock, or else what a remote player has reported, since the authority must not pick for it.
+    pub fn forced_target(&self) -> Option<Entity> {
+        self.target().or(self.remote.then_some(self.reported.unwrap_or(Slot::NOBODY)))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Lock {
@@ -155,7 +168,7 @@ impl Player {
 
     /// The locked entity, as the last update left it.
     pub fn lock(&self) -> Option<Entity> {
-        self.state.lock.map(|lock| lock.target)
+        self.state.target()
     }
 
     /// On the authority: the target of the last report that was accepted, while it stays a valid one.

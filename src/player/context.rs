@@ -6,8 +6,8 @@ use super::event::LockReason;
 use crate::query::Finder;
 use crate::rules::{Plan, PlayerPlan, Sight};
 use crate::scoring::{Candidate, Occasion, Pick, Seeker, WorkCounter, judge, policies};
-use crate::select::{Demand, Selector, Slot, WorldHost};
-use crate::world::{Frame, View, is_visible};
+use crate::select::{Demand, Selector, Slot};
+use crate::world::{Frame, is_visible};
 
 #[derive(Clone, Copy)]
 pub(crate) struct PlayerInputs<'a> {
@@ -33,14 +33,14 @@ impl PlayerInputs<'_> {
         slot: usize,
         act: impl FnOnce(&PlayerContext<'_>) -> T,
     ) -> Option<T> {
-        let Finder { world, setup, rulebook, snapshot } = self.finder;
+        let Finder { world, rulebook, snapshot, .. } = self.finder;
         let selector = world.get::<&Selector>(entity).ok()?;
         let slot = selector.slot(slot).filter(|slot| slot.is_valid())?;
         let (entry, row) = (rulebook.profiles.get(slot.profile.0)?, snapshot.row_of(entity)?);
         if !snapshot.crowd.table.rows[row as usize].is_active() {
             return None;
         }
-        let host = WorldHost { view: View::new(world, setup, self.frame), snapshot, query_party: None };
+        let host = self.finder.host(self.frame, None);
         let (scene, counter) = (host.scene(), WorkCounter::default());
         let mut seeker = Seeker::of_row(&scene, &counter, &entry.plan, row);
         seeker.apply(slot.overrides());

@@ -63,14 +63,10 @@ impl Engagements {
         if self.watched.is_empty() {
             return;
         }
-        finder.setup.threads.for_chunks(
-            snapshot.entities.len(),
-            &mut self.watched,
-            Self::CHUNK,
-            |_, watched| {
-                watched.iter_mut().for_each(|unit| unit.state.last_contact = unit.last_contact(finder, now));
-            },
-        );
+        let threads = &finder.setup.threads;
+        threads.for_chunks(snapshot.entities.len(), &mut self.watched, Self::CHUNK, |_, watched| {
+            watched.iter_mut().for_each(|unit| unit.state.last_contact = unit.last_contact(finder, now));
+        });
 
         with_view::<&mut Engaged, _>(world, |mut states| {
             for unit in &self.watched {

@@ -72,7 +72,7 @@ impl<'a> LockUpdate<'a> {
         let enabled = require(context.rules.lock.enabled, LockReason::Disabled);
         match command {
             // A press that was meant to release a lock that has just broken must not take another.
-            Command::Press if self.target().is_none() && !self.has_broken => {
+            Command::Press if self.state.target().is_none() && !self.has_broken => {
                 enabled?;
                 self.take(context.best_to_lock().ok_or(LockReason::NoCandidate)?);
             }
@@ -94,10 +94,12 @@ impl<'a> LockUpdate<'a> {
                 self.aim = aim;
             }
             Command::Switch(direction) => {
-                let from = self.target().ok_or(LockReason::NotLocked)?;
+                let from = self.state.target().ok_or(LockReason::NotLocked)?;
                 self.take(context.next_toward(from, direction.0).ok_or(LockReason::NoCandidate)?);
             }
-            Command::ShakeOff(target) if self.target() == Some(target) => self.end(LockReason::ShakenOff),
+            Command::ShakeOff(target) if self.state.target() == Some(target) => {
+                self.end(LockReason::ShakenOff)
+            }
             Command::ShakeOff(_) => {}
             Command::Receive(report) => self.receive(context, report)?,
         }
@@ -134,7 +136,7 @@ impl<'a> LockUpdate<'a> {
         if self.state.flick_spent || push < rule.activation {
             return;
         }
-        let from = self.target().filter(|_| was_locked);
+        let from = self.state.target().filter(|_| was_locked);
         if from.is_some() && !self.now.has_reached(self.state.flick_ready) {
             return;
         }
@@ -153,12 +155,8 @@ impl<'a> LockUpdate<'a> {
         }
     }
 
-    fn target(&self) -> Option<Entity> {
-        self.state.lock.map(|lock| lock.target)
-    }
-
     fn take(&mut self, target: Entity) {
-        match self.target() {
+        match self.state.target() {
             Some(from) if from == target => return,
             Some(from) => self.tell(PlayerChange::LockMoved { from, to: target }),
             None => self.tell(PlayerChange::Locked(target)),

@@ -2,7 +2,7 @@
 
 use hecs::{Entity, World};
 
-use super::component::{LockState, Player, SharedLock};
+use super::component::{Player, SharedLock};
 use super::context::PlayerInputs;
 use super::engagement::Engagements;
 use super::event::{PlayerChange, PlayerEvent};
@@ -11,7 +11,7 @@ use super::report::TargetReport;
 use crate::base::Time;
 use crate::query::Finder;
 use crate::rules::Team;
-use crate::select::{Demand, Selector, Slot};
+use crate::select::{Demand, Selector};
 use crate::world::Key;
 
 #[derive(Default)]
@@ -69,11 +69,8 @@ impl PlayerSystem {
             if let Ok(mut selector) = world.get::<&mut Selector>(entity) {
                 // Every player has room for a lock, so that taking one allocates nothing.
                 selector.extras_mut();
-                set_lock(
-                    &mut selector,
-                    forced_target(player.state).map(|target| (player.slot, target)),
-                    update.aim,
-                );
+                let lock = player.state.forced_target().map(|target| (player.slot, target));
+                set_lock(&mut selector, lock, update.aim);
             }
         }
     }
@@ -118,15 +115,6 @@ impl PlayerSystem {
             .chain(taken.copied().map(PlayerChange::TeammateLocked));
         self.events.extend(changes.map(|change| PlayerEvent { selector: reader, change }));
         known.clone_from(&self.readable);
-    }
-}
-
-/// The lock, or else what a remote player has reported, since the authority must not pick for it.
-fn forced_target(state: LockState) -> Option<Entity> {
-    match state.lock {
-        Some(lock) => Some(lock.target),
-        None if state.remote => Some(state.reported.unwrap_or(Slot::NOBODY)),
-        None => None,
     }
 }
 

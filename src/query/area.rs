@@ -30,12 +30,8 @@ pub(crate) struct Placement {
 
 impl Placement {
     fn of(seeker: &Seeker<'_>) -> Self {
-        Self {
-            origin: seeker.origin,
-            facing: seeker.facing(),
-            metric: seeker.plan.metric,
-            extent: seeker.extent(),
-        }
+        let (origin, metric) = (seeker.origin, seeker.plan.metric);
+        Self { origin, facing: seeker.facing(), metric, extent: seeker.extent() }
     }
 }
 
@@ -91,10 +87,8 @@ impl Area {
                 (distance <= radius && degrees <= widest_within(half_degrees)).then_some(distance)
             }
             Shape::Box { half_size } => {
-                let (area, body) = (
-                    Body::boxed(half_size).into(),
-                    if metric.edge_to_edge { target.body() } else { Solid::POINT },
-                );
+                let area = Body::boxed(half_size).into();
+                let body = if metric.edge_to_edge { target.body() } else { Solid::POINT };
                 let gap = Metric { edge_to_edge: true, ..metric }.distance(offset, &area, &body);
                 (area.is_valid() && gap == 0.0).then_some(distance)
             }

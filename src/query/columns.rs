@@ -72,13 +72,12 @@ impl<'a> Columns<'a> {
             ("selectors", self.selectors.map(<[_]>::len)),
         ];
         let rows = self.positions.len();
-        match lengths.into_iter().find(|(_, len)| len.is_some_and(|len| len != rows)) {
-            Some((name, Some(len))) => Err(Error::at(
-                &["columns", name],
-                format_args!("it has {len} rows; give it {rows}, like the positions"),
-            )),
-            _ => Ok(()),
-        }
+        let wrong = lengths.into_iter().find_map(|(name, len)| Some((name, len.filter(|len| *len != rows)?)));
+        let Some((name, len)) = wrong else { return Ok(()) };
+        Err(Error::at(
+            &["columns", name],
+            format_args!("it has {len} rows; give it {rows}, like the positions"),
+        ))
     }
 
     fn does_pick(&self, at: usize, row: &Row) -> bool {
@@ -172,11 +171,8 @@ impl ColumnSearch {
     /// Fails if the profile is invalid, or needs a world: claims, an ability, a custom policy or an amount of health.
     pub fn new(up: Up, profile: &Profile) -> Result<Self, Error> {
         let mut checker = Checker::at(&["profile"]);
-        let mut plan = Plan::compile(
-            profile,
-            Known { up, custom_policies: &Default::default(), abilities: &Registry::default() },
-            &mut checker,
-        );
+        let known = Known { up, custom_policies: &Default::default(), abilities: &Registry::default() };
+        let mut plan = Plan::compile(profile, known, &mut checker);
         if plan.claims.is_some() {
             checker.report("claims", "claims last from tick to tick; remove them, or use `Targeting`");
         }
@@ -188,20 +184,8 @@ impl ColumnSearch {
                 "columns hold health as a fraction; remove `measure`, or rate the amount as a `value`";
             return Err(Error::at(&["profile", "policies"], remedy));
         }
-        let (diplomacy, crowd, counts, sorter, results, picks) = Default::default();
-        Ok(Self {
-            up,
-            threads: Threads::default(),
-            plan,
-            name_bits,
-            diplomacy,
-            crowd,
-            needs,
-            counts,
-            sorter,
-            results,
-            picks,
-        })
+        let (threads, diplomacy, crowd, counts, sorter, results, picks) = Default::default();
+        Ok(Self { up, threads, plan, name_bits, diplomacy, crowd, needs, counts, sorter, results, picks })
     }
 
     /// Sets how two teams regard each other. Fails for a team above 63.
@@ -239,11 +223,8 @@ impl ColumnSearch {
         resize_snugly(&mut self.picks, rows, None);
         resize_snugly_with(&mut self.results, rows, PickCell::default);
         self.counts.resize(rows.div_ceil(CHUNK), TargetCounts::default());
-        self.crowd.table.resize(
-            rows,
-            Present { keys: columns.keys.is_some(), ..Present::default() },
-            self.needs,
-        );
+        let present = Present { keys: columns.keys.is_some(), ..Present::default() };
+        self.crowd.table.resize(rows, present, self.needs);
         workers.for_parts(
             &mut self.counts,
             self.crowd.table.as_slice(),

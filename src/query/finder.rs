@@ -12,7 +12,7 @@ use crate::search::{Search, descent};
 use crate::select::gather::components;
 use crate::select::{Fault, Selector, Snapshot, WorldHost};
 use crate::space::Band;
-use crate::world::{Key, Setup, View};
+use crate::world::{Frame, Key, Setup, View};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Finder<'a> {
@@ -27,22 +27,22 @@ impl<'a> Finder<'a> {
         Self { world, setup, rulebook, snapshot: snapshot.for_rulebook(world, setup, rulebook) }
     }
 
+    pub fn host(&self, frame: Frame<'a>, query_party: Option<Entity>) -> WorldHost<'a> {
+        WorldHost { view: View::new(self.world, self.setup, frame), snapshot: self.snapshot, query_party }
+    }
+
     /// Calls `search` with the query's seeker. `None` if the query's data is bad.
     pub fn with_seeker<T>(&self, query: &TargetQuery<'_>, search: impl FnOnce(Seeker<'_>) -> T) -> Option<T> {
         let selector = |entity| self.world.get::<&Selector>(entity).ok();
-        let (profile, entity, mut overrides) = match query.source {
-            QuerySource::Point(profile, _) => (profile, None, None),
-            QuerySource::Entity(profile, entity) => (profile, Some(entity), None),
+        let (profile, entity, mut party, mut overrides) = match query.source {
+            QuerySource::Point(_, position) if !position.is_finite() => return None,
+            QuerySource::Point(profile, position) => (profile, None, Party::at(position), None),
+            QuerySource::Entity(profile, entity) => (profile, Some(entity), self.party_of(entity)?, None),
             QuerySource::Slot(entity, index) => {
                 let selector = selector(entity)?;
-                (selector.slot(index)?.profile, Some(entity), selector.slot(index)?.overrides().copied())
+                let slot = selector.slot(index)?;
+                (slot.profile, Some(entity), self.party_of(entity)?, slot.overrides().copied())
             }
-        };
-        let mut party = match query.source {
-            QuerySource::Point(_, position) => {
-                Party::at(Some(position).filter(|position| position.is_finite())?)
-            }
-            _ => self.party_of(entity?)?,
         };
         party.facing = query.facing.unwrap_or(party.facing);
         party.side = query.team.map_or(party.side, |team| Side::of(Some(team)));
@@ -56,9 +56,7 @@ impl<'a> Finder<'a> {
         let plan =
             self.rulebook.plan(profile).filter(|_| is_sound && overrides.is_none_or(|own| own.is_valid()))?;
 
-        let view = View::new(self.world, self.setup, query.frame);
-        let (host, counter) =
-            (WorldHost { view, snapshot: self.snapshot, query_party: entity }, WorkCounter::default());
+        let (host, counter) = (self.host(query.frame, entity), WorkCounter::default());
         let scene = host.scene();
         let mut seeker = Seeker::of_party(&scene, &counter, plan, &party);
         seeker.apply(overrides.as_ref());
@@ -79,10 +77,8 @@ impl<'a> Finder<'a> {
             return None;
         }
         let entity = self.world.entity(entity).ok()?;
-        components::with_entity_given(entity, self.setup.adapters.pose.read(entity), None, |own| {
-            own.party(self.setup.up)
-        })
-        .ok()
+        let pose = self.setup.adapters.pose.read(entity);
+        components::with_entity_given(entity, pose, None, |own| own.party(self.setup.up)).ok()
     }
 
     pub fn fault_of(&self, row: u32) -> Option<Fault> {
@@ -173,11 +169,8 @@ impl<'a> Finder<'a> {
                 found.push(self.found(pick));
                 // A jump starts at the last victim's body and faces the way that it came, but keeps the caster's team.
                 let victim = self.snapshot.crowd.table.unit(pick.row);
-                from = Some(Party {
-                    side: first.side,
-                    facing: victim.row.position - seeker.origin,
-                    ..victim.party()
-                });
+                let facing = victim.row.position - seeker.origin;
+                from = Some(Party { side: first.side, facing, ..victim.party() });
                 if jump_range.is_nan() || jump_range < 0.0 {
                     break;
                 }
