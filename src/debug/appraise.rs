@@ -10,14 +10,15 @@ use super::explanation::{Appraisal, Explanation, Mistake, PolicyWeight};
 use super::ruled_out::{Check, RuledOut};
 use super::saturation::Saturation;
 use crate::index::{Flag, Tiebreak};
+use crate::query::TargetQuery;
 use crate::rules::{Profile, Team, WhenSaturated};
 use crate::scoring::{Candidate, Class, Occasion, Pick, Rejection, Seeker, judge, policies};
 use crate::space::Miss;
-use crate::world::{Key, Targetable};
+use crate::world::{Key, Targetable, View};
 
 const LISTED_BEYOND: usize = 32;
 
-/// A seeker, and what sets its search apart from a query's.
+/// A seeker, and what sets a slot's search and a query's apart.
 pub(super) struct Appraiser<'a> {
     pub inspector: &'a Inspector<'a>,
     pub seeker: &'a Seeker<'a>,
@@ -26,7 +27,7 @@ pub(super) struct Appraiser<'a> {
     /// The row that is judged as a held target.
     pub held: Option<u32>,
     pub saturation: Option<Saturation<'a>>,
-    pub exclusion: &'a dyn Fn(u32) -> Option<RuledOut>,
+    pub query: Option<&'a TargetQuery<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -72,8 +73,7 @@ impl Appraiser<'_> {
             (a, b) => a.is_err().cmp(&b.is_err()),
         });
         let ranks: Vec<_> = judged.iter().filter_map(|(_, verdict)| verdict.as_ref().ok().copied()).collect();
-        explanation.best =
-            judged.first().filter(|_| !ranks.is_empty()).map(|(neighbour, _)| neighbour.entity);
+        explanation.best = ranks.first().map(|rank| self.inspector.finder.snapshot.entity(rank.row));
         explanation.candidates =
             judged.into_iter().map(|(neighbour, verdict)| self.appraisal(neighbour, verdict)).collect();
         explanation.unlisted = unlisted;
@@ -117,7 +117,8 @@ impl Appraiser<'_> {
 
     /// Entities that look like units and have no row, as when `Targetable` was forgotten. Scenery is left out.
     fn strangers(&self) -> impl Iterator<Item = Neighbour> {
-        let (finder, view) = (self.inspector.finder, self.inspector.view());
+        let finder = self.inspector.finder;
+        let view = View::new(finder.world, finder.setup, self.inspector.frame);
         let outside = finder.world.iter().filter(move |unit| {
             finder.snapshot.row_of(unit.entity()).is_none() && Some(unit.entity()) != self.asker
         });
@@ -136,18 +137,25 @@ impl Appraiser<'_> {
     }
 
     fn judge(&self, neighbour: &Neighbour) -> Result<Pick, RuledOut> {
+        let finder = self.inspector.finder;
         let Some(row) = neighbour.row else {
-            return Err(if self.inspector.finder.world.satisfies::<&Targetable>(neighbour.entity) {
+            return Err(if finder.world.satisfies::<&Targetable>(neighbour.entity) {
                 RuledOut::by(Check::Snapshot, "it is new since the last update")
             } else {
                 RuledOut::by(Check::Untargetable, "it has no `Targetable`")
             });
         };
-        (self.exclusion)(row).map_or(Ok(()), Err)?;
+        if self.query.is_some_and(|query| finder.excludes(query, row)) {
+            return Err(if finder.world.contains(neighbour.entity) {
+                RuledOut::by(Check::Excluded, "the query names it")
+            } else {
+                RuledOut::by(Check::Snapshot, "it was despawned since the last update")
+            });
+        }
         let occasion = if self.held == Some(row) { Occasion::Holding } else { Occasion::Acquiring };
         let mut rank = judge::judge(self.seeker, row, occasion, &Pick::NONE).map_err(|rejection| {
-            let fault = neighbour.place.is_none().then(|| self.inspector.finder.fault_of(row)).flatten();
-            RuledOut::of(rejection, (self.seeker, row), self.profile, occasion, fault)
+            let fault = finder.fault_of(row).map(|fault| RuledOut::by(Check::BadData, fault));
+            fault.unwrap_or_else(|| RuledOut::of(rejection, self.seeker, row, self.profile, occasion))
         })?;
         if self.saturation.as_ref().is_some_and(|saturation| saturation.covers(&rank)) {
             if let Some(claims) = self.seeker.plan.claims

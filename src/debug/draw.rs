@@ -1,17 +1,16 @@
 //! Draws slots and the cells of the two grids.
 
-use glam::{Vec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
 use hecs::Entity;
 
 use super::Inspector;
 use super::canvas::{Canvas, Drawing, Layer};
-use super::inspector::Resumed;
 use super::painter::Painter;
 use super::ruled_out::Check;
 use crate::rules::{Curve, Gate, Measure};
 use crate::scoring::Seeker;
 use crate::search::Crowd;
-use crate::select::Selector;
+use crate::select::{Selector, Slot};
 use crate::space::{HeightLimit, SightGrid, set_bits, sin_cos_degrees};
 
 /// A cross on every friend would bury those that say something.
@@ -35,12 +34,13 @@ impl Inspector<'_> {
             return;
         }
         for (entity, index) in slots {
-            let size = self.resume(entity, index, |resumed| self.draw_slot(&resumed, painter));
-            if let Ok(size) = size
-                && (drawing.shows(Layer::Scores) || drawing.shows(Layer::Rejections))
-            {
-                self.draw_verdicts(entity, index, size, painter);
-            }
+            _ = self.resume(entity, index, |slot, seeker| {
+                draw_limits(seeker, painter);
+                self.draw_target(slot, seeker, painter);
+                if drawing.shows(Layer::Scores) || drawing.shows(Layer::Rejections) {
+                    self.draw_verdicts(entity, index, mark_size(seeker), painter);
+                }
+            });
         }
     }
 
@@ -62,7 +62,7 @@ impl Inspector<'_> {
     }
 
     fn reach_of(&self, slots: &[(Entity, usize)], drawing: &Drawing<'_>) -> (Vec2, Vec2) {
-        let reach = |Resumed { seeker, .. }: Resumed<'_>| {
+        let reach = |_: &Slot, seeker: &Seeker<'_>| {
             let centre = seeker.scene.up.ground(seeker.origin);
             let [radius, _] = seeker.farthest_ranges(seeker.keep_radius());
             (centre - radius, centre + radius)
@@ -73,46 +73,18 @@ impl Inspector<'_> {
         (min.max(drawing.region.0), max.min(drawing.region.1))
     }
 
-    /// Returns the size for marks that suits the slot.
-    fn draw_slot(
-        &self,
-        Resumed { context, slot, seeker, .. }: &Resumed<'_>,
-        painter: &mut Painter<'_>,
-    ) -> f32 {
-        draw_ranges(seeker, painter);
-        let draw_cone = |half_degrees, painter: &mut Painter<'_>| {
-            painter.sector(seeker.origin, seeker.facing(), seeker.band.max, half_degrees, Layer::Cones);
-        };
-        if let Some(half_arc) = seeker.half_arc_degrees() {
-            draw_cone(half_arc, painter);
-        }
-        for (_, gate) in seeker.plan.ability.iter().flat_map(|rules| &rules.gates) {
-            match *gate {
-                Gate::Cone { max_degrees, .. } => draw_cone(max_degrees, painter),
-                Gate::Height(limit, _) => draw_height_limit(limit, seeker, painter),
-                _ => {}
-            }
-        }
-        draw_turret(seeker, painter);
-        seeker.plan.height_limits.iter().for_each(|limit| draw_height_limit(*limit, seeker, painter));
-        seeker.plan.terms.iter().for_each(|term| draw_measure(&term.measure, seeker, painter));
-
-        let Some(row) = slot.target.and_then(|target| context.snapshot.row_of(target)) else {
-            return mark_size(seeker);
-        };
-        let target = context.scene.table.unit(row);
-        let aim_point = target.aim_point(slot.aim);
+    fn draw_target(&self, slot: &Slot, seeker: &Seeker<'_>, painter: &mut Painter<'_>) {
+        let Some(row) = slot.target.and_then(|target| self.finder.snapshot.row_of(target)) else { return };
+        let target = seeker.scene.table.unit(row);
+        let (aim_point, centre, body) = (target.aim_point(slot.aim), target.row.position, target.body());
         painter.line(seeker.origin, aim_point, Layer::Targets);
-        if let Some(up) = target.body().turned_about() {
-            let (centre, body) = (target.row.position, target.body());
-            let corners = body.rectangle(up, centre).corners();
-            painter
-                .outline(corners.map(|corner| up.point(corner.as_vec2(), up.height(centre))), Layer::Targets);
+        if let Some(up) = body.turned_about() {
+            let place = |corner: DVec2| up.point(corner.as_vec2(), up.height(centre));
+            painter.outline(body.rectangle(up, centre).corners().map(place), Layer::Targets);
         }
         if slot.class.is_forced() {
-            painter.diamond(aim_point, target.body().extent() + 4.0 * mark_size(seeker), Layer::Locks);
+            painter.diamond(aim_point, body.extent() + 4.0 * mark_size(seeker), Layer::Locks);
         }
-        mark_size(seeker)
     }
 
     fn draw_verdicts(&self, entity: Entity, index: usize, size: f32, painter: &mut Painter<'_>) {
@@ -148,6 +120,26 @@ impl Inspector<'_> {
 /// A small share of the radius, but not of one that spans the map.
 fn mark_size(seeker: &Seeker<'_>) -> f32 {
     seeker.band.max.min(1000.0) / 80.0
+}
+
+fn draw_limits(seeker: &Seeker<'_>, painter: &mut Painter<'_>) {
+    draw_ranges(seeker, painter);
+    let draw_cone = |half_degrees, painter: &mut Painter<'_>| {
+        painter.sector(seeker.origin, seeker.facing(), seeker.band.max, half_degrees, Layer::Cones);
+    };
+    if let Some(half_arc) = seeker.half_arc_degrees() {
+        draw_cone(half_arc, painter);
+    }
+    for (_, gate) in seeker.plan.ability.iter().flat_map(|rules| &rules.gates) {
+        match *gate {
+            Gate::Cone { max_degrees, .. } => draw_cone(max_degrees, painter),
+            Gate::Height(limit, _) => draw_height_limit(limit, seeker, painter),
+            _ => {}
+        }
+    }
+    draw_turret(seeker, painter);
+    seeker.plan.height_limits.iter().for_each(|limit| draw_height_limit(*limit, seeker, painter));
+    seeker.plan.terms.iter().for_each(|term| draw_measure(&term.measure, seeker, painter));
 }
 
 fn draw_ranges(seeker: &Seeker<'_>, painter: &mut Painter<'_>) {
@@ -188,9 +180,9 @@ fn draw_height_limit(limit: HeightLimit, seeker: &Seeker<'_>, painter: &mut Pain
             }
         }
         HeightLimit::Difference(most) => {
-            [-most, most]
-                .iter()
-                .for_each(|rise| painter.circle(seeker.origin + up * *rise, radius, Layer::Cones));
+            for rise in [-most, most] {
+                painter.circle(seeker.origin + up * rise, radius, Layer::Cones);
+            }
         }
     }
 }
@@ -234,11 +226,8 @@ fn draw_sight_grid(grid: &SightGrid, painter: &mut Painter<'_>) {
                 if grid.is_blocked(column, row) { Some((0.0, 0.0)) } else { grid.heights(column, row) };
             if let Some((ground, obstacle)) = heights {
                 let low = grid.origin() + Vec2::new(column as f32, row as f32) * grid.cell_size();
-                let (min, max) = (
-                    painter.up.point(low, ground),
-                    painter.up.point(low + grid.cell_size(), ground + obstacle),
-                );
-                painter.cuboid(min, max, Layer::SightCells);
+                let (up, high) = (painter.up, low + grid.cell_size());
+                painter.cuboid(up.point(low, ground), up.point(high, ground + obstacle), Layer::SightCells);
             }
         }
     }

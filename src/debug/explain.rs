@@ -3,8 +3,8 @@ use hecs::Entity;
 use super::appraise::Appraiser;
 use super::explanation::{Explanation, Mistake};
 use super::holding::PassedOver;
-use super::inspector::{Inspector, Resumed};
-use super::ruled_out::{Check, RuledOut};
+use super::inspector::Inspector;
+use super::ruled_out::Check;
 use super::saturation::Saturation;
 use crate::query::{QuerySource, TargetQuery};
 use crate::rules::{Profile, ProfileId};
@@ -14,19 +14,16 @@ use crate::select::Fault;
 impl<'a> Inspector<'a> {
     pub fn explain_slot(&self, entity: Entity, index: usize) -> Explanation {
         let mut explanation = Explanation::default();
-        let outcome = self.resume(entity, index, |Resumed { context, slot, seeker }| {
-            let held = slot.target.and_then(|target| context.snapshot.row_of(target));
-            let side = seeker.side;
-            let saturation =
-                seeker.plan.claims.map(|claims| Saturation::new(self, (entity, index), slot, side, claims));
+        let outcome = self.resume(entity, index, |slot, seeker| {
+            let held = slot.target.and_then(|target| self.finder.snapshot.row_of(target));
             let appraiser = Appraiser {
                 inspector: self,
-                seeker: &seeker,
+                seeker,
                 profile: self.profile(slot.profile),
                 asker: Some(entity),
                 held,
-                saturation,
-                exclusion: &|_| None,
+                saturation: Saturation::of(self, (entity, index), slot, seeker),
+                query: None,
             };
             let ranks = appraiser.fill(&mut explanation);
             (explanation.target, explanation.can_hit) = (slot.target, slot.can_hit());
@@ -35,7 +32,7 @@ impl<'a> Inspector<'a> {
             if explanation.target != explanation.best {
                 let held = ranks.iter().copied().find(|rank| held == Some(rank.row));
                 explanation.passed_over =
-                    Some(PassedOver::of(context, seeker.plan, slot, held, ranks.first().copied()));
+                    Some(PassedOver::of(seeker, slot, self.now, held, ranks.first().copied()));
             }
         });
         explanation.mistakes.extend(outcome.err());
@@ -60,39 +57,17 @@ impl<'a> Inspector<'a> {
         explanation.profile = self.profile_name(profile);
         asker.map_or(Ok(()), |entity| self.check_placed(entity))?;
         self.finder.rulebook.plan(profile).ok_or(Mistake::Skipped(Fault::UnknownProfile))?;
-        let exclusion = |row| {
-            self.finder.excludes(query, row).then(|| {
-                if self.finder.world.contains(self.finder.snapshot.entity(row)) {
-                    RuledOut::by(Check::Excluded, "the query names it")
-                } else {
-                    RuledOut::by(Check::Snapshot, "it was despawned since the last update")
-                }
-            })
-        };
         let appraise = |seeker: Seeker<'_>| {
-            let (profile, exclusion) = (self.profile(profile), &exclusion);
-            Appraiser {
-                inspector: self,
-                seeker: &seeker,
-                profile,
-                asker,
-                held: None,
-                saturation: None,
-                exclusion,
-            }
-            .fill(explanation);
+            let (seeker, profile, query) = (&seeker, self.profile(profile), Some(query));
+            Appraiser { inspector: self, seeker, profile, asker, held: None, saturation: None, query }
+                .fill(explanation);
         };
         self.finder.with_seeker(query, appraise).ok_or(Mistake::BadQuery)?;
         if let Some(found) = self.finder.best(query) {
             (explanation.target, explanation.can_hit) = (Some(found.entity), found.can_hit);
         }
-        if self.finder.snapshot.entities.is_empty()
-            && explanation
-                .candidates
-                .iter()
-                .flat_map(|line| &line.rejected_by)
-                .any(|why| why.check == Check::Snapshot)
-        {
+        let mut rejections = explanation.candidates.iter().flat_map(|line| &line.rejected_by);
+        if self.finder.snapshot.entities.is_empty() && rejections.any(|why| why.check == Check::Snapshot) {
             explanation.mistakes = vec![Mistake::NotUpdated];
         }
         Ok(())

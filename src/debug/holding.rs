@@ -1,7 +1,6 @@
-use crate::base::keywords;
-use crate::rules::Plan;
-use crate::scoring::{Class, Pick};
-use crate::select::{Context, Demand, Due, Slot, task};
+use crate::base::{Time, keywords};
+use crate::scoring::{Class, Pick, Seeker};
+use crate::select::{Demand, Due, Slot, task};
 
 keywords! {
     /// Why a slot's target is not the best candidate.
@@ -31,16 +30,15 @@ keywords! {
 impl PassedOver {
     /// `held` is the target's rank, if it is still a candidate.
     pub(super) fn of(
-        context: &Context<'_>,
-        plan: &Plan,
+        seeker: &Seeker<'_>,
         slot: &Slot,
+        now: Time,
         held: Option<Pick>,
         best: Option<Pick>,
     ) -> Self {
+        let (plan, table) = (seeker.plan, seeker.scene.table);
         let withstands = |due| {
-            held.zip(best).is_some_and(|(held, best)| {
-                !best.beats(&task::threshold(due, plan, held), context.scene.table)
-            })
+            held.zip(best).is_some_and(|(held, best)| !best.beats(&task::threshold(due, plan, held), table))
         };
         let is_yielding = slot.class == Class::YIELDING && slot.target == slot.order();
         if slot.class.has(Class::ORDERED)
@@ -55,7 +53,7 @@ impl PassedOver {
             Self::Budget
         } else if withstands(Due::Scan) {
             Self::Margin
-        } else if !context.now.has_reached(slot.switch_ready) && withstands(Due::ScanForClass) {
+        } else if !now.has_reached(slot.switch_ready) && withstands(Due::ScanForClass) {
             Self::Cooldown
         } else if slot.claiming && withstands(Due::ScanForClass) {
             Self::Claim

@@ -6,8 +6,8 @@ use super::explanation::Mistake;
 use crate::base::Time;
 use crate::query::Finder;
 use crate::scoring::{Seeker, WorkCounter};
-use crate::select::{Context, Event, Fault, InFlight, Selector, Slot, WorldHost, apply_slot};
-use crate::world::{Frame, View};
+use crate::select::{Context, Event, Fault, InFlight, Selector, Slot, apply_slot};
+use crate::world::Frame;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Inspector<'a> {
@@ -18,19 +18,13 @@ pub(crate) struct Inspector<'a> {
     pub frame: Frame<'a>,
 }
 
-pub(super) struct Resumed<'a> {
-    pub context: &'a Context<'a>,
-    pub slot: &'a Slot,
-    pub seeker: Seeker<'a>,
-}
-
-impl<'a> Inspector<'a> {
+impl Inspector<'_> {
     /// Calls `read` with a slot as it stands in the snapshot, or says why it cannot pick.
     pub(super) fn resume<T>(
         &self,
         entity: Entity,
         index: usize,
-        read: impl FnOnce(Resumed<'_>) -> T,
+        read: impl FnOnce(&Slot, &Seeker<'_>) -> T,
     ) -> Result<T, Mistake> {
         let Finder { world, rulebook, snapshot, .. } = self.finder;
         let (slot, attacker) = self.slot(entity, index)?;
@@ -41,8 +35,7 @@ impl<'a> Inspector<'a> {
             return Err(self.finder.fault_of(row).map_or(Mistake::Dead, Mistake::Skipped));
         }
 
-        let (host, counter) =
-            (WorldHost { view: self.view(), snapshot, query_party: None }, WorkCounter::default());
+        let (host, counter) = (self.finder.host(self.frame, None), WorkCounter::default());
         let (scene, now) = (host.scene(), self.now);
         let context = &Context {
             scene,
@@ -57,7 +50,7 @@ impl<'a> Inspector<'a> {
         };
         let mut seeker = Seeker::of_row(&scene, &counter, plan, row);
         apply_slot(context, &mut seeker, (&slot, index as u8), attacker);
-        Ok(read(Resumed { context, slot: &slot, seeker }))
+        Ok(read(&slot, &seeker))
     }
 
     /// A copy of a sound slot, and its selector's last attacker.
@@ -65,20 +58,12 @@ impl<'a> Inspector<'a> {
         let unit = self.finder.world.entity(entity).map_err(|_| Mistake::NoEntity)?;
         let selector = unit.get::<&Selector>().ok_or(Mistake::NoSelector)?;
         let slot = selector.slot(index).ok_or(Mistake::NoSlot)?;
-        let is_sound = slot.is_valid() && selector.slot(Selector::MAX_SLOTS).is_none();
+        let is_sound = slot.is_valid() && !selector.has_too_many_slots();
         is_sound.then(|| (slot.clone(), selector.last_attacker())).ok_or(Mistake::Skipped(Fault::Slot))
     }
 
     pub(super) fn check_placed(&self, entity: Entity) -> Result<(), Mistake> {
         let unit = self.finder.world.entity(entity).map_err(|_| Mistake::NoEntity)?;
-        if self.finder.setup.adapters.pose.is_on(unit) {
-            Ok(())
-        } else {
-            Err(Mistake::Skipped(Fault::NoPose))
-        }
-    }
-
-    pub(super) fn view(&self) -> View<'a> {
-        View::new(self.finder.world, self.finder.setup, self.frame)
+        self.finder.setup.adapters.pose.is_on(unit).then_some(()).ok_or(Mistake::Skipped(Fault::NoPose))
     }
 }

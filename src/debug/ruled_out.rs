@@ -5,7 +5,6 @@ use std::fmt;
 use crate::base::keywords;
 use crate::rules::{Kind, Profile, Reason};
 use crate::scoring::{Candidate, Occasion, Rejection, Seeker};
-use crate::select::Fault;
 use crate::space::Miss;
 
 keywords! {
@@ -80,16 +79,14 @@ impl RuledOut {
         Self { check, rule: check.to_string(), policy_index: None, why: why.to_string() }
     }
 
+    /// For a row that is not broken.
     pub(super) fn of(
         rejection: Rejection,
-        (seeker, row): (&Seeker<'_>, u32),
+        seeker: &Seeker<'_>,
+        row: u32,
         profile: &Profile,
         occasion: Occasion,
-        fault: Option<Fault>,
     ) -> Self {
-        if let Some(fault) = fault {
-            return Self::by(Check::BadData, fault);
-        }
         let ability = profile.ability.as_deref().unwrap_or_default();
         match rejection {
             Rejection::Fog => Self::by(Check::Fog, "this team does not see it"),

@@ -7,8 +7,8 @@
 use hecs::Entity;
 
 use super::Inspector;
-use crate::rules::{Claims, Side};
-use crate::scoring::{Class, Pick};
+use crate::rules::Claims;
+use crate::scoring::{Class, Pick, Seeker};
 use crate::search::Ledger;
 use crate::select::{Change, Selector, Slot, Snapshot, claimed_amount};
 use crate::world::CastScale;
@@ -25,16 +25,17 @@ pub(super) struct Saturation<'a> {
 }
 
 impl<'a> Saturation<'a> {
-    pub fn new(
+    /// `None` if the slot's profile makes no claims.
+    pub fn of(
         inspector: &Inspector<'a>,
         own: (Entity, usize),
         slot: &Slot,
-        side: Side,
-        claims: Claims,
-    ) -> Self {
+        seeker: &Seeker<'_>,
+    ) -> Option<Self> {
+        let claims = seeker.plan.claims?;
         let (finder, snapshot) = (inspector.finder, inspector.finder.snapshot);
         let rows = &snapshot.crowd.table.rows;
-        let counted = claims.counted_sides(side, &finder.setup.diplomacy);
+        let counted = claims.counted_sides(seeker.side, &finder.setup.diplomacy);
         let claim_of = |rival: (Entity, usize), slot: &Slot, target: Option<Entity>| {
             let theirs =
                 finder.rulebook.plan(slot.profile)?.claims.filter(|theirs| theirs.kind == claims.kind)?;
@@ -42,10 +43,8 @@ impl<'a> Saturation<'a> {
             let scale = || Some(CastScale::of(finder.world, rival.0));
             Some((target.filter(|_| competes)?, claimed_amount(slot, theirs, scale)))
         };
-        let shots = inspector
-            .in_flight
-            .shots()
-            .filter(|shot| counted.contains(shot.shooter.side) && shot.kind == claims.kind);
+        let shots = inspector.in_flight.shots();
+        let shots = shots.filter(|shot| counted.contains(shot.shooter.side) && shot.kind == claims.kind);
         let mut standing: Vec<_> = shots.map(|shot| (shot.target, shot.amount)).collect();
         for (entity, selector) in &mut finder.world.query::<(Entity, &Selector)>() {
             let holders = selector.slots().enumerate().filter(|(_, slot)| slot.claiming);
@@ -58,24 +57,18 @@ impl<'a> Saturation<'a> {
         });
 
         let Slot { class, aim, score, distance, .. } = *slot;
-        let target = slot.target.and_then(|target| snapshot.row_of(target)).map(|row| Pick {
-            row,
-            class,
-            aim,
-            score,
-            distance,
-        });
+        let row = slot.target.and_then(|target| snapshot.row_of(target));
+        let target = row.map(|row| Pick { row, class, aim, score, distance });
         let with_released = ledger_of(snapshot, claims, standing.iter().copied().chain(released));
-        Self { snapshot, claims, target, standing: ledger_of(snapshot, claims, standing), with_released }
+        let standing = ledger_of(snapshot, claims, standing);
+        Some(Self { snapshot, claims, target, standing, with_released })
     }
 
     /// `rank` takes the candidate for unsaturated.
     pub fn covers(&self, rank: &Pick) -> bool {
         let ledger = match self.target {
             // Those who came later may have covered the target, but they did not take it from this slot.
-            Some(target) if target.row == rank.row => {
-                return !target.class.has(Class::UNSATURATED);
-            }
+            Some(target) if target.row == rank.row => return !target.class.has(Class::UNSATURATED),
             Some(target) if !rank.beats(&target, &self.snapshot.crowd.table) => &self.standing,
             _ => &self.with_released,
         };

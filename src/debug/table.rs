@@ -1,4 +1,4 @@
-use std::fmt::{self, Write as _};
+use std::fmt;
 
 use hecs::Entity;
 
@@ -108,11 +108,8 @@ fn remarks(line: &Appraisal) -> String {
 /// Lines up the cells of each row, and ends it with its remark. The first row has every column.
 fn align(rows: &[(Vec<String>, String)]) -> Vec<String> {
     let width = |column: usize| {
-        rows.iter()
-            .filter_map(|(cells, _)| cells.get(column))
-            .map(|cell| cell.chars().count())
-            .max()
-            .unwrap_or(0)
+        let cells = rows.iter().filter_map(|(cells, _)| cells.get(column));
+        cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
     };
     let widths: Vec<_> = (0..rows[0].0.len()).map(width).collect();
     let line = |(cells, remark): &(Vec<String>, String)| {
@@ -120,11 +117,7 @@ fn align(rows: &[(Vec<String>, String)]) -> Vec<String> {
         for (column, (cell, width)) in cells.iter().zip(&widths).enumerate() {
             // Not by a format's width, which is limited where the length of a name is not.
             let padding = " ".repeat(width - cell.chars().count());
-            _ = if column == 0 {
-                write!(line, "{cell}{padding}  ")
-            } else {
-                write!(line, "{padding}{cell}  ")
-            };
+            line.extend(if column == 0 { [cell, &padding, "  "] } else { [&padding, cell, "  "] });
         }
         (line + remark).trim_end().to_owned()
     };

@@ -37,7 +37,7 @@ impl Targeting {
         frame: Frame<'_>,
     ) -> Explanation {
         let mut explanation = self.inspector(world, frame).explain_slot(selector, slot);
-        explanation.findings = self.findings_of(world, &explanation, Some(selector));
+        self.add_findings(world, &mut explanation, Some(selector));
         let Some(target) = explanation.target else { return explanation };
         let wind_ups = &self.abilities.commits.wind_ups;
         let mut reports = preview_slot(&self.cast_context(frame), wind_ups, world, selector, slot);
@@ -64,7 +64,7 @@ impl Targeting {
     /// a unit that the snapshot lacks.
     pub fn explain_query(&self, world: &World, query: &TargetQuery<'_>) -> Explanation {
         let mut explanation = self.inspector(world, query.frame).explain_query(query);
-        explanation.findings = self.findings_of(world, &explanation, None);
+        self.add_findings(world, &mut explanation, None);
         explanation
     }
 
@@ -94,24 +94,14 @@ impl Targeting {
         Auditor { world, rulebook, abilities: &abilities.registry, now: clock.now(), pick }
     }
 
-    fn findings_of(
-        &self,
-        world: &World,
-        explanation: &Explanation,
-        selector: Option<Entity>,
-    ) -> Vec<Finding> {
+    fn add_findings(&self, world: &World, explanation: &mut Explanation, selector: Option<Entity>) {
         let snapshot = self.finder(world).snapshot;
         let pick = AuditedPick { snapshot, reads_abilities: explanation.target.is_some() };
-        self.auditor(world, Some(pick)).audit_pick(explanation, selector)
+        explanation.findings = self.auditor(world, Some(pick)).audit_pick(explanation, selector);
     }
 
     fn inspector<'a>(&'a self, world: &'a World, frame: Frame<'a>) -> Inspector<'a> {
-        Inspector {
-            finder: self.finder(world),
-            in_flight: &self.in_flight,
-            events: self.events(),
-            now: self.clock.now(),
-            frame,
-        }
+        let (finder, now) = (self.finder(world), self.clock.now());
+        Inspector { finder, in_flight: &self.in_flight, events: self.events(), now, frame }
     }
 }

@@ -42,21 +42,16 @@ impl Auditor<'_> {
         } else {
             (None, None)
         };
-        let rate = entity
-            .get::<&CastScale>()
-            .filter(|scale| scale.is_valid())
-            .map_or(1.0, |scale| scale.rate.min(1.0));
+        let scale = entity.get::<&CastScale>().filter(|scale| scale.is_valid());
+        let rate = scale.map_or(1.0, |scale| scale.rate.min(1.0));
         let is_future = |time| self.is_late(time, Span::ZERO);
+        let is_player_late = |own: &Player| {
+            self.is_late(own.flick_ready(), spans.flick_cooldown) || own.lock_checked().is_some_and(is_future)
+        };
         let components = [
             ("Selector", selector.is_some_and(|own| own.slots().any(|slot| self.is_slot_late(slot, spans)))),
             ("Abilities", abilities.is_some_and(|own| self.is_any_grant_late(&own, rate))),
-            (
-                "Player",
-                player.is_some_and(|own| {
-                    self.is_late(own.flick_ready(), spans.flick_cooldown)
-                        || own.lock_checked().is_some_and(is_future)
-                }),
-            ),
+            ("Player", player.as_deref().is_some_and(is_player_late)),
             ("Engaged", engaged.and_then(|own| own.last_contact).is_some_and(is_future)),
         ];
         let message = |(component, _)| {
