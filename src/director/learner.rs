@@ -46,16 +46,11 @@ impl LearnerTable {
     }
 
     pub(super) fn check(&self, wanted: Regions) -> Result<(), Error> {
-        let (found, counts, count) = (self.regions, wanted.counts.to_array(), wanted.count() as usize);
+        let (found, counts, len) = (self.regions, wanted.counts.to_array(), (wanted.count() as usize).pow(2));
         let problem = if found != counts {
             format!("the table is for {found:?} regions, not {counts:?}; set `regions` to match")
-        } else if self.values.len() != count * count
-            || !self.values.iter().all(|value| value.abs() <= MAX_VALUE)
-        {
-            format!(
-                "the table is damaged: it needs {} values from -{MAX_VALUE} to {MAX_VALUE}",
-                count * count
-            )
+        } else if self.values.len() != len || !self.values.iter().all(|value| value.abs() <= MAX_VALUE) {
+            format!("the table is damaged: it needs {len} values from -{MAX_VALUE} to {MAX_VALUE}")
         } else {
             return Ok(());
         };

@@ -77,11 +77,9 @@ impl<'a> Node<'a> {
     fn set_aside(self, message: Option<String>) {
         let mut notes = self.notes.borrow_mut();
         notes.set_aside.insert(std::ptr::from_ref(self.value).addr());
-        notes.problems.extend(message.map(|message| Problem {
-            path: self.trail.path(),
-            message,
-            line: None,
-        }));
+        if let Some(message) = message {
+            notes.problems.push(Problem { path: self.trail.path(), message, line: None });
+        }
     }
 
     fn noting<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {

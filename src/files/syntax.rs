@@ -33,9 +33,9 @@ pub(super) fn has_decimal_comma(text: &str) -> bool {
 }
 
 fn check_size(text: &str) -> Result<(), Error> {
-    let refuse = |limit: String| Err(Error::at(&[], format_args!("the file is over {limit}; split it up")));
+    let refuse = |limit| Err(Error::at(&[], format!("the file is over the limit of {limit}; split it up")));
     if text.len() > MAX_BYTES {
-        return refuse(format!("the limit of {} MiB", MAX_BYTES >> 20));
+        return refuse(format!("{} MiB", MAX_BYTES >> 20));
     }
     let (mut tables, mut dots, mut starts_line) = (0, 0, true);
     for (count, token) in toml_parser::Source::new(text).lex().enumerate() {
@@ -52,10 +52,10 @@ fn check_size(text: &str) -> Result<(), Error> {
         starts_line =
             token.kind() == TokenKind::Newline || starts_line && token.kind() == TokenKind::Whitespace;
         if count >= MAX_TOKENS {
-            return refuse(format!("the limit of {MAX_TOKENS} words, spaces and signs"));
+            return refuse(format!("{MAX_TOKENS} words, spaces and signs"));
         }
         if tables > MAX_TABLES {
-            return refuse(format!("the limit of {MAX_TABLES} tables"));
+            return refuse(format!("{MAX_TABLES} tables"));
         }
     }
     Ok(())

@@ -80,6 +80,7 @@ impl Targeting {
     pub fn update_with(&mut self, world: &mut World, dt: Duration, frame: Frame<'_>) {
         let before = self.clock.now();
         self.clock.advance(dt);
+        let now = self.clock.now();
         self.may_have_wards = guard::pass_attackers_to_guards(world);
         let threads = self.setup.threads.clone();
         threads.run(Snapshot::crowd_size(world), |workers| {
@@ -89,13 +90,7 @@ impl Targeting {
             // The trees that the last update needed serve players' locks, and let this one's scans be screened.
             self.selection.pipeline.prepare_trees(&self.snapshot.crowd, &self.setup.diplomacy, workers);
             self.players_before_selection(world, frame);
-            self.doomed.find(
-                &self.in_flight,
-                &self.snapshot,
-                &self.rulebook,
-                &self.setup.diplomacy,
-                self.clock.now(),
-            );
+            self.doomed.find(&self.in_flight, &self.snapshot, &self.rulebook, &self.setup.diplomacy, now);
             self.work.resize(self.rulebook.profiles.len());
             self.with_context(world, frame, before, |selection, context, in_flight| {
                 let context =
@@ -104,7 +99,7 @@ impl Targeting {
                     PlayerSystem::free_stray_lock(world, entity)
                 });
             });
-            self.in_flight.sweep(self.clock.now());
+            self.in_flight.sweep(now);
             self.players_after_selection(world);
         });
     }

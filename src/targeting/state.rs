@@ -46,15 +46,8 @@ crate::base::extended::extended_struct! {
 #[cfg(feature = "serde")]
 impl From<State> for Saved {
     fn from(State { clock, diplomacy, grid, in_flight, abilities, casts: Added(casts) }: State) -> Self {
-        Self {
-            version: ExtendedVersion::of(casts.is_some()),
-            clock,
-            diplomacy,
-            grid,
-            in_flight,
-            abilities,
-            casts,
-        }
+        let version = ExtendedVersion::of(casts.is_some());
+        Self { version, clock, diplomacy, grid, in_flight, abilities, casts }
     }
 }
 

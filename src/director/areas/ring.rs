@@ -40,11 +40,8 @@ impl RingBand {
         }
         tiles.sort_unstable_by_key(UVec3::to_array);
         tiles.dedup();
-        let parts = tiles.into_iter().flat_map(|tile| within.iter().map(move |areas| (tile, areas)));
-        parts
-            .map(|(tile, areas)| areas.intersection(areas_of(tile)))
-            .filter(|part| part.count() > 0)
-            .collect()
+        let parts_of = |tile| within.iter().map(move |areas| areas.intersection(areas_of(tile)));
+        tiles.into_iter().flat_map(parts_of).filter(|part| part.count() > 0).collect()
     }
 
     fn touches(&self, player: Vec3, areas: CellBox) -> bool {

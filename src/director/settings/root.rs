@@ -171,9 +171,8 @@ impl DirectorSettings {
         let mut checker = Checker::at(&["director"]);
         let area_counts = checker.inside("volume", |checker| self.volume.check(checker));
         checker.inside("target", |checker| self.target.check(checker));
-        checker.inside("spawning", |checker| {
-            checker.non_negative("min_player_distance", self.spawning.min_player_distance);
-        });
+        let least = self.spawning.min_player_distance;
+        checker.inside("spawning", |checker| checker.non_negative("min_player_distance", least));
         checker.inside("activation", |checker| self.activation.response.check(checker));
         checker.inside("deactivation", |checker| {
             if self.deactivation.on.contains(&TargetTrigger::Deactivation) {
@@ -185,11 +184,9 @@ impl DirectorSettings {
             }
             self.deactivation.response.check(checker);
         });
-        checker.inside("recent", |checker| {
-            if let Some(time) = self.recent.seconds {
-                checker.seconds("seconds", time);
-            }
-        });
+        if let Some(time) = self.recent.seconds {
+            checker.inside("recent", |checker| checker.seconds("seconds", time));
+        }
         checker.inside("difficulty", |checker| {
             let Difficulty { start_streak, full_streak, target_scale, .. } = self.difficulty;
             if full_streak <= start_streak {
@@ -202,7 +199,6 @@ impl DirectorSettings {
             checker.inside("learner", |checker| learning.check(checker, area_counts));
         }
         self.extras.check(&mut checker);
-        let least = self.spawning.min_player_distance;
         if self.extras.ring.is_some_and(|ring| ring.min < ring.max && ring.max <= least) {
             let problem = format_args!("{least} rules out the whole ring; use less than `ring.max`");
             checker.inside("spawning", |checker| checker.report("min_player_distance", problem));

@@ -30,12 +30,9 @@ pub(crate) struct AreaChooser<'a> {
 impl<'a> AreaChooser<'a> {
     pub fn new(settings: &'a DirectorSettings, layout: &Layout, table: Option<&'a LearnerTable>) -> Self {
         let learner = settings.learner.as_ref().zip(table);
-        Self {
-            centre_rule: settings.prefer_centre,
-            central_area: layout.central_area(),
-            learner: learner
-                .map(|(learning, table)| (learning, table, Regions::new(learning.regions, layout))),
-        }
+        let learner =
+            learner.map(|(learning, table)| (learning, table, Regions::new(learning.regions, layout)));
+        Self { centre_rule: settings.prefer_centre, central_area: layout.central_area(), learner }
     }
 
     pub fn regions(&self) -> Option<Regions> {

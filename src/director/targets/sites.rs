@@ -124,11 +124,8 @@ impl<Old: Iterator<Item = Sphere> + Clone> Candidates for FreeAreas<'_, Old> {
             let sampler = region.map_or(&mut self.anywhere, |region| &mut self.by_region[region as usize]);
             let area = self.layout.all().index(sampler.draw(random)?);
             if let Some(site) = self.take(area) {
-                return self
-                    .layout
-                    .scatter(area, random)
-                    .and_then(|point| self.site(area, point))
-                    .or(Some(site));
+                let scattered = self.layout.scatter(area, random).and_then(|point| self.site(area, point));
+                return scattered.or(Some(site));
             }
         }
     }
@@ -153,7 +150,7 @@ impl<'a> SiteFilter<'a> {
 
     fn allows(&self, site: &SpawnSite) -> bool {
         let Self { settings, view, beat, ref players } = *self;
-        let (rules, centre) = (&settings.spawning, site.position);
+        let (rules, margin, centre) = (&settings.spawning, settings.extras.off_screen_margin, site.position);
         let sphere = Sphere { centre, radius: site.radius };
         let grid = view.setup.grid.as_ref().filter(|_| rules.avoid_blocked_ground);
         let is_near = |(_, eyes): &(Entity, SightEnd)| {
@@ -165,10 +162,7 @@ impl<'a> SiteFilter<'a> {
         };
         let is_ruled_out = grid.is_some_and(|grid| grid.obstructs(view.setup.up, centre, site.radius))
             || players.iter().any(is_near)
-            || settings
-                .extras
-                .off_screen_margin
-                .is_some_and(|margin| !is_just_off_screen(beat.cameras, margin, sphere))
+            || margin.is_some_and(|margin| !is_just_off_screen(beat.cameras, margin, sphere))
             || (rules.hidden_from_players && players.iter().any(sees));
         !is_ruled_out && beat.area_test.as_ref().is_none_or(|test| test(site, view))
     }
