@@ -315,7 +315,10 @@ impl Gate {
                 require(is_aimed(source, target, tolerance, up)?, Reason::NotAimed)
             }
             Self::Cone { max_degrees, flat } => {
-                require(faces(source, target, max_degrees, flat)?, Reason::OutsideCone)
+                let (from, to) = places(source, target, Positions::TransformOrActor)?;
+                let facing = source.facing();
+                let degrees = Axis::new(facing, flat).degrees_to(to - from);
+                require(facing.is_finite() && degrees <= widest_within(max_degrees), Reason::OutsideCone)
             }
             Self::Custom(name) => match host.custom(name) {
                 Verdict::Allow => Ok(()),
@@ -350,18 +353,6 @@ fn has_clear_ray(
         let aim = |index| SightEnd { point: aims.point(index, to), centre: to, body };
         (0..aims.len()).any(|index| !is_blocked(&eye, &aim(index)))
     }))
-}
-
-#[inline(always)]
-fn faces(
-    source: &impl Participant,
-    target: &impl Participant,
-    max_degrees: f32,
-    flat: Option<Up>,
-) -> Result<bool, Reason> {
-    let (from, to) = places(source, target, Positions::TransformOrActor)?;
-    let degrees = Axis::new(source.facing(), flat).degrees_to(to - from);
-    Ok(source.facing().is_finite() && degrees <= widest_within(max_degrees))
 }
 
 /// Whether the source's turret points, on the ground plane, at the target's centre or at any of its aim points.

@@ -90,14 +90,10 @@ impl LinearBound {
         if total_weight > 1e-20 {
             weighted().for_each(|term| bound.add(&term.measure, main, term.weight / total_weight));
         }
-        let bounds_angle = bound.angle.share > 0.0 || bound.veto_radians < f32::INFINITY;
-        let has_far_candidates = reaches_beyond_radius || bound.near_max.is_some();
-        Self {
-            bounds_angle,
-            has_far_candidates,
-            right_angle_cost: bound.angle.cost(LEAST_RIGHT_ANGLE),
-            ..bound
-        }
+        bound.bounds_angle = bound.angle.share > 0.0 || bound.veto_radians < f32::INFINITY;
+        bound.has_far_candidates = reaches_beyond_radius || bound.near_max.is_some();
+        bound.right_angle_cost = bound.angle.cost(LEAST_RIGHT_ANGLE);
+        bound
     }
 
     fn add(&mut self, measure: &Measure, main: Pointer, share: f32) {

@@ -96,10 +96,6 @@ pub(crate) struct Shortcuts {
     pub regrouping_slack: f32,
 }
 
-fn total_weight(terms: &[Term]) -> f32 {
-    terms.iter().fold(0.0, |sum, term| sum + term.weight)
-}
-
 fn gates_of(ability: Option<&TargetRules>) -> impl Iterator<Item = &Gate> {
     ability.into_iter().flat_map(|rules| &rules.gates).map(|(_, gate)| gate)
 }
@@ -176,10 +172,9 @@ impl Plan {
         let hidden_order = checker.inside("orders", |checker| checker.span("hidden_seconds", hidden_seconds));
         let gate_tolerances = gates_of(ability.as_ref()).filter_map(Gate::aim_tolerance);
         let aim_tolerance = gate_tolerances.chain(profile.aim_tolerance_degrees).reduce(f32::min);
-        let (shortcuts, linear_bound) = (
-            Shortcuts::of(profile, &terms, ability.as_ref()),
-            LinearBound::of(&terms, total_weight(&terms), profile.range_per_height > 0.0),
-        );
+        let total_weight = terms.iter().fold(0.0, |sum, term| sum + term.weight);
+        let shortcuts = Shortcuts::of(profile, &terms, ability.as_ref());
+        let linear_bound = LinearBound::of(&terms, total_weight, profile.range_per_height > 0.0);
         let tests = Tests::FILTER.only_if(shortcuts.categories || ability.is_some())
             | Tests::EDGES.only_if(profile.edge_to_edge || profile.min_range > 0.0)
             | Tests::ANGLE.only_if(linear_bound.bounds_angle)
@@ -198,7 +193,7 @@ impl Plan {
             same_region: profile.same_region,
             teams: profile.teams,
             names: NameRules::new(profile, ability.as_ref()),
-            total_weight: total_weight(&terms),
+            total_weight,
             drop_zero_score: profile.drop_zero_score,
             switch_margin,
             switch_cooldown: checker.span("switch_cooldown_seconds", profile.switch_cooldown_seconds),
@@ -245,6 +240,8 @@ impl Shortcuts {
     fn of(profile: &Profile, terms: &[Term], ability: Option<&TargetRules>) -> Self {
         let lists = [&profile.allow, &profile.forbid, &profile.only_on_order];
         let has_categories = !(lists.into_iter().all(Vec::is_empty) && profile.tiers.is_empty());
+        let weighted = || terms.iter().filter(|term| term.weight > 0.0).map(|term| &term.measure);
+        let vetoing = || terms.iter().filter(|term| term.veto != Veto::Never);
         let has = |test: fn(&Measure) -> bool| terms.iter().any(|term| term.has(&test));
         let is_sight_from_eyes =
             |measure: &Measure| matches!(measure, Measure::Sight { from_camera: false, .. });
@@ -252,61 +249,41 @@ impl Shortcuts {
         let has_3d_line_of_fire = gates_of(ability).any(|gate| *gate == Gate::LineOfFire { flat: None })
             || !profile.planar && has(|measure| *measure == Measure::LineOfFire);
         let main_pointer = Pointer::main_of(terms);
-        let ignores_aim = |term: &Term| {
-            use Measure::{Angle, Distance, Health, Value};
-            matches!(
-                term.measure,
-                Distance { .. }
-                    | Health { .. }
-                    | Value { .. }
-                    | Angle { pointer: Pointer::Facing | Pointer::Turret, .. }
-            )
+        let ignores_aim = |term: &Term| match term.measure {
+            Measure::Distance { .. } | Measure::Health { .. } | Measure::Value { .. } => true,
+            Measure::Angle { pointer, .. } => pointer.is_own(),
+            _ => false,
         };
         Self {
             categories: has_categories,
             limits: ability.is_some() || height_limits(profile).next().is_some() || profile.same_region,
-            costly_vetoes: terms.iter().any(|term| term.costly && term.veto != Veto::Never)
-                || gates_of(ability).any(Gate::is_costly),
-            custom_ratings: terms
-                .iter()
-                .any(|term| matches!(term.measure, Measure::Custom { .. }) && term.weight > 0.0),
-            pair_ratings: terms.iter().any(|term| {
-                matches!(term.measure, Measure::Custom { column: None, .. }) && term.weight > 0.0
-            }),
+            costly_vetoes: vetoing().any(|term| term.costly) || gates_of(ability).any(Gate::is_costly),
+            custom_ratings: weighted().any(|measure| matches!(measure, Measure::Custom { .. })),
+            pair_ratings: weighted().any(|measure| matches!(measure, Measure::Custom { column: None, .. })),
             last_attacker: has(|measure| *measure == Measure::LastAttacker),
             random: has(|measure| matches!(measure, Measure::Random { .. })),
             aims: !terms.iter().all(ignores_aim),
-            veto_distance: terms
-                .iter()
+            veto_distance: vetoing()
                 .filter_map(|term| match term.measure {
-                    Measure::Distance { max, .. } if term.veto != Veto::Never => max,
+                    Measure::Distance { max, .. } => max,
                     _ => None,
                 })
                 .fold(f32::INFINITY, f32::min),
             main_pointer,
             angles: terms.iter().any(|term| term.has(&|measure| measure.is_angle_from(main_pointer))),
-            farness: has(|measure| {
-                matches!(
-                    measure,
-                    Measure::Distance { far: true, .. } | Measure::Distance { max: Some(_), .. }
-                )
-            }),
+            farness: has(
+                |measure| matches!(measure, Measure::Distance { far, max } if *far || max.is_some()),
+            ),
             has_simd_form: terms.iter().all(|term| has_exact_simd_form(term, main_pointer)),
             sight_from_eyes: sight_gate || has(is_sight_from_eyes),
             sight_gate,
-            sight_veto: terms
-                .iter()
-                .any(|term| is_sight_from_eyes(&term.measure) && term.veto != Veto::Never),
+            sight_veto: vetoing().any(|term| is_sight_from_eyes(&term.measure)),
             line_of_fire_gate: gates_of(ability).any(|gate| matches!(gate, Gate::LineOfFire { .. })),
             flat_line_of_fire: !has_3d_line_of_fire,
             needs_target_cache: terms.iter().any(|term| {
                 term.is_of_target && !matches!(term.measure, Measure::Health { .. } | Measure::Value { .. })
             }),
-            regrouping_slack: if terms.iter().filter(|term| term.weight > 0.0).count() > 2 {
-                SUM_SLACK
-            } else {
-                1.0
-            },
+            regrouping_slack: if weighted().count() > 2 { SUM_SLACK } else { 1.0 },
         }
     }
 }
@@ -357,11 +334,9 @@ fn check_ranges(profile: &Profile, checker: &mut Checker) {
 }
 
 fn check_categories(profile: &Profile, checker: &mut Checker) {
-    if profile.tiers.len() > MAX_TIERS {
-        checker.report(
-            "tiers",
-            format_args!("{} tiers are too many; use at most {MAX_TIERS}", profile.tiers.len()),
-        );
+    let count = profile.tiers.len();
+    if count > MAX_TIERS {
+        checker.report("tiers", format_args!("{count} tiers are too many; use at most {MAX_TIERS}"));
     }
     let forbidden = NameSet::of(&profile.forbid);
     for (key, names, clash) in [

@@ -190,11 +190,9 @@ struct Compiler<'a> {
 
 impl Compiler<'_> {
     fn list(self, policies: &[Policy], key: &str, checker: &mut Checker) -> Vec<Term> {
-        if policies.len() > MAX_POLICIES {
-            checker.report(
-                key,
-                format_args!("{} policies are too many; use at most {MAX_POLICIES}", policies.len()),
-            );
+        let count = policies.len();
+        if count > MAX_POLICIES {
+            checker.report(key, format_args!("{count} policies are too many; use at most {MAX_POLICIES}"));
             return Vec::new();
         }
         if self.depth > MAX_NESTING {

@@ -17,17 +17,13 @@ pub(super) fn warnings(name: &str, profile: &Profile) -> Vec<Problem> {
         short_distances(lock.policies(), radius, checker);
     });
     checker.inside("flick", |checker| short_distances(profile.flick.policies(), radius, checker));
-    checker.inside("engagement", |checker| {
-        if let (Some(enter), Some(exit)) = (profile.engagement.radius, profile.engagement.exit_radius)
-            && exit < enter
-        {
-            let effect = "which is used in its place; raise it";
-            checker.report(
-                "exit_radius",
-                format_args!("{exit} is below the engagement radius, {enter}, {effect}"),
-            );
-        }
-    });
+    if let (Some(enter), Some(exit)) = (profile.engagement.radius, profile.engagement.exit_radius)
+        && exit < enter
+    {
+        let effect = "which is used in its place; raise it";
+        let message = format_args!("{exit} is below the engagement radius, {enter}, {effect}");
+        checker.inside("engagement", |checker| checker.report("exit_radius", message));
+    }
     checker.problems
 }
 
