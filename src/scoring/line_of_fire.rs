@@ -43,7 +43,7 @@ impl LineOfFire {
 
     /// A shot that only grazes a body passes, and so does one that starts inside it.
     pub fn is_blocked_by(&self, table: &Table, row: u32) -> bool {
-        let offset_to = |point: Vec3| Vec3::from(self.metric.project((point - self.from).to_array()));
+        let offset_to = |point: Vec3| self.metric.flatten(point - self.from);
         let path = offset_to(self.to);
         self.bystander(table, row).filter(|_| path.is_finite()).is_some_and(|friend| {
             let (body, centre) = (friend.body(), offset_to(friend.row.position));

@@ -1,5 +1,6 @@
 //! Learns from each blocked ray of a search what else is hidden, so that a crowd behind a barrier costs few sight tests.
 
+use glam::Vec3;
 use smallvec::SmallVec;
 use wide::f32x8;
 
@@ -113,21 +114,22 @@ impl<'a> Occlusion<'a> {
     /// Looks for a shadow over a target to which a ray was blocked. That costs several rays, so failures make it rarer.
     fn look_for_cover(&mut self, seeker: &Seeker<'_>, row: u32) {
         let Some(grid) = seeker.scene.grid.filter(|_| seeker.plan.shortcuts.sight_from_eyes) else { return };
+        let aim = seeker.scene.table.unit(row).aim_point(0);
         // The first ray looks for a barrier, since one hides all behind a long ridge.
         if self.blocked_rays == 0 {
             self.eye = Eye::of(seeker, grid);
-        } else if self.try_skylines(seeker, grid, row) {
+        } else if self.try_skylines(seeker, grid, aim) {
             return;
         }
         self.blocked_rays += 1;
-        if self.blocked_rays > RAYS_BEFORE_HORIZONS && self.add_horizon(seeker, grid, row) {
+        if self.blocked_rays > RAYS_BEFORE_HORIZONS && self.add_horizon(seeker, grid, aim) {
             return;
         }
         if let Some(pause) = self.pause.checked_sub(1) {
             self.pause = pause;
             return;
         }
-        let Some(shadow) = self.find_shadow(seeker, grid, row) else {
+        let Some(shadow) = self.find_shadow(seeker, grid, row, aim) else {
             (self.pause, self.failures) = (1 << self.failures, (self.failures + 1).min(4));
             return;
         };
@@ -139,28 +141,23 @@ impl<'a> Occlusion<'a> {
     }
 
     /// For a ray over smooth ground, adds a skyline once for each side. Returns whether to look for nothing else.
-    fn try_skylines(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, row: u32) -> bool {
-        let (aim, eye, up) = (seeker.scene.table.unit(row).aim_point(0), self.eye.point, seeker.scene.up);
+    fn try_skylines(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, aim: Vec3) -> bool {
+        let (eye, up) = (self.eye.point, seeker.scene.up);
         if ![eye, eye.midpoint(aim), aim].iter().any(|point| grid.slopes_at(up.ground(*point))) {
             return false;
         }
         let ahead = Ahead::nearest_to(aim - eye, up);
         if self.skylines.iter().all(|skyline| skyline.wedge.ahead != ahead) {
-            self.skylines.extend(Skyline::of(
-                grid,
-                up,
-                self.eye,
-                ahead,
-                up.ground(aim - eye)[ahead.axis].abs(),
-            ));
+            let reach = up.ground(aim - eye)[ahead.axis].abs();
+            self.skylines.extend(Skyline::of(grid, up, self.eye, ahead, reach));
         }
         self.rays_over_slopes += 1;
         self.rays_over_slopes <= RAYS_LEFT_TO_SKYLINES
     }
 
     /// Returns whether it has added one, which it does once for each side.
-    fn add_horizon(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, row: u32) -> bool {
-        let (aim, up) = (seeker.scene.table.unit(row).aim_point(0), seeker.scene.up);
+    fn add_horizon(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, aim: Vec3) -> bool {
+        let up = seeker.scene.up;
         let (ahead, before) = (Ahead::nearest_to(aim - self.eye.point, up), self.horizons.len());
         if self.horizons.iter().all(|horizon| horizon.wedge.ahead != ahead) {
             self.horizons.extend(Horizon::of(grid, up, self.eye, ahead, up.height(aim), seeker.band.max));
@@ -168,9 +165,8 @@ impl<'a> Occlusion<'a> {
         self.horizons.len() > before
     }
 
-    fn find_shadow(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, row: u32) -> Option<Shadow> {
-        let (table, up) = (seeker.scene.table, seeker.scene.up);
-        let target = Leaf::of(table, &[row]);
+    fn find_shadow(&mut self, seeker: &Seeker<'_>, grid: &SightGrid, row: u32, aim: Vec3) -> Option<Shadow> {
+        let (target, up) = (Leaf::of(seeker.scene.table, &[row]), seeker.scene.up);
         let shadow_over_target = |barrier: &Barrier| {
             Shadow::of(barrier, self.eye, grid, up).filter(|shadow| {
                 self.hidden_by::<f32x8>((&[*shadow], &[], &[]), seeker, grid, Group::Targets(&target, None))
@@ -184,8 +180,7 @@ impl<'a> Occlusion<'a> {
             return Some(shadow);
         }
         // Twice the range, so that it serves the seeker's neighbours too.
-        let barrier =
-            grid.barrier_across(up, self.eye.point, table.unit(row).aim_point(0), 2.0 * seeker.band.max)?;
+        let barrier = grid.barrier_across(up, self.eye.point, aim, 2.0 * seeker.band.max)?;
         self.recent.0.truncate(self.recent.0.inline_size() - 1);
         self.recent.0.insert(0, barrier);
         Shadow::of(&barrier, self.eye, grid, up)

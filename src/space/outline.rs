@@ -91,11 +91,8 @@ impl Outline {
         let (sin, cos) = sin_cos_degrees(widest);
         let ahead = unit(metric, facing);
         if widest >= 89.0 || ahead == Vec3::ZERO {
-            return Self {
-                origin,
-                metric,
-                form: Form::Cone { reach, axis: Axis::new(ahead, metric.flat), sin, cos },
-            };
+            let axis = Axis::new(ahead, metric.flat);
+            return Self { origin, metric, form: Form::Cone { reach, axis, sin, cos } };
         }
         let left = metric.flat.map_or_else(|| ahead.any_orthonormal_vector(), |up| up.unit().cross(ahead));
         let [a, b, c, d] =
@@ -105,11 +102,8 @@ impl Outline {
 
     /// The bodies whose edges are within `reach` of an endless line.
     pub fn beam(metric: Metric, origin: Vec3, reach: f32, direction: Vec3) -> Self {
-        Self {
-            origin,
-            metric,
-            form: Form::Beam { reach, axis: Axis::new(unit(metric, direction), metric.flat) },
-        }
+        let axis = Axis::new(unit(metric, direction), metric.flat);
+        Self { origin, metric, form: Form::Beam { reach, axis } }
     }
 
     /// Above 0 only if the shape misses every body of up to `extent` whose centre is in `aabb`. It may be NaN.

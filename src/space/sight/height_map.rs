@@ -1,6 +1,5 @@
 //! The heights of cells, in square blocks that each know their highest top.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::digest::Digest;
@@ -19,7 +18,7 @@ const OPEN: Heights = [f32::NEG_INFINITY, 0.0];
 /// A write copies one block and the list of its row of blocks, if they are shared.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct HeightMap {
-    digest: Digest,
+    pub digest: Digest,
     rows: Vec<Shared<[Block]>>,
 }
 
@@ -99,12 +98,6 @@ impl HeightMap {
     #[inline(always)]
     fn stored(&self, cell: Cell) -> Heights {
         self.block(cell).cells[index_in_block(cell)]
-    }
-}
-
-impl Hash for HeightMap {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.digest.hash(state);
     }
 }
 

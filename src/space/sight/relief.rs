@@ -31,10 +31,10 @@ pub(super) struct Relief {
 /// Without slopes, the hash is that of the heights alone, which games have stored.
 impl Hash for Relief {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.map.hash(state);
+        self.map.digest.hash(state);
         self.cells.hash(state);
         if let Some(slopes) = &self.slopes {
-            slopes.hash(state);
+            slopes.digest.hash(state);
         }
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::SightGrid;
 use crate::base::extended::{Extended, next_field};
 use crate::base::{Error, ExtendedVersion, extended};
+use crate::space::set_bits;
 
 const FIELDS: &[&str] = &["version", "columns", "rows", "cell_size", "origin", "walls", "heights", "slopes"];
 
@@ -60,9 +61,7 @@ fn word_starts(columns: u32, rows: u32) -> impl Iterator<Item = (u32, u32)> {
 impl Serialize for SightGrid {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (columns, rows) = (self.columns(), self.rows());
-        let word = |(column, row)| {
-            self.walls.along[0].window(row, column) as u32 & (u32::MAX >> (32 - (columns - column).min(32)))
-        };
+        let word = |(column, row)| self.walls_along(0, column)(row);
         let (mut heights, mut slopes) = (Vec::new(), Vec::new());
         if let Some(relief) = &self.relief {
             for cell @ [column, row] in (0..rows * columns).map(|at| [at % columns, at / columns]) {
@@ -102,10 +101,9 @@ impl Saved {
                 format_args!("the save is damaged: it has {found} words, and its size needs {wanted}");
             return Err(Error::at(&["walls"], damage));
         }
-        for ((column, row), mut word) in word_starts(self.columns, self.rows).zip(self.walls) {
-            while word != 0 {
-                grid.set_blocked(column + word.trailing_zeros(), row, true)?;
-                word &= word - 1;
+        for ((column, row), word) in word_starts(self.columns, self.rows).zip(self.walls) {
+            for bit in set_bits(word) {
+                grid.set_blocked(column + bit as u32, row, true)?;
             }
         }
         for (column, row, ground, obstacle) in self.heights {

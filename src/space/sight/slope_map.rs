@@ -1,6 +1,5 @@
 //! The corners of the cells that slope, in the blocks of the height map.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::digest::Digest;
@@ -12,7 +11,7 @@ use super::slope::CornerHeights;
 /// A write copies one block and the list of its row of blocks, if they are shared.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct SlopeMap {
-    digest: Digest,
+    pub digest: Digest,
     len: usize,
     rows: Vec<Shared<[Block]>>,
 }
@@ -54,11 +53,5 @@ impl SlopeMap {
         let [column, row] = block_of(cell);
         let block = &mut Arc::make_mut(&mut self.rows[row].0)[column];
         Arc::make_mut(&mut block.0)[index_in_block(cell)] = slope.unwrap_or_default();
-    }
-}
-
-impl Hash for SlopeMap {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.digest.hash(state);
     }
 }
