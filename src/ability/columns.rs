@@ -78,7 +78,7 @@ impl<'a> MutableColumns<'a, PerAccess> {
 
     pub fn restore(&mut self, OldValue { holder, location, value }: OldValue) {
         match location {
-            Location::Health => _ = self.context.setup.adapters.health.write(self.world, holder, value),
+            Location::Health => self.context.setup.adapters.health.write(self.world, holder, value),
             Location::Shield => _ = self.world.get::<&mut Shield>(holder).map(|mut shield| shield.0 = value),
             Location::Component(id) => {
                 _ = self

@@ -206,14 +206,13 @@ impl<Read, Written: Copy> AdapterList<Read, Written> {
         })
     }
 
-    /// Writes to the component that reading uses, and returns whether there is one that can be written.
-    pub fn write(&self, world: &World, entity: Entity, value: Written) -> bool {
-        let Ok(entity) = world.entity(entity) else { return false };
+    /// Writes to the component that reading uses, if that can be written.
+    pub fn write(&self, world: &World, entity: Entity, value: Written) {
+        let Ok(entity) = world.entity(entity) else { return };
         let adapter = self.0.iter().find(|adapter| (adapter.read_one)(entity).is_some());
-        adapter
-            .and_then(|adapter| adapter.writer.as_ref())
-            .map(|writer| (writer.set)(entity, value))
-            .is_some()
+        if let Some(writer) = adapter.and_then(|adapter| adapter.writer.as_ref()) {
+            (writer.set)(entity, value);
+        }
     }
 
     /// Borrows every type once, for `work` to read many entities in any order. It is called once.

@@ -8,7 +8,7 @@ use super::policy::PolicyEntry;
 use super::shared::SharedDefinitions;
 use crate::ability::{Attribute, AttributeId, Outcome, PolicyLabel, UseLimits};
 use crate::base::{Checker, Name, NameSet, Span};
-use crate::rules::{AbilityId, Gate, TagRule, TargetRules};
+use crate::rules::{Gate, TagRule, TargetRules};
 use crate::world::Setup;
 
 /// A policy's index fits in a byte.
@@ -16,7 +16,6 @@ const MAX_POLICIES: usize = 64;
 const DEFAULT_TICKET_SECONDS: f64 = 60.0;
 
 pub(crate) struct CompiledAbility {
-    pub id: AbilityId,
     pub name: String,
     pub authored: Ability,
     pub gates: Vec<(Arc<PolicyLabel>, Gate)>,
@@ -102,7 +101,6 @@ impl CompiledAbility {
                 && limits.shared_cooldown.is_none(),
             area,
             wind_up,
-            id: AbilityId::of(name),
             name: name.to_owned(),
             needs_only_cooldown: limits.charges.is_none()
                 && source_tags.is_none()

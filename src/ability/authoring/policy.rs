@@ -71,54 +71,54 @@ keys! {
 impl AbilityPolicy {
     /// The target is at most `max` away, by the same rule as selection.
     pub fn range(max: f32) -> Self {
-        Self { kind: Some(Kind::Range), max: Some(max), ..Self::blank() }
+        Self { max: Some(max), ..Self::of(Kind::Range) }
     }
 
     /// The target is of one of these relations.
     pub fn relation(teams: Teams) -> Self {
-        Self { kind: Some(Kind::Relation), teams: Some(teams), ..Self::blank() }
+        Self { teams: Some(teams), ..Self::of(Kind::Relation) }
     }
 
     /// At least one of the target's aim points can be seen from the source's eyes.
     pub fn line_of_sight() -> Self {
-        Self { kind: Some(Kind::LineOfSight), ..Self::blank() }
+        Self::of(Kind::LineOfSight)
     }
 
     /// The target is at most `max_degrees` from the source's facing.
     pub fn facing_cone(max_degrees: f32) -> Self {
-        Self { kind: Some(Kind::FacingCone), max_degrees: Some(max_degrees), ..Self::blank() }
+        Self { max_degrees: Some(max_degrees), ..Self::of(Kind::FacingCone) }
     }
 
     /// As [`Profile::pitch_degrees`](crate::Profile::pitch_degrees).
     pub fn pitch(lowest_degrees: f32, highest_degrees: f32) -> Self {
-        Self {
-            kind: Some(Kind::Pitch),
-            pitch_degrees: Some([lowest_degrees, highest_degrees]),
-            ..Self::blank()
-        }
+        Self { pitch_degrees: Some([lowest_degrees, highest_degrees]), ..Self::of(Kind::Pitch) }
     }
 
     /// As [`Profile::max_height_difference`](crate::Profile::max_height_difference).
     pub fn height_difference(max: f32) -> Self {
-        Self { kind: Some(Kind::HeightDifference), max_height_difference: Some(max), ..Self::blank() }
+        Self { max_height_difference: Some(max), ..Self::of(Kind::HeightDifference) }
     }
 
     /// The shot to at least one of the target's aim points passes the [`LineOfFire`](crate::LineOfFire) policy.
     /// Friends stand where the last update or refresh found them, which
     /// [no save holds](crate::topics::determinism#saving).
     pub fn line_of_fire() -> Self {
-        Self { kind: Some(Kind::LineOfFire), ..Self::blank() }
+        Self::of(Kind::LineOfFire)
     }
 
     /// The [heading](crate::Slot::set_heading) of the slot that fires is within this angle of the target. A profile
     /// that names the ability takes this [as its tolerance](crate::topics::abilities#policies).
     pub fn aim(tolerance_degrees: f32) -> Self {
-        Self { kind: Some(Kind::Aim), aim_tolerance_degrees: Some(tolerance_degrees), ..Self::blank() }
+        Self { aim_tolerance_degrees: Some(tolerance_degrees), ..Self::of(Kind::Aim) }
     }
 
     /// The policy that [`Targeting::add_custom_gate`](crate::Targeting::add_custom_gate) added under `name`.
     pub fn custom(name: impl Into<String>) -> Self {
-        Self { kind: Some(Kind::Custom), name: Some(name.into()), ..Self::blank() }
+        Self { name: Some(name.into()), ..Self::of(Kind::Custom) }
+    }
+
+    fn of(kind: Kind) -> Self {
+        Self { kind: Some(kind), ..Self::blank() }
     }
 
     setters! {
@@ -165,12 +165,8 @@ impl AbilityPolicy {
                 height_gate(HeightLimit::Pitch(ends), checker)
             }
             Kind::HeightDifference => {
-                let most = required(
-                    self.max_height_difference,
-                    "max_height_difference",
-                    "give the largest",
-                    checker,
-                )?;
+                let remedy = "give the largest";
+                let most = required(self.max_height_difference, "max_height_difference", remedy, checker)?;
                 height_gate(HeightLimit::Difference(most), checker)
             }
             Kind::LineOfFire => Gate::LineOfFire { flat: metric.flat },

@@ -31,10 +31,9 @@ impl AbilityRegistry {
         let compiled = CompiledAbility::compile(name, ability, &self.shared, setup, &mut checker);
         checker.finish()?;
         rulebook.set_target_rules(name, compiled.target_rules(), setup.up);
-        let id = compiled.id;
         self.abilities.insert(name, Arc::new(compiled));
         self.has_steady_rate = self.abilities.iter().any(|(_, compiled)| compiled.limits.is_steady);
-        Ok(id)
+        Ok(AbilityId::of(name))
     }
 
     pub fn add_policy(

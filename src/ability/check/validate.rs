@@ -57,10 +57,8 @@ pub(crate) fn known_ability<'a>(
     context: &Context<'a>,
     precheck: &Precheck,
 ) -> Result<&'a CompiledAbility, Failure<'a>> {
-    match context.registry.at(precheck.index as usize) {
-        Some(compiled) => Ok(compiled),
-        None => Err(Failure::Failed(Outcome::NotGranted, Some(Cause::UnknownAbility))),
-    }
+    let unknown = Failure::Failed(Outcome::NotGranted, Some(Cause::UnknownAbility));
+    context.registry.at(precheck.index as usize).ok_or(unknown)
 }
 
 /// Fails with the first policy that refuses. Those that run the game's code are asked now, unless they come after

@@ -136,16 +136,12 @@ impl Committer<'_> {
         for TimedTag { entity, tag, source, ability, .. } in self.state.timed_tags.ending_by(self.context.now)
         {
             self.state.timed_tags.take(entity, tag);
-            if let Some(tags) =
-                world.query_one_mut::<&mut Tags>(entity).ok().filter(|tags| tags.0.contains(tag.0))
+            if let Ok(tags) = world.query_one_mut::<&mut Tags>(entity)
+                && tags.0.contains(tag.0)
             {
                 tags.0.remove(tag.0);
-                self.state.events.push(EffectEvent {
-                    source,
-                    ability,
-                    entity,
-                    change: EffectChange::TagEnded(tag),
-                });
+                let change = EffectChange::TagEnded(tag);
+                self.state.events.push(EffectEvent { source, ability, entity, change });
             }
         }
     }

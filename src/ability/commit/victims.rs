@@ -37,12 +37,8 @@ impl Committer<'_> {
             self.state.victims.extend(list);
         }
         if let Some(area) = &compiled.area {
-            self.add_area(
-                &View::new(columns.world, self.context.setup, self.context.frame),
-                cast,
-                area,
-                side,
-            );
+            let view = View::new(columns.world, self.context.setup, self.context.frame);
+            self.add_area(&view, cast, area, side);
         }
         let mut listed = BTreeSet::new();
         self.state.victims.retain(|victim| {
