@@ -9,7 +9,7 @@ use crate::base::Name;
 use crate::index::{Flag, Unit};
 use crate::rules::value_columns::{EVERY_REGION, REGION};
 use crate::rules::{Gate, GateHost, NameRules, Reason, Sides, TargetRules, Term, Verdict, Veto};
-use crate::space::{Axis, Band, Miss, SightEnd, Solid, Up, widest_within};
+use crate::space::{Band, Miss, SightEnd, Solid, Up};
 
 /// The first thing that rules a target out, in the order of checking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -210,9 +210,8 @@ fn pass_limits(seeker: &Seeker<'_>, candidate: &Candidate<'_>) -> Result<(), Rej
             Rejection::Leash,
         )?;
     }
-    if let Some(half_arc) = seeker.half_arc_degrees() {
-        let degrees = Axis::new(seeker.facing(), Some(seeker.scene.up)).degrees_to(candidate.offset);
-        require(degrees <= widest_within(half_arc), Rejection::Arc)?;
+    if let Some((axis, widest)) = seeker.arc() {
+        require(axis.degrees_to(candidate.offset) <= widest, Rejection::Arc)?;
     }
     for limit in &seeker.plan.height_limits {
         require(limit.admits(seeker.scene.up, candidate.offset), Rejection::Height(Reason::outside(*limit)))?;

@@ -6,7 +6,7 @@ use super::{Asker, LineOfFire, Scene, Stream, WorkCounter};
 use crate::index::NONE;
 use crate::rules::value_columns::{EVERY_REGION, REGION};
 use crate::rules::{Leash, Party, Plan, Pointer, Side, Sides, SlotOverrides};
-use crate::space::{Axis, Band, Camera, SightEnd, Solid, Up, ranges_at};
+use crate::space::{Axis, Band, Camera, SightEnd, Solid, Up, ranges_at, widest_within};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Seeker<'a> {
@@ -219,6 +219,13 @@ impl<'a> Seeker<'a> {
     #[inline(always)]
     pub fn half_arc_degrees(&self) -> Option<f32> {
         self.overrides?.mount?.half_arc_degrees
+    }
+
+    /// The middle of its arc, and the most degrees from that.
+    #[inline(always)]
+    pub fn arc(&self) -> Option<(Axis, f32)> {
+        let widest = widest_within(self.half_arc_degrees()?);
+        Some((Axis::new(self.facing(), Some(self.scene.up)), widest))
     }
 
     /// Calls `visit` with the row of its last attacker, and of each earlier one that it may answer.

@@ -18,7 +18,7 @@ use super::descent;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
 use super::occlusion::RecentBarriers;
-use super::offers::{MOST_LEAVES, offer_by_tier, rule_out_hidden};
+use super::offers::{MOST_LEAVES, offer_by_tier, rule_out_beyond_arc, rule_out_hidden};
 use super::probe::Probe;
 use super::schedule::{Schedule, Step};
 use super::walls::WallRows;
@@ -86,9 +86,9 @@ impl<'a> Batch<'a> {
             failed_runs: 0,
             barriers: RecentBarriers::default(),
             tests: Tests::NONE,
-            frontier: Zeroable::zeroed(),
+            frontier: const { bytemuck::zeroed() },
             most_leaves: MOST_LEAVES,
-            wall_rows: Zeroable::zeroed(),
+            wall_rows: const { bytemuck::zeroed() },
             walls_first: false,
             found: 0,
         }
@@ -105,7 +105,11 @@ impl<'a> Batch<'a> {
         search: impl Fn(usize) -> Search<'a>,
         mut found: impl FnMut(usize, Pick),
     ) {
-        let search = |at| Search { ledger, ..search(at) };
+        let search = |at| {
+            let mut search = search(at);
+            search.ledger = ledger;
+            search
+        };
         for first in (0..items).step_by(BATCH_SIZE) {
             let numbers = first..items.min(first + BATCH_SIZE);
             if self.brute_force.is_some() || self.runs_without_probes > 0 {
@@ -397,6 +401,7 @@ impl Rounds<'_, '_, '_> {
                                 cost_of,
                             );
                             hidden += emptied;
+                            rule_out_beyond_arc(&search.seeker, (tree, hits), costs);
                             let span =
                                 batch.schedules[probe].spans_tiers.then_some(&batch.probes[probe].filter);
                             let is_settled =

@@ -6,7 +6,7 @@ use super::frontier::Pair;
 use super::state::{Offer, Search};
 use super::walls::{WallRows, Walls};
 use crate::index::Tree;
-use crate::scoring::{Filter, Occasion, Seeker};
+use crate::scoring::{Filter, Group, Occasion, Seeker};
 use crate::space::{LANES, Simd, set_bits};
 
 /// The most leaves that one probe may touch.
@@ -100,6 +100,21 @@ fn offer_cheapest_first<S: Simd>(
         if let Offer::Better(pick) = search.offer(row, Occasion::Acquiring) {
             search.passes.threshold = pick;
         }
+    }
+}
+
+/// By the judge's own bits.
+#[inline(always)]
+pub(super) fn rule_out_beyond_arc<S: Simd>(
+    seeker: &Seeker<'_>,
+    (tree, hits): (&Tree, &[Pair]),
+    costs: &mut [S],
+) {
+    let Some((axis, widest)) = seeker.arc() else { return };
+    for (hit, cost) in hits.iter().zip(costs) {
+        let centres = Group::Targets(&tree.leaves()[hit.number() as usize], None).boxes::<S>();
+        let degrees = axis.splat().bearing(centres.offset_from(seeker.origin).min).degrees();
+        *cost = ruled_out(*cost, degrees.simd_gt(S::of(widest)));
     }
 }
 

@@ -81,6 +81,22 @@ fn an_idle_army_scores_no_pairs() {
     assert!(game.targeting.counters().pairs_scored > 0);
 }
 
+#[test]
+fn a_gun_with_many_nearer_targets_outside_its_arc_takes_no_descent() {
+    let mut game = Game::new();
+    let profile = game.profile(Profile::within(20.0).policy(Distance::new()));
+    let gun = Slot::new(profile).mounted(Mount::at(0.0, 0.0, 0.0).arc(0.0, 90.0));
+    let guns: Vec<_> = (0..32)
+        .map(|_| game.world.spawn((Pose::at_2d([0.0; 2]), Team(0), Selector::from(gun.clone()))))
+        .collect();
+    (0..40).for_each(|number| _ = game.enemy([-2.0, number as f32 * 0.1 - 2.0]));
+    game.enemy([4.0, 4.1]);
+    let on_the_edge = game.enemy([5.0, 5.0]);
+    game.tick();
+    assert!(guns.iter().all(|gun| game.target(*gun) == Some(on_the_edge)));
+    assert_eq!(game.targeting.counters_by_profile().next().unwrap().1.nodes_descended, 0);
+}
+
 /// The pairs scored in each of four ticks, after `end` has been given the army and a distant decoy.
 fn pairs_after_an_order(
     profile: &Profile,
