@@ -40,8 +40,8 @@ pub(super) fn can_use_packet(slot: &Slot) -> bool {
 /// A memory that is to fade or be forgotten needs the judge.
 #[inline(always)]
 pub(super) fn extras_allow_packet(slot: &Slot, plan: &Plan) -> bool {
-    let keeps_memory = slot.extras().memory.is_none() || slot.target.is_some() && plan.memory > Span::ZERO;
-    slot.is_valid() & !slot.is_forced() & keeps_memory
+    let keeps_memory = || slot.extras().memory.is_none() || slot.target.is_some() && plan.memory > Span::ZERO;
+    slot.has_only_settings() || slot.is_valid() && !slot.is_forced() && keeps_memory()
 }
 
 #[inline(always)]
@@ -110,14 +110,14 @@ fn task(
     let result = PickCell::new(pick, Claim::None as u8);
     // Too far is the reason that goes without being stored.
     let why_not = why_not.filter(|why| *why != WhyNot::TooFar);
+    let extras = slot.extras();
     let writes_extras = always_writes_extras(plan)
         || why_not.is_some()
         || slot.stance == Stance::ReturnFire
-        || slot.extras.as_ref().is_some_and(|extras| {
-            extras.memory.is_some()
+        || !slot.has_only_settings()
+            && (extras.memory.is_some()
                 || extras.why_not.0.is_some()
-                || extras.order.is_some() && (!pick.class.is_forced() || extras.order_timers.0.is_some())
-        });
+                || extras.order.is_some() && (!pick.class.is_forced() || extras.order_timers.0.is_some()));
     Task {
         row,
         plan: plan_number,

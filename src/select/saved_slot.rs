@@ -85,23 +85,27 @@ macro_rules! saved_slot {
             $($before: $before_type,)+
             demand: SavedDemand,
             $($after: $after_type,)+
+            ready: bool,
             steering: Extras,
         }
 
         impl Serialize for Slot {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let Self { $($before,)+ demand: _, $($after,)+ ref extras } = *self;
-                SavedSlot { $($before,)+ demand: SavedDemand::of(self), $($after,)+ steering: extras }.serialize(serializer)
+                let Self { $($before,)+ demand: _, $($after,)+ flags: _, ref extras } = *self;
+                let (demand, ready) = (SavedDemand::of(self), self.is_ready());
+                SavedSlot { $($before,)+ demand, $($after,)+ ready, steering: extras }.serialize(serializer)
             }
         }
 
         impl<'de> Deserialize<'de> for Slot {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let SavedSlot::<Option<Box<SlotExtras>>> { $($before,)+ demand, $($after,)+ steering } =
+                let SavedSlot::<Option<Box<SlotExtras>>> { $($before,)+ demand, $($after,)+ ready, steering } =
                     SavedSlot::deserialize(deserializer)?;
                 let (demand, additions) = demand.split();
-                let mut slot = Self { $($before,)+ demand, $($after,)+ extras: steering };
+                let mut slot = Self { $($before,)+ demand, $($after,)+ flags: Default::default(), extras: steering };
+                slot.set_ready(ready);
                 additions.into_iter().for_each(|addition| addition.add_to(&mut slot));
+                slot.review_extras();
                 Ok(slot)
             }
         }
@@ -121,5 +125,4 @@ saved_slot! {
     ;
     waited: u16,
     stance: Stance,
-    ready: bool,
 }

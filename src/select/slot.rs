@@ -1,5 +1,7 @@
 //! One weapon or named search: its result, and the settings that the game gives it.
 
+use std::hash::{Hash, Hasher};
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -45,13 +47,13 @@ pub struct Slot {
     /// Updates for which the budget has put off a search.
     pub(crate) waited: u16,
     pub(crate) stance: Stance,
-    pub(crate) ready: bool,
-    pub(crate) extras: Option<Box<SlotExtras>>,
+    pub(super) flags: SlotFlags,
+    pub(super) extras: Option<Box<SlotExtras>>,
 }
 
 impl_hash!(Slot {
     floats: score, distance;
-    others: profile, target, class, aim, switch_ready, claiming, claim_ends, demand, waited, stance, ready, extras
+    others: profile, target, class, aim, switch_ready, claiming, claim_ends, demand, waited, stance, flags, extras
 });
 
 /// A search that is owed whatever the scan interval, from the weakest reason to the strongest.
@@ -67,6 +69,40 @@ pub(crate) enum Demand {
     Pick,
 }
 
+/// Two facts about a slot, in the one byte that it has left.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SlotFlags(u8);
+
+impl SlotFlags {
+    pub const READY: u8 = 1;
+    /// It is known to be valid, with no order, lock, memory or reason for not hitting, so that an idle slot need not
+    /// read its extras. This is no part of the slot's value.
+    pub const ONLY_SETTINGS: u8 = 2;
+    pub const NEW: Self = Self(Self::READY | Self::ONLY_SETTINGS);
+
+    #[inline(always)]
+    pub fn has(self, flag: u8) -> bool {
+        self.0 & flag != 0
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, flag: u8, on: bool) {
+        self.0 = self.0 & !flag | if on { flag } else { 0 };
+    }
+}
+
+impl Hash for SlotFlags {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.has(Self::READY).hash(state);
+    }
+}
+
+impl PartialEq for SlotFlags {
+    fn eq(&self, other: &Self) -> bool {
+        self.has(Self::READY) == other.has(Self::READY)
+    }
+}
+
 /// What few slots use, kept out of line so that the rest stay small.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename = "Steering"))]
@@ -79,8 +115,6 @@ pub(crate) struct SlotExtras {
     pub memory: Option<Memory>,
     #[cfg_attr(feature = "serde", serde(rename = "outlook"))]
     pub overrides: Option<Arc<SlotOverrides>>,
-    #[cfg_attr(feature = "serde", serde(skip))]
-    overrides_checked: Checked,
     /// For returning fire: the attacker that it holds, and those that a later hit has replaced as the last since it
     /// was free to switch. This and the rest are stored with the demand.
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -95,21 +129,7 @@ pub(crate) struct SlotExtras {
     pub lock_aim: Added<u8>,
 }
 
-/// Whether data is known to be valid, which spares an idle slot a read of it. It is no part of the slot's value.
-#[derive(Clone, Copy, Debug, Default)]
-struct Checked(bool);
-
-impl std::hash::Hash for Checked {
-    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
-}
-
-impl PartialEq for Checked {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl_hash!(SlotExtras { floats: claim_amount; others: name, order, lock, memory, overrides, overrides_checked, earlier_attackers, order_timers, why_not, lock_aim });
+impl_hash!(SlotExtras { floats: claim_amount; others: name, order, lock, memory, overrides, earlier_attackers, order_timers, why_not, lock_aim });
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -128,7 +148,6 @@ static NO_EXTRAS: SlotExtras = SlotExtras {
     claim_amount: None,
     memory: None,
     overrides: None,
-    overrides_checked: Checked(false),
     earlier_attackers: Attackers::NONE,
     order_timers: Added(None),
     why_not: Added(None),
@@ -154,7 +173,7 @@ impl Slot {
             demand: Demand::Scan,
             waited: 0,
             stance: Stance::FireAtWill,
-            ready: true,
+            flags: SlotFlags::NEW,
             extras: None,
         }
     }
@@ -163,6 +182,7 @@ impl Slot {
     #[must_use]
     pub fn named(mut self, name: &str) -> Self {
         self.extras_mut().name = Some(Name::of(name));
+        self.review_extras();
         self
     }
 
@@ -319,12 +339,13 @@ impl Slot {
     /// Says whether the weapon could fire. One that is reloading still aims, but claims no damage or healing.
     #[inline]
     pub fn set_ready(&mut self, ready: bool) {
-        self.ready = ready;
+        self.flags.set(SlotFlags::READY, ready);
     }
 
     /// Replaces the damage or healing that the profile's [`Claims`](crate::Claims) expect of this slot.
     pub fn set_claim_amount(&mut self, amount: Option<f32>) {
         self.extras_mut().claim_amount = amount;
+        self.review_extras();
     }
 
     /// Ends its claim, as when a hit has landed at once. It competes for a new one at the next update.
@@ -334,11 +355,19 @@ impl Slot {
 
     #[inline]
     pub(crate) fn is_valid(&self) -> bool {
-        self.extras.as_deref().is_none_or(|extras| {
-            extras.claim_amount.is_none_or(|amount| (0.0..=f32::MAX).contains(&amount))
-                && (extras.overrides_checked.0
-                    || extras.overrides.as_deref().is_none_or(SlotOverrides::is_valid))
-        })
+        self.has_only_settings()
+            || self.extras().claim_amount.is_none_or(|amount| (0.0..=f32::MAX).contains(&amount))
+                && self.overrides().is_none_or(SlotOverrides::is_valid)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_ready(&self) -> bool {
+        self.flags.has(SlotFlags::READY)
+    }
+
+    #[inline(always)]
+    pub(super) fn has_only_settings(&self) -> bool {
+        self.flags.has(SlotFlags::ONLY_SETTINGS)
     }
 
     pub(crate) fn order_timers(&self) -> OrderTimers {
@@ -348,12 +377,12 @@ impl Slot {
     /// Whether it has a lock or an order.
     #[inline(always)]
     pub(crate) fn is_forced(&self) -> bool {
-        self.extras.as_deref().is_some_and(|extras| extras.lock.is_some() | extras.order.is_some())
+        self.extras().lock.is_some() | self.extras().order.is_some()
     }
 
     #[inline(always)]
     pub(crate) fn is_locked_on_nobody(&self) -> bool {
-        self.extras().lock == Some(Self::NOBODY)
+        !self.has_only_settings() && self.extras().lock == Some(Self::NOBODY)
     }
 
     /// Whether an update in which it does not scan leaves it as it is.
@@ -392,27 +421,37 @@ impl Slot {
 
     #[inline]
     pub(crate) fn extras(&self) -> &SlotExtras {
-        self.extras.as_deref().unwrap_or(&NO_EXTRAS)
+        select_unpredictable(self.extras.is_some(), self.extras.as_deref(), Some(&NO_EXTRAS))
+            .unwrap_or(&NO_EXTRAS)
     }
 
+    /// Unless it is idle and has no use for them.
     #[inline(always)]
-    pub(crate) fn prefetch_extras(&self) {
-        prefetch_whole(self.extras());
+    pub(crate) fn prefetch_extras(&self, is_due: bool) {
+        let are_read = is_due | self.target.is_some() | !self.has_only_settings();
+        prefetch_whole(select_unpredictable(are_read, self.extras(), &NO_EXTRAS));
     }
 
+    /// The only way to add to them, since it clears what is known of them.
     pub(crate) fn extras_mut(&mut self) -> &mut SlotExtras {
+        self.flags.set(SlotFlags::ONLY_SETTINGS, false);
         self.extras.get_or_insert_default()
+    }
+
+    /// Call after changing the extras. That affects speed alone.
+    pub(super) fn review_extras(&mut self) {
+        let has_more =
+            self.is_forced() || self.extras().memory.is_some() || self.extras().why_not.0.is_some();
+        self.flags.set(SlotFlags::ONLY_SETTINGS, !has_more && self.is_valid());
     }
 
     #[inline]
     pub(crate) fn overrides(&self) -> Option<&SlotOverrides> {
-        self.extras.as_ref()?.overrides.as_deref()
+        self.extras().overrides.as_deref()
     }
 
     fn change_overrides(&mut self, change: impl FnOnce(&mut SlotOverrides)) {
-        let extras = self.extras_mut();
-        let overrides = Arc::make_mut(extras.overrides.get_or_insert_default());
-        change(overrides);
-        extras.overrides_checked = Checked(overrides.is_valid());
+        change(Arc::make_mut(self.extras_mut().overrides.get_or_insert_default()));
+        self.review_extras();
     }
 }

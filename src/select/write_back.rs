@@ -77,10 +77,8 @@ fn write_chunk(
             if later.slot == 0 { prefetch_whole(selector) } else { selector.prefetch_others() }
         }
         if let Some(soon) = tasks.get(at + AHEAD / 2).filter(|soon| soon.flags.writes_extras()) {
-            selectors[soon.row as usize - first_row]
-                .slot(soon.slot.into())
-                .into_iter()
-                .for_each(Slot::prefetch_extras);
+            let slot = selectors[soon.row as usize - first_row].slot(soon.slot.into());
+            slot.inspect(|slot| slot.prefetch_extras(true));
         }
         let slot = selectors[task.row as usize - first_row].slot_mut(task.slot.into());
         if let Some(change) = write_slot(context, task, slot.expect("a task is made from its slot")) {
@@ -111,6 +109,9 @@ pub(super) fn write_slot(context: &Context<'_>, task: &Task, slot: &mut Slot) ->
     let change = (task.loss.is_some() | (pick.row != task.held)).then(|| change_target(context, task, slot));
     if task.flags.writes_extras() {
         write_extras(context, task, slot, change.and_then(|change| change.loss));
+    }
+    if !slot.has_only_settings() {
+        slot.review_extras();
     }
     change
 }

@@ -91,6 +91,31 @@ fn broken_entities_are_reported_and_the_rest_are_served() {
 }
 
 #[test]
+fn a_setting_that_goes_bad_between_scans_is_reported_until_it_is_mended() {
+    let setters: [fn(&mut Slot, f32); 3] = [
+        |slot, value| slot.set_leash([0.0; 3], value),
+        |slot, value| slot.set_heading([value, 1.0, 0.0]),
+        |slot, value| slot.set_claim_amount(Some(value)),
+    ];
+    for set in setters {
+        let (mut game, idle) = Game::with(Profile::within(9.0).scan_interval_seconds(1e6));
+        for value in [1.0, f32::NAN, 2.0] {
+            set(game.slots(idle), value);
+            for _ in 0..2 {
+                game.tick();
+                assert_eq!(game.targeting.skipped().len(), usize::from(value.is_nan()), "{value}");
+                // A slot that is loaded knows nothing of earlier checks.
+                #[cfg(feature = "serde")]
+                {
+                    let saved = postcard::to_allocvec(game.slots(idle)).unwrap();
+                    *game.slots(idle) = postcard::from_bytes(&saved).unwrap();
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn absurd_but_finite_positions_and_time_steps_are_served() {
     for far in [1e9, -1e19, 1e30, f32::MAX, f32::MIN] {
         let (mut game, archer) = Game::with(Profile::within(9.0).scan_interval_seconds(1.0));

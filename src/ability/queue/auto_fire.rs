@@ -56,7 +56,7 @@ impl Readiness {
             let mut changes = changes.lock().unwrap_or_else(PoisonError::into_inner);
             for (at, selector) in archetype.get::<&Selector>().iter().flat_map(|all| all.iter().enumerate()) {
                 shooters.for_each_slot(at, |number, ready| {
-                    if selector.slot(number.into()).is_some_and(|slot| slot.ready != ready) {
+                    if selector.slot(number.into()).is_some_and(|slot| slot.is_ready() != ready) {
                         changes.push((shooters.entities.at(at), number, ready));
                     }
                 });
@@ -154,7 +154,7 @@ fn reads_game_attributes(context: &Context<'_>) -> bool {
 /// Writes only a change, so that an idle selector's cache line stays clean.
 #[inline(always)]
 fn set_ready(selector: &mut Selector, number: u8, ready: bool) {
-    if let Some(slot) = selector.slot_mut(number.into()).filter(|slot| slot.ready != ready) {
+    if let Some(slot) = selector.slot_mut(number.into()).filter(|slot| slot.is_ready() != ready) {
         slot.set_ready(ready);
     }
 }
@@ -207,6 +207,9 @@ impl Shooters<'_> {
             for trigger in &self.auto_fires[first + at].0 {
                 let slot = selectors[at].slot(trigger.slot.into()).filter(|slot| slot.can_hit());
                 if let Some(target) = slot.and_then(Slot::target)
+                    && self
+                        .grant(first + at, trigger.ability)
+                        .is_some_and(|grant| grant.is_off_cooldown(self.context.now))
                     && self.is_ready(first + at, trigger.ability)
                 {
                     add(trigger.cast(self.entities.at(first + at), target));
@@ -231,10 +234,15 @@ impl Shooters<'_> {
         }
     }
 
+    #[inline(always)]
+    fn grant(&self, at: usize, ability: AbilityId) -> Option<&Grant> {
+        self.abilities.get(at)?.get(ability)
+    }
+
     /// Whether a shooter passes the checks that do not depend on a target.
     #[inline(always)]
     fn is_ready(&self, at: usize, ability: AbilityId) -> bool {
-        let Some(grant) = self.abilities.get(at).and_then(|own| own.get(ability)) else { return false };
+        let Some(grant) = self.grant(at, ability) else { return false };
         let Some(compiled) = self.context.registry.get(ability) else { return false };
         let is_off_cooldown = grant.is_off_cooldown(self.context.now);
         if compiled.needs_only_cooldown {

@@ -125,7 +125,7 @@ impl Entrants {
         let is_piling = task.held != NONE && !slot.class.has(Class::UNSATURATED);
         let scale = || CastScale::of(context.world, context.snapshot.entity(task.row));
         let entrant = Entrant {
-            amount: claimed_amount(slot, claims, || context.snapshot.has_scales.then(scale)),
+            amount: claimed_amount(slot, claims, context.snapshot.has_scales.then(scale)),
             task: number as u16,
             priority,
             must_aim,
@@ -149,7 +149,7 @@ impl Entrants {
 /// `may_hold` says whether the slot has a target that it could go on claiming.
 #[inline(always)]
 fn priority(slot: &Slot, claims: Claims, now: Time, may_hold: impl FnOnce() -> bool) -> Priority {
-    if !slot.ready && claims.kind != ClaimKind::Slots {
+    if !slot.is_ready() & (claims.kind != ClaimKind::Slots) {
         Priority::Reloading
     } else if slot.claiming && now.has_reached(slot.claim_ends) {
         Priority::Expired

@@ -75,9 +75,9 @@ impl Kernel for &mut Walk<'_> {
                         self.hold_group::<S, _>(&others, (u64::MAX, of_others), own_slot);
                         len = 0;
                     }
-                    slot.prefetch_extras();
                     let id = SlotId::new(first + at, index);
                     of_others.note(len, &self.slots, self.slots.row(id), slot);
+                    slot.prefetch_extras(of_others.beats[len] != 0);
                     (others[len], len) = ((id, slot), len + 1);
                 }
             }
@@ -137,7 +137,7 @@ impl SlotGroup {
                     has_others[at] = selectors[at].has_others().into();
                 }
                 set_bits(bits_of(&self.has_extras) & first_bits(selectors.len()))
-                    .for_each(|at| selectors[at].prefetch_extras());
+                    .for_each(|at| selectors[at].prefetch_extras(self.beats[at] != 0));
                 self.with_others = bits_of(&has_others);
                 set_bits(self.with_others).for_each(|at| selectors[at].prefetch_others());
             },
