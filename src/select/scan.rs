@@ -5,8 +5,8 @@ use crate::base::{Stretch, Workers};
 use crate::index::{Entry, MOST_PARTS, Sorter, share};
 use crate::search::BATCH_SIZE;
 
-/// Searches to one piece of parallel work.
-const SEARCHES_PER_JOB: usize = 16 * BATCH_SIZE;
+/// The fewest and the most searches to one piece of parallel work.
+const SEARCHES_PER_JOB: [usize; 2] = [3 * BATCH_SIZE, 16 * BATCH_SIZE];
 
 pub(super) fn scan_all(searches: Searches<'_>, chunks: &[ChunkTasks], sorter: &mut Sorter, workers: Workers) {
     profiling::scope!("swarmlock::search");
@@ -15,7 +15,9 @@ pub(super) fn scan_all(searches: Searches<'_>, chunks: &[ChunkTasks], sorter: &m
     let due = sorter.order();
     if !due.is_empty() {
         // A batch learns as it goes, so one thread keeps to one.
-        let per_job = due.len().div_ceil(workers.parts_for(due.len().div_ceil(SEARCHES_PER_JOB)));
+        let [fewest, most] = SEARCHES_PER_JOB;
+        let jobs = due.len().div_ceil(most).next_multiple_of(2).min(due.len() / fewest);
+        let per_job = due.len().div_ceil(workers.parts_for(jobs));
         workers.for_stretches(0..due.len(), per_job, |_, range| search(searches, chunks, &due[range]));
     }
 }

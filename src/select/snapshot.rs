@@ -69,9 +69,10 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// How many members it would have.
-    pub fn crowd_size(world: &World) -> usize {
-        world.archetypes().map(member_count).sum()
+    /// How many members it would have, or down to half of that if few of them pick.
+    pub fn workload(world: &World) -> usize {
+        let (members, selectors) = (crowd_size(world), world.query::<()>().with::<&Selector>().iter().len());
+        members.min(members / 2 + 4 * selectors)
     }
 
     pub fn refresh(&mut self, world: &World, setup: &Setup, rulebook: &Rulebook, workers: Workers) {
@@ -149,7 +150,7 @@ impl Snapshot {
         self.spans.resize(world.archetypes().len(), 0..0);
         let lens = world.archetypes().map(member_count).zip(&self.spans);
         let vacant: usize = lens.map(|(len, span)| span.len().saturating_sub(len)).sum();
-        if vacant * ROWS_PER_VACANT > Self::crowd_size(world) {
+        if vacant * ROWS_PER_VACANT > crowd_size(world) {
             self.spans.fill(0..0);
         }
         for (number, (archetype, span)) in world.archetypes().zip(&mut self.spans).enumerate() {
@@ -278,6 +279,10 @@ impl Snapshot {
     pub fn faults(&self) -> impl Iterator<Item = &(u32, Fault)> {
         self.chunks.iter().flat_map(|chunk| &chunk.findings.faults)
     }
+}
+
+fn crowd_size(world: &World) -> usize {
+    world.archetypes().map(member_count).sum()
 }
 
 fn member_count(archetype: &Archetype) -> usize {

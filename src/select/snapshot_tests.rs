@@ -55,7 +55,7 @@ fn each_member_has_its_own_row_and_few_are_vacant() {
                 }
             }
             refresh(&mut snapshot, &world);
-            let (rows, members) = (&snapshot.crowd.table.rows, Snapshot::crowd_size(&world));
+            let (rows, members) = (&snapshot.crowd.table.rows, crowd_size(&world));
             for &entity in &ever {
                 let pose = world.query_one_mut::<(&Pose, &Targetable)>(entity).ok().map(|(pose, _)| *pose);
                 let row =

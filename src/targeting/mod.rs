@@ -83,7 +83,7 @@ impl Targeting {
         let now = self.clock.now();
         self.may_have_wards = guard::pass_attackers_to_guards(world);
         let threads = self.setup.threads.clone();
-        threads.run(Snapshot::crowd_size(world), |workers| {
+        threads.run(Snapshot::workload(world), |workers| {
             self.abilities_before_selection(world, frame, before);
             self.snapshot.refresh(world, &self.setup, &self.rulebook, workers);
             self.snapshot.rate_targets(&View::new(world, &self.setup, frame), &self.rulebook, workers);
@@ -113,7 +113,7 @@ impl Targeting {
         let Self { snapshot, setup, rulebook, .. } = self;
         setup
             .threads
-            .run(Snapshot::crowd_size(world), |workers| snapshot.refresh(world, setup, rulebook, workers));
+            .run(Snapshot::workload(world), |workers| snapshot.refresh(world, setup, rulebook, workers));
     }
 
     /// Picks for one slot at once, from the last snapshot, ignoring margin, cooldown, interval and claims.

@@ -48,6 +48,18 @@ fn a_small_crowd_among_many_entities_stays_on_the_calling_thread() {
 }
 
 #[test]
+fn a_few_selectors_need_twice_the_crowd_to_use_the_pool() {
+    for (selectors, targets, uses_pool) in [(100, 5000, false), (100, 8200, true), (600, 3500, true)] {
+        let (mut game, seen) = watched(selectors);
+        game.targeting.set_threads(Threads::Pool(Arc::new(pool())));
+        (0..targets).for_each(|x| _ = game.enemy_with([x as f32, 50.0], ()));
+        game.tick();
+        let is_alone = *seen.lock().unwrap() == [thread::current().id()];
+        assert_eq!(is_alone, !uses_pool, "{selectors} selectors and {targets} targets");
+    }
+}
+
+#[test]
 fn a_large_crowd_runs_where_the_game_says() {
     let (own, games) = (Arc::new(pool()), pool());
     let in_own = own.broadcast(|_| thread::current().id());
