@@ -38,20 +38,19 @@ impl Default for TargetCounts {
 }
 
 impl TargetCounts {
-    /// Also fills in their [`target_sides`](Table::target_sides).
+    /// Takes up to 65,535 targets at a time, and fills in their [`target_sides`](Table::target_sides).
     #[inline(always)]
     pub fn add(&mut self, table: &mut TableSlice<'_>) {
         self.rows += table.rows.len();
         for (side, row) in table.target_sides.iter_mut().zip(&*table.rows) {
             *side = select_unpredictable(row.is_indexed(), bytemuck::cast(row.side()), NO_TARGET);
         }
-        // Counting one side row by row would wait for each store. Unlike `all`, a fold is vectorised.
-        let mut count = |side: &u8, rows: usize| self.by_side[usize::from(side & NO_TARGET)] += rows as u32;
-        match &*table.target_sides {
-            [first, rest @ ..] if rest.iter().fold(true, |same, side| same & (side == first)) => {
-                count(first, 1 + rest.len())
-            }
-            sides => sides.iter().for_each(|side| count(side, 1)),
+        // Counting row by row would wait for each store, and a pass for each side is vectorised.
+        let (sides, mut side) = (&*table.target_sides, 0);
+        while side < NO_TARGET {
+            let count: u16 = sides.iter().map(|own| u16::from(*own == side)).sum();
+            self.by_side[usize::from(side)] += u32::from(count);
+            side += 1 + sides.iter().fold(NO_TARGET, |step, own| step.min(own.wrapping_sub(side + 1)));
         }
     }
 
