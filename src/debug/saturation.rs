@@ -40,7 +40,7 @@ impl<'a> Saturation<'a> {
             let theirs =
                 finder.rulebook.plan(slot.profile)?.claims.filter(|theirs| theirs.kind == claims.kind)?;
             let competes = rival != own && counted.contains(rows[snapshot.row_of(rival.0)? as usize].side());
-            let scale = Some(CastScale::of(finder.world, rival.0));
+            let scale = || Some(CastScale::of(finder.world, rival.0));
             Some((target.filter(|_| competes)?, claimed_amount(slot, theirs, scale)))
         };
         let shots = inspector.in_flight.shots();

@@ -21,14 +21,14 @@ const ROWS_PER_SORTED_TARGET: usize = 12;
 /// Threads that share a build each read nearly all rows, which costs more than it saves while those fit a core's cache.
 const MOST_TARGETS_FOR_ONE_THREAD: usize = 32_768;
 
-/// Stands for a side in the [`target_sides`](Table::target_sides). As a mask, it spares an index its check.
+/// Stands for a side in the [`target_sides`](Table::target_sides).
 const NO_TARGET: u8 = 127;
 
 /// How many targets each side has in some consecutive rows.
 #[derive(Clone, Debug)]
 pub(crate) struct TargetCounts {
     rows: usize,
-    by_side: [u32; NO_TARGET as usize + 1],
+    by_side: [u32; NO_TARGET as usize],
 }
 
 impl Default for TargetCounts {
@@ -50,6 +50,7 @@ impl TargetCounts {
         while side < NO_TARGET {
             let count: u16 = sides.iter().map(|own| u16::from(*own == side)).sum();
             self.by_side[usize::from(side)] += u32::from(count);
+            // On to the next side present: lower ones wrap.
             side += 1 + sides.iter().fold(NO_TARGET, |step, own| step.min(own.wrapping_sub(side + 1)));
         }
     }

@@ -103,7 +103,7 @@ fn offer_cheapest_first<S: Simd>(
     }
 }
 
-/// By the judge's own bits.
+/// It uses the judge's formula, so it needs no slack.
 #[inline(always)]
 pub(super) fn rule_out_beyond_arc<S: Simd>(
     seeker: &Seeker<'_>,

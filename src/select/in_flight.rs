@@ -54,7 +54,7 @@ impl InFlight {
     ) -> Option<ClaimId> {
         let claims = rulebook.plan(slot.profile)?.claims.filter(|claims| claims.kind != ClaimKind::Slots)?;
         let (id, target) = (ClaimId(self.next_id), slot.target?);
-        let amount = claimed_amount(slot, claims, Some(scale));
+        let amount = claimed_amount(slot, claims, || Some(scale));
         self.next_id = self.next_id.wrapping_add(1);
         let expires = claims.flight_deadline(now);
         self.shots.push(Shot { id, shooter, target, kind: claims.kind, amount, expires, ended: false });
@@ -91,10 +91,10 @@ impl InFlight {
 
 /// The damage or healing that a slot claims, or the slots that its profile gives a target.
 #[inline(always)]
-pub(crate) fn claimed_amount(slot: &Slot, claims: Claims, scale: Option<CastScale>) -> f32 {
+pub(crate) fn claimed_amount(slot: &Slot, claims: Claims, scale: impl FnOnce() -> Option<CastScale>) -> f32 {
     if claims.kind == ClaimKind::Slots {
         return claims.amount;
     }
     let amount = slot.extras().claim_amount.unwrap_or(claims.amount);
-    scale.map_or(amount, |scale| scale.of_amount(amount))
+    scale().map_or(amount, |scale| scale.of_amount(amount))
 }

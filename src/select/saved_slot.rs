@@ -105,7 +105,7 @@ macro_rules! saved_slot {
                 let mut slot = Self { $($before,)+ demand, $($after,)+ flags: Default::default(), extras: steering };
                 slot.set_ready(ready);
                 additions.into_iter().for_each(|addition| addition.add_to(&mut slot));
-                slot.review_extras();
+                slot.update_flags();
                 Ok(slot)
             }
         }

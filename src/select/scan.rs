@@ -14,7 +14,7 @@ pub(super) fn scan_all(searches: Searches<'_>, chunks: &[ChunkTasks], sorter: &m
     searches.context.snapshot.crowd.order_searches(sorter, workers);
     let due = sorter.order();
     if !due.is_empty() {
-        // A batch learns as it goes, so one thread keeps to one.
+        // Work is split by halves. A batch learns as it goes, so one thread keeps to one job.
         let [fewest, most] = SEARCHES_PER_JOB;
         let jobs = due.len().div_ceil(most).next_multiple_of(2).min(due.len() / fewest);
         let per_job = due.len().div_ceil(workers.parts_for(jobs));

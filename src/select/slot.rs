@@ -69,7 +69,7 @@ pub(crate) enum Demand {
     Pick,
 }
 
-/// Two facts about a slot, in the one byte that it has left.
+/// Packed into a slot's last spare byte.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SlotFlags(u8);
 
@@ -182,7 +182,7 @@ impl Slot {
     #[must_use]
     pub fn named(mut self, name: &str) -> Self {
         self.extras_mut().name = Some(Name::of(name));
-        self.review_extras();
+        self.update_flags();
         self
     }
 
@@ -345,7 +345,7 @@ impl Slot {
     /// Replaces the damage or healing that the profile's [`Claims`](crate::Claims) expect of this slot.
     pub fn set_claim_amount(&mut self, amount: Option<f32>) {
         self.extras_mut().claim_amount = amount;
-        self.review_extras();
+        self.update_flags();
     }
 
     /// Ends its claim, as when a hit has landed at once. It competes for a new one at the next update.
@@ -419,27 +419,28 @@ impl Slot {
         self.demand = self.demand.max(demand);
     }
 
+    /// No CPU could predict which slots have any.
     #[inline]
     pub(crate) fn extras(&self) -> &SlotExtras {
         select_unpredictable(self.extras.is_some(), self.extras.as_deref(), Some(&NO_EXTRAS))
             .unwrap_or(&NO_EXTRAS)
     }
 
-    /// Unless it is idle and has no use for them.
+    /// Skips an idle slot, which does not read its extras.
     #[inline(always)]
     pub(crate) fn prefetch_extras(&self, is_due: bool) {
         let are_read = is_due | self.target.is_some() | !self.has_only_settings();
         prefetch_whole(select_unpredictable(are_read, self.extras(), &NO_EXTRAS));
     }
 
-    /// The only way to add to them, since it clears what is known of them.
+    /// Clears `ONLY_SETTINGS`, so whatever adds to the extras must use it.
     pub(crate) fn extras_mut(&mut self) -> &mut SlotExtras {
         self.flags.set(SlotFlags::ONLY_SETTINGS, false);
         self.extras.get_or_insert_default()
     }
 
-    /// Call after changing the extras. That affects speed alone.
-    pub(super) fn review_extras(&mut self) {
+    /// Sets `ONLY_SETTINGS` if it holds. That affects speed alone.
+    pub(super) fn update_flags(&mut self) {
         let has_more =
             self.is_forced() || self.extras().memory.is_some() || self.extras().why_not.0.is_some();
         self.flags.set(SlotFlags::ONLY_SETTINGS, !has_more && self.is_valid());
@@ -452,6 +453,6 @@ impl Slot {
 
     fn change_overrides(&mut self, change: impl FnOnce(&mut SlotOverrides)) {
         change(Arc::make_mut(self.extras_mut().overrides.get_or_insert_default()));
-        self.review_extras();
+        self.update_flags();
     }
 }

@@ -69,7 +69,7 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// How many members it would have, or down to half of that if few of them pick.
+    /// Its size for choosing threads. A member that only needs copying gains little from them, and counts as half.
     pub fn workload(world: &World) -> usize {
         let (members, selectors) = (crowd_size(world), world.query::<()>().with::<&Selector>().iter().len());
         members.min(members / 2 + 4 * selectors)

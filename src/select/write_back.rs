@@ -76,9 +76,10 @@ fn write_chunk(
             let selector = &selectors[later.row as usize - first_row];
             if later.slot == 0 { prefetch_whole(selector) } else { selector.prefetch_others() }
         }
-        if let Some(soon) = tasks.get(at + AHEAD / 2).filter(|soon| soon.flags.writes_extras()) {
-            let slot = selectors[soon.row as usize - first_row].slot(soon.slot.into());
-            slot.inspect(|slot| slot.prefetch_extras(true));
+        if let Some(soon) = tasks.get(at + AHEAD / 2).filter(|soon| soon.flags.writes_extras())
+            && let Some(slot) = selectors[soon.row as usize - first_row].slot(soon.slot.into())
+        {
+            slot.prefetch_extras(true);
         }
         let slot = selectors[task.row as usize - first_row].slot_mut(task.slot.into());
         if let Some(change) = write_slot(context, task, slot.expect("a task is made from its slot")) {
@@ -111,7 +112,7 @@ pub(super) fn write_slot(context: &Context<'_>, task: &Task, slot: &mut Slot) ->
         write_extras(context, task, slot, change.and_then(|change| change.loss));
     }
     if !slot.has_only_settings() {
-        slot.review_extras();
+        slot.update_flags();
     }
     change
 }

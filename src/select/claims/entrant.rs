@@ -125,7 +125,7 @@ impl Entrants {
         let is_piling = task.held != NONE && !slot.class.has(Class::UNSATURATED);
         let scale = || CastScale::of(context.world, context.snapshot.entity(task.row));
         let entrant = Entrant {
-            amount: claimed_amount(slot, claims, context.snapshot.has_scales.then(scale)),
+            amount: claimed_amount(slot, claims, || context.snapshot.has_scales.then(scale)),
             task: number as u16,
             priority,
             must_aim,
