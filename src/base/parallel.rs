@@ -52,7 +52,7 @@ impl<T: Stretch, const N: usize> Stretch for [T; N] {
 
 /// Keeps the locals of `work` out of a recursive caller, which would otherwise reserve stack for them at every level.
 #[inline(never)]
-fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
+fn in_own_frame(work: impl FnOnce()) {
     work()
 }
 
@@ -80,42 +80,36 @@ impl Workers {
         if self.shared { most.max(1) } else { 1 }
     }
 
-    pub fn join<A: Send, B: Send>(
-        self,
-        a: impl FnOnce() -> A + Send,
-        b: impl FnOnce() -> B + Send,
-    ) -> (A, B) {
+    pub fn join(self, a: impl FnOnce() + Send, b: impl FnOnce() + Send) {
         #[cfg(feature = "parallel")]
         if self.shared {
-            return rayon::join(a, b);
+            return rayon::join(a, b).0;
         }
-        (a(), b())
+        a();
+        b();
     }
 
-    /// Calls `work` with each chunk and the index of its first item, and merges the results in order.
-    fn fold_from<C: Stretch, R: Send>(
+    /// Calls `work` with each chunk of some columns, and the index of its first item.
+    pub fn for_stretches<C: Stretch>(self, columns: C, chunk: usize, work: impl Fn(usize, C) + Sync) {
+        self.stretches_from(0, columns, chunk, &work);
+    }
+
+    fn stretches_from<C: Stretch>(
         self,
         first: usize,
         mut right: C,
         chunk: usize,
-        work: &(impl Fn(usize, C) -> R + Sync),
-        merge: &(impl Fn(R, R) -> R + Sync),
-    ) -> R {
+        work: &(impl Fn(usize, C) + Sync),
+    ) {
         if right.rows() <= chunk {
             return in_own_frame(|| work(first, right));
         }
         let middle = right.rows().div_ceil(chunk) / 2 * chunk;
         let left = right.take_rows(middle);
-        let (left, right) = self.join(
-            || self.fold_from(first, left, chunk, work, merge),
-            || self.fold_from(first + middle, right, chunk, work, merge),
+        self.join(
+            || self.stretches_from(first, left, chunk, work),
+            || self.stretches_from(first + middle, right, chunk, work),
         );
-        merge(left, right)
-    }
-
-    /// Calls `work` with each chunk of some columns, and the index of its first item.
-    pub fn for_stretches<C: Stretch>(self, columns: C, chunk: usize, work: impl Fn(usize, C) + Sync) {
-        self.fold_from(0, columns, chunk, &work, &|(), ()| ());
     }
 
     /// Deals `items` out to `parts` in order, `len` to each, and calls `work` with each part's index and share.
@@ -152,16 +146,6 @@ impl Workers {
             || self.parts_from(first, left, left_items, len, work),
             || self.parts_from(first + middle, right, items, len, work),
         );
-    }
-
-    /// Calls `work` with each chunk of some columns, or of a range of numbers, and sums the results.
-    pub fn sum_stretches<C: Stretch, R: Send + std::ops::Add<Output = R>>(
-        self,
-        columns: C,
-        chunk: usize,
-        work: &(impl Fn(C) -> R + Sync),
-    ) -> R {
-        self.fold_from(0, columns, chunk, &|_, stretch| work(stretch), &R::add)
     }
 
     /// Calls `work` with each item and its index.

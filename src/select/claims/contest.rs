@@ -8,6 +8,7 @@
 //! entrant still finds a target saturated only by the [claims that it counts](super::ledgers).
 
 use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::bidder::Bidder;
@@ -117,13 +118,13 @@ impl Contests {
         self.expired.sort_unstable();
 
         let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
-        inputs.workers.sum_stretches(0..self.entered.len(), 1, &|numbers| {
+        let searches = AtomicU64::new(0);
+        inputs.workers.for_each(&mut self.entered, |_, &mut id| {
             let mut buffers = spare().pop().unwrap_or_default();
-            let searches = Contest { inputs, id: self.entered[numbers.start], expired: &self.expired }
-                .settle(&mut buffers);
+            searches.fetch_add(Contest { inputs, id, expired: &self.expired }.settle(&mut buffers), Relaxed);
             spare().push(buffers);
-            searches
-        })
+        });
+        searches.into_inner()
     }
 }
 
