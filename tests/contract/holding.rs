@@ -116,6 +116,27 @@ fn an_on_demand_profile_searches_only_when_asked() {
 }
 
 #[test]
+fn a_pick_on_demand_gives_the_present_reason_for_not_hitting() {
+    let (mut game, player) = Game::with(Profile::within(10.0).min_range(2.0).on_demand(true));
+    let enemy = game.enemy([5.0, 0.0]);
+    game.slots(player).request_pick();
+    for (x, why_not) in [(5.0, None), (1.0, Some(WhyNot::TooNear)), (20.0, Some(WhyNot::TooFar))] {
+        game.place(enemy, [x, 0.0]);
+        assert_eq!((game.pick(player), game.slots(player).why_not()), (Some(enemy), why_not));
+    }
+}
+
+#[test]
+fn a_reloading_slot_differs_from_a_ready_one() {
+    let ready = Slot::new(ProfileId::of("cannon"));
+    let mut reloading = ready.clone();
+    reloading.set_ready(false);
+    assert_ne!(reloading, ready);
+    reloading.set_ready(true);
+    assert_eq!(reloading, ready);
+}
+
+#[test]
 fn replacing_a_profile_keeps_its_id_and_applies_to_its_selectors() {
     let (mut game, archer) = Game::with(Profile::within(3.0));
     let enemy = game.enemy([5.0, 0.0]);
