@@ -207,9 +207,6 @@ impl Shooters<'_> {
             for trigger in &self.auto_fires[first + at].0 {
                 let slot = selectors[at].slot(trigger.slot.into()).filter(|slot| slot.can_hit());
                 if let Some(target) = slot.and_then(Slot::target)
-                    && self
-                        .grant(first + at, trigger.ability)
-                        .is_some_and(|grant| grant.is_off_cooldown(self.context.now))
                     && self.is_ready(first + at, trigger.ability)
                 {
                     add(trigger.cast(self.entities.at(first + at), target));
@@ -234,22 +231,13 @@ impl Shooters<'_> {
         }
     }
 
-    #[inline(always)]
-    fn grant(&self, at: usize, ability: AbilityId) -> Option<&Grant> {
-        self.abilities.get(at)?.get(ability)
-    }
-
     /// Whether a shooter passes the checks that do not depend on a target.
     #[inline(always)]
     fn is_ready(&self, at: usize, ability: AbilityId) -> bool {
-        let Some(grant) = self.grant(at, ability) else { return false };
-        let Some(compiled) = self.context.registry.get(ability) else { return false };
-        let is_off_cooldown = grant.is_off_cooldown(self.context.now);
-        if compiled.needs_only_cooldown {
-            is_off_cooldown
-        } else {
-            is_off_cooldown && self.can_use(at, grant, compiled)
-        }
+        let Some(grant) = self.abilities.get(at).and_then(|own| own.get(ability)) else { return false };
+        let is_usable =
+            |compiled: &CompiledAbility| compiled.needs_only_cooldown || self.can_use(at, grant, compiled);
+        grant.is_off_cooldown(self.context.now) && self.context.registry.get(ability).is_some_and(is_usable)
     }
 
     #[inline(never)]
