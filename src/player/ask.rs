@@ -24,7 +24,7 @@ pub(crate) fn ask(
     target: Entity,
 ) -> Result<Answer, Error> {
     let mut checker = Checker::default();
-    let mut terms = compile_terms(&[policy], "policies", &finder.rulebook.custom_policies, &mut checker);
+    let mut terms = compile_terms(&[policy], &finder.rulebook.custom_policies, &mut checker);
     checker.finish()?;
     let (snapshot, mut name_bits) = (finder.snapshot, finder.rulebook.name_bits.clone());
     let (needs, term) = (terms[0].bind(&mut name_bits), &terms[0]);

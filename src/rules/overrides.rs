@@ -6,7 +6,7 @@ use super::{Party, Plan, RangeOverride, Viewpoint};
 use crate::base::{Added, impl_hash};
 use crate::space::{Mount, Up};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename = "Outlook"))]
 pub(crate) struct SlotOverrides {
     pub ranges: RangeOverride,
@@ -34,12 +34,6 @@ pub(crate) struct Leash {
 }
 
 impl_hash!(Leash { floats: post, length });
-
-impl Default for SlotOverrides {
-    fn default() -> Self {
-        Self::NONE
-    }
-}
 
 impl SlotOverrides {
     pub const NONE: Self = Self {

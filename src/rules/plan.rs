@@ -167,7 +167,7 @@ impl Plan {
             }
             rules
         });
-        let terms = compile_terms(&profile.policies, "policies", known.custom_policies, checker);
+        let terms = compile_terms(&profile.policies, known.custom_policies, checker);
         let hidden_seconds = profile.orders.hidden_seconds.unwrap_or(0.0);
         let hidden_order = checker.inside("orders", |checker| checker.span("hidden_seconds", hidden_seconds));
         let gate_tolerances = gates_of(ability.as_ref()).filter_map(Gate::aim_tolerance);

@@ -67,11 +67,11 @@ impl PlayerPlan {
         let locking = if lock.policies().is_empty() { profile.policies() } else { lock.policies() };
         let report_range = limit(checker, "report_range", profile.report_range.unwrap_or(30.0));
         let lock_rule = checker.inside("lock", |checker| {
-            compile_terms(lock.policies(), "policies", known.custom_policies, checker);
+            compile_terms(lock.policies(), known.custom_policies, checker);
             LockRule::compile(lock, profile, checker)
         });
         let flick_rule = checker.inside("flick", |checker| {
-            compile_terms(flick.policies(), "policies", known.custom_policies, checker);
+            compile_terms(flick.policies(), known.custom_policies, checker);
             FlickRule::compile(flick, checker)
         });
         let engagement =

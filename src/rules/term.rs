@@ -175,11 +175,10 @@ impl Term {
 
 pub(crate) fn compile_terms(
     policies: &[Policy],
-    key: &str,
     customs: &CustomPolicies,
     checker: &mut Checker,
 ) -> Vec<Term> {
-    Compiler { customs, depth: 0 }.list(policies, key, checker)
+    Compiler { customs, depth: 0 }.list(policies, "policies", checker)
 }
 
 #[derive(Clone, Copy)]
