@@ -18,11 +18,12 @@ pub use self::state::State;
 use crate::ability::AbilitySystem;
 use crate::base::{Clock, Time};
 use crate::player::PlayerSystem;
+use crate::query::Finder;
 use crate::rules::{Rulebook, Side, Team};
 use crate::scoring::{ProfileCounters, Scene, WorkTotals};
 use crate::select::{
     ClaimId, Context, Counters, Doomed, Event, InFlight, Selection, Selector, Shooter, Skipped, Snapshot,
-    WorldHost, guard,
+    guard,
 };
 use crate::space::Up;
 use crate::world::{CastScale, Frame, Setup, View};
@@ -144,9 +145,9 @@ impl Targeting {
         before: Time,
         run: impl FnOnce(&mut Selection, &Context<'_>, &InFlight) -> T,
     ) -> T {
-        let (setup, rulebook, now) = (&self.setup, &self.rulebook, self.clock.now());
-        let snapshot = self.snapshot.for_rulebook(world, setup, rulebook);
-        let host = WorldHost { view: View::new(world, setup, frame), snapshot, query_party: None };
+        let finder @ Finder { rulebook, snapshot, .. } =
+            Finder::new(world, &self.setup, &self.rulebook, &self.snapshot);
+        let (host, now) = (finder.host(frame, None), self.clock.now());
         let context = Context {
             scene: host.scene(),
             world,
