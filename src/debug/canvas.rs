@@ -115,8 +115,4 @@ impl<'a> Drawing<'a> {
     pub(super) fn shows(&self, layer: Layer) -> bool {
         self.layers & layer.bit() != 0
     }
-
-    pub(super) fn touches(&self, min: Vec2, max: Vec2) -> bool {
-        min.cmple(self.region.1).all() && max.cmpge(self.region.0).all()
-    }
 }

@@ -109,7 +109,7 @@ impl Inspector<'_> {
         let Crowd { table, index, .. } = &self.finder.snapshot.crowd;
         for node in index.layers().flat_map(|layer| &index.build(layer, table).nodes) {
             for [min, max] in set_bits(node.children).map(|child| node.corners(child)) {
-                if painter.drawing.touches(painter.up.ground(min), painter.up.ground(max)) {
+                if painter.touches(min, max) {
                     painter.cuboid(min, max, Layer::IndexCells);
                 }
             }

@@ -27,7 +27,12 @@ impl Painter<'_> {
     }
 
     pub fn reaches(&self, point: Vec3) -> bool {
-        self.drawing.touches(self.up.ground(point), self.up.ground(point))
+        self.touches(point, point)
+    }
+
+    pub fn touches(&self, min: Vec3, max: Vec3) -> bool {
+        let (low, high) = self.drawing.region;
+        self.up.ground(min).cmple(high).all() && self.up.ground(max).cmpge(low).all()
     }
 
     pub fn outline(&mut self, corners: [Vec3; 4], layer: Layer) {

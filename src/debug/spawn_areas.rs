@@ -11,10 +11,10 @@ impl Director {
     /// An area that is activated, or still counts as recent, is labelled so. It visits every area.
     pub fn draw(&self, up: Up, drawing: Drawing<'_>, canvas: &mut dyn Canvas) {
         let (layer, (min, max)) = (Layer::SpawnAreas, self.volume());
-        if !drawing.shows(layer) || !drawing.touches(up.ground(min), up.ground(max)) {
+        let mut painter = Painter { canvas, drawing, up };
+        if !drawing.shows(layer) || !painter.touches(min, max) {
             return;
         }
-        let mut painter = Painter { canvas, drawing, up };
         painter.cuboid(min, max, layer);
         let size = ((max - min) / UVec3::from(self.area_counts()).as_vec3()).max_element() / 4.0;
         let is_present = |at: Vec3| at.clamp(min, max).distance(at) <= size;
