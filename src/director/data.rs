@@ -12,10 +12,6 @@ use super::random::Random;
 use super::settings::root::DirectorSettings;
 use super::targets::table::TargetTable;
 use crate::base::{Added, Clock, ExtendedVersion, Span, impl_hash};
-use crate::world::Key;
-
-/// Above every entity id, which is the key of an entity that has none.
-const DEFAULT_FIRST_KEY: u64 = 1 << 32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
@@ -144,15 +140,6 @@ impl DirectorData {
 
     pub fn lifespan(&self) -> Option<Span> {
         self.settings.target.lifespan_seconds.map(Span::from_seconds)
-    }
-
-    pub fn key(&self, serial: u64) -> Key {
-        self.keys()(serial)
-    }
-
-    pub fn keys(&self) -> impl Fn(u64) -> Key + use<> {
-        let first = self.settings.first_key.unwrap_or(DEFAULT_FIRST_KEY);
-        move |serial| Key(first.wrapping_add(serial))
     }
 
     /// Counts a hit or a miss toward the streak and, if it was at a target, toward its area and the learner.

@@ -13,6 +13,10 @@ use super::tables::{
 use crate::base::setters::setters;
 use crate::base::{Checker, Error};
 use crate::rules::Team;
+use crate::world::Key;
+
+/// Above every entity id, which is the key of an entity that has none.
+const DEFAULT_FIRST_KEY: u64 = 1 << 32;
 
 /// How a [`Director`](crate::Director) places, activates and removes its targets.
 ///
@@ -61,7 +65,7 @@ impl DirectorSettings {
     setters! {
         /// The seed of every random choice; 0 by default.
         seed(seed: u64);
-        /// The [`Key`](crate::Key) of the first target; the rest count up from it. 2^32 by default.
+        /// The [`Key`] of the first target; the rest count up from it. 2^32 by default.
         first_key(key: u64);
         /// When the centre comes before the learner and before chance; never by default.
         prefer_centre(rule: CentreRule);
@@ -165,6 +169,10 @@ impl DirectorSettings {
     pub fn difficulty_streaks(mut self, start: u32, full: u32) -> Self {
         (self.difficulty.start_streak, self.difficulty.full_streak) = (start, full);
         self
+    }
+
+    pub(crate) fn key(&self, serial: u64) -> Key {
+        Key(self.first_key.unwrap_or(DEFAULT_FIRST_KEY).wrapping_add(serial))
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

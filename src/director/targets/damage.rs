@@ -39,7 +39,7 @@ fn sync_target(
     index: usize,
     report: &mut DirectorReport,
 ) -> bool {
-    let key = data.key(data.targets.list[index].serial);
+    let key = data.settings.key(data.targets.list[index].serial);
     let (now, lifespan) = (data.clock.now(), data.lifespan());
     let target = &mut data.targets.list[index];
     // Handles repeat after `World::clear`, and another entity must not be taken for a target.
@@ -102,7 +102,7 @@ fn apply_damage(
     let now = data.clock.now();
     report.damage.push(TargetDamage {
         target: entity,
-        key: data.key(serial),
+        key: data.settings.key(serial),
         area,
         position: sphere.centre,
         health,

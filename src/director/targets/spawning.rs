@@ -54,7 +54,7 @@ fn build(
         tags.insert(IMMUNE);
         builder.add(tags);
     }
-    let components = builder.add(data.key(serial)).build();
+    let components = builder.add(data.settings.key(serial)).build();
     let entity = match beat.next_handle.as_mut().map(|next| next()) {
         Some(handle) => {
             world.spawn_at(handle, components);

@@ -13,7 +13,7 @@ const CHUNK: usize = 64;
 
 /// Returns the rising indices of the targets that are gone, hurt or expired, and brings the others up to date.
 pub(super) fn survey(data: &mut DirectorData, world: &World, setup: &Setup) -> Vec<usize> {
-    let (key_of, now, lifespan) = (data.keys(), data.clock.now(), data.lifespan());
+    let (now, lifespan) = (data.clock.now(), data.lifespan());
     let mut eventful = Vec::new();
     setup.adapters.pose.with_reader(world, |pose_reader| {
         setup.adapters.health.with_reader(world, |health_reader| {
@@ -27,7 +27,7 @@ pub(super) fn survey(data: &mut DirectorData, world: &World, setup: &Setup) -> V
                     for (at, target) in targets.iter_mut().enumerate() {
                         let health = target.health_from(healths[at]);
                         if let Some((key, body)) = view.get(target.entity)
-                            && *key == key_of(target.serial)
+                            && *key == data.settings.key(target.serial)
                             && health >= target.health
                             && target.expiry(lifespan, now).is_none()
                         {
