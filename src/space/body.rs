@@ -1,7 +1,7 @@
 use std::ops::Deref;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
-use wide::f32x4;
+use wide::u32x4;
 
 use super::Up;
 use super::rectangle::Rectangle;
@@ -48,13 +48,13 @@ impl Body {
     /// Whether all are surely valid, and none is a box.
     #[inline(always)]
     pub(crate) fn are_round(bodies: &[Self]) -> bool {
-        let (mut any, mut sum) = (f32x4::ZERO, f32x4::ZERO);
+        // The bits of negative numbers and of NaN are above those of infinity.
+        let mut highest = u32x4::ZERO;
         for &Self { radius, half_size: Vec3 { x, y, z } } in bodies {
-            let numbers = f32x4::from([radius, x, y, z]);
-            (any, sum) = (any | numbers, sum + numbers);
+            highest = highest.max(u32x4::from([radius, x, y, z].map(f32::to_bits)));
         }
-        let [radius, sizes @ ..] = any.to_array();
-        radius.is_sign_positive() && sum.is_finite().all() && sizes.map(f32::to_bits) == [0; 3]
+        let [radius, sizes @ ..] = highest.to_array();
+        radius < f32::INFINITY.to_bits() && sizes == [0; 3]
     }
 
     #[inline]
