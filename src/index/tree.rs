@@ -5,7 +5,6 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bytemuck::{Zeroable, cast};
-use glam::Vec3;
 use wide::{f32x4, f32x8};
 
 use super::leaf::{Leaf, padded, words_of};
@@ -114,12 +113,6 @@ impl Tree {
             (max - min).max_element()
         });
         *sizes.select_nth_unstable_by(SAMPLE / 2, f32::total_cmp).1
-    }
-
-    /// The corners around the centres below a node, and their largest extent.
-    pub fn box_of(&self, node: usize) -> ([Vec3; 2], f32) {
-        let Summary { min, max, largest, .. } = self.summaries[node];
-        ([min, max].map(|corner| Vec3::from_slice(corner.as_array())), largest.as_array()[0])
     }
 
     #[inline(always)]

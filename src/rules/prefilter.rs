@@ -24,11 +24,6 @@ impl Tests {
     }
 
     #[inline(always)]
-    pub fn without(self, test: Self) -> Self {
-        Self(self.0 & !test.0)
-    }
-
-    #[inline(always)]
     pub fn has(self, test: Self) -> bool {
         self.0 & test.0 != 0
     }

@@ -13,7 +13,7 @@
 use bytemuck::Zeroable;
 use wide::{f32x4, f32x8};
 
-use super::cost::Walk;
+use super::cost::{Walk, with_common_tests};
 use super::descent;
 use super::frontier::{BATCH_SIZE, Frontier, Pair};
 use super::ledger::{Closed, Ledger};
@@ -314,26 +314,18 @@ impl Rounds<'_, '_, '_> {
         let closed = self.ledger.map_or(Closed::NOTHING, |ledger| ledger.closed(layer));
         let walk =
             Walk::new(tree, self.batch.crowd.index.up, self.tests | Tests::FILTER.only_if(only_some != 0));
-        // The commonest sets of tests get loops of their own, with no branch on the rest.
-        macro_rules! with_tests {
-            ($tests:expr) => {
-                S::outlined(
-                    #[inline(always)]
-                    || self.walk::<S>(Walk { tests: $tests, ..walk }, closed, any, square),
-                )
-            };
-        }
-        match walk.tests {
-            Tests::NONE => with_tests!(Tests::NONE),
-            Tests::ANGLE_AND_HEALTH => with_tests!(Tests::ANGLE_AND_HEALTH),
-            _ => with_tests!(walk.tests),
-        }
+        with_common_tests!(walk => self.walk::<S>(walk, closed, any, square));
     }
 
     #[inline(always)]
     fn walk<S: Simd>(&mut self, walk: Walk<'_>, closed: &Closed, probing: u32, square: f32x4) {
         let Batch { frontier, probes, .. } = &mut *self.batch;
-        self.crowded |= frontier.list_leaves::<S>(walk, closed, probes, probing, square);
+        self.crowded |= frontier.list_leaves::<S>(
+            walk,
+            (probing, square),
+            #[inline(always)]
+            |at, node, number| probes[at].children_of::<S>((walk, closed), node, number),
+        );
         let (mut costs, mut hits, mut first) = ([S::of(0.0); MOST_LEAVES], [Pair::default(); MOST_LEAVES], 0);
         while let Some((pairs, is_crowded)) = self.batch.frontier.whole_probes(first, self.batch.most_leaves)
         {

@@ -24,7 +24,40 @@ impl<'a> Walk<'a> {
         let [_, along, height] = up.axes();
         Self { tree, axes: [along, height], tests }
     }
+
+    /// What health and value cost the targets that `read` takes from each column of a leaf.
+    #[inline(always)]
+    pub fn own_cost<S: Simd>(self, bound: &LinearBound, number: u32, read: impl Fn(&f32x8) -> S) -> S {
+        let cost = bound.health.cost(read(&self.tree.leaves()[number as usize].health));
+        if self.tests.has(Tests::VALUE) && bound.value.share > 0.0 {
+            return cost + bound.value.cost(read(self.tree.leaf_values(number, bound.value_index)));
+        }
+        cost
+    }
 }
+
+/// Gives the commonest sets of tests loops of their own, with no branch on the rest.
+macro_rules! with_common_tests {
+    ($walk:ident => $work:expr) => {{
+        macro_rules! with_tests {
+            ($tests:expr) => {
+                S::outlined(
+                    #[inline(always)]
+                    || {
+                        let $walk = Walk { tests: $tests, ..$walk };
+                        $work
+                    },
+                )
+            };
+        }
+        match $walk.tests {
+            Tests::NONE => with_tests!(Tests::NONE),
+            Tests::ANGLE_AND_HEALTH => with_tests!(Tests::ANGLE_AND_HEALTH),
+            _ => with_tests!($walk.tests),
+        }
+    }};
+}
+pub(super) use with_common_tests;
 
 #[derive(Clone, Copy)]
 pub(super) struct CostRule<R> {
@@ -44,10 +77,13 @@ pub(super) struct CostRule<R> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Circle<R> {
     pub centre: [R; 2],
-    pub radius: R,
-    pub lead: R,
-    /// The radius if range did not limit it.
-    pub radius_by_cost: R,
+    radius: R,
+    lead: R,
+    /// The radius if range did not limit it, and how that shrinks with what a target's health and value cost.
+    radius_by_cost: R,
+    radius_per_cost: R,
+    /// The most that a target may cost.
+    pub limit: R,
 }
 
 /// A facing at length 2. NaN if it has none; every angle then counts as 0.
@@ -77,19 +113,29 @@ impl<R: Real> CostRule<R> {
         }
     }
 
-    /// Around the centres, less their extents, of all targets within `range` whose cost allows them this `reach`.
+    /// Around the centres, less their extents, of all targets within `range` whose cost is within `limit`.
     ///
-    /// With angles they lie in a ball that is `lead` ahead, and as much smaller. A target at distance `d` and angle `t`
+    /// That allows them a `reach`. With angles they lie in a ball that is `lead` ahead, and as much smaller. A target at distance `d` and angle `t`
     /// is in that ball if `2 * lead * (1 - cos t) <= reach - d`. Up to a right angle the left is no more than what `t`
     /// costs in distance. Beyond it, `d <= reach - 2 * lead`, which is inside. That must hold for the angles of
     /// [`cost`](CostRule::cost) too, since a later probe skips every cost that an earlier one has covered.
     #[inline(always)]
-    pub fn circle(&self, bound: &LinearBound, reach: R, distance_per_cost: R, range: R) -> Circle<R> {
+    pub fn circle(&self, bound: &LinearBound, limit: R, range: R) -> Circle<R> {
+        let distance_per_cost = bound.distance_per_cost(self.near_slope, limit);
+        let (reach, radius_per_cost) =
+            (limit * distance_per_cost, distance_per_cost.at_most(R::of(f32::MAX)));
         let ([u, v, _], radius_by_cost) =
             (self.origin, outward(reach.at_most(R::of(f32::INFINITY)) + self.own_extent));
         let radius = outward(range + self.own_extent).at_most(radius_by_cost);
         if !bound.bounds_angle || self.extent_mask != 0 {
-            return Circle { centre: [u, v], radius, lead: R::of(0.0), radius_by_cost };
+            return Circle {
+                centre: [u, v],
+                radius,
+                lead: R::of(0.0),
+                radius_by_cost,
+                radius_per_cost,
+                limit,
+            };
         }
         let lead = (R::of(bound.right_angle_cost) * distance_per_cost).at_most(reach) * R::of(0.5);
         let ahead = [u + self.heading[0] * (lead * R::of(0.5)), v + self.heading[1] * (lead * R::of(0.5))];
@@ -103,6 +149,8 @@ impl<R: Real> CostRule<R> {
             radius: ball.at_most(radius),
             lead: ball.if_less(radius, outward(lead) + slack, R::of(0.0)),
             radius_by_cost: ball.if_less(radius, ball, radius_by_cost),
+            radius_per_cost,
+            limit,
         }
     }
 }
@@ -133,7 +181,7 @@ impl<S: Simd> CostRule<S> {
     pub fn cost(
         &self,
         bound: &LinearBound,
-        Walk { tree, axes, tests }: Walk<'_>,
+        walk @ Walk { tree, axes, tests }: Walk<'_>,
         number: u32,
         read: impl Fn(&f32x8) -> S,
     ) -> (S, S, S) {
@@ -166,11 +214,8 @@ impl<S: Simd> CostRule<S> {
             cost = cost + bound.angle.cost(radians);
             is_out = is_out | radians.simd_gt(S::of(bound.veto_radians));
         }
-        if tests.has(Tests::HEALTH) {
-            cost = cost + bound.health.cost(read(&leaf.health));
-        }
-        if tests.has(Tests::VALUE) && bound.value.share > 0.0 {
-            cost = cost + bound.value.cost(read(tree.leaf_values(number, bound.value_index)));
+        if tests.has(Tests::HEALTH | Tests::VALUE) {
+            cost = cost + walk.own_cost(bound, number, read);
         }
         (cost, is_out | distance.simd_gt(S::of(self.max_range)), overflows)
     }
@@ -183,5 +228,36 @@ impl<R: Real> Circle<R> {
         let [u, v] = self.centre;
         let radius = self.radius + R::of(2.0 * f32::EPSILON) * (u.magnitude() + v.magnitude());
         [radius - u, radius - v, radius + u, radius + v]
+    }
+
+    #[inline(always)]
+    pub fn map<S>(&self, convert: impl Fn(&R) -> S) -> Circle<S> {
+        Circle {
+            centre: [convert(&self.centre[0]), convert(&self.centre[1])],
+            radius: convert(&self.radius),
+            lead: convert(&self.lead),
+            radius_by_cost: convert(&self.radius_by_cost),
+            radius_per_cost: convert(&self.radius_per_cost),
+            limit: convert(&self.limit),
+        }
+    }
+}
+
+impl<S: Simd> Circle<S> {
+    /// The mask of the lanes in which it holds a target at this offset from its centre, with an `extent`, whose health
+    /// and value have an `own_cost`.
+    #[inline(always)]
+    pub fn holds(&self, tests: Tests, [across, along]: [S; 2], extent: S, own_cost: S) -> S {
+        let (mut radius, mut is_cheap) = (self.radius, S::mask_if(true));
+        if tests.has(Tests::HEALTH | Tests::VALUE) {
+            is_cheap = own_cost.simd_le(self.limit);
+            // The ball of a shorter reach lies nearer to the seeker, and never farther than `lead` from this centre.
+            radius =
+                self.lead.at_least(self.radius_by_cost - own_cost * self.radius_per_cost).at_most(radius);
+        }
+        if tests.has(Tests::EDGES) {
+            radius = radius + outward(extent);
+        }
+        is_cheap & (across * across + along * along).simd_le(radius * radius)
     }
 }

@@ -4,9 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use wide::{f32x4, f32x8};
 
 use super::cost::Walk;
-use super::ledger::Closed;
-use super::probe::Probe;
-use crate::rules::Tests;
+use crate::index::Node;
 use crate::space::{LANE_NUMBERS, LANES, Simd, outward, set_bits};
 
 /// The most searches that go together.
@@ -37,6 +35,12 @@ impl Pair {
     pub fn number(self) -> u32 {
         self.0 % (1 << Self::SHIFT)
     }
+
+    /// The bits of its probe with another number.
+    #[inline(always)]
+    pub fn with_number(self, number: u32) -> u32 {
+        self.0 - self.number() + number
+    }
 }
 
 type Level = [Pair; ROOM + LANES];
@@ -52,14 +56,13 @@ pub(super) struct Frontier {
 
 impl Frontier {
     /// Lists the leaves that the `probing` probes touch, all of which lie in `square`. Returns those that it drops.
+    /// `children_of` is given a probe, a node and the node's number.
     #[inline(always)]
     pub fn list_leaves<S: Simd>(
         &mut self,
         walk: Walk<'_>,
-        closed: &Closed,
-        probes: &[Probe<'_>; BATCH_SIZE],
-        probing: u32,
-        square: f32x4,
+        (probing, square): (u32, f32x4),
+        children_of: impl Fn(usize, &Node, u32) -> u8,
     ) -> u32 {
         let ([mut pairs, mut next], nodes) = (self.levels.each_mut(), &walk.tree.nodes[..]);
         let (shared, shared_len) = shared_nodes::<S>(walk, square);
@@ -78,11 +81,8 @@ impl Frontier {
             }
             for pair in &pairs[..std::mem::take(&mut len)] {
                 let (node, number) = (&nodes[pair.number() as usize], pair.number());
-                let mut children = probes[pair.probe()].children_of::<S>(walk, node, number);
-                if walk.tests.has(Tests::CLOSED) {
-                    children &= !closed.children_of(number);
-                }
-                append(next, len, listed::<S>(pair.0 - number + node.first_child, children));
+                let children = children_of(pair.probe(), node, number);
+                append(next, len, listed::<S>(pair.with_number(node.first_child), children));
                 len += children.count_ones() as usize;
             }
             (pairs, next, self.level) = (next, pairs, 1 - self.level);

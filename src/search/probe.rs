@@ -9,17 +9,15 @@ use super::passes::Passes;
 use crate::index::Node;
 use crate::rules::{Plan, Tests};
 use crate::scoring::{Filter, Seeker, TeamMasks};
-use crate::space::{Real, Simd, Up, outward};
+use crate::space::{Simd, Up, outward};
 
 #[derive(Clone, Copy)]
 #[repr(align(128))]
 pub(super) struct Probe<'a> {
     pub circle: Circle<f32>,
-    /// How the circle shrinks with what a target's health and value cost.
-    radius_per_cost: f32,
     rule: CostRule<f32>,
-    /// It looks for costs above the first, and up to the second.
-    costs: [f32; 2],
+    /// It looks for costs above this, and up to its circle's limit.
+    covered: f32,
     pub plan: &'a Plan,
     pub filter: Filter,
     /// The seeker's row and the held one.
@@ -33,8 +31,8 @@ fn by_ground(up: Up, vector: Vec3) -> [f32; 3] {
 
 impl<'a> Probe<'a> {
     pub fn unused(plan: &'a Plan) -> Self {
-        let (circle, radius_per_cost, costs, filter, known) = Default::default();
-        Self { circle, radius_per_cost, rule: CostRule::new(plan, 0.0), costs, plan, filter, known }
+        let (circle, covered, filter, known) = Default::default();
+        Self { circle, rule: CostRule::new(plan, 0.0), covered, plan, filter, known }
     }
 
     /// Takes what is the same in every pass of a search. It is written in place, since a copy would cost as much.
@@ -51,39 +49,46 @@ impl<'a> Probe<'a> {
 
     /// Takes in the targets in the range of a pass whose cost is within these.
     #[inline(always)]
-    pub fn aim(&mut self, passes: &Passes, costs @ [_, limit]: [f32; 2]) {
-        let (bound, range) = (&self.plan.linear_bound, passes.pass_range());
-        let per_cost = bound.distance_per_cost(passes.near_slope, limit);
-        self.circle = self.rule.circle(bound, limit * per_cost, per_cost, range);
-        (self.radius_per_cost, self.costs) = (per_cost.at_most(f32::MAX), costs);
-        (self.rule.max_range, self.rule.near_slope) = (outward(range), passes.near_slope);
+    pub fn aim(&mut self, passes: &Passes, [covered, limit]: [f32; 2]) {
+        (self.rule.max_range, self.rule.near_slope) = (outward(passes.pass_range()), passes.near_slope);
+        (self.circle, self.covered) =
+            (self.rule.circle(&self.plan.linear_bound, limit, passes.pass_range()), covered);
     }
 
     /// The children of a node that may hold one of its targets.
     #[inline(always)]
-    pub fn children_of<S: Simd>(&self, Walk { tree, axes, tests }: Walk<'_>, node: &Node, number: u32) -> u8 {
-        let (bound, mut children, mut radius) =
-            (&self.plan.linear_bound, node.children, S::of(self.circle.radius));
+    pub fn children_of<S: Simd>(
+        &self,
+        (Walk { tree, axes, tests }, closed): (Walk<'_>, &Closed),
+        node: &Node,
+        number: u32,
+    ) -> u8 {
+        let (bound, mut children, mut cost) = (&self.plan.linear_bound, node.children, S::of(0.0));
         if tests.has(Tests::HEALTH | Tests::VALUE) {
-            let mut cost = bound.health.cost(S::load(&node.health[usize::from(bound.health.prefers_high)]));
+            cost = bound.health.cost(S::load(&node.health[usize::from(bound.health.prefers_high)]));
             if tests.has(Tests::VALUE) && bound.value.share > 0.0 {
                 let values = tree.node_values(number, bound.value_index);
                 cost = cost + bound.value.cost(S::load(&values[usize::from(bound.value.prefers_high)]));
             }
-            children &= cost.simd_le(S::of(self.costs[1])).bits();
-            // The ball of a shorter reach lies nearer to the seeker, and never farther than `lead` from this centre.
-            let shrunk = S::of(self.circle.radius_by_cost) - cost * S::of(self.radius_per_cost);
-            radius = S::of(self.circle.lead).at_least(shrunk).at_most(radius);
-        }
-        if tests.has(Tests::EDGES) {
-            radius = radius + (outward(S::load(&node.extent)) & S::of_word(self.rule.extent_mask));
         }
         if tests.has(Tests::FILTER) {
             children &= self.filter.children_of::<S>(node);
         }
-        let [across, along] =
+        if tests.has(Tests::CLOSED) {
+            children &= !closed.children_of(number);
+        }
+        let gaps =
             [gap::<S>(self.circle.centre[0], &node.aabb[0]), gap(self.circle.centre[1], &node.aabb[axes[0]])];
-        children & (across * across + along * along).simd_le(radius * radius).bits()
+        let extent = S::load(&node.extent) & S::of_word(self.rule.extent_mask);
+        children
+            & self
+                .circle
+                .map(
+                    #[inline(always)]
+                    |number| S::of(*number),
+                )
+                .holds(tests, gaps, extent, cost)
+                .bits()
     }
 
     /// The cost of each lane of a leaf. Infinite where that is none of its targets.
@@ -98,11 +103,11 @@ impl<'a> Probe<'a> {
         if walk.tests.has(Tests::CLOSED) {
             is_out = is_out | S::mask(closed.lanes_of(number));
         }
-        let mut is_covered = cost.simd_le(S::of(self.costs[0]));
+        let mut is_covered = cost.simd_le(S::of(self.covered));
         if walk.tests.has(Tests::EDGES) {
             is_covered = overflows.select(S::of(0.0), is_covered);
         }
-        is_out = is_out | is_covered | cost.simd_gt(S::of(self.costs[1]));
+        is_out = is_out | is_covered | cost.simd_gt(S::of(self.circle.limit));
         (is_out | leaf.unused_or::<S>(self.known)).select(S::of(f32::INFINITY), cost)
     }
 }

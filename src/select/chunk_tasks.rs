@@ -22,8 +22,6 @@ pub(crate) struct ChunkTasks {
     pub scans: Vec<u16>,
     /// How many searches were [screened](crate::search::screen) out or [deferred](super::dense), and have no task.
     pub screened: usize,
-    /// A [bit](super::dense::plan_bit) for each plan that has made a request.
-    pub asking: u64,
     /// Whether its first slot scans on every update, by a plan that suits that. It stands for the rest.
     pub is_dense: bool,
     /// The searches that are made or may follow.
@@ -61,7 +59,7 @@ impl ChunkTasks {
         self.locked.clear();
         self.changes.clear();
         self.scans.clear();
-        (self.reads_slots, self.screened, self.searches, self.asking, self.is_dense) = Default::default();
+        (self.reads_slots, self.screened, self.searches, self.is_dense) = Default::default();
     }
 
     /// Adds a task, and enters it in its contest or lists its search.

@@ -23,11 +23,6 @@ pub(super) fn suits(plan: &Plan) -> bool {
     plan.range_per_height == 0.0 && plan.claims.is_none() && !plan.on_demand
 }
 
-#[inline(always)]
-pub(super) fn plan_bit(number: u32) -> u64 {
-    1 << (number % u64::BITS)
-}
-
 impl Requests {
     /// They pay if over half of the rows have a leaf, and made one of the `scans` that changed no target in the last update.
     pub fn reset(&mut self, context: &Context<'_>, scans: usize) {
@@ -44,7 +39,7 @@ impl Requests {
     }
 
     /// For the listed scans of a chunk that was just held.
-    pub fn add_tasks(&self, context: &Context<'_>, chunk: &mut ChunkTasks) {
+    pub fn add_tasks(&self, context: &Context<'_>, chunk: &ChunkTasks) {
         for task in chunk.scans.iter().map(|at| &chunk.tasks[usize::from(*at)]) {
             let (plan, row) = (context.plan(task.plan), task.row as usize);
             if task.slot == 0
@@ -53,8 +48,7 @@ impl Requests {
                 && suits(plan)
                 && self.admits(&context.scene.table.rows[row])
             {
-                self.by_row[row].set(task.plan, task.pick(), false);
-                chunk.asking |= plan_bit(task.plan);
+                self.by_row[row].set(task.plan, task.pick());
             }
         }
     }
@@ -65,12 +59,13 @@ impl Requests {
             return;
         }
         profiling::scope!("swarmlock::search");
-        let bits = chunks.iter().fold(0, |bits, chunk| bits | chunk.asking);
-        let numbers = 0..context.rulebook.profiles.len() as u32;
-        let asking =
-            numbers.filter(|number| bits & plan_bit(*number) != 0).map(|number| context.plan(number));
-        let plans = (&(|number| context.plan(number)) as _, asking);
-        neighbours::rule_out(&context.snapshot.crowd, context.scene.diplomacy, plans, &self.by_row, workers);
+        neighbours::rule_out(
+            &context.snapshot.crowd,
+            context.scene.diplomacy,
+            context.rulebook,
+            &self.by_row,
+            workers,
+        );
         workers.for_each(chunks, |number, chunk| self.list_open(&context.snapshot.chunks[number], chunk));
     }
 
@@ -79,10 +74,11 @@ impl Requests {
         let (requests, all) = (&self.by_row[chunk.rows()], scans.len() + *screened);
         scans.retain(|at| {
             let task = &tasks[usize::from(*at)];
-            task.slot != 0 || !self.by_row[task.row as usize].is_ruled_out()
+            task.slot != 0 || !self.by_row[task.row as usize].take_ruled_out()
         });
+        // The requests that are left have no task.
         for (first, requests) in (chunk.first_row..).step_by(GROUP).zip(requests.chunks(GROUP)) {
-            for at in set_bits(bits_where(requests, Request::is_deferred_and_open)) {
+            for at in set_bits(bits_where(requests, Request::is_open)) {
                 let (plan, held) = requests[at].get();
                 scans.push(tasks.len() as u16);
                 tasks.push(Task::scan((first + at) as u32, plan, held));

@@ -2,7 +2,7 @@
 
 use hecs::Entity;
 
-use crate::base::resize_snugly;
+use crate::base::{prefetch, resize_snugly};
 use crate::index::NONE;
 
 /// For each entity id, the rest of the handle that has it, and its row.
@@ -47,6 +47,11 @@ impl RowsById {
 pub(super) struct Lookup<'a>(&'a [(u32, u32)]);
 
 impl Lookup<'_> {
+    #[inline(always)]
+    pub fn prefetch(self, entity: Option<Entity>) {
+        prefetch(self.0, entity.map_or(0, Entity::id) as usize);
+    }
+
     /// [`NONE`] for no entity, or one without a row.
     #[inline(always)]
     pub fn get(self, entity: Option<Entity>) -> u32 {

@@ -12,7 +12,7 @@ use crate::rules::Plan;
 use crate::scoring::{Class, Confirmed, Packet, Pick, Seeker, WorkCounter, judge};
 use crate::search::screen;
 use crate::select::{
-    ChunkTasks, Context, Fault, Kept, Selector, Slot, SlotAt, SlotId, Task, apply_slot, dense, holding,
+    ChunkTasks, Context, Fault, Kept, Selector, Slot, SlotAt, SlotId, Task, apply_slot, holding,
 };
 use crate::space::{GROUP, LANES, Simd, bits_of, first_bits, set_bits};
 
@@ -134,7 +134,7 @@ impl<'a> ChunkSlots<'a> {
         }
     }
 
-    /// [Defers](dense) the scans of those of these `lanes` that allow it, and returns them. `scan` gives a lane's slot,
+    /// [Defers](crate::select::dense) the scans of those of these `lanes` that allow it, and returns them. `scan` gives a lane's slot,
     /// its plan's number and its target.
     #[inline(always)]
     pub fn defer(&mut self, lanes: u64, scan: impl Fn(usize) -> (SlotId, u32, Pick)) -> u64 {
@@ -144,7 +144,7 @@ impl<'a> ChunkSlots<'a> {
             return 0;
         };
         let (rows, now) = (&context.scene.table.rows[first_row as usize..][..selectors.len()], context.now);
-        let (mut deferred, mut asking, cadences) = (lanes, 0, &cadences[..]);
+        let (mut deferred, cadences) = (lanes, &cadences[..]);
         for lane in set_bits(lanes) {
             let (id, number, held) = scan(lane);
             let (at, cadence) = (id.selector(), &cadences[number as usize]);
@@ -152,15 +152,13 @@ impl<'a> ChunkSlots<'a> {
                 && selectors[at].extras.is_none()
                 && now.has_reached(selectors[at].switch_ready);
             if cadence.defers && is_free && requests.admits(&rows[at]) {
-                by_row[at].set(number, held, true);
+                by_row[at].set(number, held);
                 self.out.searches.add(cadence.teams, rows[at].side());
-                asking |= dense::plan_bit(number);
             } else {
                 deferred ^= 1 << lane;
             }
         }
         self.out.screened += deferred.count_ones() as usize;
-        self.out.asking |= asking;
         deferred
     }
 

@@ -115,6 +115,7 @@ impl SlotGroup {
         let (table, plan) =
             (slots.context.scene.table, slots.context.rulebook.profiles.lookup()(slot.profile.0));
         (self.plans[at], self.is_ordinary[at]) = (plan, 0);
+        slots.context.snapshot.rows_by_id().prefetch(slot.target);
         (self.has_target[at], self.has_extras[at]) =
             (slot.target.is_some().into(), slot.extras.is_some().into());
         if let Some(cadence) = slots.prepared.cadences.get(plan as usize) {
