@@ -1,6 +1,6 @@
 //! Eight targets as SIMD columns.
 
-use bytemuck::{Zeroable, cast, cast_ref};
+use bytemuck::{Pod, Zeroable, cast, cast_ref};
 use wide::{f32x4, f32x8};
 
 use super::{NONE, Row, Status, Table};
@@ -8,7 +8,7 @@ use crate::rules::Side;
 use crate::space::{LANES, Simd};
 
 /// The columns of a [`Row`]. An unused lane repeats the first, and has the row [`NONE`].
-#[derive(Clone, Copy, Debug, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Leaf {
     pub position: [f32x8; 3],

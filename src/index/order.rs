@@ -46,7 +46,7 @@ impl Order {
         if targets <= LANES {
             return;
         }
-        let grid = self.sorter.sort(&table.rows, up, workers, true);
+        let grid = self.sorter.sort(Some(self.spare.scratch(targets, table)), &table.rows, up, workers, true);
         if targets * ROWS_PER_TARGET < rows {
             return;
         }
@@ -88,7 +88,7 @@ impl Order {
         // In case this update fails.
         self.pause = if self.builds_since_sort == 1 { BUILDS_PER_SORT } else { 0 };
         self.find_moved(grid, crowd, workers);
-        let Self { sorter: Sorter { order, scratch, .. }, movers, .. } = self;
+        let Self { sorter: Sorter { order, .. }, movers, .. } = self;
         movers.clear();
         for (first, bytes) in (0..).step_by(64).zip(self.moved.as_chunks().0) {
             for row in set_bits(u64::from_le_bytes(*bytes)).map(|bit| first + bit) {
@@ -106,9 +106,8 @@ impl Order {
         if self.strays > CROWDED + targets / TARGETS_PER_STRAY || is_stacked(movers, targets) {
             return false;
         }
-        resize_snugly(scratch, targets, Entry::default());
-        merge(order, &self.moved, movers, scratch);
-        std::mem::swap(order, scratch);
+        merge(order, &self.moved, movers);
+        debug_assert_eq!(order.len(), targets);
         (self.grid, self.pause) = (Some(grid), 0);
         true
     }
@@ -135,19 +134,22 @@ fn is_stacked(entries: &[Entry], targets: usize) -> bool {
     pairs > (CROWDED * targets) as u64
 }
 
-/// Fills `order` with the `old` entries that have not `moved`, and the `movers` in their places among them.
+/// Takes the entries that have `moved` out of `order`, and puts the `movers` in their places among the rest.
 #[inline(never)]
-fn merge(old: &[Entry], moved: &[u8], movers: &[Entry], order: &mut [Entry]) {
-    let (mut old, mut len) = (old.iter().peekable(), 0);
-    for mover in movers.iter().copied().chain([Entry { cell: u32::MAX, item: 0 }]) {
-        while let Some(entry) = old.next_if(|entry| entry.cell <= mover.cell) {
-            let Some(out) = order.get_mut(len) else { return };
-            let (row, has_left) = (entry.item as usize, u8::MAX);
-            *out = *entry;
-            len += usize::from(moved.get(row / LANES).unwrap_or(&has_left) >> (row % LANES) & 1 == 0);
+fn merge(order: &mut Vec<Entry>, moved: &[u8], movers: &[Entry]) {
+    let (entries, mut len) = (&mut order[..], 0);
+    for at in 0..entries.len() {
+        let (row, has_left) = (entries[at].item as usize, u8::MAX);
+        entries[len] = entries[at];
+        len += usize::from(moved.get(row / LANES).unwrap_or(&has_left) >> (row % LANES) & 1 == 0);
+    }
+    resize_snugly(order, len + movers.len(), Entry::default());
+    let entries = &mut order[..];
+    for (earlier, mover) in movers.iter().enumerate().rev() {
+        while len > 0 && entries[len - 1].cell > mover.cell {
+            (entries[len + earlier], len) = (entries[len - 1], len - 1);
         }
-        let Some(out) = order.get_mut(len) else { return };
-        (*out, len) = (mover, len + 1);
+        entries[len + earlier] = *mover;
     }
 }
 

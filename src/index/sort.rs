@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use wide::f32x8;
 
@@ -17,7 +18,7 @@ const SAMPLE: usize = 64;
 pub(super) const CROWDED: usize = 16;
 
 /// What is sorted: a number of the caller's, and the cell that the sort gives it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Entry {
     /// The row that it stands at, until it is sorted.
@@ -48,7 +49,7 @@ struct Part {
 #[derive(Debug, Default)]
 pub(crate) struct Sorter {
     pub(super) order: Vec<Entry>,
-    pub(super) scratch: Vec<Entry>,
+    scratch: Vec<Entry>,
     parts: Vec<Part>,
 }
 
@@ -73,11 +74,22 @@ impl Sorter {
         });
     }
 
-    /// Sorts what was listed. It `refines_crowds` that share a cell only for items that are rows.
-    pub fn sort(&mut self, rows: &[Row], up: Up, workers: Workers, refines_crowds: bool) -> Grid {
+    /// Sorts what was listed, with `scratch` memory of the same length or else its own. It `refines_crowds` that share a
+    /// cell only for items that are rows.
+    pub fn sort(
+        &mut self,
+        scratch: Option<&mut [Entry]>,
+        rows: &[Row],
+        up: Up,
+        workers: Workers,
+        refines_crowds: bool,
+    ) -> Grid {
         let grid = grid_around(&self.order, rows, up);
-        resize_snugly(&mut self.scratch, self.order.len(), Entry::default());
-        let buffers = (&mut self.order[..], &mut self.scratch[..]);
+        let scratch = scratch.unwrap_or_else(|| {
+            resize_snugly(&mut self.scratch, self.order.len(), Entry::default());
+            &mut self.scratch
+        });
+        let buffers = (&mut self.order[..], &mut *scratch);
         workers.for_parts(
             &mut self.parts,
             buffers,
@@ -88,7 +100,7 @@ impl Sorter {
             },
         );
 
-        let (parts, by_tile) = (&self.parts, &self.scratch);
+        let (parts, by_tile) = (&self.parts, &*scratch);
         let of_tile = |tile: usize| {
             parts.iter().map(move |part| {
                 &by_tile[part.entries.clone()][part.starts[tile] as usize..part.starts[tile + 1] as usize]

@@ -52,6 +52,12 @@ impl Tree {
         }
     }
 
+    /// Lends its leaves to the sort of so many `targets` that comes before a build.
+    pub(super) fn scratch(&mut self, targets: usize, table: &Table) -> &mut [Entry] {
+        self.resize(targets, table);
+        &mut bytemuck::cast_slice_mut(&mut self.leaves)[..targets]
+    }
+
     /// Takes the rows in order, and notes each one's `leaf * 8 + lane` if there are `places`.
     pub(super) fn build(&mut self, order: &[Entry], table: &Table, places: &[AtomicU32], workers: Workers) {
         self.resize(order.len(), table);

@@ -7,6 +7,7 @@ use super::component::{Player, finite_or_resting};
 use super::context::{PlayerContext, PlayerInputs};
 use crate::rules::DEAD_ZONE;
 use crate::scoring::{Candidate, Class, Occasion, Pick, judge};
+use crate::search::Volume;
 use crate::space::{Axis, Real, widest_within};
 
 pub(crate) fn preview(inputs: PlayerInputs<'_>, entity: Entity, stick: [f32; 2]) -> Option<Entity> {
@@ -63,7 +64,8 @@ impl PlayerContext<'_> {
         let mut best = None::<Pick>;
         let [radius, _] = seeker.farthest_ranges(seeker.band.max);
         let corners = seeker.plan.metric.box_around(seeker.origin, radius + seeker.extent());
-        self.finder.snapshot.crowd.for_each_near(corners, seeker.wanted, |row| {
+        let volume = Volume { corners, outline: None, sides: seeker.wanted, viewer: seeker.viewer };
+        self.finder.snapshot.crowd.for_each_in(&volume, |row| {
             let candidate = Candidate::new(&seeker, row);
             if row != present.row && judge::admit(&seeker, &candidate, Occasion::Acquiring).is_ok() {
                 for candidate in candidate.at_each_aim() {

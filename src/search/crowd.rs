@@ -1,13 +1,11 @@
 //! A table with its index.
 
-use glam::Vec3;
-
 use super::Volume;
 use super::splash::SplashCache;
 use super::target_cache::TargetCaches;
 use crate::base::Workers;
 use crate::index::{Index, Sorter, Table, TargetCounts};
-use crate::rules::{Diplomacy, Needs, Side, Sides};
+use crate::rules::{Diplomacy, Needs};
 use crate::scoring::{BlockerFinder, LineOfFire, SplashCounter, SplashQuery};
 use crate::space::{Real, Up};
 
@@ -49,13 +47,8 @@ impl Crowd {
         if sorted.map(|layer| layer.targets).sum::<usize>() > FEW_TARGETS
             && searches.order().len() > FEW_SEARCHES
         {
-            searches.sort(&self.table.rows, self.index.up, workers, false);
+            searches.sort(None, &self.table.rows, self.index.up, workers, false);
         }
-    }
-
-    /// Calls `visit` with at least every target of `sides` whose body touches a box.
-    pub fn for_each_near(&self, corners: [Vec3; 2], sides: Sides, visit: impl FnMut(u32)) {
-        self.for_each_in(&Volume { corners, outline: None, sides, viewer: Side::TEAMLESS }, visit);
     }
 
     /// Calls `visit` with at least every target in a volume.
