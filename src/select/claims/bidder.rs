@@ -1,9 +1,9 @@
 //! One slot's choices in a [contest](super::contest).
 
-use super::entrant::{Entrant, Priority};
+use super::entrant::{Entrant, Priority, must_aim};
 use super::ledgers::Ledgers;
 use crate::index::Table;
-use crate::rules::{ClaimKind, Side};
+use crate::rules::{ClaimKind, Plan, Side, WhenSaturated};
 use crate::scoring::{Class, Pick};
 use crate::select::{Claim, Task, TaskId};
 
@@ -38,9 +38,9 @@ impl Bidder {
         entrant: &Entrant,
         (id, task): (TaskId, &Task),
         (side, ledger): (Side, u8),
-        may_seek: bool,
+        (plan, is_budgeted): (&Plan, bool),
     ) -> Option<Self> {
-        let (choice, is_due) = (task.pick(), task.due.is_now());
+        let (choice, is_due, claims) = (task.pick(), task.due.is_now(), plan.claims?);
         let owns_choice =
             entrant.priority == Priority::Holder || choice.class.is_forced() || task.is_on_yielding_order();
         let bidder = Self {
@@ -53,9 +53,10 @@ impl Bidder {
             claim: task.claim(),
             owns_choice,
             is_due,
-            seeks_when_displaced: entrant.seeks_when_displaced && may_seek,
-            may_pile_on: entrant.may_pile_on,
-            must_aim: entrant.must_aim,
+            // Under a budget, only those that it has let through search.
+            seeks_when_displaced: entrant.seeks_when_displaced && (!is_budgeted || plan.budget_exempt),
+            may_pile_on: claims.when_saturated == WhenSaturated::PileOn,
+            must_aim: must_aim(plan, claims),
             is_unserved: false,
             has_searched: false,
             has_chosen: false,

@@ -16,7 +16,7 @@ use super::entrant::{Entrant, ListId, Priority};
 use super::ledgers::Ledgers;
 use crate::base::{Workers, reserve_snugly};
 use crate::index::NONE;
-use crate::rules::{ClaimKind, Side, Sides};
+use crate::rules::{ClaimKind, Diplomacy, Side, Sides};
 use crate::scoring::WorkCounter;
 use crate::search::{BATCH_SIZE, Batch, Ledger, Search};
 use crate::select::aiming::is_aimed;
@@ -49,27 +49,31 @@ struct ContestId {
     kind: ClaimKind,
 }
 
+/// The entrants of one chunk that have one side, and count the claims of the same sides.
+#[derive(Clone, Copy)]
+struct List<'a> {
+    chunk: usize,
+    side: Side,
+    counted: Sides,
+    entrants: &'a [Entrant],
+}
+
 impl ContestId {
-    fn of(ListId { side, kind }: ListId, Inputs { searches, chunks, .. }: Inputs<'_>) -> Self {
-        let alliance = searches.context.scene.diplomacy.alliance(side);
-        let is_joint = chunks.iter().any(|chunk| chunk.entrants.sides_with_allies(kind).meets(alliance));
-        Self { sides: if is_joint { alliance } else { Sides::only(side) }, kind }
-    }
-
-    /// Its entrants, by side and then by chunk, with the chunk's number.
-    fn lists(self, chunks: &[ChunkTasks]) -> impl Iterator<Item = (Side, usize, &[Entrant])> {
-        self.sides.iter().flat_map(move |side| {
-            let numbered = chunks.iter().enumerate();
-            numbered.map(move |(number, chunk)| {
-                (side, number, chunk.entrants.of(ListId { side, kind: self.kind }))
+    /// Those that have any entrant.
+    fn lists(self, chunks: &[ChunkTasks]) -> impl Iterator<Item = List<'_>> {
+        let ids = self.sides.iter().flat_map(move |side| {
+            [false, true].map(|with_allies| ListId { side, kind: self.kind, with_allies })
+        });
+        let lists = ids.flat_map(move |id @ ListId { side, with_allies, .. }| {
+            let counted = if with_allies { self.sides } else { Sides::only(side) };
+            chunks.iter().enumerate().map(move |(chunk, tasks)| List {
+                chunk,
+                side,
+                counted,
+                entrants: tasks.entrants.of(id),
             })
-        })
-    }
-
-    /// The sides whose claims an entrant of `side` counts.
-    #[inline(always)]
-    fn counted_by(self, side: Side, entrant: &Entrant) -> Sides {
-        if entrant.with_allies { self.sides } else { Sides::only(side) }
+        });
+        lists.filter(|list| !list.entrants.is_empty())
     }
 }
 
@@ -97,15 +101,7 @@ impl Contests {
     /// Returns how many slots have searched.
     pub fn settle(&mut self, inputs: Inputs<'_>) -> u64 {
         let (context, chunks) = (inputs.searches.context, inputs.chunks);
-        let known = chunks.iter().map(|chunk| chunk.entrants.lists()).max().unwrap_or(0);
-        self.entered.clear();
-        self.entered.reserve(known);
-        let has_entrants = |id: &ListId| chunks.iter().any(|chunk| !chunk.entrants.of(*id).is_empty());
-        for id in ListId::all().take(known).filter(has_entrants).map(|list| ContestId::of(list, inputs)) {
-            if !(id.sides.has_several() && self.entered.contains(&id)) {
-                self.entered.push(id);
-            }
-        }
+        self.list_entered(chunks, context.scene.diplomacy);
         if self.entered.is_empty() {
             return 0;
         }
@@ -125,6 +121,29 @@ impl Contests {
             spare().push(buffers);
         });
         searches.into_inner()
+    }
+
+    /// Alliances come first, since they take in their teams.
+    fn list_entered(&mut self, chunks: &[ChunkTasks], diplomacy: &Diplomacy) {
+        let known = chunks.iter().map(|chunk| chunk.entrants.sides()).max().unwrap_or(0);
+        self.entered.clear();
+        self.entered.reserve(known * ClaimKind::EACH.len());
+        for (with_allies, kind) in [true, false]
+            .map(|with_allies| ClaimKind::EACH.map(|kind| (with_allies, kind)))
+            .into_iter()
+            .flatten()
+        {
+            for side in Side::all().take(known) {
+                let has_entrants =
+                    |chunk: &ChunkTasks| !chunk.entrants.of(ListId { side, kind, with_allies }).is_empty();
+                if chunks.iter().any(has_entrants)
+                    && !self.entered.iter().any(|id| id.kind == kind && id.sides.contains(side))
+                {
+                    let sides = if with_allies { diplomacy.alliance(side) } else { Sides::only(side) };
+                    self.entered.push(ContestId { sides, kind });
+                }
+            }
+        }
     }
 }
 
@@ -203,9 +222,8 @@ impl<'a> Contest<'a> {
     fn open(&self, Buffers { ledgers, bidders, .. }: &mut Buffers) {
         let (Inputs { chunks, in_flight, .. }, context, contest) = (self.inputs, self.context(), self.id);
         let crowd = (&context.snapshot.crowd.index, context.scene.table);
-        let readers = self.id.lists(chunks).flat_map(|(side, _, entrants)| {
-            entrants.iter().map(move |entrant| (contest.counted_by(side, entrant), entrant.amount))
-        });
+        let largest = |list: List<'_>| list.entrants.iter().map(|entrant| entrant.amount).fold(0.0, f32::max);
+        let readers = contest.lists(chunks).map(|list| (list.counted, largest(list)));
         ledgers.open(crowd, contest.kind, readers);
         for (row, shot) in in_flight.standing(context.snapshot, context.now) {
             if shot.kind == contest.kind {
@@ -213,14 +231,15 @@ impl<'a> Contest<'a> {
             }
         }
         bidders.clear();
-        reserve_snugly(bidders, self.id.lists(chunks).map(|(.., entrants)| entrants.len()).sum());
-        for (side, number, entrants) in self.id.lists(chunks) {
-            for entrant in entrants.iter().filter(|entrant| entrant.priority != Priority::Reloading) {
-                let task = TaskId::new(number, entrant.task.into()).of(chunks);
+        reserve_snugly(bidders, contest.lists(chunks).map(|list| list.entrants.len()).sum());
+        for list in contest.lists(chunks) {
+            let ledger = ledgers.number_of(list.counted);
+            for entrant in list.entrants.iter().filter(|entrant| entrant.priority != Priority::Reloading) {
+                let task = &chunks[list.chunk].tasks[usize::from(entrant.task)];
                 if task.claim() != Claim::None {
-                    ledgers.claim(crowd, side, task.pick().row, entrant.amount);
+                    ledgers.claim(crowd, list.side, task.pick().row, entrant.amount);
                 }
-                bidders.extend(self.bidder((side, number, entrant), ledgers));
+                bidders.extend(self.bidder(list, entrant, ledger));
             }
         }
     }
@@ -228,28 +247,27 @@ impl<'a> Contest<'a> {
     /// Lists those that search, or whose targets are saturated. The rest keep what they have, which the reference does not assume.
     fn add_reloading(&self, bidders: &mut Vec<Bidder>, ledgers: &Ledgers) {
         let (table, chunks) = (self.context().scene.table, self.inputs.chunks);
-        for (side, number, entrants) in self.id.lists(chunks) {
-            for entrant in entrants.iter().filter(|entrant| entrant.priority == Priority::Reloading) {
-                let task = TaskId::new(number, entrant.task.into()).of(chunks);
-                let ledger = || ledgers.get(ledgers.number_of(self.id.counted_by(side, entrant)));
+        for list in self.id.lists(chunks) {
+            let ledger = ledgers.number_of(list.counted);
+            for entrant in list.entrants.iter().filter(|entrant| entrant.priority == Priority::Reloading) {
+                let task = &chunks[list.chunk].tasks[usize::from(entrant.task)];
                 if task.due.is_now()
                     || self.context().brute_force.is_some()
-                    || task.pick().is_some() && ledger().is_saturated(table, task.pick().row, entrant.amount)
+                    || task.pick().is_some()
+                        && ledgers.get(ledger).is_saturated(table, task.pick().row, entrant.amount)
                 {
-                    bidders.extend(self.bidder((side, number, entrant), ledgers));
+                    bidders.extend(self.bidder(list, entrant, ledger));
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn bidder(&self, (side, chunk, entrant): (Side, usize, &Entrant), ledgers: &Ledgers) -> Option<Bidder> {
-        let id = TaskId::new(chunk, entrant.task.into());
-        let (task, ledger) =
-            (id.of(self.inputs.chunks), ledgers.number_of(self.id.counted_by(side, entrant)));
-        // Under a budget, only those that it has let through search.
-        let may_seek = !self.inputs.is_budgeted || self.context().plan(task.plan).budget_exempt;
-        let mut bidder = Bidder::new(entrant, (id, task), (side, ledger), may_seek)?;
+    fn bidder(&self, list: List<'_>, entrant: &Entrant, ledger: u8) -> Option<Bidder> {
+        let id = TaskId::new(list.chunk, entrant.task.into());
+        let task = id.of(self.inputs.chunks);
+        let plan = (self.context().plan(task.plan), self.inputs.is_budgeted);
+        let mut bidder = Bidder::new(entrant, (id, task), (list.side, ledger), plan)?;
         if bidder.priority == Priority::Normal && self.expired.binary_search(&(task.row, task.slot)).is_ok() {
             bidder.priority = Priority::Expired;
         }
@@ -390,15 +408,10 @@ impl<'a> Contest<'a> {
             }
             let mut due = &mut due[..count];
             let ledger_of = |bidders: &[Bidder], at: &u16| bidders[usize::from(*at)].ledger;
-            if ledgers.is_some_and(Ledgers::has_several) {
-                due.sort_unstable_by_key(|at| (ledger_of(bidders, at), *at));
-            }
             // The searches of a batch read one ledger.
+            due.sort_unstable_by_key(|at| (ledger_of(bidders, at), *at));
             while let Some(number) = due.first().map(|at| ledger_of(bidders, at)) {
-                let len = match ledgers {
-                    Some(_) => due.partition_point(|at| ledger_of(bidders, at) == number),
-                    None => due.len(),
-                };
+                let len = due.partition_point(|at| ledger_of(bidders, at) == number);
                 self.search_each(bidders, &due[..len], ledgers.map(|ledgers| ledgers.get(number)));
                 due = &mut due[len..];
             }

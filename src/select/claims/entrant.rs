@@ -2,7 +2,7 @@
 
 use crate::base::Time;
 use crate::index::NONE;
-use crate::rules::{ClaimKind, Claims, Plan, Side, Sides, WhenSaturated};
+use crate::rules::{ClaimKind, Claims, Plan, Side};
 use crate::scoring::Class;
 use crate::select::aiming::is_aimed;
 use crate::select::{Claim, Context, Due, Slot, Task, claimed_amount};
@@ -22,21 +22,18 @@ pub(super) enum Priority {
     Reloading,
 }
 
-/// One team and one kind of claim.
+/// One team, one kind of claim, and whether the claims of allies count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct ListId {
     pub side: Side,
     pub kind: ClaimKind,
+    pub with_allies: bool,
 }
 
 impl ListId {
-    pub fn all() -> impl Iterator<Item = Self> {
-        Side::all().flat_map(|side| ClaimKind::EACH.map(|kind| Self { side, kind }))
-    }
-
     #[inline(always)]
     fn number(self) -> usize {
-        self.side.index() * ClaimKind::EACH.len() + self.kind as usize
+        (self.side.index() * ClaimKind::EACH.len() + self.kind as usize) * 2 + usize::from(self.with_allies)
     }
 }
 
@@ -47,39 +44,28 @@ pub(super) struct Entrant {
     /// Its number in its chunk.
     pub task: u16,
     pub priority: Priority,
-    pub may_pile_on: bool,
-    /// Whether its turn depends on where its turret points.
-    pub must_aim: bool,
     /// Whether it searches, though not due, when its target turns out to be saturated.
     pub seeks_when_displaced: bool,
-    pub with_allies: bool,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Entrants {
     /// By [`ListId`].
     lists: Vec<Vec<Entrant>>,
-    /// By kind of claim: the sides that have an entrant who counts the claims of allies.
-    with_allies: [Sides; ClaimKind::EACH.len()],
 }
 
 impl Entrants {
     pub fn clear(&mut self) {
         self.lists.iter_mut().for_each(Vec::clear);
-        self.with_allies = Default::default();
     }
 
-    /// No list with a higher number has any.
-    pub(super) fn lists(&self) -> usize {
-        self.lists.len()
+    /// No side with a higher index has any.
+    pub(super) fn sides(&self) -> usize {
+        self.lists.len().div_ceil(ClaimKind::EACH.len() * 2)
     }
 
     pub(super) fn of(&self, list: ListId) -> &[Entrant] {
         self.lists.get(list.number()).map_or(&[], |entrants| entrants)
-    }
-
-    pub(super) fn sides_with_allies(&self, kind: ClaimKind) -> Sides {
-        self.with_allies[kind as usize]
     }
 
     /// Enters the task with this `number`, unless it has no target and looks for none. Returns whether it may search.
@@ -102,12 +88,11 @@ impl Entrants {
             claims.kind.can_claim(pick.class.has(Class::HITTABLE)) && !task.is_on_yielding_order();
         let counted = || claims.counted_sides(side, context.scene.diplomacy);
         let is_needed = || pick.class.is_forced() || !context.doomed.has(pick.row, counted(), claims.kind);
-        let must_aim = plan.aim_tolerance.is_some() && claims.kind != ClaimKind::Slots;
         let mut priority = priority(slot, claims, context.now, || {
             pick.is_some() && pick.row == task.held && can_claim && is_needed()
         });
         if priority == Priority::Holder {
-            if must_aim
+            if must_aim(plan, claims)
                 && !pick.class.is_forced()
                 && !is_aimed(&context.scene, plan, slot.overrides(), [task.row, pick.row])
             {
@@ -128,22 +113,21 @@ impl Entrants {
             amount: claimed_amount(slot, claims, || context.snapshot.has_scales.then(scale)),
             task: number as u16,
             priority,
-            must_aim,
-            may_pile_on: claims.when_saturated == WhenSaturated::PileOn,
             seeks_when_displaced: pick.is_some() && !is_piling && !plan.on_demand,
-            with_allies: claims.with_allies,
         };
-        let list = ListId { side, kind: claims.kind }.number();
+        let list = ListId { side, kind: claims.kind, with_allies: claims.with_allies }.number();
         if list >= self.lists.len() {
             self.lists.resize_with(list + 1, Vec::new);
         }
         self.lists[list].push(entrant);
-        if claims.with_allies {
-            let sides = &mut self.with_allies[claims.kind as usize];
-            *sides = sides.union(Sides::only(side));
-        }
         task.due.is_now() || priority != Priority::Holder
     }
+}
+
+/// Whether a slot's turn depends on where its turret points.
+#[inline(always)]
+pub(super) fn must_aim(plan: &Plan, claims: Claims) -> bool {
+    plan.aim_tolerance.is_some() && claims.kind != ClaimKind::Slots
 }
 
 /// `may_hold` says whether the slot has a target that it could go on claiming.

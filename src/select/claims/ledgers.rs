@@ -16,7 +16,7 @@ pub(super) struct Ledgers {
 }
 
 impl Ledgers {
-    /// Starts a contest with nothing claimed, from the sides that each entrant counts and its amount.
+    /// Starts a contest with nothing claimed, from the sides that each list of entrants counts, and its largest amount.
     pub fn open(
         &mut self,
         crowd: (&Index, &Table),
@@ -44,11 +44,6 @@ impl Ledgers {
     #[inline(always)]
     pub fn get(&self, number: u8) -> &Ledger {
         &self.ledgers[usize::from(number)]
-    }
-
-    #[inline(always)]
-    pub fn has_several(&self) -> bool {
-        self.readers.len() > 1
     }
 
     #[inline(always)]
