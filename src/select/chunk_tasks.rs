@@ -5,7 +5,7 @@ use hecs::Entity;
 
 use super::claims::entrant::Entrants;
 use super::task::changes_seeker;
-use super::{Chunk, Context, Fault, Loss, Selector, SlotAt, Task};
+use super::{Chunk, Context, Fault, Selector, SlotAt, Task};
 use crate::base::prefetch;
 use crate::rules::{Plan, Side, Teams};
 use crate::space::LANES;
@@ -125,15 +125,11 @@ pub(crate) struct Kept {
     pub lanes: u8,
 }
 
+/// The target that a slot had, and the number of the task that has changed it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TargetChange {
     pub old: Option<Entity>,
-    /// The rows of the selector, and of its new target if it has one.
-    pub row: u32,
-    pub new: u32,
-    pub slot: u8,
-    /// Why the old one was lost, unless it was outranked.
-    pub loss: Option<Loss>,
+    pub task: u16,
 }
 
 /// Finds a task among those of all chunks.

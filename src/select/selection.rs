@@ -87,7 +87,7 @@ impl Selection {
         let mut seeker = Seeker::of_row(&context.scene, &counter, context.plan(plan), row);
         let held = snapshot.row_or_none(slot.target.filter(|target| world.contains(*target)));
         let at = SlotAt { row, index: index as u8, selector: &selector, slot: &slot };
-        let task = holding::start(context, &mut seeker, (at, plan), held, true);
+        let mut task = holding::start(context, &mut seeker, (at, plan), held, true);
         let mut pick = task.pick();
         if task.due.is_now() {
             let mut search = task.search(seeker, pick);
@@ -100,8 +100,10 @@ impl Selection {
 
         let mut selector = world.get::<&mut Selector>(entity).ok()?;
         let slot = selector.slot_mut(index)?;
-        if let Some(change) = write_back::write_slot(context, &task, slot) {
-            change.add_events(snapshot, &mut self.events);
+        let old = slot.target;
+        write_back::write_slot(context, &mut task, slot);
+        if task.changes_target() {
+            events::add_events((&task, old), snapshot, &mut self.events);
         }
         slot.target
     }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::base::{Span, Time, Workers, prefetch, prefetch_whole};
 use crate::index::NONE;
-use crate::scoring::{Class, PickCell, Seeker};
+use crate::scoring::{Class, Seeker};
 use crate::space::{LANES, set_bits};
 
 pub(super) fn write_all(context: &Context<'_>, tasks: &mut [ChunkTasks], workers: Workers) {
@@ -34,7 +34,7 @@ fn write_archetypes(context: &Context<'_>, chunks: &[Chunk], tasks: &mut [ChunkT
             |_| Chunk::MOST,
             |at, tasks, selectors| {
                 write_kept(&tasks.kept, selectors);
-                write_chunk(context, chunks[at].first_row, &tasks.tasks, selectors, &mut tasks.changes);
+                write_chunk(context, chunks[at].first_row, &mut tasks.tasks, selectors, &mut tasks.changes);
             },
         );
     }
@@ -61,13 +61,13 @@ fn write_kept(kept: &[Kept], selectors: &mut [Selector]) {
 fn write_chunk(
     context: &Context<'_>,
     first_row: usize,
-    tasks: &[Task],
+    tasks: &mut [Task],
     selectors: &mut [Selector],
     changes: &mut Vec<TargetChange>,
 ) {
     /// How many tasks ahead selectors are fetched.
     const AHEAD: usize = 16;
-    for (at, task) in tasks.iter().enumerate() {
+    for at in 0..tasks.len() {
         if let Some(later) = tasks.get(at + AHEAD) {
             prefetch(
                 &context.snapshot.entities,
@@ -81,19 +81,25 @@ fn write_chunk(
         {
             slot.prefetch_extras(true);
         }
-        let slot = selectors[task.row as usize - first_row].slot_mut(task.slot.into());
-        if let Some(change) = write_slot(context, task, slot.expect("a task is made from its slot")) {
-            changes.push(change);
+        let task = &mut tasks[at];
+        let slot = selectors[task.row as usize - first_row]
+            .slot_mut(task.slot.into())
+            .expect("a task is made from its slot");
+        let old = slot.target;
+        write_slot(context, task, slot);
+        if task.changes_target() {
+            changes.push(TargetChange { old, task: at as u16 });
         }
     }
 }
 
+/// Leaves the task with the slot's new target, and the reason for any loss.
 #[inline(always)]
-pub(super) fn write_slot(context: &Context<'_>, task: &Task, slot: &mut Slot) -> Option<TargetChange> {
-    let (pick, claim) = (task.pick(), task.claim());
-    if task.flags.order() == OrderState::Yielding && !pick.is_some() {
-        return return_to_order(context, task, slot);
+pub(super) fn write_slot(context: &Context<'_>, task: &mut Task, slot: &mut Slot) {
+    if task.flags.order() == OrderState::Yielding && !task.pick().is_some() {
+        return_to_order(context, task, slot);
     }
+    let (pick, claim) = (task.pick(), task.claim());
     (slot.demand, slot.waited) = match task.due {
         Due::Later => (slot.demand.max(Demand::Scan), slot.waited.saturating_add(1)),
         // A selector that comes back to life scans at once.
@@ -107,45 +113,45 @@ pub(super) fn write_slot(context: &Context<'_>, task: &Task, slot: &mut Slot) ->
     {
         slot.claim_ends = claims.deadline(context.now);
     }
-    let change = (task.loss.is_some() | (pick.row != task.held)).then(|| change_target(context, task, slot));
+    if task.changes_target() {
+        change_target(context, task, slot);
+    }
     if task.flags.writes_extras() {
-        write_extras(context, task, slot, change.and_then(|change| change.loss));
+        write_extras(context, task, slot);
     }
     if !slot.has_only_settings() {
         slot.update_flags();
     }
-    change
 }
 
 /// For a slot whose order had yielded to a target that others have now saturated.
 #[cold]
-fn return_to_order(context: &Context<'_>, task: &Task, slot: &mut Slot) -> Option<TargetChange> {
+fn return_to_order(context: &Context<'_>, task: &mut Task, slot: &Slot) {
     let counter = context.counter();
     let mut seeker = Seeker::of_row(&context.scene, &counter, context.plan(task.plan), task.row);
     seeker.apply(slot.overrides());
     let Judged { pick, why_not, order } = Judged::forced(context, &seeker, slot);
-    let flags = TaskFlags::new(task.flags.is_scheduled(), true).with(order, why_not);
-    let (loss, result) = (Some(Loss::Saturated), PickCell::new(pick, Claim::None as u8));
-    write_slot(context, &Task { flags, loss, result, ..*task }, slot)
+    (task.flags, task.loss) =
+        (TaskFlags::new(task.flags.is_scheduled(), true).with(order, why_not), Some(Loss::Saturated));
+    task.set(pick, Claim::None);
 }
 
 #[inline(never)]
-fn change_target(context: &Context<'_>, task: &Task, slot: &mut Slot) -> TargetChange {
+fn change_target(context: &Context<'_>, task: &mut Task, slot: &mut Slot) {
     let new = task.pick().row;
-    let loss = task.loss.or((task.held != NONE && new == NONE).then_some(Loss::Saturated));
-    match (loss, task.due) {
+    task.loss = task.loss.or((task.held != NONE && new == NONE).then_some(Loss::Saturated));
+    match (task.loss, task.due) {
         (None, Due::Scan | Due::ScanForClass) if task.held != NONE => {
             slot.switch_ready = context.now.after(context.plan(task.plan).switch_cooldown);
         }
         (Some(Loss::Saturated), Due::No) => slot.demand = Demand::Scan,
         _ => {}
     }
-    let old = std::mem::replace(&mut slot.target, context.snapshot.entities.get(new as usize).copied());
-    TargetChange { old, row: task.row, new, slot: task.slot, loss }
+    slot.target = context.snapshot.entities.get(new as usize).copied();
 }
 
 #[inline(never)]
-fn write_extras(context: &Context<'_>, task: &Task, slot: &mut Slot, loss: Option<Loss>) {
+fn write_extras(context: &Context<'_>, task: &Task, slot: &mut Slot) {
     let can_pick = task.plan != NONE;
     if can_pick && slot.order().is_some() {
         write_order(context, task, slot);
@@ -153,7 +159,7 @@ fn write_extras(context: &Context<'_>, task: &Task, slot: &mut Slot, loss: Optio
     if matches!(task.due, Due::Scan | Due::Pick) {
         slot.forget_attackers_but(slot.target);
     }
-    let memory = if can_pick { remember(context, task, slot, loss) } else { None };
+    let memory = if can_pick { remember(context, task, slot) } else { None };
     if memory != slot.extras().memory {
         slot.extras_mut().memory = memory;
     }
@@ -186,9 +192,9 @@ fn write_why_not(context: &Context<'_>, task: &Task, slot: &mut Slot) {
 
 /// While a target is held, the memory follows it and never fades.
 #[inline(always)]
-fn remember(context: &Context<'_>, task: &Task, slot: &Slot, loss: Option<Loss>) -> Option<Memory> {
+fn remember(context: &Context<'_>, task: &Task, slot: &Slot) -> Option<Memory> {
     let (plan, pick, old) = (context.plan(task.plan), task.pick(), slot.extras().memory);
-    match (slot.target, loss) {
+    match (slot.target, task.loss) {
         _ if plan.memory == Span::ZERO => None,
         (Some(target), _) => {
             let seen = Memory {
