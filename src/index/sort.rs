@@ -74,8 +74,8 @@ impl Sorter {
         });
     }
 
-    /// Sorts what was listed, with `scratch` memory of the same length or else its own. It `refines_crowds` that share a
-    /// cell only for items that are rows.
+    /// Sorts what was listed, with `scratch` memory of the same length or else its own. It `refines_crowds` that
+    /// share a cell only for items that are rows.
     pub fn sort(
         &mut self,
         scratch: Option<&mut [Entry]>,

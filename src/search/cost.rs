@@ -115,10 +115,10 @@ impl<R: Real> CostRule<R> {
 
     /// Around the centres, less their extents, of all targets within `range` whose cost is within `limit`.
     ///
-    /// That allows them a `reach`. With angles they lie in a ball that is `lead` ahead, and as much smaller. A target at distance `d` and angle `t`
-    /// is in that ball if `2 * lead * (1 - cos t) <= reach - d`. Up to a right angle the left is no more than what `t`
-    /// costs in distance. Beyond it, `d <= reach - 2 * lead`, which is inside. That must hold for the angles of
-    /// [`cost`](CostRule::cost) too, since a later probe skips every cost that an earlier one has covered.
+    /// That allows them a `reach`. With angles they lie in a ball that is `lead` ahead, and as much smaller. A target at
+    /// distance `d` and angle `t` is in that ball if `2 * lead * (1 - cos t) <= reach - d`. Up to a right angle the left
+    /// is no more than what `t` costs in distance. Beyond it, `d <= reach - 2 * lead`, which is inside. That must hold for
+    /// the angles of [`cost`](CostRule::cost) too, since a later probe skips every cost that an earlier one has covered.
     #[inline(always)]
     pub fn circle(&self, bound: &LinearBound, limit: R, range: R) -> Circle<R> {
         let distance_per_cost = bound.distance_per_cost(self.near_slope, limit);

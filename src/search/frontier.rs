@@ -1,4 +1,5 @@
-//! The pairs of a [probe](super::probe) and a node, at one level of a tree after another, down to the leaves.
+//! The pairs of a probe and a node, at one level of a tree after another, down to the leaves.
+//! A probe here is that of a search, or the square of some neighbours.
 
 use bytemuck::{Pod, Zeroable};
 use wide::{f32x4, f32x8};
@@ -7,7 +8,7 @@ use super::cost::Walk;
 use crate::index::Node;
 use crate::space::{LANE_NUMBERS, LANES, Simd, outward, set_bits};
 
-/// The most searches that go together.
+/// The most probes that go together.
 pub(crate) const BATCH_SIZE: usize = u32::BITS as usize;
 /// The most nodes of one level that one probe may touch, once the level is long.
 const MOST_NODES: usize = 12;

@@ -1,10 +1,9 @@
 //! Rules out searches eight at a time, when most of a crowd searches at once and few will find anything better.
 //!
 //! The seekers of one leaf are neighbours, and share one square. The squares of many leaves go down each tree
-//! [together](super::frontier), and then each target in a square is tested against all its seekers. A search that no
+//! [together](super::frontier), and then each target in their circles is tested against all eight. A search that no
 //! target could win ends here. The rest go on to a [batch](super::batch) as if this had not run.
 
-use bytemuck::Zeroable;
 use smallvec::SmallVec;
 use wide::f32x4;
 
@@ -25,7 +24,7 @@ const MOST_LEAVES: usize = 64;
 const MOST_TARGETS: usize = 128;
 const LEAVES_PER_JOB: usize = 256;
 
-/// Opens each request that some target may satisfy. There are `requests` by row, but only for targets that are in a tree.
+/// Opens each request that some target may satisfy. There are `requests` by row, but only for targets in a tree.
 pub(crate) fn rule_out(
     crowd: &Crowd,
     diplomacy: &Diplomacy,
@@ -72,7 +71,7 @@ impl Kernel for Job<'_> {
     fn run<S: Simd>(self) {
         /// How many leaves ahead requests are fetched.
         const AHEAD: usize = 4;
-        let (frontier, mut reads_facings) = (&mut Frontier::zeroed(), false);
+        let (frontier, mut reads_facings) = (&mut const { bytemuck::zeroed() }, false);
         let mut batch = SmallVec::<[Neighbours<'_, S>; BATCH_SIZE]>::new();
         for (at, leaf) in self.leaves.iter().enumerate() {
             for row in self.leaves.get(at + AHEAD).into_iter().flat_map(|later| later.rows) {
@@ -230,22 +229,22 @@ fn test_leaves<S: Simd>(
     let mut len = 0;
     for pair in pairs {
         let lanes = batch[pair.probe()].targets_in(walk, pair.number());
-        let places: S = listed(pair.with_number(pair.number() * LANES as u32), lanes);
-        targets[len..][..LANES].copy_from_slice(&bytemuck::cast::<_, [Pair; LANES]>(places));
+        let found: S = listed(pair.with_number(pair.number() * LANES as u32), lanes);
+        targets[len..][..LANES].copy_from_slice(&bytemuck::cast::<_, [Pair; LANES]>(found));
         len += lanes.count_ones() as usize;
     }
     for targets in targets[..len].chunk_by(|a, b| a.probe() == b.probe()) {
         let (seekers, open) = (&batch[targets[0].probe()], &mut open[targets[0].probe()]);
-        let mut closed = if targets.len() > MOST_TARGETS { 0 } else { seekers.lanes & !*open };
+        let mut unchallenged = if targets.len() > MOST_TARGETS { 0 } else { seekers.lanes & !*open };
         for eight in targets.chunks(LANES) {
-            if closed == 0 {
+            if unchallenged == 0 {
                 break;
             }
             for target in eight {
-                closed &= !seekers.challenged_by(walk, target.number());
+                unchallenged &= !seekers.challenged_by(walk, target.number());
             }
         }
-        *open = !closed;
+        *open = !unchallenged;
     }
 }
 
@@ -273,10 +272,10 @@ impl<S: Simd> Neighbours<'_, S> {
         lanes
     }
 
-    /// The lanes for which the target in a place costs little enough.
+    /// The lanes for which the target at a `leaf * 8 + lane` costs little enough.
     #[inline(always)]
-    fn challenged_by(&self, walk: Walk<'_>, place: u32) -> u8 {
-        let (number, lane) = (place / LANES as u32, place as usize % LANES);
+    fn challenged_by(&self, walk: Walk<'_>, target: u32) -> u8 {
+        let (number, lane) = (target / LANES as u32, target as usize % LANES);
         let row = S::of_word(walk.tree.leaves()[number as usize].rows[lane]);
         let (cost, is_out, _) = self.rule.cost(
             &self.plan.linear_bound,

@@ -101,8 +101,7 @@ impl Selection {
         let mut selector = world.get::<&mut Selector>(entity).ok()?;
         let slot = selector.slot_mut(index)?;
         let old = slot.target;
-        write_back::write_slot(context, &mut task, slot);
-        if task.changes_target() {
+        if write_back::write_slot(context, &mut task, slot) {
             events::add_events((&task, old), snapshot, &mut self.events);
         }
         slot.target

@@ -176,11 +176,6 @@ impl Task {
         self.flags.order() == OrderState::Yielding && !self.pick().class.has(Class::HITTABLE)
     }
 
-    #[inline(always)]
-    pub fn changes_target(&self) -> bool {
-        self.loss.is_some() | (self.pick().row != self.held)
-    }
-
     /// Whether it had a target, so that another is likely to be near.
     #[inline(always)]
     pub(super) fn had_target(&self) -> bool {

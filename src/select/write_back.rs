@@ -86,16 +86,15 @@ fn write_chunk(
             .slot_mut(task.slot.into())
             .expect("a task is made from its slot");
         let old = slot.target;
-        write_slot(context, task, slot);
-        if task.changes_target() {
+        if write_slot(context, task, slot) {
             changes.push(TargetChange { old, task: at as u16 });
         }
     }
 }
 
-/// Leaves the task with the slot's new target, and the reason for any loss.
+/// Returns whether the target has changed. Notes any loss, and any return to an order, in the task.
 #[inline(always)]
-pub(super) fn write_slot(context: &Context<'_>, task: &mut Task, slot: &mut Slot) {
+pub(super) fn write_slot(context: &Context<'_>, task: &mut Task, slot: &mut Slot) -> bool {
     if task.flags.order() == OrderState::Yielding && !task.pick().is_some() {
         return_to_order(context, task, slot);
     }
@@ -113,7 +112,8 @@ pub(super) fn write_slot(context: &Context<'_>, task: &mut Task, slot: &mut Slot
     {
         slot.claim_ends = claims.deadline(context.now);
     }
-    if task.changes_target() {
+    let has_changed = task.loss.is_some() | (pick.row != task.held);
+    if has_changed {
         change_target(context, task, slot);
     }
     if task.flags.writes_extras() {
@@ -122,6 +122,7 @@ pub(super) fn write_slot(context: &Context<'_>, task: &mut Task, slot: &mut Slot
     if !slot.has_only_settings() {
         slot.update_flags();
     }
+    has_changed
 }
 
 /// For a slot whose order had yielded to a target that others have now saturated.

@@ -38,9 +38,11 @@ impl Bidder {
         entrant: &Entrant,
         (id, task): (TaskId, &Task),
         (side, ledger): (Side, u8),
-        (plan, is_budgeted): (&Plan, bool),
+        plan: &Plan,
+        is_budgeted: bool,
     ) -> Option<Self> {
-        let (choice, is_due, claims) = (task.pick(), task.due.is_now(), plan.claims?);
+        let (choice, is_due) = (task.pick(), task.due.is_now());
+        let claims = plan.claims.expect("it has entered a contest");
         let owns_choice =
             entrant.priority == Priority::Holder || choice.class.is_forced() || task.is_on_yielding_order();
         let bidder = Self {

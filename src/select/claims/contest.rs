@@ -125,15 +125,13 @@ impl Contests {
 
     /// Alliances come first, since they take in their teams.
     fn list_entered(&mut self, chunks: &[ChunkTasks], diplomacy: &Diplomacy) {
-        let known = chunks.iter().map(|chunk| chunk.entrants.sides()).max().unwrap_or(0);
+        let known = chunks.iter().map(|chunk| chunk.entrants.side_count()).max().unwrap_or(0);
         self.entered.clear();
         self.entered.reserve(known * ClaimKind::EACH.len());
-        for (with_allies, kind) in [true, false]
-            .map(|with_allies| ClaimKind::EACH.map(|kind| (with_allies, kind)))
-            .into_iter()
-            .flatten()
-        {
-            for side in Side::all().take(known) {
+        for with_allies in [true, false] {
+            for (side, kind) in
+                Side::all().take(known).flat_map(|side| ClaimKind::EACH.map(|kind| (side, kind)))
+            {
                 let has_entrants =
                     |chunk: &ChunkTasks| !chunk.entrants.of(ListId { side, kind, with_allies }).is_empty();
                 if chunks.iter().any(has_entrants)
@@ -266,8 +264,9 @@ impl<'a> Contest<'a> {
     fn bidder(&self, list: List<'_>, entrant: &Entrant, ledger: u8) -> Option<Bidder> {
         let id = TaskId::new(list.chunk, entrant.task.into());
         let task = id.of(self.inputs.chunks);
-        let plan = (self.context().plan(task.plan), self.inputs.is_budgeted);
-        let mut bidder = Bidder::new(entrant, (id, task), (list.side, ledger), plan)?;
+        let plan = self.context().plan(task.plan);
+        let mut bidder =
+            Bidder::new(entrant, (id, task), (list.side, ledger), plan, self.inputs.is_budgeted)?;
         if bidder.priority == Priority::Normal && self.expired.binary_search(&(task.row, task.slot)).is_ok() {
             bidder.priority = Priority::Expired;
         }

@@ -59,8 +59,8 @@ impl Entrants {
         self.lists.iter_mut().for_each(Vec::clear);
     }
 
-    /// No side with a higher index has any.
-    pub(super) fn sides(&self) -> usize {
+    /// No side from this index on has any.
+    pub(super) fn side_count(&self) -> usize {
         self.lists.len().div_ceil(ClaimKind::EACH.len() * 2)
     }
 

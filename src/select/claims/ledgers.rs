@@ -16,15 +16,15 @@ pub(super) struct Ledgers {
 }
 
 impl Ledgers {
-    /// Starts a contest with nothing claimed, from the sides that each list of entrants counts, and its largest amount.
+    /// Starts a contest with nothing claimed, from the sides that each list of entrants counts and its largest amount.
     pub fn open(
         &mut self,
         crowd: (&Index, &Table),
         kind: ClaimKind,
-        entrants: impl Iterator<Item = (Sides, f32)>,
+        lists: impl Iterator<Item = (Sides, f32)>,
     ) {
         self.readers.clear();
-        entrants.for_each(|(counted, amount)| {
+        lists.for_each(|(counted, amount)| {
             match self.readers.iter_mut().find(|(sides, _)| *sides == counted) {
                 Some((_, most)) => *most = amount.max(*most),
                 None => self.readers.push((counted, amount)),

@@ -134,8 +134,8 @@ impl<'a> ChunkSlots<'a> {
         }
     }
 
-    /// [Defers](crate::select::dense) the scans of those of these `lanes` that allow it, and returns them. `scan` gives a lane's slot,
-    /// its plan's number and its target.
+    /// [Defers](crate::select::dense) the scans of those of these `lanes` that allow it, and returns them. `scan`
+    /// gives a lane's slot, its plan's number and its target.
     #[inline(always)]
     pub fn defer(&mut self, lanes: u64, scan: impl Fn(usize) -> (SlotId, u32, Pick)) -> u64 {
         let Self { context, selectors, first_row, prepared: Prepared { cadences, requests, .. }, .. } = *self;
