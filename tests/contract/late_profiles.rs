@@ -187,12 +187,13 @@ fn claims_added_after_the_update_are_explained_alike() {
 
 #[test]
 fn bad_data_that_no_profile_reads_is_still_reported_in_a_crowd() {
-    const SPOILERS: [fn(&mut Game, Entity); 8] = [
+    const SPOILERS: [fn(&mut Game, Entity); 9] = [
         |game, unit| game.set(unit, Values([0.0, 0.0, 0.0, f32::NAN])),
         |game, unit| game.set(unit, Velocity::new([0.0, f32::INFINITY, 0.0])),
         |game, unit| game.set(unit, Shield(f32::NAN)),
         |game, unit| game.set(unit, Shield(-1.0)),
         |game, unit| game.set(unit, Body::round(-1.0)),
+        |game, unit| game.set(unit, Body::round(f32::INFINITY)),
         |game, unit| game.set(unit, Body::boxed([1.0, 1.0, f32::NAN])),
         |game, unit| game.set(unit, Eyes::new([f32::NAN, 0.0, 0.0])),
         |game, unit| game.set(unit, AimPoints::offsets([[0.0; 3], [0.0, f32::NAN, 0.0]])),

@@ -81,6 +81,21 @@ fn the_budget_also_binds_and_serves_those_who_claim() {
 }
 
 #[test]
+fn under_a_budget_only_an_exempt_claimant_searches_as_soon_as_it_is_displaced() {
+    for is_exempt in [false, true] {
+        let profile = Profile::within(9.0).claims(Claims::slots(1)).scan_interval_seconds(1e6);
+        let (mut game, archer) = Game::with(profile.clone().budget_exempt(is_exempt));
+        let (first, second) = (game.enemy([1.0, 0.0]), game.enemy([2.0, 0.0]));
+        assert_eq!(game.pick(archer), Some(first));
+        game.targeting.set_search_budget(Some(0));
+        let ordered = game.selector(profile, [0.0; 2]);
+        game.slots(ordered).set_order(Some(first));
+        game.slots(archer).release_claim();
+        assert_eq!(game.pick(archer), is_exempt.then_some(second));
+    }
+}
+
+#[test]
 fn events_come_by_key_then_slot_with_the_loss_first() {
     let mut game = Game::new();
     let crowd = crowd(&mut game, Profile::within(9.0), 40);

@@ -93,6 +93,69 @@ fn deferred_scans_change_no_pick_or_count() {
     assert!(switches > 5000, "only {switches} switches");
 }
 
+/// Plays three quiet updates, so that the next asks the neighbours. Then makes a `change`, verifies that update, and
+/// returns how many targets it has changed.
+fn verify_change(world: &mut World, targeting: &mut Targeting, change: impl FnOnce(&mut World)) -> usize {
+    (0..3).for_each(|_| targeting.update(world, TICK));
+    change(world);
+    targeting.set_verify(true);
+    targeting.update(world, TICK);
+    assert_eq!(targeting.counters().mismatches, 0);
+    targeting.events().len()
+}
+
+/// A held target of a lower tier rules nobody out. So these ranges take in too many targets, leaves and nodes in turn.
+#[test]
+fn neighbours_with_too_much_in_range_still_find_a_higher_tier() {
+    for radius in [16.0, 26.0, 60.0] {
+        let (mut dice, mut world, mut targeting) = (Dice::new(0), World::new(), Targeting::new(Up::Z));
+        let profile = Profile::within(radius).policy(Distance::new()).tier(["heavy"]).switch_margin(0.0);
+        let profile = targeting.add_profile("unit", profile).unwrap();
+        let mut unit = |number: u32| {
+            let pose = Pose::at_2d([dice.signed() * 40.0, dice.signed() * 40.0]);
+            (
+                pose,
+                Team(number as u8 % 2),
+                Targetable(true),
+                Selector::new(profile),
+                Categories::new(["light"]),
+            )
+        };
+        let units: Vec<_> = (0..2400).map(|number| world.spawn(unit(number))).collect();
+        let promote = |world: &mut World| {
+            units[..4].iter().for_each(|unit| world.insert_one(*unit, Categories::new(["heavy"])).unwrap())
+        };
+        assert!(verify_change(&mut world, &mut targeting, promote) > 200, "radius {radius}");
+    }
+}
+
+#[test]
+fn a_few_neighbours_find_a_target_in_an_alliance_that_has_no_tree() {
+    let (mut world, mut targeting) = (World::new(), Targeting::new(Up::Z));
+    (0..2).for_each(|team| targeting.set_relation(Team(team), Team(2), Relation::Neutral).unwrap());
+    let near = Profile::within(5.0).policy(Distance::new());
+    let soldier = targeting.add_profile("soldier", near.clone().teams(Teams::Hostile)).unwrap();
+    let hunter = targeting.add_profile("hunter", near.teams(Teams::Neutral)).unwrap();
+    let unit = |at: [f32; 2], team| (Pose::at_2d(at), Team(team), Targetable(true));
+    let mut deer = Vec::new();
+    for number in 0..150u8 {
+        let at = [f32::from(number), 50.0];
+        if number < 128 {
+            for team in 0..2 {
+                let entity = world.spawn(unit(at, team));
+                world.insert_one(entity, Selector::new(soldier)).unwrap();
+            }
+        }
+        deer.push(world.spawn(unit(at, 2)));
+    }
+    for _ in 0..4 {
+        let entity = world.spawn(unit([0.0; 2], 0));
+        world.insert_one(entity, Selector::new(hunter)).unwrap();
+    }
+    let approach = |world: &mut World| world.insert_one(deer[0], Pose::at_2d([1.0, 0.0])).unwrap();
+    assert_eq!(verify_change(&mut world, &mut targeting, approach), 4);
+}
+
 /// Returns the steps through the index for each of so many attackers, in their first update.
 fn bunched_claims(seed: u64, profile: Profile, attackers: usize, verifies: bool) -> u64 {
     let (mut dice, mut world, mut targeting) = (Dice::new(seed), World::new(), Targeting::new(Up::Z));

@@ -20,7 +20,8 @@ fn a_large_crowd_is_updated_within_the_documented_stack() {
             (pose, Team(at as u8 % 2), Targetable::default(), Selector::new(id))
         }));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build().unwrap();
-        pool.install(|| (0..2).for_each(|_| targeting.update(&mut world, Duration::from_millis(50))));
+        // Only an update that follows a quiet one asks the neighbours.
+        pool.install(|| (0..3).for_each(|_| targeting.update(&mut world, Duration::from_millis(50))));
         assert!(world.query_mut::<&Selector>().into_iter().all(|selector| selector.target().is_some()));
     }
 }
