@@ -4,7 +4,7 @@ use glam::Vec3;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::slot::SlotExtras;
+use super::slot_extras::SlotExtras;
 use super::{Demand, OrderTimers, Slot, Stance, WhyNot};
 use crate::base::Time;
 use crate::rules::ProfileId;
