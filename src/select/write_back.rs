@@ -5,7 +5,7 @@ use super::{
     Chunk, ChunkTasks, Claim, Context, Demand, Due, Judged, Kept, Loss, Memory, OrderState, Selector, Slot,
     TargetChange, Task, TaskFlags, WhyNot,
 };
-use crate::base::{Span, Time, Workers, prefetch, prefetch_whole};
+use crate::base::{Span, Time, Workers, prefetch, prefetch_whole, reserve_snugly};
 use crate::index::NONE;
 use crate::scoring::{Class, Seeker};
 use crate::space::{LANES, set_bits};
@@ -33,6 +33,8 @@ fn write_archetypes(context: &Context<'_>, chunks: &[Chunk], tasks: &mut [ChunkT
             &mut selectors[..],
             |_| Chunk::MOST,
             |at, tasks, selectors| {
+                // Or a quiet chunk would grow again and again.
+                reserve_snugly(&mut tasks.changes, tasks.tasks.capacity() / LANES);
                 write_kept(&tasks.kept, selectors);
                 write_chunk(context, chunks[at].first_row, &mut tasks.tasks, selectors, &mut tasks.changes);
             },
