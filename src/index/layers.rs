@@ -9,10 +9,10 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use smallvec::SmallVec;
 
 use super::order::Order;
-use super::{Entry, Leaf, MOST_PARTS, Row, Table, TableSlice, Tree, share};
+use super::{Entry, MOST_PARTS, Row, Table, TableSlice, Tree, share};
 use crate::base::{Workers, resize_snugly_with};
 use crate::rules::{Diplomacy, Needs, Side, Sides};
-use crate::space::{LANES, Up};
+use crate::space::Up;
 
 /// Up to four large alliances, and one layer for the rest.
 pub(crate) const MOST_LAYERS: usize = 5;
@@ -217,10 +217,6 @@ impl Index {
     pub fn place_of(&self, table: &Table, row: u32) -> Option<(&Layer, &Tree, u32)> {
         let layer = self.layers().find(|layer| layer.holds(&table.rows[row as usize]))?;
         Some((layer, layer.tree()?, self.places.get(row as usize)?.load(Relaxed)))
-    }
-
-    pub fn leaf_of(&self, table: &Table, row: u32) -> Option<&Leaf> {
-        self.place_of(table, row).map(|(_, tree, place)| &tree.leaves()[place as usize / LANES])
     }
 }
 

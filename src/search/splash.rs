@@ -46,7 +46,10 @@ impl SplashCache {
     /// A target's neighbours are asked about next, so its whole leaf is counted in one visit.
     pub fn count_by_leaf(&self, index: &Index, table: &Table, query: &SplashQuery<'_>, row: u32) -> [u32; 2] {
         self.get_or_count(table, query, row, |tell| {
-            let leaf = index.leaf_of(table, row).copied().unwrap_or_else(|| Leaf::of(table, &[row]));
+            let leaf = match index.place_of(table, row) {
+                Some((_, tree, place)) => tree.leaves()[place as usize / LANES],
+                None => Leaf::of(table, &[row]),
+            };
             let [enemies, friends] = count_around_each(index, table, query, &leaf);
             for lane in (0..LANES).filter(|lane| leaf.rows[*lane] != NONE) {
                 tell(leaf.rows[lane], [enemies[lane], friends[lane]]);

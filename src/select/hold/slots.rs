@@ -62,23 +62,12 @@ pub(super) struct ChunkSlots<'a> {
     pub context: &'a Context<'a>,
     pub selectors: &'a [Selector],
     pub first_row: u32,
-    counter: &'a WorkCounter<'a>,
-    out: &'a mut ChunkTasks,
+    pub counter: &'a WorkCounter<'a>,
+    pub out: &'a mut ChunkTasks,
     pub prepared: &'a Prepared,
 }
 
 impl<'a> ChunkSlots<'a> {
-    #[inline(always)]
-    pub fn new(
-        context: &'a Context<'a>,
-        counter: &'a WorkCounter<'a>,
-        (selectors, first_row): (&'a [Selector], usize),
-        prepared: &'a Prepared,
-        out: &'a mut ChunkTasks,
-    ) -> Self {
-        Self { context, selectors, first_row: first_row as u32, counter, out, prepared }
-    }
-
     #[inline(always)]
     pub fn row(&self, id: SlotId) -> u32 {
         self.first_row + id.selector() as u32

@@ -36,7 +36,7 @@ pub(in crate::select) fn hold_chunk(
     let plan = context.rulebook.profiles.index_of(selectors[0].profile.0);
     out.is_dense = plan.is_some_and(|plan| prepared.cadences[plan].is_dense);
     let counter = &context.counter();
-    let slots = ChunkSlots::new(context, counter, (selectors, chunk.first_row), prepared, out);
+    let slots = ChunkSlots { context, selectors, first_row: chunk.first_row as u32, counter, out, prepared };
     run_widest(&mut Walk { slots, queues: Zeroable::zeroed() }, context.scene.table.rows.len());
     requests.inspect(|_| prepared.requests.add_tasks(context, out));
 }
