@@ -115,7 +115,7 @@ pub(super) fn listed<S: Simd>(first: u32, lanes: u8) -> S {
 }
 
 #[inline(always)]
-fn append<S: Simd>(level: &mut Level, len: usize, pairs: S) {
+pub(super) fn append<S: Simd>(level: &mut [Pair], len: usize, pairs: S) {
     level[len % ROOM..][..LANES].copy_from_slice(&bytemuck::cast::<_, [Pair; LANES]>(pairs));
 }
 

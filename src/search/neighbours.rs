@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use wide::f32x4;
 
 use super::cost::{self, Circle, CostRule, Walk, with_common_tests};
-use super::frontier::{BATCH_SIZE, Frontier, Pair, children_in, listed};
+use super::frontier::{BATCH_SIZE, Frontier, Pair, append, children_in, listed};
 use super::passes::{NO_LIMIT, Passes, scan_limits};
 use super::{Crowd, Request};
 use crate::base::{Workers, prefetch};
@@ -165,10 +165,9 @@ impl Job<'_> {
                     set_bits(self.test_layer(layer, batch, frontier, &mut open))
                         .for_each(|at| open[at] = u8::MAX);
                 }
-                batch
-                    .iter()
-                    .zip(open)
-                    .for_each(|(seekers, open)| self.open(&seekers.rows.words(), seekers.lanes & open));
+                for (seekers, open) in batch.iter().zip(open) {
+                    self.open(&seekers.rows.words(), seekers.lanes & open);
+                }
             },
         );
     }
@@ -229,8 +228,7 @@ fn test_leaves<S: Simd>(
     let mut len = 0;
     for pair in pairs {
         let lanes = batch[pair.probe()].targets_in(walk, pair.number());
-        let found: S = listed(pair.with_number(pair.number() * LANES as u32), lanes);
-        targets[len..][..LANES].copy_from_slice(&bytemuck::cast::<_, [Pair; LANES]>(found));
+        append(targets, len, listed::<S>(pair.with_number(pair.number() * LANES as u32), lanes));
         len += lanes.count_ones() as usize;
     }
     for targets in targets[..len].chunk_by(|a, b| a.probe() == b.probe()) {

@@ -47,9 +47,12 @@ impl RowsById {
 pub(super) struct Lookup<'a>(&'a [(u32, u32)]);
 
 impl Lookup<'_> {
+    /// Only if it is too large for a core's cache.
     #[inline(always)]
-    pub fn prefetch(self, entity: Option<Entity>) {
-        prefetch(self.0, entity.map_or(0, Entity::id) as usize);
+    pub fn prefetch(self, entities: impl Iterator<Item = Option<Entity>>) {
+        if size_of_val(self.0) > 256 * 1024 {
+            entities.for_each(|entity| prefetch(self.0, entity.map_or(0, Entity::id) as usize));
+        }
     }
 
     /// [`NONE`] for no entity, or one without a row.

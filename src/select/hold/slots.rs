@@ -20,7 +20,7 @@ use crate::space::{GROUP, LANES, Simd, bits_of, first_bits, set_bits};
 #[derive(Zeroable)]
 pub(super) struct Queue {
     pub plan: u32,
-    len: u32,
+    pub len: u32,
     slots: [SlotId; GROUP],
     targets: [u32; GROUP],
     /// [`Class::LOCKED`], which no packet confirms, stands in for a slot that has a claim, as only a task can end that.
@@ -30,10 +30,6 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
     #[inline(always)]
     pub fn has_room_for(&self, plan: u32) -> bool {
         self.plan == plan && (self.len as usize) < GROUP

@@ -85,7 +85,7 @@ impl Kernel for &mut Walk<'_> {
             self.hold_group::<S, _>(selectors, (lanes, group), first_slot);
         }
         self.hold_group::<S, _>(&others[..len], (first_bits(len), of_others), own_slot);
-        for queue in self.queues.iter_mut().filter(|queue| !queue.is_empty()) {
+        for queue in self.queues.iter_mut().filter(|queue| queue.len > 0) {
             self.slots.confirm::<S>(queue);
         }
     }
@@ -115,7 +115,6 @@ impl SlotGroup {
         let (table, plan) =
             (slots.context.scene.table, slots.context.rulebook.profiles.lookup()(slot.profile.0));
         (self.plans[at], self.is_ordinary[at]) = (plan, 0);
-        slots.context.snapshot.rows_by_id().prefetch(slot.target);
         (self.has_target[at], self.has_extras[at]) =
             (slot.target.is_some().into(), slot.extras.is_some().into());
         if let Some(cadence) = slots.prepared.cadences.get(plan as usize) {
@@ -139,6 +138,11 @@ impl SlotGroup {
                 }
                 set_bits(bits_of(&self.has_extras) & first_bits(selectors.len()))
                     .for_each(|at| selectors[at].prefetch_extras(self.beats[at] != 0));
+                slots
+                    .context
+                    .snapshot
+                    .rows_by_id()
+                    .prefetch(selectors.iter().map(|selector| selector.target));
                 self.with_others = bits_of(&has_others);
                 set_bits(self.with_others).for_each(|at| selectors[at].prefetch_others());
             },
